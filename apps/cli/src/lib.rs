@@ -1,0 +1,1 @@
+//! Plays, cooks, compares and benchmarks Grapnel on any backend.

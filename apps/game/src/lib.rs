@@ -1,0 +1,3 @@
+//! The game's flow, interface and saves, for every shell.
+
+#![no_std]

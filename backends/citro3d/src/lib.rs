@@ -1,0 +1,3 @@
+//! Lowers a command list to PICA200 command words for a citro3d frame.
+
+#![no_std]

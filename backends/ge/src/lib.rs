@@ -1,0 +1,3 @@
+//! Lowers a command list to display lists for the PSP's GE.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! Lowers a command list to the PS Vita's GXM.
+
+#![no_std]

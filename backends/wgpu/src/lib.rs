@@ -1,0 +1,1 @@
+//! Lowers a command list to wgpu.

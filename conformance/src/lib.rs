@@ -1,0 +1,1 @@
+//! Holds backends against the software reference, pixel by pixel.

@@ -1,0 +1,1 @@
+//! Cooks a world into a pack for one device profile.
