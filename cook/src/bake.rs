@@ -1,0 +1,1 @@
+//! Bakes sun and sky light into vertex colours.

@@ -1,0 +1,1 @@
+//! Sculpts the player, the giants and the small life of the town.

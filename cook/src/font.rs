@@ -1,0 +1,1 @@
+//! Rasterises the interface font.

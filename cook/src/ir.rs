@@ -1,0 +1,120 @@
+//! The world as every source hands it to the passes: floats, full-size images, no device in sight.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
+use grapnel_sim::sites::Sites;
+use image::RgbaImage;
+
+/// A whole world before cooking.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    /// Source images, named by [`Surface::texture`].
+    pub textures: Vec<Texture>,
+    /// Surface descriptions, named by [`Patch::surface`].
+    pub surfaces: Vec<Surface>,
+    /// Everything that is drawn and does not move.
+    pub patches: Vec<Patch>,
+    /// Everything that is solid, counter-clockwise from outside. The same for every profile.
+    pub collision: Vec<[Vec3; 3]>,
+    /// Where the game's things go.
+    pub sites: Sites,
+    /// Sun and sky.
+    pub daylight: Daylight,
+}
+
+/// A source image.
+#[derive(Clone, Debug, Default)]
+pub struct Texture {
+    /// Its sRGB pixels, of any size.
+    pub image: RgbaImage,
+    /// For an atlas, the bands of rows that mip filtering must not mix. Each repeats along U, and no
+    /// triangle crosses a multiple of the image's width in rows, so it can be cut into square pages.
+    pub strips: Vec<Range<u32>>,
+}
+
+/// How a surface's alpha is used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Alpha {
+    /// Ignored.
+    #[default]
+    Opaque,
+    /// Texels under half alpha are holes.
+    CutOut,
+    /// Mixed with what lies behind.
+    Blended,
+}
+
+/// What a patch is made of.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surface {
+    /// Index into [`World::textures`]; `None` is plain white.
+    pub texture: Option<usize>,
+    /// How alpha is used.
+    pub alpha: Alpha,
+    /// Whether the back is drawn too.
+    pub two_sided: bool,
+    /// Texture repeats per second, for water.
+    pub scroll: Vec2,
+}
+
+/// How much detail a patch has, from most to least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// Jetties, chimneys and finely lit ground.
+    Near,
+    /// Walls and roofs.
+    Middle,
+    /// The simplest shape of each building.
+    Far,
+    /// Runs of buildings as single masses; handhelds draw it in place of [`Level::Far`].
+    Horizon,
+}
+
+/// One object at one level of detail. Each level describes the whole world by itself.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    /// Index into [`World::surfaces`].
+    pub surface: usize,
+    /// The level it belongs to.
+    pub level: Level,
+    /// Decides its cell. Patches that stand in for one another have anchors in the same cell of the
+    /// coarser level, so an object is never drawn twice or not at all.
+    pub anchor: Vec3,
+    /// Its corners.
+    pub vertices: Vec<Vertex>,
+    /// Counter-clockwise triangles.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A corner of a [`Patch`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vertex {
+    /// Metres, in the world.
+    pub position: Vec3,
+    /// Unit length.
+    pub normal: Vec3,
+    /// Origin top left; one unit spans the whole image.
+    pub uv: Vec2,
+    /// Before the bake an sRGB tint and alpha; after it the lit colour, sRGB-encoded at half scale.
+    pub color: [u8; 4],
+}
+
+/// The light of a world. Colours are linear unless they say otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Daylight {
+    /// Unit vector toward the sun.
+    pub to_sun: Vec3,
+    /// Light on a surface that faces the sun.
+    pub sun: Vec3,
+    /// Ambient light on a surface that faces up.
+    pub above: Vec3,
+    /// Ambient light on a surface that faces down.
+    pub below: Vec3,
+    /// The sky overhead, sRGB.
+    pub zenith: [u8; 3],
+    /// The sky at the horizon and the haze, sRGB.
+    pub haze: [u8; 3],
+    /// The glow around the sun, sRGB.
+    pub glow: [u8; 3],
+}

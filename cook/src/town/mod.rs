@@ -1,0 +1,1 @@
+//! Grows the walled town from a seed.

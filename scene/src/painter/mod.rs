@@ -1,0 +1,1 @@
+//! Draws text and shapes as 2D quads.

@@ -1,0 +1,1 @@
+//! Turns the state of the rules into bone transforms, cloth and ropes.

@@ -1,0 +1,1 @@
+//! The 19 bones that the player and the giants share.
