@@ -4,6 +4,7 @@
 
 extern crate alloc;
 
+pub mod math;
 pub mod pose;
 pub mod sites;
 pub mod skeleton;
