@@ -17,6 +17,9 @@ pub struct World {
     pub patches: Vec<Patch>,
     /// Everything that is solid, counter-clockwise from outside. The same for every profile.
     pub collision: Vec<[Vec3; 3]>,
+    /// Simple shapes that cast the baked shadows; only their fronts stop light. When there are none, the
+    /// opaque [`Level::Near`] patches cast them, with both sides.
+    pub shadow_casters: Vec<[Vec3; 3]>,
     /// Where the game's things go.
     pub sites: Sites,
     /// Sun and sky.
