@@ -1,0 +1,166 @@
+//! How devices differ, as data.
+
+use alloc::string::String;
+use serde::{Deserialize, Serialize};
+
+use crate::{Size, TextureFormat, VertexLayout};
+
+/// What a backend can draw, and how exactly.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Capabilities {
+    /// The GPU, driver or model behind the backend, for people to read.
+    pub adapter: String,
+    /// What it has beyond the core set.
+    pub features: Features,
+    /// Each at least as large as in [`Limits::CORE`].
+    pub limits: Limits,
+    /// How it rounds; the reference adopts this to predict its pictures.
+    pub precision: Precision,
+    /// The layouts it reads: at least `Static16` and one of `Skinned20` and `Batched28`. The device converts
+    /// a mesh in any other to one of those, without loss.
+    pub layouts: &'static [VertexLayout],
+    /// The formats it reads: at least `Rgba8`, to which the device decodes any other.
+    pub formats: &'static [TextureFormat],
+}
+
+impl Capabilities {
+    /// The least that a backend may offer, and the place for a new one to start.
+    pub fn core(adapter: impl Into<String>) -> Self {
+        Self {
+            adapter: adapter.into(),
+            features: Features::empty(),
+            limits: Limits::CORE,
+            precision: Precision::FULL,
+            layouts: &[VertexLayout::Static16, VertexLayout::Skinned20],
+            formats: &[TextureFormat::Rgba8],
+        }
+    }
+
+    /// Every feature, at the largest limits and full precision.
+    pub fn full(adapter: impl Into<String>) -> Self {
+        Self { features: Features::all(), limits: Limits::MAX, ..Self::core(adapter) }
+    }
+}
+
+bitflags::bitflags! {
+    /// The optional parts of the command list. All else is the core set, which every backend draws.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Features: u32 {
+        /// [`Target::multisample`](crate::Target::multisample).
+        const MULTISAMPLE = 1 << 0;
+        /// [`HazeCurve::Squared`](crate::HazeCurve::Squared).
+        const SQUARED_HAZE = 1 << 1;
+        /// [`Screen::Second`](crate::Screen::Second).
+        const SECOND_SCREEN = 1 << 2;
+        /// [`Screen::RightEye`](crate::Screen::RightEye).
+        const STEREO = 1 << 3;
+        /// [`Post::bloom`](crate::Post::bloom).
+        const BLOOM = 1 << 4;
+        /// [`Post::shafts`](crate::Post::shafts).
+        const SHAFTS = 1 << 5;
+        /// [`Post::grade`](crate::Post::grade).
+        const GRADE = 1 << 6;
+        /// [`Post::speed_blur`](crate::Post::speed_blur).
+        const SPEED_BLUR = 1 << 7;
+    }
+}
+
+impl Features {
+    /// All four post passes.
+    pub const POST: Self = Self::BLOOM.union(Self::SHAFTS).union(Self::GRADE).union(Self::SPEED_BLUR);
+}
+
+/// The largest things that a backend takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Limits {
+    /// Width and height of a target, in pixels.
+    pub target: Size,
+    /// The longer side of a texture, in texels.
+    pub texture_side: u32,
+    /// Vertices in one mesh, or in one draw of per-frame geometry.
+    pub vertices: u32,
+    /// Bones in one draw.
+    pub bones: u32,
+}
+
+impl Limits {
+    /// What every backend takes.
+    pub const CORE: Self =
+        Self { target: Size::new(320, 240), texture_side: 512, vertices: 64_000, bones: 24 };
+    /// What no backend exceeds.
+    pub const MAX: Self =
+        Self { target: Size::new(8192, 8192), texture_side: 4096, vertices: 65_536, bones: 64 };
+}
+
+/// The ways in which correct backends draw the same list differently.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Precision {
+    /// What a pixel is rounded to each time it is written.
+    pub color: ColorDepth,
+    /// Bits in the depth buffer.
+    pub depth_bits: u8,
+    /// Vertices snap to a grid of 2^−n pixels; from 4 to 8.
+    pub subpixel_bits: u8,
+    /// Whether vertex colour is interpolated with perspective, like texture coordinates, or linearly on screen.
+    pub perspective_color: bool,
+    /// Where the haze curve is evaluated.
+    pub haze: HazeSampling,
+    /// How a pixel's footprint on the texture is measured.
+    pub footprint: Footprint,
+    /// Whether a mip chain is continued to 1 × 1 with [`Image::halved`](crate::Image::halved), because the
+    /// device cannot stop at the last level given.
+    pub completes_mips: bool,
+}
+
+impl Precision {
+    /// A desktop GPU.
+    pub const FULL: Self = Self {
+        color: ColorDepth::Rgb8,
+        depth_bits: 24,
+        subpixel_bits: 8,
+        perspective_color: true,
+        haze: HazeSampling::PerPixel,
+        footprint: Footprint::Length,
+        completes_mips: false,
+    };
+}
+
+/// The depth of a target's pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum ColorDepth {
+    /// Eight bits a channel.
+    Rgb8,
+    /// After blending, `dither[y % 4][x % 4]` is added to each 8-bit channel, which is then clamped and cut
+    /// to 5, 6 and 5 bits. A clear is cut without dither.
+    Rgb565 {
+        /// All zero for no dither.
+        dither: [[i8; 4]; 4],
+    },
+}
+
+impl ColorDepth {
+    /// 16 bits with an ordered dither.
+    pub const DITHERED: Self =
+        Self::Rgb565 { dither: [[-4, 0, -3, 1], [2, -2, 3, -1], [-3, 1, -4, 0], [3, -1, 2, -2]] };
+}
+
+/// Where the haze curve is evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum HazeSampling {
+    /// At each pixel's depth.
+    PerPixel,
+    /// At each vertex before clipping, then interpolated with perspective.
+    PerVertex,
+    /// At each vertex without clamping, then interpolated linearly on screen and clamped at each pixel.
+    ScreenLinear,
+}
+
+/// The size of a pixel in texels, from the steps in U and V to the next pixel across and the next one down.
+/// Its base-2 logarithm plus the material's bias is the mip level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Footprint {
+    /// The length of the longer step.
+    Length,
+    /// The largest of the steps' four components.
+    LargestComponent,
+}

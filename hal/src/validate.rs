@@ -1,0 +1,227 @@
+//! The rules of a command list, checked once for all backends.
+
+use core::ops::RangeInclusive;
+
+use glam::Affine3;
+
+use crate::device::Resources;
+use crate::*;
+
+/// No coordinate, matrix element or other number in a list may be larger than this.
+pub const MAX_MAGNITUDE: f32 = 1.0e6;
+
+type Checked = Result<(), Rule>;
+
+/// How far a target's commands have come.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    NoTarget,
+    Cleared,
+    Viewing,
+    Overlay,
+}
+
+struct Validator<'a> {
+    list: &'a CommandList,
+    capabilities: &'a Capabilities,
+    resources: &'a Resources,
+    stage: Stage,
+    size: Size,
+    screens_seen: [bool; Screen::ALL.len()],
+}
+
+pub(crate) fn validate(list: &CommandList, capabilities: &Capabilities, resources: &Resources) -> Result<()> {
+    let (stage, size, screens_seen) = (Stage::NoTarget, Size::default(), Default::default());
+    let mut validator = Validator { list, capabilities, resources, stage, size, screens_seen };
+    list.commands.iter().enumerate().try_for_each(|(index, command)| {
+        validator.command(command).map_err(|rule| Error::Command { index, command: command.name(), rule })
+    })
+}
+
+impl Validator<'_> {
+    fn command(&mut self, command: &Command) -> Checked {
+        self.stage = match (command, self.stage) {
+            (Command::Target(_), _) => Stage::Cleared,
+            (Command::View(_), Stage::Cleared | Stage::Viewing) | (Command::Draw(_), Stage::Viewing) => {
+                Stage::Viewing
+            }
+            (Command::Post(_), Stage::Cleared | Stage::Viewing) => Stage::Overlay,
+            (Command::Quads(_), stage) if stage != Stage::NoTarget => Stage::Overlay,
+            _ => return Err(Rule::Order),
+        };
+        match command {
+            Command::Target(target) => self.target(target),
+            Command::View(view) => self.view(view),
+            Command::Draw(draw) => self.material(&draw.material).and_then(|()| self.shape(&draw.shape)),
+            Command::Post(post) => self.post(post),
+            Command::Quads(quads) => self.quads(quads),
+        }
+    }
+
+    fn features(&self, needed: Features) -> Checked {
+        let missing = needed - self.capabilities.features;
+        if missing.is_empty() { Ok(()) } else { Err(Rule::Feature(missing)) }
+    }
+
+    fn inside(&self, what: &'static str, rect: Rect) -> Checked {
+        if rect.is_inside(self.size) { Ok(()) } else { Err(Rule::Outside { what, rect, target: self.size }) }
+    }
+
+    fn target(&mut self, target: &Target) -> Checked {
+        if core::mem::replace(&mut self.screens_seen[target.screen as usize], true) {
+            return Err(Rule::RepeatedScreen(target.screen));
+        }
+        self.size = target.size;
+        let largest = self.capabilities.limits.target;
+        Rule::value(target.size.width > 0 && target.size.height > 0, "the size", "at least 1x1")?;
+        Rule::limit("the width", target.size.width as usize, largest.width)?;
+        Rule::limit("the height", target.size.height as usize, largest.height)?;
+        let mut needed = Features::empty();
+        needed.set(Features::MULTISAMPLE, target.multisample);
+        needed.set(Features::STEREO, target.screen == Screen::RightEye);
+        needed.set(Features::SECOND_SCREEN, target.screen == Screen::Second);
+        self.features(needed)
+    }
+
+    fn view(&self, view: &View) -> Checked {
+        self.inside("viewport", view.viewport)?;
+        transform("view_from_world", &view.view_from_world)?;
+        within(
+            "half_extent",
+            view.lens.half_extent.as_ref(),
+            1e-3..=MAX_MAGNITUDE,
+            "from 0.001 to a million",
+        )?;
+        within("shift", view.lens.shift.as_ref(), -1.0..=1.0, "from -1 to 1")?;
+        let DepthRange { near, far, slice: [from, to] } = view.depth;
+        bounded("the depth range", &[near, far])?;
+        Rule::value(
+            near >= if view.lens.perspective { 0.01 } else { 0.0 },
+            "near",
+            "at least 0.01, or 0 without perspective",
+        )?;
+        Rule::value(far - near >= 0.01, "far", "at least 0.01 beyond near")?;
+        Rule::value(0.0 <= from && from <= to && to <= 1.0, "the depth slice", "in order, from 0 to 1")?;
+        match view.haze.map(|haze| haze.curve) {
+            None => Ok(()),
+            Some(HazeCurve::Linear { start, end }) => {
+                bounded("the haze", &[start, end])?;
+                Rule::value(end - start >= 0.01, "the haze's end", "at least 0.01 beyond its start")
+            }
+            Some(HazeCurve::Squared { density }) => {
+                within("the haze's density", &[density], 0.0..=10.0, "from 0 to 10")?;
+                self.features(Features::SQUARED_HAZE)
+            }
+        }
+    }
+
+    fn material(&self, material: &Material) -> Checked {
+        if material.texture.is_some_and(|texture| self.resources.textures.live.get(texture).is_none()) {
+            return Err(Rule::DeadHandle("texture"));
+        }
+        within("mip_bias", &[material.mip_bias], -3.0..=3.0, "from -3 to 3")?;
+        bounded("uv_offset", material.uv_offset.as_ref())
+    }
+
+    fn shape(&self, shape: &Shape) -> Checked {
+        let find = |mesh| self.resources.meshes.live.get(mesh).ok_or(Rule::DeadHandle("mesh"));
+        match shape {
+            Shape::Cells { mesh, transform: placement, ranges } => {
+                let (mesh, _) = find(*mesh)?;
+                Rule::require(!mesh.layout.is_skinned(), "the mesh is skinned")?;
+                transform("the transform", placement)?;
+                let len = mesh.whole().count as usize;
+                slice("ranges", &self.list.ranges, ranges)?.iter().try_for_each(
+                    |&IndexRange { first, count }| {
+                        Rule::require(
+                            first.is_multiple_of(3) && count.is_multiple_of(3),
+                            "a range must be whole triangles",
+                        )?;
+                        Rule::bounds("indices", first, count, len)
+                    },
+                )
+            }
+            Shape::Skinned { mesh, light, bones } => {
+                let (mesh, needed) = find(*mesh)?;
+                Rule::require(mesh.layout.is_skinned(), "the mesh is not skinned")?;
+                let bones = slice("bones", &self.list.bones, bones)?;
+                Rule::bounds("bones", 0, *needed, bones.len())?;
+                Rule::limit("the bone count", bones.len(), self.capabilities.limits.bones)?;
+                bones.iter().try_for_each(|bone| transform("a bone", bone))?;
+                for color in [light.ambient, light.beams[0].color, light.beams[1].color] {
+                    within("a light's colour", color.as_ref(), 0.0..=1.0, "from 0 to 1")?;
+                }
+                let lengths = light.beams.map(|beam| beam.direction.length_squared());
+                within("a beam's direction", &lengths, 0.99..=1.01, "of unit length")
+            }
+            Shape::Geometry(geometry) => self.geometry(geometry),
+        }
+    }
+
+    fn geometry(&self, geometry: &Geometry) -> Checked {
+        let vertices = slice("vertices", &self.list.vertices, &geometry.vertices)?;
+        Rule::limit("the vertex count", vertices.len(), self.capabilities.limits.vertices)?;
+        Rule::triangles(slice("indices", &self.list.indices, &geometry.indices)?, vertices.len())?;
+        vertices.iter().try_for_each(|&FrameVertex { uv, position, .. }| {
+            bounded("a vertex", &[uv.x, uv.y, position.x, position.y, position.z])
+        })
+    }
+
+    fn quads(&self, quads: &Quads) -> Checked {
+        self.material(&quads.material)?;
+        Rule::require(
+            quads.material.cull == Cull::None && !quads.material.hazed,
+            "quads are neither culled nor hazed",
+        )?;
+        self.inside("scissor", quads.scissor)?;
+        self.geometry(&quads.geometry)?;
+        Rule::value(
+            self.list[quads.geometry.vertices].iter().all(|vertex| vertex.position.z == 0.0),
+            "Z",
+            "zero",
+        )
+    }
+
+    fn post(&self, post: &Post) -> Checked {
+        within("threshold", &[post.threshold], 0.0..=0.99, "from 0 to 0.99")?;
+        within("bloom", &[post.bloom], 0.0..=8.0, "from 0 to 8")?;
+        within("speed_blur", &[post.speed_blur], 0.0..=0.25, "from 0 to 0.25")?;
+        if let Some(shafts) = post.shafts {
+            within("the sun", shafts.sun.as_ref(), -8.0..=8.0, "from -8 to 8")?;
+            within("reach", &[shafts.reach], 0.0..=1.0, "from 0 to 1")?;
+            within("the shafts' colour", shafts.color.as_ref(), 0.0..=8.0, "from 0 to 8")?;
+        }
+        if let Some(grade) = post.grade {
+            within("contrast or saturation", &[grade.contrast, grade.saturation], 0.0..=4.0, "from 0 to 4")?;
+            within("shadows", grade.shadows.as_ref(), -1.0..=1.0, "from -1 to 1")?;
+            within("highlights", grade.highlights.as_ref(), -1.0..=1.0, "from -1 to 1")?;
+            within("vignette", &[grade.vignette], 0.0..=1.0, "from 0 to 1")?;
+        }
+        self.features(post.features())
+    }
+}
+
+fn slice<'a, T>(what: &'static str, array: &'a [T], span: &Span<T>) -> Result<&'a [T], Rule> {
+    Rule::bounds(what, span.first, span.count, array.len())?;
+    Ok(&array[span.range()])
+}
+
+fn within<const N: usize>(
+    what: &'static str,
+    numbers: &[f32; N],
+    range: RangeInclusive<f32>,
+    words: &'static str,
+) -> Checked {
+    Rule::value(numbers.iter().all(|number| range.contains(number)), what, words)
+}
+
+fn transform(what: &'static str, transform: &Affine3) -> Checked {
+    bounded(what, &transform.to_cols_array())
+}
+
+/// Compares bits, which also catches NaN, and is quick on consoles whose float compares stall.
+#[inline]
+pub(crate) fn bounded<const N: usize>(what: &'static str, numbers: &[f32; N]) -> Checked {
+    let holds = numbers.iter().all(|number| number.to_bits() << 1 <= MAX_MAGNITUDE.to_bits() << 1);
+    Rule::value(holds, what, "finite, and within a million of zero")
+}
