@@ -1,1 +1,38 @@
-//! Plays, cooks, compares and benchmarks Grapnel on any backend.
+//! The `grapnel` command as a library, so that a backend in another repository gets all of it.
+//!
+//! ```no_run
+//! # fn open() -> grapnel::hal::Result<Box<dyn grapnel::hal::Backend>> { Ok(Box::new(grapnel::hal::Recorder::default())) }
+//! fn main() -> std::process::ExitCode {
+//!     grapnel::main_with(&[grapnel::hal::Driver { name: "mine", open }])
+//! }
+//! ```
+
+mod args;
+mod commands;
+mod files;
+mod play;
+mod present;
+mod registry;
+mod session;
+mod world;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+pub use grapnel_conformance as conformance;
+pub use grapnel_hal as hal;
+
+use crate::commands::Outcome;
+use crate::registry::Registry;
+
+/// Runs the command line with `drivers` beside the built-in backends. The first of them is the default.
+pub fn main_with(drivers: &[hal::Driver]) -> ExitCode {
+    match commands::Cli::parse().run(&Registry::with(drivers)) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::ComparisonFailed) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

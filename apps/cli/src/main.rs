@@ -1,1 +1,5 @@
-fn main() {}
+//! The `grapnel` command.
+
+fn main() -> std::process::ExitCode {
+    grapnel::main_with(&[])
+}

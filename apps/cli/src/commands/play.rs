@@ -1,0 +1,14 @@
+//! `grapnel play`.
+
+use anyhow::{Result, bail};
+
+use super::Outcome;
+use crate::registry::Registry;
+
+/// Not built yet.
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Registry) -> Result<Outcome> {
+    bail!("`play` is not built yet")
+}

@@ -1,0 +1,1 @@
+//! Shows a backend's screens in a window.

@@ -1,0 +1,1 @@
+//! The game without a window, for shots, captures and benchmarks.

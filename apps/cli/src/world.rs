@@ -1,0 +1,1 @@
+//! Finds or cooks the pack that a command runs on.
