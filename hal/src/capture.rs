@@ -73,6 +73,11 @@ impl Capture {
         self.steps.iter().filter_map(|step| if let Step::Submit(list) = step { Some(list) } else { None })
     }
 
+    /// Its frames, for changing.
+    pub fn lists_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut CommandList> {
+        self.steps.iter_mut().filter_map(|step| if let Step::Submit(list) = step { Some(list) } else { None })
+    }
+
     /// The screens that it draws, each once, in order.
     pub fn screens(&self) -> impl Iterator<Item = Screen> + use<> {
         let targets = self.lists().flat_map(CommandList::passes).map(|pass| pass.target.screen);
