@@ -1,0 +1,270 @@
+//! The specification read word for word: one triangle, pixel and sample at a time, in floating point.
+
+use crate::triangle::{ClipVertex, FRUSTUM, Fragment, Raster, Sampler, clip};
+use glam::{Affine3, Mat4, Vec2, Vec3, Vec4};
+use grapnel_hal::*;
+
+/// Texture coordinates, colour, depth in metres and haze.
+type Corner = ClipVertex<8>;
+
+pub struct Plain {
+    capabilities: Capabilities,
+    meshes: Slots<Mesh, (Mesh, Vec<Vertex>)>,
+    textures: Slots<Texture, Vec<Image>>,
+    pub screens: [Image; 3],
+}
+
+struct Canvas {
+    size: Size,
+    samples: usize,
+    colors: Vec<Color>,
+    depths: Vec<f32>,
+    stats: FrameStats,
+}
+
+impl Plain {
+    pub fn new(capabilities: Capabilities) -> Self {
+        Self {
+            capabilities,
+            meshes: Slots::default(),
+            textures: Slots::default(),
+            screens: Default::default(),
+        }
+    }
+
+    fn pass(&self, list: &CommandList, pass: Pass, stats: &mut FrameStats) -> Image {
+        let Target { size, multisample, clear, .. } = *pass.target;
+        let samples = if multisample { 4 } else { 1 };
+        let colors = vec![self.store(clear.to_vec3(), None); size.area() * samples];
+        let mut canvas = Canvas { size, samples, depths: vec![1.0; colors.len()], colors, stats: *stats };
+        for (view, draws) in pass.views() {
+            for draw in draws {
+                self.draw(list, draw, view, None, &mut canvas);
+            }
+        }
+        let mut picture = Image::from_fn(size, |x, y| {
+            let own = &canvas.colors[(y * size.width + x) as usize * samples..][..samples];
+            let mean = own.iter().map(|color| color.to_vec3()).sum::<Vec3>() / samples as f32;
+            self.store(mean, None)
+        });
+        if let Some(post) = pass.post {
+            picture = self.post(post, &picture);
+        }
+        (canvas.samples, canvas.colors) = (1, picture.pixels().to_vec());
+        for quads in pass.quads() {
+            let draw = Draw { material: quads.material, shape: Shape::Geometry(quads.geometry) };
+            self.draw(list, &draw, &View::overlay(size), Some(quads.scissor), &mut canvas);
+        }
+        picture.pixels_mut().copy_from_slice(&canvas.colors);
+        *stats = canvas.stats;
+        picture
+    }
+
+    fn draw(&self, list: &CommandList, draw: &Draw, view: &View, scissor: Option<Rect>, canvas: &mut Canvas) {
+        let (material, precision) = (&draw.material, &self.capabilities.precision);
+        let (haze, clip_from_world) = (view.haze_for(material), view.clip_from_world());
+        let corner = |world: Vec3, uv: Vec2, color: Vec4| {
+            let (uv, depth) = (uv + material.uv_offset, -view.view_from_world.transform_point3(world).z);
+            let amount = haze.map_or(0.0, |haze| match (haze.curve, precision.haze) {
+                (HazeCurve::Linear { start, end }, HazeSampling::ScreenLinear) => {
+                    (depth - start) / (end - start)
+                }
+                (curve, _) => curve.amount(depth),
+            });
+            let attributes = [uv.x, uv.y, color.x, color.y, color.z, color.w, depth, amount];
+            Corner { position: clip_from_world * world.extend(1.0), attributes }
+        };
+        let meshed = |mesh: &Mesh, vertex: &Vertex, transform: Mat4, color| {
+            let position = Vec3::from(vertex.position.map(f32::from)) * mesh.position_scale;
+            corner(
+                transform.transform_point3(position),
+                Vec2::from(vertex.uv.map(f32::from)) * mesh.uv_scale,
+                color,
+            )
+        };
+        let raster = Raster {
+            scissor: scissor.unwrap_or(view.viewport),
+            subpixel_bits: precision.subpixel_bits,
+            multisample: canvas.samples > 1,
+            cull: material.cull,
+        };
+        // Wider than the view, as on a GPU, so that few triangles get new corners.
+        let planes = FRUSTUM.map(|plane| if plane.z == 0.0 { plane.with_w(2.0) } else { plane });
+        let mut call = |indices: &[u16], corner: &dyn Fn(usize) -> Corner| {
+            canvas.stats.draws += 1;
+            canvas.stats.triangles += indices.len() as u32 / 3;
+            for triangle in indices.as_chunks::<3>().0 {
+                for part in clip(triangle.map(|index| corner(index.into())), &planes).triangles() {
+                    raster.draw(
+                        &part.map(|vertex| vertex.project(view.viewport, view.depth.slice)),
+                        |fragment| {
+                            self.fragment(fragment, material, haze, scissor.is_none(), canvas);
+                        },
+                    );
+                }
+            }
+        };
+        match draw.shape {
+            Shape::Geometry(Geometry { vertices, indices }) => call(&list[indices], &|index| {
+                let FrameVertex { uv, color, position } = list[vertices][index];
+                corner(position, uv, color.to_vec4())
+            }),
+            Shape::Cells { mesh, transform, ranges } => {
+                let (mesh, vertices) = &self.meshes[mesh];
+                for range in &list[ranges] {
+                    call(&mesh.indices()[range.range()], &|index| {
+                        meshed(mesh, &vertices[index], transform.into(), vertices[index].color.to_vec4())
+                    });
+                }
+            }
+            Shape::Skinned { mesh, light, bones } => {
+                let (mesh, vertices) = &self.meshes[mesh];
+                let bones: &[Affine3] = &list[bones];
+                call(mesh.indices(), &|index| {
+                    let vertex = &vertices[index];
+                    let share =
+                        |(bone, weight)| Mat4::from(bones[usize::from(bone)]) * (f32::from(weight) / 128.0);
+                    let mix: Mat4 = vertex.influences().map(share).sum();
+                    let normal =
+                        mix.transform_vector3(vertex.normal.map(f32::from).into()).normalize_or_zero();
+                    let color = vertex.color.to_vec4();
+                    meshed(mesh, vertex, mix, light.shade(color.truncate(), normal).extend(color.w))
+                });
+            }
+        }
+    }
+
+    fn fragment(
+        &self,
+        at: &Fragment<8>,
+        material: &Material,
+        haze: Option<Haze>,
+        tests: bool,
+        canvas: &mut Canvas,
+    ) {
+        let precision = &self.capabilities.precision;
+        *canvas.stats.fragments.get_or_insert(0) += 1;
+        let first = (at.y * canvas.size.width + at.x) as usize * canvas.samples;
+        let steps = ((1u64 << precision.depth_bits) - 1) as f64;
+        let depth = |sample| ((f64::from(at.depth(sample).clamp(0.0, 1.0)) * steps).round() / steps) as f32;
+        if tests && at.samples().all(|sample| depth(sample) > canvas.depths[first + sample]) {
+            return;
+        }
+        let (exact, linear) = (at.perspective(), at.linear());
+        let texel = material.texture.map_or(Vec4::ONE, |texture| {
+            let sampler =
+                Sampler { levels: &self.textures[texture], filter: material.filter, wrap: material.wrap };
+            let level =
+                sampler.level(at.derivatives().map(|step| Vec2::from_slice(&step)), precision.footprint);
+            sampler.sample(Vec2::from_slice(&exact), level + material.mip_bias)
+        });
+        let tint = Vec4::from_slice(&if precision.perspective_color { exact } else { linear }[2..]);
+        let shaded = (texel * tint * Vec4::new(2.0, 2.0, 2.0, 1.0)).clamp(Vec4::ZERO, Vec4::ONE);
+        let (mut color, alpha) = (shaded.truncate(), shaded.w);
+        if let Some(haze) = haze {
+            let amount = match precision.haze {
+                HazeSampling::PerPixel => haze.curve.amount(exact[6]),
+                HazeSampling::PerVertex => exact[7],
+                HazeSampling::ScreenLinear => linear[7],
+            };
+            color = color.lerp(haze.color.to_vec3(), amount.clamp(0.0, 1.0));
+        }
+        if material.blend == Blend::CutOut && alpha < 0.5 {
+            return;
+        }
+        for sample in at.samples() {
+            let slot = first + sample;
+            if tests && depth(sample) > canvas.depths[slot] {
+                continue;
+            }
+            let behind = canvas.colors[slot].to_vec3();
+            let color = match material.blend {
+                Blend::Opaque | Blend::CutOut => color,
+                Blend::Blended => behind.lerp(color, alpha),
+                Blend::Additive => behind + color * alpha,
+            };
+            canvas.colors[slot] = self.store(color, Some((at.x, at.y)));
+            if tests && material.blend.writes_depth() {
+                canvas.depths[slot] = depth(sample);
+            }
+        }
+    }
+
+    fn store(&self, color: Vec3, dither_at: Option<(u32, u32)>) -> Color {
+        let color = Color::from_vec4(color.extend(1.0));
+        let ColorDepth::Rgb565 { dither } = self.capabilities.precision.color else { return color };
+        let offset = dither_at.map_or(0, |(x, y)| dither[y as usize % 4][x as usize % 4]);
+        let [r, g, b, _] = color.to_array().map(|channel| u16::from(channel.saturating_add_signed(offset)));
+        Color::from_rgb565(r >> 3 << 11 | g >> 2 << 5 | b >> 3)
+    }
+
+    fn post(&self, post: &Post, picture: &Image) -> Image {
+        let (size, small) = (picture.size(), Post::small_size(picture.size()));
+        let centre = |size: Size, x, y| (Vec2::new(x as f32, y as f32) + 0.5) / size.to_vec2();
+        let read = |image: &Image, taps: &[Tap], uv: Vec2| -> Vec3 {
+            let levels = std::slice::from_ref(image);
+            let sampler = Sampler { levels, filter: Filter::Bilinear, wrap: [Wrap::Clamp; 2] };
+            taps.iter()
+                .map(|tap| sampler.sample(uv * tap.scale + tap.offset, 0.0).truncate() * tap.weight)
+                .sum()
+        };
+        let step = |color: &dyn Fn(Vec2) -> Vec3| {
+            Image::from_fn(small, |x, y| Color::from_vec4(color(centre(small, x, y)).extend(1.0)))
+        };
+        let (shrink, speed, enlarge) =
+            (Post::shrink_taps(size), post.speed_taps(), [Post::enlarge_tap(size)]);
+        let mut glow = step(&|uv| post.keep_bright(read(picture, &shrink, uv)));
+        for axis in [Vec2::X, Vec2::Y] {
+            glow = step(&|uv| read(&glow, &Post::blur_taps(size, axis), uv));
+        }
+        let shafts = post.shafts.unwrap_or_default();
+        let rays = step(&|uv| read(&glow, &shafts.taps(), uv));
+        Image::from_fn(size, |x, y| {
+            let uv = centre(size, x, y);
+            let light = read(&glow, &enlarge, uv) * post.bloom + read(&rays, &enlarge, uv) * shafts.color;
+            let color = (read(picture, &speed, uv) + light).min(Vec3::ONE);
+            self.store(post.grade.map_or(color, |grade| grade.apply(color, uv)), Some((x, y)))
+        })
+    }
+}
+
+impl Backend for Plain {
+    fn capabilities(&self) -> &Capabilities {
+        &self.capabilities
+    }
+
+    fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
+        self.meshes.insert(id, (mesh.clone(), mesh.decode().0));
+        Ok(())
+    }
+
+    fn destroy_mesh(&mut self, id: MeshId) {
+        self.meshes.remove(id);
+    }
+
+    fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
+        let mut levels = texture.decode();
+        while self.capabilities.precision.completes_mips && levels[levels.len() - 1].size().area() > 1 {
+            levels.push(levels[levels.len() - 1].halved());
+        }
+        self.textures.insert(id, levels);
+        Ok(())
+    }
+
+    fn destroy_texture(&mut self, id: TextureId) {
+        self.textures.remove(id);
+    }
+
+    fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
+        let mut stats = FrameStats { fragments: Some(0), ..FrameStats::default() };
+        for pass in list.passes() {
+            self.screens[pass.target.screen as usize] = self.pass(list, pass, &mut stats);
+        }
+        Ok(stats)
+    }
+
+    fn read_back(&mut self, screen: Screen, image: &mut Image) -> Result<()> {
+        image.pixels_mut().copy_from_slice(self.screens[screen as usize].pixels());
+        Ok(())
+    }
+}
