@@ -14,6 +14,18 @@ pub const BONES: usize = 19;
 /// The player's height in metres.
 pub const PLAYER_HEIGHT: f32 = 1.75;
 
+/// The name of the player's model in a pack.
+pub const PLAYER_MODEL: &str = "player";
+
+/// The names of a giant's models in a pack: near, then far.
+pub const fn giant_models(build: Build) -> [&'static str; 2] {
+    match build {
+        Build::Lanky => ["lanky", "lanky-far"],
+        Build::Stout => ["stout", "stout-far"],
+        Build::Brawny => ["brawny", "brawny-far"],
+    }
+}
+
 /// A bone, named for the part that it moves. Parents come before their children.
 #[expect(missing_docs, reason = "the names say it all")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

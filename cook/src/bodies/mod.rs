@@ -1,6 +1,29 @@
-//! The player, the giants and the town's small life, as skinned models.
+//! The player and the giants, as skinned models.
+//!
+//! Each is sculpted on the bind pose from signed-distance primitives, meshed by surface nets, cut along
+//! its colour borders and simplified to the profile's triangle count. Eyes, horns and gear are too fine
+//! for a grid and are meshed directly.
+
+mod anatomy;
+mod brawny;
+mod field;
+mod finish;
+mod lanky;
+mod player;
+mod sculpt;
+mod shape;
+mod skin;
+mod stout;
+mod surface;
+mod trim;
 
 use glam::Vec3;
+use grapnel_sim::sites::Build;
+use grapnel_sim::skeleton::{PLAYER_MODEL, Skeleton, giant_models};
+use rayon::prelude::*;
+
+use self::finish::{Rig, finish};
+use self::sculpt::{Detail, Sculptor};
 
 /// How many triangles a profile spends on each body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +65,22 @@ pub struct Vertex {
 }
 
 /// Every model that the game draws.
-pub fn build(_density: Density) -> Vec<Model> {
-    Vec::new()
+pub fn build(density: Density) -> Vec<Model> {
+    type Design = fn(&mut Sculptor);
+    let giants: [(Build, Design); 3] =
+        [(Build::Lanky, lanky::sculpt), (Build::Stout, stout::sculpt), (Build::Brawny, brawny::sculpt)];
+    let far_rig = if density.rigid_far { Rig::Rigid } else { Rig::Reduced };
+    let mut orders =
+        vec![(PLAYER_MODEL, &Skeleton::PLAYER, player::sculpt as Design, density.player, Rig::Full)];
+    for (build, design) in giants {
+        let ([near, far], skeleton) = (giant_models(build), Skeleton::giant(build));
+        orders.push((near, skeleton, design, density.giant_near, Rig::Full));
+        orders.push((far, skeleton, design, density.giant_far, far_rig));
+    }
+    let models = orders.into_par_iter().map(|(name, skeleton, design, triangles, rig)| {
+        let mut sculptor = Sculptor::new(skeleton, Detail::for_triangles(triangles));
+        design(&mut sculptor);
+        finish(name, &sculptor, triangles, rig)
+    });
+    models.collect()
 }
