@@ -103,6 +103,9 @@ pub struct Precision {
     pub subpixel_bits: u8,
     /// Whether vertex colour is interpolated with perspective, like texture coordinates, or linearly on screen.
     pub perspective_color: bool,
+    /// Triangles are cut to this many pixels from the viewport's centre, as [`Polygon`](crate::Polygon) describes.
+    /// That shows only in what is interpolated linearly on screen; `None` where nothing is.
+    pub guard_band: Option<u16>,
     /// Where the haze curve is evaluated.
     pub haze: HazeSampling,
     /// How a pixel's footprint on the texture is measured.
@@ -119,6 +122,7 @@ impl Precision {
         depth_bits: 24,
         subpixel_bits: 8,
         perspective_color: true,
+        guard_band: None,
         haze: HazeSampling::PerPixel,
         footprint: Footprint::Length,
         completes_mips: false,
@@ -163,4 +167,7 @@ pub enum Footprint {
     Length,
     /// The largest of the steps' four components.
     LargestComponent,
+    /// The larger of the step in U across and the step in V down. Its logarithm is taken as a straight line
+    /// between powers of two.
+    AlongAxes,
 }

@@ -40,6 +40,7 @@ mod handle;
 mod image;
 mod list;
 mod mesh;
+mod polygon;
 mod texture;
 mod validate;
 
@@ -56,5 +57,6 @@ pub use self::handle::*;
 pub use self::image::*;
 pub use self::list::*;
 pub use self::mesh::*;
+pub use self::polygon::*;
 pub use self::texture::*;
 pub use self::validate::MAX_MAGNITUDE;
