@@ -83,6 +83,15 @@ impl Mesh {
         IndexRange { first: 0, count: (self.indices.len() / 2) as u32 }
     }
 
+    /// One vertex of a valid mesh, counted from the start of `batch`. A mesh without batches takes the default one.
+    pub fn vertex(&self, batch: &BoneBatch, index: u16) -> Vertex {
+        let stride = self.layout.stride();
+        self.layout.read(
+            &self.vertices[(batch.vertices().start + usize::from(index)) * stride..][..stride],
+            &batch.bones,
+        )
+    }
+
     fn decoded_vertices(&self) -> impl Iterator<Item = Vertex> {
         let whole = BoneBatch { vertex_count: self.vertex_count() as u32, ..BoneBatch::default() };
         let batches = self.batches.iter().copied().chain(self.batches.is_empty().then_some(whole));
