@@ -1,1 +1,168 @@
-//! Lowers a command list to OpenGL ES 2.0.
+//! Lowers a command list to OpenGL ES 2.0 and GLSL ES 1.00, which is also WebGL 1.
+//!
+//! [`DRIVER`] and [`Window`] make their own contexts with EGL. Any other shell makes one current and hands it
+//! to [`Gles2::new`].
+//!
+//! # Design
+//!
+//! - Each screen is drawn into a texture, upside down as GL sees it. Its first row is then the top one, so
+//!   rectangles, texture coordinates, the fill rule and read-backs all follow the list's conventions, and only
+//!   [`Gles2::present`] turns the picture over.
+//! - Programs are specialised by `#define` and linked on first use. A draw pays only for the texture, haze and
+//!   cut-out that it has; `discard` alone would turn off a PowerVR's hidden-surface removal.
+//! - GL's state and each program's uniforms are shadowed, so only changes reach the driver. A frame's
+//!   vertices and its indices are one upload each.
+//! - The post passes find their taps in the vertex shader, because an SGX535 stalls on any read whose
+//!   coordinates are not a plain varying.
+//! - What a context has beyond ES 2.0 shows in [`Capabilities`]: 24-bit depth, short mip chains (and with them
+//!   16-bit textures), and on ES 3.0 or WebGL 2, multisampling.
+//!
+//! # Traps
+//!
+//! - A texture whose mip chain stops short of 1 × 1 samples as black, unless the context can set a last level.
+//! - Filter and wrap belong to the texture, not to the draw.
+//! - There is no base vertex, so each piece of per-frame geometry points the attributes again.
+//! - Only 128 uniform vectors are promised, which bounds the bones.
+//! - Dithering starts switched on, and clip-space depth runs from −W.
+//! - Attributes that are not on four-byte boundaries are copied by the driver at every draw, so bones and
+//!   weight ride in the fourth parts of position and normal.
+//! - Asking WebGL for errors stalls the page, so there a frame is not checked. The shell listens for
+//!   `webglcontextlost` and calls [`Device::replace_backend`](grapnel_hal::Device::replace_backend).
+
+#[cfg(all(feature = "egl", not(any(target_family = "wasm", target_vendor = "apple"))))]
+mod egl;
+#[cfg(all(feature = "egl", any(target_family = "wasm", target_vendor = "apple")))]
+#[path = "no_egl.rs"]
+mod egl;
+mod filters;
+mod frame;
+mod gl;
+mod programs;
+mod resources;
+mod screen;
+mod state;
+#[cfg(feature = "egl")]
+mod window;
+
+pub use glow;
+use glow::HasContext;
+use grapnel_hal::{
+    Backend, Capabilities, CommandList, Error, FrameStats, Image, Mesh, MeshId, Placement, Result, Screen,
+    Size, Texture, TextureId,
+};
+
+use crate::frame::Frame;
+use crate::gl::Gl;
+use crate::programs::Programs;
+use crate::resources::{GlMesh, GlTexture, Resources};
+use crate::screen::Screens;
+use crate::state::State;
+#[cfg(feature = "egl")]
+pub use crate::window::{DRIVER, Window};
+
+/// The OpenGL ES 2.0 backend. Its GL objects last as long as their context.
+pub struct Gles2 {
+    capabilities: Capabilities,
+    resources: Resources,
+    screens: Screens,
+    programs: Programs,
+    gl: Gl,
+}
+
+impl Gles2 {
+    /// Takes charge of a context. Between calls, other code may change its bindings and nothing else.
+    ///
+    /// # Safety
+    ///
+    /// `context` must be OpenGL ES or WebGL, and current on this thread now and during every later call.
+    pub unsafe fn new(context: glow::Context) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        Self::with(unsafe { Gl::new(context) })
+    }
+
+    /// [`Self::new`] from a function that finds GL's entry points. This one can also reach
+    /// `EXT_discard_framebuffer`, which spares a tiled GPU from storing depth.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::new`], and `find` must return the named function or null.
+    #[cfg(not(target_family = "wasm"))]
+    pub unsafe fn load(find: impl FnMut(&std::ffi::CStr) -> *const std::ffi::c_void) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        Self::with(unsafe { Gl::load(find) })
+    }
+
+    fn with(gl: Gl) -> Result<Self> {
+        let unavailable = |error: Error| Error::Unavailable(error.to_string());
+        let capabilities = gl.capabilities().map_err(unavailable)?;
+        let resources = Resources::new(&gl).map_err(unavailable)?;
+        let programs = Programs::new(capabilities.limits.bones);
+        Ok(Self { capabilities, resources, screens: Screens::default(), programs, gl })
+    }
+
+    /// Draws screens into a framebuffer of `size` pixels, and black around them. `None` is the context's own.
+    /// Showing it is left to the caller.
+    pub fn present(
+        &mut self,
+        framebuffer: Option<glow::Framebuffer>,
+        size: Size,
+        placements: &[Placement],
+    ) -> Result<()> {
+        self.gl.activate()?;
+        let mut frame = Frame::new(State::new(&self.gl, &mut self.programs), &self.resources);
+        frame.present(&self.screens, framebuffer, size, placements)?;
+        self.gl.check_frame()
+    }
+}
+
+impl Backend for Gles2 {
+    fn capabilities(&self) -> &Capabilities {
+        &self.capabilities
+    }
+
+    fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
+        self.gl.activate()?;
+        self.resources.meshes.insert(id, GlMesh::new(&self.gl, mesh)?);
+        self.gl.check().inspect_err(|_| self.destroy_mesh(id))
+    }
+
+    fn destroy_mesh(&mut self, id: MeshId) {
+        if let (Some(mesh), Ok(())) = (self.resources.meshes.remove(id), self.gl.activate()) {
+            mesh.buffers.delete(&self.gl);
+        }
+    }
+
+    fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
+        self.gl.activate()?;
+        self.resources.textures.insert(id, GlTexture::upload(&self.gl, texture)?);
+        self.gl.check().inspect_err(|_| self.destroy_texture(id))
+    }
+
+    fn destroy_texture(&mut self, id: TextureId) {
+        if let (Some(texture), Ok(())) = (self.resources.textures.remove(id), self.gl.activate()) {
+            texture.delete(&self.gl);
+        }
+    }
+
+    fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
+        self.gl.activate()?;
+        // Before the frame starts shadowing state, since making a framebuffer changes bindings.
+        list.passes().try_for_each(|pass| self.screens.prepare(&self.gl, pass))?;
+        let stats = Frame::new(State::new(&self.gl, &mut self.programs), &self.resources)
+            .list(&self.screens, list)?;
+        self.gl.check_frame().map(|()| stats)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.gl.activate()?;
+        // SAFETY: see `Gl`.
+        unsafe { self.gl.finish() };
+        self.gl.check()
+    }
+
+    fn read_back(&mut self, screen: Screen, image: &mut Image) -> Result<()> {
+        self.gl.activate()?;
+        self.screens.get(screen)?.picture.read(&self.gl, image);
+        self.gl.check()
+    }
+}

@@ -1,0 +1,34 @@
+precision mediump float;
+
+// The haze's colour, and the mip bias.
+uniform vec4 u_fragment;
+
+varying vec4 v_color;
+#if TEXTURED
+uniform sampler2D u_image;
+varying FINE vec2 v_uv;
+#endif
+#if HAZE
+varying FINE float v_haze;
+#endif
+
+void main() {
+    vec4 color = v_color;
+#if BIASED
+    color *= texture2D(u_image, v_uv, u_fragment.w);
+#elif TEXTURED
+    color *= texture2D(u_image, v_uv);
+#endif
+#if CUT_OUT
+    if (color.a < 0.5) discard;
+#endif
+#if HAZE == 1
+    color.rgb = mix(clamp(color.rgb, 0.0, 1.0), u_fragment.rgb, clamp(v_haze, 0.0, 1.0));
+#elif HAZE == 2
+    color.rgb = mix(u_fragment.rgb, clamp(color.rgb, 0.0, 1.0), exp(-v_haze * v_haze));
+#endif
+#if !BLENDED
+    color.a = 1.0;
+#endif
+    gl_FragColor = color;
+}
