@@ -1,7 +1,7 @@
 //! How devices differ, as data.
 
-use alloc::string::String;
-use serde::{Deserialize, Serialize};
+use alloc::{string::String, vec::Vec};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use crate::{Size, TextureFormat, VertexLayout};
 
@@ -10,6 +10,8 @@ use crate::{Size, TextureFormat, VertexLayout};
 pub struct Capabilities {
     /// The GPU, driver or model behind the backend, for people to read.
     pub adapter: String,
+    /// Whether `finish` runs a model of the device, whose time says nothing about the device.
+    pub modelled: bool,
     /// What it has beyond the core set.
     pub features: Features,
     /// Each at least as large as in [`Limits::CORE`].
@@ -28,6 +30,7 @@ impl Capabilities {
     pub fn core(adapter: impl Into<String>) -> Self {
         Self {
             adapter: adapter.into(),
+            modelled: false,
             features: Features::empty(),
             limits: Limits::CORE,
             precision: Precision::FULL,
@@ -44,7 +47,7 @@ impl Capabilities {
 
 bitflags::bitflags! {
     /// The optional parts of the command list. All else is the core set, which every backend draws.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Features: u32 {
         /// [`Target::multisample`](crate::Target::multisample).
         const MULTISAMPLE = 1 << 0;
@@ -68,6 +71,22 @@ bitflags::bitflags! {
 impl Features {
     /// All four post passes.
     pub const POST: Self = Self::BLOOM.union(Self::SHAFTS).union(Self::GRADE).union(Self::SPEED_BLUR);
+}
+
+// Stored by name. The `serde` feature of bitflags is avoided: it would make every user of bitflags need an
+// allocator, which breaks crates that are also built as static libraries.
+impl Serialize for Features {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.iter_names().map(|(name, _)| name).collect::<Vec<_>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Features {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let unknown = |name| D::Error::custom(format_args!("unknown feature {name}"));
+        let names = Vec::<String>::deserialize(deserializer)?;
+        names.into_iter().map(|name| Self::from_name(&name).ok_or_else(|| unknown(name))).collect()
+    }
 }
 
 /// The largest things that a backend takes.

@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use grapnel_hal::{Backend, Driver};
+use grapnel_soft::Soft;
 
-const BUILT_IN: &[Driver] = &[];
-const REFERENCE: &str = "soft";
+const NATIVE: &[Driver] = &[grapnel_soft::DRIVER, grapnel_wgpu::DRIVER, grapnel_gles2::DRIVER];
+const REFERENCE: &str = grapnel_soft::DRIVER.name;
 
 /// The built-in backends and any that a host program added.
 pub struct Registry {
@@ -14,7 +15,7 @@ pub struct Registry {
 
 impl Registry {
     pub fn with(added: &[Driver]) -> Self {
-        let kept = BUILT_IN.iter().filter(|own| added.iter().all(|driver| driver.name != own.name));
+        let kept = NATIVE.iter().filter(|own| added.iter().all(|driver| driver.name != own.name));
         Self { drivers: kept.chain(added).copied().collect(), added: added.first().copied() }
     }
 
@@ -50,6 +51,6 @@ impl Registry {
             self.find(name.unwrap_or(REFERENCE))?.name == REFERENCE,
             "--like works only with --backend {REFERENCE}"
         );
-        self.open(Some(like), None)
+        Ok(Box::new(Soft::like(self.open(Some(like), None)?.capabilities())))
     }
 }

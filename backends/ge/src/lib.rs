@@ -54,7 +54,7 @@ pub struct Ge<M: Machine> {
 
 impl<M: Machine> Ge<M> {
     /// Takes over the GE and all of video memory.
-    pub fn new(mut machine: M, adapter: &str) -> Result<Self> {
+    pub fn new(mut machine: M) -> Result<Self> {
         let capabilities = Capabilities {
             limits: Limits { target: SCREEN, texture_side: 512, ..Limits::MAX },
             precision: Precision {
@@ -74,7 +74,8 @@ impl<M: Machine> Ge<M> {
                 VertexLayout::Batched28,
             ],
             formats: &[TextureFormat::Rgba8, TextureFormat::Indexed8Swizzled],
-            ..Capabilities::core(adapter)
+            modelled: M::MODELLED,
+            ..Capabilities::core(if M::MODELLED { "model of the PSP's GE" } else { "PSP" })
         };
         let resources = Resources::new(&mut machine)?;
         Ok(Self {

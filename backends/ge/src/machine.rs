@@ -24,6 +24,9 @@ pub(crate) const fn frame_buffer(index: usize) -> Address {
 
 /// A PSP, or a model of one. On the console each method is a system call or nothing at all.
 pub trait Machine {
+    /// Whether it is a model.
+    const MODELLED: bool;
+
     /// The address of `len` bytes of main memory at `start`, which stay in place until [`Self::unmap`].
     fn map(&mut self, start: *const u8, len: usize) -> Result<Address>;
 

@@ -39,7 +39,10 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn print(name: &str, Capabilities { adapter, features, limits, precision, layouts, formats }: &Capabilities) {
+fn print(
+    name: &str,
+    Capabilities { adapter, features, limits, precision, layouts, formats, .. }: &Capabilities,
+) {
     let features = features.iter_names().map(|(name, _)| name.to_lowercase().replace('_', " "));
     let features: Vec<_> = std::iter::once("core".to_owned()).chain(features).collect();
     let Limits { target, texture_side, vertices, bones } = limits;
