@@ -18,10 +18,12 @@ impl Sampler<'_> {
     /// The mip level, unclamped, of a pixel whose texture coordinates change by `steps` across and down.
     pub fn level(&self, steps: [Vec2; 2], footprint: Footprint) -> f32 {
         let [across, down] = steps.map(|step| step * self.levels[0].size().to_vec2());
-        libm::log2f(match footprint {
-            Footprint::Length => across.length().max(down.length()),
-            Footprint::LargestComponent => across.abs().max(down.abs()).max_element(),
-        })
+        match footprint {
+            Footprint::Length => libm::log2f(across.length().max(down.length())),
+            Footprint::LargestComponent => libm::log2f(across.abs().max(down.abs()).max_element()),
+            // A float's bits are its logarithm, as straight lines between powers of two.
+            Footprint::AlongAxes => across.x.abs().max(down.y.abs()).to_bits() as f32 / 8_388_608.0 - 127.0,
+        }
     }
 
     /// The colour at `uv` and mip `level`, with channels from 0 to 1.
