@@ -1,0 +1,210 @@
+//! The solid world: a tree of boxes over pairs of triangles, read in place, and the game's [`Sites`].
+//!
+//! The bytes are a header, the nodes, the quads and the sites (postcard), all little-endian. Corners are
+//! 16-bit points of one grid whose steps are powers of two, so shared corners stay shared and whole metres
+//! stay exact. Every triangle is solid from both sides.
+
+mod encode;
+mod query;
+
+use alloc::boxed::Box;
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+pub use encode::encode;
+pub use query::Hit;
+
+use crate::sites::Sites;
+
+const MAGIC: [u8; 4] = *b"GSOL";
+const VERSION: u32 = 1;
+
+/// The most triangles that a world may have.
+pub const MAX_TRIANGLES: usize = 1 << 24;
+/// Nothing may lie farther from the origin along an axis, in metres.
+pub const MAX_COORDINATE: f32 = 16_000.0;
+/// The most giants that a world may have.
+pub const MAX_GIANTS: usize = 32;
+
+/// The most levels below the root, which sizes the stack of a query.
+const MAX_DEPTH: usize = 48;
+/// The finest step of the grid, in metres.
+const FINEST_STEP: f32 = 1.0 / 1024.0;
+
+/// Why a world could not be encoded or opened.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum WorldError {
+    /// More than [`MAX_TRIANGLES`].
+    #[error("the collision world has {0} triangles; the limit is {MAX_TRIANGLES}")]
+    TooManyTriangles(usize),
+    /// The triangle with this index is not finite or lies beyond [`MAX_COORDINATE`].
+    #[error("collision triangle {0} is not within {MAX_COORDINATE} m of the origin")]
+    TriangleOutOfRange(usize),
+    /// The sites break this rule.
+    #[error("the world's sites are not usable: {0}")]
+    BadSites(&'static str),
+    /// The bytes are of this other version.
+    #[error("the collision world has version {0}, and this release reads version {VERSION}")]
+    Version(u32),
+    /// The bytes do not start at a multiple of four.
+    #[error("the collision world is not aligned to 4 bytes in memory")]
+    Misaligned,
+    /// The bytes are cut short or altered in this way.
+    #[error("the collision world is damaged: {0}")]
+    Damaged(&'static str),
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 4],
+    version: u32,
+    nodes: u32,
+    quads: u32,
+    /// The grid's point zero, in metres.
+    origin: Vec3,
+    /// Metres between grid points.
+    step: Vec3,
+}
+
+type GridPoint = [i16; 3];
+
+/// The triangles (0, 1, 2) and (0, 2, 3). A lone triangle repeats corner 0 as corner 3.
+type Quad = [GridPoint; 4];
+
+/// A box of the tree. Siblings are adjacent, and pairs follow in depth-first order.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Node {
+    /// The low corner, then the high one.
+    bounds: [GridPoint; 2],
+    /// Low four bits: how many quads, or zero for a branch. Above them: the first quad or child.
+    link: u32,
+}
+
+impl Node {
+    fn link(first: usize, quads: usize) -> u32 {
+        (first << 4 | quads) as u32
+    }
+
+    fn first(link: u32) -> usize {
+        (link >> 4) as usize
+    }
+
+    fn quads(link: u32) -> usize {
+        (link & 15) as usize
+    }
+}
+
+/// A checked collision world and its sites. Any number of [`Sim`](crate::Sim)s may share one.
+pub struct World {
+    bytes: Box<dyn AsRef<[u8]>>,
+    nodes: Range<usize>,
+    quads: Range<usize>,
+    origin: Vec3,
+    step: Vec3,
+    per_metre: Vec3,
+    bounds: [Vec3; 2],
+    sites: Sites,
+}
+
+impl World {
+    /// Checks bytes that [`encode`] wrote and keeps them. Only the sites are copied out.
+    pub fn open(bytes: impl AsRef<[u8]> + 'static) -> Result<Self, WorldError> {
+        Self::open_boxed(Box::new(bytes))
+    }
+
+    fn open_boxed(bytes: Box<dyn AsRef<[u8]>>) -> Result<Self, WorldError> {
+        use WorldError::Damaged;
+        let all = (*bytes).as_ref();
+        let header: Header =
+            bytemuck::pod_read_unaligned(all.get(..size_of::<Header>()).ok_or(Damaged("it is cut short"))?);
+        if header.magic != MAGIC {
+            return Err(Damaged("its signature is wrong"));
+        }
+        if header.version != VERSION {
+            return Err(WorldError::Version(header.version));
+        }
+        let Header { origin, step, .. } = header;
+        if !in_range(origin) || !(step.cmpge(Vec3::splat(FINEST_STEP)) & step.cmple(Vec3::ONE)).all() {
+            return Err(Damaged("its grid is out of range"));
+        }
+        let section = |start: usize, count: u32, size: usize| {
+            let end = start as u64 + u64::from(count) * size as u64;
+            if end <= all.len() as u64 { Ok(start..end as usize) } else { Err(Damaged("it is cut short")) }
+        };
+        let nodes = section(size_of::<Header>(), header.nodes, size_of::<Node>())?;
+        let quads = section(nodes.end, header.quads, size_of::<Quad>())?;
+        let tree = bytemuck::try_cast_slice(&all[nodes.clone()]).map_err(|_| WorldError::Misaligned)?;
+        check_tree(tree, header.quads as usize).map_err(Damaged)?;
+        let sites: Sites = match postcard::take_from_bytes(&all[quads.end..]) {
+            Ok((sites, [])) => sites,
+            _ => return Err(Damaged("its sites cannot be read")),
+        };
+        check_sites(&sites)?;
+        let root = tree.first().copied().unwrap_or_default();
+        let bounds = root.bounds.map(|corner| origin + on_grid(corner) * step);
+        Ok(Self { bytes, nodes, quads, origin, step, per_metre: step.recip(), bounds, sites })
+    }
+
+    /// Where the game's things are.
+    pub fn sites(&self) -> &Sites {
+        &self.sites
+    }
+
+    /// The low and the high corner of the box around every triangle.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        self.bounds
+    }
+
+    fn tree(&self) -> (&[Node], &[Quad]) {
+        let all = (*self.bytes).as_ref();
+        (bytemuck::cast_slice(&all[self.nodes.clone()]), bytemuck::cast_slice(&all[self.quads.clone()]))
+    }
+}
+
+fn on_grid(point: GridPoint) -> Vec3 {
+    Vec3::new(point[0].into(), point[1].into(), point[2].into())
+}
+
+fn in_range(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()
+}
+
+/// Proves that a query meets each node and quad at most once, in bounds, and within its stack.
+fn check_tree(nodes: &[Node], quads: usize) -> Result<(), &'static str> {
+    const BROKEN: &str = "its tree is broken";
+    fn walk(nodes: &[Node], index: usize, depth: usize, next: &mut (usize, usize)) -> Option<()> {
+        let link = nodes.get(index)?.link;
+        let (first, quads) = (Node::first(link), Node::quads(link));
+        if quads > 0 {
+            return (first == next.1).then(|| next.1 += quads);
+        }
+        (first == next.0 && depth < MAX_DEPTH).then(|| next.0 += 2)?;
+        walk(nodes, first, depth + 1, next)?;
+        walk(nodes, first + 1, depth + 1, next)
+    }
+    let mut next = (nodes.len().min(1), 0);
+    if !nodes.is_empty() {
+        walk(nodes, 0, 0, &mut next).ok_or(BROKEN)?;
+    }
+    if next == (nodes.len(), quads) { Ok(()) } else { Err(BROKEN) }
+}
+
+fn check_sites(sites: &Sites) -> Result<(), WorldError> {
+    let Sites { spawn, giants, depots, route, lanes, roosts, radius } = sites;
+    let mut stands = giants.iter().map(|giant| &giant.stand).chain([spawn]);
+    let mut points =
+        depots.iter().chain(route).chain(roosts).chain(lanes.iter().flat_map(|lane| &lane.points));
+    let rules = [
+        (giants.len() <= MAX_GIANTS, "there are more than 32 giants"),
+        (giants.iter().all(|giant| (1.0..=100.0).contains(&giant.height)), "a giant is not 1 to 100 m tall"),
+        (stands.all(|stand| in_range(stand.position) && stand.yaw.abs() <= 1e3), "a stand is out of range"),
+        (points.all(|&point| in_range(point)), "a point is out of range"),
+        (lanes.iter().all(|lane| (0.0..=100.0).contains(&lane.width)), "a lane is not 0 to 100 m wide"),
+        ((0.0..=2.0 * MAX_COORDINATE).contains(radius), "the radius is out of range"),
+    ];
+    rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(WorldError::BadSites(rule)))
+}
