@@ -1,0 +1,105 @@
+//! The real machine under the GE backend.
+
+use core::ptr;
+
+use grapnel_ge::{Address, Machine, STRIDE, VIDEO_LEN, VIDEO_START};
+use grapnel_hal::{Error, Result};
+use psp::sys::{self, DisplayPixelFormat, DisplaySetBufSync};
+
+use crate::system::microseconds;
+
+/// The GE and the display.
+#[derive(Default)]
+pub struct Console {
+    /// Microseconds spent waiting for the GE and for the display.
+    pub idle: u32,
+    refused: Option<i32>,
+}
+
+/// Runs `copy` on video memory, through the mirror that bypasses the data cache.
+pub(crate) fn with_video(address: Address, len: usize, copy: impl FnOnce(&mut [u8])) {
+    assert!(address >= VIDEO_START && address as usize + len <= (VIDEO_START + VIDEO_LEN) as usize);
+    // SAFETY: the range lies in video memory, which no Rust value occupies.
+    copy(unsafe {
+        core::slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(address as usize | 0x4000_0000), len)
+    });
+}
+
+/// Displays a 5-6-5 frame buffer from the next vertical blank, and waits for that.
+pub(crate) fn display(frame: Address) {
+    let pixels = ptr::with_exposed_provenance(frame as usize);
+    // SAFETY: the display only reads the buffer, which lies in video memory.
+    unsafe {
+        sys::sceDisplaySetFrameBuf(
+            pixels,
+            STRIDE as usize,
+            DisplayPixelFormat::Psm5650,
+            DisplaySetBufSync::NextFrame,
+        );
+        sys::sceDisplayWaitVblankStart();
+    }
+}
+
+/// Waits until the GE has no list left.
+pub(crate) fn wait_for_ge() {
+    // SAFETY: it takes no pointers.
+    unsafe { sys::sceGeDrawSync(0) };
+}
+
+impl Console {
+    fn idly(&mut self, wait: impl FnOnce()) {
+        let start = microseconds();
+        wait();
+        self.idle = self.idle.wrapping_add(microseconds().wrapping_sub(start));
+    }
+}
+
+impl Machine for Console {
+    const MODELLED: bool = false;
+
+    fn map(&mut self, start: *const u8, _: usize) -> Result<Address> {
+        Ok(start.expose_provenance() as Address)
+    }
+
+    fn unmap(&mut self, _: Address) {}
+
+    fn write_back(&mut self, _: Address, bytes: &[u8]) {
+        /// Beyond this it is quicker to go through the cache than through the range.
+        const CACHE_LEN: usize = 16 << 10;
+        // SAFETY: the range is that of the slice, and writing back changes no value.
+        unsafe {
+            match bytes.len() {
+                0 => {}
+                len @ ..CACHE_LEN => sys::sceKernelDcacheWritebackRange(bytes.as_ptr().cast(), len as u32),
+                _ => sys::sceKernelDcacheWritebackAll(),
+            }
+        }
+    }
+
+    fn write_video(&mut self, address: Address, bytes: &[u8]) {
+        with_video(address, bytes.len(), |video| video.copy_from_slice(bytes));
+    }
+
+    fn read_video(&mut self, address: Address, bytes: &mut [u8]) {
+        with_video(address, bytes.len(), |video| bytes.copy_from_slice(video));
+    }
+
+    fn run(&mut self, list: Address) {
+        const NO_CALLBACK: i32 = -1;
+        let words = ptr::with_exposed_provenance(list as usize);
+        // SAFETY: the backend keeps the list and all that it names in place until `wait`.
+        let id = unsafe { sys::sceGeListEnQueue(words, ptr::null_mut(), NO_CALLBACK, ptr::null_mut()) };
+        self.refused = (id < 0).then_some(id);
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        self.idly(wait_for_ge);
+        self.refused
+            .take()
+            .map_or(Ok(()), |code| Err(Error::Device(alloc::format!("the GE refused a list: {code:#010x}"))))
+    }
+
+    fn show(&mut self, frame: Address) {
+        self.idly(|| display(frame));
+    }
+}

@@ -1,0 +1,129 @@
+//! Files on the Memory Stick.
+
+use alloc::string::String;
+use core::ffi::CStr;
+use core::fmt;
+
+use grapnel_hal::Bytes;
+use psp::sys::{self, IoOpenFlags, IoWhence, SceUid};
+
+use crate::system::Shared;
+
+/// The program's folder, with its last slash. Each thread has a working folder of its own, so none is used.
+static FOLDER: Shared<&[u8]> = Shared::new(b"ms0:/");
+
+pub(crate) fn set_program(path: &'static CStr) {
+    let path = path.to_bytes();
+    if let Some(slash) = path.iter().rposition(|&byte| byte == b'/') {
+        FOLDER.with(|folder| *folder = &path[..=slash]);
+    }
+}
+
+/// A terminated path. It takes no heap, so that running out of memory can be logged.
+struct Path([u8; 256]);
+
+impl Path {
+    /// `name` lies beside the program unless it names a device, as `ms0:/done` does.
+    fn new(name: &str) -> Self {
+        let folder = if name.contains(':') { &[][..] } else { FOLDER.with(|folder| *folder) };
+        let mut path = [0; 256];
+        path[..255].iter_mut().zip(folder.iter().chain(name.as_bytes())).for_each(|(to, &from)| *to = from);
+        Self(path)
+    }
+}
+
+/// Why a file could not be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// It is not there.
+    Missing,
+    /// It ended early, or the Memory Stick is full.
+    Short,
+    /// The firmware's error code.
+    Code(i32),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing => f.write_str("the file is missing"),
+            Self::Short => f.write_str("the file is cut short, or the Memory Stick is full"),
+            Self::Code(code) => write!(f, "the Memory Stick reports error {code:#010x}"),
+        }
+    }
+}
+
+fn checked(status: i32) -> Result<usize, Error> {
+    const NO_SUCH_FILE: i32 = 0x8001_0002_u32 as i32;
+    usize::try_from(status)
+        .map_err(|_| if status == NO_SUCH_FILE { Error::Missing } else { Error::Code(status) })
+}
+
+/// An open file. Suspending the console makes it fail, and it must then be opened again.
+pub struct File(SceUid);
+
+impl File {
+    /// Opens a file to read.
+    pub fn open(name: &str) -> Result<Self, Error> {
+        Self::with(name, IoOpenFlags::RD_ONLY)
+    }
+
+    /// Opens a file to write, emptied.
+    pub fn create(name: &str) -> Result<Self, Error> {
+        Self::with(name, IoOpenFlags::WR_ONLY | IoOpenFlags::CREAT | IoOpenFlags::TRUNC)
+    }
+
+    fn with(name: &str, flags: IoOpenFlags) -> Result<Self, Error> {
+        // SAFETY: the path is terminated.
+        let id = unsafe { sys::sceIoOpen(Path::new(name).0.as_ptr(), flags, 0o777) };
+        checked(id.0).map(|_| Self(id))
+    }
+
+    /// Its length in bytes.
+    pub fn size(&self) -> Result<usize, Error> {
+        // SAFETY: it takes no pointers.
+        checked(unsafe { sys::sceIoLseek32(self.0, 0, IoWhence::End) })
+    }
+
+    /// Fills `bytes` from `offset`.
+    pub fn read_at(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Error> {
+        // SAFETY: the length is that of the slice.
+        let read = unsafe {
+            checked(sys::sceIoLseek32(self.0, offset as i32, IoWhence::Set))?;
+            checked(sys::sceIoRead(self.0, bytes.as_mut_ptr().cast(), bytes.len() as u32))?
+        };
+        if read == bytes.len() { Ok(()) } else { Err(Error::Short) }
+    }
+
+    /// Appends `bytes`.
+    pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
+        // SAFETY: the length is that of the slice.
+        let written = checked(unsafe { sys::sceIoWrite(self.0, bytes.as_ptr().cast(), bytes.len()) })?;
+        if written == bytes.len() { Ok(()) } else { Err(Error::Short) }
+    }
+}
+
+impl Drop for File {
+    fn drop(&mut self) {
+        // SAFETY: it takes no pointers.
+        unsafe { sys::sceIoClose(self.0) };
+    }
+}
+
+/// Reads a whole file.
+pub fn read(name: &str) -> Result<Bytes, Error> {
+    let file = File::open(name)?;
+    let mut bytes = Bytes::zeroed(file.size()?);
+    file.read_at(0, bytes.get_mut().unwrap_or_default())?;
+    Ok(bytes)
+}
+
+/// Reads a whole text file.
+pub fn read_text(name: &str) -> Result<String, Error> {
+    Ok(String::from_utf8_lossy(&read(name)?).into_owned())
+}
+
+/// Writes a whole file.
+pub fn write(name: &str, bytes: &[u8]) -> Result<(), Error> {
+    File::create(name)?.write(bytes)
+}

@@ -1,0 +1,94 @@
+//! The tables that make a program a module that the firmware can load, and its entry point.
+
+use core::ffi::{CStr, c_void};
+use core::ptr;
+
+use psp::Align16;
+use psp::sys::{self, SceLibAttr, SceLibraryEntry, SceLibraryEntryTable, SceModuleInfo};
+
+use crate::{failure, heap, system};
+
+// The linker script puts the export and import tables between these markers.
+core::arch::global_asm!(
+    r#".irp table, ent, stub
+        .section .lib.\table\().top, "a"
+        .balign 4
+        .word 0
+        .global grapnel_\table\()_start
+        grapnel_\table\()_start:
+        .section .lib.\table\().btm, "a"
+        .balign 4
+        .global grapnel_\table\()_end
+        grapnel_\table\()_end:
+        .word 0
+    .endr"#
+);
+
+unsafe extern "C" {
+    static _gp: u8;
+    static grapnel_ent_start: u8;
+    static grapnel_ent_end: u8;
+    static grapnel_stub_start: u8;
+    static grapnel_stub_end: u8;
+}
+
+unsafe extern "Rust" {
+    /// Each binary defines this.
+    safe fn grapnel_main() -> !;
+}
+
+#[unsafe(link_section = ".rodata.sceModuleInfo")]
+static INFO: Align16<SceModuleInfo> = Align16(SceModuleInfo {
+    mod_attribute: 0,
+    mod_version: [1, 0],
+    mod_name: SceModuleInfo::name("Grapnel"),
+    terminal: 0,
+    gp_value: &raw const _gp,
+    ent_top: &raw const grapnel_ent_start,
+    ent_end: &raw const grapnel_ent_end,
+    stub_top: &raw const grapnel_stub_start,
+    stub_end: &raw const grapnel_stub_end,
+});
+
+#[used]
+#[unsafe(link_section = ".lib.ent")]
+static EXPORTS: SceLibraryEntry = SceLibraryEntry {
+    name: ptr::null(),
+    version: (1, 0),
+    attribute: SceLibAttr::SCE_LIB_IS_SYSLIB,
+    entry_len: 4,
+    var_count: 1,
+    func_count: 1,
+    entry_table: &EXPORTED,
+};
+
+#[unsafe(link_section = ".rodata.sceResident")]
+static EXPORTED: SceLibraryEntryTable = SceLibraryEntryTable {
+    module_start_nid: 0xd632_acdb,
+    module_info_nid: 0xf01d_73a7,
+    module_start,
+    module_info: &INFO.0,
+};
+
+/// The firmware passes the program's path. It expects a quick return, so the work goes to a thread.
+#[unsafe(no_mangle)]
+extern "C" fn module_start(len: usize, path: *mut c_void) -> isize {
+    // SAFETY: the kernel copies the `len` bytes at `path` to the new thread's stack.
+    unsafe {
+        sys::sceKernelStartThread(
+            system::create_thread(c"main", main_thread, system::MAIN_PRIORITY, 256 << 10),
+            len,
+            path,
+        )
+    };
+    0
+}
+
+extern "C" fn main_thread(_: usize, path: *mut c_void) -> i32 {
+    failure::show_screen();
+    heap::init();
+    // SAFETY: the firmware's first argument is a terminated string, which stays on this thread's stack.
+    crate::files::set_program(unsafe { CStr::from_ptr(path.cast()) });
+    system::init();
+    grapnel_main()
+}

@@ -1,0 +1,129 @@
+//! Threads, the clock, the HOME button and suspension.
+
+use core::cell::RefCell;
+use core::ffi::{CStr, c_void};
+use core::ptr;
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use psp::sys::{self, PowerInfo, SceKernelThreadEntry, SceUid, ThreadAttributes};
+
+/// A lower number runs first.
+pub const MAIN_PRIORITY: i32 = 32;
+
+static RESUMED: AtomicBool = AtomicBool::new(false);
+
+/// A value that threads take turns with. There is one core, so holding off interrupts is a lock.
+pub struct Shared<T>(RefCell<T>);
+
+// SAFETY: `with` is the only access, and no other thread runs during it.
+unsafe impl<T: Send> Sync for Shared<T> {}
+
+impl<T> Shared<T> {
+    /// Shares `value`.
+    pub const fn new(value: T) -> Self {
+        Self(RefCell::new(value))
+    }
+
+    /// Runs `brief`, which must not wait for anything.
+    pub fn with<R>(&self, brief: impl FnOnce(&mut T) -> R) -> R {
+        // SAFETY: the state that the first call returns goes back to the second.
+        unsafe {
+            let interrupts = sys::sceKernelCpuSuspendIntr();
+            let result = brief(&mut self.0.borrow_mut());
+            sys::sceKernelCpuResumeIntr(interrupts);
+            result
+        }
+    }
+}
+
+pub(crate) fn create_thread(name: &CStr, entry: SceKernelThreadEntry, priority: i32, stack: i32) -> SceUid {
+    // The `psp` crate's `fminf` and `fmaxf` use the vector unit.
+    let attributes = ThreadAttributes::USER | ThreadAttributes::VFPU;
+    // SAFETY: the name is terminated, and the options may be null.
+    unsafe {
+        sys::sceKernelCreateThread(name.as_ptr().cast(), entry, priority, stack, attributes, ptr::null_mut())
+    }
+}
+
+/// A running thread.
+#[derive(Clone, Copy)]
+pub struct Thread(SceUid);
+
+impl Thread {
+    /// Starts `work` on a thread of its own.
+    pub fn spawn(name: &CStr, priority: i32, mut work: fn() -> !) -> Self {
+        extern "C" fn enter(_: usize, work: *mut c_void) -> i32 {
+            // SAFETY: `spawn` passed a copy of this very type.
+            unsafe { work.cast::<fn() -> !>().read_unaligned()() }
+        }
+        let id = create_thread(name, enter, priority, 32 << 10);
+        assert!(id.0 >= 0, "the system has no memory for a thread");
+        // SAFETY: the kernel copies the argument before this returns.
+        unsafe { sys::sceKernelStartThread(id, size_of_val(&work), (&raw mut work).cast()) };
+        Self(id)
+    }
+
+    /// Ends the thread's next [`sleep`], or the one that it is in.
+    pub fn wake(self) {
+        // SAFETY: it takes no pointers.
+        unsafe { sys::sceKernelWakeupThread(self.0) };
+    }
+}
+
+/// Waits for [`Thread::wake`].
+pub fn sleep() {
+    // SAFETY: it takes no arguments.
+    unsafe { sys::sceKernelSleepThread() };
+}
+
+/// Microseconds since the console started, wrapping after 71 minutes.
+pub fn microseconds() -> u32 {
+    // SAFETY: it takes no arguments.
+    unsafe { sys::sceKernelGetSystemTimeLow() }
+}
+
+/// Whether the console has woken from suspension since this was last asked.
+pub fn take_resumed() -> bool {
+    RESUMED.swap(false, Ordering::Relaxed)
+}
+
+/// Returns to the console's menu.
+pub fn exit() -> ! {
+    loop {
+        // SAFETY: it takes no arguments.
+        unsafe { sys::sceKernelExitGame() };
+        sleep();
+    }
+}
+
+pub(crate) fn init() {
+    // SAFETY: it takes no pointers. These are the fastest clocks that Sony allows.
+    unsafe { sys::scePowerSetClockFrequency(333, 333, 166) };
+    Thread::spawn(c"callbacks", 17, serve_callbacks);
+}
+
+/// A callback runs on the thread that created it, while that thread waits.
+fn serve_callbacks() -> ! {
+    extern "C" fn home(_: i32, _: i32, _: *mut c_void) -> i32 {
+        exit()
+    }
+    extern "C" fn power(_: i32, events: i32, _: *mut c_void) -> i32 {
+        RESUMED.fetch_or(events as u32 & PowerInfo::RESUME_COMPLETE.bits() != 0, Ordering::Relaxed);
+        0
+    }
+    // SAFETY: the names are terminated, and the callbacks ignore their pointer.
+    unsafe {
+        sys::sceKernelRegisterExitCallback(sys::sceKernelCreateCallback(
+            c"home".as_ptr().cast(),
+            home,
+            ptr::null_mut(),
+        ));
+        sys::scePowerRegisterCallback(
+            0,
+            sys::sceKernelCreateCallback(c"power".as_ptr().cast(), power, ptr::null_mut()),
+        );
+        loop {
+            sys::sceKernelSleepThreadCB();
+        }
+    }
+}
