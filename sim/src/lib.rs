@@ -25,6 +25,7 @@ mod contact;
 mod event;
 pub mod giant;
 mod input;
+pub mod life;
 pub mod math;
 pub mod player;
 pub mod pose;
@@ -33,6 +34,7 @@ mod sim;
 pub mod sites;
 pub mod skeleton;
 mod solids;
+pub mod sound;
 pub mod wire;
 pub mod world;
 

@@ -122,6 +122,11 @@ pub(crate) fn thrust_rise(pitch: f32) -> f32 {
     max(1.2 + 1.4 * pitch, 0.15)
 }
 
+/// Metres covered in one cycle of the legs at `pace` m/s.
+pub(crate) fn stride_length(pace: f32) -> f32 {
+    1.4 + 0.33 * pace
+}
+
 impl Player {
     pub(crate) fn new(stand: Stand) -> Self {
         Self {
@@ -251,7 +256,7 @@ impl Player {
             self.yaw = math::wrap_angle(self.yaw + off * (min(pace * 3.0, 12.0) * DT));
         }
         if self.motion == Motion::Run {
-            let next = self.stride + pace * DT / (1.4 + 0.33 * pace);
+            let next = self.stride + pace * DT / stride_length(pace);
             if next >= 1.0 {
                 events.push(Event::Step(Side::Left));
             } else if next >= 0.5 && self.stride < 0.5 {

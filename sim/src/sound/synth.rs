@@ -1,0 +1,230 @@
+//! Turns [`Cues`] into samples.
+//!
+//! Every sound is one recipe: two partials that glide, and a band of noise, under one envelope. Loudness only
+//! ever moves through a filter and phases never reset, so nothing clicks, however sounds overlap.
+
+use core::f32::consts::TAU;
+
+use super::{Cues, EFFECTS, Levels};
+use crate::math::{self, lerp, min};
+
+/// Frames mixed at a time; lasting sounds are retuned between blocks.
+const BLOCK: usize = 64;
+/// Seconds for the volume to go from full to nothing.
+const FADE: f32 = 0.03;
+/// A voice this quiet is under one step of the output, and is skipped.
+const INAUDIBLE: f32 = 2e-5;
+/// The largest sample, as a share of full scale.
+const CEILING: f32 = 0.92;
+/// The rates that it accepts, in frames a second.
+const RATES: core::ops::RangeInclusive<u32> = 8_000..=384_000;
+
+#[derive(Clone, Copy)]
+struct Recipe {
+    /// The tone's loudness, its first and last pitch in Hz, and its overtone's ratio.
+    tone: (f32, f32, f32, f32),
+    /// The noise's loudness, and its band in Hz.
+    noise: (f32, f32, f32),
+    /// Seconds to rise and to fall by a factor of e.
+    envelope: (f32, f32),
+    /// −1 is left and 1 is right.
+    pan: f32,
+}
+
+const NO_TONE: (f32, f32, f32, f32) = (0.0, 0.0, 0.0, 1.0);
+
+const fn recipe(tone: (f32, f32, f32, f32), noise: (f32, f32, f32), envelope: (f32, f32)) -> Recipe {
+    Recipe { tone, noise, envelope, pan: 0.0 }
+}
+
+const HOOK: Recipe = recipe((0.12, 1300.0, 380.0, 1.5), (0.75, 700.0, 3600.0), (0.003, 0.07));
+const BITE: Recipe = recipe((0.22, 760.0, 700.0, 2.76), (0.6, 150.0, 1800.0), (0.002, 0.04));
+const STEP: Recipe = recipe((0.12, 130.0, 70.0, 2.3), (0.4, 120.0, 900.0), (0.003, 0.025));
+
+/// In the order of [`Effect`](super::Effect).
+const RECIPES: [Recipe; EFFECTS] = [
+    Recipe { pan: -0.5, ..HOOK },
+    Recipe { pan: 0.5, ..HOOK },
+    Recipe { pan: -0.4, ..BITE },
+    Recipe { pan: 0.4, ..BITE },
+    Recipe { pan: -0.15, ..STEP },
+    Recipe { pan: 0.15, ..STEP },
+    recipe((0.16, 260.0, 180.0, 3.1), (0.2, 500.0, 2000.0), (0.002, 0.025)),
+    recipe((0.16, 150.0, 60.0, 2.0), (0.95, 250.0, 2600.0), (0.005, 0.1)),
+    recipe((0.5, 105.0, 48.0, 1.7), (1.3, 60.0, 700.0), (0.003, 0.075)),
+    recipe((0.04, 1900.0, 900.0, 1.33), (1.0, 1100.0, 3800.0), (0.03, 0.06)),
+    recipe((0.22, 1480.0, 1400.0, 2.41), (0.8, 500.0, 4200.0), (0.002, 0.22)),
+    recipe((0.34, 128.0, 62.0, 2.03), (0.6, 120.0, 420.0), (0.15, 0.45)),
+    recipe((0.6, 62.0, 34.0, 1.6), (3.2, 25.0, 190.0), (0.008, 0.4)),
+    recipe((0.2, 520.0, 1040.0, 1.5), (0.3, 1500.0, 4000.0), (0.02, 0.16)),
+    recipe((0.4, 523.3, 523.3, 1.5), (0.0, 0.0, 0.0), (0.01, 0.9)),
+];
+
+/// The lasting sounds, each with its loudness: wind in either ear, gas, the reel and a slide.
+fn lasting(Levels { wind, gas, reel, scrape }: Levels) -> [(Recipe, f32); LASTING] {
+    let air = recipe(NO_TONE, (1.1, 60.0 + 160.0 * wind, 260.0 + 1100.0 * wind * wind), (0.15, 0.0));
+    let whine = 170.0 + 620.0 * reel;
+    [
+        (Recipe { pan: -0.8, ..air }, 0.04 + 0.5 * wind),
+        (Recipe { pan: 0.8, ..air }, 0.04 + 0.5 * wind),
+        (recipe(NO_TONE, (0.36, 900.0, 4000.0), (0.035, 0.0)), gas),
+        (recipe((0.05, whine, whine, 2.98), (0.05, 1200.0, 2600.0), (0.04, 0.0)), min(reel * 4.0, 1.0)),
+        (recipe(NO_TONE, (0.5, 250.0, 1300.0), (0.04, 0.0)), scrape),
+    ]
+}
+
+const LASTING: usize = 5;
+
+/// A recipe at one rate: every figure is per sample.
+#[derive(Clone, Copy, Default)]
+struct Tuning {
+    tone: f32,
+    last_pitch: f32,
+    overtone: f32,
+    noise: f32,
+    band: (f32, f32),
+    rise: f32,
+    /// The share of the goal that is lost, and of the way to the last pitch that is made.
+    fall: f32,
+    gains: [f32; 2],
+}
+
+impl Tuning {
+    fn new(Recipe { tone, noise, envelope, pan }: &Recipe, period: f32) -> Self {
+        // The first terms of 1 − e⁻ˣ, bent so that it stays under one.
+        let share = |x: f32| min(x / (1.0 + 0.5 * x), 0.85);
+        Self {
+            tone: tone.0,
+            last_pitch: tone.2 * period,
+            overtone: tone.3,
+            // White noise spreads over the whole rate, so a band of it needs more at a higher one.
+            noise: noise.0 / math::sqrt(22_050.0 * period),
+            band: (share(TAU * noise.1 * period), share(TAU * noise.2 * period)),
+            rise: share(period / envelope.0),
+            fall: if envelope.1 > 0.0 { period / envelope.1 } else { 0.0 },
+            gains: [min(1.0 - pan, 1.0), min(1.0 + pan, 1.0)],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Voice {
+    tuning: Tuning,
+    /// The loudness, and what it is heading for.
+    level: f32,
+    goal: f32,
+    /// Turns per sample.
+    pitch: f32,
+    /// A whole turn is the range of the type.
+    phases: [i32; 2],
+    filters: [f32; 3],
+}
+
+impl Voice {
+    fn add_to(&mut self, mix: &mut [[f32; 2]], seed: &mut u32) {
+        const TURN: f32 = 4_294_967_296.0;
+        if self.level < INAUDIBLE && self.goal < INAUDIBLE {
+            return;
+        }
+        // Two parabolas: a sine with a little third harmonic.
+        let wave = |phase: i32| {
+            let x = phase as f32 * (2.0 / TURN);
+            4.0 * x * (1.0 - x.abs())
+        };
+        let Self { tuning, mut level, mut goal, pitch, mut phases, filters: [mut soft, mut high, mut low] } =
+            *self;
+        let steps = [pitch, pitch * tuning.overtone].map(|pitch| (pitch * TURN) as i32);
+        for frame in &mut *mix {
+            *seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            soft += (*seed as i32 as f32 * (2.0 / TURN) - soft) * tuning.band.1;
+            high += (soft - high) * tuning.band.1;
+            low += (high - low) * tuning.band.0;
+            let mut sample = (high - low) * tuning.noise;
+            if tuning.tone > 0.0 {
+                phases = [phases[0].wrapping_add(steps[0]), phases[1].wrapping_add(steps[1])];
+                sample += (wave(phases[0]) + 0.45 * wave(phases[1])) * tuning.tone;
+            }
+            goal -= goal * tuning.fall;
+            level += (goal - level) * tuning.rise;
+            frame[0] += sample * level * tuning.gains[0];
+            frame[1] += sample * level * tuning.gains[1];
+        }
+        let pitch = lerp(pitch, tuning.last_pitch, min(tuning.fall * mix.len() as f32, 1.0));
+        *self = Self { tuning, level, goal, pitch, phases, filters: [soft, high, low] };
+    }
+}
+
+/// Renders stereo sound. It never allocates, and may live on a sound thread.
+#[derive(Clone)]
+pub struct Synth {
+    /// Seconds per frame.
+    period: f32,
+    volume: f32,
+    /// The counts of the effects that have been begun.
+    begun: [u8; EFFECTS],
+    effects: [Voice; EFFECTS],
+    lasting: [Voice; LASTING],
+    seed: u32,
+}
+
+impl Synth {
+    /// A silent synthesiser for `rate` frames a second, which is held to 8,000 to 384,000.
+    pub fn new(rate: u32) -> Self {
+        let period = 1.0 / rate.clamp(*RATES.start(), *RATES.end()) as f32;
+        Self {
+            period,
+            volume: 0.0,
+            begun: [0; EFFECTS],
+            effects: RECIPES.map(|recipe| Voice { tuning: Tuning::new(&recipe, period), ..Voice::default() }),
+            lasting: [Voice::default(); LASTING],
+            seed: 1,
+        }
+    }
+
+    /// Fills `frames` (left, right) with what comes next.
+    pub fn render(&mut self, cues: &Cues, frames: &mut [[i16; 2]]) {
+        let wanted = if cues.volume > 0.0 { min(cues.volume, 1.0) } else { 0.0 };
+        for (index, &(count, strength)) in cues.effects.iter().enumerate() {
+            if core::mem::replace(&mut self.begun[index], count) != count {
+                self.effects[index].goal = f32::from(strength) / 255.0;
+                // A little chance in the pitch keeps a repeated sound from sounding like a recording.
+                let detune = 0.94 + 0.12 * math::chance(self.seed);
+                self.effects[index].pitch = RECIPES[index].tone.1 * detune * self.period;
+            }
+        }
+        for (voice, (recipe, loudness)) in self.lasting.iter_mut().zip(lasting(cues.levels)) {
+            (voice.tuning, voice.goal) = (Tuning::new(&recipe, self.period), loudness);
+        }
+        for block in frames.chunks_mut(BLOCK) {
+            if wanted == 0.0 && self.volume == 0.0 {
+                block.fill([0; 2]);
+                for voice in &mut self.effects {
+                    (voice.level, voice.goal) = (0.0, 0.0);
+                }
+            } else {
+                self.mix(block, wanted);
+            }
+        }
+    }
+
+    fn mix(&mut self, block: &mut [[i16; 2]], wanted: f32) {
+        let mut mix = [[0.0; 2]; BLOCK];
+        let mix = &mut mix[..block.len()];
+        let glide = min(block.len() as f32 * self.period * 25.0, 1.0);
+        for voice in &mut self.lasting {
+            voice.pitch = lerp(voice.pitch, voice.tuning.last_pitch, glide);
+        }
+        for voice in self.lasting.iter_mut().chain(&mut self.effects) {
+            voice.add_to(mix, &mut self.seed);
+        }
+        let fade = self.period / FADE;
+        for (frame, mixed) in block.iter_mut().zip(mix) {
+            self.volume = math::approach(self.volume, wanted, fade);
+            *frame = mixed.map(|sample| {
+                // A cubic that flattens out at 1.5, so loud moments bend instead of clipping.
+                let x = sample.clamp(-1.5, 1.5);
+                ((x - x * x * x * (4.0 / 27.0)) * self.volume * (CEILING * 32_767.0)) as i16
+            });
+        }
+    }
+}
