@@ -1,7 +1,43 @@
 //! Reads packs and builds the command list for a frame.
+//!
+//! ```
+//! use grapnel_hal::{glam::Vec3, *};
+//! use grapnel_scene::{Camera, Pack, Scene, Shot};
+//!
+//! fn draw(pack: Bytes, device: &mut Device) -> Result<FrameStats, Box<dyn std::error::Error>> {
+//!     let mut scene = Scene::new(Pack::open(pack)?, device)?;
+//!     let mut list = CommandList::default();
+//!     let camera = Camera::look_at(Vec3::new(0.0, 30.0, 80.0), Vec3::ZERO, 1.1);
+//!     let frame = scene.frame(&mut list, &Shot::new(camera, Size::new(480, 272)));
+//!     // Actors go here, through `frame.model` and `frame.geometry`.
+//!     frame.end();
+//!     // Then quads, and a second screen.
+//!     scene.finish(&mut list);
+//!     Ok(device.submit(&list)?)
+//! }
+//! ```
 
 #![no_std]
 
 extern crate alloc;
 
+mod camera;
+mod fit;
+mod frame;
+mod governor;
+mod horizon;
+mod look;
+mod math;
+pub mod pack;
 pub mod painter;
+mod runs;
+mod scene;
+mod select;
+pub mod stream;
+
+pub use self::camera::{Camera, Sphere};
+pub use self::fit::fit;
+pub use self::frame::{Frame, Shot};
+pub use self::governor::Governor;
+pub use self::pack::{Daylight, Distances, Load, Pack, PackError, Tuning};
+pub use self::scene::{Model, Scene, Visibility};

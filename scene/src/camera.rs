@@ -1,0 +1,129 @@
+//! Where a frame is seen from, and what lies inside its sides.
+
+use glam::{Affine3, Vec2, Vec3};
+use grapnel_hal::View;
+
+use crate::math::Aabb;
+
+/// A perspective camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Where it is.
+    pub eye: Vec3,
+    /// From the world to the camera, without scaling.
+    pub view_from_world: Affine3,
+    /// The vertical field of view in radians.
+    pub fov_y: f32,
+}
+
+impl Camera {
+    /// An upright camera.
+    pub fn look_at(eye: Vec3, target: Vec3, fov_y: f32) -> Self {
+        Self { eye, view_from_world: View::look_at(eye, target), fov_y }
+    }
+
+    /// The unit vector toward the right of the picture.
+    pub fn right(&self) -> Vec3 {
+        self.view_from_world.matrix3.row(0)
+    }
+
+    /// The unit vector toward the top of the picture.
+    pub fn up(&self) -> Vec3 {
+        self.view_from_world.matrix3.row(1)
+    }
+
+    /// The unit vector into the picture.
+    pub fn forward(&self) -> Vec3 {
+        -self.view_from_world.matrix3.row(2)
+    }
+
+    /// The tangent of half the field of view, by a continued fraction that needs no doubles.
+    pub(crate) fn half_height(&self) -> f32 {
+        let angle = (self.fov_y * 0.5).clamp(0.005, 1.5);
+        angle / [9.0, 7.0, 5.0, 3.0, 1.0].iter().fold(11.0, |rest, odd| odd - angle * angle / rest)
+    }
+}
+
+/// A ball in the world, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sphere {
+    /// Its middle.
+    pub center: Vec3,
+    /// Its radius.
+    pub radius: f32,
+}
+
+impl Sphere {
+    pub(crate) fn aabb(self) -> Aabb {
+        Aabb { center: self.center, extent: Vec3::splat(self.radius) }
+    }
+}
+
+/// How a box lies against the frustum.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Overlap {
+    Outside,
+    Partial,
+    Inside,
+}
+
+/// The four sides of a camera's view.
+pub(crate) struct Frustum {
+    pub eye: Vec3,
+    pub forward: Vec3,
+    /// The directions through the picture's corners.
+    pub corners: [Vec3; 4],
+    /// Inward, each with its absolute value.
+    normals: [(Vec3, Vec3); 4],
+}
+
+impl Frustum {
+    pub fn new(camera: &Camera, half_extent: Vec2) -> Self {
+        let (right, up, forward) = (camera.right(), camera.up(), camera.forward());
+        let (wide, tall) = (forward * half_extent.x, forward * half_extent.y);
+        let (across, above) = (right * half_extent.x, up * half_extent.y);
+        Self {
+            eye: camera.eye,
+            forward,
+            corners: [across + above, across - above, above - across, -across - above].map(|to| forward + to),
+            normals: [wide + right, wide - right, tall + up, tall - up].map(|normal| (normal, normal.abs())),
+        }
+    }
+
+    #[inline]
+    pub fn overlap(&self, aabb: &Aabb) -> Overlap {
+        let offset = aabb.center - self.eye;
+        // Sign bits, since comparing floats stalls a small FPU.
+        let (mut outside, mut crossing) = (0, 0);
+        for (normal, magnitude) in &self.normals {
+            let (distance, spread) = (normal.dot(offset), magnitude.dot(aabb.extent));
+            outside |= (distance + spread).to_bits();
+            crossing |= (distance - spread).to_bits();
+        }
+        match (outside >> 31, crossing >> 31) {
+            (0, 0) => Overlap::Inside,
+            (0, _) => Overlap::Partial,
+            _ => Overlap::Outside,
+        }
+    }
+
+    /// The least depth in a box.
+    #[inline]
+    pub fn nearest(&self, aabb: &Aabb) -> f32 {
+        self.forward.dot(aabb.center - self.eye) - self.forward.abs().dot(aabb.extent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lens_matches_the_tangent() {
+        for degrees in 1..=150 {
+            let fov_y = (degrees as f32).to_radians();
+            let ratio = Camera::look_at(Vec3::ZERO, Vec3::X, fov_y).half_height() / libm::tanf(fov_y / 2.0);
+            assert!((ratio - 1.0).abs() < 1e-5, "{degrees}: {ratio}");
+        }
+    }
+}

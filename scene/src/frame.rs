@@ -1,0 +1,307 @@
+//! Builds one frame: the world, the caller's actors, the sky and the post passes, inside the profile's limits.
+
+use glam::{Affine3, Vec2, Vec3};
+use grapnel_hal::*;
+
+use crate::camera::{Frustum, Overlap};
+use crate::math::{max, min};
+use crate::pack::Role;
+use crate::select::{self, Slice, Split, Walk};
+use crate::{Camera, Distances, Load, Model, Scene, Sphere, Visibility, look};
+
+/// The depth in metres at which the two eyes see the same picture.
+pub(crate) const CONVERGENCE: f32 = 6.0;
+/// The near plane, and how far a shallow depth buffer moves it out while nothing is close.
+const NEAR: [f32; 2] = [0.4, 4.0];
+/// Each slice of a shallow depth buffer. The sky has its very end.
+const SLICES: [[f32; 2]; 2] = [[0.0, 0.75], [0.75, 0.9998]];
+/// Shares of the near, middle and far distances. A frame takes the first that fits its limit.
+const RETREATS: [[f32; 3]; 8] = [
+    [1.0, 1.0, 1.0],
+    [0.7, 0.75, 1.0],
+    [0.4, 0.5, 1.0],
+    [0.2, 0.3, 0.85],
+    [0.1, 0.2, 0.7],
+    [0.0, 0.1, 0.5],
+    [0.0, 0.0, 0.35],
+    [0.0, 0.0, 0.15],
+];
+
+/// What a frame shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// The main screen's size.
+    pub size: Size,
+    /// The time, for surfaces that scroll.
+    pub seconds: f32,
+    /// Whether the profile's post passes run.
+    pub post: bool,
+    /// From 0 (none) to 1 (full).
+    pub speed_blur: f32,
+    /// Metres between the eyes; zero for no stereo. Each eye gets half the triangle limit.
+    pub eye_separation: f32,
+}
+
+impl Shot {
+    /// A still view with the post passes on.
+    pub fn new(camera: Camera, size: Size) -> Self {
+        Self { camera, size, seconds: 0.0, post: true, speed_blur: 0.0, eye_separation: 0.0 }
+    }
+}
+
+/// Something of the caller's, whose data is already in the list.
+pub(crate) struct Actor {
+    draw: Draw,
+    slice: Slice,
+}
+
+/// A frame that takes actors until [`Self::end`].
+#[must_use = "a frame has no commands until `end`"]
+pub struct Frame<'a> {
+    scene: &'a mut Scene,
+    list: &'a mut CommandList,
+    shot: Shot,
+    half_extent: Vec2,
+    frustum: Frustum,
+    split: Split,
+    distances: Distances,
+    /// What the world and the actors may spend between them.
+    budget: Load,
+    /// What actors have spent, leaving out any that cooked visibility hides.
+    spent: Load,
+    /// The depth of the nearest actor in each slice.
+    nearest: [f32; 2],
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn begin(scene: &'a mut Scene, list: &'a mut CommandList, shot: &Shot) -> Self {
+        list.clear();
+        scene.actors.clear();
+        let (tuning, tree) = (scene.pack.tuning(), scene.pack.tree());
+        let size = Size::new(shot.size.width.max(1), shot.size.height.max(1));
+        let aspect = size.width as f32 / size.height as f32;
+        let half_height = shot.camera.half_height();
+        let half_extent = Vec2::new(max(aspect * half_height, 1e-3), half_height);
+        let both_eyes = half_extent + Vec2::X * (scene.eye_separation / CONVERGENCE);
+        let frustum = Frustum::new(&shot.camera, both_eyes);
+
+        let (Distances { near, middle, far }, scale) = (tuning.distances, scene.governor.eased());
+        let distances = Distances { near, middle: max(middle * scale, near), far: far * scale };
+        select::gather(&tree, &frustum, distances.far, &mut scene.candidates);
+        scene.horizon.draw(&frustum, tree.unit, select::occluders(&tree, &scene.candidates, distances.far));
+
+        let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
+        let per_eye = Load { triangles: tuning.limit.triangles / eyes, ..tuning.limit };
+        let budget = scene
+            .sky
+            .iter()
+            .flatten()
+            .fold(per_eye.less(tuning.interface), |left, (sky, _)| left.less(sky.load));
+        let shallow = scene.capabilities.precision.depth_bits < 24;
+        let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell) };
+        let (shot, spent, nearest) = (Shot { size, ..*shot }, Load::default(), [f32::MAX; 2]);
+        Self { scene, list, shot, half_extent, frustum, split, distances, budget, spent, nearest }
+    }
+
+    /// Where it is seen from.
+    pub fn camera(&self) -> &Camera {
+        &self.shot.camera
+    }
+
+    /// The depth in metres beyond which nothing is drawn. It may be infinite.
+    pub fn reach(&self) -> f32 {
+        self.distances.far
+    }
+
+    /// The pixel that shows `point`, which may lie off the screen; `None` if it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let seen = self.shot.camera.view_from_world.transform_point3(point);
+        let on_screen = Vec2::new(seen.x, -seen.y) / (self.half_extent * -seen.z);
+        (seen.z < -0.01).then(|| (on_screen * 0.5 + 0.5) * self.shot.size.to_vec2())
+    }
+
+    /// Whether any of `sphere` may show: it is in the frustum, within reach, and not hidden by the world.
+    pub fn sees(&self, sphere: Sphere) -> bool {
+        self.depth(sphere.center) - sphere.radius <= self.distances.far
+            && self.frustum.overlap(&sphere.aabb()) != Overlap::Outside
+            && !(self.scene.visibility == Visibility::Cooked && self.scene.horizon.hides(&sphere.aabb()))
+    }
+
+    /// What more actors may spend. Beyond that, the world gives up more detail than it should.
+    pub fn room(&self) -> Load {
+        Load { triangles: self.budget.triangles / 5 * 3, draws: self.budget.draws / 2 }.less(self.spent)
+    }
+
+    /// Draws a model that lies inside `bounds`. A static one is placed by the first of `bones`, and not lit.
+    pub fn model(&mut self, model: Model, bounds: Sphere, bones: &[Affine3], light: Light, blend: Blend) {
+        let shape = if model.skinned {
+            Shape::Skinned {
+                mesh: model.mesh,
+                light,
+                bones: Span::append(&mut self.list.bones, bones.iter().copied()),
+            }
+        } else {
+            whole(self.list, model, bones.first().copied().unwrap_or_default())
+        };
+        if self.scene.visibility == Visibility::Cooked || !self.scene.horizon.hides(&bounds.aabb()) {
+            self.spent += model.load;
+        }
+        let material = Material { blend, cull: Cull::Back, ..Material::default() };
+        let depth = self.depth(bounds.center) - bounds.radius;
+        self.add(Draw { material, shape }, self.split.slice_at(bounds.center), depth);
+    }
+
+    /// Draws triangles made for this frame, in the world. With none, it costs nothing.
+    pub fn geometry(
+        &mut self,
+        material: Material,
+        vertices: impl IntoIterator<Item = FrameVertex>,
+        indices: impl IntoIterator<Item = u16>,
+    ) {
+        let vertices = Span::append(&mut self.list.vertices, vertices);
+        let indices = Span::append(&mut self.list.indices, indices);
+        if indices.count == 0 {
+            return;
+        }
+        self.spent += Load { triangles: indices.count / 3, draws: 1 };
+        // Only a shallow depth buffer needs to know how near they come.
+        let corners = if self.split.cell.is_some() { &self.list[vertices] } else { &[] };
+        let depth =
+            corners.iter().fold(f32::MAX, |nearest, vertex| min(nearest, self.depth(vertex.position)));
+        let shape = Shape::Geometry(Geometry { vertices, indices });
+        self.add(Draw { material, shape }, self.split.slice_beyond(depth), depth);
+    }
+
+    fn add(&mut self, draw: Draw, slice: Slice, depth: f32) {
+        self.nearest[slice as usize] = min(self.nearest[slice as usize], depth);
+        self.scene.actors.push(Actor { draw, slice });
+    }
+
+    fn depth(&self, point: Vec3) -> f32 {
+        self.frustum.forward.dot(point - self.frustum.eye)
+    }
+
+    /// Writes the main screen's commands: what is opaque, the sky, what is blended, then the post passes.
+    /// Blended actors keep the order in which they were given.
+    pub fn end(mut self) {
+        let clearances = self.select();
+        let (tuning, daylight) = (self.scene.pack.tuning(), self.scene.pack.daylight());
+        let post = (self.shot.post && !tuning.post.is_empty()).then(|| {
+            look::post(tuning.post, daylight, &self.shot.camera, self.half_extent, self.shot.speed_blur)
+        });
+        self.list
+            .target(Target { multisample: tuning.multisample, ..Target::new(self.shot.size, daylight.haze) });
+
+        let [near, far] = [Slice::Near, Slice::Far].map(|slice| self.view(slice, clearances[slice as usize]));
+        self.emit(near, Slice::Near, true);
+        self.emit(far, Slice::Far, true);
+        self.emit_sky(near);
+        self.emit(far, Slice::Far, false);
+        self.emit(near, Slice::Near, false);
+        self.list.commands.extend(post.map(Command::Post));
+    }
+
+    /// Chooses the world's ranges, and returns the square of each slice's distance from the eye.
+    fn select(&mut self) -> [f32; 2] {
+        let Scene { pack, meshes, horizon, candidates, runs, visibility, .. } = &mut *self.scene;
+        let (tree, groups) = (pack.tree(), &pack.index().groups);
+        let (frustum, distances, split) = (&self.frustum, self.distances, self.split);
+        let mut walk = Walk { tree, groups, meshes, frustum, horizon: Some(horizon), distances, split };
+        let allowed = self.budget.less(self.spent);
+        let mut clearances = [0.0; 2];
+        for [near, middle, far] in RETREATS {
+            let Distances { near: full_near, middle: full_middle, far: full_far } = distances;
+            let far = if far < 1.0 { min(full_far, tree.unit * 32768.0) * far } else { full_far };
+            walk.distances = Distances { near: full_near * near, middle: full_middle * middle, far };
+            clearances = walk.run(candidates, runs);
+            if runs.settle(allowed.draws).fits(allowed) {
+                break;
+            }
+        }
+        if *visibility == Visibility::Frustum {
+            Walk { horizon: None, ..walk }.run(candidates, runs);
+            runs.settle(allowed.draws);
+        }
+        clearances
+    }
+
+    fn view(&self, slice: Slice, clearance_squared: f32) -> View {
+        let (camera, pack) = (&self.shot.camera, &self.scene.pack);
+        // Beyond any corner of the world, since some devices clip against the far plane on the CPU.
+        let far =
+            min(max(pack.tree().unit * 65536.0, 2000.0) + camera.eye.abs().element_sum(), MAX_MAGNITUDE);
+        let mut depth = DepthRange { near: NEAR[0], far, slice: [0.0, SLICES[1][1]] };
+        if self.split.cell.is_some() {
+            // A point in the picture is at least this deep for its distance.
+            let cells = libm::sqrtf(clearance_squared / (1.0 + self.half_extent.length_squared()));
+            let most = if slice == Slice::Near { NEAR[1] } else { far * 0.25 };
+            depth.near = min(cells, self.nearest[slice as usize]).clamp(NEAR[0], most);
+            depth.slice = SLICES[slice as usize];
+        }
+        // The haze comes in with the far distance, so that it still covers the world's edge.
+        let scale = if self.distances.far.is_finite() { self.scene.governor.eased() } else { 1.0 };
+        let curve = match pack.tuning().haze {
+            HazeCurve::Linear { start, end } => HazeCurve::Linear { start: start * scale, end: end * scale },
+            HazeCurve::Squared { density } => HazeCurve::Squared { density: density / scale },
+        };
+        View {
+            viewport: self.shot.size.into(),
+            view_from_world: camera.view_from_world,
+            lens: Lens { perspective: true, half_extent: self.half_extent, shift: Vec2::ZERO },
+            depth,
+            haze: Some(Haze { color: pack.daylight().haze, curve }),
+        }
+    }
+
+    /// Writes a slice's draws that write depth, or those that do not.
+    fn emit(&mut self, view: View, slice: Slice, solid: bool) {
+        let Scene { pack, textures, meshes, runs, actors, .. } = &*self.scene;
+        let (index, start) = (pack.index(), self.list.commands.len());
+        self.list.view(view);
+        for &lane in runs.lanes().iter().filter(|&lane| lane % 2 == slice as u32) {
+            let group = index.groups[lane as usize / 2];
+            let (surface, mesh) = (&index.surfaces[group.surface as usize], group.mesh as usize);
+            let (Some(id), Role::Cells { origin, .. }) = (meshes[mesh], &index.meshes[mesh].role) else {
+                continue;
+            };
+            if surface.blend.writes_depth() == solid {
+                let material = Material {
+                    blend: surface.blend,
+                    texture: surface.texture.map(|texture| textures[texture as usize]),
+                    filter: index.tuning.filter,
+                    wrap: surface.wrap,
+                    mip_bias: index.tuning.mip_bias,
+                    uv_offset: (surface.scroll * self.shot.seconds).map(|turns| turns - turns as i32 as f32),
+                    cull: if surface.two_sided { Cull::None } else { Cull::Back },
+                    hazed: true,
+                };
+                self.list.cells(material, id, Affine3::from_translation(*origin), runs.ranges(lane));
+            }
+        }
+        let own = actors
+            .iter()
+            .filter(|actor| actor.slice == slice && actor.draw.material.blend.writes_depth() == solid);
+        self.list.commands.extend(own.map(|actor| Command::Draw(actor.draw)));
+        if self.list.commands.len() == start + 1 {
+            self.list.commands.pop();
+        }
+    }
+
+    /// The sky comes after all that is solid, so a device with an early depth test shades only what shows.
+    fn emit_sky(&mut self, view: View) {
+        let view_from_world = Affine3::from_mat3(view.view_from_world.matrix3);
+        let depth = DepthRange { near: 10.0, far: 4000.0, slice: [1.0; 2] };
+        self.list.view(View { view_from_world, depth, haze: None, ..view });
+        for (model, material) in self.scene.sky.into_iter().flatten() {
+            let shape = whole(self.list, model, Affine3::IDENTITY);
+            self.list.draw(material, shape);
+        }
+    }
+}
+
+fn whole(list: &mut CommandList, model: Model, transform: Affine3) -> Shape {
+    let ranges = Span::append(&mut list.ranges, [IndexRange { first: 0, count: model.load.triangles * 3 }]);
+    Shape::Cells { mesh: model.mesh, transform, ranges }
+}

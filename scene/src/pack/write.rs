@@ -1,0 +1,126 @@
+//! Lays a pack out.
+
+use alloc::{string::String, vec::Vec};
+
+use bytemuck::{bytes_of, cast_slice};
+use grapnel_hal::{Bytes, Mesh, Texture};
+
+use super::*;
+
+/// Collects what a pack holds, in any order.
+pub struct Writer {
+    index: Index,
+    sections: Vec<(Tier, [Bytes; 2])>,
+}
+
+impl Writer {
+    /// Starts a pack with nothing in it.
+    pub fn new(tuning: Tuning, daylight: Daylight) -> Self {
+        let index = Index {
+            tuning,
+            daylight,
+            values: Vec::new(),
+            blobs: Vec::new(),
+            textures: Vec::new(),
+            meshes: Vec::new(),
+            surfaces: Vec::new(),
+            groups: Vec::new(),
+            tree: TreeEntry::default(),
+            sections: Vec::new(),
+        };
+        Self { index, sections: Vec::new() }
+    }
+
+    /// Adds a named value.
+    pub fn value(&mut self, name: &str, value: Value) {
+        self.index.values.push((name.into(), value));
+    }
+
+    /// Adds a named run of bytes.
+    pub fn blob(&mut self, name: &str, bytes: &[u8]) {
+        let section = self.plain_section(bytes);
+        self.index.blobs.push((name.into(), section));
+    }
+
+    /// Adds a texture and returns its index.
+    pub fn texture(&mut self, name: &str, texture: Texture) -> u32 {
+        let Texture { format, size, levels, texels, palette } = texture;
+        let section = self.section(Tier::Coarse, [palette, texels]);
+        self.index.textures.push(TextureEntry { name: String::from(name), section, format, size, levels });
+        self.index.textures.len() as u32 - 1
+    }
+
+    /// Adds a mesh and returns its index.
+    pub fn mesh(&mut self, role: Role, mesh: Mesh) -> u32 {
+        let (vertex_count, triangle_count) = (mesh.vertex_count() as u32, mesh.whole().count / 3);
+        let Mesh { layout, vertices, indices, position_scale, uv_scale, batches } = mesh;
+        let mut entry = MeshEntry {
+            role,
+            section: 0,
+            layout,
+            vertex_count,
+            triangle_count,
+            position_scale,
+            uv_scale,
+            batches,
+        };
+        entry.section = self.section(entry.tier(), [vertices, indices]);
+        self.index.meshes.push(entry);
+        self.index.meshes.len() as u32 - 1
+    }
+
+    /// Adds the world's cells and returns the pack's bytes, or `None` if they would be over 4 GiB.
+    pub fn finish(mut self, surfaces: Vec<Surface>, groups: Vec<Group>, tree: Tree<'_>) -> Option<Bytes> {
+        let Tree { unit, cell, blocks, nodes, parts, clusters, occluders } = tree;
+        let arrays = [cast_slice(nodes), cast_slice(parts), cast_slice(clusters), cast_slice(occluders)];
+        let sections = arrays.map(|array| self.plain_section(array));
+        let mut index =
+            Index { surfaces, groups, tree: TreeEntry { unit, cell, blocks, sections }, ..self.index };
+
+        let mut order: Vec<usize> = (0..self.sections.len()).collect();
+        order.sort_by_key(|&section| self.sections[section].0);
+        let mut places = alloc::vec![0; order.len()];
+        (0..).zip(&order).for_each(|(place, &section)| places[section] = place);
+        let Index { blobs, textures, meshes, tree, .. } = &mut index;
+        (blobs.iter_mut().map(|(_, section)| section))
+            .chain(textures.iter_mut().map(|entry| &mut entry.section))
+            .chain(meshes.iter_mut().map(|entry| &mut entry.section))
+            .chain(&mut tree.sections)
+            .for_each(|section| *section = places[*section as usize]);
+
+        // A section's three numbers take at most five bytes each, and so does their count.
+        let index_len = postcard::to_allocvec(&index).ok()?.len() + 15 * order.len() + 5;
+        let index_end = (Header::LEN + index_len).next_multiple_of(Section::ALIGN as usize);
+        let mut bytes = alloc::vec![0; index_end];
+        let mut tier_ends = [0; 3];
+        for (tier, pieces) in order.iter().map(|&section| &self.sections[section]) {
+            let offset = bytes.len();
+            pieces.iter().for_each(|piece| bytes.extend_from_slice(piece));
+            let len = (bytes.len() - offset) as u32;
+            bytes.resize(bytes.len().next_multiple_of(Section::ALIGN as usize), 0);
+            index.sections.push(Section {
+                offset: offset as u32,
+                len,
+                checksum: crc32fast::hash(&bytes[offset..]),
+            });
+            tier_ends[*tier as usize..].fill(u32::try_from(bytes.len()).ok()?);
+        }
+        postcard::to_slice(&index, &mut bytes[Header::LEN..index_end]).ok()?;
+
+        let (magic, version) = (Header::MAGIC, Header::VERSION);
+        let mut header = Header { magic, version, checksum: 0, index_end: index_end as u32, tier_ends };
+        bytes[..Header::LEN].copy_from_slice(bytes_of(&header));
+        header.checksum = crc32fast::hash(&bytes[Header::CHECKED_FROM..index_end]);
+        bytes[..Header::LEN].copy_from_slice(bytes_of(&header));
+        Some(Bytes::copy_of(&bytes))
+    }
+
+    fn plain_section(&mut self, bytes: &[u8]) -> u32 {
+        self.section(Tier::Coarse, [Bytes::copy_of(bytes), Bytes::default()])
+    }
+
+    fn section(&mut self, tier: Tier, pieces: [Bytes; 2]) -> u32 {
+        self.sections.push((tier, pieces));
+        self.sections.len() as u32 - 1
+    }
+}

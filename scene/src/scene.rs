@@ -1,0 +1,155 @@
+//! A pack on a device.
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+use grapnel_hal::*;
+
+use crate::frame::{Actor, CONVERGENCE};
+use crate::horizon::Horizon;
+use crate::pack::Role;
+use crate::runs::Runs;
+use crate::select::Candidate;
+use crate::stream::Stream;
+use crate::{Frame, Governor, Load, Pack, Shot, fit};
+
+/// What decides that something in range is not drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    /// It is outside the frustum, faces away, or is behind the pack's occluders.
+    #[default]
+    Cooked,
+    /// It is outside the frustum. This is the measure of `Cooked`: it draws the same levels of detail at the
+    /// same distances, whatever that costs.
+    Frustum,
+}
+
+/// A named mesh of the pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Model {
+    /// What one draw of it costs.
+    pub load: Load,
+    pub(crate) mesh: MeshId,
+    pub(crate) skinned: bool,
+}
+
+/// A pack's resources on one device, and the memory that building a frame needs.
+pub struct Scene {
+    /// How hidden things are found.
+    pub visibility: Visibility,
+    /// Scales the middle and far distances.
+    pub governor: Governor,
+    pub(crate) pack: Pack,
+    pub(crate) capabilities: Capabilities,
+    pub(crate) textures: Vec<TextureId>,
+    /// `None` while a mesh is not in memory.
+    pub(crate) meshes: Vec<Option<MeshId>>,
+    pub(crate) sky: [Option<(Model, Material)>; 2],
+    pub(crate) stream: Option<Stream>,
+    /// Where the last frame was seen from.
+    pub(crate) eye: Vec3,
+    pub(crate) eye_separation: f32,
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) horizon: Horizon,
+    pub(crate) runs: Runs,
+    pub(crate) actors: Vec<Actor>,
+}
+
+impl Scene {
+    /// Creates what `pack` has in memory on `device`. After an error the device is as it was.
+    pub fn new(pack: Pack, device: &mut Device) -> Result<Self> {
+        let (index, tree) = (pack.index(), pack.tree());
+        let cells = tree.nodes[..tree.blocks as usize].last().map_or(0, |block| block.children.end);
+        let mut scene = Self {
+            visibility: Visibility::default(),
+            governor: Governor::default(),
+            capabilities: device.capabilities().clone(),
+            textures: Vec::with_capacity(index.textures.len()),
+            meshes: Vec::with_capacity(index.meshes.len()),
+            sky: [None; 2],
+            stream: None,
+            eye: Vec3::ZERO,
+            eye_separation: 0.0,
+            candidates: Vec::with_capacity(cells as usize),
+            horizon: Horizon::new(),
+            runs: Runs::new(index.groups.len() * 2, tree.clusters.len().min(4096)),
+            actors: Vec::with_capacity(128),
+            pack,
+        };
+        if let Err(error) = scene.create_resources(device) {
+            scene.release(device)?;
+            return Err(error);
+        }
+        let air = Material { hazed: false, ..Material::default() };
+        let sky = Material { texture: scene.texture(Pack::SKY), wrap: [Wrap::Repeat, Wrap::Clamp], ..air };
+        scene.sky = [(Pack::SKY, sky), (Pack::SUN, air.with_blend(Blend::Blended))]
+            .map(|(name, material)| Some((scene.model(name)?, material)));
+        Ok(scene)
+    }
+
+    fn create_resources(&mut self, device: &mut Device) -> Result<()> {
+        for texture in self.pack.textures() {
+            self.textures.push(device.create_texture(fit::texture(&texture, &self.capabilities)?)?);
+        }
+        for entry in &self.pack.index().meshes {
+            self.meshes.push(self.pack.mesh(entry).map(|mesh| device.create_mesh(mesh)).transpose()?);
+        }
+        Ok(())
+    }
+
+    /// Destroys all that it created on `device`.
+    pub fn release(self, device: &mut Device) -> Result<()> {
+        self.textures.into_iter().try_for_each(|texture| device.destroy_texture(texture))?;
+        self.meshes.into_iter().flatten().try_for_each(|mesh| device.destroy_mesh(mesh))
+    }
+
+    /// The pack that it draws.
+    pub fn pack(&self) -> &Pack {
+        &self.pack
+    }
+
+    /// A named texture of the pack.
+    pub fn texture(&self, name: &str) -> Option<TextureId> {
+        Some(self.textures[self.pack.index().textures.iter().position(|entry| entry.name == name)?])
+    }
+
+    /// A named model of the pack.
+    pub fn model(&self, name: &str) -> Option<Model> {
+        let mut meshes = self.pack.index().meshes.iter().zip(&self.meshes);
+        let (entry, mesh) =
+            meshes.find(|(entry, _)| matches!(&entry.role, Role::Model(own) if own == name))?;
+        let load = Load { triangles: entry.triangle_count, draws: entry.batches.len().max(1) as u32 };
+        Some(Model { load, mesh: (*mesh)?, skinned: entry.layout.is_skinned() })
+    }
+
+    /// Empties `list` and starts a frame in it.
+    pub fn frame<'a>(&'a mut self, list: &'a mut CommandList, shot: &Shot) -> Frame<'a> {
+        let stereo = self.capabilities.features.contains(Features::STEREO);
+        self.eye_separation = if stereo { shot.eye_separation.clamp(0.0, 1.0) } else { 0.0 };
+        self.eye = shot.camera.eye;
+        Frame::begin(self, list, shot)
+    }
+
+    /// Makes a list ready to submit, once its quads are in: adds the right eye if the last frame asked for one,
+    /// then [`fit`](crate::fit())s it to the device.
+    pub fn finish(&self, list: &mut CommandList) {
+        if let Some((start, target)) = fit::find(list, Screen::Main).filter(|_| self.eye_separation > 0.0) {
+            let (left, right) = (start..fit::end_of_target(list, start), list.commands.len());
+            list.commands.extend_from_within(left.clone());
+            list.commands[right] = Command::Target(Target { screen: Screen::RightEye, ..target });
+            move_eye(&mut list.commands[left], -0.5 * self.eye_separation);
+            move_eye(&mut list.commands[right..], 0.5 * self.eye_separation);
+        }
+        fit::fit(list, &self.capabilities);
+    }
+}
+
+/// Moves every view `metres` to its right, and slides its picture so that the eyes agree at the convergence depth.
+fn move_eye(commands: &mut [Command], metres: f32) {
+    for command in commands {
+        if let Command::View(view) = command {
+            view.view_from_world.translation.x -= metres;
+            view.lens.shift.x = (metres / (CONVERGENCE * view.lens.half_extent.x)).clamp(-1.0, 1.0);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Walks the tree of cells and picks each one's level of detail and visible clusters.
+
+use alloc::vec::Vec;
+
+use glam::{Vec3, Vec3Swizzles};
+use grapnel_hal::MeshId;
+
+use crate::Distances;
+use crate::camera::{Frustum, Overlap};
+use crate::horizon::Horizon;
+use crate::math::{Aabb, min};
+use crate::pack::{Group, Node, Occluder, Tier, Tree};
+use crate::runs::Runs;
+
+/// A coarse cell in the frustum.
+pub(crate) struct Candidate {
+    node: u32,
+    aabb: Aabb,
+    overlap: Overlap,
+    distance_squared: f32,
+    depth: f32,
+}
+
+/// Lists the coarse cells in the frustum, in the tree's order. Those beyond `far` are left out, but for one
+/// of each block: it tells the walk that something there must not be drawn.
+pub(crate) fn gather(tree: &Tree, frustum: &Frustum, far: f32, candidates: &mut Vec<Candidate>) {
+    candidates.clear();
+    let examine = |node: u32, outer: Overlap| {
+        let aabb = tree.nodes[node as usize].bounds.metres(tree.unit);
+        let overlap = if outer == Overlap::Inside { outer } else { frustum.overlap(&aabb) };
+        (overlap != Overlap::Outside).then(|| {
+            let (distance_squared, depth) = (aabb.distance_squared(frustum.eye), frustum.nearest(&aabb));
+            Candidate { node, aabb, overlap, distance_squared, depth }
+        })
+    };
+    for block in (0..tree.blocks).filter_map(|block| examine(block, Overlap::Partial)) {
+        let cells = tree.nodes[block.node as usize].children;
+        if block.depth > far {
+            candidates.push(block);
+        } else {
+            candidates.extend((cells.first..cells.end).filter_map(|cell| examine(cell, block.overlap)));
+        }
+    }
+}
+
+/// The occluders of `candidates` that are near enough to be worth drawing.
+pub(crate) fn occluders<'a>(
+    tree: &'a Tree,
+    candidates: &'a [Candidate],
+    far: f32,
+) -> impl Iterator<Item = &'a Occluder> {
+    candidates.iter().filter(move |cell| cell.depth <= far).flat_map(|cell| {
+        let steps_squared = cell.distance_squared / (tree.unit * tree.unit);
+        let own = &tree.occluders[tree.nodes[cell.node as usize].occluders.range()];
+        own.iter().take_while(move |occluder| {
+            f32::from(occluder.reach) * f32::from(occluder.reach) >= steps_squared
+        })
+    })
+}
+
+/// One of the two slices of a shallow depth buffer. A deep one has only the near.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Slice {
+    Near,
+    Far,
+}
+
+/// Divides the world between the slices along the borders of coarse cells.
+///
+/// The near slice always covers the far one. That is right because a ray from the eye never returns to a nearer
+/// cell, and it needs no clipping, which some devices do on the CPU.
+#[derive(Clone, Copy)]
+pub(crate) struct Split {
+    pub eye: Vec3,
+    /// The side of a coarse cell; `None` with a deep buffer.
+    pub cell: Option<f32>,
+}
+
+impl Split {
+    pub fn slice_at(&self, point: Vec3) -> Slice {
+        let Some(cell) = self.cell else { return Slice::Near };
+        let middle = |x: f32| ((x / cell + 16384.0) as i32 - 16384) as f32 + 0.5;
+        let offset = point.xz().map(middle) - self.eye.xz() / cell;
+        if offset.length_squared() > 4.0 { Slice::Far } else { Slice::Near }
+    }
+
+    /// The slice for scattered things, none of them nearer than `depth`.
+    pub fn slice_beyond(&self, depth: f32) -> Slice {
+        if self.cell.is_some_and(|cell| depth > cell * 2.75) { Slice::Far } else { Slice::Near }
+    }
+}
+
+/// One walk of the tree.
+pub(crate) struct Walk<'a> {
+    pub tree: Tree<'a>,
+    pub groups: &'a [Group],
+    pub meshes: &'a [Option<MeshId>],
+    pub frustum: &'a Frustum,
+    /// `None` culls by the frustum alone.
+    pub horizon: Option<&'a Horizon>,
+    pub distances: Distances,
+    pub split: Split,
+}
+
+/// What a walk has found so far.
+struct Found<'a> {
+    runs: &'a mut Runs,
+    /// For each tier, how often the walk has passed a place in view where it must not be drawn.
+    epochs: [u32; 3],
+    slice: Slice,
+    clearances: [f32; 2],
+}
+
+impl Found<'_> {
+    fn bar(&mut self, tiers: core::ops::Range<usize>) {
+        self.epochs[tiers].iter_mut().for_each(|epoch| *epoch += 1);
+    }
+}
+
+impl Walk<'_> {
+    /// Fills `runs`, whose lanes are a group's index times two plus the slice. Returns for each slice the square of
+    /// the distance to its nearest cell, hidden or not.
+    pub fn run(&self, candidates: &[Candidate], runs: &mut Runs) -> [f32; 2] {
+        runs.clear();
+        let mut found = Found { runs, epochs: [0; 3], slice: Slice::Near, clearances: [f32::MAX; 2] };
+        for cell in candidates {
+            if cell.depth > self.distances.far {
+                found.bar(0..3);
+                continue;
+            }
+            let slice = self.split.slice_at(cell.aabb.center);
+            if core::mem::replace(&mut found.slice, slice) != slice {
+                found.bar(0..3);
+            }
+            let clearance = &mut found.clearances[slice as usize];
+            *clearance = min(*clearance, cell.distance_squared);
+            self.visit(
+                &self.tree.nodes[cell.node as usize],
+                Tier::Coarse as usize,
+                &cell.aabb,
+                cell.overlap,
+                &mut found,
+            );
+        }
+        found.clearances
+    }
+
+    fn visit(&self, node: &Node, tier: usize, aabb: &Aabb, overlap: Overlap, found: &mut Found) {
+        if self.horizon.is_some_and(|horizon| horizon.hides(aabb)) {
+            return;
+        }
+        let children = &self.tree.nodes[node.children.range()];
+        let reach = [self.distances.middle, self.distances.near, 0.0][tier];
+        let refined = !children.is_empty()
+            && aabb.distance_squared(self.frustum.eye) < reach * reach
+            && children.iter().all(|child| self.is_loaded(child));
+        if !refined {
+            found.bar(tier + 1..3);
+            return self.draw(node, tier, overlap, found);
+        }
+        found.bar(tier..tier + 1);
+        for child in children {
+            let aabb = child.bounds.metres(self.tree.unit);
+            match if overlap == Overlap::Inside { overlap } else { self.frustum.overlap(&aabb) } {
+                Overlap::Outside => {}
+                overlap => self.visit(child, tier + 1, &aabb, overlap, found),
+            }
+        }
+    }
+
+    fn is_loaded(&self, node: &Node) -> bool {
+        let mut parts = self.tree.parts[node.parts.range()].iter();
+        parts.all(|part| self.meshes[self.groups[part.group as usize].mesh as usize].is_some())
+    }
+
+    fn draw(&self, node: &Node, tier: usize, overlap: Overlap, found: &mut Found) {
+        let unit = self.tree.unit;
+        for part in &self.tree.parts[node.parts.range()] {
+            let (lane, mut end) = (part.group * 2 + found.slice as u32, part.first_triangle);
+            for cluster in &self.tree.clusters[part.clusters.range()] {
+                let (first, aabb) = (end, cluster.bounds.metres(unit));
+                end += u32::from(cluster.triangles);
+                let unseen = self.horizon.is_some()
+                    && cluster.faces_away(aabb.center - self.frustum.eye, unit)
+                    || overlap == Overlap::Partial && self.frustum.overlap(&aabb) == Overlap::Outside
+                    || self.horizon.is_some_and(|horizon| horizon.hides(&aabb));
+                if !unseen {
+                    found.runs.push(lane, found.epochs[tier], first, end);
+                }
+            }
+        }
+    }
+}
