@@ -195,7 +195,7 @@ impl Sculptor {
     /// A blade through points with half-widths, flat from side to side.
     pub fn blade(&mut self, path: &[(Point, f32)]) -> &mut Self {
         let hoops = path.iter().map(|&(point, radius)| (point.into(), radius, self.color));
-        self.tube(hoops.collect(), 4, 0.25, None)
+        self.tube(hoops.collect(), 4, 0.42, None)
     }
 
     fn tube(

@@ -1,1 +1,19 @@
-//! Turns the state of the rules into bone transforms, cloth and ropes.
+//! How the figures move: bones, the cloak and the ropes.
+//!
+//! Everything here reads the rules' state and never feeds back into it, so a run replays the same whether
+//! or not anything was posed.
+
+mod cloak;
+mod gait;
+mod giant;
+mod player;
+mod rig;
+mod rope;
+mod spring;
+mod stance;
+
+pub use cloak::Cloak;
+pub use giant::{GONE_TICKS, GiantPoser};
+pub use player::{PlayerPose, Swing};
+pub use rig::Rig;
+pub use rope::Rope;
