@@ -1,20 +1,76 @@
-//! The software reference renderer.
+//! The software reference: the picture that every other backend is held to, drawn fast enough to play on.
+//!
+//! ```
+//! use grapnel_hal::*;
+//! use grapnel_soft::Soft;
+//!
+//! let mut device = Device::new(Soft::new());
+//! let mut list = CommandList::default();
+//! list.target(Target::new(Size::new(64, 48), Color::WHITE));
+//! device.submit(&list)?;
+//! assert_eq!(device.backend().picture(Screen::Main)[(0, 0)], Color::WHITE);
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! # Design
+//!
+//! - Every stage is written once for 16 lanes, and compiled for each [`InstructionSet`]. It uses only
+//!   operations that round alike on all of them, and no lane's result depends on its neighbours. So the
+//!   bits depend on neither the instruction set nor the number of threads.
+//! - `geometry` transforms, culls and sets up 16 triangles at a time, and lists them by bands of rows.
+//! - `tile` draws 32 × 32 pixels in the cache. It settles depth first, then packs the fragments that are
+//!   still visible into full vectors, whichever triangles they belong to, and shades those.
+//! - `post` runs the HAL's lists of taps a row at a time.
+//!
+//! [`triangle`] is a separate, scalar rasteriser with the same rules, for models of other GPUs.
 
-mod plain;
+mod crew;
+mod frame;
+mod geometry;
+mod lanes;
+mod mesh;
+mod post;
+mod texture;
+mod tile;
 pub mod triangle;
 
 use std::num::NonZeroUsize;
 
-use grapnel_hal::*;
+use grapnel_hal::{
+    Backend, Capabilities, CommandList, Driver, FrameStats, Image, Mesh, MeshId, Pass, Result, Screen,
+    Texture, TextureId,
+};
+
+use self::crew::Crew;
+use self::frame::{Frame, Plan, Resources};
+use self::geometry::Bins;
+pub use self::lanes::InstructionSet;
+use self::mesh::PackedMesh;
+use self::post::Filters;
+use self::texture::PackedTexture;
+use self::tile::{Surface, Tiles};
 
 /// The reference, by name.
 pub const DRIVER: Driver = Driver { name: "soft", open: || Ok(Box::new(Soft::new())) };
 
-/// Draws command lists on the CPU.
-pub struct Soft(plain::Plain);
+/// More threads than this find too little to do in one frame.
+const MOST_THREADS_BY_DEFAULT: usize = 16;
+
+/// Draws command lists on the CPU. A frame is finished when `submit` returns.
+pub struct Soft {
+    capabilities: Capabilities,
+    instructions: InstructionSet,
+    crew: Crew,
+    resources: Resources,
+    plan: Plan,
+    bins: Bins,
+    tiles: Tiles,
+    filters: Filters,
+    screens: [Image; Screen::ALL.len()],
+}
 
 impl Soft {
-    /// The reference with every feature, at full precision.
+    /// The reference with every feature, at full precision, on all cores and the best instruction set.
     pub fn new() -> Self {
         Self::like(&Capabilities::full(""))
     }
@@ -22,18 +78,64 @@ impl Soft {
     /// The reference with another backend's features, limits and precision.
     pub fn like(other: &Capabilities) -> Self {
         let Capabilities { features, limits, precision, .. } = *other;
-        Self(plain::Plain::new(Capabilities { features, limits, precision, ..Capabilities::core("CPU") }))
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let instructions = InstructionSet::best();
+        Self {
+            capabilities: Capabilities {
+                features,
+                limits,
+                precision,
+                ..Capabilities::core(adapter(instructions))
+            },
+            instructions,
+            crew: Crew::new(cores.min(MOST_THREADS_BY_DEFAULT)),
+            resources: Resources::default(),
+            plan: Plan::default(),
+            bins: Bins::default(),
+            tiles: Tiles::default(),
+            filters: Filters::default(),
+            screens: Default::default(),
+        }
     }
 
-    /// Draws on at most this many threads.
-    pub fn with_threads(self, _threads: NonZeroUsize) -> Self {
-        self
+    /// Draws on this many threads, the caller's among them.
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { crew: Crew::new(threads.get()), ..self }
+    }
+
+    /// Draws with one of [`InstructionSet::available`].
+    pub fn with_instruction_set(mut self, instructions: InstructionSet) -> Self {
+        self.capabilities.adapter = adapter(instructions);
+        Self { instructions, ..self }
     }
 
     /// A screen's finished picture, without a copy. It is empty until the screen is drawn.
     pub fn picture(&self, screen: Screen) -> &Image {
-        &self.0.screens[screen as usize]
+        &self.screens[screen as usize]
     }
+
+    /// Draws one screen, and returns how many fragments that took.
+    fn draw(&mut self, list: &CommandList, pass: Pass, stats: &mut FrameStats) -> Result<u64> {
+        let Self { crew, resources, plan, bins, tiles, filters, .. } = self;
+        let (level, precision) = (self.instructions.0, &self.capabilities.precision);
+        plan.make(list, pass, resources, precision, stats)?;
+        plan.pose(list, resources, level, crew);
+        let frame = Frame { list, resources, plan, precision, target: pass.target, level };
+        let (world, overlay) = bins.fill(&frame, crew);
+
+        let screen = &mut self.screens[pass.target.screen as usize];
+        screen.reshape(pass.target.size);
+        let surface = if pass.post.is_some() { filters.input(pass.target.size) } else { Surface::of(screen) };
+        let fragments = tiles.draw_world(&frame, world, surface, crew);
+        if let Some(post) = pass.post {
+            filters.apply(post, precision.color, screen, level, crew);
+        }
+        Ok(fragments + tiles.draw_overlay(&frame, overlay, Surface::of(screen), crew))
+    }
+}
+
+fn adapter(instructions: InstructionSet) -> String {
+    format!("CPU ({})", instructions.name())
 }
 
 impl Default for Soft {
@@ -44,24 +146,38 @@ impl Default for Soft {
 
 impl Backend for Soft {
     fn capabilities(&self) -> &Capabilities {
-        self.0.capabilities()
+        &self.capabilities
     }
+
     fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        self.0.create_mesh(id, mesh)
+        self.resources.meshes.insert(id, PackedMesh::new(mesh));
+        Ok(())
     }
+
     fn destroy_mesh(&mut self, id: MeshId) {
-        self.0.destroy_mesh(id);
+        self.resources.meshes.remove(id);
     }
+
     fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
-        self.0.create_texture(id, texture)
+        let packed = PackedTexture::new(texture, self.capabilities.precision.completes_mips);
+        self.resources.textures.insert(id, packed);
+        Ok(())
     }
+
     fn destroy_texture(&mut self, id: TextureId) {
-        self.0.destroy_texture(id);
+        self.resources.textures.remove(id);
     }
+
     fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
-        self.0.submit(list)
+        let (mut stats, mut fragments) = (FrameStats::default(), 0);
+        for pass in list.passes() {
+            fragments += self.draw(list, pass, &mut stats)?;
+        }
+        Ok(FrameStats { fragments: Some(fragments), ..stats })
     }
+
     fn read_back(&mut self, screen: Screen, image: &mut Image) -> Result<()> {
-        self.0.read_back(screen, image)
+        image.pixels_mut().copy_from_slice(self.picture(screen).pixels());
+        Ok(())
     }
 }

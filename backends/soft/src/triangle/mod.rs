@@ -20,7 +20,7 @@
 //! ```
 
 mod clipper;
-mod edge;
+pub(crate) mod edge;
 mod raster;
 mod sampler;
 

@@ -1,8 +1,8 @@
 //! The specification read word for word: one triangle, pixel and sample at a time, in floating point.
 
-use crate::triangle::{ClipVertex, FRUSTUM, Fragment, Raster, Sampler, clip};
-use glam::{Affine3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use grapnel_hal::*;
+use grapnel_soft::triangle::{ClipVertex, FRUSTUM, Fragment, Raster, Sampler, clip};
 
 /// Texture coordinates, colour, depth in metres and haze.
 type Corner = ClipVertex<8>;
@@ -11,7 +11,7 @@ pub struct Plain {
     capabilities: Capabilities,
     meshes: Slots<Mesh, (Mesh, Vec<Vertex>)>,
     textures: Slots<Texture, Vec<Image>>,
-    pub screens: [Image; 3],
+    screens: [Image; 3],
 }
 
 struct Canvas {
@@ -88,8 +88,10 @@ impl Plain {
             multisample: canvas.samples > 1,
             cull: material.cull,
         };
-        // Wider than the view, as on a GPU, so that few triangles get new corners.
-        let planes = FRUSTUM.map(|plane| if plane.z == 0.0 { plane.with_w(2.0) } else { plane });
+        // Where a triangle is cut changes what is linear on the screen, so the guard band is the reference's.
+        let guard = 2.0 * 5120.0 / view.viewport.size().to_vec2();
+        let planes =
+            FRUSTUM.map(|plane| plane.with_w(plane.w * (plane.xy().abs().dot(guard) + plane.z.abs())));
         let mut call = |indices: &[u16], corner: &dyn Fn(usize) -> Corner| {
             canvas.stats.draws += 1;
             canvas.stats.triangles += indices.len() as u32 / 3;

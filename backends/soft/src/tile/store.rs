@@ -1,0 +1,172 @@
+//! A tile's colours: clearing, blending, rounding to the target's depth, and resolving.
+
+use std::ops::Range;
+
+use grapnel_hal::{Blend, ColorDepth};
+
+use super::raster::DepthPlane;
+use super::*;
+
+/// Rounds 16 pixels to a [`ColorDepth`]. They stay four bytes each.
+#[derive(Clone, Copy)]
+pub struct Quantiser {
+    /// What is added to each channel and what is taken away; `None` for eight bits.
+    dither: Option<[Stored; 2]>,
+}
+
+impl Quantiser {
+    /// `pixel` gives each lane's column and row.
+    pub fn new(depth: ColorDepth, pixel: impl Fn(usize) -> [usize; 2]) -> Self {
+        let ColorDepth::Rgb565 { dither } = depth else { return Self { dither: None } };
+        let offsets = |sign: i32| {
+            Stored(std::array::from_fn(|lane| {
+                let [x, y] = pixel(lane);
+                (i32::from(dither[y % 4][x % 4]) * sign).max(0) * 0x01_0101
+            }))
+        };
+        Self { dither: Some([offsets(1), offsets(-1)]) }
+    }
+
+    #[inline(always)]
+    pub fn dithered<S: Simd>(&self, colors: Ints<S>) -> Ints<S> {
+        let Some(dither) = &self.dither else { return colors };
+        let [up, down] = each!(i in 2 => dither[i].ints(colors.simd).to_bytes());
+        self.cut(colors.to_bytes().saturating_add(up).saturating_sub(down).bitcast())
+    }
+
+    #[inline(always)]
+    fn cut<S: Simd>(&self, colors: Ints<S>) -> Ints<S> {
+        if self.dither.is_none() {
+            return colors;
+        }
+        colors & (OPAQUE | 0xf8_fcf8) | colors >> 5 & 0x07_0007 | colors >> 6 & 0x0300
+    }
+}
+
+/// `values / 255`, to the nearest.
+#[inline(always)]
+fn over_255<S: Simd>(values: Pairs<S>) -> Pairs<S> {
+    let raised = values + 128;
+    (raised + (raised >> 8)) >> 8
+}
+
+/// `fragments` over `picture`, for the two kinds that read it.
+#[inline(always)]
+fn blended<S: Simd>(blend: Blend, fragments: Ints<S>, picture: Ints<S>) -> Ints<S> {
+    let alpha = fragments >> 24 & 0xff;
+    let alpha: Pairs<S> = (alpha | alpha << 16).bitcast();
+    let (own, behind) = (split_bytes(fragments), split_bytes(picture));
+    if blend == Blend::Additive {
+        let light = join_bytes(each!(i in 2 => over_255(own[i] * alpha)));
+        light.to_bytes().saturating_add(picture.to_bytes()).bitcast()
+    } else {
+        join_bytes(each!(i in 2 => over_255(own[i] * alpha + behind[i] * (alpha ^ 0xff)))) | OPAQUE
+    }
+}
+
+impl Tile {
+    #[inline(never)]
+    pub(super) fn clear(&mut self, job: &Job) {
+        let color = i32::from_le_bytes(job.frame.target.clear.to_array()) | OPAQUE;
+        dispatch!(job.frame.level, simd => {
+            self.colors[..BLOCKS * job.samples].fill(Stored::of(job.quantiser.cut(Ints::splat(simd, color))));
+        });
+        self.depths[..BLOCKS * job.samples].fill(Stored::default());
+    }
+
+    /// Stores the shaded fragments of `patches`.
+    #[inline(never)]
+    pub(super) fn store(&mut self, job: &Job, blend: Blend, patches: Range<usize>) {
+        match job.samples {
+            1 => dispatch!(job.frame.level, simd => self.store_all::<_, 1>(simd, job, blend, patches)),
+            _ => dispatch!(job.frame.level, simd => self.store_all::<_, 4>(simd, job, blend, patches)),
+        }
+    }
+
+    #[inline(always)]
+    fn store_all<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        job: &Job,
+        blend: Blend,
+        patches: Range<usize>,
+    ) {
+        let mut fragments: &[i32] = bytemuck::cast_slice(&self.fragments);
+        for patch in &self.patches[patches] {
+            let own =
+                Ints::from_slice(simd, &fragments[..LANES]).expand(Mask::from_bitmask(simd, patch.pixels()));
+            fragments = &fragments[patch.pixels().count_ones() as usize..];
+            let block = usize::from(patch.block) % BLOCKS;
+            let colors = &mut self.colors[block * N..][..N];
+            if blend == Blend::Opaque {
+                let own = job.quantiser.dithered(own);
+                for (sample, color) in colors.iter_mut().enumerate() {
+                    let won = Mask::from_bitmask(simd, patch.samples >> (sample * LANES));
+                    *color = Stored::of(won.select(own, color.ints(simd)));
+                }
+                continue;
+            }
+            for (sample, color) in colors.iter_mut().enumerate() {
+                let (mut won, old) =
+                    (Mask::from_bitmask(simd, patch.samples >> (sample * LANES)), color.ints(simd));
+                let new = if blend == Blend::CutOut {
+                    // Only now is it known which samples hide others, so the test is made again.
+                    let triangle = job.triangle(self.waiting[usize::from(patch.triangle)].place);
+                    let nearness = DepthPlane::new(triangle, job.origin).at::<S, N>(simd, block, sample);
+                    let depth = &mut self.depths[block * N + sample];
+                    won &= own.simd_lt(0) & nearness.simd_ge(depth.ints(simd));
+                    *depth = Stored::of(won.select(nearness, depth.ints(simd)));
+                    own | OPAQUE
+                } else {
+                    blended(blend, own, old)
+                };
+                *color = Stored::of(won.select(job.quantiser.dithered(new), old));
+            }
+        }
+    }
+
+    /// Averages the samples, and copies the pixels into `rows` from byte `offset`.
+    #[inline(never)]
+    pub(super) fn resolve(&mut self, job: &Job, rows: &mut [&mut [u8]; TILE], offset: usize) {
+        dispatch!(job.frame.level, simd => {
+            if job.samples > 1 {
+                for block in 0..BLOCKS {
+                    let [a, b, c, d] = each!(sample in 4 => split_bytes(self.colors[block * 4 + sample].ints(simd)));
+                    let mean = join_bytes(each!(i in 2 => (a[i] + b[i] + c[i] + d[i] + 2) >> 2));
+                    self.colors[block] = Stored::of(job.quantiser.cut(mean));
+                }
+            }
+            let pieces: &[Piece] = bytemuck::cast_slice(&self.colors);
+            for (y, row) in rows.iter_mut().enumerate() {
+                let line: [Piece; BLOCKS_ACROSS] = std::array::from_fn(|x| pieces[piece_of(x, y)]);
+                let row = row.get_mut(offset..).unwrap_or_default();
+                match row.first_chunk_mut::<{ TILE * 4 }>() {
+                    Some(whole) => whole.copy_from_slice(line.as_flattened()),
+                    None => row.copy_from_slice(&line.as_flattened()[..row.len()]),
+                }
+            }
+        });
+    }
+
+    /// Takes the pixels of `rows` from byte `offset`, with one sample each and nothing in the depth buffer.
+    pub(super) fn load(&mut self, rows: &[&mut [u8]; TILE], offset: usize) {
+        let pieces: &mut [Piece] = bytemuck::cast_slice_mut(&mut self.colors);
+        for (y, row) in rows.iter().enumerate() {
+            let row = row.get(offset..).unwrap_or_default();
+            let mut line = [Piece::default(); BLOCKS_ACROSS];
+            let len = row.len().min(TILE * 4);
+            line.as_flattened_mut()[..len].copy_from_slice(&row[..len]);
+            line.into_iter().enumerate().for_each(|(x, piece)| pieces[piece_of(x, y)] = piece);
+        }
+        self.depths[..BLOCKS].fill(Stored::default());
+    }
+}
+
+/// One row of a block.
+type Piece = [u8; BLOCK * 4];
+
+/// Where row `y` of the tile crosses its `x`th column of blocks.
+#[inline(always)]
+fn piece_of(x: usize, y: usize) -> usize {
+    (y / BLOCK * BLOCKS_ACROSS + x) * BLOCK + y % BLOCK
+}
