@@ -58,12 +58,19 @@ impl Triangle {
     }
 }
 
+/// The corners of a triangle that clipping made.
+pub struct Cut {
+    /// All but their positions.
+    pub surface: [FrameVertex; 3],
+    /// The share of clear air, for haze that is evaluated at vertices before clipping.
+    pub clear_air: [f32; 3],
+}
+
 /// What became of a run of the frame's triangles, in their order.
 #[derive(Default)]
 pub struct Chunk {
     pub triangles: Vec<Triangle>,
-    /// The corners of triangles that clipping made.
-    pub cut: Vec<[FrameVertex; 3]>,
+    pub cut: Vec<Cut>,
     /// For each row of tiles, the triangles that reach it: an index in the low 16 bits, then the first and the
     /// last column of tiles in 8 bits each.
     pub bands: Vec<Vec<i32>>,

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
-use grapnel_hal::{Blend, Color, Cull, FrameVertex};
+use grapnel_hal::{Blend, Color, Cull, FrameVertex, HazeCurve, HazeSampling};
 
-use super::{Chunk, Triangle};
-use crate::frame::{Batch, Frame, Triangles, Vertices};
+use super::{Chunk, Cut, Triangle};
+use crate::frame::{Batch, Frame, Look, Triangles, Vertices};
 use crate::lanes::*;
 use crate::tile::BLOCK;
 use crate::triangle::edge::{FRACTION_BITS, PIXEL};
@@ -78,8 +78,8 @@ struct Setup<'a> {
     level: Level,
     batch: &'a Batch,
     triangles: Triangles<'a>,
-    cull: Cull,
-    perspective: bool,
+    look: &'a Look,
+    haze: HazeSampling,
     subpixel_bits: u32,
     tag: u32,
 }
@@ -100,8 +100,8 @@ impl<'a> Setup<'a> {
             level: frame.level,
             batch,
             triangles: frame.triangles(batch.source),
-            cull: look.material.cull,
-            perspective: look.perspective,
+            look,
+            haze: frame.precision.haze,
             subpixel_bits: u32::from(frame.precision.subpixel_bits).min(FRACTION_BITS),
             tag: (index as u32) << Triangle::FLAG_BITS
                 | kind
@@ -209,7 +209,7 @@ impl<'a> Setup<'a> {
             rounded(pixels * (1 << self.subpixel_bits) as f32) << (FRACTION_BITS - self.subpixel_bits)
         }));
         let slopes = Slopes::new(points);
-        let mut shown = match self.cull {
+        let mut shown = match self.look.material.cull {
             Cull::None => slopes.area.abs().simd_gt(0.0),
             Cull::Back => slopes.area.simd_lt(0.0),
             Cull::Front => slopes.area.simd_gt(0.0),
@@ -237,7 +237,7 @@ impl<'a> Setup<'a> {
         for corner in 0..3 {
             words[corner * 2] = Stored::of(points[0][corner]);
             words[corner * 2 + 1] = Stored::of(points[1][corner]);
-            words[9 + corner] = Stored::of(if self.perspective {
+            words[9 + corner] = Stored::of(if self.look.perspective {
                 inverse_w[corner]
             } else {
                 nearness[corner] * (near - far) + far
@@ -251,6 +251,19 @@ impl<'a> Setup<'a> {
         shown
     }
 
+    /// See [`Cut::clear_air`].
+    fn clear_air(&self, corner: Vec4) -> f32 {
+        let [near, far] = self.batch.near_far;
+        let depth = if self.look.perspective { corner.w } else { corner.z * (near - far) + far };
+        match (self.look.haze.map(|haze| haze.curve), self.haze) {
+            (None, _) | (_, HazeSampling::PerPixel) => 1.0,
+            (Some(HazeCurve::Linear { start, end }), HazeSampling::ScreenLinear) => {
+                (end - depth) / (end - start)
+            }
+            (Some(curve), _) => 1.0 - curve.amount(depth),
+        }
+    }
+
     /// Clips one triangle, and sets up its parts.
     #[inline(never)]
     fn cut(&self, corners: &[[[f32; LANES]; 4]; 3], pack: usize, lane: usize, chunk: &mut Chunk) {
@@ -258,10 +271,8 @@ impl<'a> Setup<'a> {
         let triangle = [0, 1, 2].map(|corner| {
             let (FrameVertex { uv, color, .. }, rows) = (surface[corner], &corners[corner]);
             let [r, g, b, a] = color.to_vec4().to_array();
-            ClipVertex {
-                position: rows.each_ref().map(|row| row[lane]).into(),
-                attributes: [uv.x, uv.y, r, g, b, a],
-            }
+            let position = Vec4::from(rows.each_ref().map(|row| row[lane]));
+            ClipVertex { position, attributes: [uv.x, uv.y, r, g, b, a, self.clear_air(position)] }
         });
         let first = chunk.cut.len();
         let mut parts = [[[0.0; LANES]; 4]; 3];
@@ -273,11 +284,14 @@ impl<'a> Setup<'a> {
                 let position = position.max(-limit * Vec4::new(1.0, 1.0, 0.0, 0.0)).min(limit);
                 rows.iter_mut().zip(position.to_array()).for_each(|(row, value)| row[lane] = value);
             }
-            chunk.cut.push(part.map(|ClipVertex { attributes, .. }| FrameVertex {
-                uv: Vec2::from_slice(&attributes),
-                color: Color::from_vec4(Vec4::from_slice(&attributes[2..])),
-                ..FrameVertex::default()
-            }));
+            chunk.cut.push(Cut {
+                surface: part.map(|ClipVertex { attributes, .. }| FrameVertex {
+                    uv: Vec2::from_slice(&attributes),
+                    color: Color::from_vec4(Vec4::from_slice(&attributes[2..])),
+                    ..FrameVertex::default()
+                }),
+                clear_air: part.map(|corner| corner.attributes[6]),
+            });
         }
         let (lanes, mut words) = ((1 << (chunk.cut.len() - first).min(7)) - 1, Words::default());
         let shown = dispatch!(self.level, simd => {

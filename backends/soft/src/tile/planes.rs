@@ -47,6 +47,9 @@ struct Corners {
     distance: [Stored; 3],
     uv: [[Stored; 3]; 2],
     color: [Stored; 3],
+    /// The lanes that clipping made, and their own share of clear air.
+    cut: u64,
+    clear_air: [Stored; 3],
 }
 
 impl Planes {
@@ -62,6 +65,7 @@ impl Planes {
         let mut batch = job.triangle(places[0]).batch();
         let mut source = job.frame.triangles(job.frame.plan.batches[batch].source);
         for (pack, places) in places.chunks(LANES).enumerate() {
+            corners.cut = 0;
             for (lane, &place) in (0..LANES).zip(places) {
                 let triangle = job.triangle(place);
                 if triangle.batch() != batch {
@@ -69,7 +73,14 @@ impl Planes {
                     source = job.frame.triangles(job.frame.plan.batches[batch].source);
                 }
                 let surface = match triangle.is(Triangle::CUT) {
-                    true => job.chunks[place as usize >> 16].cut[triangle.source as usize],
+                    true => {
+                        let cut = &job.chunks[place as usize >> 16].cut[triangle.source as usize];
+                        corners.cut |= 1 << lane;
+                        for (lanes, share) in corners.clear_air.iter_mut().zip(cut.clear_air) {
+                            lanes.0[lane] = share.to_bits() as i32;
+                        }
+                        cut.surface
+                    }
                     false => source.surface(triangle.source as usize),
                 };
                 for (corner, vertex) in surface.iter().enumerate() {
@@ -111,7 +122,8 @@ impl Planes {
         }
         if let Some(haze) = look.haze.filter(|_| !look.haze_follows_w(precision)) {
             let depth = each!(corner in 3 => if look.perspective { 1.0 / distance[corner] } else { distance[corner] });
-            let clear = each!(corner in 3 => clear_air(haze.curve, depth[corner]));
+            let cut = Mask::from_bitmask(simd, corners.cut);
+            let clear = each!(i in 3 => cut.select(corners.clear_air[i].floats(simd), clear_air(haze.curve, depth[i])));
             match precision.haze {
                 HazeSampling::PerPixel => fit.put(Attribute::Haze, depth, ones),
                 HazeSampling::PerVertex => {

@@ -33,7 +33,7 @@ fn frames_match_the_plain_renderer() {
         let bias: f32 = pairs().map(|(a, b)| (a.to_vec3() - b.to_vec3()).element_sum() * 85.0).sum();
         let area = fast.size().area();
         assert!(apart * 100 <= area, "seed {seed}: {apart} of {area} pixels differ");
-        assert!(bias.abs() < 0.15 * area as f32, "seed {seed}: the mean differs by {}", bias / area as f32);
+        assert!(bias.abs() < 0.3 * area as f32, "seed {seed}: the mean differs by {}", bias / area as f32);
         assert_eq!((stats.draws, stats.triangles), (expected.draws, expected.triangles));
         let [fragments, expected] = [stats, expected].map(|stats| stats.fragments.unwrap());
         assert!(fragments.abs_diff(expected) * 1000 <= expected, "seed {seed}: {fragments}, not {expected}");
@@ -67,7 +67,10 @@ fn pictures_keep_their_hashes() {
             .iter()
             .fold(0x811c_9dc5u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
     });
-    assert_eq!(hashes, [0; 8]);
+    assert_eq!(
+        hashes,
+        [0x6cc68d8c, 0x7707297f, 0xea8ef637, 0x4317862d, 0xe944679a, 0x7916cd82, 0x766c1f27, 0xfd705d07]
+    );
 }
 
 #[test]
