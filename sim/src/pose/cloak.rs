@@ -53,7 +53,7 @@ impl Cloak {
         self.ripple = math::fract(self.ripple + lerp(0.5, 4.6, force) * DT);
         // The body's wake lifts the cloth off the back.
         let steady = wind * 4.2 + back * (9.0 * force) - acceleration * 0.2 - Vec3::Y * 12.0;
-        let billow = right.cross(steady).unit() * (2.0 + 75.0 * force);
+        let billow = right.cross(steady).unit() * (2.0 + 105.0 * force);
         let (tank, tank_back) = (pelvis.position - self.origin, pelvis.rotation * Vec3::Z);
         for row in 1..ROWS {
             let down = row as f32 / (ROWS - 1) as f32;
@@ -84,7 +84,7 @@ impl Cloak {
                 *point += tank_back * max(clear - (*point - tank).dot(tank_back), 0.0);
                 let hung = *above + (*point - *above).unit_or(-up) * DROP;
                 // Pulling only the lower point would whip the hem about; the upper one takes the recoil.
-                self.previous[row - 1][column] += (hung - *point) * 0.85;
+                self.previous[row - 1][column] += (hung - *point) * 0.68;
                 *point = hung;
             }
         }

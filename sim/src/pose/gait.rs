@@ -5,12 +5,7 @@ use core::f32::consts::{PI, TAU};
 use glam::{Vec3, vec3};
 
 use crate::math::{self, lerp, min, ramp, smoothstep};
-use crate::player::RUN_SPEED;
-
-/// Metres in a cycle of two steps, as the rules advance it.
-fn stride_length(pace: f32) -> f32 {
-    1.4 + 0.33 * pace
-}
+use crate::player::{RUN_SPEED, stride_length};
 
 /// One foot's place under the body.
 #[derive(Clone, Copy, Debug, Default)]

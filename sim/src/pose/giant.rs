@@ -48,8 +48,8 @@ impl GiantPoser {
         // How far each stage of the fall has come. The drop gathers speed until the knees hit.
         let felled = min(giant.felled.unwrap_or(0) as f32, GONE_TICKS as f32);
         let topple = TOPPLE_TICKS as f32;
-        let struck = 1.0 - ramp(16.0, 0.0, felled) * ramp(16.0, 0.0, felled);
-        let dropped = ramp(18.0, topple, felled) * ramp(18.0, topple, felled);
+        let struck = smoothstep(0.0, 22.0, felled);
+        let dropped = ramp(22.0, topple, felled) * ramp(22.0, topple, felled);
         let slumped = smoothstep(topple - 6.0, topple + 60.0, felled);
         let sunk = ramp(topple + 70.0, GONE_TICKS as f32, felled) * ramp(topple, GONE_TICKS as f32, felled);
         let alive = 1.0 - struck;
