@@ -5,7 +5,7 @@ use grapnel_hal::{Color, Image, Size, Texture, TextureFormat};
 use grapnel_scene::painter::{Font, Glyph, Sheet, Style, Tile};
 
 const TEXT_FACE: &[u8] = include_bytes!("../fonts/Inter-SemiBold.otf");
-const DISPLAY_FACE: &[u8] = include_bytes!("../fonts/InterDisplay-ExtraBoldItalic.otf");
+const DISPLAY_FACE: &[u8] = include_bytes!("../fonts/Inter-ExtraBoldItalic.otf");
 /// The largest style sets only the game's name and times.
 const DISPLAY_CHARACTERS: &str = "GRAPNEL0123456789:.";
 /// Glyphs are drawn this many times too large, so that they can be placed between pixels.
@@ -55,8 +55,9 @@ fn sheet([text, display]: &[fontdue::Font; 2], scale: f32) -> Sheet {
         let (face, tracking) = match style {
             Style::Caption => (text, 0.5),
             Style::Body => (text, 0.0),
-            Style::Heading => (display, 0.6),
-            Style::Figure | Style::Display => (display, 0.3),
+            Style::Heading => (display, 0.3),
+            Style::Figure => (display, -0.2),
+            Style::Display => (display, -0.8),
         };
         let mut characters: Vec<char> = face.chars().keys().copied().collect();
         characters.retain(|&character| style != Style::Display || DISPLAY_CHARACTERS.contains(character));

@@ -124,6 +124,12 @@ impl<'a> Painter<'a> {
         Area { min: Vec2::ZERO, max: self.size.to_vec2() / self.scale }
     }
 
+    /// The nearest area whose edges lie between pixels.
+    pub fn aligned(&self, area: Area) -> Area {
+        let Area { min, max } = self.snapped(area);
+        Area { min: min / self.scale, max: max / self.scale }
+    }
+
     /// Keeps what `paint` draws inside `area`.
     pub fn clipped(&mut self, area: Area, paint: impl FnOnce(&mut Self)) {
         let outer = self.scissor;
