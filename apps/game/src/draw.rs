@@ -1,0 +1,116 @@
+//! Builds a frame from the game's state.
+
+use grapnel_hal::{CommandList, Device, Screen, Target};
+use grapnel_scene::Shot;
+use grapnel_scene::painter::Painter;
+use grapnel_sim::{DT, math};
+
+use crate::ui::{self, Chart, Moment, Pages, Pins};
+use crate::venue::Venue;
+use crate::{Error, Game, Mode, Page, Viewpoint};
+
+/// The speeds in m/s between which the picture blurs toward its centre.
+const BLUR_SPEEDS: [f32; 2] = [26.0, 48.0];
+/// Metres between the eyes at full strength.
+const EYE_SEPARATION: f32 = 0.18;
+
+impl Game {
+    /// Builds the frame, for the shell to submit to `device`. A second screen is in it only if it has changed.
+    pub fn draw(&mut self, device: &mut Device) -> Result<&CommandList, Error> {
+        self.venue.typeface.fit(device, self.venue.size)?;
+        self.venue.scene.pump(device)?;
+        let (view, blend) = self.view();
+        let page = if let Mode::Unattended { page, .. } = self.mode { page } else { Some(self.flow.page) };
+        if page == Some(Page::Loading) {
+            self.list.clear();
+            self.list.target(Target::new(self.venue.size, ui::INK));
+        } else {
+            self.draw_world(view, blend);
+        }
+
+        let pages = self.pages();
+        let Venue { typeface, map, map_texture, size, second, .. } = &self.venue;
+        let sites = self.race.world.sites();
+        let chart = Chart { map, texture: *map_texture, giants: &sites.giants, depots: &sites.depots };
+        if let Some(page) = page {
+            let painter = &mut Painter::new(&mut self.list, typeface, *size);
+            if self.curtain > 0.0 {
+                painter.fill(painter.area(), ui::INK.with_alpha((self.curtain * 255.0) as u8));
+            }
+            let piloted = self.race.piloted;
+            match page {
+                Page::Loading => ui::loading(painter, Some(0.6), "Loading the town"),
+                Page::Play => self.hud.draw(
+                    painter,
+                    &pages,
+                    &Moment { sim: &self.race.sim, view: &view, blend, touch: &self.touch, piloted },
+                ),
+                _ => pages.draw_main(painter, &chart),
+            }
+            if let Some(notice) = &self.notice {
+                ui::notice(painter, &notice.words, notice.age, notice.life());
+            }
+        }
+        let stale = self.second_shows != Some(pages) || device.screen_size(Screen::Second).is_none();
+        if let Some(size) = second.filter(|_| stale) {
+            self.list.target(Target { screen: Screen::Second, ..Target::new(size, ui::INK) });
+            if page.is_some() {
+                pages.draw_second(&mut Painter::new(&mut self.list, typeface, size), &chart);
+            }
+            self.second_shows = Some(pages);
+        }
+        self.venue.scene.finish(&mut self.list);
+        Ok(&self.list)
+    }
+
+    /// Puts every screen in the next frame, as a capture needs.
+    pub fn redraw_all(&mut self) {
+        self.second_shows = None;
+    }
+
+    /// Waits until all that the next frame shows has been streamed in. `wait` lets the source work.
+    pub fn catch_up(&mut self, device: &mut Device, wait: impl FnMut()) -> Result<(), Error> {
+        let eye = self.view().0.eye;
+        Ok(self.venue.scene.catch_up(device, eye, wait)?)
+    }
+
+    /// The frame's camera, and how far the frame lies from the tick before the last to the last.
+    fn view(&self) -> (Viewpoint, f32) {
+        match self.mode {
+            Mode::Unattended { view, .. } => (view.unwrap_or_else(|| self.race.view(1.0)), 1.0),
+            _ => (self.race.view(self.clock.blend()), self.clock.blend()),
+        }
+    }
+
+    fn draw_world(&mut self, view: Viewpoint, blend: f32) {
+        let (Venue { scene, size, .. }, sim) = (&mut self.venue, &self.race.sim);
+        let follows = !matches!(self.mode, Mode::Unattended { view: Some(_), .. });
+        let shot = Shot {
+            seconds: math::max(sim.ticks as f32 - 1.0 + blend, 0.0) * DT,
+            post: self.flow.settings.post,
+            speed_blur: if follows {
+                math::ramp(BLUR_SPEEDS[0], BLUR_SPEEDS[1], sim.player.speed())
+            } else {
+                0.0
+            },
+            eye_separation: self.stereo * EYE_SEPARATION,
+            ..Shot::new(view.into(), *size)
+        };
+        let frame = scene.frame(&mut self.list, &shot);
+        frame.end();
+    }
+
+    fn pages(&self) -> Pages {
+        let (page, base, sim) = (self.flow.page, self.flow.base, &self.race.sim);
+        let on_title = base == Page::Title && page != base;
+        Pages {
+            flow: self.flow,
+            layout: self.venue.layout(),
+            scheme: self.controls.scheme,
+            pad: self.pad_labels(),
+            pins: if on_title { Pins::default() } else { Pins::new(&self.venue.map, sim, self.ghost()) },
+            ticks: if matches!(base, Page::Pause | Page::Results) { sim.run.ticks } else { 0 },
+            best: self.race.target,
+        }
+    }
+}

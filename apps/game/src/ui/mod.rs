@@ -1,0 +1,15 @@
+//! The interface: one set of parts, laid out for each presentation.
+
+mod chart;
+mod hud;
+mod layout;
+mod legend;
+mod marks;
+mod pages;
+mod parts;
+
+pub(crate) use self::chart::{Chart, Pins};
+pub(crate) use self::hud::{Hud, Moment};
+pub(crate) use self::layout::Layout;
+pub(crate) use self::pages::{Pages, loading, notice};
+pub(crate) use self::parts::INK;

@@ -1,0 +1,64 @@
+//! All that comes from one pack and lives on a device.
+
+use grapnel_hal::{Device, Size, TextureId};
+use grapnel_scene::painter::{self, Area, Font, Map, Typeface};
+use grapnel_scene::{Pack, Scene};
+use grapnel_sim::{Sim, World};
+
+use crate::ui::Layout;
+use crate::{Error, Presentation};
+
+pub(crate) struct Venue {
+    pub scene: Scene,
+    pub typeface: Typeface,
+    pub map: Map,
+    pub map_texture: TextureId,
+    pub presentation: Presentation,
+    /// The main screen.
+    pub size: Size,
+    pub second: Option<Size>,
+}
+
+/// A pack's collision world, and a number that is the same for every pack of that world.
+pub(crate) fn open_world(pack: &Pack) -> Result<(World, u32), Error> {
+    let found = pack.blob("collision").zip(pack.blob_checksum("collision"));
+    let (bytes, id) = found.ok_or(Error::Missing("collision world"))?;
+    Ok((World::open(bytes)?, id))
+}
+
+impl Venue {
+    pub fn new(pack: Pack, device: &mut Device, _sim: &Sim) -> Result<Self, Error> {
+        let blob = |name| pack.blob(name).ok_or(Error::Missing(name));
+        let (font, map) = (Font::decode(&blob("font")?)?, Map::decode(&blob("map")?)?);
+        let (size, second) = (pack.tuning().screen, pack.tuning().second_screen);
+        let (presentation, second) = match (pack.text("interface"), second) {
+            (Some("single"), _) => (Presentation::Single, None),
+            (Some("touch"), _) => (Presentation::Touch, None),
+            (Some("dual"), Some(_)) => (Presentation::Dual, second),
+            _ => return Err(Error::Missing("interface")),
+        };
+        let scene = Scene::new(pack, device)?;
+        Ok(Self {
+            scene,
+            typeface: Typeface::new(device, font, size)?,
+            map_texture: painter::upload(device, &map.texture)?,
+            map,
+            presentation,
+            size,
+            second,
+        })
+    }
+
+    pub fn release(self, device: &mut Device) -> Result<(), Error> {
+        self.typeface.release(device)?;
+        device.destroy_texture(self.map_texture)?;
+        Ok(self.scene.release(device)?)
+    }
+
+    pub fn layout(&self) -> Layout {
+        let scale = self.typeface.scale();
+        let [main, panel] = [self.size, self.second.unwrap_or(self.size)]
+            .map(|size| Area { max: size.to_vec2() / scale, ..Area::default() });
+        Layout { presentation: self.presentation, main, panel, scale }
+    }
+}
