@@ -62,7 +62,7 @@ impl Triangle {
 pub struct Cut {
     /// All but their positions.
     pub surface: [FrameVertex; 3],
-    /// The share of clear air, for haze that is evaluated at vertices before clipping.
+    /// The share of clear air, for [`HazeSampling::PerVertex`](grapnel_hal::HazeSampling::PerVertex).
     pub clear_air: [f32; 3],
 }
 

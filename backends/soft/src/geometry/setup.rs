@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
-use grapnel_hal::{Blend, Color, Cull, FrameVertex, HazeCurve, HazeSampling};
+use grapnel_hal::{Blend, Color, Cull, FrameVertex};
 
 use super::{Chunk, Cut, Triangle};
 use crate::frame::{Batch, Frame, Look, Triangles, Vertices};
@@ -12,18 +12,8 @@ use crate::tile::BLOCK;
 use crate::triangle::edge::{FRACTION_BITS, PIXEL};
 use crate::triangle::{ClipVertex, clip};
 
-/// Pixels from the viewport's centre beyond which triangles are clipped. Within it, edge functions fit 32 bits.
-const GUARD_BAND: f32 = 5120.0;
-
-/// Far, near and the guard band, in the space of [`Batch::rows`].
-const PLANES: [Vec4; 6] = [
-    Vec4::new(0.0, 0.0, 1.0, 0.0),
-    Vec4::new(0.0, 0.0, -1.0, 1.0),
-    Vec4::new(1.0, 0.0, 0.0, GUARD_BAND),
-    Vec4::new(-1.0, 0.0, 0.0, GUARD_BAND),
-    Vec4::new(0.0, 1.0, 0.0, GUARD_BAND),
-    Vec4::new(0.0, -1.0, 0.0, GUARD_BAND),
-];
+/// The most pixels from the viewport's centre that a corner may lie. Within it, edge functions fit 32 bits.
+const WIDEST_GUARD_BAND: u16 = 5120;
 
 /// X, Y, nearness and W of each corner of 16 triangles.
 type Corners<S> = [[Floats<S>; 4]; 3];
@@ -79,7 +69,7 @@ struct Setup<'a> {
     batch: &'a Batch,
     triangles: Triangles<'a>,
     look: &'a Look,
-    haze: HazeSampling,
+    guard_band: f32,
     subpixel_bits: u32,
     tag: u32,
 }
@@ -101,7 +91,7 @@ impl<'a> Setup<'a> {
             batch,
             triangles: frame.triangles(batch.source),
             look,
-            haze: frame.precision.haze,
+            guard_band: frame.precision.guard_band.unwrap_or(u16::MAX).min(WIDEST_GUARD_BAND).into(),
             subpixel_bits: u32::from(frame.precision.subpixel_bits).min(FRACTION_BITS),
             tag: (index as u32) << Triangle::FLAG_BITS
                 | kind
@@ -128,7 +118,7 @@ impl<'a> Setup<'a> {
         }));
         let [a, b, c] = each!(corner in 3 => {
             let [x, y, nearness, w] = corners[corner];
-            nearness.simd_ge(0.0) & nearness.simd_le(w) & x.abs().max(y.abs()).simd_le(w * GUARD_BAND)
+            nearness.simd_ge(0.0) & nearness.simd_le(w) & x.abs().max(y.abs()).simd_le(w * self.guard_band)
         });
         let whole = (a & b & c).to_bitmask() & lanes;
         let crossing = if whole == lanes { 0 } else { lanes & !whole & !self.out_of_sight(&corners) };
@@ -255,13 +245,7 @@ impl<'a> Setup<'a> {
     fn clear_air(&self, corner: Vec4) -> f32 {
         let [near, far] = self.batch.near_far;
         let depth = if self.look.perspective { corner.w } else { corner.z * (near - far) + far };
-        match (self.look.haze.map(|haze| haze.curve), self.haze) {
-            (None, _) | (_, HazeSampling::PerPixel) => 1.0,
-            (Some(HazeCurve::Linear { start, end }), HazeSampling::ScreenLinear) => {
-                (end - depth) / (end - start)
-            }
-            (Some(curve), _) => 1.0 - curve.amount(depth),
-        }
+        self.look.haze.map_or(1.0, |haze| 1.0 - haze.curve.amount(depth))
     }
 
     /// Clips one triangle, and sets up its parts.
@@ -274,13 +258,18 @@ impl<'a> Setup<'a> {
             let position = Vec4::from(rows.each_ref().map(|row| row[lane]));
             ClipVertex { position, attributes: [uv.x, uv.y, r, g, b, a, self.clear_air(position)] }
         });
+        // Near, far, left, right, bottom and top, in the space of `Batch::rows`.
+        let band = self.guard_band;
+        let sides =
+            [Vec2::X, Vec2::NEG_X, Vec2::NEG_Y, Vec2::Y].map(|inward| inward.extend(0.0).extend(band));
+        let planes = [Vec4::W - Vec4::Z, Vec4::Z, sides[0], sides[1], sides[2], sides[3]];
         let first = chunk.cut.len();
         let mut parts = [[[0.0; LANES]; 4]; 3];
-        for (lane, part) in clip(triangle, &PLANES).triangles().enumerate() {
+        for (lane, part) in clip(triangle, &planes).triangles().enumerate() {
             for (rows, ClipVertex { position, .. }) in parts.iter_mut().zip(part) {
                 // Rounding may leave a new corner just outside.
                 let w = position.w.max(0.0);
-                let limit = Vec4::new(w * GUARD_BAND, w * GUARD_BAND, w, w);
+                let limit = Vec4::new(w * band, w * band, w, w);
                 let position = position.max(-limit * Vec4::new(1.0, 1.0, 0.0, 0.0)).min(limit);
                 rows.iter_mut().zip(position.to_array()).for_each(|(row, value)| row[lane] = value);
             }
@@ -293,7 +282,7 @@ impl<'a> Setup<'a> {
                 clear_air: part.map(|corner| corner.attributes[6]),
             });
         }
-        let (lanes, mut words) = ((1 << (chunk.cut.len() - first).min(7)) - 1, Words::default());
+        let (lanes, mut words) = ((1 << (chunk.cut.len() - first)) - 1, Words::default());
         let shown = dispatch!(self.level, simd => {
             let corners = each!(corner in 3 => each!(row in 4 => Floats::load_array_ref(simd, &parts[corner][row])));
             self.project(&corners, lanes, first, self.tag | Triangle::CUT, &mut words)

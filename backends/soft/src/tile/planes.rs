@@ -122,12 +122,14 @@ impl Planes {
         }
         if let Some(haze) = look.haze.filter(|_| !look.haze_follows_w(precision)) {
             let depth = each!(corner in 3 => if look.perspective { 1.0 / distance[corner] } else { distance[corner] });
-            let cut = Mask::from_bitmask(simd, corners.cut);
-            let clear = each!(i in 3 => cut.select(corners.clear_air[i].floats(simd), clear_air(haze.curve, depth[i])));
+            let clear = each!(corner in 3 => clear_air(haze.curve, depth[corner]));
             match precision.haze {
                 HazeSampling::PerPixel => fit.put(Attribute::Haze, depth, ones),
                 HazeSampling::PerVertex => {
-                    fit.put(Attribute::Haze, each!(i in 3 => unit(clear[i])), inverse_w)
+                    let cut = Mask::from_bitmask(simd, corners.cut);
+                    let clear =
+                        each!(i in 3 => cut.select(corners.clear_air[i].floats(simd), unit(clear[i])));
+                    fit.put(Attribute::Haze, clear, inverse_w);
                 }
                 HazeSampling::ScreenLinear => fit.put(Attribute::Haze, clear, ones),
             }

@@ -29,10 +29,14 @@ struct Shader<'a> {
     precision: Precision,
     planes: &'a Planes,
     texture: Option<&'a PackedTexture>,
+    /// What the mip bias multiplies a squared footprint by.
+    squared_bias: f32,
 }
 
 /// The pixels and triangles of 16 fragments.
 struct Fragments<S: Simd> {
+    /// The column, the row, then 16 bits of triangle.
+    words: Ints<S>,
     x: Floats<S>,
     y: Floats<S>,
     triangles: Window<S>,
@@ -43,12 +47,37 @@ impl<S: Simd> Fragments<S> {
     fn new(simd: S, stored: &Stored) -> Self {
         let words = stored.ints(simd);
         let starts = each!(quarter in 4 => (stored.0[quarter * 4] >> 16) as usize % MOST_TRIANGLES);
-        Self { x: channel(words, 0), y: channel(words, 1), triangles: Window::new(words >> 16, starts) }
+        Self {
+            words,
+            x: channel(words, 0),
+            y: channel(words, 1),
+            triangles: Window::new(words >> 16, starts),
+        }
     }
 
     #[inline(always)]
     fn on(&self, [origin, across, down]: [Floats<S>; 3]) -> Floats<S> {
         origin + across * self.x + down * self.y
+    }
+
+    /// The steps in U and V to the next pixel across and the next one down, in units of which there are `sides`
+    /// to the texture. As on a GPU, they are taken from the top left of the 2 × 2 block that holds the pixel.
+    #[inline(always)]
+    fn steps(
+        &self,
+        uv: [[Floats<S>; 3]; 2],
+        inverse_w: [Floats<S>; 3],
+        sides: [f32; 2],
+    ) -> [[Floats<S>; 2]; 2] {
+        let block = Self { x: channel(self.words & 0xfe, 0), y: channel(self.words & 0xfe00, 1), ..*self };
+        let (here, own) = (block.on(inverse_w), each!(axis in 2 => block.on(uv[axis])));
+        // Over a common denominator, one division serves both differences.
+        let next = each!(way in 2 => here + inverse_w[way + 1]);
+        let common = 1.0 / (here * next[0] * next[1]).abs().max(1e-24);
+        each!(way in 2 => {
+            let scale = next[1 - way] * common;
+            each!(axis in 2 => (uv[axis][way + 1] * here - own[axis] * inverse_w[way + 1]) * sides[axis] * scale)
+        })
     }
 
     #[inline(always)]
@@ -62,11 +91,10 @@ impl Shading {
     #[inline(never)]
     pub(super) fn shade(&mut self, job: &Job, look: &Look, planes: &Planes, fragments: &mut [Stored]) {
         let texture = look.material.texture.map(|texture| &job.frame.resources.textures[texture]);
-        let shader = Shader { look: *look, precision: *job.frame.precision, planes, texture };
-        // Squared footprints are scaled by the bias, twice over.
-        let bias = libm::exp2f(2.0 * look.material.mip_bias);
+        let squared_bias = libm::exp2f(2.0 * look.material.mip_bias);
+        let shader = Shader { look: *look, precision: *job.frame.precision, planes, texture, squared_bias };
         for group in fragments.chunks_mut(GROUP) {
-            shader.locate_all(job.frame.level, group, bias, &mut self.0);
+            shader.locate_all(job.frame.level, group, &mut self.0);
             shader.color_all(job.frame.level, group, &self.0);
         }
     }
@@ -74,9 +102,9 @@ impl Shading {
 
 impl Shader<'_> {
     #[inline(never)]
-    fn locate_all(&self, level: Level, group: &[Stored], bias: f32, located: &mut [Located]) {
+    fn locate_all(&self, level: Level, group: &[Stored], located: &mut [Located]) {
         dispatch!(level, simd => for (fragments, located) in group.iter().zip(located) {
-            self.locate(&Fragments::new(simd, fragments), bias, located);
+            self.locate(&Fragments::new(simd, fragments), located);
         });
     }
 
@@ -88,7 +116,7 @@ impl Shader<'_> {
     }
 
     #[inline(always)]
-    fn locate<S: Simd>(&self, at: &Fragments<S>, bias: f32, located: &mut Located) {
+    fn locate<S: Simd>(&self, at: &Fragments<S>, located: &mut Located) {
         let (simd, material) = (at.x.simd, &self.look.material);
         let inverse_w = self.planes.read(Attribute::InverseW, &at.triangles);
         // With several samples a pixel's centre may lie outside its triangle, even beyond the horizon.
@@ -103,17 +131,10 @@ impl Shader<'_> {
         let mut level = Ints::splat(simd, 0);
         located.has_coarser = false;
         if texture.levels > 1 {
-            // The steps in U and V, over W and squared, in widths of the texture.
-            let aspect = texture.size.height as f32 / texture.size.width as f32;
-            let [across, down] = each!(way in 2 => {
-                let [u, v] = each!(axis in 2 => planes[axis][way + 1] - uv[axis] * inverse_w[way + 1]);
-                let (u, v) = (u * u, v * v * (aspect * aspect));
-                if self.precision.footprint == Footprint::Length { u + v } else { u.max(v) }
-            });
-            let squared = across.max(down) * (w * w) * (bias * texture.size.width.pow(2) as f32);
             let last = texture.levels as i32 - 1;
+            let steps = at.steps(planes, inverse_w, texture.size.to_vec2().into());
+            let exact = self.mip_level(steps).max(0.0).min(last as f32);
             if material.filter == Filter::Trilinear {
-                let exact = (log2(squared) * 0.5).max(0.0).min(last as f32);
                 level = exact.to_int();
                 let coarser = exact - floats(level);
                 located.coarser = Stored::of(coarser);
@@ -122,11 +143,33 @@ impl Shader<'_> {
                     located.footings[1] = texture.locate(texel, (level + 1).min(last), material.wrap, true);
                 }
             } else {
-                // Half the exponent, rounded.
-                level = ((squared.bitcast::<Ints<S>>() - (126 << 23)) >> 24).max(0).min(last);
+                level = (exact + 0.5).to_int();
             }
         }
         located.footings[0] = texture.locate(texel, level, material.wrap, smooth);
+    }
+
+    #[inline(always)]
+    fn mip_level<S: Simd>(&self, [across, down]: [[Floats<S>; 2]; 2]) -> Floats<S> {
+        let squared = match self.precision.footprint {
+            Footprint::Length => {
+                (across[0] * across[0] + across[1] * across[1]).max(down[0] * down[0] + down[1] * down[1])
+            }
+            Footprint::LargestComponent => {
+                let largest = across[0].abs().max(across[1].abs()).max(down[0].abs().max(down[1].abs()));
+                largest * largest
+            }
+            Footprint::AlongAxes => {
+                return rough_log2(across[0].abs().max(down[1].abs())) + self.look.material.mip_bias;
+            }
+        };
+        // With the bias inside, the nearest level changes at powers of two, where the rough logarithm is exact.
+        let squared = squared * self.squared_bias;
+        if self.look.material.filter == Filter::Trilinear {
+            log2(squared) * 0.5
+        } else {
+            rough_log2(squared) * 0.5
+        }
     }
 
     #[inline(always)]
@@ -170,11 +213,18 @@ impl Shader<'_> {
     }
 }
 
-/// Exact at powers of two, and within 0.008 between them.
+/// Exact at powers of two, and straight between them.
+#[inline(always)]
+fn rough_log2<S: Simd>(values: Floats<S>) -> Floats<S> {
+    floats(values.bitcast::<Ints<S>>() - 1f32.to_bits() as i32) / MANTISSA as f32
+}
+
+/// Within 0.008.
 #[inline(always)]
 fn log2<S: Simd>(values: Floats<S>) -> Floats<S> {
-    const ONE: i32 = 1 << 23;
-    let bits = values.bitcast::<Ints<S>>() - 127 * ONE;
-    let fraction = floats(bits & (ONE - 1)) / ONE as f32;
-    floats(bits) / ONE as f32 + fraction * (1.0 - fraction) * 0.3466
+    let fraction = floats(values.bitcast::<Ints<S>>() & (MANTISSA - 1)) / MANTISSA as f32;
+    rough_log2(values) + fraction * (1.0 - fraction) * 0.3466
 }
+
+/// The unit of a float's exponent, in its bits.
+const MANTISSA: i32 = 1 << 23;

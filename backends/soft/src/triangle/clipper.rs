@@ -1,11 +1,12 @@
 //! Clipping in homogeneous space.
 
 use glam::{Vec2, Vec4};
-use grapnel_hal::Rect;
+use grapnel_hal::{Polygon, Rect};
 
 use super::Corner;
 
-/// The planes of [`View::clip_from_view`](grapnel_hal::View::clip_from_view): near, far, then the four sides.
+/// The planes of [`View::clip_from_view`](grapnel_hal::View::clip_from_view): near, far, left, right,
+/// bottom and top.
 pub const FRUSTUM: [Vec4; 6] = [
     Vec4::new(0.0, 0.0, 1.0, 0.0),
     Vec4::new(0.0, 0.0, -1.0, 1.0),
@@ -14,10 +15,6 @@ pub const FRUSTUM: [Vec4; 6] = [
     Vec4::new(0.0, 1.0, 0.0, 1.0),
     Vec4::new(0.0, -1.0, 0.0, 1.0),
 ];
-
-/// The most planes that [`clip`] takes.
-pub const MAX_PLANES: usize = 8;
-const MAX_CORNERS: usize = 3 + MAX_PLANES;
 
 /// A vertex before the division by W.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,25 +43,22 @@ impl<const N: usize> ClipVertex<N> {
 
 /// What is left of a clipped triangle: a convex polygon with the same winding, or nothing.
 #[derive(Clone, Copy, Debug)]
-pub struct Polygon<const N: usize> {
-    vertices: [ClipVertex<N>; MAX_CORNERS],
-    len: usize,
-}
+pub struct Clipped<const N: usize>(Polygon<Exact<N>>);
 
-impl<const N: usize> Polygon<N> {
+impl<const N: usize> Clipped<N> {
     /// Its corners, in order.
-    pub fn vertices(&self) -> &[ClipVertex<N>] {
-        &self.vertices[..self.len]
+    pub fn vertices(&self) -> impl Iterator<Item = ClipVertex<N>> {
+        self.0.corners().iter().copied().map(Exact::rounded)
     }
 
-    /// A fan of triangles that covers it.
+    /// A fan of triangles from its first corner.
     pub fn triangles(&self) -> impl Iterator<Item = [ClipVertex<N>; 3]> {
-        (2..self.len).map(|last| [0, last - 1, last].map(|corner| self.vertices[corner]))
+        self.0.triangles().map(|corners| corners.map(Exact::rounded))
     }
 }
 
 /// A vertex in double precision: a floor a million metres wide must still meet a near plane a centimetre off.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Exact<const N: usize> {
     position: [f64; 4],
     attributes: [f64; N],
@@ -75,58 +69,36 @@ impl<const N: usize> Exact<N> {
         self.position.iter().zip(plane.to_array()).map(|(own, plane)| own * f64::from(plane)).sum()
     }
 
-    fn toward(&self, other: &Self, share: f64) -> Self {
+    /// Where the way to `other` crosses `plane`.
+    fn crossing(&self, other: &Self, plane: Vec4) -> Self {
+        let share = self.distance(plane) / (self.distance(plane) - other.distance(plane));
         let mix = |from: f64, to: f64| from + (to - from) * share;
         Self {
             position: std::array::from_fn(|i| mix(self.position[i], other.position[i])),
             attributes: std::array::from_fn(|i| mix(self.attributes[i], other.attributes[i])),
         }
     }
+
+    fn rounded(self) -> ClipVertex<N> {
+        ClipVertex {
+            position: self.position.map(|value| value as f32).into(),
+            attributes: self.attributes.map(|value| value as f32),
+        }
+    }
 }
 
-/// Keeps the part of a triangle where `plane.dot(position) >= 0` for every plane. Triangles that share an
-/// edge are cut at the same point on it.
-///
-/// # Panics
-/// With more than [`MAX_PLANES`] planes.
-pub fn clip<const N: usize>(triangle: [ClipVertex<N>; 3], planes: &[Vec4]) -> Polygon<N> {
-    assert!(planes.len() <= MAX_PLANES, "at most {MAX_PLANES} clipping planes");
-    let exact = triangle.map(|ClipVertex { position, attributes }| Exact {
+/// Keeps the part of a triangle where `plane.dot(position) >= 0` for each of up to six planes, cutting as
+/// [`Polygon`] describes.
+pub fn clip<const N: usize>(triangle: [ClipVertex<N>; 3], planes: &[Vec4]) -> Clipped<N> {
+    let mut polygon = Polygon::new(triangle.map(|ClipVertex { position, attributes }| Exact {
         position: position.to_array().map(f64::from),
         attributes: attributes.map(f64::from),
-    });
-    let (mut corners, mut len) = ([exact[0]; MAX_CORNERS], 3);
-    corners[..3].copy_from_slice(&exact);
+    }));
     for &plane in planes {
-        if corners[..len].iter().all(|corner| corner.distance(plane) >= 0.0) {
-            continue;
-        }
-        let (before, count) = (corners, std::mem::take(&mut len));
-        // Rounding can make a sliver cross a plane more than twice; the extra corners enclose nothing.
-        let mut keep = |corner| {
-            if len < MAX_CORNERS {
-                corners[len] = corner;
-                len += 1;
-            }
-        };
-        for (i, from) in before[..count].iter().enumerate() {
-            let to = &before[(i + 1) % count];
-            let (here, there) = (from.distance(plane), to.distance(plane));
-            if here >= 0.0 {
-                keep(*from);
-            }
-            // Always from the inside outward, so that the direction of the edge does not change the cut.
-            if here > 0.0 && there < 0.0 {
-                keep(from.toward(to, here / (here - there)));
-            } else if here < 0.0 && there > 0.0 {
-                keep(to.toward(from, there / (there - here)));
-            }
-        }
+        polygon.cut(
+            |corner| corner.distance(plane) as f32,
+            |inside, outside, _| inside.crossing(outside, plane),
+        );
     }
-    let mut vertices = [triangle[0]; MAX_CORNERS];
-    for (vertex, Exact { position, attributes }) in vertices.iter_mut().zip(&corners[..len]) {
-        vertex.position = Vec4::from_array(position.map(|value| value as f32));
-        vertex.attributes = attributes.map(|value| value as f32);
-    }
-    Polygon { vertices, len }
+    Clipped(polygon)
 }

@@ -65,12 +65,7 @@ impl Plain {
         let (haze, clip_from_world) = (view.haze_for(material), view.clip_from_world());
         let corner = |world: Vec3, uv: Vec2, color: Vec4| {
             let (uv, depth) = (uv + material.uv_offset, -view.view_from_world.transform_point3(world).z);
-            let amount = haze.map_or(0.0, |haze| match (haze.curve, precision.haze) {
-                (HazeCurve::Linear { start, end }, HazeSampling::ScreenLinear) => {
-                    (depth - start) / (end - start)
-                }
-                (curve, _) => curve.amount(depth),
-            });
+            let amount = haze.map_or(0.0, |haze| haze.curve.amount(depth));
             let attributes = [uv.x, uv.y, color.x, color.y, color.z, color.w, depth, amount];
             Corner { position: clip_from_world * world.extend(1.0), attributes }
         };
@@ -88,21 +83,26 @@ impl Plain {
             multisample: canvas.samples > 1,
             cull: material.cull,
         };
-        // Where a triangle is cut changes what is linear on the screen, so the guard band is the reference's.
-        let guard = 2.0 * 5120.0 / view.viewport.size().to_vec2();
+        let guard = 2.0 * f32::from(precision.guard_band.unwrap_or(5120)) / view.viewport.size().to_vec2();
         let planes =
             FRUSTUM.map(|plane| plane.with_w(plane.w * (plane.xy().abs().dot(guard) + plane.z.abs())));
+        let project = |mut vertex: Corner| {
+            if let (Some(haze), HazeSampling::ScreenLinear) = (haze, precision.haze) {
+                vertex.attributes[7] = match haze.curve {
+                    HazeCurve::Linear { start, end } => (vertex.attributes[6] - start) / (end - start),
+                    curve => curve.amount(vertex.attributes[6]),
+                };
+            }
+            vertex.project(view.viewport, view.depth.slice)
+        };
         let mut call = |indices: &[u16], corner: &dyn Fn(usize) -> Corner| {
             canvas.stats.draws += 1;
             canvas.stats.triangles += indices.len() as u32 / 3;
             for triangle in indices.as_chunks::<3>().0 {
                 for part in clip(triangle.map(|index| corner(index.into())), &planes).triangles() {
-                    raster.draw(
-                        &part.map(|vertex| vertex.project(view.viewport, view.depth.slice)),
-                        |fragment| {
-                            self.fragment(fragment, material, haze, scissor.is_none(), canvas);
-                        },
-                    );
+                    raster.draw(&part.map(project), |fragment| {
+                        self.fragment(fragment, material, haze, scissor.is_none(), canvas);
+                    });
                 }
             }
         };

@@ -9,7 +9,8 @@ pub fn precision(random: &mut Random) -> Precision {
         subpixel_bits: random.pick(&[4, 8]),
         perspective_color: random.pick(&[true, false]),
         haze: random.pick(&[HazeSampling::PerPixel, HazeSampling::PerVertex, HazeSampling::ScreenLinear]),
-        footprint: random.pick(&[Footprint::Length, Footprint::LargestComponent]),
+        footprint: random.pick(&[Footprint::Length, Footprint::LargestComponent, Footprint::AlongAxes]),
+        guard_band: random.pick(&[None, Some(100), Some(2000)]),
         completes_mips: random.pick(&[true, false]),
     }
 }
