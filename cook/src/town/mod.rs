@@ -1,8 +1,45 @@
 //! Grows the walled town from a seed.
 
+mod atlas;
+mod country;
+mod furniture;
+mod house;
+mod landmarks;
+mod mesh;
+mod paint;
+mod plan;
+mod props;
+mod random;
+mod rows;
+mod shapes;
+mod sites;
+mod streets;
+mod trees;
+mod wall;
+
+use glam::{Vec2, vec2, vec3};
+use grapnel_sim::sites::Sites;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::ir::World;
+use self::country::Country;
+use self::furniture::Furniture;
+use self::mesh::Mesh;
+use self::plan::Plan;
+use self::random::Random;
+use self::rows::Row;
+use crate::ir::{Daylight, Level, Surface, World};
+
+/// Late afternoon: the sun stands 28° up, a little south of west.
+const DAYLIGHT: Daylight = Daylight {
+    to_sun: vec3(-0.806_612, 0.469_472, 0.359_127),
+    sun: vec3(1.95, 1.38, 0.76),
+    above: vec3(0.46, 0.56, 0.8),
+    below: vec3(0.52, 0.41, 0.31),
+    zenith: [84, 134, 200],
+    haze: [222, 214, 204],
+    glow: [255, 222, 160],
+};
 
 /// The level that stands in for the town at a distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,12 +63,78 @@ pub struct Detail {
     pub coarsest: Coarsest,
 }
 
-/// The whole town, not yet lit.
-pub fn generate(seed: u64, _detail: &Detail) -> World {
-    solids(seed)
+/// Everything that a seed decides.
+struct Town {
+    plan: Plan,
+    rows: Vec<Row>,
+    sites: Sites,
+    country: Country,
+    furniture: Furniture,
 }
 
-/// The town's `collision` and `sites` alone, the same as [`generate`] gives for any [`Detail`].
-pub fn solids(_seed: u64) -> World {
-    World::default()
+impl Town {
+    fn new(seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let plan = Plan::new(&mut random);
+        let sites = sites::choose(&plan, &mut random.fork());
+        Self {
+            rows: rows::lay_out(&plan.blocks),
+            country: Country::new(&mut random.fork(), &sites::clearings(&sites, true)),
+            furniture: Furniture::new(&plan, &mut random.fork(), sites::clearings(&sites, false)),
+            plan,
+            sites,
+        }
+    }
+
+    fn draw(&self, level: Option<Level>, detail: Detail) -> Mesh {
+        let mut mesh = Mesh::new(level, detail);
+        streets::draw(&mut mesh, &self.plan);
+        for row in &self.rows {
+            match level {
+                Some(Level::Horizon) => row.draw_runs(&mut mesh),
+                _ => row.houses.iter().for_each(|house| house.draw(&mut mesh)),
+            }
+        }
+        self.plan.blocks.iter().for_each(|block| landmarks::draw(&mut mesh, block));
+        wall::draw(&mut mesh);
+        self.furniture.draw(&mut mesh);
+        self.sites.depots.iter().for_each(|&foot| props::depot(&mut mesh, foot));
+        self.country.draw(&mut mesh);
+        mesh
+    }
+
+    fn solids(&self) -> World {
+        // No profile has a say in what is solid.
+        let fixed = Detail { light_step: 1.0, ornaments: false, coarsest: Coarsest::Far };
+        let Mesh { collision, shadow_casters, .. } = self.draw(None, fixed);
+        World { collision, shadow_casters, sites: self.sites.clone(), daylight: DAYLIGHT, ..World::default() }
+    }
+}
+
+/// The whole town, not yet lit.
+pub fn generate(seed: u64, detail: &Detail) -> World {
+    let town = Town::new(seed);
+    let coarsest = if detail.coarsest == Coarsest::Far { Level::Far } else { Level::Horizon };
+    let levels = [Level::Near, Level::Middle, coarsest].into_par_iter();
+    let (patches, (atlas, solids)) = rayon::join(
+        || levels.flat_map_iter(|level| town.draw(Some(level), *detail).patches).collect(),
+        || (atlas::paint(), town.solids()),
+    );
+    let surface = |scroll| Surface { texture: Some(0), scroll, ..Surface::default() };
+    World {
+        textures: vec![atlas],
+        surfaces: vec![surface(Vec2::ZERO), surface(vec2(0.004, 0.0))],
+        patches,
+        ..solids
+    }
+}
+
+/// The town's `collision` and `sites` without its looks, the same as [`generate`] gives for any [`Detail`].
+pub fn solids(seed: u64) -> World {
+    Town::new(seed).solids()
+}
+
+/// How many houses stand inside the wall.
+pub fn house_count(seed: u64) -> usize {
+    Town::new(seed).rows.iter().map(|row| row.houses.len()).sum()
 }

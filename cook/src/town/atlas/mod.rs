@@ -1,0 +1,42 @@
+//! Paints the atlas: house fronts on the first page, materials and small pictures on the second.
+
+mod canvas;
+mod facades;
+mod materials;
+mod pictures;
+
+use image::{Rgba, RgbaImage};
+
+use self::canvas::Canvas;
+use super::paint::{ATLAS_HEIGHT, ATLAS_WIDTH, Facade, PANELS, WARES};
+use crate::ir::Texture;
+
+pub fn paint() -> Texture {
+    let mut image = RgbaImage::new(ATLAS_WIDTH, ATLAS_HEIGHT);
+    let mut paste = |(left, top): (u32, u32), canvas: Canvas| {
+        for (x, y, color) in canvas.pixels() {
+            image.put_pixel(
+                left + x,
+                top + y,
+                Rgba(color.extend(1.0).to_array().map(|c| (c * 255.0 + 0.5) as u8)),
+            );
+        }
+    };
+    let mut strips = Vec::new();
+    for facade in (0..Facade::COUNT).map(Facade) {
+        paste(facade.corner(), facades::paint(facade));
+        if let (0, top) = facade.corner() {
+            strips.extend([top..top + Facade::GABLE_ROWS, top + Facade::GABLE_ROWS..top + Facade::HEIGHT]);
+        }
+    }
+    for (strip, canvas) in materials::paint() {
+        paste((0, strip.top), canvas);
+        strips.push(strip.top..strip.top + strip.rows);
+    }
+    for (strip, squares) in [(PANELS, pictures::panels()), (WARES, pictures::wares())] {
+        (0..).zip(squares).for_each(|(index, canvas)| paste((index * strip.rows, strip.top), canvas));
+        strips.push(strip.top..strip.top + strip.rows);
+    }
+    strips.sort_by_key(|strip| strip.start);
+    Texture { image, strips }
+}
