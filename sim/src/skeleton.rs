@@ -17,6 +17,9 @@ pub const PLAYER_HEIGHT: f32 = 1.75;
 /// The name of the player's model in a pack.
 pub const PLAYER_MODEL: &str = "player";
 
+/// The name of a plainer model of the player, for the ghost of the best run.
+pub const GHOST_MODEL: &str = "ghost";
+
 /// The names of a giant's models in a pack: near, then far.
 pub const fn giant_models(build: Build) -> [&'static str; 2] {
     match build {

@@ -13,17 +13,19 @@ mod player;
 mod sculpt;
 mod shape;
 mod skin;
+mod sprites;
 mod stout;
 mod surface;
 mod trim;
 
 use glam::Vec3;
 use grapnel_sim::sites::Build;
-use grapnel_sim::skeleton::{PLAYER_MODEL, Skeleton, giant_models};
+use grapnel_sim::skeleton::{GHOST_MODEL, PLAYER_MODEL, Skeleton, giant_models};
 use rayon::prelude::*;
 
 use self::finish::{Rig, finish};
 use self::sculpt::{Detail, Sculptor};
+pub use self::sprites::sprites;
 
 /// How many triangles a profile spends on each body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ pub struct Density {
     pub player: u32,
     /// A giant close by.
     pub giant_near: u32,
-    /// A giant in the distance.
+    /// A giant in the distance, and the ghost of the best run.
     pub giant_far: u32,
     /// Whether each vertex of a far giant follows one bone only.
     pub rigid_far: bool,
@@ -77,7 +79,8 @@ pub fn build(density: Density) -> Vec<Model> {
         orders.push((near, skeleton, design, density.giant_near, Rig::Full));
         orders.push((far, skeleton, design, density.giant_far, far_rig));
     }
-    let models = orders.into_par_iter().map(|(name, skeleton, design, triangles, rig)| {
+    orders.push((GHOST_MODEL, &Skeleton::PLAYER, player::sculpt, density.giant_far, Rig::Reduced));
+let models = orders.into_par_iter().map(|(name, skeleton, design, triangles, rig)| {
         let mut sculptor = Sculptor::new(skeleton, Detail::for_triangles(triangles));
         design(&mut sculptor);
         finish(name, &sculptor, triangles, rig)
