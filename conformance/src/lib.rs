@@ -1,1 +1,42 @@
 //! Holds backends against the software reference, pixel by pixel.
+//!
+//! A [`Case`] is written once and recorded into a capture. The backend draws that, the reference draws it
+//! again with the backend's declared precision, and [`compare`] judges the two pictures.
+//!
+//! ```
+//! use grapnel_conformance::Suite;
+//!
+//! let run = Suite::standard().filtered(&["clear/"]).run(grapnel_soft::DRIVER, &mut |_, _, _| {});
+//! assert!(run.conforms(), "{run}");
+//! ```
+
+mod bisect;
+mod case;
+mod cases;
+mod compare;
+mod frames;
+mod guard;
+mod known;
+mod report;
+mod suite;
+mod verdict;
+
+pub use self::bisect::Divergence;
+pub use self::case::Case;
+pub use self::compare::*;
+pub use self::frames::*;
+pub use self::known::*;
+pub use self::report::{REPORT_PAGE, Report, ReportFile};
+pub use self::suite::{Observer, Suite};
+pub use self::verdict::*;
+
+/// Runs the standard suite on a backend, for a `#[test]`.
+///
+/// # Panics
+/// If the backend is unavailable or fails a case, with each failure and the command at which it begins.
+#[track_caller]
+pub fn assert_conforms(driver: grapnel_hal::Driver) {
+    let run = Suite::standard().run(driver, &mut |_, _, _| {});
+    assert!(run.conforms(), "{run}");
+    println!("{run}");
+}

@@ -1,0 +1,135 @@
+//! Self-contained HTML pages. Their data is JSON that a script puts on the page as text, never as markup.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use base64::Engine;
+use grapnel_hal::Image;
+use image::codecs::{jpeg::JpegEncoder, png};
+use image::{ExtendedColorType, ImageEncoder};
+use serde_json::{Value, json};
+
+use crate::case::file_stem;
+use crate::{Case, Evidence, Pictures, Run, Status, Tolerance, Verdict, compare};
+
+/// A file of a report: its name in the report's folder, and its bytes.
+pub type ReportFile = (String, Vec<u8>);
+
+/// The name of a report's page.
+pub const REPORT_PAGE: &str = "index.html";
+
+pub(crate) fn page(title: &str, script: &str, data: &Value) -> ReportFile {
+    // Without a `<`, nothing in the data can close its element.
+    let data = data.to_string().replace('<', "\\u003c");
+    let (style, common) = (include_str!("style.css"), include_str!("common.js"));
+    let html = format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n<body>\n\
+         <script id=\"data\" type=\"application/json\">{data}</script>\n\
+         <script>\n{common}{script}</script>\n</html>\n"
+    );
+    (REPORT_PAGE.into(), html.into_bytes())
+}
+
+/// A picture as a `data:` address: a PNG, or a JPEG if it may be `lossy`.
+pub(crate) fn data_url(picture: &Image, lossy: bool) -> String {
+    let (size, mut file) = (picture.size(), Vec::new());
+    let rgb: Vec<u8> = picture.pixels().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
+    let (width, height, color) = (size.width, size.height, ExtendedColorType::Rgb8);
+    let (kind, written) = if lossy {
+        ("jpeg", JpegEncoder::new_with_quality(&mut file, 85).write_image(&rgb, width, height, color))
+    } else {
+        let encoder =
+            png::PngEncoder::new_with_quality(&mut file, png::CompressionType::Level(2), png::FilterType::Up);
+        ("png", encoder.write_image(&rgb, width, height, color))
+    };
+    written.map_or_else(
+        |_| String::new(),
+        |()| format!("data:image/{kind};base64,{}", base64::prelude::BASE64_STANDARD.encode(file)),
+    )
+}
+
+/// Gathers the suite's evidence into a page, with the capture of each failure beside it.
+#[derive(Default)]
+pub struct Report {
+    cases: Vec<Value>,
+    /// Each different picture once, since most backends share their reference.
+    pictures: Vec<String>,
+    places: HashMap<u64, usize>,
+    captures: Vec<ReportFile>,
+}
+
+impl Report {
+    /// A picture that passed and has more pixels than this is kept as a JPEG, so that the page stays small.
+    const LARGEST_EXACT_PASS: usize = 320 * 240;
+
+    /// Adds one case on one backend; an [`Observer`](crate::Observer) calls this.
+    pub fn add(&mut self, backend: &str, case: &Case, verdict: &Verdict, evidence: &Evidence) {
+        let passed = verdict.status == Status::Passed;
+        let capture = evidence.capture.as_ref().filter(|_| !passed).map(|capture| {
+            let name = format!("{}.{}.cap", file_stem(backend), case.stem());
+            self.captures.push((name.clone(), capture.encode()));
+            name
+        });
+        let entry = json!({
+            "backend": backend,
+            "verdict": verdict,
+            "capture": capture,
+            "whole": self.views(&evidence.pictures, &case.tolerance, passed),
+            "prefix": self.views(&evidence.at_divergence, &case.tolerance, false),
+        });
+        match self
+            .cases
+            .iter_mut()
+            .find(|row| row["name"] == case.name)
+            .and_then(|row| row["results"].as_array_mut())
+        {
+            Some(results) => results.push(entry),
+            None => self.cases.push(json!({
+                "name": case.name,
+                "about": case.about,
+                "tolerance": case.tolerance,
+                "tolerance_reason": case.tolerance_reason,
+                "results": [entry],
+            })),
+        }
+    }
+
+    /// The page and the captures.
+    pub fn into_files(mut self, runs: &[Run]) -> Vec<ReportFile> {
+        let runs: Vec<_> = runs.iter().map(Run::to_json).collect();
+        let data = json!({ "runs": runs, "cases": self.cases, "pictures": self.pictures });
+        self.captures.push(page("Grapnel conformance", include_str!("conformance.js"), &data));
+        self.captures
+    }
+
+    fn views(
+        &mut self,
+        Pictures { reference, result }: &Pictures,
+        tolerance: &Tolerance,
+        passed: bool,
+    ) -> Value {
+        let Some(size) =
+            reference.as_ref().or(result.as_ref()).map(Image::size).filter(|size| size.area() > 0)
+        else {
+            return Value::Null;
+        };
+        let lossy = passed && size.area() > Self::LARGEST_EXACT_PASS;
+        let comparison =
+            reference.as_ref().zip(result.as_ref()).and_then(|(a, b)| compare(a, b, tolerance).ok());
+        let heat = comparison.map(|comparison| comparison.heat_map());
+        let [reference, result, heat] =
+            [reference, result, &heat].map(|picture| Some(self.keep(picture.as_ref()?, lossy)));
+        json!({ "reference": reference, "result": result, "heat": heat, "size": size, "lossy": lossy })
+    }
+
+    fn keep(&mut self, picture: &Image, lossy: bool) -> usize {
+        let mut hasher = DefaultHasher::new();
+        (picture.size(), picture.bytes(), lossy).hash(&mut hasher);
+        *self.places.entry(hasher.finish()).or_insert_with(|| {
+            self.pictures.push(data_url(picture, lossy));
+            self.pictures.len() - 1
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! Runs cases on a backend and judges them.
+
+use grapnel_hal::{Backend, Capabilities, Capture, Driver, Error, Image, Result};
+use grapnel_soft::Soft;
+
+use crate::bisect::bisect;
+use crate::guard::{Subject, guarded};
+use crate::*;
+
+/// Cases, in the order in which a new backend should take them on.
+pub struct Suite {
+    /// The cases.
+    pub cases: Vec<Case>,
+    /// The failures to expect.
+    pub known: Vec<KnownFailure>,
+}
+
+/// Is shown each case as soon as it is judged.
+pub type Observer<'a> = &'a mut dyn FnMut(&Case, &Verdict, &Evidence);
+
+impl Suite {
+    /// Every built-in case.
+    pub fn standard() -> Self {
+        let known = KnownFailure::parse_list(include_str!("../known-failures.txt"));
+        Self { cases: cases::all(), known: known.expect("the built-in list is well formed") }
+    }
+
+    /// Keeps the cases whose names contain any of `texts`, in either letter case.
+    pub fn filtered(mut self, texts: &[impl AsRef<str>]) -> Self {
+        let texts: Vec<_> = texts.iter().map(|text| text.as_ref().trim().to_lowercase()).collect();
+        self.cases.retain(|case| texts.iter().any(|text| case.name.to_lowercase().contains(text)));
+        self
+    }
+
+    /// Runs every case on a backend, one after another on one device.
+    pub fn run(&self, driver: Driver, observer: Observer) -> Run {
+        self.run_with(driver.name, driver.open, observer)
+    }
+
+    /// As [`Self::run`], for a backend that a closure opens.
+    pub fn run_with(
+        &self,
+        backend: &str,
+        open: impl Fn() -> Result<Box<dyn Backend>>,
+        observer: Observer,
+    ) -> Run {
+        let mut subject = Subject::new(Box::new(open));
+        let capabilities = match subject.with(|device| Ok(device.capabilities().clone())) {
+            Ok(capabilities) => capabilities,
+            Err(error) => {
+                return Run {
+                    backend: backend.into(),
+                    capabilities: Err(error.to_string()),
+                    verdicts: Vec::new(),
+                };
+            }
+        };
+        self.judge_all(backend, &capabilities, observer, |trial| {
+            let capture = trial.record(&capabilities)?;
+            let result = subject.draw(&capture);
+            if let Err(error @ Error::Exhausted { .. }) = &result {
+                trial.excuse(&error.to_string())?;
+            }
+            trial.judge(&capture, result.map_err(|error| error.to_string())).inspect_err(|_| {
+                trial.diagnose(&capture, &mut subject);
+            })
+        })
+    }
+
+    /// Runs `attempt` on each case, and applies the known failures to how it ends.
+    pub(crate) fn judge_all(
+        &self,
+        backend: &str,
+        capabilities: &Capabilities,
+        observer: Observer,
+        mut attempt: impl FnMut(&mut Trial) -> Result<(), Stop>,
+    ) -> Run {
+        let mut reference = Subject::new(Box::new(|| Ok(Box::new(Soft::like(capabilities)))));
+        let judge = |case: &Case| {
+            let verdict = Verdict {
+                case: case.name.clone(),
+                status: Status::Passed,
+                reason: String::new(),
+                figures: None,
+                divergence: None,
+            };
+            let mut trial = Trial { case, reference: &mut reference, verdict, evidence: Evidence::default() };
+            let ending = attempt(&mut trial);
+            let Trial { mut verdict, evidence, .. } = trial;
+            let known = self.known.iter().find(|known| known.covers(backend, &case.name));
+            (verdict.status, verdict.reason) = match (ending, known.map(|known| &known.reason)) {
+                (Ok(()), None) => (Status::Passed, String::new()),
+                (Ok(()), Some(why)) => {
+                    (Status::Failed, format!("it passes, but is listed as a known failure ({why})"))
+                }
+                (Err(Stop::Failed(reason)), None) => (Status::Failed, reason + &verdict.reason),
+                (Err(Stop::Failed(reason)), Some(why)) => (Status::Known, format!("{why} ({reason})")),
+                (Err(Stop::Unsupported(reason)), _) => (Status::Unsupported, reason),
+            };
+            observer(case, &verdict, &evidence);
+            verdict
+        };
+        let verdicts = self.cases.iter().map(judge).collect();
+        Run { backend: backend.into(), capabilities: Ok(capabilities.clone()), verdicts }
+    }
+}
+
+/// Why a case did not pass.
+pub(crate) enum Stop {
+    Unsupported(String),
+    Failed(String),
+}
+
+/// One case being judged.
+pub(crate) struct Trial<'a, 'open> {
+    pub case: &'a Case,
+    reference: &'a mut Subject<'open>,
+    verdict: Verdict,
+    evidence: Evidence,
+}
+
+impl Trial<'_, '_> {
+    pub fn record(&self, capabilities: &Capabilities) -> Result<Capture, Stop> {
+        guarded(|| self.case.record(capabilities)).map_err(|error| match &error {
+            Error::Command { rule, .. } | Error::Call { rule, .. } if error.is_unsupported() => {
+                Stop::Unsupported(rule.to_string())
+            }
+            _ => Stop::Failed(format!("the case cannot be recorded: {error}")),
+        })
+    }
+
+    /// Stops a case that the backend has run out of something on, if the case allows that.
+    pub fn excuse(&self, exhaustion: &str) -> Result<(), Stop> {
+        if self.case.may_exhaust { Err(Stop::Unsupported(exhaustion.into())) } else { Ok(()) }
+    }
+
+    /// Holds what the backend made of `capture` against the reference.
+    pub fn judge(&mut self, capture: &Capture, result: Result<Image, String>) -> Result<(), Stop> {
+        let (pictures, figures, ending) = self.weigh(capture, result);
+        (self.evidence.capture, self.evidence.pictures) = (Some(capture.clone()), pictures);
+        self.verdict.figures = figures;
+        ending.map_err(Stop::Failed)
+    }
+
+    fn weigh(
+        &mut self,
+        capture: &Capture,
+        result: Result<Image, String>,
+    ) -> (Pictures, Option<Figures>, Result<(), String>) {
+        let reference =
+            self.reference.draw(capture).map_err(|error| format!("the reference failed: {error}"));
+        let figures = match (&reference, &result) {
+            (Ok(reference), Ok(result)) => compare(reference, result, &self.case.tolerance)
+                .map(|comparison| comparison.figures)
+                .map_err(|mismatch| mismatch.to_string()),
+            (Err(reason), _) | (_, Err(reason)) => Err(reason.clone()),
+        };
+        let ending = figures.clone().and_then(|figures| {
+            let faults = figures.faults(&self.case.tolerance);
+            if faults.is_empty() { Ok(()) } else { Err(faults.join(", and ")) }
+        });
+        (Pictures { reference: reference.ok(), result: result.ok() }, figures.ok(), ending)
+    }
+
+    /// Looks for the cause of a failure, on a fresh backend.
+    fn diagnose(&mut self, capture: &Capture, subject: &mut Subject) {
+        subject.close();
+        let mut attempt = |capture: &Capture| {
+            let (pictures, _, ending) =
+                self.weigh(capture, subject.draw(capture).map_err(|error| error.to_string()));
+            ending.is_err().then_some(pictures)
+        };
+        if attempt(capture).is_none() {
+            self.verdict.reason =
+                "; it passes on a fresh backend, so an earlier case left state behind".into();
+        } else if let Some((divergence, prefix)) = bisect(capture, |prefix| attempt(prefix).is_some()) {
+            if prefix != *capture {
+                self.evidence.at_divergence = attempt(&prefix).unwrap_or_default();
+            }
+            self.verdict.divergence = Some(divergence);
+        }
+    }
+}

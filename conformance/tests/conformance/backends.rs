@@ -1,0 +1,18 @@
+//! Every backend passes all that it declares. A missing driver is a failure, never a pass.
+
+use grapnel_conformance::assert_conforms;
+
+#[test]
+fn soft() {
+    assert_conforms(grapnel_soft::DRIVER);
+}
+
+#[test]
+fn wgpu() {
+    assert_conforms(grapnel_wgpu::DRIVER);
+}
+
+#[test]
+fn gles2() {
+    assert_conforms(grapnel_gles2::DRIVER);
+}
