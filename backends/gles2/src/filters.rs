@@ -28,9 +28,8 @@ impl Frame<'_> {
             self.state.texture(2, rays.texture(), Sampling::SMOOTH);
         }
         let [a, b, c, d] = post.speed_taps();
-        // The shrinking step leaves the filter smooth, and changing it twice a frame costs more than it saves.
-        let exact = post.speed_blur == 0.0 && !post.needs_glow();
-        self.state.texture(0, unfiltered.texture(), if exact { Sampling::EXACT } else { Sampling::SMOOTH });
+        let sampling = if post.speed_blur == 0.0 { Sampling::EXACT } else { Sampling::SMOOTH };
+        self.state.texture(0, unfiltered.texture(), sampling);
         let taps = [a, b, c, d, Post::enlarge_tap(size)];
         self.filter(Key::Compose(post.features().bits()), &taps, post, &canvas.picture)
     }

@@ -26,6 +26,9 @@ pub struct Gl {
     es3: bool,
     /// Whether a mip chain may stop early.
     pub has_max_level: bool,
+    /// llvmpipe emulates `mediump` with half floats, at half the speed. Held to ES 2.0 it stands in for a phone,
+    /// so there it keeps them.
+    pub prefers_full_floats: bool,
     /// The best depth format, and its attachment point.
     pub depth: (u32, u32),
 }
@@ -54,7 +57,10 @@ impl Gl {
             (glow::DEPTH_COMPONENT16, glow::DEPTH_ATTACHMENT)
         };
         let has_max_level = has("GL_APPLE_texture_max_level");
-        Self { context, make_current: None, discard: None, es3, has_max_level, depth }
+        // SAFETY: the caller's promise.
+        let renderer = unsafe { context.get_parameter_string(glow::RENDERER) };
+        let prefers_full_floats = es3 && renderer.starts_with("llvmpipe");
+        Self { context, make_current: None, discard: None, es3, has_max_level, prefers_full_floats, depth }
     }
 
     /// # Safety

@@ -106,7 +106,7 @@ impl Programs {
 
 impl Key {
     /// The vertex and fragment shaders' text.
-    fn sources(self, bones: u32) -> [String; 2] {
+    fn sources(self, gl: &Gl, bones: u32) -> [String; 2] {
         const TRIANGLES: [&str; 2] =
             [include_str!("shaders/triangles.vert"), include_str!("shaders/triangles.frag")];
         const FILTER: [&str; 2] = [include_str!("shaders/filter.vert"), include_str!("shaders/filter.frag")];
@@ -137,7 +137,9 @@ impl Key {
         };
         let defines: String =
             defines.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect();
-        bodies.map(|body| format!("#version 100\n{defines}{}{body}", include_str!("shaders/prelude.glsl")))
+        let coarse = if gl.prefers_full_floats { "FINE" } else { "mediump" };
+        let prelude = include_str!("shaders/prelude.glsl");
+        bodies.map(|body| format!("#version 100\n#define COARSE {coarse}\n{defines}{prelude}{body}"))
     }
 }
 
@@ -147,7 +149,7 @@ fn link(gl: &Gl, key: Key, bones: u32) -> Result<Program> {
         let name = gl.create_program().map_err(Error::Device)?;
         let mut shaders = Vec::new();
         for (stage, source) in
-            [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(key.sources(bones))
+            [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(key.sources(gl, bones))
         {
             let shader = gl.create_shader(stage).map_err(Error::Device)?;
             gl.shader_source(shader, &source);

@@ -1,11 +1,11 @@
-precision mediump float;
+precision COARSE float;
 
 // The haze's colour, and the mip bias.
 uniform vec4 u_fragment;
 
 varying vec4 v_color;
 #if TEXTURED
-uniform sampler2D u_image;
+uniform COARSE sampler2D u_image;
 varying FINE vec2 v_uv;
 #endif
 #if HAZE

@@ -6,7 +6,7 @@ attribute vec4 a_color;
 attribute vec4 a_position;
 
 invariant gl_Position;
-varying mediump vec4 v_color;
+varying COARSE vec4 v_color;
 #if TEXTURED
 varying vec2 v_uv;
 #endif
