@@ -10,7 +10,7 @@ use crate::solids::Solids;
 use crate::wire::{Anchor, REACH, Side};
 
 /// Degrees from the heading toward the wire's side.
-const AZIMUTHS: [f32; 7] = [2.0, 33.0, 16.0, 62.0, 8.0, 45.0, 24.0];
+const AZIMUTHS: [f32; 7] = [1.0, 32.0, 15.0, 58.0, 7.0, 43.0, 23.0];
 /// Degrees above the horizon, and the width of the band that each ray wanders over from pass to pass.
 const ELEVATIONS: [(f32, f32); 6] =
     [(-16.0, 12.0), (-4.0, 9.0), (5.0, 8.0), (13.0, 10.0), (23.0, 14.0), (37.0, 25.0)];
@@ -52,9 +52,11 @@ impl Outlook {
             return None;
         }
         let (best, inverse) = (24.0 + 0.55 * self.speed, 1.0 / distance);
-        let wide = max(aside * inverse - 0.3, 0.0);
+        let (rise, wide) = (span.y * inverse, max(aside * inverse - 0.3, 0.0));
+        // What lies below pulls the player into the ground, so it is a last resort.
+        let height = 2.0 * (rise - BEST_RISE).abs() + 2.0 * max(-rise, 0.0);
         let bonus = if anchor.giant.is_some() { GIANT_BONUS } else { 0.0 };
-        Some((distance - best).abs() / best + 2.0 * (span.y * inverse - BEST_RISE).abs() + 1.6 * wide - bonus)
+        Some((distance - best).abs() / best + height + 1.6 * wide - bonus)
     }
 }
 
@@ -74,16 +76,16 @@ impl Fan {
     pub fn cast(&mut self, side: Side, outlook: Outlook, solids: &Solids) {
         let column = self.columns as usize % Self::COLUMNS;
         self.columns = (self.columns + 1) % (Self::COLUMNS as u32 * 1024);
-        // Steps of the golden ratio spread the passes evenly, so thin things are found sooner or later.
-        let wander = math::fract(self.columns as f32 * 0.618_034);
-        let (sin, cos) = math::sin_cos((AZIMUTHS[column] + wander * 4.0).to_radians());
+        // Irrational steps spread the passes evenly, so thin things are found sooner or later.
+        let pass = (self.columns / Self::COLUMNS as u32) as f32;
+        let wander = math::fract(pass * 0.569_84 + column as f32 * 0.618_034);
+        let azimuth = AZIMUTHS[column] + 8.0 * math::fract(pass * 0.754_878);
+        let (sin, cos) = math::sin_cos(azimuth.to_radians());
         let bearing = outlook.heading * cos + outlook.heading.to_right() * (sin * side.sign());
         let slots = &mut self.found[column * ELEVATIONS.len()..];
         for (slot, (lowest, band)) in slots.iter_mut().zip(ELEVATIONS) {
             let (sin, cos) = math::sin_cos((lowest + band * wander).to_radians());
-            let surface = solids.ray(outlook.from, (bearing * cos).with_y(sin), REACH);
-            // Flat ground below would only pull the player into it.
-            *slot = surface.filter(|surface| surface.hit.normal.y < 0.95 || sin > 0.0).map(Anchor::from);
+            *slot = solids.ray(outlook.from, (bearing * cos).with_y(sin), REACH).map(Anchor::from);
         }
     }
 

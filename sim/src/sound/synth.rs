@@ -3,10 +3,11 @@
 //! Every sound is one recipe: two partials that glide, and a band of noise, under one envelope. Loudness only
 //! ever moves through a filter and phases never reset, so nothing clicks, however sounds overlap.
 
+use core::array::from_fn;
 use core::f32::consts::TAU;
 
 use super::{Cues, EFFECTS, Levels};
-use crate::math::{self, lerp, min};
+use crate::math::{self, lerp, max, min};
 
 /// Frames mixed at a time; lasting sounds are retuned between blocks.
 const BLOCK: usize = 64;
@@ -16,6 +17,8 @@ const FADE: f32 = 0.03;
 const INAUDIBLE: f32 = 2e-5;
 /// The largest sample, as a share of full scale.
 const CEILING: f32 = 0.92;
+/// The square of the mix's level at which the output starts to bend.
+const HEADROOM: f32 = 1.5;
 /// The rates that it accepts, in frames a second.
 const RATES: core::ops::RangeInclusive<u32> = 8_000..=384_000;
 
@@ -38,7 +41,7 @@ const fn recipe(tone: (f32, f32, f32, f32), noise: (f32, f32, f32), envelope: (f
 }
 
 const HOOK: Recipe = recipe((0.12, 1300.0, 380.0, 1.5), (0.75, 700.0, 3600.0), (0.003, 0.07));
-const BITE: Recipe = recipe((0.22, 760.0, 700.0, 2.76), (0.6, 150.0, 1800.0), (0.002, 0.04));
+const BITE: Recipe = recipe((0.22, 760.0, 700.0, 2.76), (0.6, 150.0, 1800.0), (0.003, 0.04));
 const STEP: Recipe = recipe((0.12, 130.0, 70.0, 2.3), (0.4, 120.0, 900.0), (0.003, 0.025));
 
 /// In the order of [`Effect`](super::Effect).
@@ -49,11 +52,11 @@ const RECIPES: [Recipe; EFFECTS] = [
     Recipe { pan: 0.4, ..BITE },
     Recipe { pan: -0.15, ..STEP },
     Recipe { pan: 0.15, ..STEP },
-    recipe((0.16, 260.0, 180.0, 3.1), (0.2, 500.0, 2000.0), (0.002, 0.025)),
+    recipe((0.16, 260.0, 180.0, 3.1), (0.2, 500.0, 2000.0), (0.003, 0.025)),
     recipe((0.16, 150.0, 60.0, 2.0), (0.95, 250.0, 2600.0), (0.005, 0.1)),
     recipe((0.5, 105.0, 48.0, 1.7), (1.3, 60.0, 700.0), (0.003, 0.075)),
     recipe((0.04, 1900.0, 900.0, 1.33), (1.0, 1100.0, 3800.0), (0.03, 0.06)),
-    recipe((0.22, 1480.0, 1400.0, 2.41), (0.8, 500.0, 4200.0), (0.002, 0.22)),
+    recipe((0.22, 1480.0, 1400.0, 2.41), (0.8, 500.0, 4200.0), (0.003, 0.22)),
     recipe((0.34, 128.0, 62.0, 2.03), (0.6, 120.0, 420.0), (0.15, 0.45)),
     recipe((0.6, 62.0, 34.0, 1.6), (3.2, 25.0, 190.0), (0.008, 0.4)),
     recipe((0.2, 520.0, 1040.0, 1.5), (0.3, 1500.0, 4000.0), (0.02, 0.16)),
@@ -100,7 +103,7 @@ impl Tuning {
             // White noise spreads over the whole rate, so a band of it needs more at a higher one.
             noise: noise.0 / math::sqrt(22_050.0 * period),
             band: (share(TAU * noise.1 * period), share(TAU * noise.2 * period)),
-            rise: share(period / envelope.0),
+            rise: share(2.0 * period / envelope.0),
             fall: if envelope.1 > 0.0 { period / envelope.1 } else { 0.0 },
             gains: [min(1.0 - pan, 1.0), min(1.0 + pan, 1.0)],
         }
@@ -110,18 +113,20 @@ impl Tuning {
 #[derive(Clone, Copy, Default)]
 struct Voice {
     tuning: Tuning,
-    /// The loudness, and what it is heading for.
+    /// The loudness follows `swell`, which follows `goal`: two lags round off the corner of an onset.
     level: f32,
+    swell: f32,
     goal: f32,
     /// Turns per sample.
     pitch: f32,
     /// A whole turn is the range of the type.
     phases: [i32; 2],
     filters: [f32; 3],
+    noise: u32,
 }
 
 impl Voice {
-    fn add_to(&mut self, mix: &mut [[f32; 2]], seed: &mut u32) {
+    fn add_to(&mut self, mix: &mut [[f32; 2]]) {
         const TURN: f32 = 4_294_967_296.0;
         if self.level < INAUDIBLE && self.goal < INAUDIBLE {
             return;
@@ -131,12 +136,20 @@ impl Voice {
             let x = phase as f32 * (2.0 / TURN);
             4.0 * x * (1.0 - x.abs())
         };
-        let Self { tuning, mut level, mut goal, pitch, mut phases, filters: [mut soft, mut high, mut low] } =
-            *self;
+        let Self {
+            tuning,
+            mut level,
+            mut swell,
+            mut goal,
+            pitch,
+            mut phases,
+            filters: [mut soft, mut high, mut low],
+            ..
+        } = *self;
         let steps = [pitch, pitch * tuning.overtone].map(|pitch| (pitch * TURN) as i32);
         for frame in &mut *mix {
-            *seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            soft += (*seed as i32 as f32 * (2.0 / TURN) - soft) * tuning.band.1;
+            self.noise = self.noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            soft += (self.noise as i32 as f32 * (2.0 / TURN) - soft) * tuning.band.1;
             high += (soft - high) * tuning.band.1;
             low += (high - low) * tuning.band.0;
             let mut sample = (high - low) * tuning.noise;
@@ -145,12 +158,13 @@ impl Voice {
                 sample += (wave(phases[0]) + 0.45 * wave(phases[1])) * tuning.tone;
             }
             goal -= goal * tuning.fall;
-            level += (goal - level) * tuning.rise;
+            swell += (goal - swell) * tuning.rise;
+            level += (swell - level) * tuning.rise;
             frame[0] += sample * level * tuning.gains[0];
             frame[1] += sample * level * tuning.gains[1];
         }
         let pitch = lerp(pitch, tuning.last_pitch, min(tuning.fall * mix.len() as f32, 1.0));
-        *self = Self { tuning, level, goal, pitch, phases, filters: [soft, high, low] };
+        *self = Self { tuning, level, swell, goal, pitch, phases, filters: [soft, high, low], ..*self };
     }
 }
 
@@ -160,24 +174,25 @@ pub struct Synth {
     /// Seconds per frame.
     period: f32,
     volume: f32,
+    levels: Levels,
     /// The counts of the effects that have been begun.
     begun: [u8; EFFECTS],
     effects: [Voice; EFFECTS],
     lasting: [Voice; LASTING],
-    seed: u32,
 }
 
 impl Synth {
     /// A silent synthesiser for `rate` frames a second, which is held to 8,000 to 384,000.
     pub fn new(rate: u32) -> Self {
         let period = 1.0 / rate.clamp(*RATES.start(), *RATES.end()) as f32;
+        let voice = |index: usize| Voice { noise: math::scramble(index as u32), ..Voice::default() };
         Self {
             period,
             volume: 0.0,
+            levels: Levels::default(),
             begun: [0; EFFECTS],
-            effects: RECIPES.map(|recipe| Voice { tuning: Tuning::new(&recipe, period), ..Voice::default() }),
-            lasting: [Voice::default(); LASTING],
-            seed: 1,
+            effects: from_fn(|index| Voice { tuning: Tuning::new(&RECIPES[index], period), ..voice(index) }),
+            lasting: from_fn(|index| voice(EFFECTS + index)),
         }
     }
 
@@ -188,43 +203,50 @@ impl Synth {
             if core::mem::replace(&mut self.begun[index], count) != count {
                 self.effects[index].goal = f32::from(strength) / 255.0;
                 // A little chance in the pitch keeps a repeated sound from sounding like a recording.
-                let detune = 0.94 + 0.12 * math::chance(self.seed);
+                let detune = 0.94 + 0.12 * math::chance(self.effects[index].noise);
                 self.effects[index].pitch = RECIPES[index].tone.1 * detune * self.period;
             }
-        }
-        for (voice, (recipe, loudness)) in self.lasting.iter_mut().zip(lasting(cues.levels)) {
-            (voice.tuning, voice.goal) = (Tuning::new(&recipe, self.period), loudness);
         }
         for block in frames.chunks_mut(BLOCK) {
             if wanted == 0.0 && self.volume == 0.0 {
                 block.fill([0; 2]);
                 for voice in &mut self.effects {
-                    (voice.level, voice.goal) = (0.0, 0.0);
+                    (voice.level, voice.swell, voice.goal) = (0.0, 0.0, 0.0);
                 }
             } else {
+                self.glide_to(cues.levels, block.len());
                 self.mix(block, wanted);
             }
+        }
+    }
+
+    /// Retunes the lasting sounds for a block of `frames`.
+    fn glide_to(&mut self, wanted: Levels, frames: usize) {
+        let glide = min(frames as f32 * self.period / FADE, 1.0);
+        self.levels = Levels {
+            wind: lerp(self.levels.wind, wanted.wind, glide),
+            reel: lerp(self.levels.reel, wanted.reel, glide),
+            ..wanted
+        };
+        for (voice, (recipe, loudness)) in self.lasting.iter_mut().zip(lasting(self.levels)) {
+            (voice.tuning, voice.goal) = (Tuning::new(&recipe, self.period), loudness);
+            voice.pitch = voice.tuning.last_pitch;
         }
     }
 
     fn mix(&mut self, block: &mut [[i16; 2]], wanted: f32) {
         let mut mix = [[0.0; 2]; BLOCK];
         let mix = &mut mix[..block.len()];
-        let glide = min(block.len() as f32 * self.period * 25.0, 1.0);
-        for voice in &mut self.lasting {
-            voice.pitch = lerp(voice.pitch, voice.tuning.last_pitch, glide);
-        }
         for voice in self.lasting.iter_mut().chain(&mut self.effects) {
-            voice.add_to(mix, &mut self.seed);
+            voice.add_to(mix);
         }
         let fade = self.period / FADE;
         for (frame, mixed) in block.iter_mut().zip(mix) {
             self.volume = math::approach(self.volume, wanted, fade);
-            *frame = mixed.map(|sample| {
-                // A cubic that flattens out at 1.5, so loud moments bend instead of clipping.
-                let x = sample.clamp(-1.5, 1.5);
-                ((x - x * x * x * (4.0 / 27.0)) * self.volume * (CEILING * 32_767.0)) as i16
-            });
+            // A curve that nears one and never gets there, so loud moments bend instead of clipping.
+            let loudest = max(mixed[0].abs(), mixed[1].abs());
+            let gain = self.volume * (CEILING * 32_767.0) / math::sqrt(HEADROOM + loudest * loudest);
+            *frame = mixed.map(|sample| (sample * gain) as i16);
         }
     }
 }

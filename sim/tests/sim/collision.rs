@@ -1,0 +1,143 @@
+use glam::{Mat3, Vec2, Vec3, vec3};
+use grapnel_sim::life::Life;
+use grapnel_sim::math::{chance, nearest_on_segment};
+use grapnel_sim::sites::{Build, GiantSite, Lane, Sites, Stand};
+use grapnel_sim::world::{WorldError, encode};
+use grapnel_sim::{Autopilot, Buttons, Input, Sim, World};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::arena::{assert_near, block};
+
+/// A point of the half-metre lattice, which the grid holds exactly.
+fn point(seed: u32, size: f32) -> Vec3 {
+    Vec3::from([0, 1, 2].map(|axis| ((chance(seed * 3 + axis) - 0.5) * size * 2.0).round() * 0.5))
+}
+
+fn clutter(count: u32) -> Vec<[Vec3; 3]> {
+    let piece = |index: u32| match (point(index * 4, 60.0), index % 4) {
+        (at, 0) => block(at, at + point(index * 4 + 1, 12.0).abs() + 0.5),
+        (at, _) => vec![[1, 2, 3].map(|corner| at + point(index * 4 + corner, 14.0))],
+    };
+    let has_area = |[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a) != Vec3::ZERO;
+    (0..count).flat_map(piece).filter(has_area).collect()
+}
+
+fn open(triangles: &[[Vec3; 3]]) -> World {
+    World::open(encode(triangles, &Sites::default()).unwrap()).unwrap()
+}
+
+/// Where a line meets a triangle, by solving for it directly.
+fn meets(from: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+    let solved = Mat3::from_cols(b - a, c - a, -direction).inverse() * (from - a);
+    (solved.x >= 0.0 && solved.y >= 0.0 && solved.x + solved.y <= 1.0).then_some(solved.z)
+}
+
+fn distance_to(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
+    let edges =
+        [(a, b), (b, c), (c, a)].map(|(from, to)| nearest_on_segment(point, from, to).distance(point));
+    let face = meets(point, (b - a).cross(c - a).normalize(), [a, b, c]).map(f32::abs);
+    edges.into_iter().chain(face).fold(f32::MAX, f32::min)
+}
+
+#[test]
+fn queries_agree_with_trying_every_triangle() {
+    let triangles = clutter(300);
+    let (world, mut hits) = (open(&triangles), 0);
+    for index in 0..1500 {
+        let from = point(9000 + index, 70.0) + chance(index) * 0.4 + 0.01;
+        let direction = (point(20_000 + index, 50.0) + chance(!index)).normalize();
+        let all = triangles.iter().filter_map(|&corners| meets(from, direction, corners));
+        let expected = all.filter(|along| (0.0..40.0).contains(along)).reduce(f32::min);
+        let hit = world.ray(from, direction, 40.0);
+        assert_near(hit.map_or(-1.0, |hit| hit.distance), expected.unwrap_or(-1.0), 0.01);
+        assert!(hit.is_none_or(|hit| hit.normal.is_normalized() && hit.normal.dot(direction) <= 0.0));
+        assert_eq!(world.is_clear(from, from + direction * 40.0), hit.is_none());
+        hits += u32::from(hit.is_some());
+
+        let expected = triangles.iter().map(|&corners| distance_to(from, corners)).fold(3.0, f32::min);
+        assert_near(world.nearest(from, 3.0).map_or(3.0, |hit| hit.distance), expected, 0.002);
+    }
+    assert!(hits > 400, "only {hits} rays hit");
+}
+
+#[test]
+fn no_ray_slips_through_an_edge_or_a_corner() {
+    let (low, high) = (vec3(1000.0, 0.0, -1013.0), vec3(1007.0, 9.0, -1000.0));
+    let (world, from) = (open(&block(low, high)), vec3(1002.1, 3.3, -1004.7));
+    for [a, b, c] in block(low, high) {
+        for (step, (start, end)) in
+            (0..=50).flat_map(|step| [(a, b), (b, c), (c, a)].map(|edge| (step, edge)))
+        {
+            assert!(
+                world.ray(from, (start.lerp(end, step as f32 / 50.0) - from).normalize(), 30.0).is_some()
+            );
+        }
+    }
+}
+
+#[test]
+fn awkward_inputs_encode() {
+    let triangle = [Vec3::ZERO, Vec3::X, Vec3::Z];
+    assert!(open(&[]).ray(Vec3::Y, Vec3::NEG_Y, 9.0).is_none());
+    assert!(open(&[[Vec3::ONE; 3]]).nearest(Vec3::ONE, 9.0).is_none());
+    assert!(open(&vec![triangle; 5000]).ray(vec3(0.2, 1.0, 0.2), Vec3::NEG_Y, 9.0).is_some());
+    assert!(open(&[triangle]).ray(Vec3::NAN, Vec3::NAN, f32::INFINITY).is_none());
+}
+
+#[test]
+fn unusable_inputs_are_named() {
+    for bad in [f32::NAN, f32::INFINITY, 1e5] {
+        let triangles = [[Vec3::ZERO, Vec3::X, Vec3::Z], [Vec3::ZERO, Vec3::X, Vec3::splat(bad)]];
+        assert_eq!(encode(&triangles, &Sites::default()), Err(WorldError::TriangleOutOfRange(1)));
+        let sites = Sites { depots: vec![Vec3::splat(bad)], ..Sites::default() };
+        assert_eq!(encode(&[], &sites), Err(WorldError::BadSites("a point is out of range")));
+    }
+    let mut newer = sample();
+    newer[4] += 1;
+    assert_eq!(World::open(newer).err(), Some(WorldError::Version(2)));
+}
+
+fn sample() -> Vec<u8> {
+    let points = |seed: u32| (0..3).map(|index| point(seed + index, 60.0)).collect();
+    let stand = Stand { position: vec3(4.0, 0.0, -9.0), yaw: 1.0 };
+    let sites = Sites {
+        spawn: Stand::default(),
+        giants: vec![GiantSite { stand, build: Build::Stout, height: 12.0 }],
+        depots: points(10),
+        route: points(20),
+        lanes: vec![Lane { points: points(30), width: 8.0 }],
+        roosts: points(40),
+        radius: 50.0,
+    };
+    encode(&clutter(8), &sites).unwrap()
+}
+
+#[test]
+fn every_cut_is_refused() {
+    let bytes = sample();
+    assert!(World::open(bytes.clone()).is_ok());
+    assert!((0..bytes.len()).all(|length| World::open(Vec::from(&bytes[..length])).is_err()));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn damaged_bytes_are_refused_or_play_safely(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..5)) {
+        let mut bytes = sample();
+        for (place, byte) in changes {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        if let Ok(world) = World::open(bytes) {
+            let (mut sim, mut autopilot) = (Sim::new(&world), Autopilot::new(&world));
+            for _ in 0..20 {
+                let flown = autopilot.steer(&world, &sim);
+                sim.tick(&world, flown);
+                sim.tick(&world, Input::new(Buttons::all() - Buttons::DIVE, Vec2::Y, Vec2::X));
+            }
+            Life::new(world.sites()).folk(99, Vec3::ZERO, 100.0, |_| ());
+            prop_assert!(sim.player.position.is_finite() && sim.camera.eye.is_finite());
+        }
+    }
+}
