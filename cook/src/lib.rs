@@ -1,8 +1,37 @@
 //! Cooks a world into a pack for one device profile.
+//!
+//! ```no_run
+//! let profile = grapnel_cook::Profile::named("psp")?;
+//! let cooked = grapnel_cook::cook_town(&profile, 1, &|progress| eprintln!("{}", progress.pass))?;
+//! std::fs::write("town.pack", cooked.pack.bytes())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod bake;
 pub mod bodies;
+pub mod cache;
+mod cells;
 pub mod font;
 pub mod ir;
 pub mod map;
+pub mod models;
+mod occluders;
+mod passes;
+pub mod profile;
+mod receipt;
+mod sky;
+pub mod texture;
 pub mod town;
+
+pub use self::passes::{CookError, Cooked, Progress, Source, Watcher, cook, cook_town};
+pub use self::profile::Profile;
+pub use self::receipt::{Receipt, Timing};
+
+/// A hash of the sources that decide a pack's bytes.
+pub const COOKER: &str = env!("GRAPNEL_COOKER");
+
+/// The least power of two that is at least `x`, and at least 2⁻¹⁶.
+fn power_of_two_above(x: f32) -> f32 {
+    const FRACTION: u32 = (1 << 23) - 1;
+    f32::from_bits((x.max(1.0 / 65536.0).to_bits() + FRACTION) & !FRACTION)
+}

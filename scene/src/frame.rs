@@ -124,9 +124,21 @@ impl<'a> Frame<'a> {
 
     /// Whether any of `sphere` may show: it is in the frustum, within reach, and not hidden by the world.
     pub fn sees(&self, sphere: Sphere) -> bool {
+        match self.scene.visibility {
+            Visibility::Cooked => self.shows(sphere),
+            Visibility::Frustum => self.in_view(sphere),
+        }
+    }
+
+    /// What [`Self::sees`] says under cooked visibility. Things that compete for an allowance ask this, so that
+    /// both kinds of visibility choose the same ones.
+    pub fn shows(&self, sphere: Sphere) -> bool {
+        self.in_view(sphere) && !self.scene.horizon.hides(&sphere.aabb())
+    }
+
+    fn in_view(&self, sphere: Sphere) -> bool {
         self.depth(sphere.center) - sphere.radius <= self.distances.far
             && self.frustum.overlap(&sphere.aabb()) != Overlap::Outside
-            && !(self.scene.visibility == Visibility::Cooked && self.scene.horizon.hides(&sphere.aabb()))
     }
 
     /// What more actors may spend. Beyond that, the world gives up more detail than it should.

@@ -118,8 +118,7 @@ impl Scene {
         let mut meshes = self.pack.index().meshes.iter().zip(&self.meshes);
         let (entry, mesh) =
             meshes.find(|(entry, _)| matches!(&entry.role, Role::Model(own) if own == name))?;
-        let load = Load { triangles: entry.triangle_count, draws: entry.batches.len().max(1) as u32 };
-        Some(Model { load, mesh: (*mesh)?, skinned: entry.layout.is_skinned() })
+        Some(Model { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned() })
     }
 
     /// Empties `list` and starts a frame in it.

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use grapnel_hal::{Blend, BoneBatch, Bytes, Mesh, Size, Texture, TextureFormat, VertexLayout, Wrap};
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Daylight, PackError, Tuning};
+use super::{Bounds, Daylight, Load, PackError, Tuning};
 
 /// A level of detail. A pack stores them in this order, so any run of levels from the coarsest is a prefix of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -188,6 +188,11 @@ impl MeshEntry {
     /// The tier that it is stored with.
     pub fn tier(&self) -> Tier {
         if let Role::Cells { tier, .. } = self.role { tier } else { Tier::Coarse }
+    }
+
+    /// What drawing all of it costs.
+    pub fn load(&self) -> Load {
+        Load { triangles: self.triangle_count, draws: self.batches.len().max(1) as u32 }
     }
 
     /// Its size in bytes.

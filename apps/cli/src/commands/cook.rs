@@ -1,14 +1,47 @@
 //! `grapnel cook`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use grapnel_cook::{Cooked, Profile, cook_town};
 
 use super::Outcome;
+use crate::files;
 use crate::registry::Registry;
+use crate::world::{TownArgs, with_progress};
 
-/// Not built yet.
+/// Cook the town into a pack for one device
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The pack to write; its receipt goes beside it, with .json added
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    town: TownArgs,
+    /// Print the receipt
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args, _: &Registry) -> Result<Outcome> {
-    bail!("`cook` is not built yet")
+pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
+    let profile = Profile::named(&args.town.profile)?;
+    let Cooked { pack, receipt } =
+        with_progress(&profile, |watcher| cook_town(&profile, args.town.seed, watcher))?;
+    let (receipt_path, json) =
+        (args.out.with_added_extension("json"), serde_json::to_string_pretty(&receipt)? + "\n");
+    files::write(&args.out, pack.bytes())?;
+    files::write(&receipt_path, json.as_bytes())?;
+    if args.json {
+        print!("{json}");
+    } else {
+        let [used, limit] = [receipt.bytes["total"], receipt.bytes["limit"]].map(|bytes| bytes as f64 / 1e6);
+        let seconds: f64 = receipt.passes.iter().map(|pass| pass.seconds).sum();
+        let (out, receipt_path) = (args.out.display(), receipt_path.display());
+        println!(
+            "{out}: {} for {}, {used:.1} of {limit} MB, in {seconds:.1} s",
+            receipt.source, profile.name
+        );
+        println!("{receipt_path}: its receipt");
+    }
+    Ok(Outcome::Fine)
 }

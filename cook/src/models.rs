@@ -1,0 +1,86 @@
+//! Quantises skinned models, with their triangles in an order that needs few batches.
+
+use glam::Vec2;
+use grapnel_hal::{Color, Mesh, Rule, Vertex, VertexLayout};
+
+use crate::bodies::Model;
+
+/// `model` in a skinned layout.
+pub fn encode(model: &Model, layout: VertexLayout) -> Result<Mesh, Rule> {
+    let reach =
+        model.vertices.iter().fold(0.0f32, |reach, vertex| reach.max(vertex.position.abs().max_element()));
+    // Thirteen bits are finer than any screen shows, and a power of two is exact on every device.
+    let scale = crate::power_of_two_above(reach) / 4096.0;
+    let quantised = model.vertices.iter().map(|vertex| {
+        let weight = (vertex.weight * f32::from(Vertex::FULL_WEIGHT)).round() as u8;
+        let [first, second] = vertex.bones;
+        let rigid = weight >= Vertex::FULL_WEIGHT || first == second;
+        let [r, g, b] = vertex.color;
+        Vertex {
+            uv: [0; 2],
+            color: Color::rgb(r, g, b),
+            position: (vertex.position / scale).round().to_array().map(|steps| steps as i16),
+            bones: [first, if rigid { first } else { second }],
+            normal: (vertex.normal.normalize_or(glam::Vec3::Y) * 127.0).round().to_array().map(|n| n as i8),
+            weight: if rigid { Vertex::FULL_WEIGHT } else { weight },
+        }
+    });
+    let vertices: Vec<Vertex> = quantised.collect();
+
+    let bones_of = |triangle: &[u32; 3]| {
+        let influences = triangle.iter().flat_map(|&corner| vertices[corner as usize].influences());
+        influences.fold(0u64, |set, (bone, _)| set | 1 << (bone % 64))
+    };
+    let sets: Vec<u64> = model.triangles.iter().map(bones_of).collect();
+    let palettes = match layout.batch_bones() {
+        0 => vec![u64::MAX],
+        most => palettes(&sets, most as u32),
+    };
+    let mut batches = vec![Vec::new(); palettes.len()];
+    for (triangle, set) in model.triangles.iter().zip(sets) {
+        batches[palettes.iter().position(|palette| set & !palette == 0).unwrap_or(0)].extend(triangle);
+    }
+    let mut indices: Vec<u32> =
+        batches.iter().flat_map(|batch| meshopt::optimize_vertex_cache(batch, vertices.len())).collect();
+    let vertices = meshopt::optimize_vertex_fetch(&mut indices, &vertices);
+    let indices: Result<Vec<u16>, _> = indices.into_iter().map(u16::try_from).collect();
+    let indices = indices.map_err(|_| Rule::Malformed("a model has at most 65,536 vertices"))?;
+    Mesh::encode(layout, &vertices, &indices, scale, Vec2::ONE)
+}
+
+/// Few sets of at most `most` bones, such that each of `sets` lies inside one.
+fn palettes(sets: &[u64], most: u32) -> Vec<u64> {
+    let mut left = sets.to_vec();
+    left.sort_unstable();
+    left.dedup();
+    let mut palettes = Vec::new();
+    // The widest set has the least choice of company, so it goes first.
+    while let Some(mut palette) = left.iter().copied().max_by_key(|set| set.count_ones()) {
+        let covered = |palette: u64| -> u32 {
+            left.iter().filter(|&set| set & !palette == 0).map(|set| set.count_ones().pow(2)).sum()
+        };
+        while let Some(wider) = (left.iter().map(|set| set | palette))
+            .filter(|&wider| wider != palette && wider.count_ones() <= most)
+            .max_by_key(|&wider| covered(wider))
+        {
+            palette = wider;
+        }
+        left.retain(|set| set & !palette != 0);
+        palettes.push(palette);
+    }
+    palettes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bodies;
+
+    #[test]
+    fn a_shuffled_chain_of_ten_bones_takes_three_batches() {
+        let vertex = |bone| bodies::Vertex { bones: [bone; 2], weight: 1.0, ..Default::default() };
+        let triangles = (0..90).map(|i| i * 4 % 9).map(|bone| [bone, bone + 1, bone]).collect();
+        let model = Model { vertices: (0..10).map(vertex).collect(), triangles, ..Model::default() };
+        assert_eq!(encode(&model, VertexLayout::Batched24).unwrap().batches.len(), 3);
+    }
+}

@@ -1,0 +1,231 @@
+//! Runs the passes in order.
+
+use std::time::Instant;
+
+use grapnel_hal::{Blend, Color, Image, Rule, Size, Texture, Wrap};
+use grapnel_scene::pack::{Surface, Value, Writer};
+use grapnel_scene::{Daylight, Pack, PackError};
+use rayon::prelude::*;
+
+use crate::cells::{self, Paging};
+use crate::ir::{Alpha, World};
+use crate::receipt::{Receipt, Timing};
+use crate::{Profile, bake, bodies, font, map, models, occluders, sky, texture, town};
+
+/// Each pass, with roughly its share of the time.
+const PASSES: [(&str, f32); 10] = [
+    ("source", 0.08),
+    ("bake", 0.42),
+    ("textures", 0.07),
+    ("merge", 0.03),
+    ("visibility", 0.1),
+    ("quantise", 0.03),
+    ("models", 0.18),
+    ("collision", 0.03),
+    ("interface", 0.04),
+    ("write", 0.02),
+];
+
+/// Why a world did not become a pack.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message is its variant's documentation")]
+pub enum CookError {
+    #[error("{what} is {figure}, over the limit of {limit} in profile {profile} ({key})")]
+    Budget { what: &'static str, figure: u64, limit: u32, profile: String, key: &'static str },
+    #[error(transparent)]
+    Resource(#[from] Rule),
+    #[error(transparent)]
+    Collision(#[from] grapnel_sim::world::WorldError),
+    #[error(transparent)]
+    Pack(#[from] PackError),
+}
+
+/// How far a cook has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// The pass that is running.
+    pub pass: &'static str,
+    /// The share of the whole cook that is done, from 0 to 1.
+    pub done: f32,
+}
+
+/// Is told how a cook goes, from any thread.
+pub type Watcher<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// What a source hands to the passes.
+pub struct Source {
+    /// What the receipt calls it.
+    pub name: String,
+    /// Of all its input.
+    pub hash: blake3::Hash,
+    /// Its world.
+    pub world: World,
+    /// Whether its vertex colours already hold their light.
+    pub lit: bool,
+}
+
+/// A pack with its receipt.
+pub struct Cooked {
+    /// The pack, checked as it is on loading.
+    pub pack: Pack,
+    /// Its receipt.
+    pub receipt: Receipt,
+}
+
+/// Times the passes and reports them.
+struct Clock<'a> {
+    watcher: Watcher<'a>,
+    timings: Vec<Timing>,
+}
+
+impl Clock<'_> {
+    /// Runs the next pass, which may report the share of itself that is done.
+    fn pass<T>(&mut self, work: impl FnOnce(&(dyn Fn(f32) + Sync)) -> T) -> T {
+        let (before, [(name, share), ..]) = PASSES.split_at(self.timings.len()) else {
+            unreachable!("too many passes")
+        };
+        let before: f32 = before.iter().map(|(_, share)| share).sum();
+        let report = |done: f32| (self.watcher)(Progress { pass: name, done: before + share * done });
+        report(0.0);
+        let start = Instant::now();
+        let result = work(&report);
+        self.timings.push(Timing { name, seconds: start.elapsed().as_secs_f64() });
+        result
+    }
+}
+
+/// Cooks the town that grows from `seed`.
+pub fn cook_town(profile: &Profile, seed: u64, watcher: Watcher) -> Result<Cooked, CookError> {
+    let name = format!("town {seed}");
+    let source = || Source {
+        hash: blake3::hash(name.as_bytes()),
+        name,
+        world: town::generate(seed, &profile.town),
+        lit: false,
+    };
+    cook(profile, source, watcher)
+}
+
+/// Cooks the world that `source` makes, with all that the game needs to play in it.
+pub fn cook(
+    profile: &Profile,
+    source: impl FnOnce() -> Source,
+    watcher: Watcher,
+) -> Result<Cooked, CookError> {
+    let mut clock = Clock { watcher, timings: Vec::new() };
+    let Source { name, hash, mut world, lit } = clock.pass(|_| source());
+    clock.pass(|report| {
+        (!lit).then(|| bake::bake(&mut world, |done, total| report(done as f32 / total as f32)))
+    });
+
+    let daylight = daylight(&world);
+    let mut writer = Writer::new(profile.tuning(), daylight);
+    let (surfaces, paging) = clock.pass(|_| add_textures(&world, &daylight, profile, &mut writer))?;
+    let mut merged = clock.pass(|_| cells::merge(&world, &paging, profile));
+    world.patches = Vec::new();
+    let occluders = clock.pass(|_| {
+        cells::cluster(&mut merged, &surfaces, profile.cells.cluster_triangles as usize);
+        occluders::find(&merged, &surfaces, world.sites.spawn.position.y)
+    });
+    let quantised = clock.pass(|_| cells::quantise(&merged, &occluders, &profile.cells, &mut writer))?;
+    clock.pass(|_| add_models(profile, &mut writer))?;
+    writer.blob("collision", &clock.pass(|_| grapnel_sim::world::encode(&world.collision, &world.sites))?);
+    clock.pass(|_| {
+        let game = &profile.game;
+        let (font, map) = rayon::join(|| font::cook(&game.font_scales), || map::cook(&world, game.map_side));
+        writer.blob("font", &font.encode());
+        writer.blob("map", &map.encode());
+        writer.value("profile", Value::Text(profile.name.clone()));
+        writer.value("source", Value::Text(name.clone()));
+        writer.value("interface", Value::Text(game.interface.clone()));
+        let sizing = if profile.screen.follows_window { "window" } else { "fixed" };
+        writer.value("sizing", Value::Text(sizing.into()));
+        writer.value("sound_rate", Value::Number(game.sound_rate as f32));
+    });
+    let pack = clock.pass(|_| {
+        let bytes = writer.finish(surfaces, quantised.groups.clone(), quantised.tree(&merged));
+        let len = bytes.as_ref().map_or(1 << 32, |bytes| bytes.len() as u64);
+        budget(profile, "the pack's size in bytes", len, "limits.pack_bytes", profile.limits.pack_bytes)?;
+        Ok::<_, CookError>(Pack::open(bytes.unwrap_or_default())?)
+    })?;
+    Ok(Cooked { receipt: Receipt::new(&pack, profile, name, hash, clock.timings), pack })
+}
+
+fn budget(
+    profile: &Profile,
+    what: &'static str,
+    figure: u64,
+    key: &'static str,
+    limit: u32,
+) -> Result<(), CookError> {
+    if figure > limit.into() {
+        return Err(CookError::Budget { what, figure, limit, profile: profile.name.clone(), key });
+    }
+    Ok(())
+}
+
+fn daylight(world: &World) -> Daylight {
+    let crate::ir::Daylight { to_sun, sun, above, below, zenith, haze, glow } = world.daylight;
+    let [zenith, haze, glow] = [zenith, haze, glow].map(|[r, g, b]| Color::rgb(r, g, b));
+    Daylight { to_sun: to_sun.normalize_or(glam::Vec3::Y), sun, above, below, zenith, haze, glow }
+}
+
+/// Adds the world's textures and the sky. Returns the pack's surfaces, and how the world's map onto them.
+fn add_textures(
+    world: &World,
+    daylight: &Daylight,
+    profile: &Profile,
+    writer: &mut Writer,
+) -> Result<(Vec<Surface>, Vec<Paging>), Rule> {
+    let settings = &profile.textures;
+    let pages = |texture: usize| texture::page_count(&world.textures[texture], settings);
+    let all: Vec<(usize, u32)> =
+        (0..world.textures.len()).flat_map(|i| (0..pages(i)).map(move |page| (i, page))).collect();
+    let cook = |&(i, page): &(usize, u32)| {
+        let alpha =
+            world.surfaces.iter().any(|surface| surface.texture == Some(i) && surface.alpha != Alpha::Opaque);
+        texture::cook(&world.textures[i], page, alpha, settings)
+    };
+    let (cooked, sky) = rayon::join(
+        || all.par_iter().map(cook).collect::<Result<Vec<_>, _>>(),
+        || sky::cook(daylight, &profile.air, settings.format),
+    );
+    let ids: Vec<u32> = cooked?.into_iter().map(|texture| writer.texture("", texture)).collect();
+    sky?.add_to(writer);
+
+    let (mut surfaces, mut paging) = (Vec::new(), Vec::new());
+    for surface in &world.surfaces {
+        let count = surface.texture.map_or(1, pages);
+        let repeats = surface.texture.is_none_or(|i| world.textures[i].strips.is_empty());
+        paging.push(Paging { first: surfaces.len() as u32, pages: count, repeats });
+        surfaces.extend((0..count).map(|page| Surface {
+            texture: surface.texture.map(|i| ids[all.partition_point(|&other| other < (i, page))]),
+            blend: match surface.alpha {
+                Alpha::Opaque => Blend::Opaque,
+                Alpha::CutOut => Blend::CutOut,
+                Alpha::Blended => Blend::Blended,
+            },
+            two_sided: surface.two_sided,
+            wrap: [Wrap::Repeat, if repeats { Wrap::Repeat } else { Wrap::Clamp }],
+            scroll: surface.scroll * glam::Vec2::new(1.0, count as f32),
+        }));
+    }
+    Ok((surfaces, paging))
+}
+
+fn add_models(profile: &Profile, writer: &mut Writer) -> Result<(), CookError> {
+    let crate::profile::Models { layout, player, giant_near, giant_far, rigid_far } = profile.models;
+    for model in bodies::build(bodies::Density { player, giant_near, giant_far, rigid_far }) {
+        let mesh = models::encode(&model, layout)?;
+        let (triangles, draws, most) =
+            (model.triangles.len() as u64, mesh.batches.len() as u64, profile.limits.frame);
+        budget(profile, "a model's triangle count", triangles, "limits.frame.triangles", most.triangles)?;
+        budget(profile, "a model's draw count", draws, "limits.frame.draws", most.draws)?;
+        writer.mesh(grapnel_scene::pack::Role::Model(model.name), mesh);
+    }
+    let sprites = bodies::sprites();
+    let sprites =
+        Image::from_fn(Size::new(sprites.width(), sprites.height()), |x, y| sprites[(x, y)].0.into());
+    writer.texture("sprites", Texture::encode(texture::indexed(profile.textures.format), &[sprites])?);
+    Ok(())
+}
