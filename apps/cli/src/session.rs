@@ -1,1 +1,99 @@
 //! The game without a window, for shots, captures and benchmarks.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use grapnel_game::{Game, Mode, Page, Setup, Viewpoint};
+use grapnel_hal::{CommandList, Device, Image, Size};
+use grapnel_scene::Pack;
+
+use crate::args::parse_size;
+use crate::world::WorldArgs;
+
+/// Ten hours.
+const MOST_TICKS: i64 = 2_160_000;
+
+/// Chooses one frame of the game.
+#[derive(clap::Args, Clone, Default)]
+pub struct FrameArgs {
+    /// Let the autopilot fly this many ticks first, at 60 a second
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=MOST_TICKS))]
+    pub tick: u32,
+    /// Look from a point toward another, with a vertical field in degrees; hides the interface unless --screen is given
+    #[arg(long, value_name = "px,py,pz,tx,ty,tz,fov", allow_hyphen_values = true)]
+    pub view: Option<Viewpoint>,
+    /// The screen to show: loading, title, play, pause, settings, controls or results [default: play]
+    #[arg(long, value_name = "NAME", conflicts_with = "no_ui")]
+    pub screen: Option<Page>,
+    /// Draw the world alone
+    #[arg(long)]
+    pub no_ui: bool,
+    /// The size of the main screen [default: the profile's]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<Size>,
+}
+
+/// The autopilot's run from its first tick, with the governor off and nothing saved.
+pub struct Session {
+    game: Game,
+}
+
+impl Session {
+    /// Loads the world onto `device` and flies to the chosen tick.
+    pub fn open(world: &WorldArgs, frame: &FrameArgs, device: &mut Device) -> Result<Self> {
+        let mut session = Self::on(world.load()?, frame, device)?;
+        session.game.scene().visibility = world.visibility.into();
+        Ok(session)
+    }
+
+    /// The same for a pack that is already open.
+    pub fn on(pack: Pack, frame: &FrameArgs, device: &mut Device) -> Result<Self> {
+        let page = frame.screen.or((!frame.no_ui && frame.view.is_none()).then_some(Page::Play));
+        let keyboard = follows_window(&pack);
+        let setup = Setup {
+            mode: Mode::Unattended { view: frame.view, page },
+            keyboard,
+            can_quit: keyboard,
+            ..Setup::default()
+        };
+        let mut session = Self { game: Game::new(pack, device, setup)? };
+        if let Some(size) = frame.size {
+            session.game.resize(size);
+        }
+        session.advance(frame.tick);
+        Ok(session)
+    }
+
+    /// Runs the autopilot, the rules and the animation, and builds no frame.
+    pub fn advance(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.game.update(Duration::ZERO));
+    }
+
+    /// Builds the frame as a device in play gets it, without a second screen that has not changed.
+    pub fn frame(&mut self, device: &mut Device) -> Result<&CommandList> {
+        Ok(self.game.draw(device)?)
+    }
+
+    /// Builds the frame with every screen in it.
+    pub fn whole_frame(&mut self, device: &mut Device) -> Result<&CommandList> {
+        self.game.redraw_all();
+        self.frame(device)
+    }
+
+    /// Draws the frame.
+    pub fn picture(&mut self, device: &mut Device) -> Result<Image> {
+        let list = self.whole_frame(device)?;
+        picture(device, list)
+    }
+}
+
+/// Draws a list, and gives its screens one above another.
+pub fn picture(device: &mut Device, list: &CommandList) -> Result<Image> {
+    device.submit(list)?;
+    Ok(device.picture(list.passes().map(|pass| pass.target.screen))?)
+}
+
+/// Whether a pack is for a window of any size, rather than for a device's screen.
+pub fn follows_window(pack: &Pack) -> bool {
+    pack.text("sizing") == Some("window")
+}

@@ -89,6 +89,11 @@ pub(crate) struct Repeater {
 }
 
 impl Repeater {
+    /// Ignores the direction that is held until it changes.
+    pub fn hold_off(&mut self) {
+        self.wait = f32::INFINITY;
+    }
+
     /// The step to take in this frame, right and up.
     fn step(&mut self, controls: &Controls, seconds: f32) -> [i8; 2] {
         let sum = |set: crate::input::ButtonSet| {

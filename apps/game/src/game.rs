@@ -283,6 +283,7 @@ impl Game {
 
     fn turn_page(&mut self) {
         self.controls.turn_page();
+        self.repeater.hold_off();
         self.controls.captured = self.flow.page == Page::Play
             && self.race.piloted
             && self.venue.presentation == Presentation::Single;

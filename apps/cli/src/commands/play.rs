@@ -1,14 +1,11 @@
 //! `grapnel play`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::Outcome;
+pub use crate::play::Args;
 use crate::registry::Registry;
 
-/// Not built yet.
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: Args, _: &Registry) -> Result<Outcome> {
-    bail!("`play` is not built yet")
+pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    crate::play::run(&args, registry).map(|()| Outcome::Fine)
 }

@@ -1,14 +1,68 @@
 //! `grapnel shot`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use grapnel_hal::{Device, Size};
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::{Delay, Frame, RgbaImage};
 
 use super::Outcome;
+use crate::args::BackendArgs;
+use crate::files;
 use crate::registry::Registry;
+use crate::session::{FrameArgs, Session};
+use crate::world::WorldArgs;
 
-/// Not built yet.
+/// A GIF counts in hundredths of a second, so 20 frames a second is the fastest that divides the tick rate.
+const TICKS_PER_GIF_FRAME: u32 = 3;
+
+/// Draw one frame, or a short clip, without a window
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The PNG or GIF to write; a second screen is stacked under the first
+    #[arg(long, value_name = "F.png")]
+    out: PathBuf,
+    /// For a GIF, how many frames to record from --tick on, at 20 a second [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1200))]
+    frames: Option<u32>,
+    #[command(flatten)]
+    frame: FrameArgs,
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    backend: BackendArgs,
+}
 
-pub fn run(_: Args, _: &Registry) -> Result<Outcome> {
-    bail!("`shot` is not built yet")
+pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let is = |kind: &str| args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind));
+    let clip = match args.frames {
+        frames if is("gif") => Some(frames.unwrap_or(1)),
+        None if is("png") => None,
+        None => bail!("{}: the name must end in .png or .gif", args.out.display()),
+        Some(_) => bail!("{}: --frames records a clip, so the name must end in .gif", args.out.display()),
+    };
+    let device = &mut args.backend.open(registry)?;
+    let mut session = Session::open(&args.world, &args.frame, device)?;
+    match clip {
+        Some(frames) => files::write(&args.out, &record(&mut session, device, frames)?)?,
+        None => files::write_png(&args.out, &session.picture(device)?)?,
+    }
+    Ok(Outcome::Fine)
+}
+
+fn record(session: &mut Session, device: &mut Device, frames: u32) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = GifEncoder::new_with_speed(&mut bytes, 10);
+    encoder.set_repeat(Repeat::Infinite)?;
+    let delay = Delay::from_numer_denom_ms(1000 * TICKS_PER_GIF_FRAME, grapnel_sim::TICK_RATE);
+    for _ in 0..frames {
+        let picture = session.picture(device)?;
+        let Size { width, height } = picture.size();
+        let pixels = RgbaImage::from_raw(width, height, picture.bytes().into()).context("a short picture")?;
+        encoder.encode_frame(Frame::from_parts(pixels, 0, 0, delay))?;
+        session.advance(TICKS_PER_GIF_FRAME);
+    }
+    drop(encoder);
+    Ok(bytes)
 }

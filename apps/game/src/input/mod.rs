@@ -42,7 +42,7 @@ pub(crate) struct Finger {
 pub struct Controls {
     /// What is really down.
     down: ButtonSet,
-    /// What is down and was pressed on this page.
+    /// What is down and counts on this page.
     pub(crate) held: ButtonSet,
     pub(crate) pressed: ButtonSet,
     pub(crate) sticks: [Vec2; 2],
@@ -67,11 +67,12 @@ impl Controls {
             return;
         }
         self.down.set(button, down);
-        if button == Button::MouseLeft && !self.captured {
-            return match self.pointer.filter(|_| down) {
-                Some((screen, at)) => self.touch(Self::MOUSE, screen, at),
-                None => self.lift(Self::MOUSE),
-            };
+        match (button, down, self.pointer) {
+            (Button::MouseLeft, true, Some((screen, at))) if !self.captured => {
+                return self.touch(Self::MOUSE, screen, at);
+            }
+            (Button::MouseLeft, false, _) => self.lift(Self::MOUSE),
+            _ => {}
         }
         self.held.set(button, down);
         if down {
@@ -143,9 +144,12 @@ impl Controls {
         self.fingers.iter().flatten().filter(move |finger| finger.screen == screen && !finger.stale)
     }
 
-    /// Keeps whatever is down from acting on the next page.
+    /// Keeps what turned the page from acting on the next. A wire that is held through a pause stays held.
     pub(crate) fn turn_page(&mut self) {
-        (self.held, self.pressed, self.motion) = Default::default();
+        (self.pressed, self.motion) = Default::default();
+        for answer in [Button::South, Button::East, Button::Space, Button::MouseLeft] {
+            self.held.set(answer, false);
+        }
         self.fingers.iter_mut().flatten().for_each(|finger| finger.stale = true);
     }
 
