@@ -40,6 +40,13 @@ pub struct Density {
     pub rigid_far: bool,
 }
 
+impl Density {
+    /// A body has at least this many triangles, whatever is asked: fewer cannot hold its face and gear.
+    pub const LEAST: u32 = 900;
+    /// A body has at most this many, which keeps its vertices within 16-bit indices.
+    pub const MOST: u32 = 80_000;
+}
+
 /// A body in its bind pose. No triangle names more than four bones.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
@@ -80,10 +87,14 @@ pub fn build(density: Density) -> Vec<Model> {
         orders.push((far, skeleton, design, density.giant_far, far_rig));
     }
     orders.push((GHOST_MODEL, &Skeleton::PLAYER, player::sculpt, density.giant_far, Rig::Reduced));
-let models = orders.into_par_iter().map(|(name, skeleton, design, triangles, rig)| {
+    let models = orders.into_par_iter().map(|(name, skeleton, design, triangles, rig)| {
+        let triangles = triangles.clamp(Density::LEAST, Density::MOST);
         let mut sculptor = Sculptor::new(skeleton, Detail::for_triangles(triangles));
         design(&mut sculptor);
         finish(name, &sculptor, triangles, rig)
     });
     models.collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -11,7 +11,8 @@ const SIDE: u32 = 32;
 pub fn sprites() -> RgbaImage {
     RgbaImage::from_fn(2 * SIDE, 2 * SIDE, |x, y| {
         // The outermost texels stay clear, so that filtering never reaches a neighbour.
-        let at = (vec2((x % SIDE) as f32, (y % SIDE) as f32) + 0.5 - SIDE as f32 / 2.0) / (SIDE as f32 / 2.0 - 1.0);
+        let at = (vec2((x % SIDE) as f32, (y % SIDE) as f32) + 0.5 - SIDE as f32 / 2.0)
+            / (SIDE as f32 / 2.0 - 1.0);
         let round = smoothstep(1.0, 0.0, at.length());
         let (grey, alpha) = match (x / SIDE, y / SIDE) {
             (which, 0) => cloud(at, which),
