@@ -83,7 +83,7 @@ impl Game {
     }
 
     fn draw_world(&mut self, view: Viewpoint, blend: f32) {
-        let (Venue { scene, size, .. }, sim) = (&mut self.venue, &self.race.sim);
+        let (Venue { scene, stage, size, .. }, sim) = (&mut self.venue, &self.race.sim);
         let follows = !matches!(self.mode, Mode::Unattended { view: Some(_), .. });
         let shot = Shot {
             seconds: math::max(sim.ticks as f32 - 1.0 + blend, 0.0) * DT,
@@ -96,7 +96,8 @@ impl Game {
             eye_separation: self.stereo * EYE_SEPARATION,
             ..Shot::new(view.into(), *size)
         };
-        let frame = scene.frame(&mut self.list, &shot);
+        let mut frame = scene.frame(&mut self.list, &shot);
+        stage.draw(sim, blend, &mut frame);
         frame.end();
     }
 

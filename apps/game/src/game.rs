@@ -72,7 +72,7 @@ impl Game {
         let (race, saves) = (Race::new(world), Saves::open(setup.storage, world_id));
         let mut game = Self {
             mode: setup.mode,
-            venue: Venue::new(pack, device, &race.sim)?,
+            venue: Venue::new(pack, device, &race.world, &race.sim)?,
             race,
             flow: Flow::new(saves.settings(), setup.can_quit),
             hud: Hud::default(),
@@ -110,12 +110,12 @@ impl Game {
     pub fn change_pack(&mut self, pack: Pack, device: &mut Device) -> Result<(), Error> {
         let (world, world_id) = open_world(&pack)?;
         if world_id == self.world_id {
-            let venue = Venue::new(pack, device, &self.race.sim)?;
+            let venue = Venue::new(pack, device, &world, &self.race.sim)?;
             self.race.world = world;
             core::mem::replace(&mut self.venue, venue).release(device)?;
         } else {
             let race = Race::new(world);
-            let venue = Venue::new(pack, device, &race.sim)?;
+            let venue = Venue::new(pack, device, &race.world, &race.sim)?;
             (self.race, self.world_id) = (race, world_id);
             self.saves.change_world(world_id);
             core::mem::replace(&mut self.venue, venue).release(device)?;
@@ -277,6 +277,7 @@ impl Game {
         };
         let piloted = page == Page::Play && self.mode == Mode::Play;
         self.race.restart(piloted, self.saves.best(), self.flow.settings.ghost);
+        self.venue.stage.reset(&self.race.world, &self.race.sim);
         self.flow.show(page);
         (self.hud, self.curtain) = (Hud::default(), 1.0);
     }
@@ -318,6 +319,8 @@ impl Game {
         if let Some(best) = self.race.tick(input, self.saves.best()) {
             self.saves.keep_best(best);
         }
+        let ghost = self.race.ghost().filter(|_| self.flow.settings.ghost);
+        self.venue.stage.tick(&self.race.world, &self.race.sim, ghost);
         self.hud.follow(&self.race.sim);
         self.cues.hear(&self.race.sim);
     }

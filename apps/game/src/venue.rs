@@ -5,11 +5,13 @@ use grapnel_scene::painter::{self, Area, Font, Map, Typeface};
 use grapnel_scene::{Pack, Scene};
 use grapnel_sim::{Sim, World};
 
+use crate::stage::Stage;
 use crate::ui::Layout;
 use crate::{Error, Presentation};
 
 pub(crate) struct Venue {
     pub scene: Scene,
+    pub stage: Stage,
     pub typeface: Typeface,
     pub map: Map,
     pub map_texture: TextureId,
@@ -27,7 +29,7 @@ pub(crate) fn open_world(pack: &Pack) -> Result<(World, u32), Error> {
 }
 
 impl Venue {
-    pub fn new(pack: Pack, device: &mut Device, _sim: &Sim) -> Result<Self, Error> {
+    pub fn new(pack: Pack, device: &mut Device, world: &World, sim: &Sim) -> Result<Self, Error> {
         let blob = |name| pack.blob(name).ok_or(Error::Missing(name));
         let (font, map) = (Font::decode(&blob("font")?)?, Map::decode(&blob("map")?)?);
         let (size, second) = (pack.tuning().screen, pack.tuning().second_screen);
@@ -39,6 +41,7 @@ impl Venue {
         };
         let scene = Scene::new(pack, device)?;
         Ok(Self {
+            stage: Stage::new(&scene, world, sim),
             scene,
             typeface: Typeface::new(device, font, size)?,
             map_texture: painter::upload(device, &map.texture)?,

@@ -1,1 +1,109 @@
-//! Puts the state of the rules into the scene.
+//! Puts the rules' state on the scene: the player, the ghost, the giants, the town's life and the effects.
+//!
+//! Bodies are skinned models. All else is made each frame and goes in three draws: solid, blended, glowing.
+
+mod batch;
+mod brush;
+mod gear;
+mod giants;
+mod life;
+mod light;
+mod puffs;
+mod runner;
+
+use grapnel_hal::{Blend, Material, TextureId, Wrap};
+use grapnel_scene::{Frame, Scene};
+use grapnel_sim::skeleton::{GHOST_MODEL, PLAYER_MODEL};
+use grapnel_sim::{Sim, World};
+
+use self::batch::Batch;
+use self::brush::Brush;
+use self::giants::Giants;
+use self::life::Townlife;
+use self::light::Lighting;
+use self::puffs::Puffs;
+use self::runner::Runner;
+
+/// Everything that moves in the world. What a pack has no model or sprites for is left out.
+pub struct Stage {
+    lighting: Lighting,
+    player: Runner,
+    ghost: Runner,
+    /// Whether the ghost was followed in the last tick.
+    haunted: bool,
+    giants: Giants,
+    life: Townlife,
+    puffs: Puffs,
+    sprites: Option<TextureId>,
+    /// Solid, blended and glowing.
+    batches: [Batch; 3],
+    screen_height: f32,
+}
+
+/// Metres within which things made each frame are drawn. They share a draw with what is at the camera, so
+/// they must stay inside the nearer slice of a shallow depth buffer.
+const EFFECT_RANGE: f32 = 160.0;
+
+impl Stage {
+    /// The stage of one pack and world.
+    pub fn new(scene: &Scene, world: &World, sim: &Sim) -> Self {
+        let (tuning, lighting) = (scene.pack().tuning(), Lighting::new(scene.pack().daylight()));
+        let life = Townlife::new(world.sites(), tuning);
+        Self {
+            player: Runner::new(scene.model(PLAYER_MODEL), world, sim, &lighting),
+            ghost: Runner::new(scene.model(GHOST_MODEL), world, sim, &lighting),
+            haunted: false,
+            giants: Giants::new(scene, world, &lighting),
+            puffs: Puffs::default(),
+            sprites: scene.texture("sprites"),
+            batches: [gear::TRIANGLES + life.triangles, 320, 320].map(Batch::new),
+            screen_height: tuning.screen.height as f32,
+            life,
+            lighting,
+        }
+    }
+
+    /// Forgets all motion, when a run starts again.
+    pub fn reset(&mut self, world: &World, sim: &Sim) {
+        self.player.reset(world, sim, &self.lighting);
+        (self.haunted, self.puffs) = (false, Puffs::default());
+    }
+
+    /// Follows one tick of the rules, and of the ghost's run if there is one.
+    pub fn tick(&mut self, world: &World, sim: &Sim, ghost: Option<&Sim>) {
+        self.player.tick(world, sim);
+        self.player.survey(world, sim, &self.lighting);
+        self.puffs.tick(sim, &self.player.pose);
+        let is_near = |ghost: &&Sim| {
+            ghost.player.position.distance_squared(sim.player.position) < EFFECT_RANGE * EFFECT_RANGE
+        };
+        let ghost = ghost.filter(is_near);
+        match ghost {
+            Some(ghost) if self.haunted => self.ghost.tick(world, ghost),
+            Some(ghost) => self.ghost.reset(world, ghost, &self.lighting),
+            None => {}
+        }
+        self.haunted = ghost.is_some();
+    }
+
+    /// Adds everything to a frame, `blend` of the way from the tick before to the last one.
+    pub fn draw(&mut self, sim: &Sim, blend: f32, frame: &mut Frame) {
+        let mut brush =
+            Brush::new(&mut self.batches, frame.camera(), self.screen_height, self.lighting, blend);
+        self.player.draw(&mut brush, frame);
+        self.giants.draw(sim, &mut brush, frame);
+        if self.haunted {
+            self.ghost.draw_as_ghost(sim.player.position, &mut brush, frame);
+        }
+        self.life.draw(sim.ticks, &mut brush, frame);
+        self.puffs.draw(&mut brush, self.player.sunlit);
+
+        for (batch, blend) in self.batches.iter().zip([Blend::Opaque, Blend::Blended, Blend::Additive]) {
+            let texture = self.sprites.filter(|_| blend != Blend::Opaque);
+            if texture.is_some() || blend == Blend::Opaque {
+                let material = Material { blend, texture, wrap: [Wrap::Clamp; 2], ..Material::default() };
+                frame.geometry(material, batch.vertices.iter().copied(), batch.indices.iter().copied());
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The giants, with the glow of the nape and the flash, steam and dust of a felling.
+
+use alloc::vec::Vec;
+use core::f32::consts::TAU;
+
+use glam::Vec3;
+use grapnel_hal::{Blend, Color};
+use grapnel_scene::{Frame, Load, Model, Scene, Sphere};
+use grapnel_sim::giant::{Giant, TOPPLE_TICKS};
+use grapnel_sim::math::{self, Norm, lerp, ramp};
+use grapnel_sim::pose::{GONE_TICKS, GiantPoser, Rig};
+use grapnel_sim::sites::Build;
+use grapnel_sim::skeleton::{BONES, Bone, Joint, Skeleton, giant_models};
+use grapnel_sim::{Sim, World};
+
+use super::EFFECT_RANGE;
+use super::batch::{Sprite, faded, rgb};
+use super::brush::Brush;
+use super::light::Lighting;
+use super::puffs::scatter;
+
+/// A giant has its near model within this many times its height.
+const NEAR_HEIGHTS: f32 = 5.0;
+/// One fewer pixels tall than this is not worth its triangles.
+const LEAST_PIXELS: f32 = 7.0;
+/// Ticks for which steam lingers after a giant is gone.
+const LINGER_TICKS: u32 = 50;
+const EMBER: Color = rgb(0xff8020);
+
+pub struct Giants {
+    /// For each build, its rig and its near and far models.
+    builds: [(Rig, [Option<Model>; 2]); 3],
+    poser: GiantPoser,
+    /// How much of each giant the sun reaches.
+    sunlit: Vec<f32>,
+    /// The distance and index of each giant in view.
+    seen: Vec<(f32, usize)>,
+    /// What the giants may spend between them.
+    allowance: Load,
+    /// How many clouds of steam one fallen giant gives off.
+    clouds: u32,
+}
+
+impl Giants {
+    pub fn new(scene: &Scene, world: &World, lighting: &Lighting) -> Self {
+        let (sites, limit) = (&world.sites().giants, scene.pack().tuning().limit);
+        let sunlit = sites.iter().map(|site| {
+            let at =
+                |share: f32| lighting.sunlit(world, site.stand.position + Vec3::Y * (site.height * share));
+            (at(0.45) + at(0.65) + at(0.8) + at(0.95)) / 4.0
+        });
+        Self {
+            builds: [Build::Lanky, Build::Stout, Build::Brawny].map(|build| {
+                (Rig::new(Skeleton::giant(build)), giant_models(build).map(|name| scene.model(name)))
+            }),
+            poser: GiantPoser::default(),
+            sunlit: sunlit.collect(),
+            seen: Vec::with_capacity(sites.len()),
+            allowance: Load { triangles: limit.triangles / 3, draws: limit.draws / 4 },
+            clouds: (limit.triangles / 2_000).clamp(14, 28),
+        }
+    }
+
+    /// Draws the nearest first, so that it is the farthest that lose detail or are left out.
+    pub fn draw(&mut self, sim: &Sim, brush: &mut Brush, frame: &mut Frame) {
+        self.seen.clear();
+        for (index, giant) in sim.giants.iter().enumerate().take(self.sunlit.len()) {
+            let bounds = bounds(giant);
+            let distance = (bounds.center - brush.eye).norm();
+            let is_there = giant.felled.is_none_or(|ticks| ticks < GONE_TICKS + LINGER_TICKS);
+            if is_there && giant.site.height > LEAST_PIXELS * brush.pixel * distance && frame.sees(bounds) {
+                self.seen.push((distance, index));
+            }
+        }
+        self.seen.sort_unstable_by_key(|&(distance, index)| (distance.to_bits(), index));
+        let mut left = self.allowance;
+        for &(distance, index) in &self.seen {
+            let (giant, bounds) = (&sim.giants[index], bounds(&sim.giants[index]));
+            let (rig, models) = &self.builds[giant.site.build as usize];
+            let first = usize::from(distance > NEAR_HEIGHTS * giant.site.height);
+            let fits = |model: &&Model| model.load.fits(left) && model.load.fits(frame.room());
+            let Some(&model) = models[first..].iter().flatten().find(fits) else { continue };
+            // One that is drawn only because hiding is off must not crowd out another.
+            let shows = frame.sees(bounds);
+            left = left.less(if shows { model.load } else { Load::default() });
+
+            let joints = self.poser.pose(giant, sim.ticks, sim.player.position);
+            let felled = giant.felled.map(|ticks| ticks as f32 + 1.0 - brush.lag);
+            let mut light = brush.light(lerp(0.2, 1.0, self.sunlit[index]));
+            if let Some(felled) = felled {
+                // It flares with the cut, then dulls like a cooling coal.
+                let warmth = lerp(1.0, 0.45, ramp(30.0, 200.0, felled));
+                light.ambient = light.ambient * warmth + EMBER.to_vec3() * (0.4 * ramp(16.0, 0.0, felled));
+                light.beams.iter_mut().for_each(|beam| beam.color *= warmth);
+            }
+            if giant.felled.is_none_or(|ticks| ticks < GONE_TICKS) {
+                frame.model(model, bounds, &rig.palette(&joints, giant.site.height), light, Blend::Opaque);
+            }
+            if shows && distance < EFFECT_RANGE {
+                let presence = ramp(EFFECT_RANGE, 0.8 * EFFECT_RANGE, distance);
+                self.draw_effects(brush, giant, &joints, felled, sim.ticks, presence);
+            }
+        }
+    }
+
+    fn draw_effects(
+        &self,
+        brush: &mut Brush,
+        giant: &Giant,
+        joints: &[Joint; BONES],
+        felled: Option<f32>,
+        ticks: u32,
+        presence: f32,
+    ) {
+        let (height, feet) = (giant.site.height, giant.site.stand.position);
+        let standing = felled.map_or(1.0, |felled| ramp(120.0, 0.0, felled));
+        brush.shadow(feet, Vec3::Y, 0.3 * height, 0.3, 0.55 * presence * standing);
+        let Some(felled) = felled else {
+            let crystals = Skeleton::giant(giant.site.build).nape + Vec3::Z * 0.04;
+            let nape = joints[Bone::Neck as usize].carry(crystals * height);
+            let pulse = 0.75 + 0.25 * math::sin((ticks % 90) as f32 * (TAU / 90.0));
+            let axes = brush.facing(0.12 * height, 0.0);
+            brush.glowing.sprite(Sprite::Glow, nape, axes, faded(EMBER, 0.8 * pulse * presence));
+            return;
+        };
+        flash(brush, giant.nape(), felled);
+        let knees =
+            joints[Bone::LeftShin as usize].position.midpoint(joints[Bone::RightShin as usize].position);
+        dust(brush, knees.with_y(feet.y), height, felled - TOPPLE_TICKS as f32, self.clouds / 2);
+
+        // Each cloud rises from a bone again and again: at first from the neck, later from all over.
+        const RISE_TICKS: f32 = 80.0;
+        let waning = ramp((GONE_TICKS + LINGER_TICKS) as f32, GONE_TICKS as f32 - 60.0, felled);
+        for cloud in 0..self.clouds {
+            let rises = felled / RISE_TICKS - cloud as f32 / self.clouds as f32;
+            if rises < 0.0 {
+                continue;
+            }
+            let (spent, seed) = (math::fract(rises), cloud + 64 * rises as u32);
+            let bone = if rises < 1.0 { Bone::Neck as usize } else { math::scramble(seed) as usize % BONES };
+            let source = joints[bone].position;
+            let source = source.with_y(math::max(source.y, feet.y + 0.05 * height));
+            let drift = (scatter(seed) * 0.14 + Vec3::Y * 0.42) * (spent * (1.6 - 0.6 * spent) * height);
+            let (radius, opacity) = (lerp(0.06, 0.22, spent), ramp(0.0, 0.12, spent) * (1.0 - spent));
+            brush.puff(
+                source + drift,
+                radius * height,
+                seed,
+                rgb(0xfff4e4),
+                0.85 * opacity * waning * presence,
+            );
+        }
+    }
+}
+
+fn bounds(giant: &Giant) -> Sphere {
+    let height = giant.site.height;
+    // A falling giant reaches forward, and its steam rises over it.
+    let radius = if giant.is_standing() { 0.56 } else { 1.0 } * height;
+    Sphere { center: giant.site.stand.position + Vec3::Y * (0.52 * height), radius }
+}
+
+/// A star and a spray of sparks, `age` ticks after the cut.
+fn flash(brush: &mut Brush, nape: Vec3, age: f32) {
+    let bright = ramp(14.0, 0.0, age);
+    if bright > 0.0 {
+        // In front of the neck, which would otherwise hide half of it.
+        let centre = nape + (brush.eye - nape).at_most(1.5);
+        let (star, glow) =
+            (brush.facing(4.5 - 2.5 * bright * bright, 0.4 + 0.03 * age), brush.facing(2.6, 0.0));
+        brush.glowing.sprite(Sprite::Glow, centre, glow, faded(EMBER, 0.8 * bright));
+        brush.glowing.sprite(Sprite::Star, centre, star, faded(rgb(0xfff4d0), bright));
+    }
+    let hot = ramp(44.0, 10.0, age);
+    for spark in (0..22).filter(|_| hot > 0.0) {
+        let velocity = scatter(spark) * 0.3 + Vec3::Y * 0.12;
+        let at = |age: f32| nape + velocity * (age * (1.0 - age / 110.0)) - Vec3::Y * (0.0022 * age * age);
+        brush.streak([at(math::max(age - 4.0, 0.0)), at(age + 1.0)], 0.2, faded(rgb(0xffc050), hot));
+    }
+}
+
+/// A ring of dust that rolls out along the ground, `age` ticks after the knees hit it.
+fn dust(brush: &mut Brush, centre: Vec3, height: f32, age: f32, count: u32) {
+    let spent = ramp(0.0, 80.0, age);
+    let spread = spent * (2.0 - spent);
+    for cloud in (0..count).filter(|_| spent > 0.0 && spent < 1.0) {
+        let outward = math::facing(cloud as f32 * TAU / count as f32) * lerp(0.15, 0.5, spread);
+        let radius = lerp(0.07, 0.17, spread);
+        brush.puff(
+            centre + outward.with_y(0.7 * radius) * height,
+            radius * height,
+            cloud,
+            rgb(0xc8b08c),
+            0.8 * (1.0 - spent),
+        );
+    }
+}
