@@ -17,6 +17,7 @@ mod compare;
 mod frames;
 mod guard;
 mod known;
+pub mod models;
 mod report;
 mod suite;
 mod verdict;

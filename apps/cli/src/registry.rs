@@ -15,7 +15,10 @@ pub struct Registry {
 
 impl Registry {
     pub fn with(added: &[Driver]) -> Self {
-        let kept = NATIVE.iter().filter(|own| added.iter().all(|driver| driver.name != own.name));
+        let kept = NATIVE
+            .iter()
+            .chain(grapnel_conformance::models::DRIVERS)
+            .filter(|own| added.iter().all(|driver| driver.name != own.name));
         Self { drivers: kept.chain(added).copied().collect(), added: added.first().copied() }
     }
 

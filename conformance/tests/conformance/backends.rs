@@ -16,3 +16,8 @@ fn wgpu() {
 fn gles2() {
     assert_conforms(grapnel_gles2::DRIVER);
 }
+
+#[test]
+fn console_backends_in_their_models() {
+    grapnel_conformance::models::DRIVERS.iter().copied().for_each(assert_conforms);
+}

@@ -1,0 +1,161 @@
+//! Breaks each rule between the backend and the model, and expects the model to name it.
+
+use grapnel_ge::words::Op;
+use grapnel_ge::{Address, Ge, Machine};
+use grapnel_hal::glam::{Affine3, Vec2, Vec3};
+use grapnel_hal::*;
+
+use super::{Model, disassemble};
+
+const SIZE: Size = Size::new(160, 120);
+const SKY: Color = Color::rgb(0, 0, 255);
+
+/// A model behind a faulty connection.
+struct Faulty {
+    model: Model,
+    /// Changes each word of a display list.
+    edit: fn(u32) -> u32,
+    /// Whether bytes that are not a display list get written back.
+    writes_back: bool,
+    frees_early: bool,
+}
+
+impl Default for Faulty {
+    fn default() -> Self {
+        Self { model: Model::default(), edit: |word| word, writes_back: true, frees_early: false }
+    }
+}
+
+impl Machine for Faulty {
+    const MODELLED: bool = true;
+
+    fn map(&mut self, start: *const u8, len: usize) -> Result<Address> {
+        self.model.map(start, len)
+    }
+    fn unmap(&mut self, address: Address) {
+        self.model.unmap(address);
+    }
+    fn write_back(&mut self, address: Address, bytes: &[u8]) {
+        if bytes.ends_with(&Op::END.word(0).to_le_bytes()) {
+            let words: Vec<_> = bytemuck::cast_slice(bytes).iter().copied().map(self.edit).collect();
+            self.model.write_back(address, bytemuck::cast_slice(&words));
+        } else if self.writes_back {
+            self.model.write_back(address, bytes);
+        }
+    }
+    fn write_video(&mut self, address: Address, bytes: &[u8]) {
+        self.model.write_video(address, bytes);
+    }
+    fn read_video(&mut self, address: Address, bytes: &mut [u8]) {
+        self.model.read_video(address, bytes);
+    }
+    fn run(&mut self, list: Address) {
+        self.model.run(list);
+        if self.frees_early {
+            self.model.unmap(list);
+        }
+    }
+    fn wait(&mut self) -> Result<()> {
+        self.model.wait()
+    }
+    fn show(&mut self, frame: Address) {
+        self.model.show(frame);
+    }
+}
+
+/// A paletted floor two kilometres wide, seen from eye height, under a plain quad.
+fn floor(device: &mut Device) -> CommandList {
+    let grass = Image::new(Size::new(16, 16), Color::rgb(0, 255, 0)).into_mips();
+    let texture =
+        device.create_texture(Texture::encode(TextureFormat::Indexed8Swizzled, &grass).unwrap()).unwrap();
+    let corners = [[-1, 0, 1], [1, 0, 1], [1, 0, -1], [-1, 0, -1]]
+        .map(|corner| Vertex { position: corner.map(|unit| unit * 1000), ..Vertex::default() });
+    let mesh = Mesh::encode(VertexLayout::Static12, &corners, &Quad::INDICES, 1.0, Vec2::ONE).unwrap();
+    let (whole, mesh) = (mesh.whole(), device.create_mesh(mesh).unwrap());
+    let camera = View::look_at(Vec3::new(3.0, 1.7, 0.0), Vec3::new(9.0, 1.7, -9.0));
+    let mut list = CommandList::default();
+    list.target(Target::new(SIZE, SKY));
+    list.view(View::perspective(SIZE, camera, 1.0, DepthRange::new(0.4, 3000.0)));
+    list.cells(Material::textured(texture), mesh, Affine3::IDENTITY, [whole]);
+    list.quads(Material::default(), SIZE.into(), [Quad::filled([2.0, 2.0, 9.0, 9.0], Color::NEUTRAL)]);
+    list
+}
+
+fn draw_twice(backend: Ge<impl Machine + 'static>) -> Result<Image> {
+    let mut device = Device::new(backend);
+    let list = floor(&mut device);
+    device.submit(&list)?;
+    device.submit(&list)?;
+    device.picture([Screen::Main])
+}
+
+/// Replaces the words of `op` with `replacement`.
+fn swap(word: u32, op: Op, replacement: u32) -> u32 {
+    if word >> 24 == u32::from(op.0) { replacement } else { word }
+}
+
+fn without(word: u32, op: Op) -> u32 {
+    swap(word, op, Op::ADDRESS_OFFSET.word(0))
+}
+
+#[test]
+fn the_ground_stays_only_while_the_backend_clips() {
+    let ground = |picture: Image| picture.rows().skip(65).flatten().filter(|pixel| pixel.g > 200).count();
+    assert_eq!(ground(draw_twice(super::open().unwrap()).unwrap()), 55 * 160);
+    assert_eq!(ground(draw_twice(super::open().unwrap().without_clipping()).unwrap()), 0);
+}
+
+#[test]
+fn each_broken_rule_is_named() {
+    let edited = |edit| Faulty { edit, ..Faulty::default() };
+    let faults = [
+        (Faulty { writes_back: false, ..Faulty::default() }, "not written back from the data cache"),
+        (Faulty { frees_early: true, ..Faulty::default() }, "memory that is not there, or was freed"),
+        (edited(|word| without(word, Op::TEXTURE_FLUSH)), "texture cache was not flushed"),
+        (edited(|word| without(word, Op::LOAD_PALETTE)), "has not loaded a whole palette"),
+        (edited(|word| without(word, Op::FINISH)), "ends without FINISH"),
+        (edited(|word| without(word, Op::FOG)), "FOG is used but this list never set it"),
+        (edited(|word| without(word, Op::VIEW_DATA)), "VIEW_DATA is used but this list never set it"),
+        (edited(|word| swap(word, Op::TEXTURE_ADDRESS, word + 4)), "not aligned to 16 bytes"),
+        (edited(|word| swap(word, Op::VERTEX_ADDRESS, word + 1)), "not aligned to 4 bytes"),
+        (edited(|word| swap(word, Op::TEXTURE_SIZE, word + 6)), "a texture's side is over 512"),
+        (edited(|word| swap(word, Op::TEXTURE_STRIDE, word + 2)), "padded to 16 bytes"),
+        (edited(|word| swap(word, Op::WORLD_NUMBER, word + 1)), "beyond the end of its matrix"),
+        (edited(|word| swap(word, Op::FRAME_ADDRESS, Op::FRAME_ADDRESS.word(0x4_4000))), "being displayed"),
+        (edited(|word| swap(word, Op::DEPTH_ADDRESS, Op::DEPTH_ADDRESS.word(0x4_6000))), "buffers overlap"),
+        (edited(|word| swap(word, Op::DITHERING, 0xff00_0000)), "opcode 0xff"),
+    ];
+    for (machine, words) in faults {
+        let error = draw_twice(Ge::new(machine).unwrap()).unwrap_err().to_string();
+        assert!(error.contains(words), "{error} should say {words}");
+    }
+}
+
+#[test]
+fn what_is_destroyed_during_a_frame_stays_until_the_frame_is_drawn() {
+    let mut device = Device::new(super::open().unwrap());
+    let empty = device.backend().video_memory_used();
+    let mut list = floor(&mut device);
+    device.submit(&list).unwrap();
+    device.destroy_mesh(*list.commands[2].mesh_mut().unwrap()).unwrap();
+    device.destroy_texture(list.commands[2].material_mut().unwrap().texture.unwrap()).unwrap();
+    assert!(device.backend().video_memory_used() > empty);
+    assert!(device.picture([Screen::Main]).unwrap()[(80, 110)].g > 200);
+    assert_eq!(device.backend().video_memory_used(), empty);
+}
+
+#[test]
+fn no_register_is_set_to_the_value_that_it_holds() {
+    let mut device = Device::new(super::open().unwrap());
+    let mut list = floor(&mut device);
+    list.commands.insert(2, list.commands[2]);
+    device.submit(&list).unwrap();
+    let text = disassemble(device.backend().words());
+    let acts = ["_DATA", "_NUMBER", "VERTEX_ADDRESS", "INDEX_ADDRESS", "PRIMITIVE", "FLUSH", "LOAD_"];
+    let mut held = std::collections::HashMap::new();
+    for (word, line) in device.backend().words().iter().zip(text.lines()) {
+        let repeated = held.insert(word >> 24, word) == Some(word);
+        assert!(!repeated || acts.iter().any(|name| line.contains(name)), "redundant: {line}");
+    }
+    assert_eq!(text.matches("LOAD_PALETTE").count(), 1);
+}
