@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use grapnel_hal::{Blend, Color, Image, Rule, Size, Texture, Wrap};
+use grapnel_hal::{Blend, Color, Image, Rule, Size, Texture, TextureFormat, Wrap};
 use grapnel_scene::pack::{Surface, Value, Writer};
 use grapnel_scene::{Daylight, Pack, PackError};
 use rayon::prelude::*;
@@ -226,6 +226,6 @@ fn add_models(profile: &Profile, writer: &mut Writer) -> Result<(), CookError> {
     let sprites = bodies::sprites();
     let sprites =
         Image::from_fn(Size::new(sprites.width(), sprites.height()), |x, y| sprites[(x, y)].0.into());
-    writer.texture("sprites", Texture::encode(texture::indexed(profile.textures.format), &[sprites])?);
+    writer.texture("sprites", Texture::encode(TextureFormat::Rgba8, &[sprites])?);
     Ok(())
 }

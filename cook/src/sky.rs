@@ -71,7 +71,8 @@ pub(crate) fn cook(
     // Clear sky stays exact, so that the horizon meets the haze without a line.
     let texels = reduced[0].pixels_mut().iter_mut().zip(exact.pixels());
     texels.filter(|(_, exact)| **exact == Color::NEUTRAL).for_each(|(texel, exact)| *texel = *exact);
-    Ok(Sky { dome, clouds: Texture::encode(texture::indexed(world_format), &reduced)?, sun })
+    let format = if world_format.is_indexed() { world_format } else { TextureFormat::Indexed8 };
+    Ok(Sky { dome, clouds: Texture::encode(format, &reduced)?, sun })
 }
 
 /// Rings of quads that close to a point. `corner` gets the shares of the way around and toward that point.

@@ -61,11 +61,6 @@ fn resize_strips(image: &Image, borders: &mut [u32], size: Size) -> Image {
     Image::stacked(&bands)
 }
 
-/// The palette format to go with `format`, for images whose few colours must stay exact.
-pub(crate) fn indexed(format: TextureFormat) -> TextureFormat {
-    if format.is_indexed() { format } else { TextureFormat::Indexed8 }
-}
-
 /// Encodes mip levels, first reducing their colours if the format has a palette.
 pub fn encode(format: TextureFormat, mut levels: Vec<Image>) -> Result<Texture, Rule> {
     if format.is_indexed() {
