@@ -89,6 +89,12 @@ impl Capture {
         self.replay(device, |device, _| device.picture(self.screens()))
     }
 
+    /// Makes its calls, and leaves what it created on the device.
+    pub fn play(&self, device: &mut Device) -> Result<()> {
+        let mut playback = Playback::default();
+        self.steps.iter().try_for_each(|step| playback.step(device, step))
+    }
+
     /// Makes its calls, runs `then` with the last frame in this device's handles, and destroys what it created.
     pub fn replay<T>(
         &self,

@@ -72,7 +72,7 @@ pub enum Rule {
     DeadHandle(&'static str),
     #[error("{what} is out of range: it must be {range}")]
     Value { what: &'static str, range: &'static str },
-    #[error("the {what}, {} at ({}, {}), is empty or leaves the {target} target", rect.size(), rect.x, rect.y)]
+    #[error("the {what}, {rect}, is empty or leaves the {target} target")]
     Outside { what: &'static str, rect: Rect, target: Size },
     #[error("{end} {what} are needed and there are {len}")]
     Bounds { what: &'static str, end: u64, len: usize },

@@ -39,6 +39,7 @@ mod error;
 mod handle;
 mod image;
 mod list;
+mod listing;
 mod mesh;
 mod placement;
 mod polygon;

@@ -1,6 +1,7 @@
 //! The backends that this program can open.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use grapnel_conformance::models::CONSOLES;
 use grapnel_hal::{Backend, Driver};
 use grapnel_soft::Soft;
 
@@ -17,7 +18,7 @@ impl Registry {
     pub fn with(added: &[Driver]) -> Self {
         let kept = NATIVE
             .iter()
-            .chain(grapnel_conformance::models::DRIVERS)
+            .chain(CONSOLES.iter().map(|console| &console.driver))
             .filter(|own| added.iter().all(|driver| driver.name != own.name));
         Self { drivers: kept.chain(added).copied().collect(), added: added.first().copied() }
     }

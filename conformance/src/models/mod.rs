@@ -1,11 +1,31 @@
 //! Host models of the console GPUs.
 //!
 //! A model consumes what its backend gives the hardware and sees nothing of the command list. It draws in
-//! [`Backend::finish`](grapnel_hal::Backend::finish), and a broken hardware rule is that call's error.
+//! [`Backend::finish`], and a broken hardware rule is that call's error.
 
 pub mod ge;
 
-use grapnel_hal::Driver;
+use grapnel_hal::{Backend, Capture, Device, Driver, Result};
 
-/// Each console backend over its model.
-pub const DRIVERS: &[Driver] = &[ge::DRIVER];
+/// A console backend over its model.
+#[derive(Clone, Copy, Debug)]
+pub struct Console {
+    /// Opens it.
+    pub driver: Driver,
+    /// What the hardware is given for a capture's last frame, as text.
+    pub listing: fn(&Capture) -> Result<String>,
+}
+
+/// Every console.
+pub const CONSOLES: &[Console] = &[ge::CONSOLE];
+
+/// Replays a capture, and lets `describe` look at the backend while its resources are still there.
+fn listing<B: Backend + 'static>(
+    backend: B,
+    capture: &Capture,
+    describe: fn(&B) -> String,
+) -> Result<String> {
+    let mut device = Device::new(backend);
+    capture.play(&mut device)?;
+    Ok(describe(device.backend()))
+}

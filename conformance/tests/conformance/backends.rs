@@ -19,5 +19,5 @@ fn gles2() {
 
 #[test]
 fn console_backends_in_their_models() {
-    grapnel_conformance::models::DRIVERS.iter().copied().for_each(assert_conforms);
+    grapnel_conformance::models::CONSOLES.iter().for_each(|console| assert_conforms(console.driver));
 }

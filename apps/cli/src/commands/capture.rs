@@ -1,14 +1,35 @@
 //! `grapnel capture`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use grapnel_hal::{Device, Recorder};
 
 use super::Outcome;
+use crate::args::BackendArgs;
+use crate::files;
 use crate::registry::Registry;
+use crate::session::{FrameArgs, Session};
+use crate::world::WorldArgs;
 
-/// Not built yet.
+/// Save one frame with the resources that it uses, built for what the backend can draw
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The capture to write
+    #[arg(long, value_name = "F")]
+    out: PathBuf,
+    #[command(flatten)]
+    frame: FrameArgs,
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    backend: BackendArgs,
+}
 
-pub fn run(_: Args, _: &Registry) -> Result<Outcome> {
-    bail!("`capture` is not built yet")
+pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let device = &mut Device::new(Recorder::like(args.backend.open(registry)?.capabilities()));
+    let mut session = Session::open(&args.world, &args.frame, device)?;
+    let list = session.whole_frame(device)?;
+    files::write(&args.out, &device.capture(list)?.encode())?;
+    Ok(Outcome::Fine)
 }

@@ -19,9 +19,13 @@ use grapnel_hal::{Driver, Error, Result};
 pub use self::disassemble::disassemble;
 use self::execute::Execution;
 use self::memory::Memory;
+use super::{Console, listing};
 
 /// The GE backend over this model.
-pub const DRIVER: Driver = Driver { name: "ge", open: || Ok(Box::new(open()?)) };
+pub const CONSOLE: Console = Console {
+    driver: Driver { name: "ge", open: || Ok(Box::new(open()?)) },
+    listing: |capture| listing(open()?, capture, |backend| disassemble(backend.words())),
+};
 
 /// The GE backend over a fresh model.
 pub fn open() -> Result<Ge<Model>> {
