@@ -56,6 +56,8 @@ const server = http.createServer((request, reply) => {
   reply.end(url === '/' ? PAGE : fs.readFileSync(routes[url]));
 });
 
+let stopping = false;
+
 async function main() {
   await new Promise((ready) => server.listen(0, '127.0.0.1', ready));
 
@@ -69,6 +71,7 @@ async function main() {
   const log = [];
   const stop = async (status, message) => {
     console.log([...(status ? log.slice(-20) : []), message].join('\n'));
+    stopping = true;
     await browser.close();
     process.exit(status);
   };
@@ -116,4 +119,5 @@ async function main() {
   await stop(0, `the program wrote ${written.length} files`);
 }
 
-main();
+// Stopping closes the browser under whatever is waiting on it.
+main().catch((error) => stopping || Promise.reject(error));

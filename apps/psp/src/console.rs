@@ -1,12 +1,22 @@
 //! The real machine under the GE backend.
 
 use core::ptr;
+use core::sync::atomic::{AtomicU32, Ordering};
 
 use grapnel_ge::{Address, Machine, STRIDE, VIDEO_LEN, VIDEO_START};
 use grapnel_hal::{Error, Result};
 use psp::sys::{self, DisplayPixelFormat, DisplaySetBufSync};
 
 use crate::system::microseconds;
+
+static OTHER_WORK: AtomicU32 = AtomicU32::new(0);
+
+/// Runs another thread's share of a frame, so that its time is not taken for [`Console::idle`].
+pub fn count_as_work(work: impl FnOnce()) {
+    let start = microseconds();
+    work();
+    OTHER_WORK.fetch_add(microseconds().wrapping_sub(start), Ordering::Relaxed);
+}
 
 /// The GE and the display.
 #[derive(Default)]
@@ -48,9 +58,10 @@ pub(crate) fn wait_for_ge() {
 
 impl Console {
     fn idly(&mut self, wait: impl FnOnce()) {
-        let start = microseconds();
+        let unworked = || microseconds().wrapping_sub(OTHER_WORK.load(Ordering::Relaxed));
+        let start = unworked();
         wait();
-        self.idle = self.idle.wrapping_add(microseconds().wrapping_sub(start));
+        self.idle = self.idle.wrapping_add(unworked().wrapping_sub(start));
     }
 }
 

@@ -46,9 +46,7 @@ pub fn fail(cause: impl fmt::Display) -> ! {
         _ = write_screen();
         _ = files::write("ms0:/done", b"failed");
     }
-    loop {
-        system::sleep();
-    }
+    system::halt()
 }
 
 /// Saves the message's picture where an unattended run leaves its last frame.

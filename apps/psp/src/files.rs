@@ -87,6 +87,9 @@ impl File {
 
     /// Fills `bytes` from `offset`.
     pub fn read_at(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Error> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
         // SAFETY: the length is that of the slice.
         let read = unsafe {
             checked(sys::sceIoLseek32(self.0, offset as i32, IoWhence::Set))?;
@@ -125,5 +128,7 @@ pub fn read_text(name: &str) -> Result<String, Error> {
 
 /// Writes a whole file.
 pub fn write(name: &str, bytes: &[u8]) -> Result<(), Error> {
-    File::create(name)?.write(bytes)
+    let file = File::create(name)?;
+    // An empty slice's pointer is one that the firmware rejects.
+    if bytes.is_empty() { Ok(()) } else { file.write(bytes) }
 }

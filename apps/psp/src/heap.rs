@@ -35,6 +35,11 @@ pub(crate) fn init() {
     }
 }
 
+/// Bytes not in use.
+pub fn free() -> usize {
+    ALLOCATOR.0.with(|(heap, _)| heap.free())
+}
+
 /// The most memory ever in use, in bytes: all that lies below the heap's highest block, gaps and program
 /// included, and all that the kernel keeps above the heap.
 pub fn peak() -> usize {

@@ -76,6 +76,19 @@ pub fn sleep() {
     unsafe { sys::sceKernelSleepThread() };
 }
 
+/// Lets threads of lower priority run for a millisecond.
+pub fn yield_briefly() {
+    // SAFETY: it takes no pointers.
+    unsafe { sys::sceKernelDelayThread(1000) };
+}
+
+/// Stops this thread. The HOME button still works.
+pub fn halt() -> ! {
+    loop {
+        sleep();
+    }
+}
+
 /// Microseconds since the console started, wrapping after 71 minutes.
 pub fn microseconds() -> u32 {
     // SAFETY: it takes no arguments.
@@ -87,15 +100,6 @@ pub fn take_resumed() -> bool {
     RESUMED.swap(false, Ordering::Relaxed)
 }
 
-/// Returns to the console's menu.
-pub fn exit() -> ! {
-    loop {
-        // SAFETY: it takes no arguments.
-        unsafe { sys::sceKernelExitGame() };
-        sleep();
-    }
-}
-
 pub(crate) fn init() {
     // SAFETY: it takes no pointers. These are the fastest clocks that Sony allows.
     unsafe { sys::scePowerSetClockFrequency(333, 333, 166) };
@@ -105,7 +109,9 @@ pub(crate) fn init() {
 /// A callback runs on the thread that created it, while that thread waits.
 fn serve_callbacks() -> ! {
     extern "C" fn home(_: i32, _: i32, _: *mut c_void) -> i32 {
-        exit()
+        // SAFETY: it takes no arguments.
+        unsafe { sys::sceKernelExitGame() };
+        0
     }
     extern "C" fn power(_: i32, events: i32, _: *mut c_void) -> i32 {
         RESUMED.fetch_or(events as u32 & PowerInfo::RESUME_COMPLETE.bits() != 0, Ordering::Relaxed);

@@ -33,13 +33,11 @@ fn grapnel_main() -> ! {
         };
         written.unwrap_or_else(|error| fail(format_args!("{name}: {error}")));
     }
-    _ = files::write(&format!("{folder}/done"), b"");
+    _ = files::write(&format!("{folder}/done"), &[]);
     failure::show(format_args!(
         "All cases are drawn. Press HOME to leave, then run\n\ngrapnel conform --backend ge --frames FOLDER"
     ));
-    loop {
-        system::sleep();
-    }
+    system::halt()
 }
 
 fn draw(device: &mut Device, name: &str) -> Result<Image, String> {

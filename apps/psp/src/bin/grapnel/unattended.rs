@@ -1,0 +1,136 @@
+//! A run that `grapnel.cfg` steers, and that leaves its last frame and its figures at the root of the Memory Stick.
+
+use alloc::format;
+use core::fmt::Display;
+use core::str::FromStr;
+
+use grapnel_game::{Error, Game, Mode, Page};
+use grapnel_hal::{FrameStats, Screen};
+use grapnel_psp::config::Config;
+use grapnel_psp::failure::fail;
+use grapnel_psp::{files, heap, system};
+
+use crate::Psp;
+
+/// The frames for which a page must be up to count as shown.
+const SETTLED: u32 = 30;
+
+pub struct Script {
+    mode: Mode,
+    /// The run ends after this many frames, or once this page is shown.
+    frames: Option<u32>,
+    until: Option<Page>,
+    frame: u32,
+    page: (Page, u32),
+    idle: u32,
+    /// Microseconds of CPU time: rules and animation, the list, lowering, and all of them with sound.
+    times: [Tally; 4],
+    triangles: Tally,
+    draws: Tally,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    sum: u64,
+    count: u32,
+    max: u32,
+}
+
+impl Tally {
+    fn add(&mut self, value: u32) {
+        *self = Self { sum: self.sum + u64::from(value), count: self.count + 1, max: self.max.max(value) };
+    }
+
+    fn json(self, unit: f32) -> impl Display {
+        format!(
+            r#"{{"mean": {}, "max": {}}}"#,
+            self.sum as f32 / self.count.max(1) as f32 / unit,
+            self.max as f32 / unit
+        )
+    }
+}
+
+fn value<T: FromStr<Err: Display>>(config: &Config, key: &str) -> Option<T> {
+    config.get(key).map(|text| {
+        text.parse().unwrap_or_else(|cause| fail(format_args!("grapnel.cfg: {key}={text}: {cause}")))
+    })
+}
+
+impl Script {
+    pub fn read() -> Option<Self> {
+        let config = Config::exists().then(Config::read)?;
+        let (view, ui) = (value(&config, "view"), value::<u8>(&config, "ui"));
+        let page = ui.map_or(view.is_none(), |ui| ui != 0).then_some(Page::Play);
+        let auto = value::<u8>(&config, "auto").is_some_and(|auto| auto != 0);
+        Some(Self {
+            mode: if auto { Mode::Unattended { view, page } } else { Mode::Play },
+            frames: value(&config, "frames"),
+            until: value(&config, "until"),
+            frame: 0,
+            page: (Page::Loading, 0),
+            idle: 0,
+            times: Default::default(),
+            triangles: Tally::default(),
+            draws: Tally::default(),
+        })
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// Takes the times at which the frame began, its ticks were done, and its list was built.
+    pub fn after_frame(
+        &mut self,
+        game: &mut Game,
+        device: &mut Psp,
+        stats: FrameStats,
+        [began, updated, drawn]: [u32; 3],
+    ) -> Result<(), Error> {
+        let (now, console) = (system::microseconds(), device.backend().machine());
+        let idle = console.idle.wrapping_sub(core::mem::replace(&mut self.idle, console.idle));
+        let lowered = now.wrapping_sub(idle);
+        // The first frame also takes all memory and starts every cache.
+        if self.frame > 0 {
+            let spans = [(began, updated), (updated, drawn), (drawn, lowered), (began, lowered)];
+            self.times.iter_mut().zip(spans).for_each(|(tally, (from, to))| tally.add(to.wrapping_sub(from)));
+        }
+        self.triangles.add(stats.triangles);
+        self.draws.add(stats.draws);
+        self.frame += 1;
+
+        self.page = (game.page(), if game.page() == self.page.0 { self.page.1 + 1 } else { 0 });
+        let shown = (self.mode == Mode::Play && self.page.1 == SETTLED).then_some(self.page.0);
+        if let Some(page) = shown {
+            write(&format!("{page:?}").to_lowercase(), &[]);
+        }
+        if self.frames.is_some_and(|frames| self.frame >= frames) || shown.is_some() && shown == self.until {
+            return self.finish(game, device);
+        }
+        Ok(())
+    }
+
+    fn finish(&self, game: &mut Game, device: &mut Psp) -> Result<(), Error> {
+        let [rules, scene, lowering, all] = self.times.map(|tally| tally.json(1000.0));
+        let (triangles, draws) = (self.triangles.json(1.0), self.draws.json(1.0));
+        let (hash, memory, video) = (game.sim().hash(), heap::peak(), device.backend().video_memory_used());
+        game.catch_up(device, system::yield_briefly)?;
+        let failed = game.scene().progress().failed;
+        let stats = format!(
+            r#"{{"hash": "{hash:016x}", "frames": {}, "cpu_ms": {all}, "rules_ms": {rules}, "scene_ms": {scene}, "lowering_ms": {lowering},
+ "triangles": {triangles}, "draws": {draws}, "memory_peak": {memory}, "video_memory": {video}, "failed_cells": {failed}}}"#,
+            self.frame
+        );
+        let list = game.draw(device)?;
+        device.submit(list)?;
+        write("frame.raw", device.picture([Screen::Main])?.bytes());
+        write("stats.json", stats.as_bytes());
+        write("done", &[]);
+        system::halt()
+    }
+}
+
+fn write(name: &str, bytes: &[u8]) {
+    files::write(&format!("ms0:/{name}"), bytes)
+        .unwrap_or_else(|error| fail(format_args!("ms0:/{name}: {error}")));
+}
