@@ -81,7 +81,7 @@ impl Giants {
             let fits = |model: &&Model| model.load.fits(left) && model.load.fits(frame.room());
             let Some(&model) = models[first..].iter().flatten().find(fits) else { continue };
             // One that is drawn only because hiding is off must not crowd out another.
-            let shows = frame.sees(bounds);
+            let shows = frame.shows(bounds);
             left = left.less(if shows { model.load } else { Load::default() });
 
             let joints = self.poser.pose(giant, sim.ticks, sim.player.position);

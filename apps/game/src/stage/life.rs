@@ -53,7 +53,7 @@ impl Townlife {
         seen.clear();
         let mut note = |kind: Kind, radius: f32, figure: Figure| {
             let sphere = Sphere { center: figure.position + Vec3::Y * 0.8, radius };
-            if brush.depth(sphere.center) > -radius && seen.len() < seen.capacity() && frame.sees(sphere) {
+            if brush.depth(sphere.center) > -radius && seen.len() < seen.capacity() && frame.shows(sphere) {
                 seen.push(((figure.position - eye).norm(), kind, figure));
             }
         };
