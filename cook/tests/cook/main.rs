@@ -1,0 +1,41 @@
+//! The cooker and the scene together: a pack is only right if it draws right.
+
+mod damage;
+mod drawing;
+mod hamlet;
+mod storing;
+mod streaming;
+mod town;
+
+use grapnel_hal::{Backend, Command, CommandList, Device, Draw, Image, Quads, Shape};
+use grapnel_scene::{Camera, Load, Scene, Shot};
+
+/// What a list gives a device that reads the pack's own layouts.
+fn load<B: Backend>(list: &CommandList, device: &Device<B>) -> Load {
+    let each = list.commands.iter().map(|command| match command {
+        Command::Draw(Draw { shape: Shape::Cells { ranges, .. }, .. }) => {
+            Load { triangles: list[*ranges].iter().map(|range| range.count / 3).sum(), draws: ranges.count }
+        }
+        Command::Draw(Draw { shape: Shape::Skinned { mesh, .. }, .. }) => {
+            let mesh = device.mesh(*mesh).unwrap();
+            Load { triangles: mesh.whole().count / 3, draws: mesh.batches.len().max(1) as u32 }
+        }
+        Command::Draw(Draw { shape: Shape::Geometry(geometry), .. })
+        | Command::Quads(Quads { geometry, .. }) => Load { triangles: geometry.indices.count / 3, draws: 1 },
+        _ => Load::default(),
+    });
+    each.fold(Load::default(), std::ops::Add::add)
+}
+
+/// The finished list for a view of the world alone, at the pack's size.
+fn frame(scene: &mut Scene, camera: Camera) -> CommandList {
+    let (mut list, shot) = (CommandList::default(), Shot::new(camera, scene.pack().tuning().screen));
+    scene.frame(&mut list, &shot).end();
+    scene.finish(&mut list);
+    list
+}
+
+fn picture(device: &mut Device, list: &CommandList) -> Image {
+    device.submit(list).unwrap();
+    device.picture(list.passes().map(|pass| pass.target.screen)).unwrap()
+}
