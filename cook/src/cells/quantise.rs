@@ -29,17 +29,11 @@ impl Quantised {
     }
 }
 
-/// A cluster with its corners shared.
-struct Indexed {
-    surface: u32,
-    corners: Vec<Corner>,
-    indices: Vec<u16>,
-}
-
 /// The clusters of one mesh, each with its place among the tier's.
 #[derive(Default)]
 struct Bin<'a> {
-    clusters: Vec<(usize, &'a Indexed)>,
+    clusters: Vec<(usize, &'a [Triangle])>,
+    /// No fewer than it will have.
     vertices: usize,
     extent: Extent,
     replaces: Extent,
@@ -55,75 +49,66 @@ pub(crate) fn quantise(
     // For each cluster of each tier: its group and its first triangle there.
     let mut places: Vec<(Group, u32)> = Vec::new();
     for (tier, cells) in Tier::ALL.into_iter().zip(merged.tiers()) {
-        let indexed: Vec<Vec<Indexed>> = (cells.par_iter())
-            .map(|cell| {
-                cell.clusters
-                    .iter()
-                    .map(|cluster| index(&cell.triangles[cluster.triangles.clone()]))
-                    .collect()
-            })
-            .collect();
         let most = if tier == Tier::Near { settings.mesh_vertices } else { Limits::CORE.vertices };
         let (step, base) = (merged.steps[tier as usize], places.len());
-        places.resize(base + indexed.iter().map(Vec::len).sum::<usize>(), (Group { surface: 0, mesh: 0 }, 0));
-        for mut bin in fill_bins(&merged.layers[tier as usize], cells, &indexed, most as usize, step) {
-            bin.clusters.sort_by_key(|(_, cluster)| cluster.surface);
-            let (origin, mesh) = encode(&bin, settings.layout, step)?;
+        let bins = fill_bins(&merged.layers[tier as usize], cells, most as usize, step);
+        let meshes: Vec<_> = bins.par_iter().map(|bin| encode(bin, settings.layout, step)).collect();
+        let count: usize = bins.iter().map(|bin| bin.clusters.len()).sum();
+        places.resize(base + count, (Group { surface: 0, mesh: 0 }, 0));
+        for (bin, encoded) in bins.into_iter().zip(meshes) {
+            let (origin, mesh) = encoded?;
             let mesh =
                 writer.mesh(Role::Cells { tier, origin, replaces: bin.replaces.bounds(merged.unit) }, mesh);
             let mut first = 0;
-            for (place, cluster) in bin.clusters {
-                places[base + place] = (Group { surface: cluster.surface, mesh }, first);
-                first += cluster.indices.len() as u32 / 3;
+            for (place, triangles) in bin.clusters {
+                places[base + place] = (Group { surface: triangles[0].surface, mesh }, first);
+                first += triangles.len() as u32;
             }
         }
     }
     Ok(link(merged, occluders, &places))
 }
 
-fn index(triangles: &[Triangle]) -> Indexed {
-    let (mut corners, mut known) = (Vec::new(), HashMap::with_capacity(triangles.len() * 2));
-    let indices = triangles.iter().flat_map(|triangle| triangle.corners).map(|corner| {
-        let Corner { position: Vec3 { x, y, z }, uv, color } = corner;
-        *known.entry(([x, y, z, uv.x, uv.y].map(f32::to_bits), color.to_array())).or_insert_with(|| {
-            corners.push(corner);
-            corners.len() as u16 - 1
-        })
-    });
-    let indices = indices.collect();
-    Indexed { surface: triangles[0].surface, corners, indices }
+fn distinct_corners(triangles: &[Triangle]) -> usize {
+    let key =
+        |Corner { position: Vec3 { x, y, z }, uv, color }| ([x, y, z, uv.x, uv.y].map(f32::to_bits), color);
+    let mut keys: Vec<_> = triangles.iter().flat_map(|triangle| triangle.corners).map(key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys.len()
 }
 
 /// Fills meshes in the cells' order. A cell is divided only if no one mesh holds it.
-fn fill_bins<'a>(
-    parents: &[Cell],
-    cells: &[Cell],
-    indexed: &'a [Vec<Indexed>],
-    most: usize,
-    step: f32,
-) -> Vec<Bin<'a>> {
+fn fill_bins<'a>(parents: &[Cell], cells: &'a [Cell], most: usize, step: f32) -> Vec<Bin<'a>> {
+    let counts: Vec<usize> = cells.par_iter().map(|cell| distinct_corners(&cell.triangles)).collect();
     let (mut bins, mut bin, mut place) = (Vec::new(), Bin::default(), 0);
-    for (parent, cell) in
-        parents.iter().flat_map(|parent| parent.children.clone().map(move |cell| (parent, cell)))
-    {
-        let extent = Extent::of(cells[cell].triangles.iter().flat_map(Triangle::positions));
-        let vertices: usize = indexed[cell].iter().map(|cluster| cluster.corners.len()).sum();
-        let together = bin.extent.with(extent);
-        let too_wide = together.size().max_element() > MESH_STEPS * step && !on_world_grid(together, step);
-        if too_wide || bin.vertices + vertices > most {
-            bins.push(std::mem::take(&mut bin));
-        }
-        for cluster in &indexed[cell] {
-            if bin.vertices + cluster.corners.len() > most {
+    for parent in parents {
+        for (cell, &count) in cells[parent.children.clone()].iter().zip(&counts[parent.children.clone()]) {
+            let extent = Extent::of(cell.triangles.iter().flat_map(Triangle::positions));
+            let together = bin.extent.with(extent);
+            let too_wide =
+                together.size().max_element() > MESH_STEPS * step && !on_world_grid(together, step);
+            if too_wide || bin.vertices + count > most {
                 bins.push(std::mem::take(&mut bin));
             }
-            bin.clusters.push((place, cluster));
-            bin.vertices += cluster.corners.len();
-            (bin.extent, bin.replaces) = (bin.extent.with(extent), bin.replaces.with(parent.extent));
-            place += 1;
+            let divided = count > most;
+            bin.vertices += if divided { 0 } else { count };
+            for triangles in cell.clusters.iter().map(|cluster| &cell.triangles[cluster.triangles.clone()]) {
+                let own = if divided { distinct_corners(triangles) } else { 0 };
+                if bin.vertices + own > most {
+                    bins.push(std::mem::take(&mut bin));
+                }
+                bin.clusters.push((place, triangles));
+                bin.vertices += own;
+                (bin.extent, bin.replaces) = (bin.extent.with(extent), bin.replaces.with(parent.extent));
+                place += 1;
+            }
         }
     }
-    bins.into_iter().chain([bin]).filter(|bin| bin.vertices > 0).collect()
+    bins.push(bin);
+    bins.retain(|bin| !bin.clusters.is_empty());
+    bins.iter_mut().for_each(|bin| bin.clusters.sort_by_key(|(_, triangles)| triangles[0].surface));
+    bins
 }
 
 /// Whether 16 bits reach all of `extent` from the world's origin.
@@ -138,7 +123,8 @@ fn encode(bin: &Bin, layout: VertexLayout, step: f32) -> Result<(Vec3, Mesh), Ru
     } else {
         (bin.extent.center() / round).round() * round
     };
-    let corners = || bin.clusters.iter().flat_map(|(_, cluster)| &cluster.corners);
+    let corners =
+        || bin.clusters.iter().flat_map(|(_, triangles)| *triangles).flat_map(|triangle| &triangle.corners);
     let uv_scale =
         corners().fold(Vec2::ONE, |most, corner| most.max(corner.uv)).map(power_of_two_above) / 32768.0;
     let vertex = |corner: &Corner| Vertex {
@@ -147,12 +133,17 @@ fn encode(bin: &Bin, layout: VertexLayout, step: f32) -> Result<(Vec3, Mesh), Ru
         color: corner.color,
         ..Vertex::default()
     };
-    let (mut indices, mut base) = (Vec::new(), 0);
-    for (_, cluster) in &bin.clusters {
-        indices.extend(cluster.indices.iter().map(|index| base + index));
-        base += cluster.corners.len() as u16;
-    }
-    Ok((origin, Mesh::encode(layout, &corners().map(vertex).collect::<Vec<_>>(), &indices, step, uv_scale)?))
+    let (mut vertices, mut known) = (Vec::new(), HashMap::with_capacity(bin.vertices));
+    let index = |vertex: Vertex| {
+        *known.entry(bytemuck::pod_read_unaligned::<u128>(&bytemuck::bytes_of(&vertex)[..16])).or_insert_with(
+            || {
+                vertices.push(vertex);
+                vertices.len() as u16 - 1
+            },
+        )
+    };
+    let indices: Vec<u16> = corners().map(vertex).map(index).collect();
+    Ok((origin, Mesh::encode(layout, &vertices, &indices, step, uv_scale)?))
 }
 
 fn link(merged: &Merged, occluders: &[Vec<Occluder>], places: &[(Group, u32)]) -> Quantised {
