@@ -7,6 +7,8 @@ use grapnel_hal::Mesh;
 
 /// Indices in a cluster: sixteen triangles.
 pub(crate) const CLUSTER_LEN: usize = 48;
+/// Indices in a group: eight clusters.
+pub(crate) const GROUP_LEN: usize = 8 * CLUSTER_LEN;
 
 /// An axis-aligned box around some triangles.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +25,8 @@ pub(crate) struct Bounds {
 pub(crate) struct MeshBounds {
     /// Around a static mesh.
     pub whole: Bounds,
+    /// Around each group of a static mesh.
+    pub groups: Vec<Bounds>,
     /// Around each cluster of a static mesh.
     pub clusters: Vec<Bounds>,
     /// Around the vertices that each bone of a skinned mesh moves.
@@ -31,6 +35,7 @@ pub(crate) struct MeshBounds {
 
 impl MeshBounds {
     pub fn measure(&mut self, mesh: &Mesh) {
+        self.groups.clear();
         self.clusters.clear();
         self.bones.clear();
         if mesh.layout.is_skinned() { self.measure_bones(mesh) } else { self.measure_clusters(mesh) }
@@ -38,21 +43,26 @@ impl MeshBounds {
 
     fn measure_clusters(&mut self, mesh: &Mesh) {
         let positions = Positions::of(mesh);
-        let (mut whole, mut longest) = (Corners::EMPTY, 0);
-        self.clusters.extend(mesh.indices().chunks(CLUSTER_LEN).map(|cluster| {
-            let (mut corners, mut edge) = (Corners::EMPTY, 0);
-            for &[a, b, c] in cluster.as_chunks().0 {
-                let [a, b, c] = [positions.get(a), positions.get(b), positions.get(c)];
-                let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-                corners.grow(min, max);
-                // No edge is longer than the diagonal of the triangle's box. Halved, its square fits.
-                edge = edge.max(((max - min + 1) >> 1i32).as_uvec3().length_squared());
+        let mut whole = Corners::EMPTY;
+        self.clusters.reserve_exact(mesh.indices().len().div_ceil(CLUSTER_LEN));
+        self.groups.extend(mesh.indices().chunks(GROUP_LEN).map(|indices| {
+            let mut group = Corners::EMPTY;
+            for indices in indices.chunks(CLUSTER_LEN) {
+                let mut cluster = Corners::EMPTY;
+                for &[a, b, c] in indices.as_chunks().0 {
+                    cluster.grow(Corners::of_triangle([
+                        positions.get(a),
+                        positions.get(b),
+                        positions.get(c),
+                    ]));
+                }
+                self.clusters.push(cluster.bounds());
+                group.grow(cluster);
             }
-            whole.grow(corners.min, corners.max);
-            longest = longest.max(edge);
-            corners.bounds(edge as f32 * 4.0)
+            whole.grow(group);
+            group.bounds()
         }));
-        self.whole = whole.bounds(longest as f32 * 4.0);
+        self.whole = whole.bounds();
     }
 
     fn measure_bones(&mut self, mesh: &Mesh) {
@@ -61,11 +71,12 @@ impl MeshBounds {
             let position = IVec3::from(vertex.position.map(i32::from));
             for (bone, _) in vertex.influences() {
                 bones.resize(bones.len().max(usize::from(bone) + 1), None);
-                bones[usize::from(bone)].get_or_insert(Corners::EMPTY).grow(position, position);
+                bones[usize::from(bone)]
+                    .get_or_insert(Corners::EMPTY)
+                    .grow(Corners::of_triangle([position; 3]));
             }
         }
-        // Bones can pull an edge to any length.
-        self.bones.extend(bones.into_iter().map(|corners| Some(corners?.bounds(f32::INFINITY))));
+        self.bones.extend(bones.into_iter().map(|corners| corners.map(Corners::bounds)));
     }
 }
 
@@ -77,7 +88,7 @@ impl Bounds {
         [center - extent, center + extent]
     }
 
-    /// A box around some pairs of least and greatest corners.
+    /// A box around some pairs of least and greatest corners, between which an edge may have any length.
     pub fn around(boxes: impl Iterator<Item = [Vec3; 2]>) -> Self {
         let [min, max] =
             boxes.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]).unwrap_or_default();
@@ -89,21 +100,30 @@ impl Bounds {
 struct Corners {
     min: IVec3,
     max: IVec3,
+    /// The square of half the longest edge, which fits where the whole edge's might not.
+    half_edge_squared: u32,
 }
 
 impl Corners {
-    const EMPTY: Self = Self { min: IVec3::splat(i16::MAX as i32), max: IVec3::splat(i16::MIN as i32) };
+    const EMPTY: Self =
+        Self { min: IVec3::splat(i16::MAX as i32), max: IVec3::splat(i16::MIN as i32), half_edge_squared: 0 };
 
-    fn grow(&mut self, min: IVec3, max: IVec3) {
-        *self = Self { min: self.min.min(min), max: self.max.max(max) };
+    #[inline(always)]
+    fn of_triangle([a, b, c]: [IVec3; 3]) -> Self {
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        // No edge is longer than the diagonal of the triangle's box.
+        Self { min, max, half_edge_squared: ((max - min + 1) >> 1i32).as_uvec3().length_squared() }
     }
 
-    fn bounds(self, edge_squared: f32) -> Bounds {
-        Bounds {
-            center: (self.min + self.max).as_vec3() * 0.5,
-            extent: (self.max - self.min).as_vec3() * 0.5,
-            edge_squared,
-        }
+    #[inline(always)]
+    fn grow(&mut self, other: Self) {
+        let half_edge_squared = self.half_edge_squared.max(other.half_edge_squared);
+        *self = Self { min: self.min.min(other.min), max: self.max.max(other.max), half_edge_squared };
+    }
+
+    fn bounds(self) -> Bounds {
+        let (center, extent) = ((self.min + self.max).as_vec3() * 0.5, (self.max - self.min).as_vec3() * 0.5);
+        Bounds { center, extent, edge_squared: self.half_edge_squared as f32 * 4.0 }
     }
 }
 

@@ -109,9 +109,19 @@ impl Guard {
         ]
     }
 
-    #[inline]
+    /// As the signs of [`Self::distances`], for under half the work: floats order as their bits do. It gives one
+    /// bit for all four sides of the band, and behind the camera only the nearer of two opposite sides, which
+    /// can make a hidden triangle seem at risk but never the reverse.
+    #[inline(always)]
     pub fn outside(&self, point: Vec3) -> Outside {
-        Outside(signs(self.distances(self.project(point), 1.0)))
+        let p = self.project(point);
+        let bits = |value: f32| value.to_bits() as i32;
+        let (x, y, depth, w) = (bits(p.x), bits(p.y), bits(p.z), bits(p.w));
+        let (across, up) = (x & i32::MAX, y & i32::MAX);
+        let past_band = (across > bits(self.band.x * p.w)) | (up > bits(self.band.y * p.w));
+        let sides = |side: i32, size: i32| u32::from(size > w) << u32::from(side >= 0);
+        let ends = u32::from(depth < bits(self.near)) | u32::from(depth > bits(self.far)) << 1;
+        Outside(ends | u32::from(past_band) << 2 | sides(x, across) << 6 | sides(y, up) << 8)
     }
 
     /// Prepares to judge boxes.
@@ -178,6 +188,21 @@ impl Sieve<'_> {
             return Verdict::Safe;
         }
         self.judge_by_planes(bounds)
+    }
+
+    /// A test that clears most triangles in a box by the depth of one corner.
+    pub fn by_one_corner(&self, bounds: &Bounds) -> impl Fn(Vec3) -> bool + use<> {
+        // Halving the exponent overestimates a square root, by at most 6 %.
+        let root = |square: f32| f32::from_bits((square.to_bits() >> 1) + 0x1fc0_0000);
+        let (Guard { near, far, perspective, .. }, plane) = (*self.guard, self.depth);
+        let span = root(bounds.edge_squared * plane.truncate().length_squared());
+        let deep =
+            if perspective { root(bounds.edge_squared * self.steepness) + span } else { f32::INFINITY };
+        let (behind, short_of_far) = (near - span, far - span);
+        move |corner| {
+            let depth = plane.truncate().dot(corner) + plane.w;
+            if depth > deep { depth <= short_of_far } else { depth < behind }
+        }
     }
 
     fn judge_by_planes(&mut self, bounds: &Bounds) -> Verdict {

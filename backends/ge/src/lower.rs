@@ -6,7 +6,7 @@ use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
 use crate::Address;
-use crate::bounds::{Bounds, CLUSTER_LEN, Positions};
+use crate::bounds::{Bounds, CLUSTER_LEN, GROUP_LEN, Positions};
 use crate::display_list::DisplayList;
 use crate::guard::{Guard, Outside, Verdict};
 use crate::resources::{PlacedMesh, Resources};
@@ -121,13 +121,17 @@ impl<'a> Lowering<'a> {
         };
         for range in ranges.iter().map(|range| range.range()) {
             triangles.next = range.start;
-            let clusters =
-                if at_risk { range.start / CLUSTER_LEN..range.end.div_ceil(CLUSTER_LEN) } else { 0..0 };
-            for (cluster, bounds) in clusters.clone().zip(&bounds.clusters[clusters]) {
-                if sieve.judge(bounds) == Verdict::AtRisk {
-                    let part =
-                        range.start.max(cluster * CLUSTER_LEN)..range.end.min((cluster + 1) * CLUSTER_LEN);
-                    self.cut_where_needed(&mut triangles, indices, part, outside, corner);
+            for (group, part) in parts(&bounds.groups, GROUP_LEN, if at_risk { range.clone() } else { 0..0 })
+            {
+                if sieve.judge(group) == Verdict::Safe {
+                    continue;
+                }
+                for (cluster, part) in parts(&bounds.clusters, CLUSTER_LEN, part) {
+                    if sieve.judge(cluster) == Verdict::AtRisk {
+                        let clear = sieve.by_one_corner(cluster);
+                        let clear = |index| clear(positions.get(index).as_vec3());
+                        self.cut_where_needed(&mut triangles, indices, part, clear, outside, corner);
+                    }
                 }
             }
             self.draw_up_to(&mut triangles, range.end);
@@ -196,7 +200,14 @@ impl<'a> Lowering<'a> {
                     )
                 };
                 let outside = |index| guard.outside(position(&mesh.vertex(batch, index)));
-                self.cut_where_needed(&mut triangles, mesh.indices(), range.clone(), outside, corner);
+                self.cut_where_needed(
+                    &mut triangles,
+                    mesh.indices(),
+                    range.clone(),
+                    |_| false,
+                    outside,
+                    corner,
+                );
             }
             self.draw_up_to(&mut triangles, range.end);
         }
@@ -224,6 +235,7 @@ impl<'a> Lowering<'a> {
                 &mut triangles,
                 indices,
                 0..indices.len(),
+                |_| false,
                 |index| guard.outside(corner(index).position),
                 corner,
             );
@@ -232,25 +244,32 @@ impl<'a> Lowering<'a> {
     }
 
     /// Replaces each triangle in `part` that is at risk with what is left of it, keeping the order of all.
+    /// `clear` is a quick test of its first corner that may show it to be safe.
     fn cut_where_needed(
         &mut self,
         triangles: &mut Triangles,
         indices: &[u16],
         part: Range<usize>,
+        clear: impl Fn(u16) -> bool,
         outside: impl Fn(u16) -> Outside,
         corner: impl Fn(u16) -> FrameVertex,
     ) {
         // Neighbouring triangles share most of their corners.
-        let mut recent = [(u32::MAX, Outside::default()); 32];
-        let mut remembered = |index: u16| {
-            let entry = &mut recent[usize::from(index) % 32];
-            if entry.0 != u32::from(index) {
-                *entry = (index.into(), outside(index));
+        let mut recent = [(u32::MAX, Outside::default()); 8];
+        for (n, corners @ &[a, b, c]) in indices[part.clone()].as_chunks().0.iter().enumerate() {
+            if clear(a) {
+                continue;
             }
-            entry.1
-        };
-        for (first, &[a, b, c]) in part.clone().step_by(3).zip(indices[part].as_chunks().0) {
-            if Verdict::of_triangle([remembered(a), remembered(b), remembered(c)]) == Verdict::AtRisk {
+            let mut planes = [Outside::default(); 3];
+            for (planes, &index) in planes.iter_mut().zip(corners) {
+                let entry = &mut recent[usize::from(index) % 8];
+                if entry.0 != u32::from(index) {
+                    *entry = (index.into(), outside(index));
+                }
+                *planes = entry.1;
+            }
+            if Verdict::of_triangle(planes) == Verdict::AtRisk {
+                let first = part.start + n * 3;
                 self.draw_up_to(triangles, first);
                 self.draw_cut([corner(a), corner(b), corner(c)]);
                 triangles.next = first + 3;
@@ -288,6 +307,16 @@ impl<'a> Lowering<'a> {
             _ => self.out.matrix(Op::WORLD_NUMBER, 0, &world.to_cols_array()),
         }
     }
+}
+
+/// The boxes that hold some of `indices`, each around `len` of a mesh's, with the part that each holds.
+fn parts(
+    boxes: &[Bounds],
+    len: usize,
+    indices: Range<usize>,
+) -> impl Iterator<Item = (&Bounds, Range<usize>)> {
+    (indices.start / len..indices.end.div_ceil(len))
+        .map(move |n| (&boxes[n], indices.start.max(n * len)..indices.end.min((n + 1) * len)))
 }
 
 impl Triangles {

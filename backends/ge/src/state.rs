@@ -86,11 +86,15 @@ impl DisplayList {
             self.set(Op::KEEP_CLOCKWISE, material.cull == Cull::Front);
         }
         self.set(Op::DEPTH_READ_ONLY, !material.blend.writes_depth());
-        self.set(Op::ALPHA_TESTING, material.blend == Blend::CutOut);
+        self.set(Op::ALPHA_TESTING, material.blend != Blend::Opaque);
+        if material.blend != Blend::Opaque {
+            // Dither would mark the picture even where alpha is zero.
+            let least = if material.blend == Blend::CutOut { 128 } else { 1 };
+            self.set(Op::ALPHA_TEST, 0xff << 16 | least << 8 | words::GREATER_OR_EQUAL);
+        }
         self.set(Op::BLENDING, !material.blend.writes_depth());
         match material.blend {
-            Blend::Opaque => {}
-            Blend::CutOut => self.set(Op::ALPHA_TEST, 0xff << 16 | 128 << 8 | words::GREATER_OR_EQUAL),
+            Blend::Opaque | Blend::CutOut => {}
             Blend::Blended => self.set(Op::BLEND_FACTORS, words::INVERSE_ALPHA << 4 | words::ALPHA),
             Blend::Additive => {
                 self.set(Op::BLEND_FACTORS, words::FIXED << 4 | words::ALPHA);
