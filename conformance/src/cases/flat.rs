@@ -204,7 +204,7 @@ pub fn blend(g: &mut Group) {
         let blade = |i: u32| polygon([centre, rim(2 * i), rim(2 * i + 1), rim(2 * i + 2)], grey(110));
         c.overlay(plain(Blend::Additive), (0..16).map(blade));
     });
-    g.aligned("switching", "Every blend after every other, over a grey bar.", |c| {
+    g.aligned("switching", "Every blend after every other, over grey bars. The cut-outs leave gaps.", |c| {
         let blends = [Blend::Opaque, Blend::CutOut, Blend::Blended, Blend::Additive];
         (0..4).for_each(|row| c.fill(area(0, row * 60 + 20, 320, 20), grey(110)));
         for i in 0..32 {

@@ -18,15 +18,17 @@ fn sparse(count: usize) -> Model {
     model
 }
 
-/// `count` draws of one small square each, with a change of material at every one.
+/// `count` draws of a square each, with a change of material at every one. Even the smallest squares are
+/// large enough to be missed.
 fn confetti(c: &mut Canvas, count: u32, shift: u32) {
+    let (side, columns) = if count > 500 { (3, 100) } else { (10, 25) };
     let materials = [0, 1, 2].map(|i| c.texture(Image::new(square(8), hue(i + shift))));
-    let Some(mesh) = c.mesh(Model::over(area(0, 0, 2, 2), 0.0, WHITE).mesh(VertexLayout::Static16)) else {
-        return;
-    };
+    let square = Model::over(area(10, 10, side, side), 0.0, WHITE);
+    let Some(mesh) = c.mesh(square.mesh(VertexLayout::Static16)) else { return };
     c.view(flat());
     for i in 0..count {
-        let place = at((i % 100 * 3 + 10) as f32 / 40.0, (i / 100 * 4 + 20) as f32 / -40.0, 0.0);
+        let place =
+            at((i % columns * 300 / columns) as f32 / 40.0, (i / columns * (side + 1)) as f32 / -40.0, 0.0);
         c.cells(materials[i as usize % 3], mesh, place, [IndexRange { first: 0, count: 6 }]);
     }
 }

@@ -154,7 +154,7 @@ pub fn bent(root: Affine3, height: f32, bones: u32, bend: f32) -> Vec<Affine3> {
 
 /// A lit cube for each of `count` bones, in rows.
 pub fn rig(c: &mut Canvas, layout: VertexLayout, count: u32) {
-    let columns = (count * 4 / 3).isqrt() + 1;
+    let columns = (count * 3 / 2).isqrt() + 1;
     let step = 7.6 / columns as f32;
     let cubes: Model =
         (0..count).map(|bone| Model::cube().painted(|_| hue(bone + bone / 8)).on_bone(bone)).sum();
@@ -166,7 +166,13 @@ pub fn rig(c: &mut Canvas, layout: VertexLayout, count: u32) {
             * scaled(step * 0.28)
     };
     c.view(flat());
-    c.pose(Material::default(), cubes.mesh(layout), daylight(), &(0..count).map(place).collect::<Vec<_>>());
+    // An upright edge of a cube can fall on pixel centres, where its front and back would tie in depth.
+    c.pose(
+        Material { cull: Cull::Back, ..Material::default() },
+        cubes.mesh(layout),
+        daylight(),
+        &(0..count).map(place).collect::<Vec<_>>(),
+    );
 }
 
 pub fn skin(g: &mut Group) {
@@ -250,7 +256,7 @@ pub fn skin(g: &mut Group) {
                 checker,
                 Model::tube(0.6, 9.0, 12).mesh(layout),
                 daylight(),
-                &bent(at(2.4, -1.2, 0.0), 9.0, 12, 0.36),
+                &bent(at(2.4, -0.4, 0.0), 9.0, 12, 0.36),
             );
         });
     }

@@ -102,7 +102,7 @@ impl Model {
             let along = (1.0 - point.uv.y) * (bones - 1) as f32;
             let bone = (along as u32).min(bones - 2);
             (point.bones, point.weight) = ([bone as u8, bone as u8 + 1], 1.0 - (along - bone as f32));
-            point.color = mix(hue(bone + 1), hue(bone), point.weight);
+            point.color = mix(mix(hue(bone + 1), hue(bone), point.weight), WHITE, 0.4);
         })
     }
 
