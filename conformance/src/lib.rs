@@ -10,6 +10,7 @@
 //! assert!(run.conforms(), "{run}");
 //! ```
 
+pub mod bench;
 mod bisect;
 mod case;
 mod cases;

@@ -1,14 +1,149 @@
 //! `grapnel bench`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use grapnel_conformance::bench::{Cause, Entrant, Summary, Track, Workload, measure};
+use grapnel_hal::{Backend, Capture, CommandList, Device};
+use indicatif::ProgressBar;
 
 use super::Outcome;
+use super::conform::write_report;
+use crate::files;
 use crate::registry::Registry;
+use crate::session::{FrameArgs, Session};
+use crate::world::WorldArgs;
 
-/// Not built yet.
+/// Measures what each frame of the route costs, on several backends in turn
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A backend to measure; repeatable. Without it, all that are available
+    #[arg(long, value_name = "NAME")]
+    backend: Vec<String>,
+    /// Give soft this backend's features, limits and precision, so that both draw the same lists
+    #[arg(long, value_name = "BACKEND")]
+    like: Option<String>,
+    /// How many frames
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: u32,
+    /// Ticks of the route from one frame to the next; 1 is every frame of play
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3600))]
+    every: u32,
+    /// Draw this capture's last frame again and again, in place of the route
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "seed", "visibility", "FrameArgs"])]
+    capture: Option<PathBuf>,
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    start: FrameArgs,
+    /// Write index.html, frames.csv, bench.json and the worst frames' captures to this folder
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args, _: &Registry) -> Result<Outcome> {
-    bail!("`bench` is not built yet")
+type Named = (&'static str, Device<Box<dyn Backend>>);
+
+/// The autopilot's run.
+struct Route {
+    session: Session,
+    every: u32,
+}
+
+impl Workload for Route {
+    fn skip(&mut self) {
+        self.session.advance(self.every - 1);
+    }
+
+    fn tick(&mut self) {
+        self.session.advance(1);
+    }
+
+    fn frame(&mut self, device: &mut Device) -> Result<&CommandList, Cause> {
+        Ok(self.session.frame(device)?)
+    }
+}
+
+pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let mut devices = args.open(registry)?;
+    let summary = if let Some(path) = &args.capture {
+        let capture = files::read_capture(path)?;
+        let tracks = args
+            .on_capture(&capture, &mut devices, Vec::new())
+            .with_context(|| path.display().to_string())?;
+        Summary { workload: format!("{}, {} times", path.display(), args.frames), tracks }
+    } else {
+        let mut entrants = Vec::new();
+        for (backend, device) in &mut devices {
+            let session = Session::open(&args.world, &args.start, device)?;
+            entrants.push(Entrant {
+                backend,
+                device,
+                workload: Box::new(Route { session, every: args.every }),
+            });
+        }
+        let (town, Args { frames, every, .. }) = (&args.world.town, &args);
+        let world = match &args.world.pack {
+            Some(path) => path.display().to_string(),
+            None => format!("Profile {}, seed {}", town.profile, town.seed),
+        };
+        let workload =
+            format!("{world}: {frames} frames, at every {every} ticks after tick {}", args.start.tick);
+        Summary { workload, tracks: args.measure(entrants)? }
+    };
+    if args.json {
+        println!("{}", summary.to_json());
+    } else {
+        println!("{summary}");
+    }
+    if let Some(folder) = &args.report {
+        write_report(folder, summary.files())?;
+    }
+    Ok(Outcome::Fine)
+}
+
+impl Args {
+    fn open(&self, registry: &Registry) -> Result<Vec<Named>> {
+        let soft = grapnel_soft::DRIVER.name;
+        let mut devices: Vec<Named> = Vec::new();
+        for driver in registry.select(&self.backend)? {
+            if devices.iter().any(|&(name, _)| name == driver.name) {
+                continue;
+            }
+            let like = self.like.as_deref().filter(|_| driver.name == soft);
+            match registry.open(Some(driver.name), like) {
+                Ok(backend) => devices.push((driver.name, Device::new(backend))),
+                Err(error) if self.backend.is_empty() && like.is_none() => eprintln!("{error:#}"),
+                Err(error) => return Err(error),
+            }
+        }
+        let has_soft = devices.iter().any(|&(name, _)| name == soft);
+        anyhow::ensure!(self.like.is_none() || has_soft, "--like changes {soft}, so add --backend {soft}");
+        Ok(devices)
+    }
+
+    fn measure(&self, mut entrants: Vec<Entrant>) -> Result<Vec<Track>> {
+        let bar = ProgressBar::new(self.frames.into());
+        let tracks = measure(&mut entrants, self.frames as usize, || bar.inc(1));
+        bar.finish_and_clear();
+        Ok(tracks?)
+    }
+
+    /// A capture's resources live only during its replay, so each device's replay goes on to the next device.
+    fn on_capture(
+        &self,
+        capture: &Capture,
+        devices: &mut [Named],
+        ready: Vec<Entrant>,
+    ) -> Result<Vec<Track>> {
+        let Some(((backend, device), rest)) = devices.split_first_mut() else { return self.measure(ready) };
+        let replayed = capture.replay(device, |device, list| {
+            let mut ready = ready;
+            ready.push(Entrant { backend, device, workload: Box::new(list) });
+            Ok(self.on_capture(capture, rest, ready))
+        });
+        replayed.with_context(|| format!("backend {backend}"))?
+    }
 }
