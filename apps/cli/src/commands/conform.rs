@@ -1,5 +1,7 @@
 //! `grapnel conform`.
 
+mod town;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -20,6 +22,9 @@ pub struct Args {
     /// Only the cases whose names contain this; repeatable
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
+    /// A profile to draw the town for, by name or as FILE.toml; repeatable
+    #[arg(long, value_name = "NAME", default_values = town::PROFILES)]
+    profile: Vec<String>,
     /// Write index.html to this folder, with the capture of each failure
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
@@ -117,6 +122,12 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
 impl Args {
     fn suite(&self) -> Result<Suite> {
         let mut suite = Suite::standard();
+        for profile in &self.profile {
+            let cases = town::cases(profile)?;
+            let repeated = suite.cases.iter().any(|case| case.name == cases[0].name);
+            ensure!(!repeated, "--profile {profile}: another profile has the same name");
+            suite.cases.extend(cases);
+        }
         if let Some(path) = &self.known {
             let name = || path.display().to_string();
             let text = String::from_utf8(files::read(path)?)

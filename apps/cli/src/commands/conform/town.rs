@@ -1,0 +1,57 @@
+//! Frames of the town as cases. They are made here because the suite knows neither the cooker nor the game.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use anyhow::Result;
+use grapnel_conformance::Case;
+use grapnel_cook::Profile;
+use grapnel_hal::{Capabilities, Capture, Device, Error, Recorder};
+use grapnel_scene::Pack;
+
+use crate::session::{FrameArgs, Session};
+use crate::world::{TownArgs, WorldArgs};
+
+pub const PROFILES: [&str; 5] = ["psp", "n3ds", "ipod", "vita", "desktop"];
+const SEED: u64 = 1;
+/// Far enough for the player to be swinging at speed.
+const TICK_IN_PLAY: u32 = 600;
+
+/// A name, what it shows, and a camera in the town of [`SEED`], or `None` for the game's own.
+const FRAMES: [(&str, &str, Option<&str>); 5] = [
+    ("street", "A street, from between the houses.", Some("-300,5,45,-290,4,-20,62")),
+    ("roofs", "The roofs, from above the ridges.", Some("120,36,-30,0,25,-80,62")),
+    ("wall", "The whole town, from the wall.", Some("420,58,425,0,10,0,62")),
+    ("trees", "The wall, from among the trees.", Some("-860,14,5,-600,35,0,62")),
+    ("play", "A frame in play, with the player and the interface.", None),
+];
+
+/// The frames for a profile's name or file. The town is cooked, or found in the cache, when one first runs.
+pub fn cases(profile: &str) -> Result<[Case; FRAMES.len()]> {
+    let name = Profile::named(profile)?.name;
+    let town = TownArgs { profile: profile.into(), seed: SEED };
+    let world = Rc::new((WorldArgs { town, pack: None, visibility: Default::default() }, OnceCell::new()));
+    Ok(FRAMES.map(|(frame, about, view)| {
+        let world = world.clone();
+        Case::captured(format!("town/{name}-{frame}"), about, move |capabilities| {
+            let (args, pack) = &*world;
+            let pack = pack.get_or_init(|| args.load().map_err(|error| format!("{error:#}")));
+            capture(pack.clone().map_err(Error::Device)?, view, capabilities).map_err(|error| {
+                let cause = error.chain().find_map(|cause| cause.downcast_ref::<Error>()).cloned();
+                cause.unwrap_or_else(|| Error::Device(format!("{error:#}")))
+            })
+        })
+    }))
+}
+
+fn capture(pack: Pack, view: Option<&str>, capabilities: &Capabilities) -> Result<Capture> {
+    let frame = FrameArgs {
+        tick: if view.is_none() { TICK_IN_PLAY } else { 0 },
+        view: view.map(|view| view.parse().expect("the views are well formed")),
+        ..FrameArgs::default()
+    };
+    let mut device = Device::new(Recorder::like(capabilities));
+    let mut session = Session::on(pack, &frame, &mut device)?;
+    let list = session.whole_frame(&mut device)?;
+    Ok(device.capture(list)?)
+}
