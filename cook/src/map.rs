@@ -39,18 +39,17 @@ pub fn cook(world: &World, side: u32) -> Map {
     Map { texture: texture.expect("a power of two, in 201 colours"), centre, extent }
 }
 
-/// The square that holds every giant with a margin, or all that is solid if there are none.
-fn frame(world: &World) -> (Vec2, f32) {
-    let sites = &world.sites;
-    if !sites.giants.is_empty() {
+/// The square around the giants, the depots and the start, or around all that is solid if there are no giants.
+fn frame(World { sites, collision, .. }: &World) -> (Vec2, f32) {
+    let (places, margin): (Vec<Vec3>, f32) = if sites.giants.is_empty() {
+        (collision.concat(), 1.0)
+    } else {
         let stands = sites.giants.iter().map(|giant| giant.stand).chain([sites.spawn]);
-        let reach = stands.map(|stand| stand.position.xz().abs().max_element()).fold(0.0, f32::max);
-        return (Vec2::ZERO, 2.0 * (reach * 1.1).max(sites.radius * 0.58).max(20.0));
-    }
-    let corners = || world.collision.iter().flatten().map(|corner| corner.xz());
-    let (low, high) =
-        (corners().reduce(Vec2::min).unwrap_or_default(), corners().reduce(Vec2::max).unwrap_or_default());
-    (low.midpoint(high), ((high - low).max_element() * 1.05).max(1.0))
+        (stands.map(|stand| stand.position).chain(sites.depots.iter().copied()).collect(), 60.0)
+    };
+    let [low, high] = [Vec2::min, Vec2::max]
+        .map(|pick| places.iter().map(|place| place.xz()).reduce(pick).unwrap_or_default());
+    (low.midpoint(high), (high - low).max_element() * 1.03 + margin)
 }
 
 /// Lifts each cell whose centre lies under a triangle, given as grid X, grid Y and height.
@@ -87,7 +86,7 @@ fn tone(height: f32) -> f32 {
         f32::NEG_INFINITY => 0.0,
         ..-1.0 => -1.0,
         ..2.0 => 0.0,
-        _ => (0.16 + height / 80.0).min(0.85),
+        _ => (0.16 + height / 90.0).min(0.62),
     }
 }
 
@@ -111,6 +110,6 @@ mod tests {
         };
         assert!(seen(0.0, 20.0).abs_diff_eq(GROUND, 1.0));
         assert!(seen(-60.0, 0.0).abs_diff_eq(WATER, 1.0));
-        assert!(seen(30.0, -30.0).x > 100.0);
+        assert!(seen(30.0, -30.0).x > 90.0);
     }
 }

@@ -1,7 +1,7 @@
 //! Marks that follow things in the world, and the streaks of speed.
 
 use glam::{Vec2, Vec3, vec2};
-use grapnel_scene::painter::{Area, Label, Painter, Pen, clock_hand};
+use grapnel_scene::painter::{Area, Label, Painter, Pen, Style, clock_hand};
 use grapnel_sim::math::{self, Norm};
 use grapnel_sim::wire::Side;
 use grapnel_sim::{DT, Sim};
@@ -73,7 +73,7 @@ pub(super) fn wires(painter: &mut Painter, projector: &Projector, sim: &Sim, bou
 pub(super) fn quarry(painter: &mut Painter, projector: &Projector, sim: &Sim, bounds: Area) {
     let Some((giant, distance)) = sim.nearest_giant() else { return };
     let (at, beyond) = projector.place(giant.nape(), bounds);
-    let mut label = at - vec2(0.0, 14.0);
+    let mut label = at - vec2(0.0, 15.0);
     if let Some(toward) = beyond {
         painter.disc(at, 8.0, INK.with_alpha(120));
         arrow(painter, at, toward, 6.0, EMBER);
@@ -83,13 +83,15 @@ pub(super) fn quarry(painter: &mut Painter, projector: &Projector, sim: &Sim, bo
             painter.arc(at, radius, [quarter - 0.07, quarter + 0.07], 2.0, EMBER);
         }
         diamond(painter, at, 3.0, PAPER);
-        label.y = at.y - radius - 8.0;
+        label.y = at.y - radius - 9.0;
     } else {
         diamond(painter, at, 7.0, INK.with_alpha(130));
         diamond(painter, at, 5.0, EMBER);
     }
-    let pen = Pen { color: PAPER, ..CAPTION }.centred().shadowed();
-    painter.text(&Label::new(format_args!("{} m", distance as u32)), label, pen);
+    let words = Label::new(format_args!("{} m", distance as u32));
+    let half = vec2(painter.measure(&words, Style::Caption) * 0.5 + 4.0, 5.5);
+    bar(painter, Area::around(label, half), INK.with_alpha(150));
+    painter.text(&words, label, Pen { color: PAPER, ..CAPTION }.centred());
 }
 
 /// Thin rays that rush outward past the edges of the screen.

@@ -36,7 +36,12 @@ impl Pages {
             return self.panel(painter, chart);
         }
         let content = Layout::content(screen);
-        shade(painter, Area { max: vec2(content.min.x + 360.0, screen.max.y), ..screen }, Vec2::X, 190.0);
+        shade(
+            painter,
+            Area { max: vec2(content.min.x + math::min(360.0, screen.max.x * 0.75), screen.max.y), ..screen },
+            Vec2::X,
+            178.0,
+        );
         let arrived = if page == base { ease(0.0, Flow::SETTLED, age) } else { 1.0 };
         let at =
             content.at(0.0, if self.layout.is_dual() { 0.42 } else { 0.19 }).map(floor) + vec2(10.0, 0.0);
@@ -207,7 +212,7 @@ impl Pages {
         ];
         let body = self.layout.body();
         let pitch = math::min(floor((body.size().y - 6.0) / rows.len() as f32), 23.0);
-        let [keys_at, note_at] = if self.has_margin_notes() { [100.0, 214.0] } else { [70.0, 0.0] };
+        let [keys_at, note_at] = if self.has_margin_notes() { [100.0, 214.0] } else { [74.0, 0.0] };
         for (index, (action, names, note)) in rows.into_iter().enumerate() {
             let row = Area::new(body.min.x, body.min.y + pitch * index as f32 - 2.0, body.size().x, pitch);
             if index % 2 == 1 {
