@@ -40,11 +40,11 @@ const DIVE_PULL: f32 = 24.0;
 const JUMP_GRACE: u32 = 5;
 const SLASH_RECOVERY: u32 = 24;
 
-const JUMP_COST: f32 = 1.5;
-const BURST_COST: f32 = 3.0;
+const JUMP_COST: f32 = 1.0;
+const BURST_COST: f32 = 1.0;
 /// Units a second, as are the next three.
-const REEL_COST: f32 = 4.0;
-const THRUST_COST: f32 = 8.0;
+const REEL_COST: f32 = 1.5;
+const THRUST_COST: f32 = 4.0;
 const AIR_RETURN: f32 = 2.5;
 const GROUND_RETURN: f32 = 10.0;
 /// Ticks without gas before it returns in the air.
@@ -114,12 +114,8 @@ pub struct Player {
 }
 
 /// The direction of thrust: it leans with the stick, and flattens as the camera looks down.
-pub(crate) fn thrust_direction(wish: Vec3, pitch: f32) -> Vec3 {
-    wish.with_y(thrust_rise(pitch)).unit()
-}
-
-pub(crate) fn thrust_rise(pitch: f32) -> f32 {
-    max(1.2 + 1.4 * pitch, 0.15)
+fn thrust_direction(wish: Vec3, pitch: f32) -> Vec3 {
+    wish.with_y(max(1.2 + 1.4 * pitch, 0.15)).unit()
 }
 
 /// Metres covered in one cycle of the legs at `pace` m/s.

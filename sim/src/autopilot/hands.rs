@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::plan::Goal;
+use super::plan::{Errand, Goal};
 use crate::math::{self, Level, Norm, max, min};
-use crate::player::{Player, SLASH_TICKS};
+use crate::player::{Player, SLASH_TICKS, TANK};
 use crate::sim::CUT_RANGE;
 use crate::wire::Side;
 use crate::{Buttons, DT, Input, Sim, camera};
@@ -12,8 +12,9 @@ use crate::{Buttons, DT, Input, Sim, camera};
 const WIRES: [Buttons; 2] = [Buttons::LEFT_WIRE, Buttons::RIGHT_WIRE];
 /// Ticks of free flight between one wire and the next.
 const GLIDE_TICKS: u32 = 7;
-/// Under the first of these it stops using gas, until it has the second.
-const RESERVE: (f32, f32) = (4.0, 40.0);
+/// Under this it stops using gas, until it has [`REFILL`].
+const RESERVE: f32 = 2.0;
+const REFILL: f32 = 25.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Hands {
@@ -23,37 +24,43 @@ pub(super) struct Hands {
     /// Ticks since a wire's button was pressed or let go.
     since_wire: u32,
     refilling: bool,
+    refill_to: f32,
+    errand: Option<Errand>,
     /// The camera's turn in radians a second, right and up.
     turning: Vec2,
 }
 
 impl Hands {
-    pub fn fly(&mut self, sim: &Sim, goal: &Goal, course: Vec3) -> Input {
+    pub fn fly(&mut self, sim: &Sim, goal: &Goal, course: Vec3, room: f32) -> Input {
         let player = &sim.player;
         // A steep climb is flown slowly, and so is a sharp turn.
         let aligned = player.velocity.level().unit_or(course).dot(course.level().unit());
         let pace =
-            goal.speed * math::lerp(1.0, 0.6, course.y.abs()) * math::lerp(0.6, 1.0, max(aligned, 0.0));
+            goal.speed * math::lerp(1.0, 0.6, course.y.abs()) * math::lerp(0.8, 1.0, max(aligned, 0.0));
         let mut buttons = self.wire(sim, goal, course, pace);
         let pull = buttons.intersects(WIRES[self.side]).then(|| &sim.wires[self.side]);
         let pull = pull.filter(|wire| wire.is_attached()).map(|wire| (wire.hook - player.position).unit());
 
         // The climb that would hold the course at the present speed.
-        let rise = course.y * max(player.speed(), 12.0) - player.velocity.y;
-        buttons.set(Buttons::GAS, self.gas(player, goal, pull, rise, pace));
+        let rise = course.y * max(player.speed(), 16.0) - player.velocity.y;
+        buttons.set(Buttons::GAS, self.gas(player, goal, pull, rise, pace, room));
         let is_free = !buttons.intersects(WIRES[0] | WIRES[1] | Buttons::GAS) && player.ground.is_none();
         let plunge = if self.held.contains(Buttons::DIVE) { -2.0 } else { -7.0 };
         buttons.set(Buttons::DIVE, is_free && rise < plunge && (goal.exact || course.y < -0.3));
         buttons.set(Buttons::CUT, !self.held.contains(Buttons::CUT) && will_reach_a_nape(sim));
         self.held = buttons;
 
-        let ahead = course.level().unit();
-        let error = (course * pace - player.velocity).level();
+        // A turn is carved, never braked into: the stick asks for no more than a corner's worth of it at once.
+        let travel = player.velocity.level().unit();
+        let (sin, cos) = math::sin_cos(0.7.copysign(course.dot(travel.to_right())));
+        let is_sharp = aligned < cos && player.speed() > 12.0;
+        let ahead = if is_sharp { travel * cos + travel.to_right() * sin } else { course.level().unit() };
+        let error = ahead * (pace * course.level().norm()) - player.velocity.level();
         let (forward, aside) = (error.dot(ahead), error - ahead * error.dot(ahead));
         // Thrust leans with the stick, so a climb eases off it.
         let lean =
             if buttons.contains(Buttons::GAS) && pull.is_none() { math::ramp(16.0, 2.0, rise) } else { 1.0 };
-        let wish = (aside * 0.3 + ahead * (forward * 0.15).clamp(-0.7, 1.0)).at_most(max(lean, 0.4));
+        let wish = (aside * 0.3 + ahead * (forward * 0.15).clamp(-0.4, 1.0)).at_most(max(lean, 0.4));
 
         let look = self.look(sim, course);
         let view = math::facing(sim.camera.yaw - look.x);
@@ -71,17 +78,18 @@ impl Hands {
             (span.level().unit().dot(ahead), span.unit().y - course.y, span.norm())
         };
         let overspeed = speed - pace;
-        let least_rise = if self.refilling { -0.5 } else { -0.22 };
+        let least_rise = if self.refilling { -0.5 } else { -0.33 };
         if self.held.contains(WIRES[self.side]) {
             let wire = &sim.wires[self.side];
             let (bearing, rise, distance) = rate(wire.anchor.point);
             let drift = player.velocity.level().unit_or(ahead).dot(ahead);
-            let soaring = player.velocity.y - course.y * speed > 7.0;
+            let soaring = player.velocity.y - course.y * speed > 9.0;
             let serves = bearing > if goal.exact { 0.93 } else { 0.62 }
                 && rise > least_rise - 0.12
                 && distance > 3.5 + 0.2 * speed
+                && (self.since_wire < 40 || speed > 6.0)
                 && (self.since_wire < 24
-                    || (overspeed < 7.0 && !soaring && (drift > 0.93 || bearing > drift)));
+                    || (overspeed < 7.0 && !soaring && (drift > 0.82 || bearing > drift)));
             if wire.is_out() && serves {
                 return WIRES[self.side];
             }
@@ -106,8 +114,23 @@ impl Hands {
     }
 
     /// Whether to hold the gas, given the wire's direction and the climb that is lacking in m/s.
-    fn gas(&mut self, player: &Player, goal: &Goal, pull: Option<Vec3>, rise: f32, pace: f32) -> bool {
-        self.refilling = player.gas < if self.refilling { RESERVE.1 } else { RESERVE.0 };
+    fn gas(
+        &mut self,
+        player: &Player,
+        goal: &Goal,
+        pull: Option<Vec3>,
+        rise: f32,
+        pace: f32,
+        room: f32,
+    ) -> bool {
+        // Running dry again on one errand means that it needs a fuller tank.
+        if self.errand.replace(goal.errand) != Some(goal.errand) && !self.refilling {
+            self.refill_to = 0.0;
+        }
+        if !self.refilling && player.gas < RESERVE {
+            self.refill_to = min(self.refill_to + REFILL, TANK);
+        }
+        self.refilling = player.gas < if self.refilling { self.refill_to } else { RESERVE };
         let (is_held, lack) = (self.held.contains(Buttons::GAS), pace - player.speed());
         if self.refilling || (is_held && !player.is_on_gas()) {
             return false;
@@ -115,12 +138,12 @@ impl Hands {
         match pull {
             Some(toward) => {
                 let want = lack * 0.5 + rise * toward.y * 4.0;
-                want > if is_held { 0.0 } else { 4.0 }
+                want > if is_held { -1.0 } else { 3.0 }
             }
-            // A burst overshoots by design: the arcs between bursts are what let the tank recover.
             None if player.ground.is_some() => rise > -1.0 && lack > 6.0 || rise > 4.0,
             None if goal.exact => rise > if is_held { -1.5 } else { 3.0 } || (lack > 10.0 && rise > -4.0),
-            None => rise > if is_held { -3.0 } else { 6.0 },
+            // A burst overshoots by design, into an arc that is longer where there is room below.
+            None => rise > if is_held { -3.0 - 3.0 * room } else { 5.5 + 4.0 * room },
         }
     }
 

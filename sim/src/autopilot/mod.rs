@@ -30,6 +30,6 @@ impl Autopilot {
     pub fn steer(&mut self, world: &World, sim: &Sim) -> Input {
         let Some(goal) = self.plan.goal(world, sim) else { return Input::default() };
         let course = self.lookout.course(world, sim, &goal);
-        self.hands.fly(sim, &goal, course)
+        self.hands.fly(sim, &goal, course, self.lookout.room)
     }
 }

@@ -61,7 +61,7 @@ fn gas_jumps_bursts_by_9_and_thrusts_at_30() {
 fn gas_returns_at_2_5_after_1_2_seconds_and_at_10_on_the_ground() {
     let mut arena = Arena::new(vec![]);
     assert_eq!(arena.sim.player.gas, 100.0);
-    let spent = arena.pin(HIGH, Vec3::ZERO, Buttons::GAS, 400).sim.player.gas;
+    let spent = arena.pin(HIGH, Vec3::ZERO, Buttons::GAS, 700).sim.player.gas;
     assert!(spent < 60.0);
     assert_eq!(arena.pin(HIGH, Vec3::ZERO, NONE, 72).sim.player.gas, spent);
     assert_near(arena.pin(HIGH, Vec3::ZERO, NONE, 60).sim.player.gas - spent, 2.5, 0.01);
@@ -72,7 +72,7 @@ fn gas_returns_at_2_5_after_1_2_seconds_and_at_10_on_the_ground() {
 #[test]
 fn an_empty_tank_gives_nothing_and_a_depot_fills_it() {
     let mut arena = Arena::with(vec![], Sites { depots: vec![Vec3::X * 50.0], ..Sites::default() });
-    arena.sim.player.gas = 4.0;
+    arena.sim.player.gas = 2.0;
     assert_near(arena.pin(HIGH, Vec3::ZERO, Buttons::GAS, 20).acceleration(Buttons::GAS).y, -19.0, 0.01);
     assert!(arena.hold(NONE, 1).hold(Buttons::GAS, 1).events.contains(&Event::Empty));
     assert_eq!(arena.throw(vec3(47.0, 5.0, 0.0), Vec3::ZERO).hold(NONE, 1).sim.player.gas, 100.0);
