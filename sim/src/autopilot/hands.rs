@@ -12,6 +12,8 @@ use crate::{Buttons, DT, Input, Sim, camera};
 const WIRES: [Buttons; 2] = [Buttons::LEFT_WIRE, Buttons::RIGHT_WIRE];
 /// Ticks of free flight between one wire and the next.
 const GLIDE_TICKS: u32 = 7;
+/// The most of a turn that the stick asks for at once, in radians.
+const CARVE: f32 = 0.7;
 /// Under this it stops using gas, until it has [`REFILL`].
 const RESERVE: f32 = 2.0;
 const REFILL: f32 = 25.0;
@@ -50,9 +52,9 @@ impl Hands {
         buttons.set(Buttons::CUT, !self.held.contains(Buttons::CUT) && will_reach_a_nape(sim));
         self.held = buttons;
 
-        // A turn is carved, never braked into: the stick asks for no more than a corner's worth of it at once.
+        // A turn is carved, never braked into.
         let travel = player.velocity.level().unit();
-        let (sin, cos) = math::sin_cos(0.7.copysign(course.dot(travel.to_right())));
+        let (sin, cos) = math::sin_cos(CARVE.copysign(course.dot(travel.to_right())));
         let is_sharp = aligned < cos && player.speed() > 12.0;
         let ahead = if is_sharp { travel * cos + travel.to_right() * sin } else { course.level().unit() };
         let error = ahead * (pace * course.level().norm()) - player.velocity.level();
