@@ -5,6 +5,8 @@
 //! That smooths shadow edges, keeps rays out of corners, and gives a coarse level the mean of a fine one.
 
 mod rays;
+#[cfg(test)]
+mod tests;
 
 use std::array::from_fn;
 use std::collections::HashMap;
@@ -18,7 +20,9 @@ use crate::ir::{Alpha, Daylight, Level, Patch, World};
 
 const SUN_RAYS: usize = 4;
 const SKY_RAYS: usize = 16;
-/// Metres within which a surface shuts out ambient light: all of it when touching, none at this distance.
+/// The share of ambient light that a surface in the way still bounces back.
+const BOUNCE: f32 = 0.25;
+/// Metres within which a surface shuts out ambient light: most when touching, none at this distance.
 const REACH: f32 = 14.0;
 /// Metres between a surface and the start of its rays.
 const CLEARANCE: f32 = 0.08;
@@ -150,7 +154,8 @@ impl Lamp {
         let directions = self.sky.map(|ray| x * ray.x + y * ray.y + normal * ray.z);
         let middle = starts.into_iter().sum::<Vec3>() / SUN_RAYS as f32;
         let distances = self.casters.fan(middle, normal, directions, REACH, stack);
-        let openness = distances.into_iter().sum::<f32>() / (REACH * SKY_RAYS as f32);
+        let room = distances.into_iter().sum::<f32>() / (REACH * SKY_RAYS as f32);
+        let openness = BOUNCE + (1.0 - BOUNCE) * room;
         sun * facing.max(0.0) * visibility + below.lerp(above, normal.y * 0.5 + 0.5) * openness
     }
 }

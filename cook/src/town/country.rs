@@ -7,11 +7,11 @@ use glam::{Vec2, Vec3, vec2};
 use super::Coarsest;
 use super::house::House;
 use super::mesh::{Corner, Frame, Mesh, Role, lift, polar};
-use super::paint::{self, FOLIAGE, FURROWS, GRASS, LAWN, PANTILES, Paint, STONE, TIMBER, rgb};
+use super::paint::{self, COBBLES, FOLIAGE, FURROWS, GRASS, LAWN, PANTILES, Paint, STONE, TIMBER, rgb};
 use super::plan::{self, FIELDS_EDGE, TOWN_EDGE};
 use super::random::{Random, hash, noise};
 use super::rows::Quarter;
-use super::shapes::part;
+use super::shapes::{Seam, part};
 use super::trees::{GiantTree, Tree};
 
 const SECTORS: usize = 128;
@@ -22,7 +22,7 @@ pub const GIANT_TREES: usize = 64;
 const GROVE_MIDDLE: Vec2 = vec2(-885.0, 0.0);
 const GROVE_REACH: Vec2 = vec2(205.0, 260.0);
 
-const DIRT: Paint = FURROWS.tinted(0xd0b488).scaled(1.3);
+const DIRT: Paint = COBBLES.tinted(0xdcc098);
 const CROPS: [Paint; 8] = [
     FURROWS.tinted(0xf0cc6c),
     FURROWS.tinted(0xe0b858),
@@ -74,6 +74,12 @@ impl Country {
                 (0..40).map(candidate).filter(|&p| is_free(p)).max_by(|a, b| room(a).total_cmp(&room(b)));
             country.giant_trees.extend(best.map(|foot| GiantTree::new(foot, random)));
         }
+        for _ in 0..220 {
+            let foot = GROVE_MIDDLE + GROVE_REACH * polar(random.between(0.0, 1.0).sqrt(), random.about(PI));
+            if foot.y.abs() > 9.0 {
+                country.trees.push(Tree::bush(foot, random));
+            }
+        }
         let farmhouse = Quarter { storeys: 1.8, timber: 0.85, slate: 0.1 };
         for (sector, ring) in
             (0..SECTORS).flat_map(|sector| (1..RADII.len() - 1).map(move |ring| (sector, ring)))
@@ -89,8 +95,8 @@ impl Country {
                 country.farms.push((frame, House::new(frame.rect(9.0, 10.0), &farmhouse, random)));
                 let trees = [(-9.0, 6.0), (-8.0, -9.0), (20.0, -14.0)].map(|(x, z)| frame.point(x, 0.0, z));
                 country.trees.extend(trees.map(|foot| Tree::new(foot, random)));
-            } else if by_road || random.chance(0.12) {
-                let aside = if is_road(sector) { -2.0 } else { 2.0 } * corner.perp().normalize();
+            } else if by_road || random.chance(0.08) {
+                let aside = if is_road(sector) { -3.5 } else { 3.5 } * corner.perp().normalize();
                 let hedge = (0..3).map(|index| corner.lerp(next, part(index, 3)) + aside);
                 country.trees.extend(hedge.map(|foot| Tree::new(lift(foot, 0.0), random)));
             }
@@ -143,16 +149,16 @@ impl Country {
         } else {
             crop
         };
-        // Pieces along and across; the same count on both sides of a seam leaves no crack.
-        let under_trees = from_grove(middle) < 1.6;
-        let cuts = mesh.by_level([
-            [8, 5],
-            [6, 4],
-            if under_trees || mesh.detail.ornaments { [2, 2] } else { [1, 1] },
-            [1, 1],
-        ]);
-        let cuts = if mesh.is_ornate() && !wooded { [4, 5] } else { cuts };
-        let seams = [true; 4];
+        // Pieces along and across: fine only where trees or the wall throw shadows.
+        let shaded = from_grove(middle) < 1.6 || ring < 2;
+        let cuts = match (wooded, shaded) {
+            (true, _) => mesh.by_level([[12, 8], [7, 5], [3, 2], [1, 1]]),
+            (_, true) => mesh.by_level([[4, 4], [4, 4], [2, 1], [1, 1]]),
+            _ => mesh.by_level([[2, 4], [2, 4], [1, 1], [1, 1]]),
+        };
+        let cuts = if is_road(sector) && mesh.is_near() { [cuts[0], 2] } else { cuts };
+        // The two fields at a seam are seldom cut alike, so every level laps it.
+        let seams = [Seam::Uneven; 4];
         mesh.object(middle, |mesh| {
             mesh.ground_in(corners.map(|corner| lift(corner, 0.0)), cuts, seams, paint, |point, _| {
                 let patch = noise(point.x / 31.0, point.z / 31.0, 1 << 20, self.salt) * 0.5 + 0.5;
@@ -169,8 +175,8 @@ impl Country {
     /// every level, and rise from under the land before them.
     fn hills(&self, mesh: &mut Mesh) {
         let near = [(FIELDS_EDGE - 8.0, 0.0), (1205.0, 26.0), (1270.0, 66.0), (1350.0, 96.0)];
-        let far = [(1330.0, 0.0), (1550.0, 150.0), (1750.0, 130.0), (2050.0, 330.0), (2400.0, 300.0)];
-        let ranges: [(&[_], usize); 2] = [(&near, SECTORS), (&far, 96)];
+        let far = [(1330.0, 0.0), (1520.0, 140.0), (1680.0, 120.0), (1900.0, 250.0)];
+        let ranges: [(&[_], usize); 2] = [(&near, SECTORS), (&far, 192)];
         let count = if mesh.detail.coarsest == Coarsest::Far { 2 } else { 1 };
         for (section, sectors) in ranges.into_iter().take(count) {
             let corner = |sector: usize, row: usize| {
@@ -178,18 +184,20 @@ impl Country {
                 let wave = |count: i32, rows: f32| {
                     noise(turn * count as f32, row as f32 * rows + sectors as f32, count, self.salt)
                 };
-                let height = height * (0.8 + 0.45 * wave(14, 0.3) + 0.25 * wave(40, 0.7)) - 0.5;
+                let height =
+                    height * (0.8 + 0.45 * wave(14, 0.3) + 0.22 * wave(40, 0.7) + 0.1 * wave(96, 1.0)) - 0.5;
                 let woods = (0.55 + 0.9 * wave(48, 1.0)).clamp(0.0, 1.0) * row.min(1) as f32;
                 let tint =
-                    if sectors == SECTORS { LAWN.tint.lerp(rgb(0x4c7844), woods) } else { rgb(0x587070) };
+                    if sectors == SECTORS { LAWN.tint.lerp(rgb(0x4c7844), woods) } else { rgb(0x405878) };
                 let uv = vec2(0.0, FOLIAGE.v(row as f32));
                 Corner(lift(polar(radius, turn * TAU), height), uv, tint)
             };
-            for first in (0..sectors).step_by(2) {
+            let width = sectors / 64;
+            for first in (0..sectors).step_by(width) {
                 mesh.object(polar(section[1].0, TAU * part(first + 1, sectors)), |mesh| {
-                    mesh.grid(2, section.len() - 1, |column, row| {
+                    mesh.grid(width, section.len() - 1, |column, row| {
                         let Corner(point, uv, tint) = corner(first + column, row);
-                        Corner(point, vec2((first % 4 + column) as f32 * 0.25, uv.y), tint)
+                        Corner(point, uv.with_x(part(column, width)), tint)
                     });
                 });
             }

@@ -57,20 +57,22 @@ impl Furniture {
                     frame.at(side * (AVENUE_WIDTH / 2.0 - 2.6), band.start + along * (band.end - band.start));
                 if along != 0.5 {
                     all.pieces.push(Piece::Lamp(place));
-                } else if random.chance(0.4) {
+                } else if random.chance(0.45) {
+                    all.tree(lift(place, 0.0), random);
+                } else if random.chance(0.8) {
                     all.stall(Frame::facing(place, frame.front.perp()), 0.0, random);
                 }
             }
         }
         for street in &plan.streets {
             let radii = &plan::BANDS[street.band];
-            let odds = if street.width > 10.0 { 0.75 - 0.08 * street.band as f32 } else { 0.12 };
-            if random.chance(odds) && street.band > 1 {
+            let odds = if street.width > 10.0 { 1.1 - 0.1 * street.band as f32 } else { 0.15 };
+            if random.chance(odds) {
                 let radius = random.between(radii.start + 8.0, radii.end - 8.0);
                 let ends = [(-3.0, -0.5), (3.0, 0.5)]
                     .map(|(on, aside)| street.at(radius + on, aside * street.width));
                 let between_houses = plan.blocks.iter().filter(|block| block.purpose != Use::Houses);
-                if between_houses.map(|block| block.frame().origin).all(|open| open.distance(ends[0]) > 70.0)
+                if between_houses.map(|block| block.frame().origin).all(|open| open.distance(ends[0]) > 66.0)
                 {
                     all.pieces.push(Piece::Bunting(lift(ends[0], 6.1), lift(ends[1], 6.1)));
                 }
@@ -85,7 +87,7 @@ impl Furniture {
 
     fn tree(&mut self, foot: Vec3, random: &mut Random) {
         if self.is_free(vec2(foot.x, foot.z)) {
-            self.pieces.push(Piece::Tree(Tree::new(foot, random)));
+            self.pieces.push(Piece::Tree(Tree::new(foot, random).fuller()));
         }
     }
 
@@ -103,7 +105,7 @@ impl Furniture {
             for index in 0..count {
                 let radius = random.between(radii.start + inset + 6.0, radii.end - inset);
                 let along = (index as f32 + random.between(0.1, 0.9)) / count as f32;
-                self.tree(lift(block.at(radius, along, inset), 0.0), random);
+                self.pieces.push(Piece::Tree(Tree::new(lift(block.at(radius, along, inset), 0.0), random)));
             }
             return;
         }

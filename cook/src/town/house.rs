@@ -75,20 +75,16 @@ impl House {
             let [a, b, c, d] = self.outline;
             let jetty = if mesh.is_near() && self.facade.is_timber() { 0.65 } else { 0.0 };
             let upper = [a + (a - d).normalize() * jetty, b + (b - c).normalize() * jetty, c, d];
+            let to_street = mesh.by_level([[2, self.storeys.min(3)], [1, 2], [1, 1], [1, 1]]);
             if jetty > 0.0 {
                 self.jettied_front(mesh, upper);
             } else {
-                self.wall(mesh, a, b, mesh.by_level([[2, self.storeys], [1, 2], [1, 1], [1, 1]]));
+                self.wall(mesh, a, b, to_street);
             }
             self.wall(mesh, c, d, mesh.by_level([[1, 2], [1, 1], [1, 1], [1, 1]]));
             for (neighbour, (left, right)) in self.neighbours.into_iter().zip([(d, a), (b, c)]) {
                 match neighbour {
-                    None => self.wall(
-                        mesh,
-                        left,
-                        right,
-                        mesh.by_level([[2, self.storeys], [1, 2], [1, 1], [1, 1]]),
-                    ),
+                    None => self.wall(mesh, left, right, to_street),
                     Some(height) => self.party_wall(mesh, left, right, height),
                 }
             }
@@ -123,7 +119,7 @@ impl House {
     /// The upper storeys stand out over the street on a coved row of joists.
     fn jettied_front(&self, mesh: &mut Mesh, upper: [Vec2; 4]) {
         let top = self.storeys as f32;
-        let (columns, upper_rows) = if mesh.is_ornate() { (2, self.storeys - 1) } else { (1, 1) };
+        let (columns, upper_rows) = if mesh.is_ornate() { (2, (self.storeys - 1).min(2)) } else { (1, 1) };
         let rows = 2 + upper_rows;
         let indices = mesh.grid(columns, rows, |column, row| {
             let (outline, storeys, shade) = match row {
@@ -151,7 +147,7 @@ impl House {
     /// The bare masonry that shows above a lower neighbour.
     fn party_wall(&self, mesh: &mut Mesh, left: Vec2, right: Vec2, neighbour: f32) {
         let showing = self.eaves() - neighbour;
-        if showing <= 0.0 || (mesh.level == Some(Level::Far) && (showing < 2.0 || neighbour == 0.0)) {
+        if showing <= 0.0 || (mesh.level == Some(Level::Far) && showing < 4.5) {
             return;
         }
         let quad = upright(left, right, (neighbour - 0.1).max(0.0)..self.eaves());
@@ -186,14 +182,19 @@ impl House {
             let (left, right) = (-verges[index] / length, 1.0 + verges[1 - index] / length);
             let places = [(left, -drop / width), (right, -drop / width), (right, 1.0), (left, 1.0)];
             edges[index] = places.map(|(s, t)| within(slope, s, t));
-            let columns = 1 + usize::from(mesh.is_ornate());
-            mesh.grid(columns, 1, |column, row| {
-                let (s, t) = (part(column, columns), row as f32);
-                let dip = if s == 0.5 { sag * t } else { 0.0 };
+            // Old ridges sag a little in the middle.
+            let sagging = (mesh.is_ornate() && sag > 0.12).then_some((0.5, 1.0, sag));
+            let places = sagging.into_iter().chain([
+                (0.0, 1.0, 0.0),
+                (0.0, 0.0, 0.0),
+                (1.0, 0.0, 0.0),
+                (1.0, 1.0, 0.0),
+            ]);
+            mesh.face(places.map(|(s, t, dip)| {
                 let uv = vec2(start + self.roof.strip.u(length * s), self.roof.strip.v(t));
                 let tint = self.roof.tint * (0.86 + 0.14 * t - dip * 0.3);
                 Corner(within(edges[index], s, t) - Vec3::Y * dip, uv, tint)
-            });
+            }));
         }
         if mesh.is_near() {
             // Boards close the overhang on the street side, where it is seen from below.

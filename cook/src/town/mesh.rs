@@ -3,12 +3,15 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::Detail;
+use super::paint::bytes;
 use crate::ir::{Level, Patch, Vertex};
 
 /// Index of the surface that everything but water has.
 pub const ATLAS_SURFACE: usize = 0;
 /// Index of the surface that drifts.
 pub const WATER_SURFACE: usize = 1;
+/// Index of the surface of cut-out leaves, which only a town with ornaments has.
+pub const LEAF_SURFACE: usize = 2;
 
 /// The point of the plan at `radius` and `angle`; angles turn from +X (east) toward +Z (south).
 pub fn polar(radius: f32, angle: f32) -> Vec2 {
@@ -91,6 +94,8 @@ pub struct Mesh {
     anchor: Vec3,
     surface: usize,
     corners: Vec<Corner>,
+    /// Corners that are lit as if they faced another way.
+    bent: Vec<(u32, Vec3)>,
     triangles: Vec<[u32; 3]>,
 }
 
@@ -106,6 +111,7 @@ impl Mesh {
             anchor: Vec3::ZERO,
             surface: ATLAS_SURFACE,
             corners: Vec::new(),
+            bent: Vec::new(),
             triangles: Vec::new(),
         }
     }
@@ -162,6 +168,7 @@ impl Mesh {
             self.patches.push(Patch { surface, level, anchor: self.anchor, vertices, triangles });
         }
         self.corners.clear();
+        self.bent.clear();
         self.triangles.clear();
     }
 
@@ -171,11 +178,12 @@ impl Mesh {
             let [a, b, c] = triangle.map(|index| self.corners[index as usize].0);
             triangle.iter().for_each(|&index| normals[index as usize] += (b - a).cross(c - a));
         }
+        self.bent.iter().for_each(|&(index, normal)| normals[index as usize] = normal);
         let vertex = |(&Corner(position, uv, tint), normal): (&Corner, Vec3)| Vertex {
             position,
             normal: normal.normalize_or(Vec3::Y),
             uv,
-            color: tint.extend(1.0).to_array().map(|channel| (channel * 255.0 + 0.5) as u8),
+            color: bytes(tint.extend(1.0)),
         };
         self.corners.iter().zip(normals).map(vertex).collect()
     }
@@ -193,6 +201,10 @@ impl Mesh {
     pub fn corner(&mut self, corner: Corner) -> u32 {
         self.corners.push(corner);
         self.corners.len() as u32 - 1
+    }
+
+    pub fn bend(&mut self, index: u32, normal: Vec3) {
+        self.bent.push((index, normal));
     }
 
     pub fn corner_at(&self, index: u32) -> Corner {

@@ -14,6 +14,8 @@ mod rows;
 mod shapes;
 mod sites;
 mod streets;
+#[cfg(test)]
+mod tests;
 mod trees;
 mod wall;
 
@@ -28,16 +30,16 @@ use self::mesh::Mesh;
 use self::plan::Plan;
 use self::random::Random;
 use self::rows::Row;
-use crate::ir::{Daylight, Level, Surface, World};
+use crate::ir::{Alpha, Daylight, Level, Surface, World};
 
 /// Late afternoon: the sun stands 28° up, a little south of west.
 const DAYLIGHT: Daylight = Daylight {
     to_sun: vec3(-0.806_612, 0.469_472, 0.359_127),
-    sun: vec3(1.95, 1.38, 0.76),
-    above: vec3(0.46, 0.56, 0.8),
-    below: vec3(0.52, 0.41, 0.31),
+    sun: vec3(2.3, 1.6, 0.8),
+    above: vec3(0.33, 0.43, 0.66),
+    below: vec3(0.5, 0.39, 0.3),
     zenith: [84, 134, 200],
-    haze: [222, 214, 204],
+    haze: [214, 212, 208],
     glow: [255, 222, 160],
 };
 
@@ -45,7 +47,7 @@ const DAYLIGHT: Daylight = Daylight {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Coarsest {
-    /// Every house by itself, and mountains out to 2,400 m.
+    /// Every house by itself, and mountains out to 1,900 m.
     Far,
     /// Runs of houses as single masses, and nothing beyond 1,360 m.
     Horizon,
@@ -57,7 +59,7 @@ pub enum Coarsest {
 pub struct Detail {
     /// Metres between the lit points of a nearby street, from 1 to 16.
     pub light_step: f32,
-    /// Whether there are dormers, signs, bunting, lamps and fuller trees.
+    /// Whether there are dormers, signs, bunting, lamps, and trees with cut-out leaves.
     pub ornaments: bool,
     /// The level beyond the middle one.
     pub coarsest: Coarsest,
@@ -116,17 +118,22 @@ pub fn generate(seed: u64, detail: &Detail) -> World {
     let town = Town::new(seed);
     let coarsest = if detail.coarsest == Coarsest::Far { Level::Far } else { Level::Horizon };
     let levels = [Level::Near, Level::Middle, coarsest].into_par_iter();
-    let (patches, (atlas, solids)) = rayon::join(
+    let (patches, (mut textures, solids)) = rayon::join(
         || levels.flat_map_iter(|level| town.draw(Some(level), *detail).patches).collect(),
-        || (atlas::paint(), town.solids()),
+        || (vec![atlas::paint()], town.solids()),
     );
-    let surface = |scroll| Surface { texture: Some(0), scroll, ..Surface::default() };
-    World {
-        textures: vec![atlas],
-        surfaces: vec![surface(Vec2::ZERO), surface(vec2(0.004, 0.0))],
-        patches,
-        ..solids
+    let still = Surface { texture: Some(0), ..Surface::default() };
+    let mut surfaces = vec![still.clone(), Surface { scroll: vec2(0.004, 0.0), ..still }];
+    if detail.ornaments {
+        textures.push(atlas::spray());
+        surfaces.push(Surface {
+            texture: Some(1),
+            alpha: Alpha::CutOut,
+            two_sided: true,
+            scroll: Vec2::ZERO,
+        });
     }
+    World { textures, surfaces, patches, ..solids }
 }
 
 /// The town's `collision` and `sites` without its looks, the same as [`generate`] gives for any [`Detail`].

@@ -105,9 +105,12 @@ impl Row {
         }
         let on_ring = side < 2;
         if !on_ring {
-            // These ends stand against the backs of the ring rows, whose height is not known here.
-            houses[0].neighbours[0] = Some(0.0);
-            houses[count - 1].neighbours[1] = Some(0.0);
+            // These ends are let into the backs of the ring rows, which are at least two storeys high.
+            for (end, house) in [0, count - 1].into_iter().enumerate() {
+                let House { outline, neighbours, .. } = &mut houses[house];
+                outline[3 - end] += (outline[3 - end] - outline[2 + end]).normalize() * 0.4;
+                neighbours[end] = Some(6.0);
+            }
         }
         let mut row = Self { houses, runs: Vec::new() };
         let longest = if on_ring { (8.0 * RUN_SAG * block.radii().start).sqrt() } else { f32::MAX };

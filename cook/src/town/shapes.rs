@@ -14,6 +14,17 @@ use crate::ir::Level;
 /// Masonry is lit this many times more coarsely than a street.
 const WALL_COARSENESS: f32 = 2.7;
 
+/// What lies beyond an edge of a piece of ground.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seam {
+    /// A wall.
+    Hidden,
+    /// Ground that has the same corners when it is at the same level.
+    Even,
+    /// Any ground.
+    Uneven,
+}
+
 /// `index / count`.
 pub fn part(index: usize, count: usize) -> f32 {
     index as f32 / count as f32
@@ -84,7 +95,7 @@ impl Mesh {
         &mut self,
         quad: Quad,
         coarseness: f32,
-        seams: [bool; 4],
+        seams: [Seam; 4],
         paint: Paint,
         shade: impl Fn(Vec3, f32) -> Vec3,
     ) {
@@ -98,27 +109,29 @@ impl Mesh {
         &mut self,
         quad: Quad,
         cuts: [usize; 2],
-        seams: [bool; 4],
+        seams: [Seam; 4],
         paint: Paint,
         shade: impl Fn(Vec3, f32) -> Vec3,
     ) {
         const OVERLAP: f32 = 0.2;
         let size = vec2(quad[0].distance(quad[1]), quad[0].distance(quad[3]));
-        let grow = seams.map(|seam| if seam && self.is_distant() { OVERLAP } else { 0.0 });
+        let grow = seams.map(|seam| if seam != Seam::Hidden && self.is_distant() { OVERLAP } else { 0.0 });
         let (indices, columns) = self.sheet(size, cuts, paint, |s, t| {
             let across = s + (s * grow[1] - (1.0 - s) * grow[0]) / size.x;
             let point = within(quad, across, t + (t * grow[3] - (1.0 - t) * grow[2]) / size.y);
             (point, shade(point, t))
         });
-        if self.level != Some(Level::Middle) {
-            return;
-        }
-        // The middle level keeps its corners where they are, to share their light, and adds a sliver.
+        // Finer levels keep their corners where they are, to share their light, and add a sliver.
+        let (lapped, reach): (&[_], _) = match self.level {
+            Some(Level::Near) => (&[Seam::Uneven], 0.5 * OVERLAP),
+            Some(Level::Middle) => (&[Seam::Even, Seam::Uneven], 2.0 * OVERLAP),
+            _ => return,
+        };
         let last = indices.len() - 1;
         let edges = [(last - columns, 0), (columns, last), (0, columns), (last, last - columns)];
-        for (&(from, to), _) in edges.iter().zip(seams).filter(|(_, seam)| *seam) {
+        for (&(from, to), _) in edges.iter().zip(seams).filter(|(_, seam)| lapped.contains(seam)) {
             let (start, end) = (self.corner_at(indices[from]), self.corner_at(indices[to]));
-            let outward = (end.0 - start.0).cross(Vec3::Y).normalize() * 2.0 * OVERLAP;
+            let outward = (end.0 - start.0).cross(Vec3::Y).normalize() * reach;
             let tip = self.corner(Corner((start.0 + end.0) / 2.0 + outward, start.1, start.2));
             self.triangle([indices[from], tip, indices[to]]);
         }
@@ -135,7 +148,8 @@ impl Mesh {
         let size = vec2(width, within(quad, 0.5, 0.0).distance(within(quad, 0.5, 1.0)));
         let stretch = if self.is_solid() { f32::MAX } else { self.by_level([1.0, 1.0, 2.0, 4.0]) };
         let turns = (size.y / (paint.strip.span.max(4.0) * stretch) + 0.5) as usize;
-        let cuts = [self.cuts(size.x, WALL_COARSENESS), turns.max(1)];
+        let coarseness = if size.y < 4.0 { 3.0 * WALL_COARSENESS } else { WALL_COARSENESS };
+        let cuts = [self.cuts(size.x, coarseness), turns.max(1)];
         self.sheet(size, cuts, paint, |s, t| (within(quad, s, t), shade(within(quad, s, t))));
     }
 

@@ -7,14 +7,15 @@ use glam::{Vec2, Vec3, vec2};
 use super::mesh::{Corner, Frame, Mesh, Role, WATER_SURFACE, lift, polar};
 use super::paint::{ASHLAR, COBBLES, LAWN, Paint, STONE, WATER, rgb};
 use super::plan::{
-    self, Block, CANAL, FIELDS_EDGE, Plan, Ring, Street, TERRACE_HEIGHT, TOWN_EDGE, Use, WATER_LEVEL,
+    self, AVENUE_WIDTH, Block, CANAL, FIELDS_EDGE, Plan, Ring, Street, TERRACE_HEIGHT, TOWN_EDGE, Use,
+    WATER_LEVEL,
 };
 use super::random::noise;
 use super::rows::HOUSE_DEPTH;
-use super::shapes::{Quad, part, upright, within};
+use super::shapes::{Quad, Seam, part, upright, within};
 
-const PAVING: Paint = COBBLES.tinted(0xdccfbe);
-const FLAGS: Paint = ASHLAR.tinted(0xdcd0bc).scaled(0.9);
+const PAVING: Paint = COBBLES.tinted(0xe8d6bc);
+const FLAGS: Paint = ASHLAR.tinted(0xf0e0c4).scaled(0.9);
 
 pub fn draw(mesh: &mut Mesh, plan: &Plan) {
     let rings = plan::rings();
@@ -89,7 +90,8 @@ fn ring_street(mesh: &mut Mesh, ring: &Ring) {
     for index in 0..ring.sides {
         let quad = sector(ring, index, [ring.radii.start, ring.radii.end], 0.0);
         let coarseness = if under_wall { 1.9 } else { 1.0 };
-        let seams = [true, true, false, under_wall && index % (ring.sides / 4) == 0];
+        let is_gate = under_wall && index % (ring.sides / 4) == 0;
+        let seams = [Seam::Even, Seam::Even, Seam::Hidden, if is_gate { Seam::Uneven } else { Seam::Hidden }];
         mesh.object(anchor(quad), |mesh| mesh.ground(quad, coarseness, seams, PAVING, |_, t| gutters(t)));
     }
 }
@@ -99,17 +101,27 @@ fn cross_street(mesh: &mut Mesh, street: &Street, rings: &[Ring]) {
     let [inner, outer] = street.ends().map(|index| &rings[index]);
     let width = street.width + 0.5;
     let length = outer.radii.start - inner.radii.end;
-    let cuts = [mesh.cuts(length, 1.0), mesh.cuts(width, 1.0)];
+    // Ways side by side are lapped alike, so that they share their corners.
+    let corner_cut = (width / mesh.cuts(width, 1.0) as f32 * PI / outer.sides as f32 / 2.0).min(0.6);
     let lap = if mesh.is_near() { 0.06 } else { 0.2 };
-    let corner_cut = (width / cuts[1] as f32 * PI / outer.sides as f32 / 2.0).min(0.6);
+    let has_footways = street.width == AVENUE_WIDTH && !mesh.is_distant();
+    let ways: &[_] = match has_footways {
+        true => &[(0.0, 0.2, FLAGS), (0.2, 0.8, PAVING), (0.8, 1.0, FLAGS)],
+        false => &[(0.0, 1.0, PAVING)],
+    };
     mesh.object(street.at(inner.radii.end + length / 2.0, 0.0), |mesh| {
-        mesh.sheet(vec2(length, width), cuts, PAVING, |s, t| {
-            let aside = (0.5 - t) * width;
-            let edge = |ring: &Ring, radius| ring.reach(radius, street.at(radius, aside));
-            let from = street.at(edge(inner, inner.radii.end) - lap, aside);
-            let to = street.at(edge(outer, outer.radii.start) + lap + corner_cut, aside);
-            (lift(from.lerp(to, s), 0.0), gutters(t))
-        });
+        for &(left, right, paint) in ways {
+            let size = vec2(length, width * (right - left));
+            let cuts = [mesh.cuts(size.x, 1.0), mesh.cuts(size.y, 1.0)];
+
+            mesh.sheet(size, cuts, paint, |s, t| {
+                let aside = (0.5 - left * (1.0 - t) - right * t) * width;
+                let edge = |ring: &Ring, radius| ring.reach(radius, street.at(radius, aside));
+                let from = street.at(edge(inner, inner.radii.end) - lap, aside);
+                let to = street.at(edge(outer, outer.radii.start) + lap + corner_cut, aside);
+                (lift(from.lerp(to, s), 0.0), if paint == FLAGS { Vec3::ONE } else { gutters(t) })
+            });
+        }
     });
 }
 

@@ -4,10 +4,11 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::mesh::{Corner, Mesh, Role, lift, polar};
+use super::mesh::{Corner, LEAF_SURFACE, Mesh, Role, lift, polar};
 use super::paint::{BARK, FOLIAGE, rgb};
 use super::random::{Random, hash};
 use super::shapes::part;
+use crate::ir::Level;
 
 const LEAVES: [u32; 6] = [0x86ac48, 0x74a04c, 0x98b448, 0x68984c, 0x86ac48, 0xb4b444];
 const WOOD: Vec3 = rgb(0xb08c6c);
@@ -22,6 +23,45 @@ struct Clump {
 }
 
 impl Clump {
+    /// The dark inside of a clump that is covered in sprays.
+    fn core(self) -> Self {
+        Self {
+            radius: self.radius * 0.74,
+            half_height: self.half_height * 0.76,
+            tint: self.tint * 0.82,
+            ..self
+        }
+    }
+
+    /// Cut-out sprays of leaves, `size` metres across, spread over the surface and lit as part of it.
+    fn sprays(self, mesh: &mut Mesh, anchor: Vec2, count: usize, size: f32) {
+        let mut random = Random::new(self.middle.x.to_bits().into());
+        let extent = vec3(self.radius, self.half_height, self.radius);
+        let start = random.about(PI);
+        mesh.object_on(LEAF_SURFACE, anchor, |mesh| {
+            for index in 0..count {
+                let height = 0.98 - 1.7 * (index as f32 + 0.5) / count as f32;
+                let outward = lift(polar((1.0 - height * height).sqrt(), start + index as f32 * 2.4), height);
+                let middle = self.middle + outward * extent * random.between(0.72, 0.9);
+                let tilt = vec3(random.about(1.0), random.about(0.7), random.about(1.0));
+                let (x, y) = ((outward / extent).normalize() + tilt * 0.9)
+                    .normalize_or(Vec3::Y)
+                    .any_orthonormal_pair();
+                let spin = polar(size * random.between(0.42, 0.58), random.about(PI));
+                let tint = self.tint * vec3(random.between(0.9, 1.15), random.between(0.95, 1.06), 1.0);
+                let corners = mesh.grid(1, 1, |column, row| {
+                    let uv = vec2(column as f32, row as f32);
+                    let place = spin.rotate(uv * 2.0 - 1.0);
+                    Corner(middle + x * place.x + y * place.y, uv, tint)
+                });
+                for corner in corners {
+                    let normal = ((mesh.corner_at(corner).0 - self.middle) / extent).normalize_or(Vec3::Y);
+                    mesh.bend(corner, (normal + Vec3::Y * 0.35).normalize());
+                }
+            }
+        });
+    }
+
     fn draw(self, mesh: &mut Mesh, [count, rings]: [usize; 2]) {
         let salt = self.middle.x.to_bits();
         // A coarse shape is swollen to cover as much as the round one.
@@ -35,7 +75,7 @@ impl Clump {
             let reach = if pole { 0.0 } else { section.x * self.radius * swell * (1.0 + 0.4 * lump) };
             let around = polar(reach, -TAU * (side as f32 + 0.5 * ring as f32) / count as f32);
             let height = (section.y + 0.35 * lump) * self.half_height * if up < 0.5 { 0.75 } else { 1.1 };
-            let across = if pole { count as f32 / 4.0 } else { side.min(count - side) as f32 };
+            let across = if pole { count as f32 / 4.0 } else { side.min(count - side + count % 2) as f32 };
             let u = FOLIAGE.u(TAU * self.radius * scale * across / count as f32) + (salt % 8) as f32 / 8.0;
             let tint = self.tint * (0.78 + 0.26 * up + 0.2 * lump);
             Corner(self.middle + lift(around, height), vec2(u, FOLIAGE.v(ring as f32)), tint)
@@ -51,46 +91,59 @@ fn bough(mesh: &mut Mesh, path: &[(Vec3, f32)], count: usize, girth: impl Fn(usi
     mesh.grid(count, path.len() - 1, |side, ring| {
         let ((point, radius), (swell, shade)) = (path[ring], girth(ring, side % count));
         let around = polar(radius * swell, TAU * part(side % count, count));
-        let turn = if radius > 1.5 || ring > 0 && path[0].1 > 1.5 {
-            (side % 2) as f32
-        } else {
-            (side % 2) as f32 * 0.4
-        };
+        let turn = (side % 2) as f32 * (path[0].1 / 1.5).min(1.0);
         let uv = vec2(BARK.u(point.distance(path[0].0)) * 1.4, BARK.v(turn));
         Corner(point + x * around.x + y * around.y, uv, WOOD * shade)
     });
 }
 
-/// An ordinary tree.
+/// An ordinary tree, or a bush.
 #[derive(Clone, Copy, Debug)]
 pub struct Tree {
     foot: Vec3,
     crown: Clump,
+    sprays: usize,
 }
 
 impl Tree {
     pub fn new(foot: Vec3, random: &mut Random) -> Self {
-        let (radius, poplar) = (random.between(2.8, 4.4), random.chance(0.2));
+        let (radius, poplar) = (random.between(2.8, 4.2), random.chance(0.15));
         let (radius, half_height) =
-            if poplar { (radius * 0.55, radius * 1.7) } else { (radius, radius * 0.95) };
-        let tint = rgb(if random.chance(0.08) { 0xe0a040 } else { random.pick(&LEAVES) });
-        let middle = foot + Vec3::Y * (2.6 + half_height * 0.75);
-        Self { foot, crown: Clump { middle, radius, half_height, tint } }
+            if poplar { (radius * 0.6, radius * 1.5) } else { (radius, radius * 0.95) };
+        let tint = rgb(if random.chance(0.1) { 0xe0a040 } else { random.pick(&LEAVES) });
+        let middle = foot + Vec3::Y * (3.0 + half_height * 0.75);
+        Self { foot, crown: Clump { middle, radius, half_height, tint }, sprays: 7 }
+    }
+
+    /// With more leaves, for a tree that people walk under.
+    pub fn fuller(self) -> Self {
+        Self { sprays: 20, ..self }
+    }
+
+    pub fn bush(foot: Vec2, random: &mut Random) -> Self {
+        let (radius, tint) = (random.between(1.6, 3.4), rgb(random.pick(&LEAVES)));
+        let crown = Clump { middle: lift(foot, radius * 0.3), radius, half_height: radius * 0.7, tint };
+        Self { foot: crown.middle, crown, sprays: 6 }
     }
 
     pub fn draw(&self, mesh: &mut Mesh) {
-        if mesh.is_distant() {
+        let (anchor, is_bush) = (vec2(self.foot.x, self.foot.z), self.foot == self.crown.middle);
+        if mesh.is_distant() || (is_bush && !mesh.is_near()) {
             return;
         }
-        mesh.object(vec2(self.foot.x, self.foot.z), |mesh| {
-            mesh.with(Role::Shade, |mesh| {
-                self.crown.draw(mesh, mesh.by_level([[7, 4], [6, 3], [5, 2], [4, 2]]))
-            });
-            if mesh.is_near() {
-                let path = [(self.foot - Vec3::Y * 0.3, 0.42), (self.crown.middle, 0.2)];
+        mesh.object(anchor, |mesh| {
+            let crown = if mesh.is_ornate() { self.crown.core() } else { self.crown };
+            mesh.with(Role::Shade, |mesh| crown.draw(mesh, mesh.by_level([[5, 3], [6, 3], [5, 2], [4, 2]])));
+            if mesh.is_near() && !is_bush {
+                let path = [(self.foot - Vec3::Y * 0.3, 0.4), (self.crown.middle, 0.18)];
                 bough(mesh, &path, if mesh.is_ornate() { 4 } else { 3 }, |_, _| (1.0, Vec3::splat(0.8)));
             }
         });
+        if mesh.is_ornate() {
+            let size =
+                (self.crown.radius + self.crown.half_height) * if self.sprays > 10 { 0.62 } else { 0.9 };
+            self.crown.sprays(mesh, anchor, self.sprays, size);
+        }
     }
 }
 
@@ -103,14 +156,13 @@ pub struct GiantTree {
     /// Where each limb leaves the trunk, and its tip.
     limbs: Vec<[Vec3; 2]>,
     tint: Vec3,
-    random: Random,
 }
 
 impl GiantTree {
     pub fn new(foot: Vec2, random: &mut Random) -> Self {
         let (height, lean) = (random.between(56.0, 86.0), vec2(random.about(3.0), random.about(3.0)));
         let tint = rgb(random.pick(&LEAVES[..5]));
-        let mut tree = Self { foot, height, lean, limbs: Vec::new(), tint, random: random.fork() };
+        let mut tree = Self { foot, height, lean, limbs: Vec::new(), tint };
         let mut bearing = random.between(0.0, TAU);
         for index in 0..6 {
             let up = part(index, 5);
@@ -142,8 +194,8 @@ impl GiantTree {
             half_height: half_height * size,
             tint: self.tint,
         };
-        let mut masses = vec![mass(self.axis(self.height - 9.0 * size), 13.0, 8.2)];
-        masses.extend(self.limbs.iter().rev().map(|[_, tip]| mass(*tip + Vec3::Y * 3.4 * size, 10.5, 5.0)));
+        let mut masses = vec![mass(self.axis(self.height - 9.0 * size), 13.0, 8.6)];
+        masses.extend(self.limbs.iter().rev().map(|[_, tip]| mass(*tip + Vec3::Y * 3.4 * size, 10.5, 5.8)));
         masses
     }
 
@@ -153,36 +205,22 @@ impl GiantTree {
             if !mesh.is_distant() {
                 self.limbs.iter().for_each(|&limb| self.limb(mesh, limb));
             }
-            let mut random = self.random.clone();
-            for (index, mass) in self.masses().into_iter().enumerate() {
-                if mesh.is_distant() && !mesh.detail.ornaments {
+            for mass in self.masses() {
+                if mesh.is_ornate() {
+                    mass.core().draw(mesh, [6, 3]);
+                } else if mesh.level == Some(Level::Horizon) {
                     // With no limbs to hold them, the masses close in on the trunk.
                     let middle = mass.middle.lerp(self.axis(mass.middle.y), 0.3);
                     Clump { middle, half_height: mass.half_height * 1.2, ..mass }.draw(mesh, [4, 2]);
-                } else if mesh.is_ornate() {
-                    Clump { radius: mass.radius * 0.8, ..mass }.draw(mesh, [8, 4]);
-                    let count = if index == 0 { 6 } else { 4 };
-                    for lobe in 0..count {
-                        let around =
-                            polar(mass.radius * 0.68, TAU * (lobe as f32 + random.about(0.3)) / count as f32);
-                        let size = random.between(0.42, 0.58);
-                        Clump {
-                            middle: mass.middle + lift(around, random.about(0.35) * mass.half_height),
-                            radius: mass.radius * size,
-                            half_height: mass.half_height * size * 1.2,
-                            tint: mass.tint * vec3(random.between(0.9, 1.2), random.between(0.95, 1.1), 1.0),
-                        }
-                        .draw(mesh, [6, 3]);
-                    }
                 } else {
-                    let fine = mesh.detail.ornaments && !mesh.is_solid();
-                    mass.draw(
-                        mesh,
-                        mesh.by_level([[8, 4], [8, 4], if fine { [8, 4] } else { [6, 2] }, [6, 3]]),
-                    );
+                    let middle = if mesh.detail.ornaments { [8, 4] } else { [6, 2] };
+                    mass.draw(mesh, mesh.by_level([[8, 4], [8, 4], middle, [6, 3]]));
                 }
             }
         });
+        for mass in self.masses().into_iter().filter(|_| mesh.is_ornate()).collect::<Vec<_>>() {
+            mass.sprays(mesh, self.foot, 26, mass.radius * 0.95);
+        }
     }
 
     fn trunk(&self, mesh: &mut Mesh) {

@@ -9,10 +9,10 @@ use super::mesh::{Frame, Mesh, Role, lift, polar};
 use super::paint::{self, ASHLAR, CLAY_ROOF, Paint, SLATE_ROOF, rgb};
 use super::plan::{WALL, WALL_HEIGHT};
 use super::random::noise;
-use super::shapes::{part, upright};
+use super::shapes::{Seam, part, upright};
 
 pub const SIDES: usize = 64;
-const MASONRY: Paint = ASHLAR.tinted(0xe0d4c0);
+const MASONRY: Paint = ASHLAR.tinted(0xdcccb4);
 /// Where the wall starts to lean out under its parapets.
 const CORBEL: f32 = 45.5;
 const PARAPET: f32 = WALL_HEIGHT + 1.1;
@@ -87,7 +87,7 @@ fn top(mesh: &mut Mesh, index: usize) {
         let quad = [lift(a, pair[0].1), lift(b, pair[0].1), lift(c, pair[1].1), lift(d, pair[1].1)];
         let is_walk = pair[0].1 == WALL_HEIGHT && pair[1].1 == WALL_HEIGHT;
         if is_walk && mesh.is_near() {
-            mesh.ground(quad, 1.0, [false; 4], MASONRY.scaled(0.8), |_, _| Vec3::ONE);
+            mesh.ground(quad, 1.6, [Seam::Hidden; 4], MASONRY.scaled(0.8), |_, _| Vec3::ONE);
         } else if pair[0].1.min(pair[1].1) == CORBEL && mesh.is_ornate() {
             let quad = if pair[0].1 == CORBEL { quad } else { [quad[2], quad[3], quad[0], quad[1]] };
             mesh.bays(quad, 12, paint::BLIND_ARCADE, MASONRY);
@@ -108,6 +108,9 @@ fn faces(mesh: &mut Mesh, index: usize) {
         return;
     }
     for frame in [side_frame(index), side_frame(index).turned().turned()] {
+        if !mesh.is_distant() {
+            mesh.with(Role::Trim, |mesh| dressing(mesh, frame, index));
+        }
         for x in [-14.7, 14.7] {
             let [foot, head] = [(4.5, 0.0), (0.6, CORBEL)].map(|(depth, y)| {
                 [(-2.0, 0.0), (-1.6, depth), (1.6, depth), (2.0, 0.0)]
@@ -155,5 +158,22 @@ fn gate(mesh: &mut Mesh, index: usize) {
                 }
             });
         }
+    }
+}
+
+/// A string course across one face, and a banner above it on every third side.
+fn dressing(mesh: &mut Mesh, frame: Frame, index: usize) {
+    let section = [(4.9, 21.0), (5.9, 22.2), (4.9, 23.2)];
+    for (pair, shade) in section.windows(2).zip([0.7, 1.1]) {
+        let quad = [(-29.6, 0), (29.6, 0), (29.6, 1), (-29.6, 1)]
+            .map(|(x, end)| frame.point(x, pair[end].1, pair[end].0));
+        mesh.slab(quad, MASONRY.shaded(shade));
+    }
+    if index % 3 == 1 {
+        mesh.picture(
+            upright(frame.at(-3.0, 5.7), frame.at(3.0, 5.7), 28.0..CORBEL + 1.0),
+            paint::BANNER,
+            Vec3::ONE,
+        );
     }
 }

@@ -69,8 +69,9 @@ impl Stone {
     /// Dressed with a lit upper edge and a dark joint; `contrast` is how much stones differ.
     pub fn dressed(&self, color: Vec3, contrast: f32) -> Vec3 {
         let warmth = ((self.chance * 37.0) % 1.0 - 0.5) * contrast * 0.5;
-        let face =
-            color * (1.0 + (self.chance - 0.5) * contrast) * Vec3::new(1.0 + warmth * 0.5, 1.0, 1.0 - warmth);
+        let face = color
+            * (1.0 + (self.chance - 0.5) * contrast)
+            * Vec3::new(1.0 + warmth * 0.4, 1.0, 1.0 - warmth * 0.6);
         let bevel = 0.07 * (2.0 - self.from.min_element()).clamp(0.0, 1.0);
         face * (1.0 + bevel - 0.3 * (1.4 - self.to.min_element()).clamp(0.0, 1.0))
     }

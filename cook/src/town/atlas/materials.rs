@@ -94,7 +94,7 @@ fn cobbles(point: Vec2) -> Vec3 {
     let stone = Stone::at(point + vec2(0.0, wander), vec2(10.0, 7.0), 0.6, 62);
     let corner = (Vec2::splat(3.0) - stone.from.min(stone.to)).max(Vec2::ZERO).length();
     let dome = ((3.0 - corner) / 1.8).clamp(0.0, 1.0);
-    let hue = (stone.chance * 29.0 % 1.0 - 0.5) * 0.1;
+    let hue = (stone.chance * 29.0 % 1.0 - 0.5) * 0.06;
     let face = vec3(1.0 + hue, 1.0, 1.0 - hue) * (0.88 + 0.24 * stone.chance);
     vec3(0.62, 0.6, 0.54).lerp(face, dome) * (1.0 + 0.07 * mottle(point, Vec2::splat(64.0), 63))
 }
@@ -102,7 +102,7 @@ fn cobbles(point: Vec2) -> Vec3 {
 fn grass(point: Vec2) -> Vec3 {
     let (tuft, blade) = (mottle(point, Vec2::splat(16.0), 71), hash(point.x as i32, point.y as i32, 73));
     let flower = if blade > 0.994 { vec3(0.3, 0.2, 0.3) } else { Vec3::ZERO };
-    vec3(1.0 + 0.13 * tuft, 1.0 + 0.08 * tuft, 1.0) * (0.93 + 0.14 * blade) + flower
+    vec3(1.0 + 0.2 * tuft, 1.0 + 0.14 * tuft, 1.0 + 0.08 * tuft) * (0.89 + 0.22 * blade) + flower
 }
 
 fn furrows(point: Vec2) -> Vec3 {

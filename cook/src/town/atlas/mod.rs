@@ -4,22 +4,20 @@ mod canvas;
 mod facades;
 mod materials;
 mod pictures;
+mod spray;
 
 use image::{Rgba, RgbaImage};
 
 use self::canvas::Canvas;
-use super::paint::{ATLAS_HEIGHT, ATLAS_WIDTH, Facade, PANELS, WARES};
+pub use self::spray::spray;
+use super::paint::{ATLAS_HEIGHT, ATLAS_WIDTH, Facade, PANELS, WARES, bytes};
 use crate::ir::Texture;
 
 pub fn paint() -> Texture {
     let mut image = RgbaImage::new(ATLAS_WIDTH, ATLAS_HEIGHT);
     let mut paste = |(left, top): (u32, u32), canvas: Canvas| {
         for (x, y, color) in canvas.pixels() {
-            image.put_pixel(
-                left + x,
-                top + y,
-                Rgba(color.extend(1.0).to_array().map(|c| (c * 255.0 + 0.5) as u8)),
-            );
+            image.put_pixel(left + x, top + y, Rgba(bytes(color.extend(1.0))));
         }
     };
     let mut strips = Vec::new();
