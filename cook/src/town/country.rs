@@ -97,7 +97,7 @@ impl Country {
                 country.trees.extend(trees.map(|foot| Tree::new(foot, random)));
             } else if by_road || random.chance(0.08) {
                 let aside = if is_road(sector) { -3.5 } else { 3.5 } * corner.perp().normalize();
-                let hedge = (0..3).map(|index| corner.lerp(next, part(index, 3)) + aside);
+                let hedge = (0..2).map(|index| corner.lerp(next, part(index, 2)) + aside);
                 country.trees.extend(hedge.map(|foot| Tree::new(lift(foot, 0.0), random)));
             }
         }
@@ -152,7 +152,7 @@ impl Country {
         // Pieces along and across: fine only where trees or the wall throw shadows.
         let shaded = from_grove(middle) < 1.6 || ring < 2;
         let cuts = match (wooded, shaded) {
-            (true, _) => mesh.by_level([[12, 8], [7, 5], [3, 2], [1, 1]]),
+            (true, _) => mesh.by_level([[9, 7], [7, 5], [3, 2], [1, 1]]),
             (_, true) => mesh.by_level([[4, 4], [4, 4], [2, 1], [1, 1]]),
             _ => mesh.by_level([[2, 4], [2, 4], [1, 1], [1, 1]]),
         };

@@ -101,7 +101,7 @@ impl Furniture {
         let (frame, radii) = (block.frame(), block.radii());
         if block.purpose == Use::Houses {
             let inset = HOUSE_DEPTH + 5.0;
-            let count = if block.band == 0 { 1 } else { 2 + random.below(3) };
+            let count = if block.band == 0 { 1 } else { 1 + random.below(3) };
             for index in 0..count {
                 let radius = random.between(radii.start + inset + 6.0, radii.end - inset);
                 let along = (index as f32 + random.between(0.1, 0.9)) / count as f32;

@@ -1,10 +1,10 @@
 //! One house: its looks, and its shape at each level.
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 use super::mesh::{Corner, Frame, Mesh, Role, lift};
 use super::paint::{self, ASHLAR, Facade, PANTILES, Paint, SLATES, TIMBER, rgb};
-use super::props;
+use super::{DAYLIGHT, props};
 use super::random::Random;
 use super::rows::Quarter;
 use super::shapes::{Quad, centre, mix, part, upright, within};
@@ -13,8 +13,6 @@ use crate::ir::Level;
 const LIMEWASH: [u32; 10] =
     [0xffffff, 0xfff6e4, 0xfff6e4, 0xffe9bd, 0xffdc9e, 0xffd9c4, 0xf5c4b0, 0xe2ecd4, 0xd9e6f0, 0xf4ead8];
 const STONE_TINTS: [u32; 4] = [0xffffff, 0xfff2dc, 0xf0e8e0, 0xffe8d0];
-const CLAY: [u32; 8] = [0xe07c50, 0xd06c48, 0xea925c, 0xbc6048, 0xd8845c, 0xa8604a, 0xc87850, 0x9c6e58];
-const SLATE: [u32; 4] = [0x7c889c, 0x6c7484, 0x8c8c94, 0x748c90];
 
 /// How far a roof reaches past its walls.
 const OVERHANG: f32 = 0.5;
@@ -42,8 +40,8 @@ impl House {
         let facade = Facade(random.below(4) as u32 + if random.chance(quarter.timber) { 0 } else { 4 });
         let tints: &[u32] = if matches!(facade.0, 4 | 7) { &STONE_TINTS } else { &LIMEWASH };
         let roof = match random.chance(quarter.slate) {
-            true => SLATES.tinted(random.pick(&SLATE)),
-            false => random.pick(&[PANTILES, PANTILES, SLATES]).tinted(random.pick(&CLAY)),
+            true => SLATES.tinted(random.pick(&paint::SLATE_TINTS)),
+            false => random.pick(&[PANTILES, PANTILES, SLATES]).tinted(random.pick(&paint::CLAYS)),
         };
         Self {
             outline,
@@ -75,16 +73,15 @@ impl House {
             let [a, b, c, d] = self.outline;
             let jetty = if mesh.is_near() && self.facade.is_timber() { 0.65 } else { 0.0 };
             let upper = [a + (a - d).normalize() * jetty, b + (b - c).normalize() * jetty, c, d];
-            let to_street = mesh.by_level([[2, self.storeys.min(3)], [1, 2], [1, 1], [1, 1]]);
             if jetty > 0.0 {
                 self.jettied_front(mesh, upper);
             } else {
-                self.wall(mesh, a, b, to_street);
+                self.wall(mesh, a, b, true, self.gable_to_street);
             }
-            self.wall(mesh, c, d, mesh.by_level([[1, 2], [1, 1], [1, 1], [1, 1]]));
+            self.wall(mesh, c, d, false, self.gable_to_street);
             for (neighbour, (left, right)) in self.neighbours.into_iter().zip([(d, a), (b, c)]) {
                 match neighbour {
-                    None => self.wall(mesh, left, right, to_street),
+                    None => self.wall(mesh, left, right, true, false),
                     Some(height) => self.party_wall(mesh, left, right, height),
                 }
             }
@@ -109,17 +106,35 @@ impl House {
         }
     }
 
-    fn wall(&self, mesh: &mut Mesh, left: Vec2, right: Vec2, [columns, rows]: [usize; 2]) {
-        mesh.grid(columns, rows, |column, row| {
+    /// Columns and rows for a wall. Only one that the sun reaches has shadows to show.
+    fn cuts(&self, mesh: &Mesh, left: Vec2, right: Vec2, on_street: bool) -> [usize; 2] {
+        let sunny = (right - left).perp().dot(DAYLIGHT.to_sun.xz()) > 0.0;
+        match (sunny, on_street) {
+            (true, true) => mesh.by_level([[2, self.storeys.min(3)], [1, 2], [1, 1], [1, 1]]),
+            (true, false) => mesh.by_level([[1, 2], [1, 1], [1, 1], [1, 1]]),
+            (false, _) => [1, 1],
+        }
+    }
+
+    fn wall(&self, mesh: &mut Mesh, left: Vec2, right: Vec2, on_street: bool, gabled: bool) {
+        let [columns, rows] = self.cuts(mesh, left, right, on_street);
+        let indices = mesh.grid(columns, rows, |column, row| {
             let (across, storeys) = (part(column, columns), part(row, rows) * self.storeys as f32);
             self.facade_corner(left.lerp(right, across), across, storeys, self.shade_at(storeys))
         });
+        if gabled && mesh.is_distant() {
+            // From afar the storey below passes for the gable, which saves two corners.
+            let Corner(point, uv, tint) = self.facade_corner(left.midpoint(right), 0.5, self.storeys as f32 - 1.0, 0.9);
+            let apex = mesh.corner(Corner(point.with_y(self.eaves() + self.rise), uv, tint));
+            mesh.triangle([indices[2], indices[3], apex]);
+        }
     }
 
     /// The upper storeys stand out over the street on a coved row of joists.
     fn jettied_front(&self, mesh: &mut Mesh, upper: [Vec2; 4]) {
         let top = self.storeys as f32;
-        let (columns, upper_rows) = if mesh.is_ornate() { (2, (self.storeys - 1).min(2)) } else { (1, 1) };
+        let [columns, rows] = self.cuts(mesh, upper[0], upper[1], true);
+let upper_rows = (rows - 1).max(1);
         let rows = 2 + upper_rows;
         let indices = mesh.grid(columns, rows, |column, row| {
             let (outline, storeys, shade) = match row {
@@ -166,8 +181,15 @@ impl House {
     fn roof(&self, mesh: &mut Mesh, outline: [Vec2; 4]) -> [Quad; 2] {
         let [a, b, c, d] = outline.map(|point| lift(point, self.eaves()));
         let [front, back] = [(a, b), (c, d)].map(|(left, right)| (left + right) / 2.0 + Vec3::Y * self.rise);
-        self.gable(mesh, [a, b, front]);
-        self.gable(mesh, [c, d, back]);
+        for (corners, neighbour) in [([a, b, front], self.neighbours[1]), ([c, d, back], self.neighbours[0])] {
+let hidden_by = if mesh.is_distant() { 0.0 } else { self.rise };
+let covered = neighbour.is_some_and(|height| height > self.eaves() + hidden_by);
+let drawn_by_wall = mesh.is_distant();
+let skipped = if self.gable_to_street { drawn_by_wall } else { covered };
+if !skipped {
+self.gable(mesh, corners);
+}
+}
         let slopes = [[b, c, back, front], [d, a, front, back]];
         // A verge over a neighbour's roof of like height would lie almost in its plane.
         let clear = |side: usize| self.neighbours[side].is_none_or(|height| height + 2.0 < self.eaves());
@@ -183,7 +205,7 @@ impl House {
             let places = [(left, -drop / width), (right, -drop / width), (right, 1.0), (left, 1.0)];
             edges[index] = places.map(|(s, t)| within(slope, s, t));
             // Old ridges sag a little in the middle.
-            let sagging = (mesh.is_ornate() && sag > 0.12).then_some((0.5, 1.0, sag));
+            let sagging = (mesh.is_ornate() && sag > 0.19).then_some((0.5, 1.0, sag));
             let places = sagging.into_iter().chain([
                 (0.0, 1.0, 0.0),
                 (0.0, 0.0, 0.0),
@@ -218,14 +240,14 @@ impl House {
             within(slopes[random.below(2)], random.pick(&[0.2, 0.35, 0.75]), random.between(0.6, 0.85));
         let top = self.eaves() + self.rise + random.between(0.5, 1.4);
         let brick = rgb(random.pick(&[0xd89478, 0xc08068, 0xe8dcc8]));
-        let odds = mesh.by_level([0.9, 0.55, if mesh.detail.ornaments { 0.35 } else { 0.0 }, 0.0]);
+        let odds = mesh.by_level([0.72, 0.5, 0.0, 0.0]);
         if random.chance(odds) {
             self.chimney(mesh, foot, top, brick);
         }
         if !mesh.is_ornate() {
             return;
         }
-        if !self.gable_to_street && random.chance(0.6) {
+        if !self.gable_to_street && random.chance(0.42) {
             self.dormer(mesh, slopes[1], random.pick(&[0.35, 0.5, 0.65]));
         }
         props::at_the_door(mesh, self.frame(), self.facade.is_timber(), &mut random);
@@ -233,7 +255,7 @@ impl House {
 
     fn chimney(&self, mesh: &mut Mesh, foot: Vec3, top: f32, tint: Vec3) {
         let frame = Frame { origin: vec2(foot.x, foot.z), ..self.frame() };
-        let count = if mesh.is_near() { 4 } else { 3 };
+        let count = 4;
         let outline = frame.polygon(0.62, count);
         let indices = mesh.grid(count, 1, |side, row| {
             let point = lift(outline[side % count], [foot.y - 0.9, top][row]);

@@ -45,7 +45,7 @@ fn cornice(mesh: &mut Mesh, outline: &[Vec2], height: f32, paint: Paint) {
 
 /// Merlons along a parapet whose outer face runs from `left` to `right`.
 pub fn battlements(mesh: &mut Mesh, left: Vec2, right: Vec2, height: f32, paint: Paint) {
-    if mesh.is_distant() || (mesh.level.is_some() && !mesh.is_near() && !mesh.detail.ornaments) {
+    if mesh.is_distant() {
         return;
     }
     let count = ((left.distance(right) / 4.4 + 0.5) as usize).max(1);

@@ -149,7 +149,7 @@ impl Mesh {
         let near = self.detail.light_step * coarseness;
         let step = match self.level {
             Some(Level::Near) => near,
-            Some(Level::Middle) => (near * 4.0).min(26.0),
+            Some(Level::Middle) => (near * 5.5).min(26.0),
             _ => return 1,
         };
         ((length / step + 0.5) as usize).max(1)

@@ -36,8 +36,7 @@ use crate::ir::{Alpha, Daylight, Level, Surface, World};
 const DAYLIGHT: Daylight = Daylight {
     to_sun: vec3(-0.806_612, 0.469_472, 0.359_127),
     sun: vec3(2.3, 1.6, 0.8),
-    above: vec3(0.33, 0.43, 0.66),
-    below: vec3(0.5, 0.39, 0.3),
+    above: vec3(0.37, 0.48, 0.76), below: vec3(0.56, 0.44, 0.34),
     zenith: [84, 134, 200],
     haze: [214, 212, 208],
     glow: [255, 222, 160],

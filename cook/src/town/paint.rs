@@ -30,8 +30,11 @@ pub struct Strip {
 }
 
 pub const PANTILES: Strip = Strip { top: 1024, rows: 160, margin: 8, span: 6.5 };
-pub const SLATES: Strip = Strip { top: 1184, rows: 128, margin: 4, span: 6.5 };
-pub const PLANKS: Strip = Strip { top: 1312, rows: 32, margin: 4, span: 0.9 };
+pub const SLATES: Strip = Strip { top: 1184, rows: 96, margin: 4, span: 6.5 };
+pub const PLANKS: Strip = Strip { top: 1280, rows: 32, margin: 4, span: 0.9 };
+/// The roofs and gables of [`ROOFSCAPE_HOUSES`] houses in a row, in their own colours.
+pub const ROOFSCAPE: Strip = Strip { top: 1312, rows: 32, margin: 4, span: 6.5 };
+pub const ROOFSCAPE_HOUSES: u32 = 32;
 pub const WARES: Strip = Strip { top: 1344, rows: 64, margin: 2, span: 1.0 };
 pub const PANELS: Strip = Strip { top: 1408, rows: 128, margin: 2, span: 1.0 };
 pub const ASHLAR: Strip = Strip { top: 1536, rows: 128, margin: 8, span: 5.8 };
@@ -94,6 +97,8 @@ pub const GOLD: Paint = PLANKS.tinted(0xffd060);
 pub const CLAY_ROOF: Paint = PANTILES.tinted(0xdc7c52);
 pub const SLATE_ROOF: Paint = SLATES.tinted(0x7c8aa0);
 pub const COPPER_ROOF: Paint = SLATES.tinted(0x74b4a0);
+pub const CLAYS: [u32; 8] = [0xe4885a, 0xd47450, 0xec9c64, 0xc46c50, 0xdc9064, 0xb47054, 0xd08458, 0xac8060];
+pub const SLATE_TINTS: [u32; 4] = [0x8490a4, 0x787e8c, 0x94949c, 0x7c9094];
 pub const LAWN: Paint = GRASS.tinted(0x93ac58);
 
 /// A rectangle of the atlas, in pixels.

@@ -14,19 +14,19 @@ const BALLOON_HEIGHT: f32 = 27.0;
 pub fn at_the_door(mesh: &mut Mesh, frame: Frame, jettied: bool, random: &mut Random) {
     let x = random.pick(&[-2.6, 2.6]);
     let wall = if jettied { 0.65 } else { 0.0 };
-    match random.below(16) {
-        0..=2 => {
+    match random.below(32) {
+0..=5 => {
             let board = upright(frame.at(x, wall), frame.at(x, wall + 1.3), 3.3..4.5);
             mesh.hanging(board, random.pick(&SIGNS), Vec3::ONE);
         }
-        3 | 4 => {
+        6..=9 => {
             let [left, right] = [-3.0, 3.0];
             let cloth = [(left, 2.2, 1.7), (right, 2.2, 1.7), (right, 3.0, 0.0), (left, 3.0, 0.0)];
             mesh.hanging(cloth.map(|(x, y, z)| frame.point(x, y, z)), random.pick(&AWNINGS), Vec3::ONE);
         }
-        5 => barrel(mesh, frame.point(x, 0.0, 0.6)),
-        6 => goods(mesh, frame.moved(x, 0.6).rect(1.0, 0.9), 0.0..0.85, random.chance(0.5)),
-        7 => lantern(mesh, frame.point(x, 2.7, wall + 0.25)),
+        10 => barrel(mesh, frame.point(x, 0.0, 0.6)),
+        11 => goods(mesh, frame.moved(x, 0.6).rect(1.0, 0.9), 0.0..0.85, random.chance(0.5)),
+        12 | 13 => lantern(mesh, frame.point(x, 2.7, wall + 0.25)),
         _ => {}
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::house::House;
 use super::mesh::{Corner, Mesh, lift};
-use super::paint::Facade;
+use super::paint::{Facade, ROOFSCAPE, ROOFSCAPE_HOUSES};
 use super::plan::{Block, Use};
 use super::random::Random;
 use super::shapes::{centre, upright};
@@ -179,12 +179,12 @@ impl Row {
                     }
                     house.gable(mesh, [lift(left, eaves), lift(right, eaves), ridge[index]]);
                     let feet = [lift(right, eaves), lift(ends[1 - index].0, eaves)];
-                    let (strip, length) = (first.roof.strip, feet[0].distance(feet[1]));
-                    mesh.grid(1, 1, |column, row| {
-                        let end = (index + column) % 2;
-                        let uv = Vec2::new(strip.u(length * column as f32), strip.v(row as f32));
-                        Corner([feet[column], ridge[end]][row], uv, ends[end].2.roof.tint * 0.92)
-                    });
+let start = (run.anchor.x + run.anchor.y).abs() as u32 % ROOFSCAPE_HOUSES;
+mesh.grid(1, 1, |column, row| {
+let u = (start as f32 + fronts * column as f32) / ROOFSCAPE_HOUSES as f32;
+let point = [feet[column], ridge[(index + column) % 2]][row];
+Corner(point, Vec2::new(u, ROOFSCAPE.v(row as f32)), Vec3::splat(0.96))
+});
                 }
             });
         }

@@ -12,7 +12,7 @@ use super::random::noise;
 use crate::ir::Level;
 
 /// Masonry is lit this many times more coarsely than a street.
-const WALL_COARSENESS: f32 = 2.7;
+const WALL_COARSENESS: f32 = 4.0;
 
 /// What lies beyond an edge of a piece of ground.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -148,7 +148,7 @@ impl Mesh {
         let size = vec2(width, within(quad, 0.5, 0.0).distance(within(quad, 0.5, 1.0)));
         let stretch = if self.is_solid() { f32::MAX } else { self.by_level([1.0, 1.0, 2.0, 4.0]) };
         let turns = (size.y / (paint.strip.span.max(4.0) * stretch) + 0.5) as usize;
-        let coarseness = if size.y < 4.0 { 3.0 * WALL_COARSENESS } else { WALL_COARSENESS };
+        let coarseness = if size.y < 4.0 { 2.5 * WALL_COARSENESS } else { WALL_COARSENESS };
         let cuts = [self.cuts(size.x, coarseness), turns.max(1)];
         self.sheet(size, cuts, paint, |s, t| (within(quad, s, t), shade(within(quad, s, t))));
     }

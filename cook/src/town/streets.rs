@@ -63,6 +63,11 @@ fn floor(mesh: &mut Mesh, canal: &Ring) {
     }
 }
 
+/// The side streets beyond the canal are lit more coarsely than the rest.
+fn coarseness(radius: f32) -> f32 {
+if radius > CANAL.end { 1.45 } else { 1.0 }
+}
+
 /// Dirt gathers along the house fronts.
 fn gutters(across: f32) -> Vec3 {
     Vec3::ONE.lerp(rgb(0xd4d0c4), (2.0 * across - 1.0) * (2.0 * across - 1.0))
@@ -89,7 +94,7 @@ fn ring_street(mesh: &mut Mesh, ring: &Ring) {
     let under_wall = ring.radii.end == TOWN_EDGE;
     for index in 0..ring.sides {
         let quad = sector(ring, index, [ring.radii.start, ring.radii.end], 0.0);
-        let coarseness = if under_wall { 1.9 } else { 1.0 };
+        let coarseness = if under_wall { 2.3 } else { coarseness(ring.radii.start) };
         let is_gate = under_wall && index % (ring.sides / 4) == 0;
         let seams = [Seam::Even, Seam::Even, Seam::Hidden, if is_gate { Seam::Uneven } else { Seam::Hidden }];
         mesh.object(anchor(quad), |mesh| mesh.ground(quad, coarseness, seams, PAVING, |_, t| gutters(t)));
@@ -101,8 +106,9 @@ fn cross_street(mesh: &mut Mesh, street: &Street, rings: &[Ring]) {
     let [inner, outer] = street.ends().map(|index| &rings[index]);
     let width = street.width + 0.5;
     let length = outer.radii.start - inner.radii.end;
-    // Ways side by side are lapped alike, so that they share their corners.
-    let corner_cut = (width / mesh.cuts(width, 1.0) as f32 * PI / outer.sides as f32 / 2.0).min(0.6);
+    let coarseness = if street.width == AVENUE_WIDTH { 1.0 } else { coarseness(outer.radii.start) };
+// Ways side by side are lapped alike, so that they share their corners.
+    let corner_cut = (width / mesh.cuts(width, coarseness) as f32 * PI / outer.sides as f32 / 2.0).min(0.6);
     let lap = if mesh.is_near() { 0.06 } else { 0.2 };
     let has_footways = street.width == AVENUE_WIDTH && !mesh.is_distant();
     let ways: &[_] = match has_footways {
@@ -112,7 +118,7 @@ fn cross_street(mesh: &mut Mesh, street: &Street, rings: &[Ring]) {
     mesh.object(street.at(inner.radii.end + length / 2.0, 0.0), |mesh| {
         for &(left, right, paint) in ways {
             let size = vec2(length, width * (right - left));
-            let cuts = [mesh.cuts(size.x, 1.0), mesh.cuts(size.y, 1.0)];
+            let cuts = [mesh.cuts(size.x, coarseness), mesh.cuts(size.y, coarseness)];
 
             mesh.sheet(size, cuts, paint, |s, t| {
                 let aside = (0.5 - left * (1.0 - t) - right * t) * width;
@@ -137,7 +143,7 @@ fn yard(mesh: &mut Mesh, block: &Block) {
     let inset = HOUSE_DEPTH - hidden;
     let (inner, outer) = (block.radii().start + inset, block.radii().end - inset);
     let size = vec2(block.length(inner.midpoint(outer)) - 2.0 * inset, outer - inner);
-    let cuts = [mesh.cuts(size.x, 2.3).max(arc_pieces(block, hidden * 0.6)), mesh.cuts(size.y, 2.3)];
+    let cuts = [mesh.cuts(size.x, 3.1).max(arc_pieces(block, hidden * 0.6)), mesh.cuts(size.y, 3.1)];
     mesh.object(block.frame().origin, |mesh| {
         mesh.sheet(size, cuts, Paint { tint: Vec3::ONE, ..LAWN }, |s, t| {
             let point = block.at(inner + t * size.y, s, inset);
@@ -152,7 +158,7 @@ fn terrace(mesh: &mut Mesh, block: &Block) {
     let (inner, outer) = (block.radii().start, block.radii().end);
     let size = vec2(block.length(inner.midpoint(outer)), outer - inner);
     let pieces = arc_pieces(block, 0.4);
-    let cuts = [mesh.cuts(size.x, 1.2).max(pieces), mesh.cuts(size.y, 1.2)];
+    let cuts = [mesh.cuts(size.x, 1.6).max(pieces), mesh.cuts(size.y, 1.6)];
     let at = |s: f32, t: f32, inset: f32| block.at(inner + inset + t * (size.y - 2.0 * inset), s, inset);
     mesh.object(block.frame().origin, |mesh| {
         let (indices, columns) =

@@ -117,7 +117,7 @@ impl Tree {
 
     /// With more leaves, for a tree that people walk under.
     pub fn fuller(self) -> Self {
-        Self { sprays: 20, ..self }
+        Self { sprays: 16, ..self }
     }
 
     pub fn bush(foot: Vec2, random: &mut Random) -> Self {
@@ -211,15 +211,15 @@ impl GiantTree {
                 } else if mesh.level == Some(Level::Horizon) {
                     // With no limbs to hold them, the masses close in on the trunk.
                     let middle = mass.middle.lerp(self.axis(mass.middle.y), 0.3);
-                    Clump { middle, half_height: mass.half_height * 1.2, ..mass }.draw(mesh, [4, 2]);
+                    Clump { middle, half_height: mass.half_height * 1.5, ..mass }.draw(mesh, [4, 2]);
                 } else {
-                    let middle = if mesh.detail.ornaments { [8, 4] } else { [6, 2] };
-                    mass.draw(mesh, mesh.by_level([[8, 4], [8, 4], middle, [6, 3]]));
+                    let middle = if mesh.is_solid() { [6, 2] } else { [6, 3] };
+                    mass.draw(mesh, mesh.by_level([[8, 4], [8, 4], middle, [5, 2]]));
                 }
             }
         });
         for mass in self.masses().into_iter().filter(|_| mesh.is_ornate()).collect::<Vec<_>>() {
-            mass.sprays(mesh, self.foot, 26, mass.radius * 0.95);
+            mass.sprays(mesh, self.foot, 21, mass.radius * 0.95);
         }
     }
 
@@ -247,7 +247,7 @@ impl GiantTree {
 
     /// Nearly level where it leaves the trunk, to stand on, and rising into its leaves.
     fn limb(&self, mesh: &mut Mesh, [root, tip]: [Vec3; 2]) {
-        let pieces = if mesh.is_solid() { 2 } else { mesh.by_level([4, 2, 1, 1]) };
+        let pieces = if mesh.is_solid() { 2 } else { mesh.by_level([3, 2, 1, 1]) };
         let thickness = self.radius(root.y) * 0.62;
         let ring = |index| {
             let t = part(index, pieces);

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::canvas::{Canvas, Stone, mottle};
-use crate::town::paint::{self, ATLAS_WIDTH, Strip};
+use crate::town::paint::{self, ATLAS_WIDTH, ROOFSCAPE, ROOFSCAPE_HOUSES, Strip, rgb};
 use crate::town::random::{hash, noise, whole};
 
 /// The mean of every material.
@@ -34,7 +34,8 @@ pub fn paint() -> Vec<(Strip, Canvas)> {
         let canvas = Canvas::new(ATLAS_WIDTH, strip.rows, |point| brush(vec2(point.x, folded(point.y))));
         (strip, canvas.levelled(GREY))
     };
-    brushes.into_iter().map(strip).collect()
+    let roofscape = Canvas::new(ATLAS_WIDTH, ROOFSCAPE.rows, roofscape);
+brushes.into_iter().map(strip).chain([(ROOFSCAPE, roofscape)]).collect()
 }
 
 /// One tile's own tone, with lichen and rain streaks across them all.
@@ -68,14 +69,33 @@ fn pantiles(point: Vec2) -> Vec3 {
 
 /// Flat tiles with rounded tails.
 fn slates(point: Vec2) -> Vec3 {
-    const SIZE: Vec2 = vec2(1024.0 / 104.0, 7.5);
+    const SIZE: Vec2 = vec2(1024.0 / 128.0, 6.0);
     if point.y < 6.0 {
         return ridge(point);
     }
     let tile = Stone::at(point, SIZE, 0.12, 31);
     let aside = (tile.from.x - tile.to.x) / SIZE.x;
-    let edge = (tile.to.y - 2.6 * aside * aside * aside * aside).min(tile.from.x.min(tile.to.x) + 0.5);
+    let edge = (tile.to.y - 2.0 * aside * aside * aside * aside).min(tile.from.x.min(tile.to.x) + 0.5);
     weathered(point, tile.chance, 0.24) * (0.55 + 0.35 * edge.clamp(0.0, 1.4) / 1.4 + 0.022 * tile.from.y)
+}
+
+/// What the slope of a run shows in place of its houses' own roofs.
+fn roofscape(point: Vec2) -> Vec3 {
+let along = point.x * ROOFSCAPE_HOUSES as f32 / ATLAS_WIDTH as f32;
+let (house, aside) = (along as i32, along % 1.0 * 2.0 - 1.0);
+let down = ((point.y - ROOFSCAPE.margin as f32) / ROOFSCAPE.used_rows() as f32).clamp(0.0, 1.0);
+let tints: &[u32] = if hash(house, 0, 1) < 0.16 { &paint::SLATE_TINTS } else { &paint::CLAYS };
+let roof = rgb(tints[(hash(house, 0, 2) * tints.len() as f32) as usize]) * GREY * (0.97 - 0.14 * down);
+if hash(house, 0, 3) < 0.45 {
+return roof * if aside > 0.88 { 0.65 } else { 1.0 };
+}
+let below_verge = down - 0.3 - 0.75 * aside.abs();
+match below_verge {
+..0.0 => roof * if aside < 0.0 { 1.15 } else { 0.72 },
+..0.1 => rgb(0x50382c),
+_ if aside.abs() < 0.13 && (0.68..0.9).contains(&down) => rgb(0x484c54),
+_ => rgb(0xbcac94),
+}
 }
 
 fn planks(point: Vec2) -> Vec3 {
