@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 use super::mesh::{Corner, Frame, Mesh, Role, lift};
 use super::paint::{self, ASHLAR, Facade, PANTILES, Paint, SLATES, TIMBER, rgb};
-use super::{DAYLIGHT, props};
 use super::random::Random;
 use super::rows::Quarter;
 use super::shapes::{Quad, centre, mix, part, upright, within};
+use super::{DAYLIGHT, props};
 use crate::ir::Level;
 
 const LIMEWASH: [u32; 10] =
@@ -16,6 +16,8 @@ const STONE_TINTS: [u32; 4] = [0xffffff, 0xfff2dc, 0xf0e8e0, 0xffe8d0];
 
 /// How far a roof reaches past its walls.
 const OVERHANG: f32 = 0.5;
+/// How far a timber frame stands out over its ground floor.
+const JETTY: f32 = 0.6;
 
 #[derive(Clone, Debug)]
 pub struct House {
@@ -69,27 +71,38 @@ impl House {
     }
 
     pub fn draw(&self, mesh: &mut Mesh) {
-        mesh.object(self.anchor, |mesh| {
-            let [a, b, c, d] = self.outline;
-            let jetty = if mesh.is_near() && self.facade.is_timber() { 0.65 } else { 0.0 };
-            let upper = [a + (a - d).normalize() * jetty, b + (b - c).normalize() * jetty, c, d];
-            if jetty > 0.0 {
-                self.jettied_front(mesh, upper);
-            } else {
-                self.wall(mesh, a, b, true, self.gable_to_street);
+        let jetty = if self.facade.is_timber() { JETTY } else { 0.0 };
+        mesh.object(self.anchor, |mesh| match mesh.level {
+            Some(Level::Near) => self.shell(mesh, jetty),
+            Some(_) => self.shell(mesh, 0.0),
+            // The player stays clear of the jetty, but the street beneath it must be outside the caster.
+            None => {
+                mesh.with(Role::Barrier, |mesh| self.shell(mesh, jetty));
+                mesh.with(Role::Shade, |mesh| self.shell(mesh, 0.0));
             }
-            self.wall(mesh, c, d, false, self.gable_to_street);
-            for (neighbour, (left, right)) in self.neighbours.into_iter().zip([(d, a), (b, c)]) {
-                match neighbour {
-                    None => self.wall(mesh, left, right, true, false),
-                    Some(height) => self.party_wall(mesh, left, right, height),
-                }
-            }
-            // The roof is always built with its ridge from front to back.
-            let turned = [upper[1], upper[2], upper[3], upper[0]];
-            let slopes = self.roof(mesh, if self.gable_to_street { upper } else { turned });
-            mesh.with(Role::Trim, |mesh| self.trim(mesh, slopes));
         });
+    }
+
+    fn shell(&self, mesh: &mut Mesh, jetty: f32) {
+        let [a, b, c, d] = self.outline;
+        let upper = [a + (a - d).normalize() * jetty, b + (b - c).normalize() * jetty, c, d];
+        let [a, b, ..] = if mesh.is_solid() { upper } else { self.outline };
+        if jetty > 0.0 && mesh.is_near() {
+            self.jettied_front(mesh, upper);
+        } else {
+            self.wall(mesh, a, b, true, self.gable_to_street);
+        }
+        self.wall(mesh, c, d, false, self.gable_to_street);
+        for (neighbour, (left, right)) in self.neighbours.into_iter().zip([(d, a), (b, c)]) {
+            match neighbour {
+                None => self.wall(mesh, left, right, true, false),
+                Some(height) => self.party_wall(mesh, left, right, height),
+            }
+        }
+        // The roof is always built with its ridge from front to back.
+        let turned = [upper[1], upper[2], upper[3], upper[0]];
+        let slopes = self.roof(mesh, if self.gable_to_street { upper } else { turned });
+        mesh.with(Role::Trim, |mesh| self.trim(mesh, slopes));
     }
 
     fn facade_corner(&self, point: Vec2, across: f32, storeys: f32, shade: f32) -> Corner {
@@ -124,7 +137,8 @@ impl House {
         });
         if gabled && mesh.is_distant() {
             // From afar the storey below passes for the gable, which saves two corners.
-            let Corner(point, uv, tint) = self.facade_corner(left.midpoint(right), 0.5, self.storeys as f32 - 1.0, 0.9);
+            let Corner(point, uv, tint) =
+                self.facade_corner(left.midpoint(right), 0.5, self.storeys as f32 - 1.0, 0.9);
             let apex = mesh.corner(Corner(point.with_y(self.eaves() + self.rise), uv, tint));
             mesh.triangle([indices[2], indices[3], apex]);
         }
@@ -134,7 +148,7 @@ impl House {
     fn jettied_front(&self, mesh: &mut Mesh, upper: [Vec2; 4]) {
         let top = self.storeys as f32;
         let [columns, rows] = self.cuts(mesh, upper[0], upper[1], true);
-let upper_rows = (rows - 1).max(1);
+        let upper_rows = (rows - 1).max(1);
         let rows = 2 + upper_rows;
         let indices = mesh.grid(columns, rows, |column, row| {
             let (outline, storeys, shade) = match row {
@@ -181,15 +195,16 @@ let upper_rows = (rows - 1).max(1);
     fn roof(&self, mesh: &mut Mesh, outline: [Vec2; 4]) -> [Quad; 2] {
         let [a, b, c, d] = outline.map(|point| lift(point, self.eaves()));
         let [front, back] = [(a, b), (c, d)].map(|(left, right)| (left + right) / 2.0 + Vec3::Y * self.rise);
-        for (corners, neighbour) in [([a, b, front], self.neighbours[1]), ([c, d, back], self.neighbours[0])] {
-let hidden_by = if mesh.is_distant() { 0.0 } else { self.rise };
-let covered = neighbour.is_some_and(|height| height > self.eaves() + hidden_by);
-let drawn_by_wall = mesh.is_distant();
-let skipped = if self.gable_to_street { drawn_by_wall } else { covered };
-if !skipped {
-self.gable(mesh, corners);
-}
-}
+        for (corners, neighbour) in [([a, b, front], self.neighbours[1]), ([c, d, back], self.neighbours[0])]
+        {
+            let hidden_by = if mesh.is_distant() { 0.0 } else { self.rise };
+            let covered = neighbour.is_some_and(|height| height > self.eaves() + hidden_by);
+            let drawn_by_wall = mesh.is_distant();
+            let skipped = if self.gable_to_street { drawn_by_wall } else { covered };
+            if !skipped {
+                self.gable(mesh, corners);
+            }
+        }
         let slopes = [[b, c, back, front], [d, a, front, back]];
         // A verge over a neighbour's roof of like height would lie almost in its plane.
         let clear = |side: usize| self.neighbours[side].is_none_or(|height| height + 2.0 < self.eaves());

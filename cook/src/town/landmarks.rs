@@ -209,7 +209,8 @@ fn cathedral(mesh: &mut Mesh, frame: Frame) {
     let back = frame.moved(0.0, -24.0).turned().turned();
     let east = [(-13.0, 0.0), (13.0, 0.0), (13.0, 12.0), (6.0, 17.0), (-6.0, 17.0), (-13.0, 12.0)];
     mesh.plate(&east.map(|(x, y)| back.point(x, y, 0.0)), stone);
-    let apse = back.polygon(6.5, 8);
+    // Its sides begin where the clerestory ends.
+    let apse = back.moved(0.0, 2.5).polygon(6.5, 8);
     stack(mesh, &apse, &[(14.0, LANCET), (eaves, LANCET)], stone);
     mesh.spire(&apse, eaves..ridge, SLATE_ROOF);
     let crossing = frame.moved(0.0, -12.0);

@@ -75,7 +75,7 @@ pub enum Role {
     /// Stops the player and the light.
     Solid,
     /// Stops the player alone.
-    Floor,
+    Barrier,
     /// Stops the light alone.
     Shade,
     /// Stops neither.
@@ -220,7 +220,7 @@ impl Mesh {
         if !self.is_solid() {
             return self.triangles.push(indices);
         }
-        if matches!(self.role, Role::Solid | Role::Floor) {
+        if matches!(self.role, Role::Solid | Role::Barrier) {
             self.collision.push(points);
         }
         if matches!(self.role, Role::Solid | Role::Shade) {

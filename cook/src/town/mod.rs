@@ -36,7 +36,8 @@ use crate::ir::{Alpha, Daylight, Level, Surface, World};
 const DAYLIGHT: Daylight = Daylight {
     to_sun: vec3(-0.806_612, 0.469_472, 0.359_127),
     sun: vec3(2.3, 1.6, 0.8),
-    above: vec3(0.37, 0.48, 0.76), below: vec3(0.56, 0.44, 0.34),
+    above: vec3(0.37, 0.48, 0.76),
+    below: vec3(0.56, 0.44, 0.34),
     zenith: [84, 134, 200],
     haze: [214, 212, 208],
     glow: [255, 222, 160],
@@ -138,9 +139,4 @@ pub fn generate(seed: u64, detail: &Detail) -> World {
 /// The town's `collision` and `sites` without its looks, the same as [`generate`] gives for any [`Detail`].
 pub fn solids(seed: u64) -> World {
     Town::new(seed).solids()
-}
-
-/// How many houses stand inside the wall.
-pub fn house_count(seed: u64) -> usize {
-    Town::new(seed).rows.iter().map(|row| row.houses.len()).sum()
 }

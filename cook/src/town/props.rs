@@ -15,7 +15,7 @@ pub fn at_the_door(mesh: &mut Mesh, frame: Frame, jettied: bool, random: &mut Ra
     let x = random.pick(&[-2.6, 2.6]);
     let wall = if jettied { 0.65 } else { 0.0 };
     match random.below(32) {
-0..=5 => {
+        0..=5 => {
             let board = upright(frame.at(x, wall), frame.at(x, wall + 1.3), 3.3..4.5);
             mesh.hanging(board, random.pick(&SIGNS), Vec3::ONE);
         }

@@ -179,12 +179,12 @@ impl Row {
                     }
                     house.gable(mesh, [lift(left, eaves), lift(right, eaves), ridge[index]]);
                     let feet = [lift(right, eaves), lift(ends[1 - index].0, eaves)];
-let start = (run.anchor.x + run.anchor.y).abs() as u32 % ROOFSCAPE_HOUSES;
-mesh.grid(1, 1, |column, row| {
-let u = (start as f32 + fronts * column as f32) / ROOFSCAPE_HOUSES as f32;
-let point = [feet[column], ridge[(index + column) % 2]][row];
-Corner(point, Vec2::new(u, ROOFSCAPE.v(row as f32)), Vec3::splat(0.96))
-});
+                    let start = (run.anchor.x + run.anchor.y).abs() as u32 % ROOFSCAPE_HOUSES;
+                    mesh.grid(1, 1, |column, row| {
+                        let u = (start as f32 + fronts * column as f32) / ROOFSCAPE_HOUSES as f32;
+                        let point = [feet[column], ridge[(index + column) % 2]][row];
+                        Corner(point, Vec2::new(u, ROOFSCAPE.v(row as f32)), Vec3::splat(0.96))
+                    });
                 }
             });
         }

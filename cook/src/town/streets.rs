@@ -19,7 +19,7 @@ const FLAGS: Paint = ASHLAR.tinted(0xf0e0c4).scaled(0.9);
 
 pub fn draw(mesh: &mut Mesh, plan: &Plan) {
     let rings = plan::rings();
-    mesh.with(Role::Floor, |mesh| {
+    mesh.with(Role::Barrier, |mesh| {
         if mesh.is_solid() {
             floor(mesh, &rings[4]);
         } else {
@@ -65,7 +65,7 @@ fn floor(mesh: &mut Mesh, canal: &Ring) {
 
 /// The side streets beyond the canal are lit more coarsely than the rest.
 fn coarseness(radius: f32) -> f32 {
-if radius > CANAL.end { 1.45 } else { 1.0 }
+    if radius > CANAL.end { 1.45 } else { 1.0 }
 }
 
 /// Dirt gathers along the house fronts.
@@ -107,7 +107,7 @@ fn cross_street(mesh: &mut Mesh, street: &Street, rings: &[Ring]) {
     let width = street.width + 0.5;
     let length = outer.radii.start - inner.radii.end;
     let coarseness = if street.width == AVENUE_WIDTH { 1.0 } else { coarseness(outer.radii.start) };
-// Ways side by side are lapped alike, so that they share their corners.
+    // Ways side by side are lapped alike, so that they share their corners.
     let corner_cut = (width / mesh.cuts(width, coarseness) as f32 * PI / outer.sides as f32 / 2.0).min(0.6);
     let lap = if mesh.is_near() { 0.06 } else { 0.2 };
     let has_footways = street.width == AVENUE_WIDTH && !mesh.is_distant();
@@ -196,7 +196,7 @@ fn canal(mesh: &mut Mesh, ring: &Ring) {
         let surface = if mesh.is_distant() { super::mesh::ATLAS_SURFACE } else { WATER_SURFACE };
         mesh.object_on(surface, anchor(water), |mesh| {
             let cuts = [mesh.cuts(24.0, 2.0), if mesh.is_solid() { 1 } else { mesh.by_level([4, 4, 2, 1]) }];
-            mesh.with(Role::Floor, |mesh| {
+            mesh.with(Role::Barrier, |mesh| {
                 // Half a repeat to a side, so that the ripples drift on across the seams.
                 mesh.grid(cuts[0], cuts[1], |column, row| {
                     let (s, t) = (part(column, cuts[0]), part(row, cuts[1]));

@@ -35,7 +35,7 @@ pub fn paint() -> Vec<(Strip, Canvas)> {
         (strip, canvas.levelled(GREY))
     };
     let roofscape = Canvas::new(ATLAS_WIDTH, ROOFSCAPE.rows, roofscape);
-brushes.into_iter().map(strip).chain([(ROOFSCAPE, roofscape)]).collect()
+    brushes.into_iter().map(strip).chain([(ROOFSCAPE, roofscape)]).collect()
 }
 
 /// One tile's own tone, with lichen and rain streaks across them all.
@@ -81,21 +81,21 @@ fn slates(point: Vec2) -> Vec3 {
 
 /// What the slope of a run shows in place of its houses' own roofs.
 fn roofscape(point: Vec2) -> Vec3 {
-let along = point.x * ROOFSCAPE_HOUSES as f32 / ATLAS_WIDTH as f32;
-let (house, aside) = (along as i32, along % 1.0 * 2.0 - 1.0);
-let down = ((point.y - ROOFSCAPE.margin as f32) / ROOFSCAPE.used_rows() as f32).clamp(0.0, 1.0);
-let tints: &[u32] = if hash(house, 0, 1) < 0.16 { &paint::SLATE_TINTS } else { &paint::CLAYS };
-let roof = rgb(tints[(hash(house, 0, 2) * tints.len() as f32) as usize]) * GREY * (0.97 - 0.14 * down);
-if hash(house, 0, 3) < 0.45 {
-return roof * if aside > 0.88 { 0.65 } else { 1.0 };
-}
-let below_verge = down - 0.3 - 0.75 * aside.abs();
-match below_verge {
-..0.0 => roof * if aside < 0.0 { 1.15 } else { 0.72 },
-..0.1 => rgb(0x50382c),
-_ if aside.abs() < 0.13 && (0.68..0.9).contains(&down) => rgb(0x484c54),
-_ => rgb(0xbcac94),
-}
+    let along = point.x * ROOFSCAPE_HOUSES as f32 / ATLAS_WIDTH as f32;
+    let (house, aside) = (along as i32, along % 1.0 * 2.0 - 1.0);
+    let down = ((point.y - ROOFSCAPE.margin as f32) / ROOFSCAPE.used_rows() as f32).clamp(0.0, 1.0);
+    let tints: &[u32] = if hash(house, 0, 1) < 0.16 { &paint::SLATE_TINTS } else { &paint::CLAYS };
+    let roof = rgb(tints[(hash(house, 0, 2) * tints.len() as f32) as usize]) * GREY * (0.97 - 0.14 * down);
+    if hash(house, 0, 3) < 0.45 {
+        return roof * if aside > 0.88 { 0.65 } else { 1.0 };
+    }
+    let below_verge = down - 0.3 - 0.75 * aside.abs();
+    match below_verge {
+        ..0.0 => roof * if aside < 0.0 { 1.15 } else { 0.72 },
+        ..0.1 => rgb(0x50382c),
+        _ if aside.abs() < 0.13 && (0.68..0.9).contains(&down) => rgb(0x484c54),
+        _ => rgb(0xbcac94),
+    }
 }
 
 fn planks(point: Vec2) -> Vec3 {
