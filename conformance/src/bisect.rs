@@ -1,6 +1,6 @@
 //! Finds the call or command at which a capture goes wrong.
 
-use grapnel_hal::{Capture, Command, Step};
+use grapnel_hal::{Capture, Step};
 use serde::Serialize;
 
 /// A call or command without which the picture is right, and with which it is wrong.
@@ -12,9 +12,11 @@ pub struct Divergence {
     pub command: Option<usize>,
     /// Its place and kind, in words.
     pub summary: String,
-    /// Its fields.
-    pub detail: String,
+    /// The last lines of the capture's listing up to it; its own line is the last.
+    pub listing: Vec<String>,
 }
+
+const LISTED: usize = 4;
 
 /// Bisects a capture that `fails`. Returns the divergence, and the capture up to and including it.
 pub(crate) fn bisect(
@@ -39,33 +41,20 @@ pub(crate) fn bisect(
     };
     let (_, before_last) = places.split_last()?;
     let (step, command) = places[before_last.partition_point(|&place| !fails(&prefix(place)))];
-    let (summary, detail) = match (&capture.steps[step], command) {
-        (Step::Submit(list), Some(index)) => {
-            let frame = capture.steps[..step].iter().filter(|step| matches!(step, Step::Submit(_))).count();
-            let frame =
-                if capture.lists().count() > 1 { format!(" of frame {frame}") } else { String::new() };
-            (
-                format!("command {index} ({}){frame}", list.commands[index].name()),
-                fields(&list.commands[index]),
+    let prefix = prefix((step, command));
+    let listing = prefix.to_string();
+    let lines: Vec<_> = listing.lines().collect();
+    let summary = match (&capture.steps[step], command) {
+        (Step::Submit(list), Some(index)) if capture.lists().count() > 1 => {
+            format!(
+                "command {index} ({}) of frame {}",
+                list.commands[index].name(),
+                prefix.lists().count() - 1
             )
         }
-        (Step::Submit(_), None) => (format!("step {step} (an empty frame)"), String::new()),
-        (call, _) => {
-            let detail = format!("{call:?}");
-            (format!("step {step} ({})", detail.split('(').next().unwrap_or_default()), detail)
-        }
+        (Step::Submit(list), Some(index)) => format!("command {index} ({})", list.commands[index].name()),
+        _ => format!("step {step} ({})", lines.last()?.split(':').next()?),
     };
-    Some((Divergence { step, command, summary, detail }, prefix((step, command))))
-}
-
-fn fields(command: &Command) -> String {
-    match command {
-        Command::Target(target) => format!("{target:?}"),
-        Command::View(view) => format!("{view:?}"),
-        Command::Draw(draw) => format!("{:?}\n{:?}", draw.material, draw.shape),
-        Command::Post(post) => format!("{post:?}"),
-        Command::Quads(quads) => {
-            format!("{:?}\nscissor {:?}\n{:?}", quads.material, quads.scissor, quads.geometry)
-        }
-    }
+    let listing = lines[lines.len().saturating_sub(LISTED)..].iter().map(|&line| line.into()).collect();
+    Some((Divergence { step, command, summary, listing }, prefix))
 }

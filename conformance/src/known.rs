@@ -19,7 +19,8 @@ pub struct KnownFailureError(pub usize);
 impl KnownFailure {
     /// Reads lines of `BACKEND CASE REASON`, skipping blank ones and those that start with `#`.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, KnownFailureError> {
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
         lines
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
             .map(|(number, line)| match line.split_whitespace().collect::<Vec<_>>()[..] {

@@ -152,7 +152,7 @@ function show() {
       el(
         "div.card.divergence",
         el("h3", `Begins at ${verdict.divergence.summary}`, prefix && el("button", { ariaPressed: state.prefix, onclick: () => change({ prefix: !state.prefix }) }, "Show the picture up to it", el("kbd", "D"))),
-        el("pre", verdict.divergence.detail),
+        verdict.divergence.listing.map((line) => el("pre", line)),
       ),
     verdict.figures && figuresTable(verdict.figures, row.tolerance),
     verdict.figures && el("p.note", `A pixel is bad when it lies over ${row.tolerance.levels} levels outside the other picture's ${row.tolerance.reach ? "neighbouring pixels" : "pixel"}. `, row.tolerance_reason),

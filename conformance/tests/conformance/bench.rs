@@ -34,7 +34,7 @@ impl Workload for Growing<'_> {
 }
 
 #[test]
-fn backends_take_turns_and_a_model_stays_out_of_ratios() {
+fn entrants_take_turns_and_a_model_stays_out_of_ratios() {
     let turns = RefCell::default();
     let mut devices = [false, true]
         .map(|modelled| Device::new(faulty(&Capabilities { modelled, ..full() }, Fault::StaleMesh)));

@@ -112,7 +112,7 @@ const BROKEN: &[(&str, &str, Fault)] = &[
 fn every_broken_backend_is_caught() {
     let escaped = BROKEN.iter().filter(|&&(_, case, fault)| {
         let verdict = &run(&only(&[case]), fault).verdicts[0];
-        // A panic would fail the case too, but only a wrong picture shows that the case is sharp.
+        // Only a wrong picture shows that the case is sharp. A stale mesh may be too short to draw at all.
         let by_picture = verdict.figures.is_some() || matches!(fault, Fault::StaleMesh);
         verdict.status != Status::Failed || !by_picture
     });

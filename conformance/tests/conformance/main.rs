@@ -4,5 +4,6 @@ mod backends;
 mod bench;
 mod broken;
 mod comparer;
+mod report;
 mod runner;
 mod wrapper;

@@ -6,13 +6,11 @@ use grapnel_conformance::*;
 use grapnel_hal::*;
 use grapnel_soft::Soft;
 
-use crate::wrapper::{Fault, faulty, full, only, run};
+use crate::wrapper::{Fault, NO_HAZE, faulty, full, only, run};
 
 fn statuses(run: &Run) -> Vec<Status> {
     run.verdicts.iter().map(|verdict| verdict.status).collect()
 }
-
-const NO_HAZE: Fault = Fault::View(|view| view.haze = None);
 
 #[test]
 fn most_cases_need_only_the_core_set_and_fit_a_console() {
@@ -84,7 +82,7 @@ fn bisection_finds_the_command_or_the_call() {
     // The first tile is nearer than the haze starts, and the second only just beyond.
     assert_eq!(divergence("haze/ramp", NO_HAZE), "command 4 (geometry)");
     assert_eq!(divergence("lifetime/texture-update", Fault::StaleTexture), "command 1 (quads) of frame 1");
-    assert_eq!(divergence("lifetime/update-in-flight", Fault::LateDraw), "step 3 (SetMesh)");
+    assert_eq!(divergence("lifetime/update-in-flight", Fault::LateDraw), "step 3 (mesh #0.1)");
 }
 
 #[test]
@@ -144,23 +142,4 @@ fn frames_from_a_device_are_judged_like_a_backend() {
         [1, 5, 1]
     );
     assert!(decode_raw(&[0xff; 12]).is_err() && decode_raw(&[]).is_err());
-}
-
-#[test]
-fn a_report_keeps_names_as_text_and_leaves_the_capture() {
-    const NAME: &str = "../</script><img src=x onerror=alert(1)>é";
-    let (mut suite, mut report) = (only(&["haze/ramp"]), Report::default());
-    suite.cases[0].name = NAME.into();
-    let open = || Ok(faulty(&full(), NO_HAZE));
-    let run =
-        suite.run_with(NAME, open, &mut |case, verdict, evidence| report.add(NAME, case, verdict, evidence));
-    let [(capture_name, capture), (_, page)] = report.into_files(&[run]).try_into().unwrap();
-    assert!(capture_name.is_ascii() && !capture_name.contains(['/', '<']) && !capture_name.contains(".."));
-    assert_eq!(Capture::decode(&capture).unwrap(), suite.cases[0].record(&full()).unwrap());
-
-    let page = String::from_utf8(page).unwrap();
-    let (json, _) = page.split_once("application/json\">").unwrap().1.split_once('<').unwrap();
-    let data: serde_json::Value = serde_json::from_str(json).unwrap();
-    assert_eq!(data["cases"][0]["name"], NAME);
-    assert_eq!(data["pictures"].as_array().unwrap().len(), 6);
 }

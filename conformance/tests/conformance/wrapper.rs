@@ -27,6 +27,8 @@ pub enum Fault {
     LateDraw,
 }
 
+pub const NO_HAZE: Fault = Fault::View(|view| view.haze = None);
+
 struct Faulty {
     soft: Soft,
     declared: Capabilities,

@@ -17,7 +17,7 @@ use crate::world::WorldArgs;
 /// Measures what each frame of the route costs, on several backends in turn
 #[derive(clap::Args)]
 pub struct Args {
-    /// A backend to measure; repeatable. Without it, all that are available
+    /// A backend to measure; repeatable. Without it, all that are available and are not models
     #[arg(long, value_name = "NAME")]
     backend: Vec<String>,
     /// Give soft this backend's features, limits and precision, so that both draw the same lists
@@ -108,12 +108,21 @@ impl Args {
     fn open(&self, registry: &Registry) -> Result<Vec<Named>> {
         let soft = grapnel_soft::DRIVER.name;
         let mut devices: Vec<Named> = Vec::new();
-        for driver in registry.select(&self.backend)? {
+        let drivers = match registry.added().filter(|_| self.backend.is_empty()) {
+            Some(added) => vec![added, grapnel_soft::DRIVER],
+            None => registry.select(&self.backend)?,
+        };
+        for driver in drivers {
             if devices.iter().any(|&(name, _)| name == driver.name) {
                 continue;
             }
             let like = self.like.as_deref().filter(|_| driver.name == soft);
             match registry.open(Some(driver.name), like) {
+                // A model is slow, and most profiles are beyond its device.
+                Ok(backend)
+                    if self.backend.is_empty()
+                        && registry.added().is_none()
+                        && backend.capabilities().modelled => {}
                 Ok(backend) => devices.push((driver.name, Device::new(backend))),
                 Err(error) if self.backend.is_empty() && like.is_none() => eprintln!("{error:#}"),
                 Err(error) => return Err(error),

@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    let suite = args.suite()?;
+    let suite = args.suite(registry)?;
     if args.list {
         if args.json {
             let cases =
@@ -120,7 +120,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
 }
 
 impl Args {
-    fn suite(&self) -> Result<Suite> {
+    fn suite(&self, registry: &Registry) -> Result<Suite> {
         let mut suite = Suite::standard();
         for profile in &self.profile {
             let cases = town::cases(profile)?;
@@ -133,6 +133,7 @@ impl Args {
             let text = String::from_utf8(files::read(path)?)
                 .with_context(|| format!("{}: save it as UTF-8", name()))?;
             for known in KnownFailure::parse_list(&text).with_context(name)? {
+                registry.find(&known.backend).with_context(name)?;
                 let exists = suite.cases.iter().any(|case| case.name.eq_ignore_ascii_case(&known.case));
                 ensure!(exists, "{}: no case is named {:?}", name(), known.case);
                 suite.known.push(known);

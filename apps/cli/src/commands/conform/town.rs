@@ -19,7 +19,7 @@ const TICK_IN_PLAY: u32 = 600;
 
 /// A name, what it shows, and a camera in the town of [`SEED`], or `None` for the game's own.
 const FRAMES: [(&str, &str, Option<&str>); 5] = [
-    ("street", "A street, from between the houses.", Some("-300,5,45,-290,4,-20,62")),
+    ("street", "A street beside the canal.", Some("-300,5,45,-290,4,-20,62")),
     ("roofs", "The roofs, from above the ridges.", Some("120,36,-30,0,25,-80,62")),
     ("wall", "The whole town, from the wall.", Some("420,58,425,0,10,0,62")),
     ("trees", "The wall, from among the trees.", Some("-860,14,5,-600,35,0,62")),
