@@ -54,20 +54,21 @@ pub struct Sphere {
 }
 
 impl Sphere {
-    pub(crate) fn aabb(self) -> Aabb {
-        Aabb { center: self.center, extent: Vec3::splat(self.radius) }
+    pub(crate) fn aabb(self, unit: f32) -> Aabb {
+        let steps = 1.0 / unit;
+        Aabb { center: self.center * steps, extent: Vec3::splat(self.radius * steps) }
     }
 }
 
-/// How a box lies against the frustum.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Overlap {
-    Outside,
-    Partial,
-    Inside,
+/// A bit for each side of the frustum that a box crosses. What is in the box need be tested against no other.
+#[derive(Clone, Copy)]
+pub(crate) struct Sides(u32);
+
+impl Sides {
+    pub const ALL: Self = Self(0b1111);
 }
 
-/// The four sides of a camera's view.
+/// The four sides of a camera's view, in steps of the tree's unit.
 pub(crate) struct Frustum {
     pub eye: Vec3,
     pub forward: Vec3,
@@ -78,37 +79,37 @@ pub(crate) struct Frustum {
 }
 
 impl Frustum {
-    pub fn new(camera: &Camera, half_extent: Vec2) -> Self {
+    pub fn new(camera: &Camera, half_extent: Vec2, unit: f32) -> Self {
         let (right, up, forward) = (camera.right(), camera.up(), camera.forward());
         let (wide, tall) = (forward * half_extent.x, forward * half_extent.y);
         let (across, above) = (right * half_extent.x, up * half_extent.y);
         Self {
-            eye: camera.eye,
+            eye: camera.eye / unit,
             forward,
             corners: [across + above, across - above, above - across, -across - above].map(|to| forward + to),
             normals: [wide + right, wide - right, tall + up, tall - up].map(|normal| (normal, normal.abs())),
         }
     }
 
-    #[inline]
-    pub fn overlap(&self, aabb: &Aabb) -> Overlap {
-        let offset = aabb.center - self.eye;
-        // Sign bits, since comparing floats stalls a small FPU.
-        let (mut outside, mut crossing) = (0, 0);
-        for (normal, magnitude) in &self.normals {
-            let (distance, spread) = (normal.dot(offset), magnitude.dot(aabb.extent));
-            outside |= (distance + spread).to_bits();
-            crossing |= (distance - spread).to_bits();
+    /// Which of `sides` a box crosses, or `None` if it lies outside one of them.
+    #[inline(always)]
+    pub fn clip(&self, aabb: &Aabb, sides: Sides) -> Option<Sides> {
+        let (offset, mut crossed) = (aabb.center - self.eye, 0);
+        for (side, (normal, magnitude)) in self.normals.iter().enumerate() {
+            if sides.0 >> side & 1 != 0 {
+                let (distance, spread) = (normal.dot(offset), magnitude.dot(aabb.extent));
+                // Sign bits, since comparing floats stalls a small FPU.
+                if (distance + spread).is_sign_negative() {
+                    return None;
+                }
+                crossed |= u32::from((distance - spread).is_sign_negative()) << side;
+            }
         }
-        match (outside >> 31, crossing >> 31) {
-            (0, 0) => Overlap::Inside,
-            (0, _) => Overlap::Partial,
-            _ => Overlap::Outside,
-        }
+        Some(Sides(crossed))
     }
 
     /// The least depth in a box.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, aabb: &Aabb) -> f32 {
         self.forward.dot(aabb.center - self.eye) - self.forward.abs().dot(aabb.extent)
     }

@@ -3,7 +3,7 @@
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
-use crate::camera::{Frustum, Overlap};
+use crate::camera::{Frustum, Sides};
 use crate::math::{max, min};
 use crate::pack::Role;
 use crate::select::{self, Slice, Split, Walk};
@@ -11,21 +11,12 @@ use crate::{Camera, Distances, Load, Model, Scene, Sphere, Visibility, look};
 
 /// The depth in metres at which the two eyes see the same picture.
 pub(crate) const CONVERGENCE: f32 = 6.0;
-/// The near plane, and how far a shallow depth buffer moves it out while nothing is close.
+/// The near plane of a deep depth buffer.
+const DEEP_NEAR: f32 = 0.15;
+/// The near plane of a shallow one, and how far it moves out while nothing is close.
 const NEAR: [f32; 2] = [0.4, 4.0];
 /// Each slice of a shallow depth buffer. The sky has its very end.
 const SLICES: [[f32; 2]; 2] = [[0.0, 0.75], [0.75, 0.9998]];
-/// Shares of the near, middle and far distances. A frame takes the first that fits its limit.
-const RETREATS: [[f32; 3]; 8] = [
-    [1.0, 1.0, 1.0],
-    [0.7, 0.75, 1.0],
-    [0.4, 0.5, 1.0],
-    [0.2, 0.3, 0.85],
-    [0.1, 0.2, 0.7],
-    [0.0, 0.1, 0.5],
-    [0.0, 0.0, 0.35],
-    [0.0, 0.0, 0.15],
-];
 
 /// What a frame shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +55,8 @@ pub struct Frame<'a> {
     list: &'a mut CommandList,
     shot: Shot,
     half_extent: Vec2,
+    /// Metres in a step of the frustum, the split and the horizon.
+    unit: f32,
     frustum: Frustum,
     split: Split,
     distances: Distances,
@@ -85,12 +78,13 @@ impl<'a> Frame<'a> {
         let half_height = shot.camera.half_height();
         let half_extent = Vec2::new(max(aspect * half_height, 1e-3), half_height);
         let both_eyes = half_extent + Vec2::X * (scene.eye_separation / CONVERGENCE);
-        let frustum = Frustum::new(&shot.camera, both_eyes);
+        let frustum = Frustum::new(&shot.camera, both_eyes, tree.unit);
 
         let (Distances { near, middle, far }, scale) = (tuning.distances, scene.governor.eased());
         let distances = Distances { near, middle: max(middle * scale, near), far: far * scale };
-        select::gather(&tree, &frustum, distances.far, &mut scene.candidates);
-        scene.horizon.draw(&frustum, tree.unit, select::occluders(&tree, &scene.candidates, distances.far));
+        let far = distances.far / tree.unit;
+        select::gather(&tree, &frustum, far, &mut scene.candidates);
+        scene.horizon.draw(&frustum, select::occluders(&tree, &scene.candidates, far));
 
         let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
         let per_eye = Load { triangles: tuning.limit.triangles / eyes, ..tuning.limit };
@@ -100,9 +94,10 @@ impl<'a> Frame<'a> {
             .flatten()
             .fold(per_eye.less(tuning.interface), |left, (sky, _)| left.less(sky.load));
         let shallow = scene.capabilities.precision.depth_bits < 24;
-        let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell) };
+        let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell / tree.unit) };
         let (shot, spent, nearest) = (Shot { size, ..*shot }, Load::default(), [f32::MAX; 2]);
-        Self { scene, list, shot, half_extent, frustum, split, distances, budget, spent, nearest }
+        let unit = tree.unit;
+        Self { scene, list, shot, half_extent, unit, frustum, split, distances, budget, spent, nearest }
     }
 
     /// Where it is seen from.
@@ -133,12 +128,16 @@ impl<'a> Frame<'a> {
     /// What [`Self::sees`] says under cooked visibility. Things that compete for an allowance ask this, so that
     /// both kinds of visibility choose the same ones.
     pub fn shows(&self, sphere: Sphere) -> bool {
-        self.in_view(sphere) && !self.scene.horizon.hides(&sphere.aabb())
+        self.in_view(sphere) && !self.is_hidden(sphere)
+    }
+
+    fn is_hidden(&self, sphere: Sphere) -> bool {
+        self.scene.horizon.hides(&sphere.aabb(self.unit))
     }
 
     fn in_view(&self, sphere: Sphere) -> bool {
         self.depth(sphere.center) - sphere.radius <= self.distances.far
-            && self.frustum.overlap(&sphere.aabb()) != Overlap::Outside
+            && self.frustum.clip(&sphere.aabb(self.unit), Sides::ALL).is_some()
     }
 
     /// What more actors may spend. Beyond that, the world gives up more detail than it should.
@@ -157,12 +156,12 @@ impl<'a> Frame<'a> {
         } else {
             whole(self.list, model, bones.first().copied().unwrap_or_default())
         };
-        if self.scene.visibility == Visibility::Cooked || !self.scene.horizon.hides(&bounds.aabb()) {
+        if self.scene.visibility == Visibility::Cooked || !self.is_hidden(bounds) {
             self.spent += model.load;
         }
         let material = Material { blend, cull: Cull::Back, ..Material::default() };
         let depth = self.depth(bounds.center) - bounds.radius;
-        self.add(Draw { material, shape }, self.split.slice_at(bounds.center), depth);
+        self.add(Draw { material, shape }, self.split.slice_at(bounds.center / self.unit), depth);
     }
 
     /// Draws triangles made for this frame, in the world. With none, it costs nothing.
@@ -183,7 +182,7 @@ impl<'a> Frame<'a> {
         let depth =
             corners.iter().fold(f32::MAX, |nearest, vertex| min(nearest, self.depth(vertex.position)));
         let shape = Shape::Geometry(Geometry { vertices, indices });
-        self.add(Draw { material, shape }, self.split.slice_beyond(depth), depth);
+        self.add(Draw { material, shape }, self.split.slice_beyond(depth / self.unit), depth);
     }
 
     fn add(&mut self, draw: Draw, slice: Slice, depth: f32) {
@@ -192,7 +191,7 @@ impl<'a> Frame<'a> {
     }
 
     fn depth(&self, point: Vec3) -> f32 {
-        self.frustum.forward.dot(point - self.frustum.eye)
+        self.frustum.forward.dot(point - self.shot.camera.eye)
     }
 
     /// Writes the main screen's commands: what is opaque, the sky, what is blended, then the post passes.
@@ -217,21 +216,19 @@ impl<'a> Frame<'a> {
 
     /// Chooses the world's ranges, and returns the square of each slice's distance from the eye.
     fn select(&mut self) -> [f32; 2] {
-        let Scene { pack, meshes, horizon, candidates, runs, visibility, .. } = &mut *self.scene;
+        let Scene { pack, meshes, horizon, candidates, runs, retreat, visibility, .. } = &mut *self.scene;
         let (tree, groups) = (pack.tree(), &pack.index().groups);
-        let (frustum, distances, split) = (&self.frustum, self.distances, self.split);
+        let (frustum, distances, split, unit) = (&self.frustum, self.distances, self.split, self.unit);
         let mut walk = Walk { tree, groups, meshes, frustum, horizon: Some(horizon), distances, split };
         let allowed = self.budget.less(self.spent);
         let mut clearances = [0.0; 2];
-        for [near, middle, far] in RETREATS {
-            let Distances { near: full_near, middle: full_middle, far: full_far } = distances;
-            let far = if far < 1.0 { min(full_far, tree.unit * 32768.0) * far } else { full_far };
-            walk.distances = Distances { near: full_near * near, middle: full_middle * middle, far };
+        let Distances { near, middle, far } = distances;
+        let full = Distances { near: near / unit, middle: middle / unit, far: far / unit };
+        retreat.until(self.shot.camera.eye, full, 32_768.0, |distances| {
+            walk.distances = distances;
             clearances = walk.run(candidates, runs);
-            if runs.settle(allowed.draws).fits(allowed) {
-                break;
-            }
-        }
+            runs.settle(allowed.draws).fits(allowed)
+        });
         if *visibility == Visibility::Frustum {
             Walk { horizon: None, ..walk }.run(candidates, runs);
             runs.settle(allowed.draws);
@@ -242,12 +239,12 @@ impl<'a> Frame<'a> {
     fn view(&self, slice: Slice, clearance_squared: f32) -> View {
         let (camera, pack) = (&self.shot.camera, &self.scene.pack);
         // Beyond any corner of the world, since some devices clip against the far plane on the CPU.
-        let far =
-            min(max(pack.tree().unit * 65536.0, 2000.0) + camera.eye.abs().element_sum(), MAX_MAGNITUDE);
-        let mut depth = DepthRange { near: NEAR[0], far, slice: [0.0, SLICES[1][1]] };
+        let far = min(max(self.unit * 131_072.0, 2000.0) + camera.eye.abs().element_sum(), MAX_MAGNITUDE);
+        let mut depth = DepthRange { near: DEEP_NEAR, far, slice: [0.0, SLICES[1][1]] };
         if self.split.cell.is_some() {
             // A point in the picture is at least this deep for its distance.
-            let cells = libm::sqrtf(clearance_squared / (1.0 + self.half_extent.length_squared()));
+            let cells =
+                self.unit * libm::sqrtf(clearance_squared / (1.0 + self.half_extent.length_squared()));
             let most = if slice == Slice::Near { NEAR[1] } else { far * 0.25 };
             depth.near = min(cells, self.nearest[slice as usize]).clamp(NEAR[0], most);
             depth.slice = SLICES[slice as usize];

@@ -4,53 +4,86 @@
 //! needs only a table: for each column of the view and each ring of depth, the steepest slope that is hidden.
 //! Every rounding is toward showing more.
 
-use alloc::{vec, vec::Vec};
+use alloc::boxed::Box;
+use core::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::camera::Frustum;
-use crate::math::{Aabb, max, min};
+use crate::math::{Aabb, max, min, round};
 use crate::pack::Occluder;
 
 const COLUMNS: usize = 64;
-/// Four to each doubling of depth, from 4 m to 1 km.
+/// Four to each doubling of depth.
 const RINGS: usize = 32;
+/// The depth in metres at which the rings start.
+const FIRST_RING: f32 = 4.0;
 /// Curtains are cut at this depth in metres, and boxes that come nearer are shown.
 const NEAR: f32 = 0.5;
 /// The largest tangent to either side that the columns cover.
 const WIDEST: f32 = 3.0;
+/// Slopes are stored as the bits of their sum with this, which order as integers. Zero bits hide nothing.
+const SLOPE_OFFSET: f32 = 8.0;
 
+/// All lengths are in steps of the tree's unit.
 pub(crate) struct Horizon {
     eye: Vec3,
     forward: Vec2,
-    /// Scaled so that dividing by depth gives columns.
-    right: Vec2,
+    /// An offset's product with this, over its depth, is its column.
+    across: Vec2,
+    near: f32,
+    first_ring: u32,
     /// Whether the columns cover the whole picture.
     closed: bool,
-    /// Only these rings have been drawn in; those before them hide nothing and those after are as the last.
+    /// No ring before the first has been drawn in, and those after the last are as the last.
     drawn: (usize, usize),
-    slopes: Vec<[i32; COLUMNS]>,
+    slopes: Box<[[i32; COLUMNS]; RINGS]>,
 }
 
-/// A slope as an integer that orders the same way above −8, and is negative below it.
-#[inline(always)]
-fn level(slope: f32) -> i32 {
-    (slope + 8.0).to_bits() as i32
+/// How much of a box the skyline hides, as heights.
+#[derive(Clone, Copy)]
+pub(crate) struct Cover {
+    /// All of the box that is under this is hidden.
+    pub surely: i32,
+    /// Nothing that reaches this is.
+    pub at_most: i32,
+}
+
+impl Cover {
+    pub const NONE: Self = Self { surely: i32::MIN, at_most: i32::MIN };
 }
 
 #[inline(always)]
-fn ring(inverse_depth: f32) -> usize {
-    (0.25f32.to_bits() >> 21).saturating_sub(inverse_depth.to_bits() >> 21) as usize
+fn stored(slope: f32) -> i32 {
+    (slope + SLOPE_OFFSET).to_bits() as i32
+}
+
+#[inline(always)]
+fn column(place: f32) -> usize {
+    round(place - 0.5).clamp(0, COLUMNS as i32 - 1) as usize
 }
 
 impl Horizon {
-    pub fn new() -> Self {
-        let slopes = vec![[0; COLUMNS]; RINGS];
-        Self { eye: Vec3::ZERO, forward: Vec2::Y, right: Vec2::X, closed: false, drawn: (RINGS, 0), slopes }
+    pub fn new(unit: f32) -> Self {
+        Self {
+            eye: Vec3::ZERO,
+            forward: Vec2::Y,
+            across: Vec2::X,
+            near: NEAR / unit,
+            first_ring: (unit / FIRST_RING).to_bits() >> 21,
+            closed: false,
+            drawn: (RINGS, 0),
+            slopes: Box::new([[0; COLUMNS]; RINGS]),
+        }
     }
 
-    /// Draws the skyline of `occluders`, whose coordinates are in steps of `unit` metres.
-    pub fn draw<'a>(&mut self, frustum: &Frustum, unit: f32, occluders: impl Iterator<Item = &'a Occluder>) {
+    #[inline(always)]
+    fn ring(&self, inverse_depth: f32) -> usize {
+        self.first_ring.saturating_sub(inverse_depth.to_bits() >> 21) as usize
+    }
+
+    /// Draws the skyline of `occluders`.
+    pub fn draw<'a>(&mut self, frustum: &Frustum, occluders: impl Iterator<Item = &'a Occluder>) {
         for ring in self.drawn.0..=self.drawn.1 {
             self.slopes[ring] = [0; COLUMNS];
         }
@@ -61,90 +94,116 @@ impl Horizon {
             max(widest, corner.xz().perp_dot(forward).abs() / max(corner.xz().dot(forward), 1e-6))
         });
         (self.forward, self.closed) = (forward, widest <= WIDEST);
-        self.right = forward.perp() * (COLUMNS as f32 * 0.5 / min(widest, WIDEST));
+        self.across = (forward.perp() / min(widest, WIDEST) + forward) * (COLUMNS as f32 * 0.5);
 
-        for Occluder { ends: [a, b], top, .. } in occluders {
-            let place =
-                |[x, z]: [i16; 2]| self.level_view(Vec2::new(x.into(), z.into()) * unit - self.eye.xz());
-            self.curtain(place(*a), place(*b), f32::from(*top) * unit - self.eye.y);
-        }
+        occluders.for_each(|Occluder { ends: [a, b], top, .. }| {
+            let place = |[x, z]: [i16; 2]| self.level_view(Vec2::new(x.into(), z.into()) - self.eye.xz());
+            self.curtain(place(*a), place(*b), f32::from(*top) - self.eye.y);
+        });
         for ring in self.drawn.0..self.drawn.1 {
             let (before, after) = self.slopes.split_at_mut(ring + 1);
             after[0].iter_mut().zip(&before[ring]).for_each(|(far, near)| *far = (*far).max(*near));
         }
     }
 
-    /// An offset from the eye as columns times depth, and depth.
+    /// An offset from the eye as its column times its depth, and its depth.
     #[inline(always)]
     fn level_view(&self, offset: Vec2) -> Vec2 {
-        let depth = offset.dot(self.forward);
-        Vec2::new(offset.dot(self.right) + depth * (COLUMNS as f32 * 0.5), depth)
+        Vec2::new(offset.dot(self.across), offset.dot(self.forward))
     }
 
-    #[inline]
+    #[inline(always)]
     fn curtain(&mut self, a: Vec2, b: Vec2, height: f32) {
         let (mut near, far) = if a.y < b.y { (a, b) } else { (b, a) };
-        if far.y <= NEAR {
+        if far.y <= self.near {
             return;
         }
-        if near.y < NEAR {
-            near = near.lerp(far, (NEAR - near.y) / (far.y - near.y));
+        if near.y < self.near {
+            near = near.lerp(far, (self.near - near.y) / (far.y - near.y));
         }
         // Inverse depth is linear across the columns.
         let project = |point: Vec2| Vec2::new(point.x, 1.0) * (1.0 / point.y);
         let (near, far) = (project(near), project(far));
         let (left, right) = if near.x < far.x { (near, far) } else { (far, near) };
-        let (first, end) = ((left.x + 1.0) as usize, (right.x as usize).min(COLUMNS));
+        let (first, end) = (round(left.x + 0.5).max(0), round(right.x - 0.5).min(COLUMNS as i32));
         if first >= end {
             return;
         }
         let step = (right.y - left.y) / (right.x - left.x);
         let mut farthest = left.y + step * (first as f32 - left.x) + min(step, 0.0);
         let lowest = if height < 0.0 { step.abs() } else { 0.0 };
-        for column in first..end {
-            let ring = ring(farthest) + 1;
+        let (mut inner, mut outer) = self.drawn;
+        for column in first as usize..end as usize {
+            let ring = self.ring(farthest) + 1;
             if let Some(slopes) = self.slopes.get_mut(ring) {
-                slopes[column] = slopes[column].max(level(height * (farthest + lowest)));
-                self.drawn = (self.drawn.0.min(ring), self.drawn.1.max(ring));
+                slopes[column] = slopes[column].max(stored(height * (farthest + lowest)));
+                (inner, outer) = (inner.min(ring), outer.max(ring));
             }
             farthest += step;
         }
+        self.drawn = (inner, outer);
+    }
+
+    /// The least and the greatest depth in a box, at `offset` from the eye.
+    #[inline(always)]
+    fn depths(&self, offset: Vec2, extent: Vec2) -> (f32, f32) {
+        let (depth, spread) = (offset.dot(self.forward), extent.dot(self.forward.abs()));
+        (depth - spread, depth + spread)
+    }
+
+    /// The columns of a box that lies wholly ahead, and whether they hold all of it that is in the picture.
+    #[inline(always)]
+    fn columns(&self, offset: Vec2, extent: Vec2) -> (RangeInclusive<usize>, bool) {
+        // The two corners that bound it from the eye.
+        let toward = Vec2::new(extent.x.copysign(-offset.x), extent.y.copysign(-offset.y));
+        let corners = match (offset.x.abs() > extent.x, offset.y.abs() > extent.y) {
+            (false, _) => [toward, Vec2::new(-toward.x, toward.y)],
+            (_, false) => [toward, Vec2::new(toward.x, -toward.y)],
+            _ => [Vec2::new(-toward.x, toward.y), Vec2::new(toward.x, -toward.y)],
+        };
+        let (a, b) = (self.level_view(offset + corners[0]), self.level_view(offset + corners[1]));
+        let (a, b) = (a.x / a.y, b.x / b.y);
+        let (left, right) = if a < b { (a, b) } else { (b, a) };
+        (column(left)..=column(right), self.closed || (left >= 0.0 && right < COLUMNS as f32))
+    }
+
+    /// Settles most of what is in a cell with one look at the table.
+    pub fn cover(&self, aabb: &Aabb) -> Cover {
+        let (offset, extent) = ((aabb.center - self.eye).xz(), aabb.extent.xz());
+        let (near, far) = self.depths(offset, extent);
+        if self.drawn.0 == RINGS {
+            return Cover::NONE;
+        } else if near < self.near {
+            return Cover { at_most: i32::MAX, ..Cover::NONE };
+        }
+        let (columns, all) = self.columns(offset, extent);
+        let row = |depth: f32| self.slopes[self.ring(1.0 / depth).min(self.drawn.1)].get(columns.clone());
+        let least = row(near).filter(|_| all).and_then(|row| row.iter().copied().min()).unwrap_or(0);
+        let most = row(far).and_then(|row| row.iter().copied().max()).unwrap_or(0);
+        let height = |stored: i32, rising: f32, falling: f32| {
+            let slope = f32::from_bits(stored as u32) - SLOPE_OFFSET;
+            let height = self.eye.y + slope * if slope < 0.0 { falling } else { rising };
+            if stored > 0 { round(height.clamp(-1e6, 1e6) - 0.5) } else { i32::MIN }
+        };
+        Cover { surely: height(least, near, far), at_most: height(most, far, near) }
     }
 
     /// Whether all of a box that is in the picture lies under the skyline.
-    #[inline]
+    #[inline(always)]
     pub fn hides(&self, aabb: &Aabb) -> bool {
         let (offset, extent) = (aabb.center - self.eye, aabb.extent.xz());
-        let (depth, spread) = (offset.xz().dot(self.forward), extent.dot(self.forward.abs()));
-        if depth - spread < NEAR {
+        let (near, far) = self.depths(offset.xz(), extent);
+        if near < self.near {
             return false;
         }
-        let nearest = 1.0 / (depth - spread);
-        let ring = ring(nearest).min(self.drawn.1);
-        if ring < self.drawn.0 {
+        let (inverse, height) = (1.0 / near, offset.y + aabb.extent.y);
+        let top = stored(if height < 0.0 { height / far } else { height * inverse }).max(0);
+        let row = &self.slopes[self.ring(inverse).min(self.drawn.1) % RINGS];
+        // Most boxes that show at all show in the middle.
+        if row[column(offset.xz().dot(self.across) * 2.0 / (near + far))] <= top {
             return false;
         }
-        let height = offset.y + aabb.extent.y;
-        let top = level(if height < 0.0 { height / (depth + spread) } else { height * nearest }).max(0);
-
-        // The two corners that bound the box from the eye, which is outside its footprint.
-        let side = |offset: f32, extent: f32| if offset.abs() > extent { offset.signum() } else { 0.0 };
-        let (x, z) = (side(offset.x, extent.x), side(offset.z, extent.y));
-        let corners = match (x == 0.0, z == 0.0) {
-            (true, _) => [Vec2::new(1.0, -z), Vec2::new(-1.0, -z)],
-            (_, true) => [Vec2::new(-x, 1.0), Vec2::new(-x, -1.0)],
-            _ => [Vec2::new(x, -z), Vec2::new(-x, z)],
-        };
-        let column = |corner: Vec2| {
-            let point = self.level_view(offset.xz() + corner * extent);
-            point.x / point.y
-        };
-        let (a, b) = (column(corners[0]), column(corners[1]));
-        let (left, right) = if a < b { (a, b) } else { (b, a) };
-        if !self.closed && (left < 0.0 || right >= COLUMNS as f32) {
-            return false;
-        }
-        let (first, last) = ((left as usize).min(COLUMNS - 1), (right as usize).min(COLUMNS - 1));
-        self.slopes[ring][first..=last].iter().all(|&slope| slope > top)
+        let (columns, all) = self.columns(offset.xz(), extent);
+        all && row.get(columns).is_some_and(|row| row.iter().all(|&slope| slope > top))
     }
 }

@@ -30,6 +30,7 @@ mod look;
 mod math;
 pub mod pack;
 pub mod painter;
+mod retreat;
 mod runs;
 mod scene;
 mod select;

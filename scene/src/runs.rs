@@ -53,8 +53,15 @@ impl Runs {
     }
 
     /// Adds triangles after the last of `lane`. What lies between may be drawn only if `epoch` has not changed.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, lane: u32, epoch: u32, first: u32, end: u32) {
+        if first < end {
+            self.append(lane, epoch, first, end);
+        }
+    }
+
+    #[inline(never)]
+    fn append(&mut self, lane: u32, epoch: u32, first: u32, end: u32) {
         let (place, state) = (self.runs.len() as u32, &mut self.lanes[lane as usize]);
         let mut gap = BARRED;
         if let Some(last) = self.runs.get_mut(state.last as usize) {

@@ -8,6 +8,7 @@ use grapnel_hal::*;
 use crate::frame::{Actor, CONVERGENCE};
 use crate::horizon::Horizon;
 use crate::pack::Role;
+use crate::retreat::Retreat;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
@@ -52,6 +53,7 @@ pub struct Scene {
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) horizon: Horizon,
     pub(crate) runs: Runs,
+    pub(crate) retreat: Retreat,
     pub(crate) actors: Vec<Actor>,
 }
 
@@ -71,8 +73,9 @@ impl Scene {
             eye: Vec3::ZERO,
             eye_separation: 0.0,
             candidates: Vec::with_capacity(cells as usize),
-            horizon: Horizon::new(),
+            horizon: Horizon::new(tree.unit),
             runs: Runs::new(index.groups.len() * 2, tree.clusters.len().min(4096)),
+            retreat: Retreat::default(),
             actors: Vec::with_capacity(128),
             pack,
         };

@@ -1,4 +1,6 @@
 //! Walks the tree of cells and picks each one's level of detail and visible clusters.
+//!
+//! All lengths here are in steps of the tree's unit.
 
 use alloc::vec::Vec;
 
@@ -6,17 +8,17 @@ use glam::{Vec3, Vec3Swizzles};
 use grapnel_hal::MeshId;
 
 use crate::Distances;
-use crate::camera::{Frustum, Overlap};
-use crate::horizon::Horizon;
-use crate::math::{Aabb, min};
-use crate::pack::{Group, Node, Occluder, Tier, Tree};
+use crate::camera::{Frustum, Sides};
+use crate::horizon::{Cover, Horizon};
+use crate::math::{Aabb, min, round};
+use crate::pack::{Cluster, Group, Node, Occluder, Tier, Tree};
 use crate::runs::Runs;
 
 /// A coarse cell in the frustum.
 pub(crate) struct Candidate {
     node: u32,
     aabb: Aabb,
-    overlap: Overlap,
+    sides: Sides,
     distance_squared: f32,
     depth: f32,
 }
@@ -25,20 +27,18 @@ pub(crate) struct Candidate {
 /// of each block: it tells the walk that something there must not be drawn.
 pub(crate) fn gather(tree: &Tree, frustum: &Frustum, far: f32, candidates: &mut Vec<Candidate>) {
     candidates.clear();
-    let examine = |node: u32, outer: Overlap| {
-        let aabb = tree.nodes[node as usize].bounds.metres(tree.unit);
-        let overlap = if outer == Overlap::Inside { outer } else { frustum.overlap(&aabb) };
-        (overlap != Overlap::Outside).then(|| {
-            let (distance_squared, depth) = (aabb.distance_squared(frustum.eye), frustum.nearest(&aabb));
-            Candidate { node, aabb, overlap, distance_squared, depth }
-        })
+    let examine = |node: u32, outer: Sides| {
+        let aabb = tree.nodes[node as usize].bounds.aabb();
+        let sides = frustum.clip(&aabb, outer)?;
+        let (distance_squared, depth) = (aabb.distance_squared(frustum.eye), frustum.nearest(&aabb));
+        Some(Candidate { node, aabb, sides, distance_squared, depth })
     };
-    for block in (0..tree.blocks).filter_map(|block| examine(block, Overlap::Partial)) {
+    for block in (0..tree.blocks).filter_map(|block| examine(block, Sides::ALL)) {
         let cells = tree.nodes[block.node as usize].children;
         if block.depth > far {
             candidates.push(block);
         } else {
-            candidates.extend((cells.first..cells.end).filter_map(|cell| examine(cell, block.overlap)));
+            candidates.extend((cells.first..cells.end).filter_map(|cell| examine(cell, block.sides)));
         }
     }
 }
@@ -50,10 +50,9 @@ pub(crate) fn occluders<'a>(
     far: f32,
 ) -> impl Iterator<Item = &'a Occluder> {
     candidates.iter().filter(move |cell| cell.depth <= far).flat_map(|cell| {
-        let steps_squared = cell.distance_squared / (tree.unit * tree.unit);
         let own = &tree.occluders[tree.nodes[cell.node as usize].occluders.range()];
-        own.iter().take_while(move |occluder| {
-            f32::from(occluder.reach) * f32::from(occluder.reach) >= steps_squared
+        own.iter().take_while(|Occluder { reach, .. }| {
+            f32::from(*reach) * f32::from(*reach) >= cell.distance_squared
         })
     })
 }
@@ -79,7 +78,7 @@ pub(crate) struct Split {
 impl Split {
     pub fn slice_at(&self, point: Vec3) -> Slice {
         let Some(cell) = self.cell else { return Slice::Near };
-        let middle = |x: f32| ((x / cell + 16384.0) as i32 - 16384) as f32 + 0.5;
+        let middle = |x: f32| round(x / cell - 0.5) as f32 + 0.5;
         let offset = point.xz().map(middle) - self.eye.xz() / cell;
         if offset.length_squared() > 4.0 { Slice::Far } else { Slice::Near }
     }
@@ -138,15 +137,16 @@ impl Walk<'_> {
                 &self.tree.nodes[cell.node as usize],
                 Tier::Coarse as usize,
                 &cell.aabb,
-                cell.overlap,
+                cell.sides,
                 &mut found,
             );
         }
         found.clearances
     }
 
-    fn visit(&self, node: &Node, tier: usize, aabb: &Aabb, overlap: Overlap, found: &mut Found) {
-        if self.horizon.is_some_and(|horizon| horizon.hides(aabb)) {
+    fn visit(&self, node: &Node, tier: usize, aabb: &Aabb, sides: Sides, found: &mut Found) {
+        let cover = self.horizon.map_or(Cover::NONE, |horizon| horizon.cover(aabb));
+        if node.bounds.top() < cover.surely {
             return;
         }
         let children = &self.tree.nodes[node.children.range()];
@@ -156,14 +156,13 @@ impl Walk<'_> {
             && children.iter().all(|child| self.is_loaded(child));
         if !refined {
             found.bar(tier + 1..3);
-            return self.draw(node, tier, overlap, found);
+            return self.draw(node, found.epochs[tier], sides, cover, found);
         }
         found.bar(tier..tier + 1);
         for child in children {
-            let aabb = child.bounds.metres(self.tree.unit);
-            match if overlap == Overlap::Inside { overlap } else { self.frustum.overlap(&aabb) } {
-                Overlap::Outside => {}
-                overlap => self.visit(child, tier + 1, &aabb, overlap, found),
+            let aabb = child.bounds.aabb();
+            if let Some(sides) = self.frustum.clip(&aabb, sides) {
+                self.visit(child, tier + 1, &aabb, sides, found);
             }
         }
     }
@@ -173,21 +172,34 @@ impl Walk<'_> {
         parts.all(|part| self.meshes[self.groups[part.group as usize].mesh as usize].is_some())
     }
 
-    fn draw(&self, node: &Node, tier: usize, overlap: Overlap, found: &mut Found) {
-        let unit = self.tree.unit;
+    #[inline(never)]
+    fn draw(&self, node: &Node, epoch: u32, sides: Sides, cover: Cover, found: &mut Found) {
         for part in &self.tree.parts[node.parts.range()] {
-            let (lane, mut end) = (part.group * 2 + found.slice as u32, part.first_triangle);
+            let lane = part.group * 2 + found.slice as u32;
+            let (mut first, mut end) = (part.first_triangle, part.first_triangle);
             for cluster in &self.tree.clusters[part.clusters.range()] {
-                let (first, aabb) = (end, cluster.bounds.metres(unit));
-                end += u32::from(cluster.triangles);
-                let unseen = self.horizon.is_some()
-                    && cluster.faces_away(aabb.center - self.frustum.eye, unit)
-                    || overlap == Overlap::Partial && self.frustum.overlap(&aabb) == Overlap::Outside
-                    || self.horizon.is_some_and(|horizon| horizon.hides(&aabb));
-                if !unseen {
-                    found.runs.push(lane, found.epochs[tier], first, end);
+                let next = end + u32::from(cluster.triangles);
+                if !self.shows(cluster, sides, cover) {
+                    found.runs.push(lane, epoch, first, end);
+                    first = next;
                 }
+                end = next;
             }
+            found.runs.push(lane, epoch, first, end);
         }
+    }
+
+    #[inline(always)]
+    fn shows(&self, cluster: &Cluster, sides: Sides, cover: Cover) -> bool {
+        let top = cluster.bounds.top();
+        if top < cover.surely {
+            return false;
+        }
+        let aabb = cluster.bounds.aabb();
+        self.frustum.clip(&aabb, sides).is_some()
+            && self.horizon.is_none_or(|horizon| {
+                !(cluster.faces_away(aabb.center - self.frustum.eye)
+                    || top < cover.at_most && horizon.hides(&aabb))
+            })
     }
 }

@@ -137,8 +137,15 @@ impl Scene {
         let pieces = missing.filter_map(|(mesh, entry)| {
             let Role::Cells { tier, replaces, .. } = &entry.role else { return None };
             let reach = if *tier == Tier::Near { distances.near } else { distances.middle };
-            let state = State::Absent { due: 0 };
-            Some(Piece { mesh, replaces: replaces.metres(unit), reach, rank: 0.0, failures: 0, state })
+            let (Aabb { center, extent }, state) = (replaces.aabb(), State::Absent { due: 0 });
+            Some(Piece {
+                mesh,
+                replaces: Aabb { center: center * unit, extent: extent * unit },
+                reach,
+                rank: 0.0,
+                failures: 0,
+                state,
+            })
         });
         self.stream = Some(Stream {
             source: Box::new(source),
@@ -183,9 +190,9 @@ impl Scene {
     }
 
     /// Pumps until every cell within reach of `eye` has arrived, failed, or found no room. `wait` is called
-    /// between pumps, to let the source work.
+    /// between pumps, to let the source work. The next frame then depends on its view alone.
     pub fn catch_up(&mut self, device: &mut Device, eye: Vec3, mut wait: impl FnMut()) -> Result<()> {
-        self.eye = eye;
+        (self.eye, self.retreat) = (eye, Default::default());
         self.stream.iter_mut().for_each(|stream| stream.ranked_at = Vec3::INFINITY);
         let mut stalls = 0;
         // A backend lets go of a destroyed mesh once its frames are finished. If this one does not, give up.

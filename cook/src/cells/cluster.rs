@@ -139,7 +139,7 @@ mod tests {
             let triangles: Vec<_> = planes.iter().map(triangle).collect();
             let cluster = pack(&triangles, false, 0.05);
             let center = Vec3::from(cluster.bounds.center.map(f32::from)) * 0.05;
-            for eye in eyes.into_iter().filter(|&eye| cluster.faces_away(center - eye, 0.05)) {
+            for eye in eyes.into_iter().filter(|&eye| cluster.faces_away((center - eye) / 0.05)) {
                 prop_assert!(triangles.iter().all(|t| t.normal.dot(eye - t.corners[0].position) <= 0.0));
             }
         }

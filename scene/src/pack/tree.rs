@@ -21,12 +21,17 @@ pub struct Bounds {
 
 impl Bounds {
     #[inline(always)]
-    pub(crate) fn metres(&self, unit: f32) -> Aabb {
+    pub(crate) fn aabb(&self) -> Aabb {
         let ([x, y, z], [w, h, d]) = (self.center, self.extent);
         Aabb {
-            center: Vec3::new(x.into(), y.into(), z.into()) * unit,
-            extent: Vec3::new(w.into(), h.into(), d.into()) * unit,
+            center: Vec3::new(x.into(), y.into(), z.into()),
+            extent: Vec3::new(w.into(), h.into(), d.into()),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn top(&self) -> i32 {
+        i32::from(self.center[1]) + i32::from(self.extent[1])
     }
 }
 
@@ -98,12 +103,12 @@ impl Cluster {
     /// What one step of `spread` stands for.
     pub const SPREAD_STEP: f32 = 64.0;
 
-    /// Whether every triangle faces away from an eye that lies `offset` metres before the centre.
+    /// Whether every triangle faces away from an eye that lies `offset` steps before the centre.
     #[inline(always)]
-    pub fn faces_away(&self, offset: Vec3, unit: f32) -> bool {
+    pub fn faces_away(&self, offset: Vec3) -> bool {
         let [x, y, z] = self.axis;
         let axis = Vec3::new(x.into(), y.into(), z.into());
-        let to_apex = offset - axis * (f32::from(self.setback) * unit * (1.0 / Self::AXIS_LEN));
+        let to_apex = offset - axis * (f32::from(self.setback) * (1.0 / Self::AXIS_LEN));
         let along = to_apex.dot(axis);
         along * along.abs() > f32::from(self.spread) * Self::SPREAD_STEP * to_apex.length_squared()
     }
