@@ -72,19 +72,27 @@ macro_rules! each {
 }
 pub(crate) use each;
 
+/// An array of constant vectors, from an expression of the vector's number and the lane's.
+macro_rules! table {
+    ($len:expr, $vector:ident, $lane:ident => $value:expr) => {
+        const {
+            let mut table = [Stored([0; LANES]); $len];
+            let mut index = 0;
+            while index < $len * LANES {
+                let ($vector, $lane) = ((index / LANES) as i32, (index % LANES) as i32);
+                table[index / LANES].0[index % LANES] = $value;
+                index += 1;
+            }
+            table
+        }
+    };
+}
+pub(crate) use table;
+
 /// A vector of constants, from an expression of the lane's number.
 macro_rules! by_lane {
     ($simd:expr, $lane:ident => $value:expr) => {
-        const {
-            let mut lanes = [0; LANES];
-            let mut $lane = 0;
-            while $lane < LANES as i32 {
-                lanes[$lane as usize] = $value;
-                $lane += 1;
-            }
-            Stored(lanes)
-        }
-        .ints($simd)
+        table!(1, _vector, $lane => $value)[0].ints($simd)
     };
 }
 pub(crate) use by_lane;
@@ -180,11 +188,20 @@ pub const OPAQUE: i32 = 0xff << 24;
 #[inline(always)]
 pub fn fetch<S: Simd>(simd: S, words: &[i32], places: &Stored) -> [Ints<S>; 4] {
     let last = words.len().checked_sub(4).expect("four words");
-    let [a, b, c, d] = each!(quarter in 4 => {
-        let [a, b, c, d] = each!(lane in 4 => {
+    transposed(
+        simd,
+        each!(quarter in 4 => each!(lane in 4 => {
             let place = (places.0[quarter * 4 + lane] as u32 as usize).min(last);
-            i32x4::from_slice(simd, &words[place..place + 4])
-        });
+            words[place..].first_chunk().expect("four words")
+        })),
+    )
+}
+
+/// The first word of each of 16 rows, then the second, and so on.
+#[inline(always)]
+pub fn transposed<S: Simd>(simd: S, rows: [[&[i32; 4]; 4]; 4]) -> [Ints<S>; 4] {
+    let [a, b, c, d] = each!(quarter in 4 => {
+        let [a, b, c, d] = each!(lane in 4 => i32x4::load_array_ref(simd, rows[quarter][lane]));
         a.combine(b).combine(c.combine(d))
     });
     let ((even_low, odd_low), (even_high, odd_high)) = (a.deinterleave(b), c.deinterleave(d));

@@ -12,6 +12,7 @@ pub use self::setup::Slopes;
 pub use self::skin::pose;
 use crate::crew::Crew;
 use crate::frame::Frame;
+use crate::lanes::LANES;
 use crate::tile::TILE;
 use crate::triangle::edge::Point;
 
@@ -29,14 +30,14 @@ pub struct Triangle {
     pub corners: [Point; 3],
     /// In steps of the depth buffer: its value at the first corner, and its growth per pixel across and down.
     pub nearness: [f32; 3],
-    /// At each corner: one over W with perspective, and without it the depth in metres.
-    pub distance: [f32; 3],
     /// The first and last column, then row, that it may cover.
     pub bounds: [[u16; 2]; 2],
-    /// Its place in its batch's indices, or in [`Chunk::cut`].
-    pub source: u32,
     /// Its batch, above [`Self::FLAG_BITS`] flags.
     pub tag: u32,
+    /// At each corner: one over W with perspective, and without it the depth in metres.
+    pub distance: [f32; 3],
+    /// Its place in its batch's indices, or in [`Chunk::cut`].
+    pub source: u32,
 }
 
 impl Triangle {
@@ -49,12 +50,8 @@ impl Triangle {
     pub const SCISSORED: u32 = 16;
     const FLAG_BITS: u32 = 5;
 
-    pub fn is(&self, flag: u32) -> bool {
-        self.tag & flag != 0
-    }
-
-    pub fn batch(&self) -> usize {
-        (self.tag >> Self::FLAG_BITS) as usize
+    pub fn batch_of(tag: u32) -> usize {
+        (tag >> Self::FLAG_BITS) as usize
     }
 }
 
@@ -77,6 +74,9 @@ pub struct Chunk {
 }
 
 impl Chunk {
+    /// Fills a band to whole vectors. No column lies between its ends.
+    const PADDING: i32 = 1 << 16;
+
     fn reset(&mut self, height: u32) {
         self.triangles.clear();
         self.cut.clear();
@@ -115,6 +115,9 @@ impl Bins {
         crew.share(split(0..world).chain(split(world..all)).zip(&mut self.0), |(triangles, chunk)| {
             chunk.reset(frame.target.size.height);
             setup::fill(frame, triangles, chunk);
+            for band in &mut chunk.bands {
+                band.resize(band.len().next_multiple_of(LANES), Chunk::PADDING);
+            }
         });
         self.0[..counts[0] + counts[1]].split_at(counts[0])
     }

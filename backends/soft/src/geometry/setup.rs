@@ -227,17 +227,17 @@ impl<'a> Setup<'a> {
         for corner in 0..3 {
             words[corner * 2] = Stored::of(points[0][corner]);
             words[corner * 2 + 1] = Stored::of(points[1][corner]);
-            words[9 + corner] = Stored::of(if self.look.perspective {
+            words[12 + corner] = Stored::of(if self.look.perspective {
                 inverse_w[corner]
             } else {
                 nearness[corner] * (near - far) + far
             });
         }
         (words[6], words[7], words[8]) = (Stored::of(steps[0]), Stored::of(growth[0]), Stored::of(growth[1]));
-        (words[12], words[13]) = (Stored::of(bounds[0]), Stored::of(bounds[1]));
-        words[14] = Stored::of(by_lane!(simd, lane => lane) + first as i32);
+        (words[9], words[10]) = (Stored::of(bounds[0]), Stored::of(bounds[1]));
+        words[15] = Stored::of(by_lane!(simd, lane => lane) + first as i32);
         let tag = Ints::splat(simd, tag as i32);
-        words[15] = Stored::of(slopes.area.simd_gt(0.0).select(tag | Triangle::CLOCKWISE as i32, tag));
+        words[11] = Stored::of(slopes.area.simd_gt(0.0).select(tag | Triangle::CLOCKWISE as i32, tag));
         shown
     }
 

@@ -5,6 +5,7 @@
 //! left is shaded and stored in the order that it was drawn, so blending needs no other path.
 
 mod planes;
+mod prepare;
 mod raster;
 mod shade;
 mod store;
@@ -13,6 +14,8 @@ use bytemuck::Zeroable;
 use grapnel_hal::{Image, Size};
 
 use self::planes::Planes;
+use self::prepare::Prepared;
+use self::raster::DepthPlane;
 use self::shade::Shading;
 pub use self::store::Quantiser;
 use crate::crew::Crew;
@@ -94,7 +97,8 @@ impl Patch {
 struct Waiting {
     /// Its chunk in the high half, and its place there in the low one.
     place: u32,
-    look: u32,
+    /// [`Triangle::tag`].
+    tag: u32,
 }
 
 /// What a tile is drawn from, and where it lies.
@@ -112,6 +116,12 @@ impl Job<'_> {
     fn triangle(&self, place: u32) -> &Triangle {
         &self.chunks[place as usize >> 16].triangles[place as usize & 0xffff]
     }
+
+    /// The place of a triangle's look in the plan.
+    #[inline(always)]
+    fn look(&self, tag: u32) -> u32 {
+        self.frame.plan.batches[Triangle::batch_of(tag)].look
+    }
 }
 
 /// One thread's memory. Buffers of samples hold a block's together, one vector for each.
@@ -122,7 +132,10 @@ struct Tile {
     depths: [Stored; BLOCKS * 4],
     /// The places of triangles whose bounds reach the tile.
     found: [i32; MOST_TRIANGLES + LANES],
+    prepared: Prepared,
     waiting: [Waiting; MOST_TRIANGLES],
+    /// For those of `waiting` that are cut-outs.
+    cut_outs: [DepthPlane; MOST_TRIANGLES],
     waiting_len: usize,
     patches: [Patch; MOST_PATCHES],
     patches_len: usize,
@@ -222,13 +235,8 @@ impl Tile {
         let [column, band] = job.position();
         let mut found = 0;
         dispatch!(job.frame.level, simd => for (index, chunk) in job.chunks.iter().enumerate() {
-            for entries in chunk.bands[band].chunks(LANES) {
-                // No column lies between these ends.
-                let mut padded = [1 << 16; LANES];
-                let entries = Ints::load_array_ref(simd, entries.try_into().unwrap_or_else(|_| {
-                    padded[..entries.len()].copy_from_slice(entries);
-                    &padded
-                }));
+            for entries in chunk.bands[band].as_chunks().0 {
+                let entries = Ints::load_array_ref(simd, entries);
                 let reach = (entries >> 16 & 0xff).simd_le(column as i32) & (entries >> 24 & 0xff).simd_ge(column as i32);
                 (entries & 0xffff | (index << 16) as i32).compress(reach).store_slice(&mut self.found[found..][..LANES]);
                 found += reach.to_bitmask().count_ones() as usize;
@@ -256,7 +264,7 @@ impl Tile {
             start -= usize::from(patch.samples != 0);
         }
         while start < end {
-            let look = self.waiting[usize::from(self.patches[start].triangle)].look;
+            let look = job.look(self.waiting[usize::from(self.patches[start].triangle)].tag);
             let run = self.list_fragments(job, start..end, look);
             let look = &job.frame.plan.looks[look as usize];
             self.planes.set_up(job, look, &self.visible[..run.triangles]);
@@ -276,7 +284,7 @@ impl Tile {
             let lanes = by_lane!(simd, lane => lane % 4 + lane / 4 * 256);
             for patch in &self.patches[patches] {
                 let waiting = self.waiting[usize::from(patch.triangle) % MOST_TRIANGLES];
-                if waiting.look != look {
+                if job.look(waiting.tag) != look {
                     break;
                 }
                 run.triangles += usize::from(patch.triangle != std::mem::replace(&mut previous, patch.triangle));

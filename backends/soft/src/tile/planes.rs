@@ -62,17 +62,17 @@ impl Planes {
     #[inline(never)]
     pub(super) fn set_up(&mut self, job: &Job, look: &Look, places: &[u32]) {
         let mut corners = Corners::default();
-        let mut batch = job.triangle(places[0]).batch();
+        let mut batch = Triangle::batch_of(job.triangle(places[0]).tag);
         let mut source = job.frame.triangles(job.frame.plan.batches[batch].source);
         for (pack, places) in places.chunks(LANES).enumerate() {
             corners.cut = 0;
             for (lane, &place) in (0..LANES).zip(places) {
                 let triangle = job.triangle(place);
-                if triangle.batch() != batch {
-                    batch = triangle.batch();
+                if Triangle::batch_of(triangle.tag) != batch {
+                    batch = Triangle::batch_of(triangle.tag);
                     source = job.frame.triangles(job.frame.plan.batches[batch].source);
                 }
-                let surface = match triangle.is(Triangle::CUT) {
+                let surface = match triangle.tag & Triangle::CUT != 0 {
                     true => {
                         let cut = &job.chunks[place as usize >> 16].cut[triangle.source as usize];
                         corners.cut |= 1 << lane;

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use grapnel_hal::{Blend, ColorDepth};
 
-use super::raster::DepthPlane;
 use super::*;
 
 /// Rounds 16 pixels to a [`ColorDepth`]. They stay four bytes each.
@@ -111,8 +110,7 @@ impl Tile {
                     (Mask::from_bitmask(simd, patch.samples >> (sample * LANES)), color.ints(simd));
                 let new = if blend == Blend::CutOut {
                     // Only now is it known which samples hide others, so the test is made again.
-                    let triangle = job.triangle(self.waiting[usize::from(patch.triangle)].place);
-                    let nearness = DepthPlane::new(triangle, job.origin).at::<S, N>(simd, block, sample);
+                    let nearness = self.cut_outs[usize::from(patch.triangle)].at(simd, block, sample);
                     let depth = &mut self.depths[block * N + sample];
                     won &= own.simd_lt(0) & nearness.simd_ge(depth.ints(simd));
                     *depth = Stored::of(won.select(nearness, depth.ints(simd)));
