@@ -38,6 +38,8 @@ pub struct Look {
     pub material: Material,
     pub haze: Option<Haze>,
     pub perspective: bool,
+    /// What the mip bias multiplies a squared footprint by.
+    pub squared_bias: f32,
 }
 
 /// What the geometry stage needs to know of a draw.
@@ -164,6 +166,7 @@ impl Plan {
             material: draw.material,
             haze: view.haze_for(&draw.material),
             perspective: view.lens.perspective,
+            squared_bias: libm::exp2f(2.0 * draw.material.mip_bias),
         };
         if self.looks.last() != Some(&look) {
             self.looks.push(look);

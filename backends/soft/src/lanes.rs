@@ -248,6 +248,16 @@ impl<S: Simd> Window<S> {
     }
 }
 
+/// Starts bringing memory into the cache, where there is an instruction for that.
+#[inline(always)]
+pub fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0)
+    }
+}
+
 /// The positions of the set bits, from the lowest.
 #[inline(always)]
 pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -125,12 +125,12 @@ impl Soft {
 
         let screen = &mut self.screens[pass.target.screen as usize];
         screen.reshape(pass.target.size);
-        let surface = if pass.post.is_some() { filters.input(pass.target.size) } else { Surface::of(screen) };
-        let fragments = tiles.draw_world(&frame, world, surface, crew);
-        if let Some(post) = pass.post {
-            filters.apply(post, precision.color, screen, level, crew);
-        }
-        Ok(fragments + tiles.draw_overlay(&frame, overlay, Surface::of(screen), crew))
+        let Some(post) = pass.post else {
+            return Ok(tiles.draw(&frame, Some(world), overlay, Surface::of(screen), crew));
+        };
+        let fragments = tiles.draw(&frame, Some(world), &[], filters.input(pass.target.size), crew);
+        filters.apply(post, precision.color, screen, level, crew);
+        Ok(fragments + tiles.draw(&frame, None, overlay, Surface::of(screen), crew))
     }
 }
 

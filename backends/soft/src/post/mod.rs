@@ -128,9 +128,9 @@ impl Lines {
     }
 
     #[inline(never)]
-    fn round(&self, level: Level, row: &mut [Stored]) {
-        dispatch!(level, simd => for (vector, pixels) in row.iter_mut().enumerate() {
-            *pixels = Stored::of(pack(self.sum.get(simd, vector), Ints::splat(simd, OPAQUE)));
+    fn round(&mut self, level: Level, row: &mut [Stored]) {
+        dispatch!(level, simd => for (pixels, sum) in row.iter_mut().zip(self.sum.vectors()) {
+            *pixels = Stored::of(pack(each!(i in 3 => sum[i].floats(simd)), Ints::splat(simd, OPAQUE)));
         });
     }
 
@@ -165,7 +165,7 @@ impl Lines {
     /// Grades and rounds `sum` into row `y` of the screen.
     #[inline(never)]
     fn finish(
-        &self,
+        &mut self,
         level: Level,
         grade: Option<&Grade>,
         quantiser: &Quantiser,
@@ -176,9 +176,8 @@ impl Lines {
         let from_centre = |pixel: f32, side: u32| (pixel + 0.5) / side as f32 - 0.5;
         let (left, down) = (from_centre(0.0, size.width), from_centre(y as f32, size.height));
         let (grade, per_pixel) = (grade.copied(), 1.0 / size.width as f32);
-        dispatch!(level, simd => for (vector, bytes) in row.chunks_mut(LANES * 4).enumerate() {
-            let sum = self.sum.get(simd, vector);
-            let mut color = each!(i in 3 => sum[i].min(255.0));
+        dispatch!(level, simd => for (vector, (bytes, sum)) in row.chunks_mut(LANES * 4).zip(self.sum.vectors()).enumerate() {
+            let mut color = each!(i in 3 => sum[i].floats(simd).min(255.0));
             if let Some(grade) = &grade {
                 let across = floats(by_lane!(simd, lane => lane) + (vector * LANES) as i32) * per_pixel + left;
                 color = graded(grade, color, across * across + down * down);

@@ -39,18 +39,11 @@ impl Line {
         self.0.iter_mut().for_each(|channel| channel.resize(len.max(channel.len()), Stored::default()));
     }
 
+    /// Its vectors of pixels.
     #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S, vector: usize) -> [Floats<S>; 3] {
-        each!(i in 3 => self.0[i][vector].floats(simd))
-    }
-
-    /// Adds to a vector of pixels, or if `first`, replaces it.
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, vector: usize, color: [Floats<S>; 3], first: bool) {
-        for (channel, value) in self.0.iter_mut().zip(color) {
-            let sum = &mut channel[vector];
-            *sum = Stored::of(if first { value } else { sum.floats(value.simd) + value });
-        }
+    pub fn vectors(&mut self) -> impl Iterator<Item = [&mut Stored; 3]> {
+        let [red, green, blue] = &mut self.0;
+        red.iter_mut().zip(green).zip(blue).map(|((red, green), blue)| [red, green, blue])
     }
 
     /// Adds `gain` times the mix of two rows of `source` that `tap` reads for row `y` of `height`.
@@ -68,30 +61,37 @@ impl Line {
         let (upper, share) = ((position >> 16) as usize, (position >> 8 & 0xff) as u16);
         let rows = source.row(upper).iter().zip(source.row(upper + 1));
         let gain = gain.map(|gain| gain / 256.0);
-        dispatch!(level, simd => for (vector, (upper, lower)) in rows.enumerate() {
+        dispatch!(level, simd => for (sums, (upper, lower)) in self.vectors().zip(rows) {
             let (upper, lower) = (split_bytes(upper.ints(simd)), split_bytes(lower.ints(simd)));
             let [red_blue, green]: [Ints<_>; 2] = each!(i in 2 => (upper[i] * (256 - share) + lower[i] * share).bitcast());
             let color = [red_blue, green, red_blue >> 16];
-            self.add(vector, each!(i in 3 => floats(color[i] & 0xffff) * gain[i]), first);
+            add(sums, each!(i in 3 => floats(color[i] & 0xffff) * gain[i]), first);
         });
     }
 
     /// Adds `source`, read between its pixels, to the first `vectors`.
     #[inline(never)]
     pub fn add_columns(&mut self, level: Level, source: &Line, at: Axis, vectors: usize, first: bool) {
-        let tables: [&[f32]; 3] = each!(i in 3 => bytemuck::cast_slice(&source.0[i]));
+        let tables: [&[f32]; 3] = each!(i in 3 => bytemuck::cast_slice(&source.0[i][..source.0[0].len()]));
         let step = at.step();
         dispatch!(level, simd => {
             let steps = by_lane!(simd, lane => lane) * step;
-            for vector in 0..vectors {
+            for (vector, sums) in (0..vectors).zip(self.vectors()) {
                 let start = at.position(vector * LANES);
                 let positions = (steps + start).max(0).min(at.last);
                 let starts = each!(i in 4 => ((start + step * 4 * i as i32).max(0).min(at.last) >> 16) as usize);
                 let (window, share) = (Window::new(positions >> 16, starts), floats(positions & 0xffff) / 65536.0);
-                self.add(vector, each!(i in 3 => mix(window.read(tables[i]), window.read(&tables[i][1..]), share)), first);
+                add(sums, each!(i in 3 => mix(window.read(tables[i]), window.read(&tables[i][1..]), share)), first);
             }
         });
     }
+}
+
+/// Adds to a vector of pixels, or if `first`, replaces it.
+#[inline(always)]
+fn add<S: Simd>(sums: [&mut Stored; 3], color: [Floats<S>; 3], first: bool) {
+    let color = if first { color } else { each!(i in 3 => sums[i].floats(color[i].simd) + color[i]) };
+    [*sums[0], *sums[1], *sums[2]] = each!(i in 3 => Stored::of(color[i]));
 }
 
 /// Where a tap reads along one axis, in pixels of its source.

@@ -108,7 +108,7 @@ struct Job<'a> {
     /// Its first pixel.
     origin: [i32; 2],
     samples: usize,
-    quantiser: Quantiser,
+    quantiser: &'a Quantiser,
 }
 
 impl Job<'_> {
@@ -155,45 +155,15 @@ struct Tile {
 pub struct Tiles(Vec<Tile>);
 
 impl Tiles {
-    /// Clears the surface and draws on it. Returns how many fragments were covered.
-    pub fn draw_world(&mut self, frame: &Frame, chunks: &[Chunk], surface: Surface, crew: &mut Crew) -> u64 {
-        let samples = if frame.target.multisample { 4 } else { 1 };
-        self.each_tile(frame, chunks, samples, surface, crew, |tile, job, rows, offset| {
-            tile.clear(job);
-            tile.draw(job);
-            tile.resolve(job, rows, offset);
-        })
-    }
-
-    /// Draws over what the surface holds. Returns how many fragments were covered.
-    pub fn draw_overlay(
+    /// Draws the `world` on a cleared surface, if it is given, and then the `overlay` over what the surface holds.
+    /// Returns how many fragments were covered.
+    pub fn draw(
         &mut self,
         frame: &Frame,
-        chunks: &[Chunk],
+        world: Option<&[Chunk]>,
+        overlay: &[Chunk],
         surface: Surface,
         crew: &mut Crew,
-    ) -> u64 {
-        if chunks.is_empty() {
-            return 0;
-        }
-        self.each_tile(frame, chunks, 1, surface, crew, |tile, job, rows, offset| {
-            if job.is_reached() {
-                tile.load(rows, offset);
-                tile.draw(job);
-                tile.resolve(job, rows, offset);
-            }
-        })
-    }
-
-    /// Calls `draw` with each tile's rows, and the byte in them at which it starts.
-    fn each_tile(
-        &mut self,
-        frame: &Frame,
-        chunks: &[Chunk],
-        samples: usize,
-        surface: Surface,
-        crew: &mut Crew,
-        draw: fn(&mut Tile, &Job, &mut [&mut [u8]; TILE], usize),
     ) -> u64 {
         if self.0.len() != crew.threads() {
             self.0 = bytemuck::zeroed_vec(crew.threads());
@@ -202,12 +172,8 @@ impl Tiles {
         crew.share_with(&mut self.0, surface.strips(), |tile, mut strip| {
             for column in 0..strip.rows[0].len().div_ceil(TILE * 4) {
                 let origin = [strip.first_column + column, strip.band].map(|tiles| (tiles * TILE) as i32);
-                draw(
-                    tile,
-                    &Job { frame, chunks, origin, samples, quantiser },
-                    &mut strip.rows,
-                    column * TILE * 4,
-                );
+                let overlay = Job { frame, chunks: overlay, origin, samples: 1, quantiser: &quantiser };
+                tile.draw_layers(world, &overlay, &mut strip.rows, column * TILE * 4);
             }
         });
         self.0.iter_mut().map(|tile| std::mem::take(&mut tile.fragments_covered)).sum()
@@ -230,6 +196,39 @@ impl Job<'_> {
 }
 
 impl Tile {
+    /// Fills `rows` from byte `offset`.
+    fn draw_layers(
+        &mut self,
+        world: Option<&[Chunk]>,
+        overlay: &Job,
+        rows: &mut [&mut [u8]; TILE],
+        offset: usize,
+    ) {
+        let overlaid = overlay.is_reached();
+        if world.is_none() && !overlaid {
+            return;
+        }
+        for row in rows.iter() {
+            [0, TILE * 2, TILE * 4 - 1]
+                .into_iter()
+                .for_each(|byte| prefetch(row.as_ptr().wrapping_add(offset + byte)));
+        }
+        if let Some(chunks) = world {
+            let job =
+                Job { chunks, samples: if overlay.frame.target.multisample { 4 } else { 1 }, ..*overlay };
+            self.clear(&job);
+            self.draw(&job);
+            self.resolve(&job);
+        } else {
+            self.copy_from(rows, offset);
+        }
+        if overlaid {
+            self.depths[..BLOCKS].fill(Stored::default());
+            self.draw(overlay);
+        }
+        self.copy_to(rows, offset);
+    }
+
     #[inline(never)]
     fn draw(&mut self, job: &Job) {
         let [column, band] = job.position();

@@ -89,7 +89,7 @@ impl Planes {
                         corners.uv[axis][corner].0[lane] = vertex.uv[axis].to_bits() as i32;
                     }
                     corners.distance[corner].0[lane] = triangle.distance[corner].to_bits() as i32;
-                    corners.color[corner].0[lane] = i32::from_le_bytes(vertex.color.to_array());
+                    corners.color[corner].0[lane] = bytemuck::cast(vertex.color);
                 }
             }
             dispatch!(job.frame.level, simd => self.set_up_pack(simd, job, look, &corners, pack));

@@ -7,30 +7,34 @@ use super::*;
 use crate::frame::Look;
 use crate::texture::{Footing, PackedTexture};
 
-/// Vectors whose texels are located before any is read. Short loops let the processor overlap cache misses.
+/// Vectors that go through each of three short loops together. Texels are asked for in the first and read in
+/// the last, so that cache misses overlap arithmetic.
 const GROUP: usize = 16;
 
-/// What is known of 16 fragments between the two loops.
+/// What is known of 16 fragments between the loops.
 #[derive(Clone, Copy, Zeroable)]
-struct Located {
+struct Progress {
     w: Stored,
     /// In the finer mip level, and in the coarser one.
     footings: [Footing; 2],
     /// The share of the coarser level.
     coarser: Stored,
+    /// The vertex colour, as [`Attribute::COLOR`].
+    tint: [Stored; 4],
+    clear_air: Stored,
     has_coarser: bool,
 }
 
 #[derive(Zeroable)]
-pub struct Shading([Located; GROUP]);
+pub struct Shading([Progress; GROUP]);
 
 struct Shader<'a> {
     look: Look,
     precision: Precision,
     planes: &'a Planes,
     texture: Option<&'a PackedTexture>,
-    /// What the mip bias multiplies a squared footprint by.
-    squared_bias: f32,
+
+    haze_color: [f32; 3],
 }
 
 /// The pixels and triangles of 16 fragments.
@@ -91,10 +95,13 @@ impl Shading {
     #[inline(never)]
     pub(super) fn shade(&mut self, job: &Job, look: &Look, planes: &Planes, fragments: &mut [Stored]) {
         let texture = look.material.texture.map(|texture| &job.frame.resources.textures[texture]);
-        let squared_bias = libm::exp2f(2.0 * look.material.mip_bias);
-        let shader = Shader { look: *look, precision: *job.frame.precision, planes, texture, squared_bias };
+
+        let haze_color =
+            look.haze.map_or([0.0; 3], |haze| [haze.color.r, haze.color.g, haze.color.b].map(f32::from));
+        let shader = Shader { look: *look, precision: *job.frame.precision, planes, texture, haze_color };
         for group in fragments.chunks_mut(GROUP) {
             shader.locate_all(job.frame.level, group, &mut self.0);
+            shader.tint_all(job.frame.level, group, &mut self.0);
             shader.color_all(job.frame.level, group, &self.0);
         }
     }
@@ -102,26 +109,42 @@ impl Shading {
 
 impl Shader<'_> {
     #[inline(never)]
-    fn locate_all(&self, level: Level, group: &[Stored], located: &mut [Located]) {
-        dispatch!(level, simd => for (fragments, located) in group.iter().zip(located) {
-            self.locate(&Fragments::new(simd, fragments), located);
+    fn locate_all(&self, level: Level, group: &[Stored], progress: &mut [Progress; GROUP]) {
+        dispatch!(level, simd => for index in 0..=group.len().min(GROUP) {
+            if let Some(fragments) = group.get(index) {
+                self.locate(&Fragments::new(simd, fragments), &mut progress[index]);
+            }
+            // A step behind, so as not to wait for the places.
+            if let (Some(texture), Some(previous)) = (self.texture, progress.get(index.wrapping_sub(1))) {
+                texture.prefetch(&previous.footings[0]);
+                if previous.has_coarser {
+                    texture.prefetch(&previous.footings[1]);
+                }
+            }
         });
     }
 
     #[inline(never)]
-    fn color_all(&self, level: Level, group: &mut [Stored], located: &[Located]) {
-        dispatch!(level, simd => for (fragments, located) in group.iter_mut().zip(located) {
-            *fragments = Stored::of(self.color(&Fragments::new(simd, fragments), located));
+    fn tint_all(&self, level: Level, group: &[Stored], progress: &mut [Progress]) {
+        dispatch!(level, simd => for (fragments, progress) in group.iter().zip(progress) {
+            self.tint(&Fragments::new(simd, fragments), progress);
+        });
+    }
+
+    #[inline(never)]
+    fn color_all(&self, level: Level, group: &mut [Stored], progress: &[Progress]) {
+        dispatch!(level, simd => for (fragments, progress) in group.iter_mut().zip(progress) {
+            *fragments = Stored::of(self.color(simd, progress));
         });
     }
 
     #[inline(always)]
-    fn locate<S: Simd>(&self, at: &Fragments<S>, located: &mut Located) {
+    fn locate<S: Simd>(&self, at: &Fragments<S>, progress: &mut Progress) {
         let (simd, material) = (at.x.simd, &self.look.material);
         let inverse_w = self.planes.read(Attribute::InverseW, &at.triangles);
         // With several samples a pixel's centre may lie outside its triangle, even beyond the horizon.
         let w = 1.0 / at.on(inverse_w).max(1e-7);
-        located.w = Stored::of(w);
+        progress.w = Stored::of(w);
         let Some(texture) = self.texture else { return };
         let planes = each!(axis in 2 => self.planes.read(Attribute::UV[axis], &at.triangles));
         let uv = each!(axis in 2 => at.on(planes[axis]) * w);
@@ -129,24 +152,24 @@ impl Shader<'_> {
         let smooth = material.filter != Filter::Nearest;
 
         let mut level = Ints::splat(simd, 0);
-        located.has_coarser = false;
-        if texture.levels > 1 {
-            let last = texture.levels as i32 - 1;
-            let steps = at.steps(planes, inverse_w, texture.size.to_vec2().into());
+        progress.has_coarser = false;
+        if texture.last_level > 0 {
+            let last = texture.last_level;
+            let steps = at.steps(planes, inverse_w, texture.sides.into());
             let exact = self.mip_level(steps).max(0.0).min(last as f32);
             if material.filter == Filter::Trilinear {
                 level = exact.to_int();
                 let coarser = exact - floats(level);
-                located.coarser = Stored::of(coarser);
-                located.has_coarser = coarser.simd_gt(0.0).any_true();
-                if located.has_coarser {
-                    located.footings[1] = texture.locate(texel, (level + 1).min(last), material.wrap, true);
+                progress.coarser = Stored::of(coarser);
+                progress.has_coarser = coarser.simd_gt(0.0).any_true();
+                if progress.has_coarser {
+                    progress.footings[1] = texture.locate(texel, (level + 1).min(last), material.wrap, true);
                 }
             } else {
                 level = (exact + 0.5).to_int();
             }
         }
-        located.footings[0] = texture.locate(texel, level, material.wrap, smooth);
+        progress.footings[0] = texture.locate(texel, level, material.wrap, smooth);
     }
 
     #[inline(always)]
@@ -164,7 +187,7 @@ impl Shader<'_> {
             }
         };
         // With the bias inside, the nearest level changes at powers of two, where the rough logarithm is exact.
-        let squared = squared * self.squared_bias;
+        let squared = squared * self.look.squared_bias;
         if self.look.material.filter == Filter::Trilinear {
             log2(squared) * 0.5
         } else {
@@ -173,44 +196,54 @@ impl Shader<'_> {
     }
 
     #[inline(always)]
-    fn color<S: Simd>(&self, at: &Fragments<S>, located: &Located) -> Ints<S> {
-        let simd = at.x.simd;
-        let (w, with_alpha) = (located.w.floats(simd), self.look.material.blend != Blend::Opaque);
+    fn tint<S: Simd>(&self, at: &Fragments<S>, progress: &mut Progress) {
+        let w = progress.w.floats(at.x.simd);
+        let scale = if self.precision.perspective_color { w } else { Floats::splat(w.simd, 1.0) };
+        [progress.tint[0], progress.tint[1], progress.tint[2]] =
+            each!(i in 3 => Stored::of(at.value(self.planes, Attribute::COLOR[i]) * scale));
+        if self.look.material.blend != Blend::Opaque {
+            progress.tint[3] = Stored::of(at.value(self.planes, Attribute::Alpha) * scale);
+        }
+        let Some(haze) = self.look.haze else { return };
+        progress.clear_air = Stored::of(unit(if self.look.haze_follows_w(&self.precision) {
+            clear_air(haze.curve, w)
+        } else {
+            let value = at.value(self.planes, Attribute::Haze);
+            match self.precision.haze {
+                HazeSampling::PerPixel => clear_air(haze.curve, value),
+                HazeSampling::PerVertex => value * w,
+                HazeSampling::ScreenLinear => value,
+            }
+        }));
+    }
+
+    #[inline(always)]
+    fn color<S: Simd>(&self, simd: S, progress: &Progress) -> Ints<S> {
+        let with_alpha = self.look.material.blend != Blend::Opaque;
         let mut texel = [Floats::splat(simd, PackedTexture::WHITE); 4];
         if let Some(texture) = self.texture {
-            texel = texture.filter(simd, &located.footings[0], with_alpha);
-            if located.has_coarser {
-                let coarser = texture.filter(simd, &located.footings[1], with_alpha);
-                texel = each!(i in 4 => mix(texel[i], coarser[i], located.coarser.floats(simd)));
+            texel = texture.filter(simd, &progress.footings[0], with_alpha);
+            if progress.has_coarser {
+                let coarser = texture.filter(simd, &progress.footings[1], with_alpha);
+                texel = each!(i in 4 => mix(texel[i], coarser[i], progress.coarser.floats(simd)));
             }
         }
-        let scale = if self.precision.perspective_color { w } else { Floats::splat(simd, 1.0) };
-        let mut color = each!(i in 3 => self.tinted(at, texel[i] * scale, i));
-        if let Some(haze) = self.look.haze {
-            let clear = unit(if self.look.haze_follows_w(&self.precision) {
-                clear_air(haze.curve, w)
-            } else {
-                let value = at.value(self.planes, Attribute::Haze);
-                match self.precision.haze {
-                    HazeSampling::PerPixel => clear_air(haze.curve, value),
-                    HazeSampling::PerVertex => value * w,
-                    HazeSampling::ScreenLinear => value,
-                }
-            });
-            color =
-                each!(i in 3 => mix(Floats::splat(simd, haze.color.to_array()[i].into()), color[i], clear));
+        let mut color = each!(i in 3 => tinted(texel[i], &progress.tint[i]));
+        if self.look.haze.is_some() {
+            let clear_air = progress.clear_air.floats(simd);
+            color = each!(i in 3 => mix(Floats::splat(simd, self.haze_color[i]), color[i], clear_air));
         }
         let alpha = match with_alpha {
-            true => rounded(self.tinted(at, texel[3] * scale, 3)) << 24,
+            true => rounded(tinted(texel[3], &progress.tint[3])) << 24,
             false => Ints::splat(simd, OPAQUE),
         };
         pack(color, alpha)
     }
+}
 
-    #[inline(always)]
-    fn tinted<S: Simd>(&self, at: &Fragments<S>, texel: Floats<S>, channel: usize) -> Floats<S> {
-        (texel * at.value(self.planes, Attribute::COLOR[channel])).max(0.0).min(255.0)
-    }
+#[inline(always)]
+fn tinted<S: Simd>(texel: Floats<S>, tint: &Stored) -> Floats<S> {
+    (texel * tint.floats(texel.simd)).max(0.0).min(255.0)
 }
 
 /// Exact at powers of two, and straight between them.

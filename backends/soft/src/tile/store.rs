@@ -123,40 +123,46 @@ impl Tile {
         }
     }
 
-    /// Averages the samples, and copies the pixels into `rows` from byte `offset`.
+    /// Averages each pixel's samples, leaving one.
     #[inline(never)]
-    pub(super) fn resolve(&mut self, job: &Job, rows: &mut [&mut [u8]; TILE], offset: usize) {
-        dispatch!(job.frame.level, simd => {
-            if job.samples > 1 {
-                for block in 0..BLOCKS {
-                    let [a, b, c, d] = each!(sample in 4 => split_bytes(self.colors[block * 4 + sample].ints(simd)));
-                    let mean = join_bytes(each!(i in 2 => (a[i] + b[i] + c[i] + d[i] + 2) >> 2));
-                    self.colors[block] = Stored::of(job.quantiser.cut(mean));
-                }
-            }
-            let pieces: &[Piece] = bytemuck::cast_slice(&self.colors);
-            for (y, row) in rows.iter_mut().enumerate() {
-                let line: [Piece; BLOCKS_ACROSS] = std::array::from_fn(|x| pieces[piece_of(x, y)]);
-                let row = row.get_mut(offset..).unwrap_or_default();
-                match row.first_chunk_mut::<{ TILE * 4 }>() {
-                    Some(whole) => whole.copy_from_slice(line.as_flattened()),
-                    None => row.copy_from_slice(&line.as_flattened()[..row.len()]),
-                }
-            }
+    pub(super) fn resolve(&mut self, job: &Job) {
+        if job.samples == 1 {
+            return;
+        }
+        dispatch!(job.frame.level, simd => for block in 0..BLOCKS {
+            let [a, b, c, d] = each!(sample in 4 => split_bytes(self.colors[block * 4 + sample].ints(simd)));
+            let mean = join_bytes(each!(i in 2 => (a[i] + b[i] + c[i] + d[i] + 2) >> 2));
+            self.colors[block] = Stored::of(job.quantiser.cut(mean));
         });
     }
 
-    /// Takes the pixels of `rows` from byte `offset`, with one sample each and nothing in the depth buffer.
-    pub(super) fn load(&mut self, rows: &[&mut [u8]; TILE], offset: usize) {
+    #[inline(never)]
+    pub(super) fn copy_to(&mut self, rows: &mut [&mut [u8]; TILE], offset: usize) {
+        self.exchange(rows, offset, |own, theirs| theirs.copy_from_slice(own));
+    }
+
+    #[inline(never)]
+    pub(super) fn copy_from(&mut self, rows: &mut [&mut [u8]; TILE], offset: usize) {
+        self.exchange(rows, offset, |own, theirs| own.copy_from_slice(theirs));
+    }
+
+    /// Pairs the bytes of each row of each block with those of `rows`, from byte `offset`.
+    #[inline(always)]
+    fn exchange(&mut self, rows: &mut [&mut [u8]; TILE], offset: usize, copy: impl Fn(&mut [u8], &mut [u8])) {
         let pieces: &mut [Piece] = bytemuck::cast_slice_mut(&mut self.colors);
-        for (y, row) in rows.iter().enumerate() {
-            let row = row.get(offset..).unwrap_or_default();
-            let mut line = [Piece::default(); BLOCKS_ACROSS];
+        for (y, row) in rows.iter_mut().enumerate() {
+            let own = pieces[piece_of(0, y)..=piece_of(BLOCKS_ACROSS - 1, y)].as_flattened_mut();
+            let row = row.get_mut(offset..).unwrap_or_default();
             let len = row.len().min(TILE * 4);
-            line.as_flattened_mut()[..len].copy_from_slice(&row[..len]);
-            line.into_iter().enumerate().for_each(|(x, piece)| pieces[piece_of(x, y)] = piece);
+            let (whole, rest) = row[..len].as_chunks_mut::<{ size_of::<Piece>() }>();
+            let mut own = own.chunks_mut(size_of::<Stored>());
+            for (theirs, own) in whole.iter_mut().zip(&mut own) {
+                copy(&mut own[..theirs.len()], theirs);
+            }
+            if let Some(own) = own.next() {
+                copy(&mut own[..rest.len()], rest);
+            }
         }
-        self.depths[..BLOCKS].fill(Stored::default());
     }
 }
 
