@@ -1,0 +1,173 @@
+//! A small world, and a shell with no screen.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+
+use glam::{Vec2, Vec3, vec2, vec3};
+use grapnel_cook::{Profile, Source, ir};
+use grapnel_game::{Button, Game, Mode, Setup, Storage};
+use grapnel_hal::*;
+use grapnel_scene::Pack;
+use grapnel_sim::sites::{Build, GiantSite, Sites, Stand};
+use grapnel_sim::skeleton::Skeleton;
+
+/// A walkway under a roof. It passes the nape of a giant, if there is one, 20 m from the start.
+fn arena(giants: usize) -> ir::World {
+    let giant = GiantSite { stand: Stand::default(), build: Build::Lanky, height: 12.0 };
+    let deck = Skeleton::giant(giant.build).nape_at_rest().y * giant.height;
+    let slab = |west: f32, east: f32, y: f32| {
+        let corners =
+            [(west, -150.0), (west, 150.0), (east, 150.0), (east, -150.0)].map(|(x, z)| vec3(x, y, z));
+        [[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|corner| corners[corner]))
+    };
+    let collision = [slab(-150.0, 150.0, 0.0), slab(1.5, 6.0, deck), slab(-150.0, 150.0, 35.0)].concat();
+    let corner = |&position: &Vec3| ir::Vertex {
+        position,
+        normal: Vec3::Y,
+        uv: Vec2::ZERO,
+        color: [128, 128, 128, 255],
+    };
+    let patch = |level| ir::Patch {
+        surface: 0,
+        level,
+        anchor: Vec3::ZERO,
+        vertices: collision.iter().flatten().map(corner).collect(),
+        triangles: (0..collision.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect(),
+    };
+    ir::World {
+        surfaces: vec![ir::Surface::default()],
+        patches: vec![patch(ir::Level::Near)],
+        sites: Sites {
+            spawn: Stand { position: vec3(2.4, deck, 20.0), yaw: 0.0 },
+            giants: vec![giant; giants],
+            route: vec![
+                vec3(0.0, 20.0, -60.0),
+                vec3(60.0, 20.0, 0.0),
+                vec3(0.0, 20.0, 60.0),
+                vec3(-60.0, 20.0, 0.0),
+            ],
+            radius: 140.0,
+            ..Sites::default()
+        },
+        daylight: ir::Daylight { to_sun: Vec3::Y, sun: Vec3::ONE, ..ir::Daylight::default() },
+        collision,
+        ..ir::World::default()
+    }
+}
+
+/// The arena, cooked once for each profile.
+pub fn pack(profile: &'static str, giants: usize) -> Pack {
+    static COOKED: LazyLock<Mutex<BTreeMap<(&str, usize), Pack>>> = LazyLock::new(Mutex::default);
+    let cook = || {
+        let source =
+            || Source { name: "arena".into(), hash: [0; 32].into(), world: arena(giants), lit: true };
+        grapnel_cook::cook(&Profile::named(profile).unwrap(), source, &|_| ()).unwrap().pack
+    };
+    COOKED.lock().unwrap().entry((profile, giants)).or_insert_with(cook).clone()
+}
+
+/// Takes every valid list, and neither draws nor allocates.
+pub struct Blank(Capabilities);
+
+impl Backend for Blank {
+    fn capabilities(&self) -> &Capabilities {
+        &self.0
+    }
+    fn create_mesh(&mut self, _: MeshId, _: &Mesh) -> Result<()> {
+        Ok(())
+    }
+    fn destroy_mesh(&mut self, _: MeshId) {}
+    fn create_texture(&mut self, _: TextureId, _: &Texture) -> Result<()> {
+        Ok(())
+    }
+    fn destroy_texture(&mut self, _: TextureId) {}
+    fn submit(&mut self, _: &CommandList) -> Result<FrameStats> {
+        Ok(FrameStats::default())
+    }
+    fn read_back(&mut self, _: Screen, _: &mut Image) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Files that several games can open in turn.
+#[derive(Clone, Default)]
+pub struct Card(pub Rc<RefCell<BTreeMap<String, Vec<u8>>>>);
+
+impl Storage for Card {
+    fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>, String> {
+        self.0.borrow_mut().read(name)
+    }
+    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), String> {
+        self.0.borrow_mut().write(name, bytes)
+    }
+}
+
+pub struct Rig {
+    pub game: Game,
+    pub device: Device<Blank>,
+    /// Frames a second.
+    pub rate: u32,
+    now: Duration,
+}
+
+impl Rig {
+    pub fn new(profile: &'static str) -> Self {
+        Self::with(pack(profile, 1), Mode::Play, &Card::default())
+    }
+
+    pub fn with(pack: Pack, mode: Mode, card: &Card) -> Self {
+        let mut device = Device::new(Blank(Capabilities::full("blank")));
+        let setup = Setup { mode, storage: Box::new(card.clone()), ..Setup::default() };
+        Self { game: Game::new(pack, &mut device, setup).unwrap(), device, rate: 60, now: Duration::ZERO }
+    }
+
+    /// Runs one frame, whose list must be valid.
+    pub fn frame(&mut self) -> &CommandList {
+        self.game.update(self.now);
+        self.now += Duration::from_secs(1) / self.rate;
+        let list = self.game.draw(&mut self.device).unwrap();
+        self.device.submit(list).unwrap();
+        list
+    }
+
+    pub fn wait(&mut self, frames: u32) {
+        (0..frames).for_each(|_| _ = self.frame());
+    }
+
+    /// Runs frames until `done`, which must come within ten seconds.
+    pub fn until(&mut self, done: impl Fn(&Game) -> bool) {
+        for _ in 0..10 * self.rate {
+            if done(&self.game) {
+                return;
+            }
+            self.frame();
+        }
+        panic!("still on {:?}, at {}", self.game.page(), self.game.sim().player.position);
+    }
+
+    /// Presses and lets go of each button in turn, within one frame each.
+    pub fn press(&mut self, buttons: &[Button]) {
+        for &button in buttons {
+            [true, false].into_iter().for_each(|down| self.game.controls().set(button, down));
+            self.frame();
+        }
+    }
+
+    /// Touches a pixel and lifts off, within one frame.
+    pub fn tap(&mut self, screen: Screen, x: f32, y: f32) {
+        self.game.controls().touch(99, screen, vec2(x, y));
+        self.game.controls().lift(99);
+        self.frame();
+    }
+
+    /// With the player running forward, calls `cut` at the nape and waits for the results.
+    pub fn finish_run(&mut self, cut: impl FnOnce(&mut Self)) {
+        self.until(|game| game.sim().nearest_giant().is_some_and(|(_, metres)| metres < 4.2));
+        cut(self);
+        self.until(|game| game.page() == grapnel_game::Page::Results);
+        self.wait(self.rate);
+    }
+}
