@@ -22,7 +22,7 @@ pub struct FrameArgs {
     /// Look from a point toward another, with a vertical field in degrees; hides the interface unless --screen is given
     #[arg(long, value_name = "px,py,pz,tx,ty,tz,fov", allow_hyphen_values = true)]
     pub view: Option<Viewpoint>,
-    /// The screen to show: loading, title, play, pause, settings, controls or results [default: play]
+    /// The screen to show: loading, title, play, pause, settings, controls, results or emblem [default: play]
     #[arg(long, value_name = "NAME", conflicts_with = "no_ui")]
     pub screen: Option<Page>,
     /// Draw the world alone

@@ -17,7 +17,10 @@ const EYE_SEPARATION: f32 = 0.18;
 impl Game {
     /// Builds the frame, for the shell to submit to `device`. A second screen is in it only if it has changed.
     pub fn draw(&mut self, device: &mut Device) -> Result<&CommandList, Error> {
-        self.venue.typeface.fit(device, self.venue.size)?;
+        let size = self.venue.size;
+        self.venue
+            .typeface
+            .fit(device, if self.flow.page == Page::Emblem { ui::emblem_screen(size) } else { size })?;
         self.venue.scene.pump(device)?;
         let (view, blend) = self.view();
         let page = if let Mode::Unattended { page, .. } = self.mode { page } else { Some(self.flow.page) };
@@ -40,6 +43,7 @@ impl Game {
             let piloted = self.race.piloted;
             match page {
                 Page::Loading => ui::loading(painter, Some(0.6), "Loading the town"),
+                Page::Emblem => ui::emblem(painter, *size),
                 Page::Play => self.hud.draw(
                     painter,
                     &pages,

@@ -26,16 +26,26 @@ pub enum Page {
     Controls,
     /// A run's time against the best.
     Results,
+    /// The logo alone, for an icon. Play never comes to it.
+    Emblem,
 }
 
 impl Page {
     /// Every page.
-    pub const ALL: [Self; 7] =
-        [Self::Loading, Self::Title, Self::Play, Self::Pause, Self::Settings, Self::Controls, Self::Results];
+    pub const ALL: [Self; 8] = [
+        Self::Loading,
+        Self::Title,
+        Self::Play,
+        Self::Pause,
+        Self::Settings,
+        Self::Controls,
+        Self::Results,
+        Self::Emblem,
+    ];
 
     /// The name that [`FromStr`] takes.
     pub const fn name(self) -> &'static str {
-        ["loading", "title", "play", "pause", "settings", "controls", "results"][self as usize]
+        ["loading", "title", "play", "pause", "settings", "controls", "results", "emblem"][self as usize]
     }
 }
 
@@ -44,7 +54,7 @@ impl FromStr for Page {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         let found = Self::ALL.into_iter().find(|page| page.name().eq_ignore_ascii_case(name.trim()));
-        found.ok_or("expected loading, title, play, pause, settings, controls or results")
+        found.ok_or("expected loading, title, play, pause, settings, controls, results or emblem")
     }
 }
 
@@ -153,7 +163,7 @@ impl Flow {
     pub fn items(&self) -> &'static [Item] {
         use Item::*;
         match self.page {
-            Page::Loading | Page::Play => &[],
+            Page::Loading | Page::Play | Page::Emblem => &[],
             Page::Title if self.can_quit => &[Start, Settings, Controls, Quit],
             Page::Title => &[Start, Settings, Controls],
             Page::Pause => &[Resume, Restart, Settings, Controls, Title],
@@ -203,7 +213,7 @@ impl Flow {
         let pressed = |buttons: &[Button]| controls.pressed.any(buttons);
         let items = self.items();
         match self.page {
-            Page::Loading => None,
+            Page::Loading | Page::Emblem => None,
             Page::Play => {
                 let mut taps = controls.fingers(layout.panel_screen()).filter(|finger| finger.landed);
                 let on_key = |at: Vec2| layout.pause_key().is_some_and(|key| key.contains(at / layout.scale));

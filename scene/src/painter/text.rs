@@ -104,7 +104,7 @@ impl Painter<'_> {
         let (start, stretch) =
             (self.snap(at + vec2(-back, pen.style.height() * 0.5)), self.scale / self.sheet.scale);
         let drop = self.snap(vec2(0.0, 0.7)).y;
-        let shadow = Color::rgba(8, 10, 16, (u16::from(pen.color.a) * 5 / 8) as u8);
+        let shadow = Color::rgba(8, 10, 16, (u16::from(pen.color.a) * 3 / 4) as u8);
         let mut width = 0.0;
         for (down, color) in [(drop, shadow), (0.0, pen.color)].into_iter().skip(usize::from(!pen.shadow)) {
             let (sheet, ink, origin) = (self.sheet, self.ink(color), start + vec2(0.0, down));

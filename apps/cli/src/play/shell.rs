@@ -44,7 +44,9 @@ impl Shell {
     pub fn open(event_loop: &ActiveEventLoop, args: &Args, registry: &Registry, pack: Pack) -> Result<Self> {
         let follows_window = args.size.is_none() && session::follows_window(&pack);
         let own = screens::stacked(args.size.unwrap_or(pack.tuning().screen), pack.tuning().second_screen);
-        let zoom = if own.width <= 480 && own.height <= 480 { 2 } else { 1 };
+        let monitor = event_loop.primary_monitor();
+        let room = monitor.map_or(900, |monitor| monitor.size().to_logical(monitor.scale_factor()).height);
+        let zoom = if own.width <= 480 && own.height * 2 + 60 <= room { 2 } else { 1 };
         let attributes = Window::default_attributes()
             .with_title("Grapnel")
             .with_inner_size(LogicalSize::new(own.width * zoom, own.height * zoom));

@@ -61,12 +61,9 @@ impl Chart<'_> {
         }
         for (index, giant) in self.giants.iter().enumerate() {
             let at = on_screen(locate(self.map, giant.stand.position));
-            if pins.felled & 1 << index == 0 {
-                painter.disc(at, 4.2, INK.with_alpha(200));
-                diamond(painter, at, 3.6, EMBER);
-            } else {
-                diamond(painter, at, 2.6, MUTED.with_alpha(130));
-            }
+            let (radius, color) = if pins.felled & 1 << index == 0 { (3.6, EMBER) } else { (2.8, MUTED) };
+            painter.disc(at, 4.2, INK.with_alpha(200));
+            diamond(painter, at, radius, color);
         }
         if let Some(ghost) = pins.ghost {
             painter.ring(on_screen(ghost), 3.0, 1.2, SKY);

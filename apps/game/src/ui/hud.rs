@@ -74,7 +74,7 @@ impl Hud {
 
         let projector = Projector::new(moment.view, screen);
         marks::wires(painter, &projector, sim, screen.inset(10.0, 10.0));
-        marks::quarry(painter, &projector, sim, screen.inset(26.0, 62.0));
+        marks::quarry(painter, &projector, sim, screen.inset(26.0, 52.0));
 
         painter.text(&Label::new(Time(sim.run.ticks)), frame.min + vec2(0.0, 8.0), FIGURE.shadowed());
         if let Some(best) = pages.best.filter(|_| !pages.layout.is_dual()) {
@@ -151,8 +151,8 @@ fn coach(painter: &mut Painter, pages: &Pages, seconds: f32) {
     for (index, line) in lines.into_iter().enumerate() {
         let shown = ease(0.0, 0.4, seconds - 0.6 - 0.15 * index as f32)
             * math::ramp(COACH_SECONDS, COACH_SECONDS - 1.0, seconds);
-        let at = pages.layout.main.at(0.0, 1.0) + vec2(MARGIN, -88.0 + 17.0 * index as f32);
-        faded(painter, shown, |painter| hints(painter, &[line], at));
+        let at = pages.layout.main.at(0.0, 1.0) + vec2(MARGIN + 1.0, -90.0 + 19.0 * index as f32);
+        faded(painter, shown, |painter| plated_hint(painter, line, at));
     }
 }
 

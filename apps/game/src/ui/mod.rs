@@ -1,5 +1,6 @@
 //! The interface: one set of parts, laid out for each presentation.
 
+mod cards;
 mod chart;
 mod hud;
 mod layout;
@@ -8,8 +9,9 @@ mod marks;
 mod pages;
 mod parts;
 
+pub(crate) use self::cards::{emblem, emblem_screen, loading, notice};
 pub(crate) use self::chart::{Chart, Pins};
 pub(crate) use self::hud::{Hud, Moment};
 pub(crate) use self::layout::Layout;
-pub(crate) use self::pages::{Pages, loading, notice};
+pub(crate) use self::pages::Pages;
 pub(crate) use self::parts::INK;

@@ -58,7 +58,7 @@ impl Pages {
     /// Draws the second screen.
     pub fn draw_second(&self, painter: &mut Painter, chart: &Chart) {
         match self.flow.page {
-            Page::Loading => {}
+            Page::Loading | Page::Emblem => {}
             Page::Play => self.navigator(painter, chart),
             _ => self.panel(painter, chart),
         }
@@ -262,40 +262,6 @@ impl Pages {
         pause_sign(painter, key.centre() - vec2(0.0, 6.0), PAPER);
         painter.text("PAUSE", key.centre() + vec2(0.0, 9.0), CAPTION.centred());
     }
-}
-
-/// The loading page, with `progress` from 0 to 1 and a line or a few under it.
-pub(crate) fn loading(painter: &mut Painter, progress: Option<f32>, words: &str) {
-    let (screen, width) = (painter.area(), painter.measure("GRAPNEL", Style::Display));
-    let at = (screen.at(0.5, 0.42) - vec2(width * 0.5, 0.0)).map(floor);
-    if let Some(progress) = progress {
-        painter.line(
-            [at + vec2(0.0, WIRE_DROP), at + vec2(width + 4.0, WIRE_DROP)],
-            1.0,
-            MUTED.with_alpha(60),
-        );
-        logo(painter, at, progress.clamp(0.0, 1.0));
-    } else {
-        painter.text("GRAPNEL", at, Pen { color: MUTED.with_alpha(90), ..DISPLAY });
-    }
-    let area = Area::new(screen.centre().x - 170.0, at.y + 44.0, 340.0, 0.0);
-    painter.paragraph(
-        words,
-        area,
-        Pen { color: if progress.is_some() { MUTED } else { PAPER }, ..BODY }.centred(),
-    );
-}
-
-/// A message at the top of the screen, `age` seconds old, that goes at `life`.
-pub(crate) fn notice(painter: &mut Painter, words: &str, age: f32, life: f32) {
-    let (screen, shown) = (painter.area(), ease(0.0, 0.25, age) * math::ramp(life, life - 0.4, age));
-    let width = math::min(painter.measure(words, Style::Body) + 1.0, screen.size().x - 60.0);
-    let height = painter.paragraph_height(words, width, Style::Body);
-    let text = Area::new(floor(screen.centre().x - width * 0.5), 4.0 + 8.0 * shown, width, height);
-    faded(painter, shown, |painter| {
-        painter.rounded(text.inset(-11.0, -5.0), 5.0, PAPER);
-        painter.paragraph(words, text, Pen { color: INK, ..BODY }.centred());
-    });
 }
 
 fn name(item: Item) -> &'static str {

@@ -96,11 +96,13 @@ pub fn pause_sign(painter: &mut Painter, centre: Vec2, color: Color) {
     }
 }
 
+fn key_width(painter: &Painter, name: &str) -> f32 {
+    if name.chars().count() == 1 { KEY_HEIGHT } else { painter.measure(name, Style::Caption) + 8.0 }
+}
+
 /// A button's name on a key that starts at `at`. Gives its width.
 pub fn key(painter: &mut Painter, name: &str, at: Vec2) -> f32 {
-    let symbol = !name.is_ascii() && name.chars().count() == 1;
-    let width =
-        if name.len() == 1 || symbol { KEY_HEIGHT } else { painter.measure(name, Style::Caption) + 8.0 };
+    let (width, symbol) = (key_width(painter, name), !name.is_ascii());
     let area = painter.aligned(Area::new(at.x, at.y - KEY_HEIGHT * 0.5, width, KEY_HEIGHT));
     painter.rounded(area, if symbol { KEY_HEIGHT * 0.5 } else { 3.0 }, PAPER);
     let point = |x, y| area.centre() + vec2(x, y);
@@ -131,8 +133,17 @@ pub fn keys(painter: &mut Painter, names: &[&str], at: Vec2) -> f32 {
 pub fn hints(painter: &mut Painter, hints: &[(&[&str], &str)], mut at: Vec2) {
     for (names, action) in hints {
         at.x += keys(painter, names, at) + 2.0;
-        at.x += painter.text(action, at, Pen { color: PAPER, ..CAPTION }.shadowed()) + 12.0;
+        at.x += painter.text(action, at, Pen { color: PAPER, ..CAPTION }) + 12.0;
     }
+}
+
+/// One of [`hints`] on a dark plate, to be read over the world.
+pub fn plated_hint(painter: &mut Painter, (names, action): (&[&str], &str), at: Vec2) {
+    let keys: f32 = names.iter().map(|name| key_width(painter, name) + 3.0).sum();
+    let width = keys + painter.measure(action, Style::Caption) + 10.0;
+    let plate = Area::new(at.x - 2.0, at.y - KEY_HEIGHT * 0.5 - 2.0, width, KEY_HEIGHT + 4.0);
+    painter.rounded(plate, 4.0, INK.with_alpha(165));
+    hints(painter, &[(names, action)], at);
 }
 
 /// A caption with a value under it.
@@ -149,11 +160,11 @@ pub fn logo(painter: &mut Painter, at: Vec2, drawn: f32) {
     let hook = [
         (3.0, 0.0),
         (-3.0, 5.6),
-        (-13.0, 7.4),
-        (-5.0, 3.4),
+        (-11.0, 7.6),
+        (-6.0, 2.8),
         (-3.0, 0.0),
-        (-5.0, -3.4),
-        (-13.0, -7.4),
+        (-6.0, -2.8),
+        (-11.0, -7.6),
         (-3.0, -5.6),
     ];
     painter.polygon(hook.map(|(x, y)| tip + vec2(x, y)), AMBER);
