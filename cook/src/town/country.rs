@@ -197,7 +197,11 @@ impl Country {
                 mesh.object(polar(section[1].0, TAU * part(first + 1, sectors)), |mesh| {
                     mesh.grid(width, section.len() - 1, |column, row| {
                         let Corner(point, uv, tint) = corner(first + column, row);
-                        Corner(point, uv.with_x(part(column, width)), tint)
+                        Corner(
+                            point,
+                            uv.with_x(((first / width % 8) as f32 + part(column, width)) / 8.0),
+                            tint,
+                        )
                     });
                 });
             }

@@ -32,14 +32,14 @@ use self::random::Random;
 use self::rows::Row;
 use crate::ir::{Alpha, Daylight, Level, Surface, World};
 
-/// Late afternoon: the sun stands 28° up, a little south of west.
+/// Late afternoon: the sun stands 25° up, a little south of west.
 const DAYLIGHT: Daylight = Daylight {
-    to_sun: vec3(-0.806_612, 0.469_472, 0.359_127),
-    sun: vec3(2.3, 1.6, 0.8),
-    above: vec3(0.37, 0.48, 0.76),
-    below: vec3(0.56, 0.44, 0.34),
+    to_sun: vec3(-0.827_953, 0.422_618, 0.368_629),
+    sun: vec3(2.25, 1.6, 0.86),
+    above: vec3(0.42, 0.52, 0.78),
+    below: vec3(0.62, 0.5, 0.38),
     zenith: [84, 134, 200],
-    haze: [214, 212, 208],
+    haze: [218, 212, 204],
     glow: [255, 222, 160],
 };
 

@@ -99,7 +99,7 @@ pub const SLATE_ROOF: Paint = SLATES.tinted(0x7c8aa0);
 pub const COPPER_ROOF: Paint = SLATES.tinted(0x74b4a0);
 pub const CLAYS: [u32; 8] = [0xe4885a, 0xd47450, 0xec9c64, 0xc46c50, 0xdc9064, 0xb47054, 0xd08458, 0xac8060];
 pub const SLATE_TINTS: [u32; 4] = [0x8490a4, 0x787e8c, 0x94949c, 0x7c9094];
-pub const LAWN: Paint = GRASS.tinted(0x93ac58);
+pub const LAWN: Paint = GRASS.tinted(0xa4b860);
 
 /// A rectangle of the atlas, in pixels.
 #[derive(Clone, Copy, Debug)]

@@ -10,8 +10,8 @@ use super::random::{Random, hash};
 use super::shapes::part;
 use crate::ir::Level;
 
-const LEAVES: [u32; 6] = [0x86ac48, 0x74a04c, 0x98b448, 0x68984c, 0x86ac48, 0xb4b444];
-const WOOD: Vec3 = rgb(0xb08c6c);
+const LEAVES: [u32; 6] = [0x94b854, 0x80ac58, 0xa8c058, 0x78a45c, 0x94b854, 0xbcbc54];
+const WOOD: Vec3 = rgb(0xb89874);
 
 /// A rounded mass of leaves.
 #[derive(Clone, Copy, Debug)]
