@@ -74,7 +74,7 @@ impl Country {
                 (0..40).map(candidate).filter(|&p| is_free(p)).max_by(|a, b| room(a).total_cmp(&room(b)));
             country.giant_trees.extend(best.map(|foot| GiantTree::new(foot, random)));
         }
-        for _ in 0..220 {
+        for _ in 0..180 {
             let foot = GROVE_MIDDLE + GROVE_REACH * polar(random.between(0.0, 1.0).sqrt(), random.about(PI));
             if foot.y.abs() > 9.0 {
                 country.trees.push(Tree::bush(foot, random));
@@ -153,7 +153,7 @@ impl Country {
         let shaded = from_grove(middle) < 1.6 || ring < 2;
         let cuts = match (wooded, shaded) {
             (true, _) => mesh.by_level([[9, 7], [7, 5], [3, 2], [1, 1]]),
-            (_, true) => mesh.by_level([[4, 4], [4, 4], [2, 1], [1, 1]]),
+            (_, true) => mesh.by_level([[3, 4], [3, 4], [2, 1], [1, 1]]),
             _ => mesh.by_level([[2, 4], [2, 4], [1, 1], [1, 1]]),
         };
         let cuts = if is_road(sector) && mesh.is_near() { [cuts[0], 2] } else { cuts };
@@ -164,7 +164,7 @@ impl Country {
                 let patch = noise(point.x / 31.0, point.z / 31.0, 1 << 20, self.salt) * 0.5 + 0.5;
                 let litter = (1.15 - from_grove(vec2(point.x, point.z))).clamp(0.0, 0.3) / 0.3 * patch;
                 match is_meadow {
-                    true => Vec3::new(0.92 + 0.16 * patch + 0.14 * litter, 1.0 - 0.14 * litter, 1.0),
+                    true => Vec3::new(0.98 + 0.2 * patch + 0.2 * litter, 1.08 - 0.06 * litter, 1.0),
                     false => Vec3::splat(0.94 + 0.1 * patch),
                 }
             });

@@ -124,8 +124,8 @@ impl House {
         let sunny = (right - left).perp().dot(DAYLIGHT.to_sun.xz()) > 0.0;
         match (sunny, on_street) {
             (true, true) => mesh.by_level([[2, self.storeys.min(3)], [1, 2], [1, 1], [1, 1]]),
-            (true, false) => mesh.by_level([[1, 2], [1, 1], [1, 1], [1, 1]]),
-            (false, _) => [1, 1],
+            (true, false) if mesh.is_ornate() && self.storeys > 2 => [1, 2],
+            _ => [1, 1],
         }
     }
 
@@ -198,10 +198,12 @@ impl House {
         for (corners, neighbour) in [([a, b, front], self.neighbours[1]), ([c, d, back], self.neighbours[0])]
         {
             let hidden_by = if mesh.is_distant() { 0.0 } else { self.rise };
-            let covered = neighbour.is_some_and(|height| height > self.eaves() + hidden_by);
-            let drawn_by_wall = mesh.is_distant();
-            let skipped = if self.gable_to_street { drawn_by_wall } else { covered };
-            if !skipped {
+            let needless = match self.gable_to_street {
+                // The distant wall has drawn it.
+                true => mesh.is_distant(),
+                false => neighbour.is_some_and(|height| height > self.eaves() + hidden_by),
+            };
+            if !needless {
                 self.gable(mesh, corners);
             }
         }
@@ -255,14 +257,14 @@ impl House {
             within(slopes[random.below(2)], random.pick(&[0.2, 0.35, 0.75]), random.between(0.6, 0.85));
         let top = self.eaves() + self.rise + random.between(0.5, 1.4);
         let brick = rgb(random.pick(&[0xd89478, 0xc08068, 0xe8dcc8]));
-        let odds = mesh.by_level([0.72, 0.5, 0.0, 0.0]);
+        let odds = mesh.by_level([0.62, 0.5, 0.0, 0.0]);
         if random.chance(odds) {
             self.chimney(mesh, foot, top, brick);
         }
         if !mesh.is_ornate() {
             return;
         }
-        if !self.gable_to_street && random.chance(0.42) {
+        if !self.gable_to_street && random.chance(0.36) {
             self.dormer(mesh, slopes[1], random.pick(&[0.35, 0.5, 0.65]));
         }
         props::at_the_door(mesh, self.frame(), self.facade.is_timber(), &mut random);
@@ -270,14 +272,13 @@ impl House {
 
     fn chimney(&self, mesh: &mut Mesh, foot: Vec3, top: f32, tint: Vec3) {
         let frame = Frame { origin: vec2(foot.x, foot.z), ..self.frame() };
-        let count = 4;
-        let outline = frame.polygon(0.62, count);
-        let indices = mesh.grid(count, 1, |side, row| {
-            let point = lift(outline[side % count], [foot.y - 0.9, top][row]);
+        let outline = frame.rect(0.9, 0.9);
+        let indices = mesh.grid(4, 1, |side, row| {
+            let point = lift(outline[side % 4], [foot.y - 0.9, top][row]);
             Corner(point, paint::FLUE.uv((side % 2) as f32, row as f32), tint)
         });
-        let rim = &indices[count + 1..];
-        (2..count).for_each(|last| mesh.triangle([rim[0], rim[last - 1], rim[last]]));
+        mesh.triangle([indices[5], indices[6], indices[7]]);
+        mesh.triangle([indices[5], indices[7], indices[8]]);
     }
 
     fn dormer(&self, mesh: &mut Mesh, slope: Quad, along: f32) {

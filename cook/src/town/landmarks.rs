@@ -13,7 +13,7 @@ use super::plan::{Block, Use};
 use super::props;
 use super::shapes::{centre, part, sides, upright};
 
-pub const SPIRE_HEIGHT: f32 = 74.0;
+const SPIRE_HEIGHT: f32 = 74.0;
 const SANDSTONE: Paint = ASHLAR.tinted(0xfce8c8).scaled(1.1);
 const GRANITE: Paint = ASHLAR.tinted(0xd0c8bc);
 
@@ -104,7 +104,7 @@ pub fn round_tower(
     stone: Paint,
     crown: Crown,
 ) {
-    let count = if radius > 6.0 { mesh.by_level([12, 8, 8, 6]) } else { mesh.by_level([8, 6, 6, 4]) };
+    let count = if radius > 6.0 { mesh.by_level([10, 8, 8, 6]) } else { mesh.by_level([8, 6, 6, 4]) };
     let (shaft, top) = (site.polygon(radius, count), heights.end);
     let gallery = top - (radius * 0.9).max(5.0);
     let Crown::Cone(roof) = crown else {
@@ -200,7 +200,8 @@ fn cathedral(mesh: &mut Mesh, frame: Frame) {
         mesh.bays(aisle, 6, LANCET, stone);
         mesh.bays(clerestory, 6, LANCET, stone);
         mesh.slab([aisle[3], aisle[2], clerestory[1], clerestory[0]], SLATE_ROOF);
-        for bay in [0, 3, 4, 5].into_iter().filter(|_| !mesh.is_distant()).collect::<Vec<_>>() {
+        let piers: &[_] = if mesh.is_distant() { &[] } else { &[0, 3, 4, 5] };
+        for &bay in piers {
             let pier = side.moved((-24.0 + 42.5 * part(bay, 6)) * forward, 14.0);
             pinnacle(mesh, pier, 0.0..18.0);
             flying_buttress(mesh, pier);

@@ -81,8 +81,8 @@ impl Town {
         let sites = sites::choose(&plan, &mut random.fork());
         Self {
             rows: rows::lay_out(&plan.blocks),
-            country: Country::new(&mut random.fork(), &sites::clearings(&sites, true)),
-            furniture: Furniture::new(&plan, &mut random.fork(), sites::clearings(&sites, false)),
+            country: Country::new(&mut random.fork(), &sites::glades(&sites)),
+            furniture: Furniture::new(&plan, &mut random.fork(), sites::clearings(&sites, 9.0)),
             plan,
             sites,
         }

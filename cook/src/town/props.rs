@@ -15,18 +15,18 @@ pub fn at_the_door(mesh: &mut Mesh, frame: Frame, jettied: bool, random: &mut Ra
     let x = random.pick(&[-2.6, 2.6]);
     let wall = if jettied { 0.65 } else { 0.0 };
     match random.below(32) {
-        0..=5 => {
+        0..=3 => {
             let board = upright(frame.at(x, wall), frame.at(x, wall + 1.3), 3.3..4.5);
             mesh.hanging(board, random.pick(&SIGNS), Vec3::ONE);
         }
-        6..=9 => {
+        4..=7 => {
             let [left, right] = [-3.0, 3.0];
             let cloth = [(left, 2.2, 1.7), (right, 2.2, 1.7), (right, 3.0, 0.0), (left, 3.0, 0.0)];
             mesh.hanging(cloth.map(|(x, y, z)| frame.point(x, y, z)), random.pick(&AWNINGS), Vec3::ONE);
         }
-        10 => barrel(mesh, frame.point(x, 0.0, 0.6)),
-        11 => goods(mesh, frame.moved(x, 0.6).rect(1.0, 0.9), 0.0..0.85, random.chance(0.5)),
-        12 | 13 => lantern(mesh, frame.point(x, 2.7, wall + 0.25)),
+        8 => barrel(mesh, frame.point(x, 0.0, 0.6)),
+        9 => goods(mesh, frame.moved(x, 0.6).rect(1.0, 0.9), 0.0..0.85, random.chance(0.5)),
+        10 | 11 => lantern(mesh, frame.point(x, 2.7, wall + 0.25)),
         _ => {}
     }
 }

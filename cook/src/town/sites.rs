@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use grapnel_sim::sites::{Build, GiantSite, Lane, Sites, Stand};
 
 use super::mesh::{lift, polar};
@@ -14,6 +14,7 @@ use super::wall;
 /// The tour as bearing in degrees, radius and height.
 const TOUR: [(f32, f32, f32); 39] = [
     // Down the north avenue, across the square, out along the west avenue and onto the canal.
+    (270.0, 265.0, 9.0),
     (270.0, 215.0, 8.0),
     (270.0, 70.0, 8.0),
     (262.0, 36.0, 8.0),
@@ -56,7 +57,6 @@ const TOUR: [(f32, f32, f32); 39] = [
     (252.0, 375.0, 25.0),
     (263.0, 355.0, 26.0),
     (269.5, 315.0, 18.0),
-    (270.0, 275.0, 10.0),
 ];
 const LONGEST_LEG: f32 = 75.0;
 
@@ -129,7 +129,7 @@ pub fn choose(plan: &Plan, random: &mut Random) -> Sites {
         height: random.between([13.0, 10.0, 12.0][index % 3], [16.0, 12.5, 15.0][index % 3]),
     };
     Sites {
-        spawn: Stand { position: at(270.0, 236.0, 0.0), yaw: PI },
+        spawn: Stand { position: at(270.0, 289.0, 0.0), yaw: PI },
         giants: feet.into_iter().enumerate().map(giant).collect(),
         depots,
         route: route(),
@@ -175,16 +175,19 @@ fn lanes(plan: &Plan) -> Vec<Lane> {
     lanes
 }
 
-/// Points of the plan, each with the room that giants, depots and the tour need around it.
-pub fn clearings(sites: &Sites, with_route: bool) -> Vec<(Vec2, f32)> {
-    let flat = |point: Vec3| vec2(point.x, point.z);
-    let room = if with_route { 26.0 } else { 9.0 };
-    let mut clearings: Vec<_> = sites.giants.iter().map(|giant| (flat(giant.stand.position), room)).collect();
-    clearings.extend(sites.depots.iter().map(|&depot| (flat(depot), room * 0.8)));
-    for leg in sites.route.windows(2).filter(|_| with_route) {
+/// Circles of the plan that keep `room` metres free around every giant and nearly as much around every depot.
+pub fn clearings(sites: &Sites, room: f32) -> Vec<(Vec2, f32)> {
+    let giants = sites.giants.iter().map(|giant| (giant.stand.position.xz(), room));
+    giants.chain(sites.depots.iter().map(|depot| (depot.xz(), room * 0.8))).collect()
+}
+
+/// Circles of the plan in which a giant tree would be in the way of a giant, a depot or the tour.
+pub fn glades(sites: &Sites) -> Vec<(Vec2, f32)> {
+    let mut clearings = clearings(sites, 26.0);
+    for leg in sites.route.windows(2) {
         let points = (0..8).map(|step| leg[0].lerp(leg[1], part(step, 8)));
         // Limbs and leaves reach further than trunks.
-        clearings.extend(points.map(|point| (flat(point), if point.y > 17.0 { 44.0 } else { 15.0 })));
+        clearings.extend(points.map(|point| (point.xz(), if point.y > 17.0 { 44.0 } else { 15.0 })));
     }
     clearings
 }

@@ -65,7 +65,7 @@ fn floor(mesh: &mut Mesh, canal: &Ring) {
 
 /// The side streets beyond the canal are lit more coarsely than the rest.
 fn coarseness(radius: f32) -> f32 {
-    if radius > CANAL.end { 1.45 } else { 1.0 }
+    if radius > CANAL.end { 1.7 } else { 1.0 }
 }
 
 /// Dirt gathers along the house fronts.
@@ -203,7 +203,7 @@ fn canal(mesh: &mut Mesh, ring: &Ring) {
                     let lap = if cuts[0] > 1 { 0.0 } else { (s - 0.5) * 0.01 };
                     let uv = vec2(((index % 4) as f32 + s) / 4.0, WATER.v(row as f32));
                     let bank = if cuts[1] == 1 { 0.5 } else { (2.0 * t - 1.0).abs() };
-                    Corner(within(water, s + lap, t), uv, rgb(0x84bcd0).lerp(rgb(0x4c7c7c), bank))
+                    Corner(within(water, s + lap, t), uv, rgb(0xa8d4dc).lerp(rgb(0x648c80), bank))
                 });
             });
         });

@@ -218,8 +218,8 @@ impl GiantTree {
                 }
             }
         });
-        for mass in self.masses().into_iter().filter(|_| mesh.is_ornate()).collect::<Vec<_>>() {
-            mass.sprays(mesh, self.foot, 21, mass.radius * 0.95);
+        if mesh.is_ornate() {
+            self.masses().iter().for_each(|mass| mass.sprays(mesh, self.foot, 21, mass.radius * 0.95));
         }
     }
 

@@ -11,7 +11,7 @@ use super::plan::{WALL, WALL_HEIGHT};
 use super::random::noise;
 use super::shapes::{Seam, part, upright};
 
-pub const SIDES: usize = 64;
+const SIDES: usize = 64;
 const MASONRY: Paint = ASHLAR.tinted(0xdcccb4);
 /// Where the wall starts to lean out under its parapets.
 const CORBEL: f32 = 45.5;

@@ -44,7 +44,7 @@ fn weathered(point: Vec2, chance: f32, contrast: f32) -> Vec3 {
     let lichen = (mottle(point, Vec2::splat(64.0), 21) - 0.2).max(0.0);
     let streaks = 1.0 + 0.07 * mottle(point, vec2(16.0, 128.0), 23);
     Vec3::ONE.lerp(vec3(0.74, 0.98, 0.86), lichen)
-        * vec3(1.0, 0.94 + 0.12 * (chance * 13.0 % 1.0), 1.0)
+        * vec3(1.0, 0.975 + 0.05 * (chance * 13.0 % 1.0), 1.0)
         * odd
         * streaks
 }
