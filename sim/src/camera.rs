@@ -21,7 +21,7 @@ const PITCH_LIMIT: f32 = 1.25;
 /// It looks this far over the player's centre, so that the body does not hide the aim.
 const FOCUS_HEIGHT: f32 = 1.6;
 /// The room that it keeps around the eye, which holds a near plane 0.4 m away.
-const ROOM: f32 = 0.75;
+const ROOM: f32 = 0.85;
 
 /// Where the game is seen from.
 #[derive(Clone, Debug)]

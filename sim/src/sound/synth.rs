@@ -7,18 +7,18 @@ use core::array::from_fn;
 use core::f32::consts::TAU;
 
 use super::{Cues, EFFECTS, Levels};
-use crate::math::{self, lerp, max, min};
+use crate::math::{self, lerp, min};
 
-/// Frames mixed at a time; lasting sounds are retuned between blocks.
+/// Frames mixed at a time. Envelopes and pitches are worked out once for each block.
 const BLOCK: usize = 64;
 /// Seconds for the volume to go from full to nothing.
 const FADE: f32 = 0.03;
-/// A voice this quiet is under one step of the output, and is skipped.
-const INAUDIBLE: f32 = 2e-5;
-/// The largest sample, as a share of full scale.
-const CEILING: f32 = 0.92;
-/// The square of the mix's level at which the output starts to bend.
-const HEADROOM: f32 = 1.5;
+/// A voice 48 dB down is lost under the wind, and ends.
+const INAUDIBLE: f32 = 0.004;
+/// No sample reaches this.
+const CEILING: f32 = 29_000.0;
+/// The share of the ceiling at which the output starts to bend.
+const KNEE: f32 = 0.5;
 /// The rates that it accepts, in frames a second.
 const RATES: core::ops::RangeInclusive<u32> = 8_000..=384_000;
 
@@ -35,6 +35,8 @@ struct Recipe {
 }
 
 const NO_TONE: (f32, f32, f32, f32) = (0.0, 0.0, 0.0, 1.0);
+
+const NO_NOISE: (f32, f32, f32) = (0.0, 0.0, 0.0);
 
 const fn recipe(tone: (f32, f32, f32, f32), noise: (f32, f32, f32), envelope: (f32, f32)) -> Recipe {
     Recipe { tone, noise, envelope, pan: 0.0 }
@@ -60,7 +62,7 @@ const RECIPES: [Recipe; EFFECTS] = [
     recipe((0.34, 128.0, 62.0, 2.03), (0.6, 120.0, 420.0), (0.15, 0.45)),
     recipe((0.6, 62.0, 34.0, 1.6), (3.2, 25.0, 190.0), (0.008, 0.4)),
     recipe((0.2, 520.0, 1040.0, 1.5), (0.3, 1500.0, 4000.0), (0.02, 0.16)),
-    recipe((0.4, 523.3, 523.3, 1.5), (0.0, 0.0, 0.0), (0.01, 0.9)),
+    recipe((0.4, 523.3, 523.3, 1.5), NO_NOISE, (0.01, 0.9)),
 ];
 
 /// The lasting sounds, each with its loudness: wind in either ear, gas, the reel and a slide.
@@ -71,7 +73,7 @@ fn lasting(Levels { wind, gas, reel, scrape }: Levels) -> [(Recipe, f32); LASTIN
         (Recipe { pan: -0.8, ..air }, 0.04 + 0.5 * wind),
         (Recipe { pan: 0.8, ..air }, 0.04 + 0.5 * wind),
         (recipe(NO_TONE, (0.36, 900.0, 4000.0), (0.035, 0.0)), gas),
-        (recipe((0.05, whine, whine, 2.98), (0.05, 1200.0, 2600.0), (0.04, 0.0)), min(reel * 4.0, 1.0)),
+        (recipe((0.05, whine, whine, 2.98), NO_NOISE, (0.04, 0.0)), min(reel * 4.0, 1.0)),
         (recipe(NO_TONE, (0.5, 250.0, 1300.0), (0.04, 0.0)), scrape),
     ]
 }
@@ -126,46 +128,56 @@ struct Voice {
 }
 
 impl Voice {
-    fn add_to(&mut self, mix: &mut [[f32; 2]]) {
-        const TURN: f32 = 4_294_967_296.0;
-        if self.level < INAUDIBLE && self.goal < INAUDIBLE {
+    /// Adds a block, over which the pitch is steady and the loudness moves in a straight line.
+    #[inline]
+    fn add_to(&mut self, mix: &mut [[f32; 2]], per_frame: f32) {
+        const HALF_TURN: f32 = 2_147_483_648.0;
+        if self.level == 0.0 && self.goal < INAUDIBLE {
             return;
         }
-        // Two parabolas: a sine with a little third harmonic.
-        let wave = |phase: i32| {
-            let x = phase as f32 * (2.0 / TURN);
-            4.0 * x * (1.0 - x.abs())
-        };
-        let Self {
-            tuning,
-            mut level,
-            mut swell,
-            mut goal,
-            pitch,
-            mut phases,
-            filters: [mut soft, mut high, mut low],
-            ..
-        } = *self;
-        let steps = [pitch, pitch * tuning.overtone].map(|pitch| (pitch * TURN) as i32);
-        for frame in &mut *mix {
-            self.noise = self.noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            soft += (self.noise as i32 as f32 * (2.0 / TURN) - soft) * tuning.band.1;
-            high += (soft - high) * tuning.band.1;
-            low += (high - low) * tuning.band.0;
-            let mut sample = (high - low) * tuning.noise;
-            if tuning.tone > 0.0 {
-                phases = [phases[0].wrapping_add(steps[0]), phases[1].wrapping_add(steps[1])];
-                sample += (wave(phases[0]) + 0.45 * wave(phases[1])) * tuning.tone;
-            }
-            goal -= goal * tuning.fall;
-            swell += (goal - swell) * tuning.rise;
-            level += (swell - level) * tuning.rise;
-            frame[0] += sample * level * tuning.gains[0];
-            frame[1] += sample * level * tuning.gains[1];
+        let (tuning, frames, start) = (&self.tuning, mix.len() as f32, self.level);
+        let (rise, fall) = (min(tuning.rise * frames, 1.0), min(tuning.fall * frames, 1.0));
+        self.swell += (self.goal - self.swell) * rise;
+        self.level += (self.swell - self.level) * rise;
+        self.goal -= self.goal * fall;
+        if self.level < INAUDIBLE && self.goal < INAUDIBLE {
+            (self.level, self.swell, self.goal) = (0.0, 0.0, 0.0);
         }
-        let pitch = lerp(pitch, tuning.last_pitch, min(tuning.fall * mix.len() as f32, 1.0));
-        *self = Self { tuning, level, swell, goal, pitch, phases, filters: [soft, high, low], ..*self };
+        let steps = [self.pitch, self.pitch * tuning.overtone].map(|pitch| (pitch * 2.0 * HALF_TURN) as i32);
+        self.pitch = lerp(self.pitch, tuning.last_pitch, fall);
+
+        // Two parabolas: a sine with a little third harmonic, a quarter of a half turn squared tall.
+        let wave = |phase: i32| phase as f32 * (HALF_TURN - (phase as f32).abs());
+        let (tone, noise) = (tuning.tone * (4.0 / (HALF_TURN * HALF_TURN)), tuning.noise * (1.0 / HALF_TURN));
+        let (band, [left, right], slope) = (tuning.band, tuning.gains, (self.level - start) * per_frame);
+        let ([mut soft, mut high, mut low], mut phases) = (self.filters, self.phases);
+        let (mut level, mut seed, has_tone, has_noise) = (start, self.noise, tone > 0.0, noise > 0.0);
+        for frame in mix {
+            let mut sample = 0.0;
+            if has_noise {
+                seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+                soft += (seed as i32 as f32 - soft) * band.1;
+                high += (soft - high) * band.1;
+                low += (high - low) * band.0;
+                sample = (high - low) * noise;
+            }
+            if has_tone {
+                phases = [phases[0].wrapping_add(steps[0]), phases[1].wrapping_add(steps[1])];
+                sample += (wave(phases[0]) + 0.45 * wave(phases[1])) * tone;
+            }
+            level += slope;
+            frame[0] += sample * level * left;
+            frame[1] += sample * level * right;
+        }
+        (self.filters, self.phases, self.noise) = ([soft, high, low], phases, seed);
     }
+}
+
+/// Leaves quiet samples alone, and bends loud ones along a curve that nears one and never gets there.
+#[inline]
+fn limit(sample: f32) -> f32 {
+    let over = sample.abs() - KNEE;
+    if over > 0.0 { (KNEE + (1.0 - KNEE) * over / (1.0 - KNEE + over)).copysign(sample) } else { sample }
 }
 
 /// Renders stereo sound. It never allocates, and may live on a sound thread.
@@ -207,14 +219,9 @@ impl Synth {
                 self.effects[index].pitch = RECIPES[index].tone.1 * detune * self.period;
             }
         }
-        for block in frames.chunks_mut(BLOCK) {
-            if wanted == 0.0 && self.volume == 0.0 {
-                block.fill([0; 2]);
-                for voice in &mut self.effects {
-                    (voice.level, voice.swell, voice.goal) = (0.0, 0.0, 0.0);
-                }
-            } else {
-                self.glide_to(cues.levels, block.len());
+        for stretch in frames.chunks_mut(4 * BLOCK) {
+            self.glide_to(cues.levels, stretch.len());
+            for block in stretch.chunks_mut(BLOCK) {
                 self.mix(block, wanted);
             }
         }
@@ -235,18 +242,24 @@ impl Synth {
     }
 
     fn mix(&mut self, block: &mut [[i16; 2]], wanted: f32) {
-        let mut mix = [[0.0; 2]; BLOCK];
-        let mix = &mut mix[..block.len()];
-        for voice in self.lasting.iter_mut().chain(&mut self.effects) {
-            voice.add_to(mix);
+        if wanted == 0.0 && self.volume == 0.0 {
+            block.fill([0; 2]);
+            for voice in &mut self.effects {
+                (voice.level, voice.swell, voice.goal) = (0.0, 0.0, 0.0);
+            }
+            return;
         }
-        let fade = self.period / FADE;
+        let mut mix = [[0.0; 2]; BLOCK];
+        let (mix, per_frame) = (&mut mix[..block.len()], 1.0 / block.len() as f32);
+        for voice in self.lasting.iter_mut().chain(&mut self.effects) {
+            voice.add_to(mix, per_frame);
+        }
+        let mut gain = self.volume * CEILING;
+        self.volume = math::approach(self.volume, wanted, block.len() as f32 * self.period * (1.0 / FADE));
+        let slope = (self.volume * CEILING - gain) * per_frame;
         for (frame, mixed) in block.iter_mut().zip(mix) {
-            self.volume = math::approach(self.volume, wanted, fade);
-            // A curve that nears one and never gets there, so loud moments bend instead of clipping.
-            let loudest = max(mixed[0].abs(), mixed[1].abs());
-            let gain = self.volume * (CEILING * 32_767.0) / math::sqrt(HEADROOM + loudest * loudest);
-            *frame = mixed.map(|sample| (sample * gain) as i16);
+            gain += slope;
+            *frame = [(limit(mixed[0]) * gain) as i16, (limit(mixed[1]) * gain) as i16];
         }
     }
 }

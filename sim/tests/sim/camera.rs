@@ -18,7 +18,7 @@ fn it_is_5_2_back_and_62_degrees_at_rest_and_6_8_and_80_at_speed() {
 #[test]
 fn a_wall_pulls_it_in() {
     let mut arena = Arena::new(block(vec3(-9.0, 0.0, 3.0), vec3(9.0, 20.0, 4.0)));
-    assert_near(arena.hold(NONE, 10).sim.camera.eye.z, 2.25, 0.1);
+    assert_near(arena.hold(NONE, 10).sim.camera.eye.z, 2.15, 0.1);
 }
 
 #[test]
