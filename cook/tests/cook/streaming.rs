@@ -139,3 +139,25 @@ fn failed_reads_keep_the_coarser_cell_and_stop_being_tried() {
         assert_eq!(level_at(&mut device, &mut scene, over(place), place), 0);
     }
 }
+
+#[test]
+fn a_folded_pack_streams_to_the_same_picture() {
+    struct Site(Vec<u8>, Vec<Read>);
+    impl Source for Site {
+        fn request(&mut self, read: Read) {
+            self.1.push(read);
+        }
+        fn poll(&mut self) -> Option<Answer> {
+            let read = self.1.pop()?;
+            let mut bytes = &self.0[read.section.padded()];
+            Some(read.fill_folded(|memory| std::io::Read::read_exact(&mut bytes, memory).is_ok()))
+        }
+    }
+    let folded = hamlet::PACK.folded();
+    let pack = Pack::open_folded(Bytes::copy_of(&folded[..hamlet::PACK.header().len_through(Tier::Coarse)]));
+    let mut device = Device::new(Soft::new());
+    let mut scene = Scene::new(pack.unwrap(), &mut device).unwrap();
+    scene.stream(Site(folded, Vec::new()), Memory::Heap, 4);
+    scene.catch_up(&mut device, over(Vec3::ZERO).eye, || ()).unwrap();
+    assert_as_if_whole(&mut device, &mut scene, over(Vec3::ZERO));
+}

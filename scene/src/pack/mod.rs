@@ -4,15 +4,17 @@
 //! then the middle cells, then the near ones. A shell may load only the front and [stream](crate::stream) the rest.
 
 mod describe;
+mod fold;
 mod index;
 mod tree;
 mod tuning;
 mod write;
 
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
 
 use grapnel_hal::{Bytes, HazeCurve, Limits, Mesh, Rule, Texture};
 
+pub(crate) use self::fold::Folding;
 pub use self::{index::*, tree::*, tuning::*, write::Writer};
 
 /// Why some bytes are not a usable pack.
@@ -55,18 +57,34 @@ impl Pack {
 
     /// Checks a whole pack, whose memory is aligned to [`Bytes::ALIGN`].
     pub fn open(bytes: Bytes) -> Result<Self, PackError> {
-        Self::open_through(Tier::Near, bytes)
+        Self::parse(Tier::Near, bytes)?.checked()
     }
 
     /// Checks the front of a pack: at least [`Header::len_through`] the coarse tier.
     pub fn open_front(bytes: Bytes) -> Result<Self, PackError> {
-        Self::open_through(Tier::Coarse, bytes)
+        Self::parse(Tier::Coarse, bytes)?.checked()
     }
 
-    fn open_through(tier: Tier, bytes: Bytes) -> Result<Self, PackError> {
+    /// Unfolds and checks the front of what [`Self::folded`] gave. `bytes` must share their memory with nothing.
+    pub fn open_folded(bytes: Bytes) -> Result<Self, PackError> {
+        let mut pack = Self::parse(Tier::Coarse, bytes)?;
+        let memory = pack.bytes.get_mut().ok_or(PackError::Malformed("its memory is shared"))?;
+        each_mesh(&pack.index, memory, Folding::unfold);
+        pack.checked()
+    }
+
+    /// Its bytes in a form that compresses to about two thirds of what they do. Every section keeps its place.
+    pub fn folded(&self) -> Vec<u8> {
+        let mut bytes = self.bytes.to_vec();
+        each_mesh(&self.index, &mut bytes, Folding::fold);
+        bytes
+    }
+
+    /// Reads the index, and checks that its sections and meshes can be found.
+    fn parse(tier: Tier, bytes: Bytes) -> Result<Self, PackError> {
         let header = Header::read(&bytes)?;
         let cut = PackError::Cut { len: bytes.len(), needed: header.len_through(tier) };
-        let start = bytes.get(0..header.index_end as usize).ok_or(cut.clone())?;
+        let start = (*bytes).get(..header.index_end as usize).ok_or(cut.clone())?;
         if crc32fast::hash(&start[Header::CHECKED_FROM..]) != header.checksum {
             return Err(PackError::Damaged("its index"));
         }
@@ -79,10 +97,20 @@ impl Pack {
             .map_err(|_| PackError::Malformed("its index cannot be read"))?;
         let pack = Self { header, index: Arc::new(index), bytes };
         pack.validate_sections()?;
-        pack.validate_entries()?;
-        validate_tuning(pack.tuning(), pack.daylight())?;
-        pack.try_tree().ok_or(PackError::Malformed("its cells cannot be read"))?.validate(&pack.index)?;
         Ok(pack)
+    }
+
+    fn checked(self) -> Result<Self, PackError> {
+        let damaged = |section: &&Section| {
+            self.bytes.get(section.padded()).is_some_and(|bytes| !section.matches(&bytes))
+        };
+        if let Some(section) = self.index.sections.iter().find(damaged) {
+            return Err(PackError::Checksum(section.padded()));
+        }
+        self.validate_entries()?;
+        validate_tuning(self.tuning(), self.daylight())?;
+        self.try_tree().ok_or(PackError::Malformed("its cells cannot be read"))?.validate(&self.index)?;
+        Ok(self)
     }
 
     fn validate_sections(&self) -> Result<(), PackError> {
@@ -91,24 +119,26 @@ impl Pack {
             let follows = u64::from(section.offset) == next && section.offset.is_multiple_of(Section::ALIGN);
             next += u64::from(section.len).next_multiple_of(Section::ALIGN.into());
             require(follows && next <= end, "its sections do not follow one another")?;
-            if self.bytes.get(section.padded()).is_some_and(|padded| !section.matches(&padded)) {
-                return Err(PackError::Checksum(section.padded()));
-            }
         }
-        require(next == end, "its sections do not fill it")
+        require(next == end, "its sections do not fill it")?;
+        let mut taken = alloc::vec![false; self.index.sections.len()];
+        self.index.meshes.iter().try_for_each(|entry| {
+            let number = entry.section as usize;
+            let fits =
+                self.index.sections.get(number).is_some_and(|section| entry.size() == section.len.into());
+            require(fits && !core::mem::replace(&mut taken[number], true), "a mesh has no section of its own")
+        })
     }
 
     fn validate_entries(&self) -> Result<(), PackError> {
         const MISSING: &str = "its index names something that is not there";
-        let Index { blobs, textures, meshes, surfaces, groups, sections, .. } = &*self.index;
+        let Index { blobs, textures, meshes, surfaces, groups, .. } = &*self.index;
         let held = |section| self.section(section).ok_or(PackError::Malformed(MISSING));
         blobs.iter().try_for_each(|(_, section)| held(*section).map(drop))?;
         for entry in textures {
             entry.texture(&held(entry.section)?).validate(&Limits::MAX).map_err(PackError::Resource)?;
         }
         for entry in meshes {
-            let section = sections.get(entry.section as usize);
-            require(section.is_some_and(|section| entry.size() == section.len.into()), MISSING)?;
             require(entry.tier() > Tier::Coarse || held(entry.section).is_ok(), MISSING)?;
         }
         let textured = |surface: &Surface| surface.texture.is_none_or(|i| (i as usize) < textures.len());
@@ -193,6 +223,15 @@ impl Pack {
     fn section(&self, section: u32) -> Option<Bytes> {
         let section = self.index.sections.get(section as usize)?;
         self.bytes.get(section.padded())?.get(0..section.len as usize)
+    }
+}
+
+/// Visits each mesh's section that lies in `bytes`.
+fn each_mesh(index: &Index, bytes: &mut [u8], visit: fn(Folding, &mut [u8])) {
+    for entry in &index.meshes {
+        if let Some(section) = bytes.get_mut(index.sections[entry.section as usize].padded()) {
+            visit(Folding::of(entry), section);
+        }
     }
 }
 
