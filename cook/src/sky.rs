@@ -10,21 +10,16 @@ use grapnel_hal::{Color, Image, Mesh, Rule, Size, Texture, TextureFormat, Vertex
 use grapnel_scene::pack::{Daylight, Pack, Role, Writer};
 use grapnel_sim::math::{atan2, exp, sin_cos, smoothstep};
 
-use crate::{profile, texture};
+use crate::profile::{self, PostPass};
+use crate::texture;
 
 /// Metres from the eye, in the sky's own view.
 const RADIUS: f32 = 1000.0;
 const POSITION_SCALE: f32 = 1.0 / 16.0;
 const SUN_WHITE: Vec3 = Vec3::new(1.0, 0.99, 0.93);
 /// Degrees from the sun's middle, how white the light is there, and its opacity.
-const HALO: [(f32, f32, f32); 6] = [
-    (0.0, 1.0, 1.0),
-    (1.5, 1.0, 1.0),
-    (2.0, 0.75, 0.88),
-    (5.0, 0.42, 0.62),
-    (12.0, 0.12, 0.3),
-    (26.0, 0.0, 0.0),
-];
+const HALO: [(f32, f32, f32); 6] =
+    [(0.0, 1.0, 1.0), (1.4, 1.0, 1.0), (1.9, 0.8, 0.9), (5.0, 0.6, 0.7), (12.0, 0.3, 0.34), (26.0, 0.1, 0.0)];
 
 pub(crate) struct Sky {
     dome: Mesh,
@@ -52,9 +47,14 @@ pub(crate) fn cook(
     })?;
 
     let (across, above) = daylight.to_sun.any_orthonormal_pair();
-    let sun = grid(air.sky_segments, HALO.len() as u32 - 1, |around, inward| {
+    // The halo reaches out in uneven rays, which the shafts pass then draws across the town.
+    let rayed = air.post.contains(&PostPass::Shafts);
+    let sun = grid(air.sky_segments * if rayed { 3 } else { 1 }, HALO.len() as u32 - 1, |around, inward| {
         let (degrees, white, alpha) = HALO[((1.0 - inward) * (HALO.len() - 1) as f32).round() as usize];
-        let ((sin, cos), (off, along)) = (sin_cos(around * TAU), sin_cos(degrees.to_radians()));
+        let (sin, cos) = sin_cos(around * TAU);
+        let ray = if rayed { noise(Vec2::new(cos, sin) * 5.0 + 20.0) - 0.5 } else { 0.0 };
+        let (off, along) =
+            sin_cos((degrees * (1.0 + ray * 0.9 * smoothstep(1.5, 8.0, degrees))).to_radians());
         let color = Color::from_vec4(daylight.glow.to_vec3().lerp(SUN_WHITE, white).extend(alpha));
         (daylight.to_sun * along + (across * cos + above * sin) * off, color.halved())
     })?;
@@ -110,11 +110,13 @@ fn sunward(daylight: &Daylight, direction: Vec3, sharpness: f32) -> f32 {
 }
 
 fn clear_sky(daylight: &Daylight, direction: Vec3) -> Vec3 {
-    let height = direction.y.max(0.0);
+    let (height, glow) = (direction.y.max(0.0), daylight.glow.to_vec3());
     let graded = daylight.zenith.to_vec3().lerp(daylight.haze.to_vec3(), exp(-height * 3.6));
-    let glow = 0.42 * sunward(daylight, direction, 2.2) * exp(-height * 2.2)
-        + 0.4 * sunward(daylight, direction, 9.0);
-    graded.lerp(daylight.glow.to_vec3(), glow * smoothstep(0.0, 0.06, height))
+    // Blue pales before it warms; mixed straight with gold it would turn to khaki.
+    let pale = 0.24 * sunward(daylight, direction, 2.5) + 0.3 * sunward(daylight, direction, 9.0);
+    let warm = 0.7 * sunward(daylight, direction, 1.6) * exp(-height * 4.0);
+    let lit = graded.lerp(SUN_WHITE.lerp(glow, 0.3), pale).lerp(glow * Vec3::new(1.0, 0.95, 0.97), warm);
+    graded.lerp(lit, smoothstep(0.0, 0.06, height))
 }
 
 /// The sky with a broken layer of cloud, bright where it thins toward the sun.
@@ -134,7 +136,7 @@ fn clouded(daylight: &Daylight, direction: Vec3, clear: Vec3) -> Vec3 {
     let ahead = density(place + daylight.to_sun.xz() * 0.2);
     let light = (0.62 + (here - ahead) * 5.0 - (here - 0.58).max(0.0) * 2.6).clamp(0.0, 1.0);
     let lit =
-        daylight.glow.to_vec3().lerp(SUN_WHITE, 0.3) * (0.92 + 0.08 * sunward(daylight, direction, 3.0));
+        daylight.glow.to_vec3().lerp(SUN_WHITE, 0.42) * (0.92 + 0.08 * sunward(daylight, direction, 3.0));
     let shade = daylight.haze.to_vec3().lerp(daylight.zenith.to_vec3(), 0.22) * Vec3::new(0.93, 0.87, 0.91);
     clear.lerp(shade.lerp(lit, light), cover * 0.88).min(clear * 1.99)
 }

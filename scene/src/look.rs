@@ -5,9 +5,9 @@ use grapnel_hal::{Features, Grade, Post, Shafts};
 
 use crate::{Camera, Daylight};
 
-const BLOOM: f32 = 0.35;
-const SHAFT_REACH: f32 = 0.8;
-const SHAFT_STRENGTH: f32 = 0.9;
+const BLOOM: f32 = 0.25;
+const SHAFT_REACH: f32 = 1.0;
+const SHAFT_STRENGTH: f32 = 2.0;
 const FULL_SPEED_BLUR: f32 = 0.035;
 const GRADE: Grade = Grade {
     contrast: 1.07,
