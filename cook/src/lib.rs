@@ -11,6 +11,7 @@ pub mod bake;
 pub mod bodies;
 pub mod cache;
 mod cells;
+mod check;
 pub mod font;
 pub mod ir;
 pub mod map;

@@ -32,6 +32,8 @@ const PASSES: [(&str, f32); 10] = [
 pub enum CookError {
     #[error("{what} is {figure}, over the limit of {limit} in profile {profile} ({key})")]
     Budget { what: &'static str, figure: u64, limit: u32, profile: String, key: &'static str },
+    #[error("the world cannot be cooked: {0}")]
+    World(String),
     #[error(transparent)]
     Resource(#[from] Rule),
     #[error(transparent)]
@@ -114,6 +116,7 @@ pub fn cook(
 ) -> Result<Cooked, CookError> {
     let mut clock = Clock { watcher, timings: Vec::new() };
     let Source { name, hash, mut world, lit } = clock.pass(|_| source());
+    crate::check::check(&world).map_err(CookError::World)?;
     clock.pass(|report| {
         (!lit).then(|| bake::bake(&mut world, |done, total| report(done as f32 / total as f32)))
     });

@@ -222,10 +222,8 @@ impl<'a> Frame<'a> {
         let mut walk = Walk { tree, groups, meshes, frustum, horizon: Some(horizon), distances, split };
         let allowed = self.budget.less(self.spent);
         let mut clearances = [0.0; 2];
-        let Distances { near, middle, far } = distances;
-        let full = Distances { near: near / unit, middle: middle / unit, far: far / unit };
-        retreat.until(self.shot.camera.eye, full, 32_768.0, |distances| {
-            walk.distances = distances;
+        retreat.until(self.shot.camera.eye, distances, unit * 32_768.0, |Distances { near, middle, far }| {
+            walk.distances = Distances { near: near / unit, middle: middle / unit, far: far / unit };
             clearances = walk.run(candidates, runs);
             runs.settle(allowed.draws).fits(allowed)
         });

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::Distances;
-use crate::math::min;
+use crate::math::{max, min};
 
 /// Shares of the near, middle and far distances. A frame takes the first that fits its limit.
 const STEPS: [[f32; 3]; 8] = [
@@ -16,6 +16,8 @@ const STEPS: [[f32; 3]; 8] = [
     [0.0, 0.0, 0.35],
     [0.0, 0.0, 0.15],
 ];
+/// Metres. A frame goes over its limit rather than lose what is nearer than this.
+const LEAST_FAR: f32 = 120.0;
 /// Frames between attempts to take a step back. Waiting saves a second walk, and keeps cells from flickering.
 const PATIENCE: u32 = 15;
 /// An eye that has moved this many metres in a frame is in another place.
@@ -47,7 +49,11 @@ impl Retreat {
         let distances = |[near, middle, far]: [f32; 3]| Distances {
             near: full.near * near,
             middle: full.middle * middle,
-            far: if far < 1.0 { min(full.far, widest) * far } else { full.far },
+            far: if far < 1.0 {
+                min(full.far, max(min(full.far, widest) * far, LEAST_FAR))
+            } else {
+                full.far
+            },
         };
         while !fits(distances(STEPS[self.step])) && self.step + 1 < STEPS.len() {
             (self.step, self.waited) = (self.step + 1, 0);

@@ -50,3 +50,13 @@ fn a_cache_that_cannot_be_written_still_gives_the_pack() {
     let found = Cache { folder: file.path().join("under") }.find("a", || Ok(hamlet::PACK.clone())).unwrap();
     assert!(found.not_kept.is_some());
 }
+
+#[test]
+fn a_faulty_world_is_named_and_an_empty_one_cooks() {
+    let mut world = hamlet::plain_world();
+    world.patches[3].vertices[0].position.x = f32::NAN;
+    let error = hamlet::cooked(&hamlet::profile(), world.clone()).err().unwrap().to_string();
+    assert!(error.contains("patch 3 has a vertex"), "{error}");
+    world.patches.clear();
+    assert!(hamlet::cooked(&hamlet::profile(), world).unwrap().pack.tree().nodes.is_empty());
+}

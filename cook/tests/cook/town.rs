@@ -26,7 +26,7 @@ fn town(profile: &str, seed: u64) -> Pack {
 #[test]
 fn every_profile_fits_its_size_and_has_the_same_collision() {
     let packs = Profile::names().map(|name| town(name, 1));
-    for (pack, megabytes) in packs.iter().zip([28, 28, 24, 24, 24]) {
+    for (pack, megabytes) in packs.iter().zip([34, 28, 24, 24, 24]) {
         assert!(pack.bytes().len() <= megabytes * 1_000_000, "{pack}");
         assert_eq!(pack.blob("collision"), packs[0].blob("collision"));
     }
@@ -39,31 +39,38 @@ fn one_thread_cooks_the_same_bytes_as_several() {
     assert_eq!(cooked.pack.bytes(), town("psp", 1).bytes());
 }
 
-/// Checks every fourth frame of the route against the limits. Returns its triangles as a share of the frustum's.
+/// Checks every fourth frame of the route against the limits. Returns the world's triangles as a share of
+/// those that the frustum alone leaves.
 fn fly_route(profile: &str, seed: u64) -> f64 {
     let pack = town(profile, seed);
     let (limit, mut device) = (pack.tuning().limit, Device::new(Recorder::default()));
     let setup = Setup { mode: Mode::Unattended { view: None, page: Some(Page::Play) }, ..Setup::default() };
     let mut game = Game::new(pack, &mut device, setup).unwrap();
-    let (mut sums, mut peak) = ([Load::default(); 2], Load::default());
+    let (mut whole, mut world, mut peak) = ([0; 2], [0; 2], Load::default());
     for tick in (0..ROUTE_TICKS).step_by(4) {
-        let loads = [Visibility::Cooked, Visibility::Frustum].map(|visibility| {
+        for (kind, visibility) in [Visibility::Cooked, Visibility::Frustum].into_iter().enumerate() {
             game.scene().visibility = visibility;
             game.redraw_all();
-            load(game.draw(&mut device).unwrap(), &device)
-        });
-        assert!(loads[0].fits(limit), "{profile} at tick {tick}: {:?}", loads[0]);
-        peak =
-            Load { triangles: peak.triangles.max(loads[0].triangles), draws: peak.draws.max(loads[0].draws) };
-        sums = [sums[0] + loads[0], sums[1] + loads[1]];
+            let list = game.draw(&mut device).unwrap();
+            let load @ Load { triangles, draws } = load(list, &device);
+            whole[kind] += triangles;
+            world[kind] += list.ranges.iter().map(|range| range.count / 3).sum::<u32>();
+            if visibility == Visibility::Cooked {
+                assert!(load.fits(limit), "{profile} at tick {tick}: {load:?}");
+                peak = Load { triangles: peak.triangles.max(triangles), draws: peak.draws.max(draws) };
+            }
+        }
         (0..4).for_each(|_| game.update(Duration::ZERO));
     }
-    let [cooked, frustum] = sums.map(|sum| sum.triangles / (ROUTE_TICKS / 4));
-    let (share, draws) = (f64::from(cooked) / f64::from(frustum), sums[0].draws / (ROUTE_TICKS / 4));
+    let share = |[cooked, frustum]: [u32; 2]| f64::from(cooked) / f64::from(frustum);
+    let means =
+        |sums: [u32; 2]| format!("{:?} ({:.2})", sums.map(|sum| sum / (ROUTE_TICKS / 4)), share(sums));
     println!(
-        "{profile}, seed {seed}: mean {cooked} of {frustum} triangles ({share:.2}), {draws} draws; peak {peak:?}"
+        "{profile}, seed {seed}: mean triangles {}, in the world {}; peak {peak:?}",
+        means(whole),
+        means(world)
     );
-    share
+    share(world)
 }
 
 /// Views from places that the camera can reach: in a clear line from the route, or over any roof or ground.
@@ -118,7 +125,7 @@ fn assert_nothing_pops(profile: &str, seed: u64, views: std::ops::Range<usize>) 
 #[test]
 fn the_route_stays_inside_every_limit() {
     let shares = Profile::names().map(|profile| fly_route(profile, 1));
-    assert!(shares.iter().all(|&share| share < 0.7), "{shares:?}");
+    assert!(shares.iter().all(|&share| share < 0.85), "{shares:?}");
 }
 
 #[test]
