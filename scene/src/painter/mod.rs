@@ -10,8 +10,8 @@ mod text;
 
 use glam::{Vec2, vec2};
 use grapnel_hal::{
-    Blend, Color, Command, CommandList, Device, FrameVertex, Geometry, Limits, Material, Quad, Quads, Rect,
-    Size, Span, Texture, TextureId, Wrap,
+    Blend, Color, Command, CommandList, Device, FrameVertex, Geometry, Limits, Material, Quad, Quads, Size,
+    Span, Texture, TextureId, Wrap,
 };
 
 pub use self::{area::Area, art::*, shapes::clock_hand, text::*};
@@ -85,7 +85,6 @@ pub struct Painter<'a> {
     sheet: &'a Sheet,
     material: Material,
     size: Size,
-    scissor: Rect,
     scale: f32,
     /// The size of a texel in texture coordinates.
     texel: Vec2,
@@ -112,7 +111,6 @@ impl<'a> Painter<'a> {
                 ..Material::textured(typeface.texture).with_blend(Blend::Blended)
             },
             size,
-            scissor: size.into(),
             scale: typeface.scale,
             texel,
             solid: texels(largest).centre() * texel,
@@ -128,20 +126,6 @@ impl<'a> Painter<'a> {
     pub fn aligned(&self, area: Area) -> Area {
         let Area { min, max } = self.snapped(area);
         Area { min: min / self.scale, max: max / self.scale }
-    }
-
-    /// Keeps what `paint` draws inside `area`.
-    pub fn clipped(&mut self, area: Area, paint: impl FnOnce(&mut Self)) {
-        let outer = self.scissor;
-        let (low, high) = (vec2(outer.x as f32, outer.y as f32), outer.size().to_vec2());
-        let [min, max] = [area.min, area.max].map(|at| self.snap(at).clamp(low, low + high).as_uvec2());
-        if max.cmpgt(min).all() {
-            self.flush();
-            self.scissor = Rect::new(min.x, min.y, max.x - min.x, max.y - min.y);
-            paint(self);
-            self.flush();
-            self.scissor = outer;
-        }
     }
 
     /// Shows the part `uv` of a texture.
@@ -203,7 +187,11 @@ impl<'a> Painter<'a> {
         if indices.len() > self.open.1 {
             let geometry =
                 Geometry { vertices: tail(vertices, self.open.0), indices: tail(indices, self.open.1) };
-            commands.push(Command::Quads(Quads { material: self.material, scissor: self.scissor, geometry }));
+            commands.push(Command::Quads(Quads {
+                material: self.material,
+                scissor: self.size.into(),
+                geometry,
+            }));
         }
         self.open = (vertices.len(), indices.len());
     }

@@ -33,13 +33,8 @@ fn mitre(before: Vec2, after: Vec2) -> Vec2 {
 impl Painter<'_> {
     /// Fills whole pixels.
     pub fn fill(&mut self, area: Area, color: Color) {
-        self.gradient(area, [color; 4]);
-    }
-
-    /// Fills whole pixels between colours at the corners, clockwise from the top left.
-    pub fn gradient(&mut self, area: Area, colors: [Color; 4]) {
         let Area { min, max } = self.snapped(area);
-        self.pixel_quad([min, vec2(max.x, min.y), max, vec2(min.x, max.y)], colors);
+        self.pixel_quad([min, vec2(max.x, min.y), max, vec2(min.x, max.y)], [color; 4]);
     }
 
     /// Fills between four corners with hard edges, for shapes that fade out by themselves.
