@@ -9,7 +9,7 @@ use super::stance::{Rotations, Stance, blend};
 use crate::DT;
 use crate::giant::{Giant, TOPPLE_TICKS, TURN_RATE};
 use crate::math::{self, Norm, lerp, min, ramp, smoothstep};
-use crate::sites::Build;
+use crate::sites::{Build, GiantSite, Stand};
 use crate::skeleton::{BONES, Bone, Joint, Skeleton};
 
 /// Ticks from the cut until a giant has sunk out of sight.
@@ -41,6 +41,11 @@ impl Default for GiantPoser {
 }
 
 impl GiantPoser {
+    /// The bones of a giant one unit tall that stands on the origin with nobody near.
+    pub fn at_ease(&self, build: Build) -> [Joint; BONES] {
+        self.pose(&Giant::new(GiantSite { stand: Stand::default(), build, height: 1.0 }), 0, Vec3::splat(1e3))
+    }
+
     /// A giant's bones in the world at a tick, with the player at a point.
     pub fn pose(&self, giant: &Giant, ticks: u32, player: Vec3) -> [Joint; BONES] {
         let (skeleton, height) = (Skeleton::giant(giant.site.build), giant.site.height);
@@ -116,7 +121,6 @@ impl GiantPoser {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sites::{GiantSite, Stand};
 
     fn giants() -> [Giant; 3] {
         [Build::Lanky, Build::Stout, Build::Brawny]

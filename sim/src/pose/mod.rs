@@ -4,6 +4,7 @@
 //! or not anything was posed.
 
 mod cloak;
+mod folk;
 mod gait;
 mod giant;
 mod player;
@@ -13,6 +14,7 @@ mod spring;
 mod stance;
 
 pub use cloak::Cloak;
+pub use folk::{OUTFITS, Outfit, stroll};
 pub use giant::{GONE_TICKS, GiantPoser};
 pub use player::{PlayerPose, Swing};
 pub use rig::Rig;

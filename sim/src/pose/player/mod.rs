@@ -150,7 +150,9 @@ impl PlayerPose {
         };
         let crouch = self.crouch.follow(Vec2::ZERO, 13.0).x;
         if grounded > 0.0 {
-            self.stand(world, player, crouch, grounded * (1.0 - cutting), &mut pelvis, &mut rotations);
+            // A body that comes down head first rights itself before its feet reach for the ground.
+            let share = grounded * (1.0 - cutting) * ramp(1.8, 0.6, lean.norm());
+            self.stand(world, player, crouch, share, &mut pelvis, &mut rotations);
         }
         self.reach_for_anchors(sim, pelvis, 1.0 - cutting, &mut rotations);
         self.joints = Skeleton::PLAYER.place(pelvis, &rotations, PLAYER_HEIGHT);
@@ -176,7 +178,7 @@ impl PlayerPose {
             (goals[Motion::Stand as usize], goals[Motion::Run as usize]) = (1.0 - running, running);
         }
         // The feet must find the ground at once; in the air there is time.
-        let rate = if player.ground.is_some() { 0.24 } else { 0.12 };
+        let rate = if player.ground.is_some() { 0.17 } else { 0.12 };
         for (weight, goal) in self.weights.iter_mut().zip(goals) {
             *weight += (goal - *weight) * rate;
             if *weight < 0.004 && goal == 0.0 {
@@ -301,7 +303,7 @@ impl PlayerPose {
                 let toward = chest.conjugate() * (wire.anchor.point - pelvis.position).unit();
                 // A shoulder reaches neither through the head nor far behind.
                 let within = vec3(out * max(out * toward.x, 0.3), toward.y, min(toward.z, -0.15));
-                *aim = aim.lerp(within, 0.3).unit();
+                *aim = aim.lerp(within, 0.2).unit();
             }
             if *share == 0.0 {
                 continue;
@@ -318,3 +320,6 @@ impl PlayerPose {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
