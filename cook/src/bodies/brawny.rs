@@ -83,7 +83,9 @@ fn trunk(s: &mut Sculptor) {
         });
     });
     s.trunk(Neck).blend(2.0).add(limb([0.0, 78.0, -0.8], 5.8, [0.0, 85.0, 1.0], 4.8));
-    s.trunk(Chest).color(LEATHER).coat(block([-1.0, 66.0, 0.0], [1.9, 22.0, 15.0], 0.0).roll(36.0), 0.6);
+    s.trunk(Chest).color(0x586c90).tint(egg([0.0, 78.0, -8.0], [24.0, 8.0, 8.0]), 6.0);
+    s.color(0xb8c0c8).tint(ball([0.0, 62.0, 12.0], 4.0), 5.0);
+    s.color(LEATHER).coat(block([-1.0, 66.0, 0.0], [1.9, 22.0, 15.0], 0.0).roll(36.0), 0.6);
     s.from(Medium, |s| {
         s.lathe(
             [-3.4, 69.4, 9.6],

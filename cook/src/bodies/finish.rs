@@ -1,6 +1,7 @@
 //! Turns a sculpture into a model: triangles to a budget, weights, and colours with occlusion.
 
 use glam::Vec3;
+use grapnel_sim::math;
 use grapnel_sim::skeleton::Bone;
 
 use super::field::{Field, channels};
@@ -70,6 +71,7 @@ pub fn finish(name: &str, sculpture: &Sculptor, triangles: u32, rig: Rig) -> Mod
     let vertices = corners.into_iter().zip(skins).map(|((position, normal, color), skin)| {
         // Light that reaches a hollow has bounced off skin and leather, so the shade is warm.
         let shade = SHADE.lerp(Vec3::ONE, openness(fields, position + normal * clearance, normal));
+        let shade = shade * weathering(position);
         Vertex {
             position: position / UNITS_PER_HEIGHT,
             normal,
@@ -82,6 +84,13 @@ pub fn finish(name: &str, sculpture: &Sculptor, triangles: u32, rig: Rig) -> Mod
 }
 
 const SHADE: Vec3 = Vec3::new(0.42, 0.34, 0.34);
+
+/// Keeps broad surfaces from looking like plastic: a faint mottle, and less sky toward the ground.
+fn weathering(point: Vec3) -> f32 {
+    let waves = [Vec3::new(0.31, 0.17, 0.23), Vec3::new(-0.43, 0.52, 0.29), Vec3::new(0.61, -0.37, -0.83)];
+    let [a, b, c] = waves.map(|wave| math::sin(wave.dot(point)));
+    (0.96 + 0.025 * a * b + 0.015 * c * a) * math::lerp(0.8, 1.04, math::ramp(0.0, 70.0, point.y))
+}
 
 /// One in the open, zero in a deep hollow: how much of the room along the normal is really free.
 fn openness(fields: &[Field], point: Vec3, normal: Vec3) -> f32 {

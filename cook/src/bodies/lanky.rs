@@ -11,7 +11,7 @@ use super::shape::{ball, band, block, drum, egg, limb, ring};
 const SKIN: Color = 0x9cb088;
 const FLUSH: Color = 0xb88c70;
 const BEARD: Color = 0xe8e4d8;
-const SMOCK: Color = 0x6c4a78;
+const SMOCK: Color = 0x6c5070;
 const WRAP: Color = 0xcfc2a0;
 const STRAW: Color = 0xe0b85c;
 const ROPE: Color = 0xb8904c;

@@ -1,4 +1,4 @@
-//! The player and the giants, as skinned models.
+//! The player, the giants and the townsfolk, as skinned models.
 //!
 //! Each is sculpted on the bind pose from signed-distance primitives, meshed by surface nets, cut along
 //! its colour borders and simplified to the profile's triangle count. Eyes, horns and gear are too fine
@@ -8,6 +8,7 @@ mod anatomy;
 mod brawny;
 mod field;
 mod finish;
+mod folk;
 mod lanky;
 mod player;
 mod sculpt;
@@ -19,6 +20,7 @@ mod surface;
 mod trim;
 
 use glam::Vec3;
+use grapnel_sim::pose::OUTFITS;
 use grapnel_sim::sites::Build;
 use grapnel_sim::skeleton::{GHOST_MODEL, PLAYER_MODEL, Skeleton, giant_models};
 use rayon::prelude::*;
@@ -34,7 +36,7 @@ pub struct Density {
     pub player: u32,
     /// A giant close by.
     pub giant_near: u32,
-    /// A giant in the distance, and the ghost of the best run.
+    /// A giant in the distance, a townsperson, and the ghost of the best run.
     pub giant_far: u32,
     /// Whether each vertex of a far giant follows one bone only.
     pub rigid_far: bool,
@@ -75,18 +77,31 @@ pub struct Vertex {
 
 /// Every model that the game draws.
 pub fn build(density: Density) -> Vec<Model> {
-    type Design = fn(&mut Sculptor);
-    let giants: [(Build, Design); 3] =
-        [(Build::Lanky, lanky::sculpt), (Build::Stout, stout::sculpt), (Build::Brawny, brawny::sculpt)];
-    let far_rig = if density.rigid_far { Rig::Rigid } else { Rig::Reduced };
-    let mut orders =
-        vec![(PLAYER_MODEL, &Skeleton::PLAYER, player::sculpt as Design, density.player, Rig::Full)];
-    for (build, design) in giants {
+    type Design<'a> = Box<dyn Fn(&mut Sculptor) + Send + 'a>;
+    let (human, far_rig) = (&Skeleton::PLAYER, if density.rigid_far { Rig::Rigid } else { Rig::Reduced });
+    let mut orders: Vec<(_, _, Design, _, _)> = vec![
+        (PLAYER_MODEL, human, Box::new(player::sculpt), density.player, Rig::Full),
+        (GHOST_MODEL, human, Box::new(player::sculpt), density.giant_far, Rig::Reduced),
+    ];
+    for build in [Build::Lanky, Build::Stout, Build::Brawny] {
+        let design = match build {
+            Build::Lanky => lanky::sculpt,
+            Build::Stout => stout::sculpt,
+            Build::Brawny => brawny::sculpt,
+        };
         let ([near, far], skeleton) = (giant_models(build), Skeleton::giant(build));
-        orders.push((near, skeleton, design, density.giant_near, Rig::Full));
-        orders.push((far, skeleton, design, density.giant_far, far_rig));
+        orders.push((near, skeleton, Box::new(design), density.giant_near, Rig::Full));
+        orders.push((far, skeleton, Box::new(design), density.giant_far, far_rig));
     }
-    orders.push((GHOST_MODEL, &Skeleton::PLAYER, player::sculpt, density.giant_far, Rig::Reduced));
+    for outfit in &OUTFITS {
+        orders.push((
+            outfit.model,
+            human,
+            Box::new(|s| folk::sculpt(s, outfit)),
+            density.giant_far,
+            Rig::Reduced,
+        ));
+    }
     let models = orders.into_par_iter().map(|(name, skeleton, design, triangles, rig)| {
         let triangles = triangles.clamp(Density::LEAST, Density::MOST);
         let mut sculptor = Sculptor::new(skeleton, Detail::for_triangles(triangles));

@@ -156,7 +156,7 @@ fn head(s: &mut Sculptor) {
     s.add(limb([0.0, 7.4, -9.6], 1.4, [0.6, 3.2, -10.6], 0.45));
     s.color(0xe08a40).tint(ball([0.0, 16.0, 0.0], 2.0), 2.5);
     s.both(|s| {
-        let lens = [(0.0, 1.6, BRASS), (1.7, 1.5, BRASS), (1.7, 1.1, BRASS), (1.9, 0.0, 0x9fe0ec)];
+        let lens = [(0.0, 1.6, BRASS), (2.1, 1.5, BRASS), (2.1, 1.1, BRASS), (2.3, 0.0, 0x9fe0ec)];
         s.lathe([1.9, 11.0, 3.6], [0.3, 0.6, 1.0], &lens);
     });
 }

@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 /// Texels along one sprite. They are all soft, so they bear magnifying.
 const SIDE: u32 = 32;
 
-/// Two clouds over a round glow and a star, in grey with smooth alpha.
+/// A cloud and a blot over a round glow and a star, in grey with smooth alpha.
 pub fn sprites() -> RgbaImage {
     RgbaImage::from_fn(2 * SIDE, 2 * SIDE, |x, y| {
         // The outermost texels stay clear, so that filtering never reaches a neighbour.
@@ -15,7 +15,8 @@ pub fn sprites() -> RgbaImage {
             / (SIDE as f32 / 2.0 - 1.0);
         let round = smoothstep(1.0, 0.0, at.length());
         let (grey, alpha) = match (x / SIDE, y / SIDE) {
-            (which, 0) => cloud(at, which),
+            (0, 0) => cloud(at),
+            (_, 0) => (1.0, smoothstep(1.0, 0.45, at.length())),
             (0, _) => (1.0, round),
             _ => {
                 let rays = smoothstep(0.25, 0.0, at.abs().min_element() / (round + 0.01));
@@ -27,10 +28,10 @@ pub fn sprites() -> RgbaImage {
 }
 
 /// The grey and alpha of a ring of billows around a core, lit from above.
-fn cloud(at: Vec2, seed: u32) -> (f32, f32) {
+fn cloud(at: Vec2) -> (f32, f32) {
     let density = |at: Vec2| {
         let billows = (0..7).map(|billow| {
-            let draw = |which: u32| chance(seed * 100 + billow * 3 + which);
+            let draw = |which: u32| chance(billow * 3 + which);
             let (toward, radius) = (facing(0.9 * billow as f32 + 0.5 * draw(0)), 0.36 + 0.2 * draw(1));
             smoothstep(radius, 0.0, at.distance(vec2(toward.x, toward.z) * (0.97 - radius)))
         });

@@ -9,10 +9,10 @@ use super::sculpt::Detail::{Coarse, Fine, Medium};
 use super::sculpt::Sculptor;
 use super::shape::{ball, band, block, drum, egg, limb, ring};
 
-const SKIN: Color = 0xd8946c;
+const SKIN: Color = 0xcc8c68;
 const FLUSH: Color = 0xcc604c;
-const SAIL: Color = 0x3c6ca0;
-const STRIPE: Color = 0xe4dcc4;
+const SAIL: Color = 0x58703c;
+const STRIPE: Color = 0xd0b878;
 const LEATHER: Color = 0x553626;
 const IRON: Color = 0x4c525c;
 const BRASS: Color = 0xdcaa48;
@@ -60,6 +60,7 @@ fn trunk(s: &mut Sculptor) {
         s.on(RightCollar).blend(3.0).add(limb([0.0, 2.5, -1.0], 6.0, [11.0, 0.0, 0.0], 5.8));
     });
     s.trunk(Neck).blend(2.0).add(limb([0.0, 72.0, -1.0], 8.0, [0.0, 79.0, 1.2], 6.6));
+    s.trunk(Chest).color(0x9c5c48).tint(egg([0.0, 76.0, -8.0], [22.0, 7.0, 8.0]), 6.0);
     s.trunk(Spine).color(0xf0c098).tint(ball([0.0, 52.0, 20.0], 7.0), 6.0);
     s.from(Fine, |s| {
         s.color(SKIN).blend(1.0).cut(ball([0.0, 48.5, 20.0], 1.4));

@@ -12,13 +12,13 @@ const RICH: Density = Density { player: 35_000, giant_near: 24_000, giant_far: 3
 static BUILT: LazyLock<[(Density, Vec<Model>); 2]> = LazyLock::new(|| [LEAN, RICH].map(|d| (d, build(d))));
 
 fn is_far(model: &Model) -> bool {
-    model.name.ends_with("-far") || model.name == GHOST_MODEL
+    model.name.ends_with("-far") || model.name.starts_with("folk-") || model.name == GHOST_MODEL
 }
 
 #[test]
 fn each_model_spends_its_budget_and_no_more() {
     for (density, models) in &*BUILT {
-        assert_eq!(models.len(), 8);
+        assert_eq!(models.len(), 8 + OUTFITS.len());
         for model in models {
             let budget = match model.name.as_str() {
                 PLAYER_MODEL => density.player,
