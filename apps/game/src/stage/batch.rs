@@ -4,14 +4,15 @@ use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2};
-use grapnel_hal::{Color, FrameVertex, Light, Quad};
+use grapnel_hal::{Color, FrameVertex, Light};
 use grapnel_sim::math::{self, Norm, max};
 
 /// The quarters of the sprite sheet.
 #[derive(Clone, Copy, Debug)]
 pub enum Sprite {
     Puff,
-    Wisp,
+    /// Round, and solid to near its edge.
+    Blot,
     /// Round, and fading evenly to its edge.
     Glow,
     Star,
@@ -47,9 +48,9 @@ impl Shade {
         Self((sum * 256.0).to_array().map(|channel| (channel as i32).min(256) as u32))
     }
 
-    pub fn dimmed(self, share: f32) -> Self {
-        let share = (share * 256.0) as i32 as u32;
-        Self(self.0.map(|channel| (channel * share) >> 8))
+    /// Less some 256ths of itself.
+    pub fn dimmed(self, by: u32) -> Self {
+        Self(self.0.map(|channel| (channel * (256 - by)) >> 8))
     }
 
     /// A colour in this light, as it shows.
@@ -74,7 +75,7 @@ const MOST_SIDES: usize = 8;
 #[derive(Debug)]
 pub struct Batch {
     pub vertices: Vec<FrameVertex>,
-    pub indices: Vec<u16>,
+    pub triangles: Vec<[u16; 3]>,
 
     /// The corners of a regular polygon for each number of sides.
     polygons: [[Vec2; MOST_SIDES]; MOST_SIDES + 1],
@@ -88,7 +89,7 @@ impl Batch {
         };
         Self {
             vertices: Vec::with_capacity(2 * triangles),
-            indices: Vec::with_capacity(3 * triangles),
+            triangles: Vec::with_capacity(triangles),
 
             polygons: core::array::from_fn(|sides| core::array::from_fn(|side| corner(sides, side))),
         }
@@ -96,16 +97,12 @@ impl Batch {
 
     pub fn clear(&mut self) {
         self.vertices.clear();
-        self.indices.clear();
-    }
-
-    pub fn triangles(&self) -> usize {
-        self.indices.len() / 3
+        self.triangles.clear();
     }
 
     /// Whether this many more triangles fit.
     fn has_room(&self, triangles: usize) -> bool {
-        self.triangles() + triangles <= self.vertices.capacity() / 2
+        self.triangles.len() + triangles <= self.triangles.capacity()
     }
 
     /// A sheet of `rows` of `columns` vertices each.
@@ -123,8 +120,8 @@ impl Batch {
                 let (here, width) = (self.vertices.len() as u16, columns as u16);
                 self.vertices.push(vertex(row, column));
                 if row > 0 && column > 0 {
-                    let corners = [here - width - 1, here - 1, here, here - width];
-                    self.indices.extend(Quad::INDICES.map(|corner| corners[usize::from(corner)]));
+                    self.triangles.push([here - width - 1, here - 1, here]);
+                    self.triangles.push([here - width - 1, here, here - width]);
                 }
             }
         }
@@ -138,7 +135,7 @@ impl Batch {
         });
     }
 
-    /// A lit rod of up to eight sides. `across` is a unit vector that is not along it.
+    /// A lit rod of up to eight sides. `across` is a unit vector about square to it.
     pub fn rod(
         &mut self,
         light: &Light,
@@ -169,7 +166,8 @@ impl Batch {
                 };
                 self.vertices.extend(spokes[..sides].iter().map(corner));
             } else {
-                let shade = Shade::new(light, along.unit() * if before.is_some() { 1.0 } else { -1.0 });
+                let shade =
+                    Shade::new(light, if before.is_some() { across.cross(up) } else { up.cross(across) });
                 self.vertices.push(FrameVertex::new(centre, Vec2::ZERO, shade.on(color)));
             }
             let step = u16::from(radius > 0.0);
@@ -177,13 +175,56 @@ impl Batch {
                 for side in 0..sides as u16 {
                     let next = if side + 1 == sides as u16 { 0 } else { side + 1 };
                     if last_step > 0 {
-                        self.indices.extend([last + side, last + next, first + next * step]);
+                        self.triangles.push([last + side, last + next, first + next * step]);
                     }
                     if step > 0 {
-                        self.indices.extend([last + side * last_step, first + next, first + side]);
+                        self.triangles.push([last + side * last_step, first + next, first + side]);
                     }
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SPINDLE: [Hoop; 4] = [
+        (0.0, 0.0, Color::WHITE),
+        (0.3, 1.0, Color::WHITE),
+        (0.7, 1.0, Color::WHITE),
+        (1.0, 0.0, Color::WHITE),
+    ];
+
+    fn spindle(batch: &mut Batch) {
+        batch.rod(&Light::default(), [Vec3::ZERO, Vec3::Y], Vec3::X, 5, &SPINDLE);
+    }
+
+    #[test]
+    fn a_rod_with_pointed_ends_is_closed() {
+        let mut batch = Batch::new(20);
+        spindle(&mut batch);
+        let edges: Vec<_> =
+            batch.triangles.iter().flat_map(|t| [(t[0], t[1]), (t[1], t[2]), (t[2], t[0])]).collect();
+        assert_eq!((batch.triangles.len(), batch.vertices.len()), (20, 12));
+        assert!(edges.iter().all(|&(from, to)| edges.contains(&(to, from))));
+    }
+
+    #[test]
+    fn a_full_batch_leaves_shapes_out_rather_than_grow() {
+        let mut batch = Batch::new(45);
+        let room = (batch.vertices.capacity(), batch.triangles.capacity());
+        for _ in 0..10 {
+            spindle(&mut batch);
+            batch.sprite(Sprite::Glow, Vec3::ZERO, [Vec3::X, Vec3::Y], Color::WHITE);
+        }
+        assert_eq!(
+            (batch.triangles.len(), (batch.vertices.capacity(), batch.triangles.capacity())),
+            (44, room)
+        );
+        assert!(
+            batch.triangles.as_flattened().iter().all(|&index| usize::from(index) < batch.vertices.len())
+        );
     }
 }

@@ -3,10 +3,13 @@
 use glam::{Vec2, Vec3, vec2};
 use grapnel_hal::{Color, FrameVertex, Light};
 use grapnel_scene::Camera;
-use grapnel_sim::math::{self, Norm, max, ramp};
+use grapnel_sim::math::{self, Level, Norm, max, ramp};
+use grapnel_sim::skeleton::{BONES, Bone, Joint};
 
 use super::batch::{Batch, Sprite, faded, rgb};
 use super::light::Lighting;
+
+const SHADOW: Color = rgb(0x101428);
 
 /// The frame's batches and its point of view.
 pub struct Brush<'a> {
@@ -60,25 +63,55 @@ impl<'a> Brush<'a> {
     pub fn puff(&mut self, centre: Vec3, radius: f32, seed: u32, color: Color, opacity: f32) {
         let opacity = opacity * ramp(2.0 * radius + 0.5, 4.0 * radius + 2.0, self.depth(centre));
         if opacity > 0.02 {
-            let sprite = if seed & 1 == 0 { Sprite::Puff } else { Sprite::Wisp };
-            let axes = self.facing(radius, math::chance(seed) * 2.0 - 1.0);
-            self.blended.sprite(sprite, centre, axes, faded(color, opacity));
+            let axes = self.facing(radius, math::chance(seed) * 3.0 - 1.5);
+            self.blended.sprite(Sprite::Puff, centre, axes, faded(color, opacity));
         }
     }
 
-    /// A soft shadow on a plane, drawn out away from the sun by `stretch` times its radius.
-    pub fn shadow(&mut self, point: Vec3, normal: Vec3, radius: f32, stretch: f32, opacity: f32) {
-        // A shallow depth buffer loses precision with the square of the distance.
-        let lift = 0.05 + 3e-5 * point.distance_squared(self.eye);
-        let across = self.lighting.to_sun.cross(normal).unit_or(normal.any_orthonormal_vector()) * radius;
-        let away = across.cross(normal);
-        let centre = point + normal * lift + away * (0.8 * stretch);
-        self.blended.sprite(
-            Sprite::Glow,
-            centre,
-            [across, away * (1.0 + stretch)],
-            faded(rgb(0x100c18), opacity),
-        );
+    /// A soft round shadow on a plane.
+    pub fn shadow(&mut self, point: Vec3, normal: Vec3, radius: f32, opacity: f32) {
+        let across = normal.any_orthonormal_vector() * radius;
+        let centre = point + normal * self.lift(point);
+        self.blended.sprite(Sprite::Glow, centre, [across, across.cross(normal)], faded(SHADOW, opacity));
+    }
+
+    /// The long shadow that the sun casts of a figure on level `ground`, as a blot for each of its parts.
+    /// `girth` is the radius of the trunk, in metres.
+    pub fn silhouette(
+        &mut self,
+        joints: &[Joint; BONES],
+        shift: Vec3,
+        ground: f32,
+        girth: f32,
+        opacity: f32,
+    ) {
+        use Bone::*;
+        // Each part runs from one joint past another, by a share of their distance, with a share of the girth.
+        const PARTS: [(Bone, Bone, f32, f32); 6] = [
+            (Pelvis, Neck, 1.0, 1.25),
+            (Neck, Head, 4.0, 0.7),
+            (LeftThigh, LeftFoot, 1.0, 0.55),
+            (RightThigh, RightFoot, 1.0, 0.55),
+            (LeftArm, LeftHand, 1.2, 0.42),
+            (RightArm, RightHand, 1.2, 0.42),
+        ];
+        let to_sun = self.lighting.to_sun;
+        if opacity < 0.02 || to_sun.y < 0.1 {
+            return;
+        }
+        let (slant, lift) = (to_sun * (1.0 / to_sun.y), Vec3::Y * self.lift(joints[0].position));
+        for (from, to, extent, width) in PARTS {
+            let [from, to] = [from, to].map(|bone| joints[bone as usize].position + shift);
+            let [from, to] = [from, from.lerp(to, extent)].map(|end| end - slant * (end.y - ground));
+            let along = (to - from).unit_or(Vec3::X) * (girth * width);
+            let axes = [along.to_right() * 1.3, (to - from) * 0.62 + along];
+            self.blended.sprite(Sprite::Blot, from.midpoint(to) + lift, axes, faded(SHADOW, opacity));
+        }
+    }
+
+    /// How far a shadow floats. A shallow depth buffer loses precision with the square of the distance.
+    fn lift(&self, point: Vec3) -> f32 {
+        0.05 + 3e-5 * point.distance_squared(self.eye)
     }
 
     /// A point on the edge of a line that faces the eye; `edge` is −1 or 1. It is at least a pixel wide.

@@ -15,29 +15,32 @@ const CLOTH: Color = rgb(0x1d7490);
 const HEM: Color = rgb(0xf2b430);
 const CABLE: Color = rgb(0x302c2c);
 const STEEL: Color = rgb(0xc8d0d8);
-const PHANTOM: Color = rgb(0x40a8ff);
+const PHANTOM: Color = rgb(0x1878ff);
 
 pub fn cloak(brush: &mut Brush, cloak: &Cloak, shift: Vec3, light: &Light) {
     const LAST_ROW: usize = Cloak::ROWS - 1;
     let (points, origin) = (&cloak.points, cloak.origin + shift);
     let to_eye = brush.eye - origin;
+    // Each pair of rows shares its light, which halves the cost and does not show.
+    let mut shades = [[Shade::default(); Cloak::COLUMNS]; Cloak::ROWS / 2];
+    for (pair, (shades, [upper, lower])) in shades.iter_mut().zip(points.as_chunks().0).enumerate() {
+        for (column, shade) in shades.iter_mut().enumerate() {
+            // One-sided differences across keep the pleats, which centred ones would smooth away.
+            let beside = if column < Cloak::COLUMNS / 2 { column } else { column - 1 };
+            let normal = (lower[beside + 1] - lower[beside]).cross(lower[column] - upper[column]).unit();
+            let normal = if normal.dot(to_eye) < 0.0 { -normal } else { normal };
+            let fold = if column % 2 == 0 { 18 * pair as u32 } else { 0 };
+            *shade = Shade::new(light, normal).dimmed(fold);
+        }
+    }
     // The last row of cloth is drawn in three, so that the hem's band has a sharp edge.
     brush.solid.sheet(Cloak::ROWS + 2, Cloak::COLUMNS, |drawn, column| {
         let row = drawn.min(LAST_ROW);
-        let (above, here) = (points[row.saturating_sub(1)][column], points[row][column]);
-        // One-sided differences across keep the pleats, which centred ones would smooth away.
-        let beside = if column < Cloak::COLUMNS / 2 { column } else { column - 1 };
-        let across = points[row][beside + 1] - points[row][beside];
-        let normal = across.cross(points[(row + 1).min(LAST_ROW)][column] - above).unit();
-        let normal = if normal.dot(to_eye) < 0.0 { -normal } else { normal };
-        let (position, color) = match drawn.checked_sub(LAST_ROW) {
-            None => (here, CLOTH),
-            Some(0) => (above.lerp(here, 0.5), CLOTH),
-            Some(1) => (above.lerp(here, 0.53), HEM),
-            Some(_) => (here, HEM),
-        };
-        let fold = 1.0 - 0.22 * ((column + 1) % 2 * row) as f32 / LAST_ROW as f32;
-        FrameVertex::new(origin + position, Vec2::ZERO, Shade::new(light, normal).dimmed(fold).on(color))
+        let is_band_edge = drawn == LAST_ROW || drawn == LAST_ROW + 1;
+        let here = points[row][column];
+        let position = if is_band_edge { here.midpoint(points[LAST_ROW - 1][column]) } else { here };
+        let color = if drawn > LAST_ROW { HEM } else { CLOTH };
+        FrameVertex::new(origin + position, Vec2::ZERO, shades[row / 2][column].on(color))
     });
 }
 
@@ -52,8 +55,8 @@ fn ribbon(brush: &Brush, rope: &Rope, shift: Vec3, width: f32) -> [[Vec3; 2]; Ro
 }
 
 pub fn rope(brush: &mut Brush, rope: &Rope, shift: Vec3, light: &Light) {
-    let edges = ribbon(brush, rope, shift, 0.026);
-    let colors = [CABLE, rgb(0x787470)].map(|color| Shade::new(light, Vec3::Y).on(color));
+    let edges = ribbon(brush, rope, shift, 0.034);
+    let colors = [CABLE, rgb(0x585450)].map(|color| Shade::new(light, Vec3::Y).on(color));
     brush
         .solid
         .sheet(Rope::POINTS, 2, |index, edge| FrameVertex::new(edges[index][edge], Vec2::ZERO, colors[edge]));
@@ -62,6 +65,9 @@ pub fn rope(brush: &mut Brush, rope: &Rope, shift: Vec3, light: &Light) {
     let [.., before, tip] = rope.points;
     let along = (tip - before).unit();
     let size = lerp(0.3, 0.8, math::ramp(2.0, 40.0, (tip - rope.points[0]).norm()));
+    if size < 4.0 * brush.pixel * brush.depth(tip) {
+        return;
+    }
     let right = along.to_right().unit_or(Vec3::X);
     let shank = [(0.0, 0.07 * size, CABLE), (0.8, 0.11 * size, STEEL), (1.0, 0.0, STEEL)];
     brush.solid.rod(light, [tip - along * size, tip + along * 0.1], right, 3, &shank);
@@ -86,18 +92,20 @@ pub fn swing(brush: &mut Brush, swing: Option<Swing>, shift: Vec3) {
     brush.glowing.sheet(STEPS, 3, |step, lane| {
         let fresh = 1.0 - step as f32 / (STEPS - 1) as f32;
         let (sin, cos) = math::sin_cos(angle - length * (1.0 - fresh));
-        let radius = 1.62 + [-0.8, -0.06, 0.06][lane] * (0.15 + 0.85 * fresh);
+        let radius = 1.62 + [-0.55, -0.05, 0.05][lane] * (0.15 + 0.85 * fresh);
         // The blade dips toward the middle, so the crescent has width even when seen edge on.
         let point = vec3(cos * radius, 0.35 * (radius - 1.5), -sin * radius);
-        let color =
-            faded([rgb(0x60b8ff), Color::WHITE, Color::WHITE][lane], [0.0, fresh * strength, 0.0][lane]);
+        let color = faded(
+            [rgb(0x60b8ff), Color::WHITE, Color::WHITE][lane],
+            [0.0, 0.8 * fresh * strength, 0.0][lane],
+        );
         FrameVertex::new(frame.carry(point) + shift, Sprite::Glow.uv(Vec2::ZERO), color)
     });
 }
 
 /// The ghost's cloak and ropes, and a halo that shows where it is from afar.
 pub fn phantom(brush: &mut Brush, pose: &PlayerPose, shift: Vec3, strength: f32) {
-    let (color, origin) = (faded(PHANTOM, 0.5 * strength), pose.cloak.origin + shift);
+    let (color, origin) = (faded(PHANTOM, 0.35 * strength), pose.cloak.origin + shift);
     let solid = Sprite::Glow.uv(vec2(0.0, 0.0));
     brush.glowing.sheet(Cloak::ROWS / 2, Cloak::COLUMNS / 2 + 1, |row, column| {
         let row = row * (Cloak::ROWS - 1) / (Cloak::ROWS / 2 - 1);
@@ -109,6 +117,6 @@ pub fn phantom(brush: &mut Brush, pose: &PlayerPose, shift: Vec3, strength: f32)
             .glowing
             .sheet(Rope::POINTS, 2, |index, edge| FrameVertex::new(edges[index][edge], solid, color));
     }
-    let halo = brush.facing(1.3, 0.0);
-    brush.glowing.sprite(Sprite::Glow, origin, halo, faded(PHANTOM, 0.3 * strength));
+    let (halo, opacity) = (brush.facing(1.5, 0.0), 0.5 * math::ramp(12.0, 40.0, brush.depth(origin)));
+    brush.glowing.sprite(Sprite::Glow, origin, halo, faded(PHANTOM, opacity));
 }

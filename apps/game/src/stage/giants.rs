@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
-use glam::Vec3;
-use grapnel_hal::{Blend, Color};
+use glam::{Affine3, Mat3, Vec3};
+use grapnel_hal::{Blend, Color, Light};
 use grapnel_scene::{Frame, Load, Model, Scene, Sphere};
 use grapnel_sim::giant::{Giant, TOPPLE_TICKS};
 use grapnel_sim::math::{self, Norm, lerp, ramp};
@@ -23,6 +23,9 @@ use super::puffs::scatter;
 const NEAR_HEIGHTS: f32 = 5.0;
 /// One fewer pixels tall than this is not worth its triangles.
 const LEAST_PIXELS: f32 = 7.0;
+/// One fewer pixels tall than this would not be seen to breathe, so it is not posed.
+const STILL_PIXELS: f32 = 40.0;
+const BUILDS: [Build; 3] = [Build::Lanky, Build::Stout, Build::Brawny];
 /// Ticks for which steam lingers after a giant is gone.
 const LINGER_TICKS: u32 = 50;
 const EMBER: Color = rgb(0xff8020);
@@ -30,6 +33,8 @@ const EMBER: Color = rgb(0xff8020);
 pub struct Giants {
     /// For each build, its rig and its near and far models.
     builds: [(Rig, [Option<Model>; 2]); 3],
+    /// For each build, the palette of a giant one unit tall at ease on the origin.
+    statues: [[Affine3; BONES]; 3],
     poser: GiantPoser,
     /// How much of each giant the sun reaches.
     sunlit: Vec<f32>,
@@ -44,16 +49,18 @@ pub struct Giants {
 impl Giants {
     pub fn new(scene: &Scene, world: &World, lighting: &Lighting) -> Self {
         let (sites, limit) = (&world.sites().giants, scene.pack().tuning().limit);
+        let poser = GiantPoser::default();
         let sunlit = sites.iter().map(|site| {
             let at =
                 |share: f32| lighting.sunlit(world, site.stand.position + Vec3::Y * (site.height * share));
             (at(0.45) + at(0.65) + at(0.8) + at(0.95)) / 4.0
         });
         Self {
-            builds: [Build::Lanky, Build::Stout, Build::Brawny].map(|build| {
+            builds: BUILDS.map(|build| {
                 (Rig::new(Skeleton::giant(build)), giant_models(build).map(|name| scene.model(name)))
             }),
-            poser: GiantPoser::default(),
+            statues: BUILDS.map(|build| Rig::new(Skeleton::giant(build)).palette(&poser.at_ease(build), 1.0)),
+            poser,
             sunlit: sunlit.collect(),
             seen: Vec::with_capacity(sites.len()),
             allowance: Load { triangles: limit.triangles / 3, draws: limit.draws / 4 },
@@ -84,20 +91,44 @@ impl Giants {
             let shows = frame.shows(bounds);
             left = left.less(if shows { model.load } else { Load::default() });
 
+            let mut light = brush.light(lerp(0.3, 1.0, self.sunlit[index]));
+            if distance > EFFECT_RANGE
+                && giant.is_standing()
+                && giant.site.height < STILL_PIXELS * brush.pixel * distance
+            {
+                let turn = Mat3::from_quat(math::rotation(Vec3::Y, giant.yaw)) * giant.site.height;
+                let site = Affine3::from_mat3_translation(turn, giant.site.stand.position);
+                let statue = &self.statues[giant.site.build as usize];
+                frame.model(
+                    model,
+                    bounds,
+                    &core::array::from_fn::<_, BONES, _>(|bone| site * statue[bone]),
+                    light,
+                    Blend::Opaque,
+                );
+                continue;
+            }
             let joints = self.poser.pose(giant, sim.ticks, sim.player.position);
             let felled = giant.felled.map(|ticks| ticks as f32 + 1.0 - brush.lag);
-            let mut light = brush.light(lerp(0.2, 1.0, self.sunlit[index]));
+
             if let Some(felled) = felled {
                 // It flares with the cut, then dulls like a cooling coal.
-                let warmth = lerp(1.0, 0.45, ramp(30.0, 200.0, felled));
-                light.ambient = light.ambient * warmth + EMBER.to_vec3() * (0.4 * ramp(16.0, 0.0, felled));
+                let warmth = lerp(1.0, 0.6, ramp(30.0, 200.0, felled));
+                light.ambient = light.ambient * warmth + EMBER.to_vec3() * (0.22 * ramp(16.0, 0.0, felled));
                 light.beams.iter_mut().for_each(|beam| beam.color *= warmth);
             }
+            let mut blend = Blend::Opaque;
+            if felled.is_some() && is_in_the_way(&joints, giant.site.height, brush.eye) {
+                (blend, light) =
+                    (Blend::Additive, Light { ambient: EMBER.to_vec3() * 0.09, ..Light::default() });
+            }
             if giant.felled.is_none_or(|ticks| ticks < GONE_TICKS) {
-                frame.model(model, bounds, &rig.palette(&joints, giant.site.height), light, Blend::Opaque);
+                frame.model(model, bounds, &rig.palette(&joints, giant.site.height), light, blend);
             }
             if shows && distance < EFFECT_RANGE {
                 let presence = ramp(EFFECT_RANGE, 0.8 * EFFECT_RANGE, distance);
+                let solid = presence * ramp(260.0, 120.0, felled.unwrap_or(0.0));
+                shadows(brush, giant, &joints, solid, self.sunlit[index]);
                 self.draw_effects(brush, giant, &joints, felled, sim.ticks, presence);
             }
         }
@@ -113,8 +144,7 @@ impl Giants {
         presence: f32,
     ) {
         let (height, feet) = (giant.site.height, giant.site.stand.position);
-        let standing = felled.map_or(1.0, |felled| ramp(120.0, 0.0, felled));
-        brush.shadow(feet, Vec3::Y, 0.3 * height, 0.3, 0.55 * presence * standing);
+
         let Some(felled) = felled else {
             let crystals = Skeleton::giant(giant.site.build).nape + Vec3::Z * 0.04;
             let nape = joints[Bone::Neck as usize].carry(crystals * height);
@@ -153,11 +183,26 @@ impl Giants {
     }
 }
 
+/// Whether the eye is in or against the head or trunk. A fallen giant is not solid, so the camera flies through.
+fn is_in_the_way(joints: &[Joint; BONES], height: f32, eye: Vec3) -> bool {
+    let crown = joints[Bone::Head as usize].carry(Vec3::Y * (0.1 * height));
+    let nearest = math::nearest_on_segment(eye, joints[Bone::Pelvis as usize].position, crown);
+    (eye - nearest).norm() < 0.21 * height + 0.6
+}
+
 fn bounds(giant: &Giant) -> Sphere {
     let height = giant.site.height;
     // A falling giant reaches forward, and its steam rises over it.
     let radius = if giant.is_standing() { 0.56 } else { 1.0 } * height;
     Sphere { center: giant.site.stand.position + Vec3::Y * (0.52 * height), radius }
+}
+
+fn shadows(brush: &mut Brush, giant: &Giant, joints: &[Joint; BONES], opacity: f32, sunlit: f32) {
+    let (height, ground) = (giant.site.height, giant.site.stand.position.y);
+    let girth = Skeleton::giant(giant.site.build).at_rest(Bone::RightArm).x * 0.8 * height;
+    let under = joints[Bone::Pelvis as usize].position.with_y(ground);
+    brush.shadow(under, Vec3::Y, 0.12 * height + girth, 0.65 * opacity);
+    brush.silhouette(joints, Vec3::ZERO, ground, girth, 0.36 * opacity * sunlit * sunlit);
 }
 
 /// A star and a spray of sparks, `age` ticks after the cut.
@@ -190,8 +235,8 @@ fn dust(brush: &mut Brush, centre: Vec3, height: f32, age: f32, count: u32) {
             centre + outward.with_y(0.7 * radius) * height,
             radius * height,
             cloud,
-            rgb(0xc8b08c),
-            0.8 * (1.0 - spent),
+            rgb(0xdccaa8),
+            0.9 * (1.0 - spent),
         );
     }
 }

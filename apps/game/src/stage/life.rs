@@ -1,29 +1,31 @@
-//! Townsfolk, carts and birds: a few rods each, made every frame for those in sight.
+//! Townsfolk, carts and birds: a few rods each, made every frame for those in sight. The nearest
+//! townsfolk have models instead.
 
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use grapnel_hal::{Color, FrameVertex, Light};
-use grapnel_scene::{Frame, Sphere, Tuning};
+use grapnel_hal::{Blend, Color, FrameVertex, Light};
+use grapnel_scene::{Frame, Load, Model, Scene, Sphere};
 use grapnel_sim::life::{Figure, Life};
 use grapnel_sim::math::{self, Level, Norm, min, ramp};
+use grapnel_sim::pose::{OUTFITS, Outfit, Rig, stroll};
 use grapnel_sim::sites::Sites;
+use grapnel_sim::skeleton::Skeleton;
 
 use super::EFFECT_RANGE;
 use super::batch::{Batch, Hoop, Shade, rgb};
 use super::brush::Brush;
 
-const CLOTHES: [u32; 8] = [0xb83c30, 0x3c68a8, 0xd8a838, 0x4c8448, 0xe4dcc8, 0x84487c, 0x986438, 0x388890];
-const SKINS: [u32; 4] = [0xf0c0a0, 0xe0a880, 0xb87c54, 0x805434];
-const HATS: [u32; 4] = [0x503420, 0xe0c068, 0xf0ece0, 0x9c3828];
-const HIDES: [u32; 4] = [0x8c5430, 0x4c3428, 0xd8d0c0, 0xa87848];
-const LOADS: [u32; 4] = [0xe0bc58, 0xece4d0, 0xd8b050, 0x88a04c];
+const HIDES: [u32; 4] = [0x8c5430, 0x6c4830, 0xd8d0c0, 0xa87848];
+const LOADS: [u32; 4] = [0xe0bc58, 0xece4d0, 0xd8b050, 0xb89468];
 const DARK: Color = rgb(0x3c3028);
+const HARNESS: Color = rgb(0xa83828);
 const WOOD: Color = rgb(0x94683c);
 
-/// A person fewer pixels tall than the first is left out, and has limbs from the second.
-const PIXELS: [f32; 2] = [4.5, 15.0];
+/// A person is drawn from the first of these heights in pixels, has limbs from the second, and a model from
+/// the third.
+const PIXELS: [f32; 3] = [5.0, 17.0, 40.0];
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {
@@ -36,19 +38,32 @@ pub struct Townlife {
     /// The most triangles that it makes in a frame.
     pub triangles: usize,
     life: Life,
+    models: [Option<Model>; OUTFITS.len()],
+    rig: Rig,
+    /// What the models may spend between them.
+    allowance: Load,
     /// Those in sight, with their distances.
     seen: Vec<(f32, Kind, Figure)>,
 }
 
 impl Townlife {
-    pub fn new(sites: &Sites, tuning: &Tuning) -> Self {
-        let triangles = (tuning.limit.triangles as usize / 40).min(6_000);
-        Self { triangles, life: Life::new(sites), seen: Vec::with_capacity(triangles / 10) }
+    pub fn new(scene: &Scene, sites: &Sites) -> Self {
+        let limit = scene.pack().tuning().limit;
+        let triangles = (limit.triangles as usize / 64).min(4_000);
+        Self {
+            triangles,
+            life: Life::new(sites),
+            models: OUTFITS.map(|outfit| scene.model(outfit.model)),
+            rig: Rig::new(&Skeleton::PLAYER),
+            allowance: Load { triangles: limit.triangles / 9, draws: limit.draws / 14 },
+            seen: Vec::with_capacity(triangles / 10),
+        }
     }
 
     /// Draws the nearest first, until the triangles run out.
-    pub fn draw(&mut self, tick: u32, brush: &mut Brush, frame: &Frame) {
+    pub fn draw(&mut self, tick: u32, brush: &mut Brush, frame: &mut Frame) {
         let range = min(1.7 / (PIXELS[0] * brush.pixel), 0.8 * EFFECT_RANGE);
+        let bird_range = min(1.6 * range, EFFECT_RANGE);
         let (eye, seen) = (brush.eye, &mut self.seen);
         seen.clear();
         let mut note = |kind: Kind, radius: f32, figure: Figure| {
@@ -57,29 +72,46 @@ impl Townlife {
                 seen.push(((figure.position - eye).norm(), kind, figure));
             }
         };
-        self.life.birds(tick, eye, EFFECT_RANGE, |figure| note(Kind::Bird, 1.5, figure));
+        self.life.birds(tick, eye, bird_range, |figure| note(Kind::Bird, 1.5, figure));
         self.life.carts(tick, eye, 1.25 * range, |figure| note(Kind::Cart, 3.2, figure));
         self.life.folk(tick, eye, range, |figure| note(Kind::Person, 1.0, figure));
         seen.sort_unstable_by_key(|(distance, _, figure)| (distance.to_bits(), figure.identity));
 
         // With a low sun the streets are mostly in shade, and the sky is not.
-        let (street, sky) = (brush.light(0.35), brush.light(1.0));
-        let allowance = brush.solid.triangles() + self.triangles;
+        let (street, sky) = (brush.light(0.5), brush.light(1.0));
+        let allowance = brush.solid.triangles.len() + self.triangles;
+        let mut left = self.allowance;
         for (distance, kind, figure) in seen.iter() {
+            let is_close = matches!(kind, Kind::Person) && distance * brush.pixel * PIXELS[2] < 1.7;
+            let fits = |model: &Model| is_close && model.load.fits(left) && model.load.fits(frame.room());
+            if let Some(model) = self.models[outfit(figure)].filter(fits) {
+                let (bounds, height) =
+                    (Sphere { center: figure.position + Vec3::Y * 0.8, radius: 1.0 }, height(figure));
+                frame.model(
+                    model,
+                    bounds,
+                    &self.rig.palette(&stroll(figure, height), height),
+                    street,
+                    Blend::Opaque,
+                );
+                brush.shadow(figure.position, Vec3::Y, 0.65, 0.6);
+                left = left.less(model.load);
+                continue;
+            }
             let is_near = distance * brush.pixel * PIXELS[1] < 1.7;
             let (light, reach, triangles) = match kind {
-                Kind::Person => (&street, range, if is_near { 100 } else { 20 }),
-                Kind::Cart => (&street, 1.25 * range, if is_near { 190 } else { 80 }),
-                Kind::Bird => (&sky, EFFECT_RANGE, 14),
+                Kind::Person => (&street, range, if is_near { 104 } else { 20 }),
+                Kind::Cart => (&street, 1.25 * range, if is_near { 250 } else { 80 }),
+                Kind::Bird => (&sky, bird_range, 14),
             };
-            if brush.solid.triangles() + triangles > allowance {
+            if brush.solid.triangles.len() + triangles > allowance {
                 continue;
             }
             // Figures shrink away at the edge of their range rather than blink out.
             let size = ramp(reach, 0.88 * reach, *distance);
             if is_near && !matches!(kind, Kind::Bird) {
-                let radius = if matches!(kind, Kind::Cart) { 2.0 } else { 0.6 };
-                brush.shadow(figure.position, Vec3::Y, radius, 0.2, 0.45);
+                let radius = if matches!(kind, Kind::Cart) { 2.4 } else { 0.65 };
+                brush.shadow(figure.position, Vec3::Y, radius, 0.6);
             }
             let mut puppet = Puppet { batch: brush.solid, light, figure, size, is_near };
             match kind {
@@ -89,6 +121,16 @@ impl Townlife {
             }
         }
     }
+}
+
+/// Which of the outfits a townsperson wears.
+fn outfit(figure: &Figure) -> usize {
+    figure.identity as usize % OUTFITS.len()
+}
+
+/// A townsperson's height in metres.
+fn height(figure: &Figure) -> f32 {
+    1.58 + 0.03 * f32::from((figure.identity >> 9) as u8 & 7)
 }
 
 /// One figure in the making. Points are right, up and ahead of it, in metres.
@@ -118,34 +160,36 @@ impl Puppet<'_> {
     }
 
     fn person(&mut self) {
-        let (coat, skin, hat) = (self.pick(0, &CLOTHES), self.pick(1, &SKINS), self.pick(2, &HATS));
-        self.size *= 0.9 + 0.025 * (self.figure.identity >> 9 & 7) as f32;
-        let (step, pass) = math::sin_cos(TAU * self.figure.phase);
-        let bob = 0.035 * pass * pass;
+        let Outfit { is_gown, top, bottom, hat, skin, .. } = OUTFITS[outfit(self.figure)];
+        let [top, bottom, hat, skin] = [top, bottom, hat, skin].map(rgb);
+        self.size *= height(self.figure) / 1.75;
+        let (pass, step) = math::sin_cos(TAU * self.figure.phase);
+        let bob = 0.03 * pass * pass;
         if !self.is_near {
-            let profile = [(0.0, 0.13, DARK), (0.36, 0.29, coat), (0.8, 0.2, coat), (1.0, 0.0, skin)];
-            return self.rod([0.0, 0.0, 0.1 * step], [0.0, 1.75 + bob, 0.0], 4, profile);
+            let base = if is_gown { 0.32 } else { 0.14 };
+            let profile = [(0.0, base, bottom), (0.55, 0.22, top), (0.8, 0.22, top), (1.0, 0.0, skin)];
+            return self.rod([0.0, 0.0, 0.1 * step], [0.0, 1.78 + bob, 0.0], 4, profile);
         }
-        let wears_gown = self.figure.identity >> 12 & 1 == 0;
-        let (hem, flare, skirt) =
-            if wears_gown { (0.2, 0.33, self.pick(5, &CLOTHES)) } else { (0.68, 0.24, coat) };
-        let waist = (1.05 - hem) / (1.5 - hem);
-        let trunk = [(0.0, flare, skirt), (waist, 0.17, coat), (0.9, 0.22, coat), (1.0, 0.0, coat)];
-        self.rod([0.0, hem + bob, -0.02], [0.0, 1.5 + bob, 0.02], 6, trunk);
-        let brim = if wears_gown { 0.135 } else { 0.22 };
+        let (hem, flare, skirt, brim) =
+            if is_gown { (0.14, 0.3, bottom, 0.125) } else { (0.72, 0.21, top, 0.19) };
+        let waist = (1.0 - hem) / (1.46 - hem);
+        let trunk = [
+            (0.0, flare, skirt),
+            (waist, 0.15, skirt),
+            (waist, 0.15, top),
+            (0.92, 0.18, top),
+            (1.0, 0.0, top),
+        ];
+        self.rod([0.0, hem + bob, -0.02], [0.0, 1.46 + bob, 0.02], 5, trunk);
         let head =
-            [(0.0, 0.0, skin), (0.25, 0.11, skin), (0.62, 0.12, skin), (0.6, brim, hat), (1.0, 0.0, hat)];
-        self.rod([0.0, 1.44 + bob, 0.04], [0.0, 1.82 + bob, 0.0], 6, head);
+            [(0.0, 0.0, skin), (0.3, 0.1, skin), (0.68, 0.11, skin), (0.66, brim, hat), (1.0, 0.0, hat)];
+        self.rod([0.0, 1.41 + bob, 0.04], [0.0, 1.79 + bob, 0.0], 5, head);
         for out in [-1.0, 1.0] {
-            let (swing, lift) = (out * step, math::max(0.08 * out * pass, 0.0));
-            self.rod(
-                [0.09 * out, 0.85, 0.0],
-                [0.1 * out, lift, 0.3 * swing],
-                3,
-                [(0.0, 0.11, DARK), (1.0, 0.075, DARK)],
-            );
-            let arm = [(0.0, 0.075, coat), (0.8, 0.06, coat), (1.0, 0.0, skin)];
-            self.rod([0.19 * out, 1.38 + bob, 0.02], [0.29 * out, 0.74, -0.24 * swing], 3, arm);
+            let (swing, lift) = (-out * step, math::max(0.08 * out * pass, 0.0));
+            let leg = [(0.0, 0.11, bottom), (1.0, 0.07, DARK)];
+            self.rod([0.08 * out, 0.85, 0.0], [0.08 * out, lift, 0.26 * swing], 3, leg);
+            let arm = [(0.0, 0.07, top), (0.8, 0.06, top), (1.0, 0.0, skin)];
+            self.rod([0.17 * out, 1.36 + bob, 0.02], [0.3 * out, 0.74, -0.2 * swing], 3, arm);
         }
     }
 
@@ -165,6 +209,18 @@ impl Puppet<'_> {
         let face = [(0.0, 0.0, DARK), (0.25, 0.19, hide), (0.95, 0.1, hide), (1.0, 0.0, DARK)];
         if self.is_near {
             self.rod([0.0, 2.02 + nod, 2.36], [0.0, 1.55 + nod, 2.92], 4, face);
+            let hair = [(0.0, 0.0, DARK), (0.45, 0.11, DARK), (1.0, 0.0, DARK)];
+            self.rod([0.0, 1.4, 0.66], [0.1 * nod, 0.5, 0.36], 3, hair);
+            self.rod([0.0, 1.45, 1.72], [0.0, 2.2 + nod, 2.48], 3, hair);
+            self.rod([0.0, 1.32, 2.04], [0.0, 1.46, 2.15], 6, [(0.0, 0.36, HARNESS), (1.0, 0.33, HARNESS)]);
+            for ahead in [-1.75, -0.7] {
+                self.rod(
+                    [0.0, 1.4, ahead],
+                    [0.0, 1.4, ahead + 0.08],
+                    6,
+                    [(0.0, 0.68, DARK), (1.0, 0.68, DARK)],
+                );
+            }
         }
         let step = math::sin(2.0 * TAU * self.figure.phase);
         for out in [-1.0, 1.0] {
@@ -210,11 +266,9 @@ impl Puppet<'_> {
             let color = if station % 4 == 0 { DARK } else { FEATHER };
             FrameVertex::new(corners[station][edge], Vec2::ZERO, shade.on(color))
         });
-        self.rod(
-            [0.0, 0.0, -0.45],
-            [0.0, 0.0, 0.42],
-            3,
-            [(0.0, 0.0, DARK), (0.6, 0.11, FEATHER), (1.0, 0.0, FEATHER)],
-        );
+        if self.is_near {
+            let body = [(0.0, 0.0, DARK), (0.6, 0.11, FEATHER), (1.0, 0.0, FEATHER)];
+            self.rod([0.0, 0.0, -0.45], [0.0, 0.0, 0.42], 3, body);
+        }
     }
 }

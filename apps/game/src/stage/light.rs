@@ -9,8 +9,13 @@ use grapnel_sim::math::Norm;
 /// Shadows are looked for this many metres toward the sun.
 const SHADOW_REACH: f32 = 130.0;
 
+/// The shares of the sky and the sun that count. Houses hide half the sky from the street, and bodies have
+/// paler colours than the atlas, which the whole sun would burn out.
+const OPENNESS: f32 = 0.5;
+const EXPOSURE: f32 = 0.6;
+
 /// The bake adds light linearly and then encodes it, but a device lights vertices in gamma space. These
-/// terms agree with the bake where a surface faces the sun or the sky, and where it faces neither.
+/// terms follow the bake where a surface faces the sun or the sky, and where it faces neither.
 #[derive(Clone, Copy, Debug)]
 pub struct Lighting {
     pub to_sun: Vec3,
@@ -22,14 +27,14 @@ pub struct Lighting {
 impl Lighting {
     pub fn new(daylight: &Daylight) -> Self {
         let encode = |linear: Vec3| linear.map(|channel| 0.5 * libm::powf(channel, 1.0 / 2.2));
-        let level = daylight.below.lerp(daylight.above, 0.5);
-        let ambient = encode(daylight.below.lerp(level, 0.6));
+        let level = daylight.below.lerp(daylight.above, 0.5) * OPENNESS;
+        let ambient = encode((daylight.below * OPENNESS).lerp(level, 0.6));
         Self {
             to_sun: daylight.to_sun,
             ambient,
             // A little more than the bake's, which keeps a figure in the shade from sinking into the street.
-            sky: (encode(daylight.above * 1.5) - ambient).max(Vec3::ZERO),
-            sun: encode(level + daylight.sun) - encode(level),
+            sky: (encode(daylight.above * 1.2) - ambient).max(Vec3::ZERO),
+            sun: encode(level + daylight.sun * EXPOSURE) - encode(level),
         }
     }
 

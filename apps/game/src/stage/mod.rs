@@ -48,7 +48,7 @@ impl Stage {
     /// The stage of one pack and world.
     pub fn new(scene: &Scene, world: &World, sim: &Sim) -> Self {
         let (tuning, lighting) = (scene.pack().tuning(), Lighting::new(scene.pack().daylight()));
-        let life = Townlife::new(world.sites(), tuning);
+        let life = Townlife::new(scene, world.sites());
         Self {
             player: Runner::new(scene.model(PLAYER_MODEL), world, sim, &lighting),
             ghost: Runner::new(scene.model(GHOST_MODEL), world, sim, &lighting),
@@ -56,7 +56,7 @@ impl Stage {
             giants: Giants::new(scene, world, &lighting),
             puffs: Puffs::default(),
             sprites: scene.texture("sprites"),
-            batches: [gear::TRIANGLES + life.triangles, 320, 320].map(Batch::new),
+            batches: [gear::TRIANGLES + life.triangles, 480, 320].map(Batch::new),
             screen_height: tuning.screen.height as f32,
             life,
             lighting,
@@ -102,7 +102,8 @@ impl Stage {
             let texture = self.sprites.filter(|_| blend != Blend::Opaque);
             if texture.is_some() || blend == Blend::Opaque {
                 let material = Material { blend, texture, wrap: [Wrap::Clamp; 2], ..Material::default() };
-                frame.geometry(material, batch.vertices.iter().copied(), batch.indices.iter().copied());
+                let indices = batch.triangles.as_flattened().iter().copied();
+                frame.geometry(material, batch.vertices.iter().copied(), indices);
             }
         }
     }

@@ -21,7 +21,7 @@ struct Kind {
     ticks: u8,
 }
 
-const GAS: Kind = Kind { color: rgb(0xf4faff), opacity: 0.6, radii: [0.09, 0.5], ticks: 20 };
+const GAS: Kind = Kind { color: rgb(0xf4faff), opacity: 0.42, radii: [0.08, 0.42], ticks: 20 };
 const DUST: Kind = Kind { color: rgb(0xd8c4a0), opacity: 0.55, radii: [0.16, 0.6], ticks: 28 };
 const CHIPS: Kind = Kind { color: rgb(0xe8dcc4), opacity: 0.9, radii: [0.4, 1.3], ticks: 26 };
 
@@ -65,7 +65,9 @@ impl Puffs {
         }
         let (player, nozzle) = (&sim.player, pose.nozzle());
         // Puffs start at the player's speed, or the camera would pass them before they were seen.
-        let exhaust = player.velocity + pose.joints[Bone::Pelvis as usize].rotation * vec3(0.0, -5.5, 3.5);
+        let exhaust = player.velocity + pose.joints[Bone::Pelvis as usize].rotation * vec3(0.0, -6.0, 1.5);
+        // It sinks out of the line from the camera, which would otherwise see the player through it.
+        let exhaust = exhaust - Vec3::Y * 3.0;
         if player.is_on_gas() {
             self.emit(&GAS, 1, nozzle, exhaust, 1.0);
         }
@@ -106,7 +108,7 @@ impl Puffs {
     /// Draws the newest first: the older ones are behind the player, and so nearer the camera.
     pub fn draw(&self, brush: &mut Brush, sunlit: f32) {
         let shade =
-            Shade::new(&brush.light(lerp(0.5, 0.8, sunlit)), (Vec3::Y + brush.lighting.to_sun).unit());
+            Shade::new(&brush.light(lerp(0.6, 0.9, sunlit)), (Vec3::Y + brush.lighting.to_sun).unit());
         let (newer, older) = self.ring.split_at(self.born as usize % self.ring.len());
         for puff in older.iter().chain(newer).rev().flatten() {
             let Kind { color, opacity, radii, ticks } = *puff.kind;

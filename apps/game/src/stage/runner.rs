@@ -66,7 +66,7 @@ impl Runner {
     pub fn draw(&self, brush: &mut Brush, frame: &mut Frame) {
         let shift = self.travel * -brush.lag;
         // A trace of sun stays even in the shade, so that the player stands out from the street.
-        let light = brush.light(lerp(0.25, 1.0, self.sunlit));
+        let light = brush.light(lerp(0.35, 1.0, self.sunlit));
         let bounds = self.bounds(shift);
         if frame.sees(bounds) {
             if let Some(model) = self.model {
@@ -81,13 +81,10 @@ impl Runner {
         if let Some(Hit { point, normal, distance }) = self.ground {
             let point = point + shift - normal * shift.dot(normal);
             let (radius, fade) = (0.62 + 0.05 * distance, ramp(SHADOW_HEIGHT, 0.0, distance));
-            brush.shadow(
-                point,
-                normal,
-                radius,
-                0.9 * self.sunlit,
-                lerp(0.5, 0.65, self.sunlit) * fade * fade,
-            );
+            brush.shadow(point, normal, radius, 0.7 * fade * fade);
+            // On a roof a long shadow would hang in the air past the eaves.
+            let opacity = 0.4 * self.sunlit * ramp(0.98, 1.0, normal.y) * ramp(4.0, 1.0, distance);
+            brush.silhouette(&self.pose.joints, shift, point.y, 0.17, opacity);
         }
     }
 
@@ -101,8 +98,8 @@ impl Runner {
             return;
         }
         if let Some(model) = self.model.filter(|model| frame.sees(bounds) && model.load.fits(frame.room())) {
-            let sky = Beam { direction: Vec3::Y, color: vec3(0.2, 0.4, 0.5) * strength };
-            let light = Light { ambient: vec3(0.1, 0.55, 1.0) * strength, beams: [sky, Beam::default()] };
+            let sky = Beam { direction: Vec3::Y, color: vec3(0.02, 0.1, 0.12) * strength };
+            let light = Light { ambient: vec3(0.0, 0.13, 0.45) * strength, beams: [sky, Beam::default()] };
             frame.model(model, bounds, &self.palette(shift), light, Blend::Additive);
         }
         gear::phantom(brush, &self.pose, shift, strength);
