@@ -18,9 +18,9 @@ pub const SPLIT: u32 = 7;
 pub struct Edges {
     /// The low bits of the steps across and down, as a pair; then the high bits.
     pub steps: [Stored; 2],
-    /// For each sample, the least value at a pixel's centre for which the triangle owns it.
+    /// For each sample, the value at a pixel's centre above which the triangle owns it.
     pub limits: [Stored; 4],
-    /// The least value at a block's middle for which the triangle may own a sample, and owns them all.
+    /// The values at a block's middle above which the triangle may own a sample, and owns them all.
     pub block_limits: [Stored; 2],
 }
 
@@ -120,7 +120,7 @@ impl Edges {
         let exact = across * (from[0] >> GRID_BITS) + down * (from[1] >> GRID_BITS) + fine;
         let rough =
             (floats(across) * floats(from[0]) + floats(down) * floats(from[1])) / (1 << GRID_BITS) as f32;
-        let limit = rough.abs().simd_lt(FAR).select(exact, rough.max(-FAR).min(FAR).to_int());
+        let limit = rough.abs().simd_lt(FAR).select(exact, rough.max(-FAR).min(FAR).to_int()) - 1;
 
         let low = (1 << SPLIT) - 1;
         self.steps = [

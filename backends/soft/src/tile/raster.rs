@@ -58,7 +58,7 @@ fn edge_values<S: Simd>(steps: &[[Ints<S>; 2]; 3], positions: &Stored) -> [Ints<
 
 #[inline(always)]
 fn within<S: Simd>(values: [Ints<S>; 3], limits: [i32; 3]) -> Mask<S> {
-    values[0].simd_ge(limits[0]) & values[1].simd_ge(limits[1]) & values[2].simd_ge(limits[2])
+    values[0].simd_gt(limits[0]) & values[1].simd_gt(limits[1]) & values[2].simd_gt(limits[2])
 }
 
 impl Tile {

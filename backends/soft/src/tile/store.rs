@@ -116,6 +116,8 @@ impl Tile {
                     *depth = Stored::of(won.select(nearness, depth.ints(simd)));
                     own | OPAQUE
                 } else {
+                    // Dither would otherwise change the picture under the clear parts of a sprite.
+                    won &= (own & OPAQUE).simd_ne(0);
                     blended(blend, own, old)
                 };
                 *color = Stored::of(won.select(job.quantiser.dithered(new), old));

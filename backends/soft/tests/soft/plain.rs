@@ -171,7 +171,12 @@ impl Plain {
             };
             color = color.lerp(haze.color.to_vec3(), amount.clamp(0.0, 1.0));
         }
-        if material.blend == Blend::CutOut && alpha < 0.5 {
+        let least_alpha = match material.blend {
+            Blend::Opaque => 0.0,
+            Blend::CutOut => 0.5,
+            Blend::Blended | Blend::Additive => 0.5 / 255.0,
+        };
+        if alpha < least_alpha {
             return;
         }
         for sample in at.samples() {

@@ -118,7 +118,7 @@ fn only_solid_fragments_hide_what_comes_later() {
 }
 
 #[test]
-fn sixteen_bit_colour_is_dithered_but_a_clear_is_not() {
+fn sixteen_bit_colour_is_dithered_only_where_something_shows() {
     let ColorDepth::Rgb565 { dither } = ColorDepth::DITHERED else { unreachable!() };
     let cut = |level: u8| {
         let level = u16::from(level);
@@ -128,6 +128,7 @@ fn sixteen_bit_colour_is_dithered_but_a_clear_is_not() {
     for half in [0, 1, 50, 51, 127] {
         let mut sheet = Sheet::with(Target::new(Size::new(37, 9), grey(103)), precision);
         sheet.quad(Material::default(), Quad::filled([3.0, 0.0, 37.0, 9.0], grey(half)), 0.0);
+        sheet.cover(Material::default().with_blend(Blend::Blended), Color::WHITE.with_alpha(0), 0.0);
         assert_pixels(&sheet.draw().0, 0, |x, y| match x {
             0..3 => cut(103),
             _ => cut((half * 2).saturating_add_signed(dither[y as usize % 4][x as usize % 4])),
