@@ -12,7 +12,7 @@ pub use self::setup::Slopes;
 pub use self::skin::pose;
 use crate::crew::Crew;
 use crate::frame::Frame;
-use crate::lanes::LANES;
+use crate::lanes::{LANES, prefetch};
 use crate::tile::TILE;
 use crate::triangle::edge::Point;
 
@@ -93,6 +93,7 @@ impl Chunk {
         let [[left, right], [top, bottom]] =
             triangle.bounds.map(|ends| ends.map(|end| usize::from(end) / TILE));
         let entry = (self.triangles.len() | left << 16 | right << 24) as i32;
+        prefetch(self.triangles.as_ptr().wrapping_add(self.triangles.len() + LANES));
         self.triangles.push(triangle);
         for band in &mut self.bands[top..bottom + 1] {
             band.push(entry);

@@ -4,7 +4,7 @@ use super::prepare::{BLOCK_EIGHTHS, EIGHTHS, HALF_TILE, SPLIT};
 use super::*;
 
 /// A triangle whose bounds hold more blocks than this is worth testing against whole blocks first.
-const FEW_BLOCKS: u32 = 4;
+const FEW_BLOCKS: u32 = 6;
 
 /// Eighths of a pixel from a tile's top left, as the pair that edge functions take.
 const fn position(x: i32, y: i32) -> i32 {
@@ -78,6 +78,9 @@ impl Tile {
         for first in (0..count).step_by(LANES) {
             let places = self.found.as_chunks().0[first / LANES];
             self.prepared.fill::<S, N>(simd, job, &places);
+            for &next in self.found[..count].iter().skip(first + LANES).take(LANES) {
+                prefetch(job.triangle(next as u32));
+            }
             for (lane, &place) in places.iter().enumerate().take(count - first) {
                 let tag = self.prepared.tags.0[lane] as u32;
                 let full = self.waiting_len == MOST_TRIANGLES || self.patches_len + BLOCKS > MOST_PATCHES;
