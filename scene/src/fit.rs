@@ -1,14 +1,4 @@
-//! The fallback for each thing that a backend may lack.
-//!
-//! | Missing | Instead |
-//! |---|---|
-//! | Multisampling | One sample a pixel |
-//! | Squared haze | The ramp that is closest to it |
-//! | A post pass | The others alone |
-//! | Stereo | The left eye alone |
-//! | A second screen | It is drawn under the main one, on one taller target |
-//! | A target this large | The whole picture, scaled down |
-//! | A texture this large | Its smaller mip levels |
+//! The fallback for each thing that a backend may lack. `docs/scene.md` lists them.
 
 use glam::Vec2;
 use grapnel_hal::*;

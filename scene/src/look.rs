@@ -7,14 +7,14 @@ use crate::{Camera, Daylight};
 
 const BLOOM: f32 = 0.25;
 const SHAFT_REACH: f32 = 1.0;
-const SHAFT_STRENGTH: f32 = 2.0;
+const SHAFT_STRENGTH: f32 = 2.4;
 const FULL_SPEED_BLUR: f32 = 0.035;
 const GRADE: Grade = Grade {
     contrast: 1.07,
     saturation: 1.1,
     shadows: Vec3::new(-0.008, 0.004, 0.026),
     highlights: Vec3::new(0.026, 0.008, -0.026),
-    vignette: 0.22,
+    vignette: 0.16,
 };
 
 /// The `passes` for a camera whose lens has this `half_extent`. `speed_blur` runs from 0 to 1.
