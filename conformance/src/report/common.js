@@ -5,7 +5,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 function el(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
-  node.classList.add(...classes);
+  if (classes.length) node.classList.add(...classes);
   if (rest[0]?.constructor === Object) Object.assign(node, rest.shift());
   node.append(...rest.flat(Infinity).filter((child) => child != null && child !== false));
   return node;
