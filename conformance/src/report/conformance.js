@@ -118,7 +118,7 @@ function viewer(views, { figures }) {
       "div.panes",
       pane("first", ...(state.flipped ? result : reference), views.size),
       pane("second", ...(state.flipped ? reference : result), views.size),
-      pane("heat", "Heat map: red to yellow is bad, blue is forgiven", views.heat, views.size),
+      pane("heat", "Heat map: red is bad, blue is forgiven", views.heat, views.size),
     ),
   ];
 }
