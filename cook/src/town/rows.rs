@@ -183,7 +183,7 @@ impl Row {
                     mesh.grid(1, 1, |column, row| {
                         let u = (start as f32 + fronts * column as f32) / ROOFSCAPE_HOUSES as f32;
                         let point = [feet[column], ridge[(index + column) % 2]][row];
-                        Corner(point, Vec2::new(u, ROOFSCAPE.v(row as f32)), Vec3::splat(0.96))
+                        Corner(point, Vec2::new(u, ROOFSCAPE.v(row as f32)), Vec3::splat(0.87))
                     });
                 }
             });

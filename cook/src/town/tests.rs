@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use glam::{Vec3, Vec3Swizzles};
@@ -7,6 +7,7 @@ use super::mesh::{lift, polar};
 use super::plan::{CANAL, Use, WATER_LEVEL};
 use super::*;
 use crate::bake::bake;
+use crate::ir::Vertex;
 
 const HANDHELD: Detail = Detail { light_step: 4.5, ornaments: false, coarsest: Coarsest::Horizon };
 const ORNATE: Detail = Detail { light_step: 2.2, ornaments: true, coarsest: Coarsest::Far };
@@ -64,6 +65,7 @@ fn the_wall_gates_canal_bridges_and_spires_measure_as_planned() {
 
 #[test]
 fn there_is_ground_everywhere_and_room_at_every_site() {
+    let mut crowded = Vec::new();
     for seed in 1..=4 {
         let world = playable(seed);
         let sites = world.sites();
@@ -74,16 +76,17 @@ fn there_is_ground_everywhere_and_room_at_every_site() {
                 "seed {seed}: a hole at {point}"
             );
         }
-        let assert_room = |what: &str, point: Vec3, room: f32| {
-            let nearest = world.nearest(point, room).map(|hit| hit.point);
-            assert_eq!(nearest, None, "seed {seed}: {what} at {point} is crowded");
+        let mut needs_room = |what: &str, point: Vec3, room: f32| {
+            let nearest = world.nearest(point, room);
+            crowded
+                .extend(nearest.map(|hit| format!("seed {seed}: {what} at {point} is near {}", hit.point)));
         };
         for (index, &from) in sites.route.iter().enumerate() {
             let to = sites.route[(index + 1) % sites.route.len()];
-            (0..20).for_each(|step| assert_room("the tour", from.lerp(to, step as f32 / 20.0), 4.0));
+            (0..20).for_each(|step| needs_room("the tour", from.lerp(to, step as f32 / 20.0), 4.0));
         }
         for giant in &sites.giants {
-            assert_room("a giant", giant.stand.position + Vec3::Y * giant.height * 0.85, 6.0);
+            needs_room("a giant", giant.stand.position + Vec3::Y * giant.height * 0.85, 6.0);
         }
         let lanes = sites.lanes.iter().flat_map(|lane| lane.points.iter().copied());
         for foot in
@@ -93,6 +96,7 @@ fn there_is_ground_everywhere_and_room_at_every_site() {
             assert!((drop - 20.0).abs() < 0.15, "seed {seed}: {foot} is not on open ground");
         }
     }
+    assert!(crowded.is_empty(), "{crowded:#?}");
 }
 
 #[test]
@@ -126,24 +130,43 @@ fn every_detail_has_the_same_solids_and_keeps_to_the_strips() {
     }
 }
 
-#[test]
-fn the_levels_are_equally_bright_from_above() {
-    let brightness = |level| {
-        let (mut sum, mut area) = (0.0, 0.0);
-        for patch in LIT.patches.iter().filter(|patch| patch.level == level && patch.anchor.length() < 570.0)
-        {
-            for triangle in &patch.triangles {
-                let [a, b, c] = triangle.map(|index| patch.vertices[index as usize]);
-                let seen = f64::from((b.position - a.position).cross(c.position - a.position).y.max(0.0));
-                sum +=
-                    seen * [a, b, c].iter().flat_map(|v| &v.color[..3]).map(|&c| f64::from(c)).sum::<f64>();
-                area += seen;
+/// The mean colour of the town inside the wall at one level, seen from straight above.
+fn brightness(level: Level) -> f32 {
+    const STEP: f32 = 3.0;
+    let mut tops = BTreeMap::new();
+    for patch in LIT.patches.iter().filter(|patch| patch.level == level && patch.anchor.length() < 600.0) {
+        for triangle in &patch.triangles {
+            let corners = triangle.map(|index| patch.vertices[index as usize]);
+            let [a, b, c] = corners.map(|vertex| vertex.position.xz() / STEP);
+            let (low, high) = (a.min(b).min(c).ceil().as_ivec2(), a.max(b).max(c).floor().as_ivec2());
+            for (x, z) in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| (x, z))) {
+                let point = vec2(x as f32, z as f32);
+                let shares =
+                    Vec3::from([(b, c), (c, a), (a, b)].map(|(p, q)| (q - point).perp_dot(p - point)));
+                if shares.min_element() <= 0.0 || point.length() * STEP > 560.0 {
+                    continue;
+                }
+                let blend = |value: &dyn Fn(Vertex) -> f32| {
+                    Vec3::from(corners.map(value)).dot(shares) / shares.element_sum()
+                };
+                let [column, row] = [blend(&|v| v.uv.x) * 1024.0, blend(&|v| v.uv.y) * 2048.0];
+                let texel = LIT.textures[0].image[(column as u32 % 1024, row as u32)];
+                let color: f32 = (0..3).map(|i| f32::from(texel[i]) * blend(&|v| v.color[i].into())).sum();
+                let height = blend(&|v| v.position.y);
+                let top = tops.entry((x, z)).or_insert((height, color));
+                if height > top.0 {
+                    *top = (height, color);
+                }
             }
         }
-        sum / area
-    };
-    for level in [Level::Middle, Level::Horizon] {
-        let ratio = brightness(level) / brightness(Level::Near);
-        assert!((0.92..1.08).contains(&ratio), "{level:?} is {ratio} times as bright");
     }
+    (tops.values().map(|top| f64::from(top.1)).sum::<f64>() / tops.len() as f64) as f32
+}
+
+#[test]
+fn the_levels_are_equally_bright_from_above() {
+    let near = brightness(Level::Near);
+    let ratios = [Level::Middle, Level::Horizon].map(|level| brightness(level) / near);
+    println!("middle and horizon against near: {ratios:?}");
+    assert!(ratios.iter().all(|ratio| (0.92..1.08).contains(ratio)));
 }
