@@ -45,6 +45,8 @@ const DIVE: Stance =
 const CUT: Stance =
     Stance { trunk: [2, 24, -14], arms: [[35, 30, -40, 105, 0], [0, 86, 0, 6, 78]], legs: [[58, 6, 104, 35], [10, 10, 44, 45]] };
 
+/// The most radians that the body turns in a tick. The rules turn faster when the travel reverses.
+const TURN_LIMIT: f32 = 0.22;
 /// Ticks that the spin of a cut takes.
 const SPIN_TICKS: f32 = 19.0;
 /// Where the right wire leaves its winch and where the gas leaves the tank, from the pelvis in metres.
@@ -87,6 +89,7 @@ pub struct PlayerPose {
     /// Metres that a landing sinks the pelvis, in X.
     crouch: Spring,
     velocity: Vec3,
+    yaw: f32,
 }
 
 impl PlayerPose {
@@ -107,6 +110,7 @@ impl PlayerPose {
             drag: Spring::default(),
             crouch: Spring::default(),
             velocity: sim.player.velocity,
+            yaw: sim.player.yaw,
         };
         pose.tick(world, sim);
         for _ in 0..30 {
@@ -137,7 +141,9 @@ impl PlayerPose {
         let mut rotations =
             blend(stances.chain([(&self.dive, self.diving * (1.0 - cutting)), (&self.cut, cutting)]));
 
-        let heading = yaw(player.yaw);
+        let turn = math::wrap_angle(player.yaw - self.yaw).clamp(-TURN_LIMIT, TURN_LIMIT);
+        self.yaw = math::wrap_angle(self.yaw + turn);
+        let heading = yaw(self.yaw);
         let felt = heading.conjugate() * acceleration;
         let lean = self.lean.follow(self.lean_goal(sim, heading, felt), 9.0);
         let frame = heading * roll(lean.y) * pitch(lean.x);
@@ -271,7 +277,7 @@ impl PlayerPose {
         // On a slope the sphere rests beside its lowest point, so the ground under it is lower.
         let normal = player.ground.unwrap_or(Vec3::Y);
         let under = player.position - Vec3::Y * (RADIUS / normal.y);
-        let heading = yaw(player.yaw);
+        let heading = yaw(self.yaw);
         let mut lowest = under.y;
         let footholds = treads.map(|tread| {
             let offset = heading * tread.offset.level();
@@ -282,7 +288,7 @@ impl PlayerPose {
             let ankle = Skeleton::PLAYER.at_rest(Bone::LeftFoot).y * PLAYER_HEIGHT;
             Foothold {
                 position: point + Vec3::Y * (ankle + tread.offset.y),
-                rotation: arc(Vec3::Y, normal) * yaw(player.yaw + tread.turn) * pitch(-tread.tiptoe),
+                rotation: arc(Vec3::Y, normal) * yaw(self.yaw + tread.turn) * pitch(-tread.tiptoe),
             }
         });
         let downhill = (under.y - lowest) * (1.0 - 0.8 * running);

@@ -62,3 +62,29 @@ fn an_arm_swings_to_its_anchor() {
     );
     assert!(held > 5);
 }
+
+#[test]
+fn any_play_keeps_the_body_whole_and_moves_it_without_jumps() {
+    let input = |tick: u32| {
+        let bits = math::scramble(tick / 37);
+        // One press in four may cut or dive, so that the other stances get their turn.
+        let buttons = Buttons::from_bits_truncate(bits as u8 & if bits >> 30 == 0 { 0xff } else { 0x07 });
+        let buttons = if tick % 1_000 > 600 { Buttons::empty() } else { buttons };
+        let stick = if tick % 1_000 > 900 { [0; 2] } else { [(bits >> 8) as i8, (bits >> 16) as i8] };
+        Input { buttons, stick, look: [20, 0] }
+    };
+    let (mut motions, mut before) = (0u8, None::<[Vec3; BONES]>);
+    play(&street(0.0), 20_000, input, |sim, pose| {
+        motions |= 1 << sim.player.motion as u8;
+        let around = pose.joints.map(|joint| joint.position - sim.player.position);
+        assert!(pose.joints.iter().all(|joint| (joint.rotation.length() - 1.0).abs() < 1e-3));
+        assert!(around.iter().all(|point| point.length() < 1.7));
+        assert!(pose.cloak.points.as_flattened().iter().all(|point| point.length() < 1.2));
+        assert!(pose.ropes.iter().flat_map(|rope| rope.points).all(|point| point.length() < 500.0));
+        let most = if pose.swing.is_some() { 0.9 } else { 0.5 };
+        for (now, then) in around.iter().zip(before.replace(around).unwrap_or(around)) {
+            assert!(now.distance(then) < most, "{} m at tick {}", now.distance(then), sim.ticks);
+        }
+    });
+    assert_eq!(motions, 0xff, "some stance was never reached");
+}
