@@ -132,7 +132,10 @@ impl Mesh {
         for (&(from, to), _) in edges.iter().zip(seams).filter(|(_, seam)| lapped.contains(seam)) {
             let (start, end) = (self.corner_at(indices[from]), self.corner_at(indices[to]));
             let outward = (end.0 - start.0).cross(Vec3::Y).normalize() * reach;
-            let tip = self.corner(Corner((start.0 + end.0) / 2.0 + outward, start.1, start.2));
+            // It dips under the neighbour, so that the two never tie in depth, but is lit as level ground.
+            let point = start.0.midpoint(end.0) + outward - Vec3::Y * 0.04;
+            let tip = self.corner(Corner(point, start.1.midpoint(end.1), start.2));
+            [indices[from], tip, indices[to]].into_iter().for_each(|corner| self.bend(corner, Vec3::Y));
             self.triangle([indices[from], tip, indices[to]]);
         }
     }
