@@ -1,5 +1,6 @@
 //! `grapnel cook`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -31,17 +32,13 @@ pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
         (args.out.with_added_extension("json"), serde_json::to_string_pretty(&receipt)? + "\n");
     files::write(&args.out, pack.bytes())?;
     files::write(&receipt_path, json.as_bytes())?;
-    if args.json {
-        print!("{json}");
-    } else {
-        let [used, limit] = [receipt.bytes["total"], receipt.bytes["limit"]].map(|bytes| bytes as f64 / 1e6);
-        let seconds: f64 = receipt.passes.iter().map(|pass| pass.seconds).sum();
-        let (out, receipt_path) = (args.out.display(), receipt_path.display());
-        println!(
-            "{out}: {} for {}, {used:.1} of {limit} MB, in {seconds:.1} s",
-            receipt.source, profile.name
-        );
-        println!("{receipt_path}: its receipt");
-    }
+    let [used, limit] = [receipt.bytes["total"], receipt.bytes["limit"]].map(|bytes| bytes as f64 / 1e6);
+    let seconds: f64 = receipt.passes.iter().map(|pass| pass.seconds).sum();
+    let (out, source, name) = (args.out.display(), &receipt.source, &profile.name);
+    let summary = format!(
+        "{out}: {source} for {name}, {used:.1} of {limit} MB, in {seconds:.1} s\n{}: its receipt\n",
+        receipt_path.display()
+    );
+    std::io::stdout().write_all(if args.json { json } else { summary }.as_bytes())?;
     Ok(Outcome::Fine)
 }
