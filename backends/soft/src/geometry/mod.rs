@@ -65,6 +65,8 @@ pub struct Cut {
 
 /// What became of a run of the frame's triangles, in their order.
 #[derive(Default)]
+// Threads fill neighbouring chunks at once, and must not share the cache lines that hold their lengths.
+#[repr(align(128))]
 pub struct Chunk {
     pub triangles: Vec<Triangle>,
     pub cut: Vec<Cut>,

@@ -1,20 +1,23 @@
 //! Colours fragments, 16 at a time, whichever triangles they belong to.
 
-use grapnel_hal::{Blend, Filter, Footprint, HazeSampling, Precision};
+use grapnel_hal::{Blend, Filter, Footprint, HazeSampling, Material, Precision};
 
 use super::planes::{Attribute, clear_air};
 use super::*;
 use crate::frame::Look;
 use crate::texture::{Footing, PackedTexture};
 
-/// Vectors that go through each of three short loops together. Texels are asked for in the first and read in
-/// the last, so that cache misses overlap arithmetic.
+/// Vectors that go through each of four short loops together. The processor overlaps the turns of a short loop
+/// better, and texels can be asked for a loop before they are read.
 const GROUP: usize = 16;
 
 /// What is known of 16 fragments between the loops.
 #[derive(Clone, Copy, Zeroable)]
 struct Progress {
     w: Stored,
+    uv: [Stored; 2],
+    /// The mip level, neither clamped nor rounded.
+    level: Stored,
     /// In the finer mip level, and in the coarser one.
     footings: [Footing; 2],
     /// The share of the coarser level.
@@ -100,7 +103,10 @@ impl Shading {
             look.haze.map_or([0.0; 3], |haze| [haze.color.r, haze.color.g, haze.color.b].map(f32::from));
         let shader = Shader { look: *look, precision: *job.frame.precision, planes, texture, haze_color };
         for group in fragments.chunks_mut(GROUP) {
-            shader.locate_all(job.frame.level, group, &mut self.0);
+            shader.measure_all(job.frame.level, group, &mut self.0);
+            if let Some(texture) = texture {
+                shader.locate_all(job.frame.level, texture, &mut self.0[..group.len()]);
+            }
             shader.tint_all(job.frame.level, group, &mut self.0);
             shader.color_all(job.frame.level, group, &self.0);
         }
@@ -109,24 +115,28 @@ impl Shading {
 
 impl Shader<'_> {
     #[inline(never)]
-    fn locate_all(&self, level: Level, group: &[Stored], progress: &mut [Progress; GROUP]) {
-        dispatch!(level, simd => for index in 0..=group.len().min(GROUP) {
-            if let Some(fragments) = group.get(index) {
-                self.locate(&Fragments::new(simd, fragments), &mut progress[index]);
-            }
-            // A step behind, so as not to wait for the places.
-            if let (Some(texture), Some(previous)) = (self.texture, progress.get(index.wrapping_sub(1))) {
-                texture.prefetch(&previous.footings[0]);
-                if previous.has_coarser {
-                    texture.prefetch(&previous.footings[1]);
-                }
-            }
+    fn measure_all(&self, level: Level, group: &[Stored], progress: &mut [Progress]) {
+        dispatch!(level, simd => for (fragments, progress) in group.iter().zip(progress) {
+            self.measure(&Fragments::new(simd, fragments), progress);
+        });
+    }
+
+    #[inline(never)]
+    fn locate_all(&self, level: Level, texture: &PackedTexture, progress: &mut [Progress]) {
+        dispatch!(level, simd => for progress in progress {
+            self.locate(simd, texture, progress);
         });
     }
 
     #[inline(never)]
     fn tint_all(&self, level: Level, group: &[Stored], progress: &mut [Progress]) {
         dispatch!(level, simd => for (fragments, progress) in group.iter().zip(progress) {
+            if let Some(texture) = self.texture {
+                texture.prefetch(&progress.footings[0]);
+                if progress.has_coarser {
+                    texture.prefetch(&progress.footings[1]);
+                }
+            }
             self.tint(&Fragments::new(simd, fragments), progress);
         });
     }
@@ -139,37 +149,37 @@ impl Shader<'_> {
     }
 
     #[inline(always)]
-    fn locate<S: Simd>(&self, at: &Fragments<S>, progress: &mut Progress) {
-        let (simd, material) = (at.x.simd, &self.look.material);
+    fn measure<S: Simd>(&self, at: &Fragments<S>, progress: &mut Progress) {
         let inverse_w = self.planes.read(Attribute::InverseW, &at.triangles);
         // With several samples a pixel's centre may lie outside its triangle, even beyond the horizon.
         let w = 1.0 / at.on(inverse_w).max(1e-7);
         progress.w = Stored::of(w);
         let Some(texture) = self.texture else { return };
         let planes = each!(axis in 2 => self.planes.read(Attribute::UV[axis], &at.triangles));
-        let uv = each!(axis in 2 => at.on(planes[axis]) * w);
-        let texel = texture.wrapped(uv, material.wrap);
-        let smooth = material.filter != Filter::Nearest;
-
-        let mut level = Ints::splat(simd, 0);
-        progress.has_coarser = false;
+        progress.uv = each!(axis in 2 => Stored::of(at.on(planes[axis]) * w));
         if texture.last_level > 0 {
-            let last = texture.last_level;
-            let steps = at.steps(planes, inverse_w, texture.sides.into());
-            let exact = self.mip_level(steps).max(0.0).min(last as f32);
-            if material.filter == Filter::Trilinear {
-                level = exact.to_int();
-                let coarser = exact - floats(level);
-                progress.coarser = Stored::of(coarser);
-                progress.has_coarser = coarser.simd_gt(0.0).any_true();
-                if progress.has_coarser {
-                    progress.footings[1] = texture.locate(texel, (level + 1).min(last), material.wrap, true);
-                }
-            } else {
-                level = (exact + 0.5).to_int();
-            }
+            progress.level = Stored::of(self.mip_level(at.steps(planes, inverse_w, texture.sides.into())));
         }
-        progress.footings[0] = texture.locate(texel, level, material.wrap, smooth);
+    }
+
+    #[inline(always)]
+    fn locate<S: Simd>(&self, simd: S, texture: &PackedTexture, progress: &mut Progress) {
+        let Material { filter, wrap, .. } = self.look.material;
+        let texel = texture.wrapped(each!(axis in 2 => progress.uv[axis].floats(simd)), wrap);
+        let last = texture.last_level;
+        let exact = if last > 0 {
+            progress.level.floats(simd).max(0.0).min(last as f32)
+        } else {
+            Floats::splat(simd, 0.0)
+        };
+        let level = if filter == Filter::Trilinear { exact } else { exact + 0.5 }.to_int();
+        progress.footings[0] = texture.locate(texel, level, wrap, filter != Filter::Nearest);
+        let coarser = exact - floats(level);
+        progress.has_coarser = filter == Filter::Trilinear && coarser.simd_gt(0.0).any_true();
+        if progress.has_coarser {
+            progress.coarser = Stored::of(coarser);
+            progress.footings[1] = texture.locate(texel, (level + 1).min(last), wrap, true);
+        }
     }
 
     #[inline(always)]
