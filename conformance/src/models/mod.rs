@@ -4,6 +4,7 @@
 //! [`Backend::finish`], and a broken hardware rule is that call's error.
 
 pub mod ge;
+pub mod gxm;
 pub mod pica;
 
 use grapnel_hal::{Backend, Capture, Device, Driver, Result};
@@ -18,7 +19,7 @@ pub struct Console {
 }
 
 /// Every console.
-pub const CONSOLES: &[Console] = &[ge::CONSOLE, pica::CONSOLE];
+pub const CONSOLES: &[Console] = &[ge::CONSOLE, gxm::CONSOLE, pica::CONSOLE];
 
 /// Replays a capture, and lets `describe` look at the backend while its resources are still there.
 fn listing<B: Backend + 'static>(
