@@ -3,7 +3,7 @@
 use core::fmt::{self, Write};
 use core::panic::PanicInfo;
 
-use font8x8::{BASIC_FONTS, UnicodeFonts};
+use grapnel_console::text;
 use grapnel_ge::{SCREEN, STRIDE, VIDEO_START};
 use grapnel_hal::Color;
 use psp::sys::{self, DisplayMode};
@@ -12,10 +12,7 @@ use crate::config::Config;
 use crate::files::{self, File};
 use crate::{console, system};
 
-const MARGIN: u32 = 24;
-const LINE_HEIGHT: u32 = 12;
 const PAPER: Color = Color::rgb(24, 22, 28);
-const INK: Color = Color::rgb(240, 226, 200);
 
 /// Turns the screen on, blank. The backend draws its first frame in the other buffer.
 pub(crate) fn show_screen() {
@@ -31,7 +28,10 @@ pub(crate) fn show_screen() {
 pub fn show(message: fmt::Arguments) {
     console::wait_for_ge();
     show_screen();
-    _ = Page { x: MARGIN, y: MARGIN }.write_fmt(message);
+    let ink = text::INK.swapped().to_rgb565().to_le_bytes();
+    text::write(SCREEN, message, |x, y| {
+        console::with_video(VIDEO_START + (y * STRIDE + x) * 2, 2, |pixel| pixel.copy_from_slice(&ink))
+    });
 }
 
 /// Shows `cause`, writes it to `grapnel.log` beside the program, and waits for the HOME button.
@@ -75,48 +75,5 @@ struct Log(File);
 impl Write for Log {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0.write(text.as_bytes()).map_err(|_| fmt::Error)
-    }
-}
-
-/// Where the next letter goes.
-struct Page {
-    x: u32,
-    y: u32,
-}
-
-impl Page {
-    fn new_line(&mut self) {
-        *self = Self { x: MARGIN, y: self.y + LINE_HEIGHT };
-    }
-
-    fn letter(&self, letter: char) {
-        for (y, bits) in (self.y..SCREEN.height).zip(BASIC_FONTS.get(letter).unwrap_or_default()) {
-            console::with_video(VIDEO_START + (y * STRIDE + self.x) * 2, 16, |video| {
-                let pixels = video.as_chunks_mut().0.iter_mut().enumerate();
-                pixels
-                    .filter(|(x, _)| bits >> x & 1 == 1)
-                    .for_each(|(_, pixel)| *pixel = INK.swapped().to_rgb565().to_le_bytes());
-            });
-        }
-    }
-}
-
-impl Write for Page {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        for word in text.split_inclusive([' ', '\n']) {
-            if self.x > MARGIN && self.x + word.trim_end().len() as u32 * 8 > SCREEN.width - MARGIN {
-                self.new_line();
-            }
-            for letter in word.chars() {
-                if letter == '\n' || self.x + 8 > SCREEN.width {
-                    self.new_line();
-                }
-                if letter != '\n' {
-                    self.letter(letter);
-                    self.x += 8;
-                }
-            }
-        }
-        Ok(())
     }
 }

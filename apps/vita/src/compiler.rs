@@ -1,0 +1,108 @@
+//! Compiled programs: from the package, from the cache on the card, or from the console's compiler.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::{mem, ptr};
+
+use grapnel_gxm::api::Stage;
+use grapnel_gxm::programs::Source;
+use grapnel_hal::{Bytes, Error, Result};
+use vitasdk_sys::*;
+
+use crate::boot;
+use crate::files::{self, DATA, Folder};
+
+/// Where the tools that extract it from the firmware put it.
+const MODULES: [&CStr; 2] = [c"ur0:data/libshacccg.suprx", c"ur0:data/external/libshacccg.suprx"];
+
+pub fn compiled(source: &Source) -> Result<Bytes> {
+    let (name, cache) = (source.cache_name(), Folder(format!("{DATA}/shaders")));
+    // SAFETY: each call reads no more than the 16 bytes at the start of a program.
+    let whole = |bytes: &Bytes| {
+        bytes.len() >= 16
+            && unsafe {
+                sceGxmProgramCheck(bytes.as_ptr().cast()) >= 0
+                    && sceGxmProgramGetSize(bytes.as_ptr().cast()) as usize <= bytes.len()
+            }
+    };
+    let mut stored = ["app0:shaders", &cache.0]
+        .into_iter()
+        .filter_map(|folder| files::read(&format!("{folder}/{name}")).ok());
+    if let Some(bytes) = stored.find(whole) {
+        return Ok(bytes);
+    }
+    boot::enter(boot::Stage::Shaders);
+    let bytes = compile(source)?;
+    // Without a cache it only starts more slowly next time.
+    _ = cache.store(&name, &bytes);
+    boot::enter(boot::Stage::Memory);
+    Ok(bytes)
+}
+
+fn load() -> bool {
+    unsafe extern "C" {
+        fn malloc(len: u32) -> *mut c_void;
+        fn free(block: *mut c_void);
+    }
+    // SAFETY: the paths are terminated and the other pointers may be null. The allocator is newlib's.
+    unsafe {
+        let start = |path: &&CStr| {
+            sceKernelLoadStartModule(path.as_ptr(), 0, ptr::null_mut(), 0, ptr::null_mut(), ptr::null_mut())
+                >= 0
+        };
+        MODULES.iter().any(start) && sceShaccCgSetDefaultAllocator(Some(malloc), Some(free)) >= 0
+    }
+}
+
+fn compile(source: &Source) -> Result<Bytes> {
+    static LOADED: OnceLock<bool> = OnceLock::new();
+    /// The callback that gives the compiler its text has no argument of ours.
+    static FILE: AtomicPtr<SceShaccCgSourceFile> = AtomicPtr::new(ptr::null_mut());
+    extern "C" fn open(
+        _: *const c_char,
+        _: *const SceShaccCgSourceLocation,
+        _: *const SceShaccCgCompileOptions,
+        _: *mut *const c_char,
+    ) -> *mut SceShaccCgSourceFile {
+        FILE.load(Ordering::Relaxed)
+    }
+
+    if !LOADED.get_or_init(load) {
+        let advice = "Install it, or use a package that was built with --shaders.";
+        return Err(Error::Unavailable(format!(
+            "There is no shader compiler at {}. {advice}",
+            MODULES[0].to_string_lossy()
+        )));
+    }
+    let mut file = SceShaccCgSourceFile {
+        fileName: c"program.cg".as_ptr(),
+        text: source.text.as_ptr().cast(),
+        size: source.text.len() as u32,
+    };
+    // SAFETY: zero is valid for both structures, `file` outlives the call, and the output is read within the
+    // lengths that it gives before it is destroyed.
+    unsafe {
+        let (mut options, mut callbacks): (SceShaccCgCompileOptions, SceShaccCgCallbackList) = mem::zeroed();
+        sceShaccCgInitializeCompileOptions(&mut options);
+        (options.mainSourceFile, options.entryFunctionName) = (file.fileName, c"main".as_ptr());
+        options.targetProfile =
+            if source.stage == Stage::Vertex { SCE_SHACCCG_PROFILE_VP } else { SCE_SHACCCG_PROFILE_FP };
+        sceShaccCgInitializeCallbackList(&mut callbacks, SCE_SHACCCG_TRIVIAL);
+        callbacks.openFile = Some(open);
+        FILE.store(&mut file, Ordering::Relaxed);
+
+        let failed = |cause: &str| Error::Device(format!("{} does not compile: {cause}", source.name));
+        let output =
+            sceShaccCgCompileProgram(&options, &callbacks, 0).as_ref().ok_or_else(|| failed("no output"))?;
+        let result = if output.programData.is_null() {
+            let messages = (0..output.diagnosticCount as usize)
+                .map(|n| CStr::from_ptr((*output.diagnostics.add(n)).message));
+            Err(failed(&messages.map(CStr::to_string_lossy).collect::<Vec<_>>().join("\n")))
+        } else {
+            Ok(Bytes::copy_of(std::slice::from_raw_parts(output.programData, output.programSize as usize)))
+        };
+        sceShaccCgDestroyCompileOutput(output);
+        result
+    }
+}
