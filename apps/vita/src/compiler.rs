@@ -18,18 +18,10 @@ const MODULES: [&CStr; 2] = [c"ur0:data/libshacccg.suprx", c"ur0:data/external/l
 
 pub fn compiled(source: &Source) -> Result<Bytes> {
     let (name, cache) = (source.cache_name(), Folder(format!("{DATA}/shaders")));
-    // SAFETY: each call reads no more than the 16 bytes at the start of a program.
-    let whole = |bytes: &Bytes| {
-        bytes.len() >= 16
-            && unsafe {
-                sceGxmProgramCheck(bytes.as_ptr().cast()) >= 0
-                    && sceGxmProgramGetSize(bytes.as_ptr().cast()) as usize <= bytes.len()
-            }
-    };
     let mut stored = ["app0:shaders", &cache.0]
         .into_iter()
         .filter_map(|folder| files::read(&format!("{folder}/{name}")).ok());
-    if let Some(bytes) = stored.find(whole) {
+    if let Some(bytes) = stored.find(is_whole) {
         return Ok(bytes);
     }
     boot::enter(boot::Stage::Shaders);
@@ -38,6 +30,15 @@ pub fn compiled(source: &Source) -> Result<Bytes> {
     _ = cache.store(&name, &bytes);
     boot::enter(boot::Stage::Memory);
     Ok(bytes)
+}
+
+fn is_whole(bytes: &Bytes) -> bool {
+    let program = bytes.as_ptr().cast();
+    // SAFETY: each call reads no more than the 16 bytes at the start of a program.
+    bytes.len() >= 16
+        && unsafe {
+            sceGxmProgramCheck(program) >= 0 && sceGxmProgramGetSize(program) as usize <= bytes.len()
+        }
 }
 
 fn load() -> bool {
