@@ -189,4 +189,7 @@ pub enum Footprint {
     /// The larger of the step in U across and the step in V down. Its logarithm is taken as a straight line
     /// between powers of two.
     AlongAxes,
+    /// The longest of the two steps and of 11/16 of their sum and their difference, where a length is the
+    /// larger component plus 11/32 of the smaller.
+    Octagonal,
 }

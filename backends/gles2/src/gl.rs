@@ -111,6 +111,9 @@ impl Gl {
         capabilities.precision.depth_bits = depth_bits.min(24) as u8;
         capabilities.precision.subpixel_bits = number(glow::SUBPIXEL_BITS).clamp(4, 8) as u8;
         capabilities.precision.completes_mips = !self.has_max_level;
+        if capabilities.adapter.contains("NVIDIA") {
+            capabilities.precision.footprint = grapnel_hal::Footprint::Octagonal;
+        }
         // Levels that we add must be as exact as the reference's, which takes eight bits a channel.
         if self.has_max_level {
             capabilities.formats = &[TextureFormat::Rgba8, TextureFormat::Rgb565, TextureFormat::Rgba5551];

@@ -90,6 +90,10 @@ impl Gpu {
         {
             capabilities.formats = &[TextureFormat::Rgba8, TextureFormat::Bc1Morton];
         }
+        const NVIDIA: u32 = 0x10de;
+        if info.vendor == NVIDIA {
+            capabilities.precision.footprint = grapnel_hal::Footprint::Octagonal;
+        }
         capabilities
     }
 

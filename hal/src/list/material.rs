@@ -54,6 +54,7 @@ impl Default for Material {
 }
 
 /// How a fragment meets the picture. Every kind tests depth, except in [`Quads`](super::Quads).
+/// The two that blend drop a fragment whose alpha rounds to zero, so that dither leaves no mark there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Blend {
     /// Replaces colour and depth, whatever its alpha.

@@ -192,6 +192,12 @@ impl Shader<'_> {
                 let largest = across[0].abs().max(across[1].abs()).max(down[0].abs().max(down[1].abs()));
                 largest * largest
             }
+            Footprint::Octagonal => {
+                let ([a, b], [c, d]) = (across, down);
+                let diagonal = octagonal(a + c, b + d).max(octagonal(a - c, b - d)) * (11.0 / 16.0);
+                let longest = octagonal(a, b).max(octagonal(c, d)).max(diagonal);
+                longest * longest
+            }
             Footprint::AlongAxes => {
                 return rough_log2(across[0].abs().max(down[1].abs())) + self.look.material.mip_bias;
             }
@@ -271,3 +277,9 @@ fn log2<S: Simd>(values: Floats<S>) -> Floats<S> {
 
 /// The unit of a float's exponent, in its bits.
 const MANTISSA: i32 = 1 << 23;
+
+/// The length that [`Footprint::Octagonal`] uses.
+#[inline(always)]
+fn octagonal<S: Simd>(u: Floats<S>, v: Floats<S>) -> Floats<S> {
+    u.abs().max(v.abs()) + u.abs().min(v.abs()) * (11.0 / 32.0)
+}

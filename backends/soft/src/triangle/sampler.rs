@@ -21,6 +21,11 @@ impl Sampler<'_> {
         match footprint {
             Footprint::Length => libm::log2f(across.length().max(down.length())),
             Footprint::LargestComponent => libm::log2f(across.abs().max(down.abs()).max_element()),
+            Footprint::Octagonal => {
+                let length = |step: Vec2| step.abs().max_element() + step.abs().min_element() * (11.0 / 32.0);
+                let diagonal = length(across + down).max(length(across - down)) * (11.0 / 16.0);
+                libm::log2f(length(across).max(length(down)).max(diagonal))
+            }
             // A float's bits are its logarithm, as straight lines between powers of two.
             Footprint::AlongAxes => across.x.abs().max(down.y.abs()).to_bits() as f32 / 8_388_608.0 - 127.0,
         }

@@ -81,6 +81,8 @@ fn the_mip_level_is_the_logarithm_of_the_footprint() {
     assert_eq!(level_read(Filter::Trilinear, Footprint::LargestComponent, Vec2::splat(2.0), 0.0), 30);
     assert_eq!(level_read(Filter::Trilinear, Footprint::AlongAxes, Vec2::new(3.0, 99.0), 0.0), 45);
     assert_eq!(level_read(Filter::Trilinear, Footprint::Length, Vec2::splat(2.0), 0.0), 45);
+    // 2 + 2 × 11/32 texels is level 1.426.
+    assert_eq!(level_read(Filter::Trilinear, Footprint::Octagonal, Vec2::splat(2.0), 0.0), 43);
 }
 
 #[test]
