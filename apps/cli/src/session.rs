@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use grapnel_game::{Game, Mode, Page, Setup, Viewpoint};
-use grapnel_hal::{CommandList, Device, Image, Size};
+use grapnel_hal::{CommandList, Device, Image, Screen, Size};
 use grapnel_scene::Pack;
 
 use crate::args::parse_size;
@@ -31,6 +31,9 @@ pub struct FrameArgs {
     /// The size of the main screen [default: the profile's]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<Size>,
+    /// Draw both eyes, as far apart as they go, on a backend that has stereo
+    #[arg(long)]
+    pub stereo: bool,
 }
 
 /// The autopilot's run from its first tick, with the governor off and nothing saved.
@@ -60,6 +63,7 @@ impl Session {
         if let Some(size) = frame.size {
             session.game.resize(size);
         }
+        session.game.set_stereo(frame.stereo.into());
         session.advance(frame.tick);
         Ok(session)
     }
@@ -90,7 +94,8 @@ impl Session {
 /// Draws a list, and gives its screens one above another.
 pub fn picture(device: &mut Device, list: &CommandList) -> Result<Image> {
     device.submit(list)?;
-    Ok(device.picture(list.passes().map(|pass| pass.target.screen))?)
+    let drawn = |screen: &Screen| list.passes().any(|pass| pass.target.screen == *screen);
+    Ok(device.picture(Screen::ALL.into_iter().filter(drawn))?)
 }
 
 /// Whether a pack is for a window of any size, rather than for a device's screen.

@@ -23,7 +23,7 @@ const FRAMES: [(&str, &str, Option<&str>); 5] = [
     ("roofs", "The roofs, from above the ridges.", Some("120,36,-30,0,25,-80,62")),
     ("wall", "The whole town, from the wall.", Some("420,58,425,0,10,0,62")),
     ("trees", "The wall, from among the trees.", Some("-860,14,5,-600,35,0,62")),
-    ("play", "A frame in play, with the player and the interface.", None),
+    ("play", "A frame in play, with the player and the interface; on two screens, in stereo too.", None),
 ];
 
 /// The frames for a profile's name or file. The town is cooked, or found in the cache, when one first runs.
@@ -48,6 +48,7 @@ fn capture(pack: Pack, view: Option<&str>, capabilities: &Capabilities) -> Resul
     let frame = FrameArgs {
         tick: if view.is_none() { TICK_IN_PLAY } else { 0 },
         view: view.map(|view| view.parse().expect("the views are well formed")),
+        stereo: view.is_none() && pack.tuning().second_screen.is_some(),
         ..FrameArgs::default()
     };
     let mut device = Device::new(Recorder::like(capabilities));
