@@ -50,7 +50,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     if cases.has("index.txt") && !cases.has("done") {
         grapnel_console::player::play(&mut open_device()?, &mut cases)?;
         boot::halt(
-            "All cases are drawn. Copy the cases folder back, then run\n\ngrapnel conform --backend gxm --frames FOLDER",
+            "All cases are drawn. Copy the cases folder back, then run\n\ngrapnel conform --backend gxm --profile vita --frames FOLDER",
         );
     }
 

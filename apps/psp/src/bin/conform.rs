@@ -38,7 +38,7 @@ fn grapnel_main() -> ! {
     let mut cases = Cases(if Config::exists() { "ms0:" } else { "cases" });
     player::play(&mut Device::new(backend), &mut cases).unwrap_or_else(|cause| fail(cause));
     failure::show(format_args!(
-        "All cases are drawn. Press HOME to leave, then run\n\ngrapnel conform --backend ge --frames FOLDER"
+        "All cases are drawn. Press HOME to leave, then run\n\ngrapnel conform --backend ge --profile psp --frames FOLDER"
     ));
     system::halt()
 }
