@@ -214,6 +214,15 @@ impl Game {
         self.pad = Some(labels);
     }
 
+    /// Puts the stick and keys on the screen of a pack that is for buttons, or takes them off.
+    pub fn set_touch(&mut self, touch: bool) {
+        let wanted = if touch { Presentation::Touch } else { Presentation::Single };
+        if self.venue.presentation != wanted && self.venue.scene.pack().text("interface") == Some("single") {
+            self.venue.presentation = wanted;
+            self.adopt_venue();
+        }
+    }
+
     /// Whether the mouse turns the camera now, so that its pointer should be hidden and held.
     pub fn captures_pointer(&self) -> bool {
         self.controls.captured
