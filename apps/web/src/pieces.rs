@@ -1,0 +1,87 @@
+//! A pack as it crosses the network: folded, and cut between its sections.
+
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+
+use grapnel_hal::Bytes;
+use grapnel_scene::pack::Tier;
+use grapnel_scene::stream::{Answer, Read, Source};
+use grapnel_scene::{Pack, PackError};
+use js_sys::{Function, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+
+/// A pack made ready to cut. Packaging runs this, so that a site is folded by the code that unfolds it.
+#[wasm_bindgen(getter_with_clone)]
+pub struct Folded {
+    /// The whole pack.
+    pub bytes: Vec<u8>,
+    /// Where each section starts.
+    pub starts: Vec<u32>,
+    /// How many bytes the first frame needs.
+    pub front: usize,
+}
+
+#[wasm_bindgen]
+impl Folded {
+    /// Checks and folds a pack.
+    #[wasm_bindgen(constructor)]
+    pub fn new(pack: &[u8]) -> Result<Self, JsError> {
+        let pack = Pack::open(Bytes::copy_of(pack))?;
+        Ok(Self {
+            bytes: pack.folded(),
+            starts: pack.index().sections.iter().map(|section| section.offset).collect(),
+            front: pack.header().len_through(Tier::Coarse),
+        })
+    }
+}
+
+/// What the first frame needs of a pack, and the way to the rest.
+#[wasm_bindgen]
+pub struct Front {
+    bytes: Bytes,
+    fetch: Function,
+}
+
+#[wasm_bindgen]
+impl Front {
+    /// Joins `pieces`. `fetch` takes the offset of a later section, and promises its folded bytes.
+    #[wasm_bindgen(constructor)]
+    pub fn new(pieces: Vec<Uint8Array>, fetch: Function) -> Self {
+        let mut bytes = Bytes::zeroed(pieces.iter().map(|piece| piece.length() as usize).sum());
+        let mut rest = bytes.get_mut().unwrap_or_default();
+        for piece in pieces {
+            piece.copy_to(rest.split_off_mut(..piece.length() as usize).expect("the lengths were summed"));
+        }
+        Self { bytes, fetch }
+    }
+
+    pub(crate) fn open(self) -> Result<(Pack, Fetcher), PackError> {
+        Ok((Pack::open_folded(self.bytes)?, Fetcher { fetch: self.fetch, answers: Rc::default() }))
+    }
+}
+
+pub(crate) struct Fetcher {
+    fetch: Function,
+    answers: Rc<RefCell<VecDeque<Answer>>>,
+}
+
+impl Source for Fetcher {
+    fn request(&mut self, read: Read) {
+        let (fetch, answers) = (self.fetch.clone(), self.answers.clone());
+        spawn_local(async move {
+            let promise = fetch.call1(&JsValue::NULL, &read.section.offset.into());
+            let fetched = async { JsFuture::from(Promise::from(promise?)).await?.dyn_into::<Uint8Array>() };
+            let answer = match fetched.await {
+                Ok(bytes) => read.fill_folded(|memory| {
+                    (bytes.length() as usize == memory.len()).then(|| bytes.copy_to(memory)).is_some()
+                }),
+                Err(_) => read.fail(),
+            };
+            answers.borrow_mut().push_back(answer);
+        });
+    }
+
+    fn poll(&mut self) -> Option<Answer> {
+        self.answers.borrow_mut().pop_front()
+    }
+}
