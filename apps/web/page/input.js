@@ -37,30 +37,32 @@ export class Input {
   #freedAt = -Infinity;
   #padButtons = new Set();
   #padSticks = [[0, 0], [0, 0]];
-  #usesMouse;
+  // What the player last used: 'desk' (keys and mouse), 'pad' or 'fingers'.
+  #inUse;
 
-  constructor(shell, screen, usesMouse) {
-    [this.#shell, this.#screen, this.#usesMouse] = [shell, screen, usesMouse];
+  constructor(shell, screen, hasMouse) {
+    [this.#shell, this.#screen] = [shell, screen];
+    this.use(hasMouse ? 'desk' : 'fingers');
     this.#listenToKeys();
     this.#listenToMouse();
     this.#listenToHandheld();
     follow(screen, (event) => event.pointerType !== 'mouse', (event) => {
-      this.#usesMouse = false;
+      this.use('fingers');
       shell.touch(event.pointerId, ...place(event, screen));
     }, (event) => shell.lift(event.pointerId));
     addEventListener('gamepaddisconnected', () => shell.suspend());
   }
 
-  // Before each update.
-  poll() {
-    const hasPad = this.#pollPads();
-    this.#shell.showTouchKeys(!this.#usesMouse && !hasPad);
+  // A change forgets presses, so it comes before the one that causes it. Call it again after a change of pack.
+  use(inUse = this.#inUse) {
+    this.#inUse = inUse;
+    this.#shell.showTouchKeys(inUse === 'fingers');
   }
 
   // After each update. `eager` takes the pointer without waiting for a click on the picture.
   followGame(eager) {
     const captured = this.#shell.capturesPointer();
-    if (captured && !this.#captured && eager && this.#usesMouse) this.#lock();
+    if (captured && !this.#captured && eager && this.#inUse === 'desk') this.#lock();
     if (!captured && document.pointerLockElement) document.exitPointerLock();
     this.#captured = captured;
   }
@@ -75,9 +77,9 @@ export class Input {
       const onButton = event.target instanceof HTMLButtonElement && ['Enter', 'Space'].includes(event.code);
       const echo = event.code === 'Escape' && event.timeStamp - this.#freedAt < ESCAPE_ECHO_MS;
       if (onButton || echo || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (!this.#shell.button(event.code, true)) return;
-      this.#usesMouse = true;
-      event.preventDefault();
+      // A phone's own buttons, such as its volume keys, are no sign of a keyboard.
+      if (/^(Key|Arrow|Enter|Space|Escape)/.test(event.code)) this.use('desk');
+      if (this.#shell.button(event.code, true)) event.preventDefault();
     });
     addEventListener('keyup', (event) => this.#shell.button(event.code, false));
   }
@@ -85,7 +87,7 @@ export class Input {
   #listenToMouse() {
     const [shell, screen] = [this.#shell, this.#screen];
     screen.addEventListener('mousedown', (event) => {
-      this.#usesMouse = true;
+      this.use('desk');
       if (this.#captured && !document.pointerLockElement) this.#lock();
       shell.point(...place(event, screen));
       shell.button(MOUSE[event.button] ?? '', true);
@@ -120,14 +122,15 @@ export class Input {
     }
   }
 
-  // Reports only changes, so that a resting pad does not undo the handheld's buttons. Says whether there is a pad.
-  #pollPads() {
+  // Reports only changes, so that a resting pad does not undo the handheld's buttons.
+  pollPads() {
     const pads = (navigator.getGamepads?.() ?? []).filter(Boolean);
     const down = new Set();
     for (const pad of pads) {
       const names = PAD.filter((_, index) => pad.buttons[index]?.pressed);
       names.forEach((name) => down.add(name));
       if (names.length && document.body.dataset.device === 'window') {
+        this.use('pad');
         this.#shell.labelPad(/054c|dual(shock|sense)/i.test(pad.id) ? 'shapes' : 'a-south');
       }
     }
@@ -141,6 +144,5 @@ export class Input {
       if (tilt[0] !== was[0] || tilt[1] !== was[1]) this.#shell.tilt(stick, ...tilt);
       return tilt;
     });
-    return pads.length > 0;
   }
 }

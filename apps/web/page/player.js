@@ -101,6 +101,7 @@ export class Player {
 
   #adoptDevice(name) {
     this.#device = name;
+    this.#input.use();
     this.shell.labelPad(site.devices[name].labels);
     showDevice(name, site.devices[name], this.shell.ownSize());
     delete state.settled;
@@ -110,10 +111,14 @@ export class Player {
     if (state.state === 'failed') return;
     requestAnimationFrame(this.#loop);
     if (!this.#view) return;
-    this.#fit();
-    if (this.#still) this.#hold();
-    else this.#play(now);
-    this.#reportFailedPieces();
+    try {
+      this.#fit();
+      if (this.#still) this.#hold();
+      else this.#play(now);
+      this.#reportFailedPieces();
+    } catch (error) {
+      fail(error);
+    }
   };
 
   #fit() {
@@ -137,7 +142,7 @@ export class Player {
     const interval = Math.max(now - (this.#last ?? now), 0);
     const began = performance.now();
     this.#last = now;
-    this.#input.poll();
+    this.#input.pollPads();
     this.shell.update(now);
     this.#input.followGame(state.device === 'window');
     this.#sound.feed(this.shell, interval / 1000);

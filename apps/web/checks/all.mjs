@@ -1,0 +1,10 @@
+import { after, describe } from 'node:test';
+import pictures from './pictures.mjs';
+import playing from './playing.mjs';
+import { close } from './site.mjs';
+import trouble from './trouble.mjs';
+
+describe('the site', () => {
+  after(close);
+  [pictures, playing, trouble].forEach((declare) => declare());
+});

@@ -1,0 +1,85 @@
+// The page's frames and state against the desktop program's, and the size of its download.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { APIS, APP, FOLDER, grapnel, hostHash, packOf, site, visit } from './site.mjs';
+
+const TICK = 600;
+const WINDOW = { width: 640, height: 360 };
+const isSettled = () => 'settled' in document.body.dataset;
+
+function reference(device) {
+  const file = `${process.env.WORK}/reference-${device}.png`;
+  const size = device === 'window' ? ['--size', `${WINDOW.width}x${WINDOW.height}`] : [];
+  if (!fs.existsSync(file)) grapnel('shot', ...packOf(device), '--backend', 'soft', '--tick', TICK, ...size, '--out', file);
+  return file;
+}
+
+async function compare(guest, device, name) {
+  await guest.until(isSettled);
+  const file = `${process.env.WORK}/${name}.png`;
+  const url = await guest.page.evaluate(() => grapnel.picture());
+  fs.writeFileSync(file, url.split(',')[1], 'base64');
+  grapnel('diff', reference(device), file, '--out', file.replace(/png$/, 'heat.png'));
+  assert.equal(await guest.ask('hash'), hostHash(TICK));
+}
+
+const LOSE = {
+  webgpu: () => document.querySelector('#screen canvas').getContext('webgpu').getConfiguration().device.destroy(),
+  webgl: () => document.querySelector('#screen canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext(),
+};
+
+export default function () {
+  for (const api of APIS) {
+    test(`${api}: the window's frame and hash match the host's`, async () => {
+      const guest = await visit(`api=${api}&tick=${TICK}`, { viewport: WINDOW });
+      assert.equal((await guest.until(isSettled), await guest.data()).api, api);
+      await compare(guest, 'window', `${api}-window`);
+      await guest.close();
+    });
+
+    test(`${api}: the handhelds' frames match the reference`, async () => {
+      for (const device of api === 'webgpu' ? ['psp', 'n3ds'] : ['vita', 'ipod']) {
+        const guest = await visit(`api=${api}&device=${device}&tick=${TICK}`);
+        await compare(guest, device, `${api}-${device}`);
+        await guest.close();
+      }
+    });
+
+    test(`${api}: a lost context comes back with the same picture`, async () => {
+      const guest = await visit(`api=${api}&device=n3ds&tick=${TICK}`);
+      await guest.until(isSettled);
+      const canvas = await guest.page.$('#screen canvas');
+      await guest.page.evaluate(LOSE[api]);
+      // A held picture is drawn again only when it is out of date.
+      await guest.until((old) => !old.isConnected || !delete document.body.dataset.settled, canvas);
+      await compare(guest, 'n3ds', `${api}-recovered`);
+      assert.equal((await guest.data()).api, api);
+      await guest.close(/lost/i);
+    });
+  }
+
+  test('without WebGPU and WebGL 2, WebGL 1 draws the same', async () => {
+    const prepare = (page) => page.addInitScript(() => {
+      delete Navigator.prototype.gpu;
+      const { getContext } = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function (kind, options) {
+        return kind === 'webgl2' ? null : getContext.call(this, kind, options);
+      };
+    });
+    const guest = await visit(`device=psp&tick=${TICK}`, { prepare });
+    await compare(guest, 'psp', 'webgl1-psp');
+    assert.equal((await guest.data()).api, 'webgl1');
+    await guest.close();
+  });
+
+  test('the default download is at most 12 MB, and 5.5 MB to the first frame', (t) => {
+    const files = [`${FOLDER}/index.html`, ...fs.readdirSync(APP).map((name) => `${APP}/${name}`)];
+    const bytes = (pieces) => [...files, ...pieces.map(({ name }) => `${FOLDER}/${name}`)]
+      .reduce((sum, file) => sum + fs.statSync(file).size, 0);
+    const { front, rest } = site.devices.window;
+    const [first, all] = [bytes([site.wasm, ...front]), bytes([site.wasm, ...front, ...Object.values(rest)])];
+    t.diagnostic(`${first} bytes to the first frame, ${all} in all`);
+    assert(first <= 5.5e6 && all <= 12e6);
+  });
+}

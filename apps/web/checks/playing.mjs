@@ -1,0 +1,145 @@
+// The game by keys, mouse, fingers and pad, as the browser delivers them.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { APIS, hostHash, visit } from './site.mjs';
+
+const PHONE = { viewport: { width: 480, height: 270 }, isMobile: true, hasTouch: true };
+// Few frames are drawn if each is long.
+const SLOW = 10;
+
+const pageOf = async (guest) => (await guest.data()).page;
+const isLocked = () => document.pointerLockElement !== null;
+
+// Puts exactly these fingers on the screen, each as id: [x, y].
+async function fingers(guest) {
+  const devtools = await guest.page.context().newCDPSession(guest.page);
+  const send = async (type, places) => {
+    const touchPoints = Object.entries(places).map(([id, [x, y]]) => ({ id: +id, x, y }));
+    await devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+  };
+  const tap = async (place) => {
+    await send('touchStart', { 0: place });
+    await send('touchEnd', {});
+    await guest.frames();
+  };
+  return { send, tap };
+}
+
+export default function () {
+  for (const api of APIS) {
+    test(`${api}: keys go from the title to play to a pause`, async () => {
+      const guest = await visit(`api=${api}`);
+      assert.deepEqual(await guest.data(), { state: 'running', device: 'window', page: 'title', api });
+      await guest.press('Enter');
+      assert.equal(await pageOf(guest), 'play');
+      await guest.page.waitForFunction(isLocked, null, { polling: 50 });
+      await guest.page.keyboard.down('KeyW');
+      await guest.frames(4, SLOW);
+      assert((await guest.ask('player'))[0] > 3, 'W runs');
+      await guest.press('Escape');
+      assert.equal(await pageOf(guest), 'pause');
+      const hash = await guest.ask('hash');
+      await guest.frames(2, SLOW);
+      assert.equal(await guest.ask('hash'), hash);
+      assert(!(await guest.page.evaluate(isLocked)));
+      await guest.close();
+    });
+
+    test(`${api}: two fingers run and use gas at once on a phone`, async () => {
+      const guest = await visit(`api=${api}`, PHONE);
+      const { send, tap } = await fingers(guest);
+      const [start, stick, pushed, gas, pause] = [[70, 148], [56, 214], [56, 170], [436, 226], [240, 20]];
+      await tap(start);
+      assert.equal(await pageOf(guest), 'play');
+      await send('touchStart', { 0: stick });
+      await send('touchMove', { 0: pushed });
+      await guest.frames(4, SLOW);
+      const [speed, full] = await guest.ask('player');
+      assert(speed > 3, 'the stick runs');
+      await send('touchStart', { 0: pushed, 1: gas });
+      await guest.frames(4, SLOW);
+      assert((await guest.ask('player'))[1] < full, 'the second finger spends gas');
+      await send('touchEnd', {});
+      await guest.page.waitForSelector('#bar', { state: 'hidden' });
+      await tap(pause);
+      assert.equal(await pageOf(guest), 'pause');
+
+      await guest.page.setViewportSize({ width: 270, height: 480 });
+      await guest.until(() => {
+        const { width, height } = document.querySelector('#screen canvas');
+        return width === 270 && height === 480;
+      });
+      await guest.close();
+    });
+  }
+
+  test('the game runs at the same speed at 30, 60, 120 and 144 Hz', async () => {
+    const guest = await visit('api=webgl&device=psp&auto');
+    for (const hertz of [30, 60, 120, 144]) {
+      const before = await guest.ask('ticks');
+      await guest.frames(hertz / 6, hertz);
+      assert.equal((await guest.ask('ticks')) - before, 10, `a sixth of a second at ${hertz} Hz`);
+    }
+    assert.equal(await guest.ask('hash'), hostHash(40));
+    await guest.close();
+  });
+
+  test('the run goes on through a change of device', async () => {
+    const guest = await visit('api=webgl&device=psp&auto&stats');
+    for (const [title, device] of [['3DS', 'n3ds'], ['iPod', 'ipod']]) {
+      await guest.page.getByRole('button', { name: title }).dispatchEvent('click');
+      await guest.page.waitForSelector(`[data-device=${device}]`);
+      await guest.frames(3, SLOW);
+    }
+    assert.equal(await guest.ask('hash'), hostHash(36));
+    assert.match(await guest.page.textContent('#stats pre'), /480×320/);
+    await guest.close();
+  });
+
+  test('a pad plays, sound starts at a gesture, a hidden tab pauses, and settings are kept', async () => {
+    const prepare = (page) => page.addInitScript(() => {
+      globalThis.pad = { id: 'pad', axes: [0, 0, 0, 0], buttons: [] };
+      navigator.getGamepads = () => [null, pad];
+      globalThis.loudest = 0;
+      const { start } = AudioBufferSourceNode.prototype;
+      AudioBufferSourceNode.prototype.start = function (when) {
+        loudest = this.buffer.getChannelData(0).reduce((most, sample) => Math.max(most, sample), loudest);
+        start.call(this, when);
+      };
+    });
+    const guest = await visit('api=webgl&device=psp', { prepare });
+    const loudness = await guest.ask('loudness');
+    for (const key of ['ArrowDown', 'Enter', 'ArrowLeft', 'Escape', 'ArrowUp']) await guest.press(key);
+    await guest.until(() => loudest > 0);
+
+    await guest.page.evaluate(() => Object.assign(pad, { axes: [0, -1, 0, 0], buttons: [{ pressed: true }] }));
+    await guest.frames(5, SLOW);
+    assert.equal(await pageOf(guest), 'play');
+    assert((await guest.ask('player'))[0] > 3, 'the stick runs');
+
+    await guest.page.evaluate(() => {
+      Object.defineProperty(document, 'hidden', { value: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    });
+    assert.equal(await guest.ask('page'), 'pause');
+
+    await guest.page.reload();
+    await guest.loaded();
+    assert.equal(await guest.ask('loudness'), loudness - 1);
+    await guest.close();
+  });
+
+  test("a handheld's own buttons and lower screen take fingers", async () => {
+    const guest = await visit('api=webgl&device=n3ds', PHONE);
+    const { tap } = await fingers(guest);
+    const within = async (selector, across, down) => {
+      const { x, y, width, height } = await guest.page.locator(selector).boundingBox();
+      return [x + across * width, y + down * height];
+    };
+    await tap(await within('#screen', 0.25, 0.62));
+    assert.equal(await pageOf(guest), 'play');
+    await tap(await within('[data-button=Start]', 0.5, 0.5));
+    assert.equal(await pageOf(guest), 'pause');
+    await guest.close();
+  });
+}

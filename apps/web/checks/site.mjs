@@ -1,0 +1,31 @@
+// The packaged site under a path of its own, and a browser, for all the checks.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { host } from '../tools/host.mjs';
+import { launch, Visit } from './browser.mjs';
+
+export const FOLDER = 'dist/web';
+export const APP = `${FOLDER}/${fs.readdirSync(FOLDER).find((name) => name.startsWith('app-'))}`;
+export const site = JSON.parse(fs.readFileSync(`${APP}/site.js`, 'utf8').match(/\{.*\}/)[0]);
+export const APIS = ['webgpu', 'webgl'];
+
+const [{ server, url }, browser] = await Promise.all([host(FOLDER, 0, '/some/path/'), launch()]);
+
+export async function close() {
+  await browser.close();
+  server.close();
+}
+
+export const visit = (query, options) => Visit.open(browser, `${url}?${query}`, options);
+
+// Runs the desktop program, and fails with what it printed.
+export function grapnel(...args) {
+  try {
+    return execFileSync(process.env.GRAPNEL, args.map(String), { encoding: 'utf8' });
+  } catch (error) {
+    throw new Error(`grapnel ${args.join(' ')}\n${error.stdout}${error.stderr}`);
+  }
+}
+
+export const packOf = (device) => ['--pack', `${process.env.WORK}/${device}.pack`];
+export const hostHash = (ticks) => JSON.parse(grapnel('sim', ...packOf('psp'), '--ticks', ticks, '--json')).hash;
