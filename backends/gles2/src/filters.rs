@@ -1,7 +1,7 @@
 //! The passes that cover a whole viewport: the post passes, and scaling into a window.
 
 use glam::{Vec2, Vec4};
-use grapnel_hal::{Blend, Color, Cull, Placement, Post, Rect, Result, Size, Tap};
+use grapnel_hal::{Blend, Color, ColorDepth, Cull, Placement, Post, Rect, Result, Size, Tap};
 
 use crate::frame::Frame;
 use crate::programs::{Key, Uniform};
@@ -57,7 +57,13 @@ impl Frame<'_> {
         framebuffer: Option<glow::Framebuffer>,
         size: Size,
         placements: &[Placement],
+        depth: ColorDepth,
     ) -> Result<()> {
+        let mut settings = [Vec4::ZERO; 5];
+        if let ColorDepth::Rgb565 { dither } = depth {
+            settings[1..].copy_from_slice(&dither.map(|row| row.map(f32::from).into()));
+        }
+        let dithered = depth != ColorDepth::Rgb8;
         self.state.bind(framebuffer, size);
         self.state.depth(None);
         self.state.clear(Color::BLACK);
@@ -69,7 +75,9 @@ impl Frame<'_> {
             let texels = picture.size.to_vec2();
             let zoom = (rect.size().to_vec2() / texels).max(Vec2::ONE);
             let upright = Tap { scale: Vec2::new(1.0, -1.0), offset: Vec2::Y, weight: 1.0 };
-            self.cover(Key::Present { enlarged: zoom != Vec2::ONE }, &[upright], &[(texels, zoom).into()])?;
+            settings[0] = (texels, zoom).into();
+            let key = Key::Present { enlarged: zoom != Vec2::ONE, dithered };
+            self.cover(key, &[upright], &settings[..if dithered { 5 } else { 1 }])?;
         }
         Ok(())
     }

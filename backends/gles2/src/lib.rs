@@ -47,8 +47,8 @@ mod window;
 pub use glow;
 use glow::HasContext;
 use grapnel_hal::{
-    Backend, Capabilities, CommandList, Error, FrameStats, Image, Mesh, MeshId, Placement, Result, Screen,
-    Size, Texture, TextureId,
+    Backend, Capabilities, ColorDepth, CommandList, Error, FrameStats, Image, Mesh, MeshId, Placement,
+    Result, Screen, Size, Texture, TextureId,
 };
 
 use crate::frame::Frame;
@@ -62,6 +62,8 @@ pub use crate::window::{DRIVER, Window};
 
 /// The OpenGL ES 2.0 backend. Its GL objects last as long as their context.
 pub struct Gles2 {
+    /// What `present` rounds each finished picture to, to show it as a device of that depth would.
+    pub shown_depth: ColorDepth,
     capabilities: Capabilities,
     resources: Resources,
     screens: Screens,
@@ -97,7 +99,14 @@ impl Gles2 {
         let capabilities = gl.capabilities().map_err(unavailable)?;
         let resources = Resources::new(&gl).map_err(unavailable)?;
         let programs = Programs::new(capabilities.limits.bones);
-        Ok(Self { capabilities, resources, screens: Screens::default(), programs, gl })
+        Ok(Self {
+            shown_depth: ColorDepth::Rgb8,
+            capabilities,
+            resources,
+            screens: Screens::default(),
+            programs,
+            gl,
+        })
     }
 
     /// Draws screens into a framebuffer of `size` pixels, and black around them. `None` is the context's own.
@@ -110,7 +119,7 @@ impl Gles2 {
     ) -> Result<()> {
         self.gl.activate()?;
         let mut frame = Frame::new(State::new(&self.gl, &mut self.programs), &self.resources);
-        frame.present(&self.screens, framebuffer, size, placements)?;
+        frame.present(&self.screens, framebuffer, size, placements, self.shown_depth)?;
         self.gl.check_frame()
     }
 }

@@ -36,6 +36,7 @@ pub enum Key {
     /// A picture copied into a window.
     Present {
         enlarged: bool,
+        dithered: bool,
     },
 }
 
@@ -130,7 +131,8 @@ impl Key {
                     ("BLOOM", has(Features::BLOOM)),
                     ("SHAFTS", has(Features::SHAFTS)),
                     ("GRADE", has(Features::GRADE)),
-                    ("ENLARGED", self == Self::Present { enlarged: true }),
+                    ("ENLARGED", matches!(self, Self::Present { enlarged: true, .. })),
+                    ("DITHERED", matches!(self, Self::Present { dithered: true, .. })),
                 ];
                 (FILTER, [&switches.map(|(name, on)| (name, on.into()))[..], &[("TAPS", taps)]].concat())
             }

@@ -27,6 +27,9 @@ struct Scaling {
     texels: vec2f,
     // Window pixels to a texel, and at least 1.
     zoom: vec2f,
+    dither: array<vec4f, 4>,
+    // Above zero if colours are cut to 5, 6 and 5 bits.
+    dithered: f32,
 }
 
 @group(0) @binding(0) var<uniform> post: Settings;
@@ -106,5 +109,11 @@ fn present(in: Varyings) -> @location(0) vec4f {
     let place = in.uv * scaling.texels;
     let edge = floor(place + 0.5);
     let sharpened = edge + clamp((place - edge) * scaling.zoom, vec2f(-0.5), vec2f(0.5));
-    return vec4f(read(sharpened / scaling.texels), 1.0);
+    var color = read(sharpened / scaling.texels);
+    if scaling.dithered > 0.0 {
+        let cell = vec2u(place) % 4;
+        color = clamp(color * 255.0 + 0.5 + scaling.dither[cell.y][cell.x], vec3f(0.0), vec3f(255.0));
+        color = floor(color / vec3f(8.0, 4.0, 8.0)) / vec3f(31.0, 63.0, 31.0);
+    }
+    return vec4f(color, 1.0);
 }

@@ -31,8 +31,8 @@ mod screen;
 mod window;
 
 use grapnel_hal::{
-    Backend, Capabilities, CommandList, Error, FrameStats, Image, Mesh, MeshId, Result, Screen, Texture,
-    TextureId,
+    Backend, Capabilities, ColorDepth, CommandList, Error, FrameStats, Image, Mesh, MeshId, Result, Screen,
+    Texture, TextureId,
 };
 pub use wgpu::SurfaceTarget;
 
@@ -50,6 +50,8 @@ pub const DRIVER: grapnel_hal::Driver =
 
 /// The wgpu backend.
 pub struct Wgpu {
+    /// What `present` rounds each finished picture to, to show it as a device of that depth would.
+    pub shown_depth: ColorDepth,
     capabilities: Capabilities,
     resources: Resources,
     screens: Screens,
@@ -67,6 +69,7 @@ impl Wgpu {
             window.map(|window| instance.create_surface(window)).transpose().map_err(gpu::unavailable)?;
         let gpu = Gpu::open(&instance, surface.as_ref()).await?;
         let backend = Self {
+            shown_depth: ColorDepth::Rgb8,
             capabilities: gpu.capabilities(),
             resources: Resources::default(),
             screens: Screens::default(),

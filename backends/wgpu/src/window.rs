@@ -1,7 +1,7 @@
 //! Shows screens in a window or a canvas.
 
-use glam::Vec2;
-use grapnel_hal::{Color, Placement, Result, Size};
+use glam::{Vec2, Vec4};
+use grapnel_hal::{Color, ColorDepth, Placement, Result, Size};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
 use crate::Wgpu;
@@ -66,11 +66,17 @@ impl Wgpu {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let view = texture.texture.create_view(&Default::default());
         let mut out = frame.flat_pass(&mut encoder, &view, clear(Color::BLACK));
+        // `Scaling` in `filters.wgsl`.
+        let mut scaling = [Vec4::ZERO; 6];
+        if let ColorDepth::Rgb565 { dither } = self.shown_depth {
+            scaling[1..5].copy_from_slice(&dither.map(|row| row.map(f32::from).into()));
+            scaling[5] = Vec4::ONE;
+        }
         for placement in placements {
             let Some(canvas) = self.screens.get(placement.screen) else { continue };
             let Some(rect) = placement.visible(canvas.size, size) else { continue };
             let texels = canvas.size.to_vec2();
-            let scaling = [texels, (rect.size().to_vec2() / texels).max(Vec2::ONE)];
+            scaling[0] = (texels, (rect.size().to_vec2() / texels).max(Vec2::ONE)).into();
             set_viewport(&mut out, rect, [0.0, 1.0]);
             let key = Key::Present(window.configuration.format);
             frame.cover(&mut out, key, &[(&canvas.picture, Sampling::SMOOTH)], bytemuck::bytes_of(&scaling));

@@ -11,7 +11,8 @@ uniform vec4 u_fragment[6];
 #define CONTRAST u_fragment[4].w
 #define HIGHLIGHTS u_fragment[5].rgb
 #define SATURATION u_fragment[5].w
-// The first two hold the taps' weights, or for an enlarged picture these.
+// The first two hold the taps' weights, or for a picture on its way to a window these,
+// followed by the rows of the dither.
 #define TEXELS u_fragment[0].xy
 #define ZOOM u_fragment[0].zw
 
@@ -64,6 +65,13 @@ void main() {
     float luma = dot(color, LUMA);
     vec3 tone = mix(SHADOWS, HIGHLIGHTS, clamp(luma, 0.0, 1.0));
     color = (mix(vec3(luma), color, SATURATION) + tone) * (1.0 - VIGNETTE * dot(v_from_centre, v_from_centre));
+#endif
+#if DITHERED
+    vec2 cell = mod(floor(v_taps[0] * TEXELS), 4.0);
+    const vec4 PLACES = vec4(0.0, 1.0, 2.0, 3.0);
+    vec4 row = mat4(u_fragment[1], u_fragment[2], u_fragment[3], u_fragment[4]) * vec4(equal(PLACES, cell.yyyy));
+    color = clamp(color * 255.0 + 0.5 + dot(row, vec4(equal(PLACES, cell.xxxx))), 0.0, 255.0);
+    color = floor(color / vec3(8.0, 4.0, 8.0)) / vec3(31.0, 63.0, 31.0);
 #endif
     gl_FragColor = vec4(color, 1.0);
 }
