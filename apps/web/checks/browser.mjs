@@ -53,7 +53,7 @@ export class Visit {
   }
 
   loaded() {
-    return this.page.waitForFunction(() => document.body.dataset.state !== 'loading', null, { polling: 50 });
+    return this.page.waitForFunction(() => !!globalThis.grapnel || document.body.dataset.state === 'failed', null, { polling: 50 });
   }
 
   frames(count = 1, hertz = 60) {

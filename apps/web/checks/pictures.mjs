@@ -8,19 +8,44 @@ const TICK = 600;
 const WINDOW = { width: 640, height: 360 };
 const isSettled = () => 'settled' in document.body.dataset;
 
-function reference(device) {
+const save = (file, url) => fs.writeFileSync(file, url.split(',')[1], 'base64');
+
+// Runs in the page, which has a PNG codec: rounds a picture as the GE rounds a pixel.
+async function dither([png, matrix]) {
+  const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
+  const { width, height } = image;
+  const pen = Object.assign(document.createElement('canvas'), { width, height }).getContext('2d');
+  pen.drawImage(image, 0, 0);
+  const pixels = pen.getImageData(0, 0, width, height);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    [3, 2, 3].forEach((lost, channel) => {
+      const at = 4 * pixel + channel;
+      pixels.data[at] += matrix[Math.floor(pixel / width) % 4][(pixel % width) % 4];
+      pixels.data[at] = ((pixels.data[at] >> lost) * 255) / (255 >> lost);
+    });
+  }
+  pen.putImageData(pixels, 0, 0);
+  return pen.canvas.toDataURL();
+}
+
+async function reference(guest, device) {
   const file = `${process.env.WORK}/reference-${device}.png`;
+  if (fs.existsSync(file)) return file;
   const size = device === 'window' ? ['--size', `${WINDOW.width}x${WINDOW.height}`] : [];
-  if (!fs.existsSync(file)) grapnel('shot', ...packOf(device), '--backend', 'soft', '--tick', TICK, ...size, '--out', file);
+  grapnel('shot', ...packOf(device), '--backend', 'soft', '--tick', TICK, ...size, '--out', file);
+  if (device === 'psp') {
+    const [ge] = JSON.parse(grapnel('backends', '--backend', 'ge', '--json')).backends;
+    const matrix = ge.capabilities.precision.color.Rgb565.dither;
+    save(file, await guest.page.evaluate(dither, [fs.readFileSync(file, 'base64'), matrix]));
+  }
   return file;
 }
 
 async function compare(guest, device, name) {
   await guest.until(isSettled);
   const file = `${process.env.WORK}/${name}.png`;
-  const url = await guest.page.evaluate(() => grapnel.picture());
-  fs.writeFileSync(file, url.split(',')[1], 'base64');
-  grapnel('diff', reference(device), file, '--out', file.replace(/png$/, 'heat.png'));
+  save(file, await guest.page.evaluate(() => grapnel.picture()));
+  grapnel('diff', await reference(guest, device), file, '--out', file.replace(/png$/, 'heat.png'));
   assert.equal(await guest.ask('hash'), hostHash(TICK));
 }
 
@@ -33,8 +58,8 @@ export default function () {
   for (const api of APIS) {
     test(`${api}: the window's frame and hash match the host's`, async () => {
       const guest = await visit(`api=${api}&tick=${TICK}`, { viewport: WINDOW });
-      assert.equal((await guest.until(isSettled), await guest.data()).api, api);
       await compare(guest, 'window', `${api}-window`);
+      assert.equal((await guest.data()).api, api);
       await guest.close();
     });
 

@@ -112,9 +112,11 @@ export default function () {
     for (const key of ['ArrowDown', 'Enter', 'ArrowLeft', 'Escape', 'ArrowUp']) await guest.press(key);
     await guest.until(() => loudest > 0);
 
-    await guest.page.evaluate(() => Object.assign(pad, { axes: [0, -1, 0, 0], buttons: [{ pressed: true }] }));
-    await guest.frames(5, SLOW);
+    await guest.page.evaluate(() => (pad.buttons = [{ pressed: true }]));
+    await guest.frames();
     assert.equal(await pageOf(guest), 'play');
+    await guest.page.evaluate(() => (pad.axes = [0, -1, 0, 0]));
+    await guest.frames(4, SLOW);
     assert((await guest.ask('player'))[0] > 3, 'the stick runs');
 
     await guest.page.evaluate(() => {

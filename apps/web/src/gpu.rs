@@ -87,10 +87,21 @@ impl Gpu {
         self.hold
     }
 
-    pub(crate) fn present(&mut self, canvas: Size, placements: &[Placement]) -> Result<()> {
+    pub(crate) fn present(
+        &mut self,
+        canvas: Size,
+        placements: &[Placement],
+        depth: ColorDepth,
+    ) -> Result<()> {
         match &mut self.api {
-            Api::WebGpu(backend) => backend.present(canvas, placements),
-            Api::WebGl(backend) => backend.present(None, canvas, placements),
+            Api::WebGpu(backend) => {
+                backend.shown_depth = depth;
+                backend.present(canvas, placements)
+            }
+            Api::WebGl(backend) => {
+                backend.shown_depth = depth;
+                backend.present(None, canvas, placements)
+            }
         }
     }
 }

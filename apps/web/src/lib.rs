@@ -8,7 +8,7 @@ mod saves;
 use std::time::Duration;
 
 use grapnel_game::{Game, Mode, Page, Setup, Synth};
-use grapnel_hal::{Device, FrameStats, Placement, Rect, Screen, Size};
+use grapnel_hal::{ColorDepth, Device, FrameStats, Placement, Rect, Screen, Size};
 use grapnel_scene::stream::Memory;
 use wasm_bindgen::prelude::*;
 
@@ -140,7 +140,9 @@ impl Shell {
             Placement { screen: Screen::Second, area: lower },
         ];
         let count = if lower.height > 0 { 2 } else { 1 };
-        Ok(self.device.backend_mut().present(canvas, &placements[..count])?)
+        let dithered = self.game.scene().pack().tuning().dithered;
+        let depth = if dithered { ColorDepth::DITHERED } else { ColorDepth::Rgb8 };
+        Ok(self.device.backend_mut().present(canvas, &placements[..count], depth)?)
     }
 
     /// Streams without drawing. Once it says `true`, the next frame is the one that the whole pack would give.

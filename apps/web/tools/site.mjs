@@ -19,7 +19,7 @@ function like(name) {
 const DEVICES = {
   window: { title: 'Window', labels: 'a-south' },
   vita: { title: 'Vita', labels: 'shapes', caption: 'PS Vita · 960 × 544 · multisampling and post passes', ...like('gxm') },
-  psp: { title: 'PSP', labels: 'shapes', caption: 'PSP · 480 × 272 · palette textures and linear haze', ...like('ge') },
+  psp: { title: 'PSP', labels: 'shapes', caption: 'PSP · 480 × 272 · palette textures, dithered 16-bit colour', ...like('ge') },
   n3ds: { title: '3DS', labels: 'a-east', caption: 'Nintendo 3DS · 400 × 240 over a touch screen', ...like('citro3d') },
   ipod: {
     title: 'iPod',
