@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use grapnel_hal::{Capabilities, Capture, Device, Recorder, Step};
 
 use super::Outcome;
 use crate::args::BackendArgs;
@@ -31,8 +32,27 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         list.commands.truncate(index.saturating_add(1));
     }
     ensure!(capture.screens().next().is_some(), "{}: the capture draws nothing", args.file.display());
-    let picture =
-        capture.draw(&mut args.backend.open(registry)?).with_context(|| args.file.display().to_string())?;
-    files::write_png(&args.out, &picture)?;
+    let device = &mut args.backend.open(registry)?;
+    let named = || args.file.display().to_string();
+    let fitted = fitted(&capture, device.capabilities()).with_context(named)?;
+    if fitted != capture {
+        eprintln!("note: this backend lacks some of what {} uses, so fallbacks stand in", named());
+    }
+    files::write_png(&args.out, &fitted.draw(device).with_context(named)?)?;
     Ok(Outcome::Fine)
+}
+
+/// The capture with the scene's fallbacks for whatever a backend lacks.
+fn fitted(capture: &Capture, capabilities: &Capabilities) -> Result<Capture> {
+    // The fallbacks expect valid lists and textures.
+    capture.play(&mut Device::new(Recorder::default()))?;
+    let mut fitted = capture.clone();
+    for step in &mut fitted.steps {
+        match step {
+            Step::SetTexture(_, texture) => *texture = texture.shrunk_to(capabilities.limits.texture_side)?,
+            Step::Submit(list) => grapnel_scene::fit(list, capabilities),
+            _ => {}
+        }
+    }
+    Ok(fitted)
 }
