@@ -18,7 +18,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let program = object::File::parse(&bytes[..])?;
     let ids = program.section_by_name(".rodata.sceNid").ok_or("the program has no function ids")?;
     let ids_end = u32::try_from(ids.address() + ids.size())?;
-    let (start, len) = program.section_by_name(".lib.stub").and_then(|tables| tables.file_range()).ok_or("the program has no imports")?;
+    let (start, len) = program
+        .section_by_name(".lib.stub")
+        .and_then(|tables| tables.file_range())
+        .ok_or("the program has no imports")?;
 
     let entries = bytes[start as usize..][..len as usize].as_chunks_mut::<ENTRY_LEN>().0;
     let first_id = |entry: &[u8; ENTRY_LEN]| u32::from_le_bytes(std::array::from_fn(|i| entry[IDS_AT + i]));

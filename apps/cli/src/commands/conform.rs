@@ -89,7 +89,13 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         let run = match &args.frames {
             Some(folder) => {
                 folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
-                suite.judge_frames(driver.name, &only_backend()?, folder, &mut observe)
+                let adapter = format!("frames in {}", folder.display());
+                suite.judge_frames(
+                    driver.name,
+                    &Capabilities { adapter, ..only_backend()? },
+                    folder,
+                    &mut observe,
+                )
             }
             None => suite.run(driver, &mut observe),
         };
