@@ -32,6 +32,7 @@ struct Shell {
 }
 
 thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "the lint misses `const` on pthread keys")]
     static SHELL: RefCell<Option<Shell>> = const { RefCell::new(None) };
 }
 

@@ -63,10 +63,10 @@ export function markDevice(attribute, name) {
 
 // Dresses the page as a device whose screens are `size` pixels together.
 export function showDevice(name, { caption, labels }, size) {
-  document.body.dataset.device = size ? name : 'window';
+  document.body.dataset.device = size && name === 'window' ? 'custom' : name;
   markDevice('aria-pressed', name);
   byId('caption').textContent = caption;
   if (size) byId('handheld').style.setProperty('--aspect', size[0] / size[1]);
-  const marks = labels === 'a-east' ? 'XYAB' : '△□○✕';
+  const marks = { 'a-east': 'XYAB', 'a-south': 'YXBA', shapes: '△□○✕' }[labels];
   document.querySelectorAll('.face i').forEach((key, index) => (key.textContent = marks[index]));
 }

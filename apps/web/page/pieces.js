@@ -19,7 +19,9 @@ export async function fetchPiece({ name, length }, count = () => {}) {
   };
   try {
     watch();
-    const response = await fetch(name, { signal: abort.signal, cache: suspects.has(name) ? 'reload' : 'force-cache' });
+    const cache = suspects.has(name) ? 'reload' : 'force-cache';
+    // Scripts go first, so that the program and the GPU are ready by the time the town is.
+    const response = await fetch(name, { signal: abort.signal, cache, priority: 'low' });
     cause = response.ok ? 'it is damaged or cut short' : `the server answered ${response.status}`;
     if (!response.ok) throw new Error();
     const meter = new TransformStream({

@@ -85,7 +85,10 @@ const { 'index.html': index, ...files } = {
 };
 const app = `app-${hashOf(...Object.entries(files).flat())}`;
 for (const [name, bytes] of Object.entries(files)) write(`${app}/${name}`, bytes);
-const preloads = ['site.js', 'pieces.js', 'options.js', 'page.js'].map((name) => `<link rel="modulepreload" href="{app}/${name}">`);
+// Those that start the downloads come first.
+const FIRST = ['main.js', 'site.js', 'pieces.js', 'options.js', 'page.js'];
+const scripts = [...new Set([...FIRST, ...Object.keys(files).filter((name) => name.endsWith('.js'))])];
+const preloads = scripts.map((name) => `<link rel="modulepreload" href="{app}/${name}">`);
 write('index.html', index.toString().replace('{preloads}', preloads.join('\n')).replaceAll('{app}', app));
 
 const megabytes = (list) => (list.reduce((sum, { size }) => sum + size, site.wasm.size) / 1e6).toFixed(2);
