@@ -96,6 +96,9 @@ impl TextureFormat {
 
     /// Encodes one level. For an indexed format, `palette` is sorted and holds all its colours.
     pub(super) fn encode(self, image: &Image, palette: &[Color]) -> Vec<u8> {
+        if self == Self::Rgba8 {
+            return image.bytes().to_vec();
+        }
         let size = image.size();
         let mut bytes = vec![0; self.level_len(size)];
         let step = if self == Self::Bc1Morton { 4 } else { 1 };

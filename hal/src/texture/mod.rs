@@ -62,7 +62,7 @@ impl Texture {
             padded.resize(Self::PALETTE_LEN, Color::default());
             palette = Bytes::copy_of(&padded);
         }
-        let texels: Vec<u8> = levels.iter().flat_map(|image| format.encode(image, &colors)).collect();
+        let texels = levels.iter().map(|image| format.encode(image, &colors)).collect::<Vec<_>>().concat();
         Ok(Self { format, size, levels: levels.len() as u32, texels: Bytes::copy_of(&texels), palette })
     }
 
