@@ -1,8 +1,12 @@
 //! The world as every source hands it to the passes: floats, full-size images, no device in sight.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
+use grapnel_scene::Sphere;
+use grapnel_scene::pvs::Fork;
+use grapnel_scene::rig::{Bone, Rig};
 use grapnel_sim::sites::Sites;
 use image::RgbaImage;
 
@@ -24,6 +28,54 @@ pub struct World {
     pub sites: Sites,
     /// Sun and sky.
     pub daylight: Daylight,
+    /// The surface through which the sky shows, hiding whatever lies behind it.
+    pub sky_surface: Option<usize>,
+    /// What can be seen from where, if the source knows.
+    pub rooms: Option<Rooms>,
+    /// What is drawn and moves.
+    pub figure: Option<Figure>,
+    /// For a world that opens in the viewer and not in the game.
+    pub showing: Option<Showing>,
+}
+
+/// How the viewer starts.
+#[derive(Clone, Copy, Debug)]
+pub struct Showing {
+    /// Whether it circles the world rather than walking in it.
+    pub orbits: bool,
+    /// Holds everything.
+    pub focus: Sphere,
+}
+
+/// A division of space into rooms.
+#[derive(Clone, Debug)]
+pub struct Rooms {
+    /// The tree that finds a point's room, from its root.
+    pub forks: Vec<Fork>,
+    /// For each room, a bit for each room that may be seen from it.
+    pub sees: Vec<Vec<u8>>,
+}
+
+/// Triangles that follow bones.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    /// Its joints and clips, with no pieces yet.
+    pub rig: Rig,
+    /// Named by [`Bound::bones`].
+    pub bones: Vec<Bone>,
+    /// By their index into [`World::surfaces`].
+    pub triangles: BTreeMap<usize, Vec<[Bound; 3]>>,
+}
+
+/// A corner of a [`Figure`].
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    /// In its mesh's space, and never baked.
+    pub vertex: Vertex,
+    /// The two bones that move it.
+    pub bones: [u32; 2],
+    /// The first bone's share.
+    pub weight: f32,
 }
 
 /// A source image.
@@ -59,6 +111,29 @@ pub struct Surface {
     pub two_sided: bool,
     /// Texture repeats per second, for water.
     pub scroll: Vec2,
+    /// Whether U and V stop at the texture's edge. Then they are never negative.
+    pub clamped: [bool; 2],
+    /// Whether the bake leaves its tint as it is.
+    pub unlit: bool,
+    /// For an animated texture.
+    pub cycle: Option<Cycle>,
+}
+
+impl Surface {
+    /// Whether it ever shows this one of [`World::textures`].
+    pub fn shows(&self, texture: usize) -> bool {
+        let frames = self.cycle.map_or(1, |cycle| cycle.frames.into());
+        self.texture.is_some_and(|first| (first..first + frames).contains(&texture))
+    }
+}
+
+/// A surface's own texture and those that follow it, shown in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle {
+    /// How many.
+    pub frames: u8,
+    /// How many in a second.
+    pub rate: u8,
 }
 
 /// How much detail a patch has, from most to least.

@@ -1,6 +1,6 @@
 //! Quantises skinned models, with their triangles in an order that needs few batches.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use grapnel_hal::{Color, Mesh, Rule, Vertex, VertexLayout};
 
 use crate::bodies::Model;
@@ -12,40 +12,55 @@ pub fn encode(model: &Model, layout: VertexLayout) -> Result<Mesh, Rule> {
     // Thirteen bits are finer than any screen shows, and a power of two is exact on every device.
     let scale = crate::power_of_two_above(reach) / 4096.0;
     let quantised = model.vertices.iter().map(|vertex| {
-        let weight = (vertex.weight * f32::from(Vertex::FULL_WEIGHT)).round() as u8;
-        let [first, second] = vertex.bones;
-        let rigid = weight >= Vertex::FULL_WEIGHT || first == second;
         let [r, g, b] = vertex.color;
         Vertex {
-            uv: [0; 2],
             color: Color::rgb(r, g, b),
-            position: (vertex.position / scale).round().to_array().map(|steps| steps as i16),
-            bones: [first, if rigid { first } else { second }],
-            normal: (vertex.normal.normalize_or(glam::Vec3::Y) * 127.0).round().to_array().map(|n| n as i8),
-            weight: if rigid { Vertex::FULL_WEIGHT } else { weight },
+            ..quantise(vertex.position / scale, vertex.normal, vertex.bones, vertex.weight)
         }
     });
-    let vertices: Vec<Vertex> = quantised.collect();
+    batch(&quantised.collect::<Vec<_>>(), &model.triangles, layout, scale, Vec2::ONE)
+}
 
+/// A vertex that lies `steps` from its mesh's origin, where the first bone has `weight` of the say.
+pub(crate) fn quantise(steps: Vec3, normal: Vec3, [first, second]: [u8; 2], weight: f32) -> Vertex {
+    let weight = (weight * f32::from(Vertex::FULL_WEIGHT)).round() as u8;
+    let rigid = weight >= Vertex::FULL_WEIGHT || first == second;
+    Vertex {
+        position: steps.round().to_array().map(|steps| steps as i16),
+        bones: [first, if rigid { first } else { second }],
+        normal: (normal.normalize_or(Vec3::Y) * 127.0).round().to_array().map(|n| n as i8),
+        weight: if rigid { Vertex::FULL_WEIGHT } else { weight },
+        ..Vertex::default()
+    }
+}
+
+/// A mesh of `triangles`, ordered for few batches.
+pub(crate) fn batch(
+    vertices: &[Vertex],
+    triangles: &[[u32; 3]],
+    layout: VertexLayout,
+    scale: f32,
+    uv_scale: Vec2,
+) -> Result<Mesh, Rule> {
     let bones_of = |triangle: &[u32; 3]| {
         let influences = triangle.iter().flat_map(|&corner| vertices[corner as usize].influences());
         influences.fold(0u64, |set, (bone, _)| set | 1 << (bone % 64))
     };
-    let sets: Vec<u64> = model.triangles.iter().map(bones_of).collect();
+    let sets: Vec<u64> = triangles.iter().map(bones_of).collect();
     let palettes = match layout.batch_bones() {
         0 => vec![u64::MAX],
         most => palettes(&sets, most as u32),
     };
     let mut batches = vec![Vec::new(); palettes.len()];
-    for (triangle, set) in model.triangles.iter().zip(sets) {
+    for (triangle, set) in triangles.iter().zip(sets) {
         batches[palettes.iter().position(|palette| set & !palette == 0).unwrap_or(0)].extend(triangle);
     }
     let mut indices: Vec<u32> =
         batches.iter().flat_map(|batch| meshopt::optimize_vertex_cache(batch, vertices.len())).collect();
-    let vertices = meshopt::optimize_vertex_fetch(&mut indices, &vertices);
+    let vertices = meshopt::optimize_vertex_fetch(&mut indices, vertices);
     let indices: Result<Vec<u16>, _> = indices.into_iter().map(u16::try_from).collect();
     let indices = indices.map_err(|_| Rule::Malformed("a model has at most 65,536 vertices"))?;
-    Mesh::encode(layout, &vertices, &indices, scale, Vec2::ONE)
+    Mesh::encode(layout, &vertices, &indices, scale, uv_scale)
 }
 
 /// Few sets of at most `most` bones, such that each of `sets` lies inside one.

@@ -8,9 +8,9 @@ use grapnel_scene::{Daylight, Pack, PackError};
 use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
-use crate::ir::{Alpha, World};
+use crate::ir::{Alpha, Cycle, Showing, World};
 use crate::receipt::{Receipt, Timing};
-use crate::{Profile, bake, bodies, font, map, models, occluders, sky, texture, town};
+use crate::{Profile, bake, bodies, figure, font, map, models, occluders, pvs, sky, texture, town};
 
 /// Each pass, with roughly its share of the time.
 const PASSES: [(&str, f32); 10] = [
@@ -128,10 +128,22 @@ pub fn cook(
     world.patches = Vec::new();
     let occluders = clock.pass(|_| {
         cells::cluster(&mut merged, &surfaces, profile.cells.cluster_triangles as usize);
-        occluders::find(&merged, &surfaces, world.sites.spawn.position.y)
+        if let Some(rooms) = &world.rooms {
+            writer.blob(grapnel_scene::pvs::BLOB, &pvs::cook(rooms, &merged));
+        }
+        match world.showing {
+            // Occluders take what lies under a roof for solid, and in someone else's world it may be a room.
+            Some(_) => vec![Vec::new(); merged.tiers()[0].len()],
+            None => occluders::find(&merged, &surfaces, world.sites.spawn.position.y),
+        }
     });
     let quantised = clock.pass(|_| cells::quantise(&merged, &occluders, &profile.cells, &mut writer))?;
-    clock.pass(|_| add_models(profile, &mut writer))?;
+    clock.pass(|_| {
+        if let Some(figure) = &world.figure {
+            figure::add(figure, &world.surfaces, &paging, profile.models.layout, &mut writer)?;
+        }
+        add_models(profile, &mut writer)
+    })?;
     writer.blob("collision", &clock.pass(|_| grapnel_sim::world::encode(&world.collision, &world.sites))?);
     clock.pass(|_| {
         let game = &profile.game;
@@ -144,6 +156,13 @@ pub fn cook(
         let sizing = if profile.screen.follows_window { "window" } else { "fixed" };
         writer.value("sizing", Value::Text(sizing.into()));
         writer.value("sound_rate", Value::Number(game.sound_rate as f32));
+        if let Some(Showing { orbits, focus }) = world.showing {
+            writer.value("viewer", Value::Text(if orbits { "orbit" } else { "walk" }.into()));
+            let numbers = focus.center.extend(focus.radius).to_array();
+            for (name, number) in ["focus_x", "focus_y", "focus_z", "focus_radius"].into_iter().zip(numbers) {
+                writer.value(name, Value::Number(number));
+            }
+        }
     });
     let pack = clock.pass(|_| {
         let bytes = writer.finish(surfaces, quantised.groups.clone(), quantised.tree(&merged));
@@ -185,8 +204,7 @@ fn add_textures(
     let all: Vec<(usize, u32)> =
         (0..world.textures.len()).flat_map(|i| (0..pages(i)).map(move |page| (i, page))).collect();
     let cook = |&(i, page): &(usize, u32)| {
-        let alpha =
-            world.surfaces.iter().any(|surface| surface.texture == Some(i) && surface.alpha != Alpha::Opaque);
+        let alpha = world.surfaces.iter().any(|surface| surface.shows(i) && surface.alpha != Alpha::Opaque);
         texture::cook(&world.textures[i], page, alpha, settings)
     };
     let (cooked, sky) = rayon::join(
@@ -200,18 +218,35 @@ fn add_textures(
     for surface in &world.surfaces {
         let count = surface.texture.map_or(1, pages);
         let repeats = surface.texture.is_none_or(|i| world.textures[i].strips.is_empty());
-        paging.push(Paging { first: surfaces.len() as u32, pages: count, repeats });
-        surfaces.extend((0..count).map(|page| Surface {
-            texture: surface.texture.map(|i| ids[all.partition_point(|&other| other < (i, page))]),
-            blend: match surface.alpha {
-                Alpha::Opaque => Blend::Opaque,
-                Alpha::CutOut => Blend::CutOut,
-                Alpha::Blended => Blend::Blended,
-            },
-            two_sided: surface.two_sided,
-            wrap: [Wrap::Repeat, if repeats { Wrap::Repeat } else { Wrap::Clamp }],
-            scroll: surface.scroll * glam::Vec2::new(1.0, count as f32),
+        paging.push(Paging { first: surfaces.len() as u32, pages: count, repeats, clamped: surface.clamped });
+        surfaces.extend((0..count).map(|page| {
+            Surface {
+                texture: surface.texture.map(|i| ids[all.partition_point(|&other| other < (i, page))]),
+                blend: match surface.alpha {
+                    Alpha::Opaque => Blend::Opaque,
+                    Alpha::CutOut => Blend::CutOut,
+                    Alpha::Blended => Blend::Blended,
+                },
+                two_sided: surface.two_sided,
+                wrap: [surface.clamped[0], surface.clamped[1] || !repeats]
+                    .map(|clamped| if clamped { Wrap::Clamp } else { Wrap::Repeat }),
+                scroll: surface.scroll * glam::Vec2::new(1.0, count as f32),
+            }
         }));
+    }
+    if let Some(surface) = world.sky_surface {
+        writer.value(Pack::SKY_SURFACE, Value::Number(paging[surface].first as f32));
+    }
+    if world.surfaces.iter().any(|surface| surface.cycle.is_some()) {
+        let mut cycles = vec![[1, 0]; ids.last().map_or(0, |&last| last as usize + 1)];
+        for (surface, paging) in world.surfaces.iter().zip(&paging) {
+            if let Some((Cycle { frames, rate }, first)) =
+                surface.cycle.zip(surfaces[paging.first as usize].texture)
+            {
+                cycles[first as usize] = [frames, rate];
+            }
+        }
+        writer.blob(Pack::CYCLES, cycles.as_flattened());
     }
     Ok((surfaces, paging))
 }

@@ -6,6 +6,7 @@ use grapnel_hal::*;
 use crate::camera::{Frustum, Sides};
 use crate::math::{max, min};
 use crate::pack::Role;
+use crate::pvs::Row;
 use crate::select::{self, Slice, Split, Walk};
 use crate::{Camera, Distances, Load, Model, Scene, Sphere, Visibility, look};
 
@@ -33,12 +34,37 @@ pub struct Shot {
     pub speed_blur: f32,
     /// Metres between the eyes; zero for no stereo. Each eye gets half the triangle limit.
     pub eye_separation: f32,
+    /// The depth in metres that the near plane of a shallow depth buffer comes in to.
+    pub nearest: f32,
 }
 
 impl Shot {
     /// A still view with the post passes on.
     pub fn new(camera: Camera, size: Size) -> Self {
-        Self { camera, size, seconds: 0.0, post: true, speed_blur: 0.0, eye_separation: 0.0 }
+        Self {
+            camera,
+            size,
+            seconds: 0.0,
+            post: true,
+            speed_blur: 0.0,
+            eye_separation: 0.0,
+            nearest: NEAR[0],
+        }
+    }
+}
+
+/// What is drawn together.
+#[derive(Clone, Copy, PartialEq)]
+enum Layer {
+    /// The surface through which the sky shows.
+    SkyMask,
+    Solid,
+    Clear,
+}
+
+impl Layer {
+    fn of(blend: Blend) -> Self {
+        if blend.writes_depth() { Self::Solid } else { Self::Clear }
     }
 }
 
@@ -147,6 +173,24 @@ impl<'a> Frame<'a> {
 
     /// Draws a model that lies inside `bounds`. A static one is placed by the first of `bones`, and not lit.
     pub fn model(&mut self, model: Model, bounds: Sphere, bones: &[Affine3], light: Light, blend: Blend) {
+        self.model_in(
+            Material { blend, cull: Cull::Back, ..Material::default() },
+            model,
+            bounds,
+            bones,
+            light,
+        );
+    }
+
+    /// The same in any material.
+    pub fn model_in(
+        &mut self,
+        material: Material,
+        model: Model,
+        bounds: Sphere,
+        bones: &[Affine3],
+        light: Light,
+    ) {
         let shape = if model.skinned {
             Shape::Skinned {
                 mesh: model.mesh,
@@ -159,7 +203,6 @@ impl<'a> Frame<'a> {
         if self.scene.visibility == Visibility::Cooked || !self.is_hidden(bounds) {
             self.spent += model.load;
         }
-        let material = Material { blend, cull: Cull::Back, ..Material::default() };
         let depth = self.depth(bounds.center) - bounds.radius;
         self.add(Draw { material, shape }, self.split.slice_at(bounds.center / self.unit), depth);
     }
@@ -206,20 +249,33 @@ impl<'a> Frame<'a> {
             .target(Target { multisample: tuning.multisample, ..Target::new(self.shot.size, daylight.haze) });
 
         let [near, far] = [Slice::Near, Slice::Far].map(|slice| self.view(slice, clearances[slice as usize]));
-        self.emit(near, Slice::Near, true);
-        self.emit(far, Slice::Far, true);
-        self.emit_sky(near);
-        self.emit(far, Slice::Far, false);
-        self.emit(near, Slice::Near, false);
+        let start = self.list.commands.len();
+        if self.scene.sky_surface.is_some() {
+            self.emit(near, Slice::Near, Layer::SkyMask);
+            self.emit(far, Slice::Far, Layer::SkyMask);
+        }
+        let masked = self.list.commands.len() > start;
+        if masked {
+            self.emit_sky(near, true);
+        }
+        self.emit(near, Slice::Near, Layer::Solid);
+        self.emit(far, Slice::Far, Layer::Solid);
+        if !masked {
+            self.emit_sky(near, false);
+        }
+        self.emit(far, Slice::Far, Layer::Clear);
+        self.emit(near, Slice::Near, Layer::Clear);
         self.list.commands.extend(post.map(Command::Post));
     }
 
     /// Chooses the world's ranges, and returns the square of each slice's distance from the eye.
     fn select(&mut self) -> [f32; 2] {
-        let Scene { pack, meshes, horizon, candidates, runs, retreat, visibility, .. } = &mut *self.scene;
+        let Scene { pack, meshes, horizon, candidates, runs, retreat, visibility, pvs, .. } =
+            &mut *self.scene;
+        let pvs = pvs.as_ref().and_then(|blob| Row::at(blob, self.shot.camera.eye)).unwrap_or_default();
         let (tree, groups) = (pack.tree(), &pack.index().groups);
         let (frustum, distances, split, unit) = (&self.frustum, self.distances, self.split, self.unit);
-        let mut walk = Walk { tree, groups, meshes, frustum, horizon: Some(horizon), distances, split };
+        let mut walk = Walk { tree, groups, meshes, frustum, horizon: Some(horizon), pvs, distances, split };
         let allowed = self.budget.less(self.spent);
         let mut clearances = [0.0; 2];
         retreat.until(self.shot.camera.eye, distances, unit * 32_768.0, |Distances { near, middle, far }| {
@@ -228,7 +284,7 @@ impl<'a> Frame<'a> {
             runs.settle(allowed.draws).fits(allowed)
         });
         if *visibility == Visibility::Frustum {
-            Walk { horizon: None, ..walk }.run(candidates, runs);
+            Walk { horizon: None, pvs: Row::default(), ..walk }.run(candidates, runs);
             runs.settle(allowed.draws);
         }
         clearances
@@ -244,7 +300,8 @@ impl<'a> Frame<'a> {
             let cells =
                 self.unit * libm::sqrtf(clearance_squared / (1.0 + self.half_extent.length_squared()));
             let most = if slice == Slice::Near { NEAR[1] } else { far * 0.25 };
-            depth.near = min(cells, self.nearest[slice as usize]).clamp(NEAR[0], most);
+            depth.near =
+                min(cells, self.nearest[slice as usize]).clamp(min(max(self.shot.nearest, 0.01), most), most);
             depth.slice = SLICES[slice as usize];
         }
         // The haze comes in with the far distance, so that it still covers the world's edge.
@@ -262,9 +319,9 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Writes a slice's draws that write depth, or those that do not.
-    fn emit(&mut self, view: View, slice: Slice, solid: bool) {
-        let Scene { pack, textures, meshes, runs, actors, .. } = &*self.scene;
+    /// Writes a slice's draws of one layer.
+    fn emit(&mut self, view: View, slice: Slice, layer: Layer) {
+        let Scene { pack, meshes, runs, actors, sky_surface, .. } = &*self.scene;
         let (index, start) = (pack.index(), self.list.commands.len());
         self.list.view(view);
         for &lane in runs.lanes().iter().filter(|&lane| lane % 2 == slice as u32) {
@@ -273,23 +330,16 @@ impl<'a> Frame<'a> {
             let (Some(id), Role::Cells { origin, .. }) = (meshes[mesh], &index.meshes[mesh].role) else {
                 continue;
             };
-            if surface.blend.writes_depth() == solid {
-                let material = Material {
-                    blend: surface.blend,
-                    texture: surface.texture.map(|texture| textures[texture as usize]),
-                    filter: index.tuning.filter,
-                    wrap: surface.wrap,
-                    mip_bias: index.tuning.mip_bias,
-                    uv_offset: (surface.scroll * self.shot.seconds).map(|turns| turns - turns as i32 as f32),
-                    cull: if surface.two_sided { Cull::None } else { Cull::Back },
-                    hazed: true,
-                };
+            let own =
+                if *sky_surface == Some(group.surface) { Layer::SkyMask } else { Layer::of(surface.blend) };
+            if own == layer {
+                let material = self.scene.material(surface, self.shot.seconds);
                 self.list.cells(material, id, Affine3::from_translation(*origin), runs.ranges(lane));
             }
         }
         let own = actors
             .iter()
-            .filter(|actor| actor.slice == slice && actor.draw.material.blend.writes_depth() == solid);
+            .filter(|actor| actor.slice == slice && Layer::of(actor.draw.material.blend) == layer);
         self.list.commands.extend(own.map(|actor| Command::Draw(actor.draw)));
         if self.list.commands.len() == start + 1 {
             self.list.commands.pop();
@@ -297,13 +347,14 @@ impl<'a> Frame<'a> {
     }
 
     /// The sky comes after all that is solid, so a device with an early depth test shades only what shows.
-    fn emit_sky(&mut self, view: View) {
+    /// Over a mask it comes first, in front of everything and leaving the mask's depth to hide what is behind.
+    fn emit_sky(&mut self, view: View, over_mask: bool) {
         let view_from_world = Affine3::from_mat3(view.view_from_world.matrix3);
-        let depth = DepthRange { near: 10.0, far: 4000.0, slice: [1.0; 2] };
+        let depth = DepthRange { near: 10.0, far: 4000.0, slice: [f32::from(!over_mask); 2] };
         self.list.view(View { view_from_world, depth, haze: None, ..view });
         for (model, material) in self.scene.sky.into_iter().flatten() {
             let shape = whole(self.list, model, Affine3::IDENTITY);
-            self.list.draw(material, shape);
+            self.list.draw(if over_mask { material.with_blend(Blend::Blended) } else { material }, shape);
         }
     }
 }

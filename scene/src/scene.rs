@@ -7,7 +7,7 @@ use grapnel_hal::*;
 
 use crate::frame::{Actor, CONVERGENCE};
 use crate::horizon::Horizon;
-use crate::pack::Role;
+use crate::pack::{Role, Surface};
 use crate::retreat::Retreat;
 use crate::runs::Runs;
 use crate::select::Candidate;
@@ -17,7 +17,7 @@ use crate::{Frame, Governor, Load, Pack, Shot, fit};
 /// What decides that something in range is not drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Visibility {
-    /// It is outside the frustum, faces away, or is behind the pack's occluders.
+    /// It is outside the frustum, faces away, is behind the pack's occluders, or cannot be seen from the eye's room.
     #[default]
     Cooked,
     /// It is outside the frustum. This is the measure of `Cooked`: it draws the same levels of detail at the
@@ -46,6 +46,9 @@ pub struct Scene {
     /// `None` while a mesh is not in memory.
     pub(crate) meshes: Vec<Option<MeshId>>,
     pub(crate) sky: [Option<(Model, Material)>; 2],
+    pub(crate) sky_surface: Option<u32>,
+    pub(crate) pvs: Option<Bytes>,
+    cycles: Option<Bytes>,
     pub(crate) stream: Option<Stream>,
     /// Where the last frame was seen from.
     pub(crate) eye: Vec3,
@@ -69,6 +72,9 @@ impl Scene {
             textures: Vec::with_capacity(index.textures.len()),
             meshes: Vec::with_capacity(index.meshes.len()),
             sky: [None; 2],
+            sky_surface: pack.number(Pack::SKY_SURFACE).map(|index| index as u32),
+            pvs: pack.blob(crate::pvs::BLOB),
+            cycles: pack.blob(Pack::CYCLES),
             stream: None,
             eye: Vec3::ZERO,
             eye_separation: 0.0,
@@ -122,6 +128,29 @@ impl Scene {
         let (entry, mesh) =
             meshes.find(|(entry, _)| matches!(&entry.role, Role::Model(own) if own == name))?;
         Some(Model { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned() })
+    }
+
+    /// How one of the pack's surfaces looks at a moment.
+    #[inline]
+    pub(crate) fn material(&self, surface: &Surface, seconds: f32) -> Material {
+        let frame = |first: u32| match self
+            .cycles
+            .as_ref()
+            .and_then(|cycles| cycles.as_chunks().0.get(first as usize))
+        {
+            Some(&[frames @ 2..=u8::MAX, rate]) => first + (seconds * f32::from(rate)) as u32 % u32::from(frames),
+            _ => first,
+        };
+        Material {
+            blend: surface.blend,
+            texture: surface.texture.and_then(|first| self.textures.get(frame(first) as usize).copied()),
+            filter: self.pack.tuning().filter,
+            wrap: surface.wrap,
+            mip_bias: self.pack.tuning().mip_bias,
+            uv_offset: (surface.scroll * seconds).map(|turns| turns - turns as i32 as f32),
+            cull: if surface.two_sided { Cull::None } else { Cull::Back },
+            hazed: true,
+        }
     }
 
     /// Empties `list` and starts a frame in it.

@@ -12,6 +12,7 @@ use crate::camera::{Frustum, Sides};
 use crate::horizon::{Cover, Horizon};
 use crate::math::{Aabb, min, round};
 use crate::pack::{Cluster, Group, Node, Occluder, Tier, Tree};
+use crate::pvs::Row;
 use crate::runs::Runs;
 
 /// A coarse cell in the frustum.
@@ -97,6 +98,7 @@ pub(crate) struct Walk<'a> {
     pub frustum: &'a Frustum,
     /// `None` culls by the frustum alone.
     pub horizon: Option<&'a Horizon>,
+    pub pvs: Row<'a>,
     pub distances: Distances,
     pub split: Split,
 }
@@ -177,9 +179,9 @@ impl Walk<'_> {
         for part in &self.tree.parts[node.parts.range()] {
             let lane = part.group * 2 + found.slice as u32;
             let (mut first, mut end) = (part.first_triangle, part.first_triangle);
-            for cluster in &self.tree.clusters[part.clusters.range()] {
+            for (index, cluster) in (part.clusters.first..).zip(&self.tree.clusters[part.clusters.range()]) {
                 let next = end + u32::from(cluster.triangles);
-                if !self.shows(cluster, sides, cover) {
+                if self.pvs.hides(index) || !self.shows(cluster, sides, cover) {
                     found.runs.push(lane, epoch, first, end);
                     first = next;
                 }

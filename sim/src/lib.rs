@@ -35,6 +35,7 @@ pub mod sites;
 pub mod skeleton;
 mod solids;
 pub mod sound;
+pub mod walker;
 pub mod wire;
 pub mod world;
 

@@ -5,6 +5,7 @@ use grapnel_scene::Shot;
 use grapnel_scene::painter::Painter;
 use grapnel_sim::{DT, math};
 
+use crate::tour::Tour;
 use crate::ui::{self, Chart, Moment, Pages, Pins};
 use crate::venue::Venue;
 use crate::{Error, Game, Mode, Page, Viewpoint};
@@ -44,6 +45,10 @@ impl Game {
             match page {
                 Page::Loading => ui::loading(painter, Some(0.6), "Loading the town"),
                 Page::Emblem => ui::emblem(painter, *size),
+                Page::Play if let Some(tour) = &self.tour => {
+                    let clips = self.venue.figure.as_ref().map_or(&[][..], |(figure, ..)| figure.clips());
+                    ui::tour(painter, &pages, tour, clips, &self.touch);
+                }
                 Page::Play => self.hud.draw(
                     painter,
                     &pages,
@@ -80,17 +85,21 @@ impl Game {
 
     /// The frame's camera, and how far the frame lies from the tick before the last to the last.
     fn view(&self) -> (Viewpoint, f32) {
+        let own = |blend| self.tour.as_ref().map_or_else(|| self.race.view(blend), |tour| tour.view(blend));
         match self.mode {
-            Mode::Unattended { view, .. } => (view.unwrap_or_else(|| self.race.view(1.0)), 1.0),
-            _ => (self.race.view(self.clock.blend()), self.clock.blend()),
+            Mode::Unattended { view, .. } => (view.unwrap_or_else(|| own(1.0)), 1.0),
+            _ => (own(self.clock.blend()), self.clock.blend()),
         }
     }
 
     fn draw_world(&mut self, view: Viewpoint, blend: f32) {
-        let (Venue { scene, stage, size, .. }, sim) = (&mut self.venue, &self.race.sim);
+        let (Venue { scene, stage, figure, size, .. }, sim) = (&mut self.venue, &self.race.sim);
         let follows = !matches!(self.mode, Mode::Unattended { view: Some(_), .. });
+        let (tour, still) = (self.tour.as_ref(), Shot::new(view.into(), *size));
+        let seconds = |ticks: u32| math::max(ticks as f32 - 1.0 + blend, 0.0) * DT;
         let shot = Shot {
-            seconds: math::max(sim.ticks as f32 - 1.0 + blend, 0.0) * DT,
+            seconds: seconds(tour.map_or(sim.ticks, |tour| tour.ticks)),
+            nearest: tour.filter(|_| follows).map_or(still.nearest, Tour::nearest),
             post: self.flow.settings.post,
             speed_blur: if follows {
                 math::ramp(BLUR_SPEEDS[0], BLUR_SPEEDS[1], sim.player.speed())
@@ -98,10 +107,19 @@ impl Game {
                 0.0
             },
             eye_separation: self.stereo * EYE_SEPARATION,
-            ..Shot::new(view.into(), *size)
+            ..still
         };
         let mut frame = scene.frame(&mut self.list, &shot);
-        stage.draw(sim, blend, &mut frame);
+        if let Some((figure, bounds, lighting)) = figure {
+            let playing = |tour: &Tour| {
+                (tour.clip(figure.clips().len()), seconds(tour.ticks.wrapping_sub(tour.clip_start)))
+            };
+            let (clip, seconds) = tour.map_or((0, shot.seconds), playing);
+            figure.draw(&mut frame, clip, seconds, *bounds, lighting.at(1.0, -view.forward));
+        }
+        if tour.is_none() {
+            stage.draw(sim, blend, &mut frame);
+        }
         frame.end();
     }
 

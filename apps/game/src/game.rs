@@ -13,6 +13,7 @@ use crate::flow::{Flow, Order, Repeater};
 use crate::input::{Helm, Scheme, touch::TouchPad};
 use crate::race::Race;
 use crate::save::Saves;
+use crate::tour::Tour;
 use crate::ui::{Hud, Pages};
 use crate::venue::{Venue, open_world};
 use crate::{Controls, Error, Mode, PadLabels, Page, Presentation, Settings, Setup};
@@ -43,6 +44,8 @@ pub struct Game {
     pub(crate) mode: Mode,
     pub(crate) venue: Venue,
     pub(crate) race: Race,
+    /// While the viewer stands in for the race.
+    pub(crate) tour: Option<Tour>,
     pub(crate) flow: Flow,
     pub(crate) hud: Hud,
     pub(crate) clock: Clock,
@@ -66,12 +69,13 @@ pub struct Game {
 }
 
 impl Game {
-    /// Loads a pack onto `device` and opens the saves.
+    /// Loads a pack onto `device` and opens the saves. An imported world opens in the viewer.
     pub fn new(pack: Pack, device: &mut Device, setup: Setup) -> Result<Self, Error> {
         let (world, world_id) = open_world(&pack)?;
         let (race, saves) = (Race::new(world), Saves::open(setup.storage, world_id));
         let mut game = Self {
             mode: setup.mode,
+            tour: Tour::asked_for(&pack, &race.world),
             venue: Venue::new(pack, device, &race.world, &race.sim)?,
             race,
             flow: Flow::new(saves.settings(), setup.can_quit),
@@ -95,8 +99,8 @@ impl Game {
         };
         game.adopt_venue();
         match game.mode {
-            Mode::Play => game.obey(Order::ShowTitle),
-            Mode::Demo => game.obey(Order::StartRun),
+            Mode::Play if game.tour.is_none() => game.obey(Order::ShowTitle),
+            Mode::Play | Mode::Demo => game.obey(Order::StartRun),
             Mode::Unattended { page, .. } => {
                 game.flow.show(page.unwrap_or(Page::Play));
                 game.flow.age = Flow::SETTLED;
@@ -123,6 +127,15 @@ impl Game {
         }
         self.adopt_venue();
         Ok(())
+    }
+
+    /// Changes to the viewer, which walks, flies or orbits through any pack, or back to the game.
+    pub fn set_viewing(&mut self, viewing: bool) {
+        if viewing != self.tour.is_some() {
+            self.tour = viewing.then(|| Tour::new(self.venue.scene.pack(), &self.race.world));
+            self.obey(if viewing || self.mode != Mode::Play { Order::StartRun } else { Order::ShowTitle });
+            self.turn_page();
+        }
     }
 
     /// Where input goes.
@@ -164,6 +177,7 @@ impl Game {
     /// What should be heard now, for a [`Synth`](crate::Synth) on any thread. Missing some loses nothing.
     pub fn sound(&self) -> Cues {
         let volume = match self.flow.base {
+            _ if self.tour.is_some() => 0.0,
             Page::Play => 1.0,
             Page::Title | Page::Results => BACKGROUND_VOLUME,
             _ => 0.0,
@@ -284,6 +298,8 @@ impl Game {
             Order::ShowTitle => Page::Title,
             Order::Quit => return self.wants_quit = true,
         };
+        let viewing = self.tour.is_some() && page == Page::Play;
+        self.tour = viewing.then(|| Tour::new(self.venue.scene.pack(), &self.race.world));
         let piloted = page == Page::Play && self.mode == Mode::Play;
         self.race.restart(piloted, self.saves.best(), self.flow.settings.ghost);
         self.venue.stage.reset(&self.race.world, &self.race.sim);
@@ -325,6 +341,10 @@ impl Game {
     }
 
     fn tick(&mut self, input: Input) {
+        if let Some(tour) = &mut self.tour {
+            let input = if self.race.piloted { input } else { tour.wander(&self.race.world) };
+            return tour.tick(&self.race.world, input);
+        }
         if let Some(best) = self.race.tick(input, self.saves.best()) {
             self.saves.keep_best(best);
         }

@@ -33,6 +33,7 @@ mod save;
 mod setup;
 mod splash;
 pub mod stage;
+mod tour;
 mod ui;
 mod venue;
 mod viewpoint;

@@ -63,6 +63,9 @@ pub enum Error {
     /// The pack's font or map is damaged.
     #[error(transparent)]
     Art(#[from] grapnel_scene::painter::ArtError),
+    /// The pack's figure is damaged.
+    #[error(transparent)]
+    Pack(#[from] grapnel_scene::PackError),
     /// The device refused something.
     #[error(transparent)]
     Device(#[from] grapnel_hal::Error),

@@ -2,16 +2,19 @@
 
 use grapnel_hal::{Device, Size, TextureId};
 use grapnel_scene::painter::{self, Area, Font, Map, Typeface};
-use grapnel_scene::{Pack, Scene};
+use grapnel_scene::rig::Figure;
+use grapnel_scene::{Pack, Scene, Sphere};
 use grapnel_sim::{Sim, World};
 
-use crate::stage::Stage;
+use crate::stage::{Lighting, Stage};
 use crate::ui::Layout;
 use crate::{Error, Presentation};
 
 pub(crate) struct Venue {
     pub scene: Scene,
     pub stage: Stage,
+    /// What an imported world has that moves, with the ball around it and the light on it.
+    pub figure: Option<(Figure, Sphere, Lighting)>,
     pub typeface: Typeface,
     pub map: Map,
     pub map_texture: TextureId,
@@ -40,7 +43,10 @@ impl Venue {
             _ => return Err(Error::Missing("interface")),
         };
         let scene = Scene::new(pack, device)?;
+        let (bounds, daylight) =
+            (crate::tour::focus(scene.pack()).unwrap_or_default(), scene.pack().daylight());
         Ok(Self {
+            figure: Figure::new(&scene)?.map(|figure| (figure, bounds, Lighting::new(daylight))),
             stage: Stage::new(&scene, world, sim),
             scene,
             typeface: Typeface::new(device, font, size)?,

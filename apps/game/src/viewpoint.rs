@@ -23,7 +23,7 @@ impl Viewpoint {
     const JUMP: f32 = 20.0;
 
     /// A camera that looks along `forward`, with its top as near to `up` as can be.
-    fn facing(eye: Vec3, forward: Vec3, up: Vec3, fov: f32) -> Self {
+    pub(crate) fn facing(eye: Vec3, forward: Vec3, up: Vec3, fov: f32) -> Self {
         let forward = forward.unit_or(Vec3::NEG_Z);
         Self { eye, forward, up: forward.cross(up).unit_or(Vec3::X).cross(forward), fov }
     }

@@ -48,9 +48,10 @@ pub fn bake(world: &mut World, progress: impl Fn(usize, usize) + Sync) {
     // The light at which each stored code gives way to the next.
     let steps: [f32; 255] = from_fn(|code| decode((code as f32 + 0.5) / 127.5));
     world.patches.par_iter_mut().zip(owners).for_each(|(patch, owners)| {
+        let unlit = world.surfaces[patch.surface].unlit;
         for (vertex, owner) in patch.vertices.iter_mut().zip(owners) {
             for (channel, light) in vertex.color.iter_mut().zip(light[owner as usize].to_array()) {
-                let lit = linear[usize::from(*channel)] * light;
+                let lit = linear[usize::from(*channel)] * if unlit { 1.0 } else { light };
                 *channel = steps.partition_point(|&step| step <= lit) as u8;
             }
         }

@@ -8,6 +8,9 @@ use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::builder::build_bvh2;
 
+/// Square metres in the mean triangle of a dense mesh.
+const DENSE_AREA: f32 = 2.0;
+
 /// One coordinate of every ray.
 type Lanes<const N: usize> = [f32; N];
 
@@ -30,6 +33,8 @@ struct Triangle {
 pub struct Casters {
     nodes: Vec<Node>,
     triangles: Vec<Triangle>,
+    /// Whether they are so small that far more lie within reach of a fan than its rays come near.
+    dense: bool,
 }
 
 // Unlike `f32::min` and `f32::max`, these are single instructions.
@@ -41,10 +46,14 @@ fn most(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
+fn inverse(x: f32) -> f32 {
+    1.0 / if x.abs() < 1e-9 { 1e-9 } else { x }
+}
+
 impl Casters {
     pub fn new(triangles: &[[Vec3; 3]]) -> Self {
         if triangles.is_empty() {
-            return Self { nodes: Vec::new(), triangles: Vec::new() };
+            return Self { nodes: Vec::new(), triangles: Vec::new(), dense: false };
         }
         // The padding gives a flat triangle's box some thickness.
         let bounds = |&[a, b, c]: &[Vec3; 3]| {
@@ -63,7 +72,9 @@ impl Casters {
             let [a, b, c] = triangles[index as usize];
             Triangle { corner: a, edges: [b - a, c - a], normal: (b - a).cross(c - a) }
         });
-        Self { nodes: nodes.collect(), triangles: triangles.collect() }
+        let triangles: Vec<Triangle> = triangles.collect();
+        let area: f32 = triangles.iter().map(|triangle| triangle.normal.length() / 2.0).sum();
+        Self { nodes: nodes.collect(), dense: area < DENSE_AREA * triangles.len() as f32, triangles }
     }
 
     /// Visits the triangles of every leaf whose boxes pass `enters`; both get the distances so far.
@@ -100,13 +111,24 @@ impl Casters {
         stack: &mut Vec<u32>,
     ) -> Lanes<N> {
         let [x, y, z]: [Lanes<N>; 3] = from_fn(|axis| directions.map(|direction| direction[axis]));
-        let enters = |node: &Node, _: &Lanes<N>| {
+        let inverses = [x, y, z].map(|axis| axis.map(inverse));
+        let pierced = |low: Vec3, high: Vec3, distances: &Lanes<N>| {
+            let (mut near, mut far) = ([0.0; N], *distances);
+            for (axis, inverse) in inverses.iter().enumerate() {
+                let [a, b] = [low[axis], high[axis]].map(|side| inverse.map(|inverse| side * inverse));
+                near = from_fn(|lane| most(near[lane], least(a[lane], b[lane])));
+                far = from_fn(|lane| least(far[lane], most(a[lane], b[lane])));
+            }
+            (0..N).fold(false, |any, lane| any | (near[lane] <= far[lane]))
+        };
+        let enters = |node: &Node, distances: &Lanes<N>| {
             let (low, high) = (node.low - origin, node.high - origin);
             let gap = |low: f32, high: f32| most(most(low, -high), 0.0);
             let nearest = Vec3::new(gap(low.x, high.x), gap(low.y, high.y), gap(low.z, high.z));
             let (a, b) = (low * normal, high * normal);
             (nearest.length_squared() < reach * reach)
                 & (most(a.x, b.x) + most(a.y, b.y) + most(a.z, b.z) > 0.0)
+                && (!self.dense || pierced(low, high, distances))
         };
         self.walk(reach, stack, enters, |triangle, distances| {
             let a = triangle.corner - origin;
@@ -133,7 +155,7 @@ impl Casters {
         stack: &mut Vec<u32>,
     ) -> [bool; N] {
         let start: [Lanes<N>; 3] = from_fn(|axis| origins.map(|origin| origin[axis]));
-        let inverse = direction.to_array().map(|d| 1.0 / if d.abs() < 1e-9 { 1e-9 } else { d });
+        let inverse = direction.to_array().map(inverse);
         let enters = |node: &Node, open: &Lanes<N>| {
             let (mut near, mut far) = ([0.0; N], *open);
             for (axis, (start, inverse)) in start.iter().zip(inverse).enumerate() {

@@ -20,6 +20,8 @@ pub(crate) struct Paging {
     pub pages: u32,
     /// Whether V repeats, as it does outside an atlas.
     pub repeats: bool,
+    /// Whether U and V must keep their values, because they stop at the edge.
+    pub clamped: [bool; 2],
 }
 
 /// One square of the world at one level of detail.
@@ -130,6 +132,7 @@ fn triangles(patch: &Patch, paging: Paging, step: f32) -> impl Iterator<Item = T
         let page = (((uvs[0].y + uvs[1].y + uvs[2].y) / 3.0) as u32).min(paging.pages - 1);
         // Even shifts keep most corners shared between neighbouring triangles.
         let mut shift = (uvs[0].min(uvs[1]).min(uvs[2]) * 0.5).floor() * 2.0;
+        shift = Vec2::select(paging.clamped.into(), Vec2::ZERO, shift);
         if !paging.repeats {
             shift.y = page as f32;
         }

@@ -19,7 +19,7 @@ mod tests;
 mod trees;
 mod wall;
 
-use glam::{Vec2, vec2, vec3};
+use glam::{vec2, vec3};
 use grapnel_sim::sites::Sites;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -130,7 +130,7 @@ pub fn generate(seed: u64, detail: &Detail) -> World {
             texture: Some(1),
             alpha: Alpha::CutOut,
             two_sided: true,
-            scroll: Vec2::ZERO,
+            ..Surface::default()
         });
     }
     World { textures, surfaces, patches, ..solids }

@@ -46,7 +46,13 @@ pub fn plain_world() -> World {
 
 fn world(levels: &[(Level, [u8; 4], usize)]) -> World {
     let bars = RgbaImage::from_fn(600, 20, |x, _| Rgba([255, 255, 0, if x < 300 { 255 } else { 0 }]));
-    let fence = Surface { texture: Some(0), alpha: Alpha::CutOut, two_sided: true, scroll: Vec2::X * 0.5 };
+    let fence = Surface {
+        texture: Some(0),
+        alpha: Alpha::CutOut,
+        two_sided: true,
+        scroll: Vec2::X * 0.5,
+        ..Surface::default()
+    };
     let mut world = World {
         textures: vec![Texture { image: bars, strips: Vec::new() }],
         surfaces: vec![Surface::default(), fence, Surface { alpha: Alpha::Blended, ..Surface::default() }],

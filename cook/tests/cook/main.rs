@@ -3,6 +3,7 @@
 mod damage;
 mod drawing;
 mod hamlet;
+mod importing;
 mod storing;
 mod streaming;
 mod town;

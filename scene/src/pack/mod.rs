@@ -54,6 +54,11 @@ impl Pack {
     pub const SKY: &str = "sky";
     /// The model that is blended over the sky.
     pub const SUN: &str = "sun";
+    /// The name of the number that is the index of a surface through which the sky shows.
+    pub const SKY_SURFACE: &str = "sky_surface";
+    /// The name of the blob that has two bytes for each texture: how many, from it on, show in turn, and how many
+    /// of them in a second.
+    pub const CYCLES: &str = "cycles";
 
     /// Checks a whole pack, whose memory is aligned to [`Bytes::ALIGN`].
     pub fn open(bytes: Bytes) -> Result<Self, PackError> {

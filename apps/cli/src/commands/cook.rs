@@ -1,24 +1,64 @@
 //! `grapnel cook`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use grapnel_cook::{Cooked, Profile, cook_town};
+use anyhow::{Result, ensure};
+use grapnel_cook::{Cooked, Profile, cook_town, import};
 
 use super::Outcome;
 use crate::files;
 use crate::registry::Registry;
 use crate::world::{TownArgs, with_progress};
 
-/// Cook the town into a pack for one device
+/// Chooses how a glTF file or a map is read.
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    /// Multiply a glTF file's lengths, to make them metres
+    #[arg(long, value_name = "FACTOR", value_parser = parse_scale)]
+    scale: Option<f32>,
+    /// Let a glTF file name files outside its own folder
+    #[arg(long)]
+    allow_outside: bool,
+    /// Another folder in which to look for a map's WADs and palette
+    #[arg(long, value_name = "DIR")]
+    search: Vec<PathBuf>,
+}
+
+fn parse_scale(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|scale| (1e-6..=1e6).contains(scale))
+        .ok_or("expected a number from 0.000001 to 1000000")
+}
+
+impl ImportArgs {
+    /// Cooks a file, and says what was left out of it.
+    pub fn cook(&self, path: &Path, profile: &Profile) -> Result<Cooked> {
+        let options = import::Options {
+            scale: self.scale,
+            allow_outside: self.allow_outside,
+            search: self.search.clone(),
+        };
+        let imported = with_progress(profile, |watcher| import::cook(path, profile, &options, watcher))?;
+        imported.notes.iter().for_each(|note| eprintln!("warning: {}: {note}", path.display()));
+        Ok(imported.cooked)
+    }
+}
+
+/// Cook the town, a glTF file or a BSP map into a pack for one device
 #[derive(clap::Args)]
 pub struct Args {
+    /// The .glb, .gltf or .bsp file [default: the town]
+    #[arg(conflicts_with = "seed")]
+    source: Option<PathBuf>,
     /// The pack to write; its receipt goes beside it, with .json added
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
     town: TownArgs,
+    #[command(flatten)]
+    import: ImportArgs,
     /// Print the receipt
     #[arg(long)]
     json: bool,
@@ -26,8 +66,14 @@ pub struct Args {
 
 pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
     let profile = Profile::named(&args.town.profile)?;
-    let Cooked { pack, receipt } =
-        with_progress(&profile, |watcher| cook_town(&profile, args.town.seed, watcher))?;
+    let Cooked { pack, receipt } = match &args.source {
+        Some(source) => {
+            let same = matches!([source, &args.out].map(std::fs::canonicalize), [Ok(a), Ok(b)] if a == b);
+            ensure!(!same, "{}: the pack would replace its source", args.out.display());
+            args.import.cook(source, &profile)?
+        }
+        None => with_progress(&profile, |watcher| cook_town(&profile, args.town.seed, watcher))?,
+    };
     let (receipt_path, json) =
         (args.out.with_added_extension("json"), serde_json::to_string_pretty(&receipt)? + "\n");
     files::write(&args.out, pack.bytes())?;

@@ -57,11 +57,13 @@ mod play;
 mod replay;
 mod shot;
 mod sim;
+mod view;
 
 commands! {
     Play => play,
     Shot => shot,
     Cook => cook,
+    View => view,
     Conform => conform,
     Diff => diff,
     Capture => capture,

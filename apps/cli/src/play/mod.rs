@@ -21,11 +21,20 @@ use winit::window::WindowId;
 use self::shell::Shell;
 use crate::args::{BackendArgs, parse_size};
 use crate::registry::Registry;
-use crate::world::WorldArgs;
+use crate::world::{Visibility, WorldArgs};
 
 /// Play the game in a window
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    window: WindowArgs,
+}
+
+/// Chooses how a window runs.
+#[derive(clap::Args)]
+pub struct WindowArgs {
     /// Skip the title and let the autopilot fly
     #[arg(long)]
     auto: bool,
@@ -36,13 +45,29 @@ pub struct Args {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
     #[command(flatten)]
-    world: WorldArgs,
-    #[command(flatten)]
     backend: BackendArgs,
+}
+
+/// What is done in the window.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Activity {
+    Play,
+    View,
 }
 
 /// Plays until the window is closed.
 pub fn run(args: &Args, registry: &Registry) -> Result<()> {
+    open(&args.window, registry, Activity::Play, args.world.visibility, || args.world.load())
+}
+
+/// Shows the pack that `load` gives until the window is closed.
+pub fn open(
+    args: &WindowArgs,
+    registry: &Registry,
+    activity: Activity,
+    visibility: Visibility,
+    load: impl FnOnce() -> Result<Pack>,
+) -> Result<()> {
     // Both are checked before a cook that may take a while.
     for name in args.backend.backend.iter().chain(&args.backend.like) {
         registry.find(name)?;
@@ -50,13 +75,15 @@ pub fn run(args: &Args, registry: &Registry) -> Result<()> {
     let event_loop = EventLoop::new().ok().context(
         "there is no display to open a window on; `grapnel shot --out frame.png` draws a frame without one",
     )?;
-    let mut app = App { args, registry, pack: args.world.load()?, shell: None, outcome: Ok(()) };
+    let mut app = App { args, registry, activity, visibility, pack: load()?, shell: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome
 }
 
 struct App<'a> {
-    args: &'a Args,
+    args: &'a WindowArgs,
+    activity: Activity,
+    visibility: Visibility,
     registry: &'a Registry,
     pack: Pack,
     shell: Option<Shell>,
@@ -80,7 +107,11 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.shell.is_none() {
             match Shell::open(event_loop, self.args, self.registry, self.pack.clone()) {
-                Ok(shell) => self.shell = Some(shell),
+                Ok(shell) => {
+                    let game = &mut self.shell.insert(shell).game;
+                    game.set_viewing(self.activity == Activity::View);
+                    game.scene().visibility = self.visibility.into();
+                }
                 Err(error) => self.finish(event_loop, Err(error)),
             }
         }

@@ -15,7 +15,7 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 use super::saves::SaveFolder;
-use super::{Args, screens};
+use super::{WindowArgs, screens};
 use crate::present::Presenter;
 use crate::registry::Registry;
 use crate::{files, session};
@@ -31,6 +31,7 @@ pub struct Shell {
     /// Whether the picture takes the window's size, rather than being scaled to it.
     follows_window: bool,
     hidden: bool,
+    focused: bool,
     captured: bool,
     wants_screenshot: bool,
     /// The least time between frames.
@@ -41,7 +42,12 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn open(event_loop: &ActiveEventLoop, args: &Args, registry: &Registry, pack: Pack) -> Result<Self> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        args: &WindowArgs,
+        registry: &Registry,
+        pack: Pack,
+    ) -> Result<Self> {
         let follows_window = args.size.is_none() && session::follows_window(&pack);
         let own = screens::stacked(args.size.unwrap_or(pack.tuning().screen), pack.tuning().second_screen);
         let monitor = event_loop.primary_monitor();
@@ -56,7 +62,6 @@ impl Shell {
         let mode = if args.auto { Mode::Demo } else { Mode::Play };
         let setup = Setup { mode, storage: Box::new(SaveFolder), keyboard: true, can_quit: true };
         let mut game = Game::new(pack, presenter.device(), setup)?;
-        game.scene().visibility = args.world.visibility.into();
         if let Some(size) = args.size {
             game.resize(size);
         }
@@ -77,6 +82,7 @@ impl Shell {
             window,
             follows_window,
             hidden: false,
+            focused: false,
             captured: false,
             wants_screenshot: false,
             due: Instant::now(),
@@ -166,7 +172,9 @@ impl Shell {
                 self.hidden = true;
                 self.suspend();
             }
-            WindowEvent::Focused(false) => self.suspend(),
+            // A new window may be told that it lacks the focus, which must not pause the viewer.
+            WindowEvent::Focused(false) if self.focused => self.suspend(),
+            WindowEvent::Focused(true) => self.focused = true,
             WindowEvent::Resized(size) if size.width == 0 || size.height == 0 => self.suspend(),
             _ => {}
         }

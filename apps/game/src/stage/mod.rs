@@ -20,7 +20,7 @@ use self::batch::Batch;
 use self::brush::Brush;
 use self::giants::Giants;
 use self::life::Townlife;
-use self::light::Lighting;
+pub(crate) use self::light::Lighting;
 use self::puffs::Puffs;
 use self::runner::Runner;
 

@@ -156,7 +156,7 @@ fn coach(painter: &mut Painter, pages: &Pages, seconds: f32) {
     }
 }
 
-fn touch_pad(painter: &mut Painter, pages: &Pages, pad: &TouchPad) {
+pub(super) fn touch_pad(painter: &mut Painter, pages: &Pages, pad: &TouchPad) {
     let screen = pages.layout.main;
     let round = |painter: &mut Painter, at: Vec2, radius: f32, lit: bool| {
         painter.disc(at, radius, PAPER.with_alpha(if lit { 0 } else { 60 }));

@@ -8,6 +8,7 @@ mod legend;
 mod marks;
 mod pages;
 mod parts;
+mod tour;
 
 pub(crate) use self::cards::{emblem, emblem_screen, loading, notice};
 pub(crate) use self::chart::{Chart, Pins};
@@ -15,3 +16,4 @@ pub(crate) use self::hud::{Hud, Moment};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::pages::Pages;
 pub(crate) use self::parts::INK;
+pub(crate) use self::tour::tour;

@@ -1,0 +1,142 @@
+//! Cooks glTF models and GoldSrc and Quake maps, through the same world and passes as the town.
+
+mod bsp;
+mod files;
+mod gltf;
+mod images;
+mod scenery;
+mod shape;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use glam::vec3;
+
+use self::files::Files;
+use crate::ir::{Daylight, World};
+use crate::profile::PostPass;
+use crate::{Cooked, Profile, Source, Watcher};
+
+/// The most triangles that a file may draw, counting each use of a mesh.
+const MOST_TRIANGLES: usize = 2_000_000;
+
+/// A white noon, which leaves a file's colours as its author chose them.
+const NOON: Daylight = Daylight {
+    to_sun: vec3(-0.42, 0.7, 0.577_581),
+    sun: vec3(0.62, 0.59, 0.53),
+    above: vec3(0.44, 0.47, 0.54),
+    below: vec3(0.36, 0.34, 0.32),
+    zenith: [84, 134, 200],
+    haze: [200, 210, 222],
+    glow: [255, 240, 210],
+};
+
+/// The cause of a failure, in words for the file's author.
+type Result<T, E = String> = std::result::Result<T, E>;
+
+/// What a file had that the pack has not, each said once.
+type Notes = BTreeSet<String>;
+
+/// How to read a file.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Multiplies a glTF's lengths. Without it a level stays as it is, and a model is brought to a size that shows.
+    pub scale: Option<f32>,
+    /// Whether a glTF may name files outside its own folder.
+    pub allow_outside: bool,
+    /// More folders in which to look for a map's WADs and palette.
+    pub search: Vec<PathBuf>,
+}
+
+/// Why a file did not become a pack.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot cook {}: {cause}", path.display())]
+pub struct ImportError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+/// A cooked file.
+pub struct Imported {
+    /// Its pack and receipt.
+    pub cooked: Cooked,
+    /// What was left out or changed.
+    pub notes: Vec<String>,
+}
+
+/// Cooks the glTF or BSP file at `path`, whichever its contents say that it is.
+pub fn cook(
+    path: &Path,
+    profile: &Profile,
+    options: &Options,
+    watcher: Watcher,
+) -> Result<Imported, ImportError> {
+    let fail = |cause| ImportError { path: path.into(), cause };
+    let (start, mut notes) = (Instant::now(), Notes::new());
+    let source = read(path, profile, options, &mut notes).map_err(fail)?;
+    let reading = start.elapsed().as_secs_f64();
+    let profile = suited(profile, &source.world, &mut notes);
+    let mut cooked = crate::cook(&profile, || source, watcher).map_err(|error| fail(error.to_string()))?;
+    cooked.receipt.passes[0].seconds += reading;
+    Ok(Imported { cooked, notes: notes.into_iter().collect() })
+}
+
+/// Reads the file at `path` into a world, and adds to `notes` what it leaves out or changes.
+pub fn read(
+    path: &Path,
+    profile: &Profile,
+    options: &Options,
+    notes: &mut BTreeSet<String>,
+) -> Result<Source> {
+    let mut files = Files::beside(path, options);
+    let bytes = files.read(path).map_err(|error| error.to_string())?;
+    let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes).trim_ascii_start();
+    let (world, lit) = match &bytes[..] {
+        [29 | 30, 0, 0, 0, ..] => (bsp::read(&bytes, &mut files, notes)?, true),
+        [b'g', b'l', b'T', b'F', ..] => (gltf::read(&bytes, &mut files, profile, notes)?, false),
+        _ if text.starts_with(b"{") => (gltf::read(text, &mut files, profile, notes)?, false),
+        [b'B', b'S', b'P', b'2', ..]
+        | [b'2', b'P', b'S', b'B', ..]
+        | [b'I' | b'V' | b'R', b'B', b'S', b'P', ..] => {
+            let kind = String::from_utf8_lossy(&bytes[..4]);
+            return Err(format!("it is a map in the {kind} format; only BSP versions 29 and 30 are read"));
+        }
+        [] => return Err("it is empty".into()),
+        _ => return Err("it is neither glTF 2.0 (.glb, .gltf) nor a BSP map of version 29 or 30".into()),
+    };
+    if world.patches.is_empty() && world.figure.is_none() {
+        let reasons: String = notes.iter().map(|note| format!("; {note}")).collect();
+        return Err(format!("it has no triangles to draw{reasons}"));
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+    Ok(Source { name, hash: files.hash(), world, lit })
+}
+
+/// `profile` without the town's colour grading, and with textures small enough to leave half the pack free.
+fn suited(profile: &Profile, world: &World, notes: &mut Notes) -> Profile {
+    let mut suited = profile.clone();
+    suited.air.post.retain(|pass| *pass == PostPass::SpeedBlur);
+    let allowed = profile.limits.pack_bytes as usize / 2;
+    while suited.textures.side > 32 && images::stored_bytes(world, &suited.textures) > allowed {
+        suited.textures.side /= 2;
+    }
+    if suited.textures != profile.textures {
+        notes.insert(format!(
+            "textures are reduced to {} texels a side to fit the pack",
+            suited.textures.side
+        ));
+    }
+    suited
+}
+
+/// Item `index` of a file's list of `kind`.
+fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| format!("it names {kind} {index}, but has only {}", items.len()))
+}
+
+fn too_many_triangles() -> String {
+    format!("it draws more than {MOST_TRIANGLES} triangles, which is the limit")
+}

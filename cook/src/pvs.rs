@@ -1,0 +1,55 @@
+//! Turns which rooms see which into which clusters each room sees.
+
+use glam::Vec3;
+use grapnel_scene::pvs::{self, Fork};
+use rayon::prelude::*;
+
+use crate::cells::{Merged, Triangle};
+use crate::ir::Rooms;
+
+/// Beyond this, neighbouring clusters share a bit.
+const MOST_BYTES: usize = 1 << 20;
+/// Metres by which the position grid may have moved a corner out of its room.
+const SLACK: f32 = 0.04;
+
+/// The pack's blob.
+pub(crate) fn cook(rooms: &Rooms, merged: &Merged) -> Vec<u8> {
+    let cells = merged.layers.iter().flatten();
+    let clusters: Vec<&[Triangle]> = cells
+        .flat_map(|cell| cell.clusters.iter().map(|cluster| &cell.triangles[cluster.triangles.clone()]))
+        .collect();
+    let touched = |triangles: &&[Triangle]| {
+        let mut found = Vec::new();
+        triangles.iter().for_each(|triangle| descend(&rooms.forks, 0, &triangle.positions(), &mut found));
+        found.sort_unstable();
+        found.dedup();
+        found
+    };
+    let touched: Vec<Vec<usize>> = clusters.par_iter().map(touched).collect();
+    let shift = (clusters.len() / 8 * rooms.sees.len()).div_ceil(MOST_BYTES).next_power_of_two().ilog2();
+    let row = |sees: &Vec<u8>| {
+        let mut row = vec![0; (clusters.len() >> shift) / 8 + 1];
+        for (cluster, rooms) in touched.iter().enumerate() {
+            let (bit, seen) =
+                (cluster >> shift, rooms.iter().any(|room| sees[room / 8] >> (room % 8) & 1 != 0));
+            row[bit / 8] |= u8::from(seen) << (bit % 8);
+        }
+        row
+    };
+    pvs::encode(&rooms.forks, &rooms.sees.par_iter().map(row).collect::<Vec<_>>(), shift)
+}
+
+/// Adds every room that a triangle may touch.
+fn descend(forks: &[Fork], link: i32, corners: &[Vec3; 3], found: &mut Vec<usize>) {
+    let Ok(index) = usize::try_from(link) else {
+        return found.extend((link != Fork::OUTSIDE).then_some(!link as usize));
+    };
+    let Fork { normal, distance, links: [front, back] } = forks[index];
+    let heights = Vec3::from(corners.map(|corner| normal.dot(corner) - distance));
+    if heights.max_element() > -SLACK {
+        descend(forks, front, corners, found);
+    }
+    if heights.min_element() < SLACK {
+        descend(forks, back, corners, found);
+    }
+}

@@ -1,0 +1,59 @@
+//! Other people's files: small ones made here, and real ones where a corpus is at hand.
+
+mod corpus;
+mod gltf;
+mod maps;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use grapnel_cook::import::{self, Options};
+use grapnel_cook::{Profile, ir};
+use grapnel_hal::{Device, Image};
+use grapnel_scene::Pack;
+use grapnel_soft::Soft;
+use proptest::prelude::*;
+
+/// The world of a file with what was said about it, or why there is none.
+fn read(path: &Path, options: &Options) -> Result<(ir::World, String), String> {
+    let mut notes = BTreeSet::new();
+    let source = import::read(path, &Profile::named("psp").unwrap(), options, &mut notes)?;
+    Ok((source.world, Vec::from_iter(notes).join("\n")))
+}
+
+fn cook(path: &Path) -> Pack {
+    import::cook(path, &Profile::named("psp").unwrap(), &Options::default(), &|_| ()).unwrap().cooked.pack
+}
+
+/// The viewer on the reference, left to itself.
+struct Viewer {
+    game: grapnel_game::Game,
+    device: Device<Soft>,
+}
+
+impl Viewer {
+    fn new(pack: Pack) -> Self {
+        let mut device = Device::new(Soft::default());
+        let mode = grapnel_game::Mode::Unattended { view: None, page: None };
+        let setup = grapnel_game::Setup { mode, ..Default::default() };
+        let mut game = grapnel_game::Game::new(pack, &mut device, setup).unwrap();
+        game.resize(grapnel_hal::Size::new(160, 96));
+        Self { game, device }
+    }
+
+    /// The picture `ticks` later, and its triangle count.
+    fn after(&mut self, ticks: u32) -> (Image, u32) {
+        (0..ticks).for_each(|_| self.game.update(Default::default()));
+        let list = self.game.draw(&mut self.device).unwrap();
+        (crate::picture(&mut self.device, list), crate::load(list, &self.device).triangles)
+    }
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
