@@ -138,7 +138,9 @@ impl Scene {
             .as_ref()
             .and_then(|cycles| cycles.as_chunks().0.get(first as usize))
         {
-            Some(&[frames @ 2..=u8::MAX, rate]) => first + (seconds * f32::from(rate)) as u32 % u32::from(frames),
+            Some(&[frames @ 2..=u8::MAX, rate]) => {
+                first + (seconds * f32::from(rate)) as u32 % u32::from(frames)
+            }
             _ => first,
         };
         Material {
