@@ -152,3 +152,44 @@ fn overlap(world: &World, feet: Vec3, height: f32) -> (Vec3, f32) {
     let hit = world.nearest(feet + Vec3::Y * height, RADIUS - 0.002);
     hit.map_or((Vec3::ZERO, 0.0), |hit| (hit.normal, RADIUS - hit.distance))
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use glam::{Vec2, vec3};
+
+    use super::*;
+
+    /// Walks toward −Z for three seconds, at a ledge that starts 4 m away.
+    fn after_ledge(height: f32, buttons: Buttons) -> Vec3 {
+        let profile = [(9.0, 0.0), (-4.0, 0.0), (-4.0, height), (-60.0, height)];
+        let strip = |pair: &[(f32, f32)]| {
+            let corner = |x: f32, end: usize| vec3(x, pair[end].1, pair[end].0);
+            [
+                [corner(-9.0, 0), corner(8.0, 0), corner(8.0, 1)],
+                [corner(-9.0, 0), corner(8.0, 1), corner(-9.0, 1)],
+            ]
+        };
+        let triangles: Vec<_> = profile.windows(2).flat_map(strip).collect();
+        let world = World::open(crate::world::encode(&triangles, &Default::default()).unwrap()).unwrap();
+        let mut walker = Walker::new(&world);
+        (0..180).for_each(|_| walker.walk(&world, Input::new(buttons, Vec2::Y, Vec2::ZERO)));
+        (0..60).for_each(|_| walker.walk(&world, Input::default()));
+        walker.feet
+    }
+
+    #[test]
+    fn a_step_is_climbed_a_crate_needs_a_jump_and_a_wall_stops_both() {
+        for (height, buttons, climbs) in [
+            (0.5625, Buttons::empty(), true),
+            (0.75, Buttons::empty(), false),
+            (1.25, Buttons::GAS, true),
+            (3.0, Buttons::all(), false),
+        ] {
+            let feet = after_ledge(height, buttons);
+            assert_eq!(feet.z < -4.0, climbs, "{height}: {feet}");
+            assert!((feet.y - if climbs { height } else { 0.0 }).abs() < 0.01, "{height}: {feet}");
+        }
+    }
+}

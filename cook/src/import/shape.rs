@@ -123,3 +123,36 @@ pub fn weld(surface: usize, anchor: Vec3, triangles: &[Triangle]) -> Patch {
     let triangles = triangles.iter().map(|triangle| triangle.map(&mut index)).collect();
     Patch { surface, level: Level::Near, anchor, vertices, triangles }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_diced_tetrahedron_is_still_closed() {
+        let [a, b, c, d] =
+            [[3.0, -7.0, 1.0], [150.0, 9.0, 32.0], [41.0, 130.0, -9.0], [64.0, 32.0, 117.0]].map(DVec3::from);
+        let mut edges: HashMap<[[i64; 3]; 2], i32> = HashMap::new();
+        for face in [[a, c, b], [a, b, d], [b, c, d], [c, a, d]] {
+            dice(face.into(), 32.0, &mut |piece| {
+                for triangle in triangulate(piece) {
+                    let [a, b, c] =
+                        triangle.map(|i| (piece[i] * 1e3 + 0.123).to_array().map(|x| x.floor() as i64));
+                    for (from, to) in [(a, b), (b, c), (c, a)] {
+                        *edges.entry([from.min(to), from.max(to)]).or_default() += from.cmp(&to) as i32;
+                    }
+                }
+                true
+            });
+        }
+        assert!(edges.len() > 200);
+        assert!(edges.values().all(|&balance| balance == 0));
+    }
+
+    #[test]
+    fn a_corner_on_a_straight_edge_is_kept() {
+        let polygon = [[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [1.0, 9.0]].map(|[x, y]| DVec3::new(x, y, 0.0));
+        let triangles = triangulate(&polygon);
+        assert!(triangles.len() == 2 && triangles.iter().all(|triangle| triangle.contains(&1)));
+    }
+}
