@@ -1,0 +1,63 @@
+//! The program as users run it: exit statuses, messages, and files that pass from one command to another.
+
+use std::path::Path;
+use std::process::Command;
+
+/// Runs `grapnel` in `folder` with no display, and returns its status and all that it printed.
+fn grapnel(folder: &Path, line: &str) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grapnel"));
+    command.args(line.split(' ')).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let output = command.output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn expect(folder: &Path, runs: &[(&str, i32, &str)]) {
+    for &(line, status, words) in runs {
+        let (got, text) = grapnel(folder, line);
+        assert!(got == status && text.contains(words), "`{line}` exited {got} with: {text}");
+    }
+}
+
+#[test]
+fn a_captured_frame_replays_to_the_same_picture() {
+    let runs = [
+        ("shot --profile psp --tick 90 --out shot.png", 0, ""),
+        ("capture --profile psp --tick 90 --out frame.cap", 0, ""),
+        ("replay frame.cap --out replay.png", 0, ""),
+        ("diff shot.png replay.png", 0, "0 pixels differ, by up to 0"),
+        ("replay frame.cap --until 3 --out part.png", 0, ""),
+        ("diff shot.png part.png", 1, "The pictures differ"),
+        ("replay frame.cap --backend citro3d --out small.png", 0, "fallbacks stand in"),
+        ("diff shot.png small.png", 2, "differ in size"),
+        ("inspect frame.cap", 0, "0  target   Main 480x272"),
+        ("inspect frame.cap --backend ge", 0, "PRIMITIVE triangles"),
+        ("inspect frame.cap --backend gxm", 0, "sceGxmDraw"),
+    ];
+    expect(tempfile::tempdir().unwrap().path(), &runs);
+}
+
+#[test]
+fn bad_input_exits_2_and_names_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("cut.pack", "GRAPPACK"),
+        ("cut.cap", "GRPNLCAP"),
+        ("bad.toml", "extends = 'psp'\ndistances.far = 'x'"),
+    ];
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let runs = [
+        ("shot --pack gone.pack --out a.png", 2, "cannot read gone.pack"),
+        ("shot --pack cut.pack --out a.png", 2, "cut.pack: the pack is cut short"),
+        ("shot --profile bad.toml --out a.png", 2, "bad.toml: distances.far"),
+        ("shot --backend vulkan --out a.png", 2, "unknown backend \"vulkan\"; choose from soft,"),
+        ("replay cut.cap --out a.png", 2, "cut.cap: the capture is cut short"),
+        ("inspect bad.toml", 2, "neither a Grapnel capture nor a pack"),
+    ];
+    expect(folder.path(), &runs);
+    if cfg!(target_os = "linux") {
+        expect(folder.path(), &[("play --profile psp", 2, "`grapnel shot")]);
+    }
+    assert!(!folder.path().join("a.png").exists());
+}
