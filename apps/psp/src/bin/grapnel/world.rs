@@ -1,4 +1,4 @@
-//! Loads as much of the pack as fits, and streams the rest on a thread that runs while the game waits.
+//! Loads the pack's coarser levels, and streams the detailed cells on a thread that runs while the game waits.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -29,10 +29,8 @@ pub fn load() -> Result<Pack, String> {
     file.read_at(0, start).map_err(|error| error.to_string())?;
     let header = Header::read(start).map_err(|error| error.to_string())?;
 
-    let needs = |tier| {
-        header.len_through(tier).saturating_add(if tier == Tier::Near { WORKING } else { WORKING + POOL })
-    };
-    let tier = [Tier::Near, Tier::Middle, Tier::Coarse].into_iter().find(|&tier| needs(tier) <= heap::free()).ok_or_else(|| {
+    let needs = |tier| header.len_through(tier).saturating_add(WORKING + POOL);
+    let tier = [Tier::Middle, Tier::Coarse].into_iter().find(|&tier| needs(tier) <= heap::free()).ok_or_else(|| {
         let (needed, free) = (needs(Tier::Coarse) >> 10, heap::free() >> 10);
         format!("too little memory: it needs {needed} KiB and {free} KiB are free. Cook it for the psp profile, and turn off plug-ins.")
     })?;
