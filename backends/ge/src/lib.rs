@@ -29,6 +29,7 @@ mod guard;
 mod lower;
 mod machine;
 mod resources;
+mod rig;
 mod state;
 pub mod words;
 

@@ -10,6 +10,7 @@ use crate::bounds::{Bounds, CLUSTER_LEN, GROUP_LEN, Positions};
 use crate::display_list::DisplayList;
 use crate::guard::{Guard, Outside, Verdict};
 use crate::resources::{PlacedMesh, Resources};
+use crate::rig::Rig;
 use crate::words::{self, Op, SHORT_UNIT};
 
 pub(crate) struct Lowering<'a> {
@@ -177,29 +178,18 @@ impl<'a> Lowering<'a> {
                 && sieve.judge(&Bounds::around(palette.iter().filter_map(|&bone| reach(bone))))
                     == Verdict::AtRisk
             {
-                let blend = |vertex: &Vertex, by: &dyn Fn(&Affine3) -> Vec3| -> Vec3 {
-                    let share = |weight: u8| f32::from(weight) * (1.0 / f32::from(Vertex::FULL_WEIGHT));
-                    vertex
-                        .influences()
-                        .map(|(bone, weight)| by(&bones[usize::from(bone)]) * share(weight))
-                        .sum()
-                };
-                let position = |vertex: &Vertex| {
-                    let at_rest = Vec3::from(vertex.position.map(f32::from)) * mesh.position_scale;
-                    blend(vertex, &|bone| bone.transform_point3(at_rest) - anchor)
-                };
+                let rig = Rig::new(mesh, batch, |bone| local(bone, 1.0));
                 let corner = |index| {
                     let vertex = mesh.vertex(batch, index);
-                    let normal =
-                        blend(&vertex, &|bone| bone.matrix3 * Vec3::from(vertex.normal.map(f32::from)));
+                    let normal = rig.turn(index, Vec3::from(vertex.normal.map(f32::from)));
                     let lit = light.shade(vertex.color.to_vec3(), normal.normalize_or_zero());
                     float_vertex(
                         &vertex,
-                        position(&vertex),
+                        rig.place(index),
                         Color::from_vec4(lit.extend(0.0)).with_alpha(vertex.color.a),
                     )
                 };
-                let outside = |index| guard.outside(position(&mesh.vertex(batch, index)));
+                let outside = |index| guard.outside(rig.place(index));
                 self.cut_where_needed(
                     &mut triangles,
                     mesh.indices(),
@@ -255,14 +245,14 @@ impl<'a> Lowering<'a> {
         corner: impl Fn(u16) -> FrameVertex,
     ) {
         // Neighbouring triangles share most of their corners.
-        let mut recent = [(u32::MAX, Outside::default()); 8];
+        let mut recent = [(u32::MAX, Outside::default()); 32];
         for (n, corners @ &[a, b, c]) in indices[part.clone()].as_chunks().0.iter().enumerate() {
             if clear(a) {
                 continue;
             }
             let mut planes = [Outside::default(); 3];
             for (planes, &index) in planes.iter_mut().zip(corners) {
-                let entry = &mut recent[usize::from(index) % 8];
+                let entry = &mut recent[usize::from(index) % 32];
                 if entry.0 != u32::from(index) {
                     *entry = (index.into(), outside(index));
                 }
