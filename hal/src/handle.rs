@@ -106,6 +106,11 @@ impl<R, T> Slots<R, T> {
     pub fn iter(&self) -> impl Iterator<Item = (Handle<R>, &T)> {
         self.0.iter().flatten().map(|(id, value)| (*id, value))
     }
+
+    /// Takes out every value.
+    pub fn drain(&mut self) -> impl Iterator<Item = T> {
+        self.0.drain(..).flatten().map(|(_, value)| value)
+    }
 }
 
 impl<R, T> Default for Slots<R, T> {
