@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use crate::{Size, TextureFormat, VertexLayout};
+use crate::{Canvas, Size, TextureFormat, VertexLayout};
 
 /// What a backend can draw, and how exactly.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -65,12 +65,28 @@ bitflags::bitflags! {
         const GRADE = 1 << 6;
         /// [`Post::speed_blur`](crate::Post::speed_blur).
         const SPEED_BLUR = 1 << 7;
+        /// [`Style::snap`](crate::Style::snap).
+        const SNAP = 1 << 8;
+        /// [`Style::affine`](crate::Style::affine).
+        const AFFINE = 1 << 9;
+        /// [`Style::swell`](crate::Style::swell).
+        const SWELL = 1 << 10;
+        /// [`Style::ramp`](crate::Style::ramp).
+        const RAMP = 1 << 11;
+        /// [`Canvas`](crate::Canvas).
+        const CANVAS = 1 << 12;
+        /// [`Canvas::dither`](crate::Canvas::dither).
+        const CANVAS_DITHER = 1 << 13;
     }
 }
 
 impl Features {
     /// All four post passes.
     pub const POST: Self = Self::BLOOM.union(Self::SHAFTS).union(Self::GRADE).union(Self::SPEED_BLUR);
+    /// All four fields of a style.
+    pub const STYLE: Self = Self::SNAP.union(Self::AFFINE).union(Self::SWELL).union(Self::RAMP);
+    /// All that only the looks use: styles and the canvas.
+    pub const LOOKS: Self = Self::STYLE.union(Self::CANVAS).union(Self::CANVAS_DITHER);
 }
 
 // Stored by name. The `serde` feature of bitflags is avoided: it would make every user of bitflags need an
@@ -163,8 +179,7 @@ pub enum ColorDepth {
 
 impl ColorDepth {
     /// 16 bits with an ordered dither.
-    pub const DITHERED: Self =
-        Self::Rgb565 { dither: [[-4, 0, -3, 1], [2, -2, 3, -1], [-3, 1, -4, 0], [3, -1, 2, -2]] };
+    pub const DITHERED: Self = Self::Rgb565 { dither: Canvas::DITHER };
 }
 
 /// Where the haze curve is evaluated.

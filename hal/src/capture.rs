@@ -34,7 +34,7 @@ pub enum Step {
 pub enum CaptureError {
     #[error("not a Grapnel capture")]
     NotACapture,
-    #[error("capture format {0} is unknown to this release, which reads format {known}", known = Capture::VERSION)]
+    #[error("capture format {0} is unknown to this release, which reads up to format {known}", known = Capture::VERSION)]
     Version(u32),
     #[error("the capture is cut short or damaged")]
     Damaged,
@@ -44,8 +44,8 @@ impl Capture {
     /// The first bytes of a capture file. The version and the CRC-32 of the rest follow as little-endian
     /// `u32`s, then the steps in postcard's encoding.
     pub const MAGIC: [u8; 8] = *b"GRPNLCAP";
-    /// The format that this release writes.
-    pub const VERSION: u32 = 1;
+    /// The format that this release writes. Format 1 is the same without styles and canvases.
+    pub const VERSION: u32 = 2;
 
     /// The bytes of its file.
     pub fn encode(&self) -> Vec<u8> {
@@ -59,7 +59,7 @@ impl Capture {
         let rest = bytes.strip_prefix(&Self::MAGIC).ok_or(CaptureError::NotACapture)?;
         let (header, body) = rest.split_first_chunk::<8>().ok_or(CaptureError::Damaged)?;
         let [version, checksum] = bytemuck::cast::<_, [[u8; 4]; 2]>(*header).map(u32::from_le_bytes);
-        if version != Self::VERSION {
+        if !(1..=Self::VERSION).contains(&version) {
             return Err(CaptureError::Version(version));
         }
         if checksum != crc32fast::hash(body) {

@@ -39,6 +39,10 @@ impl Display for CommandList {
                 Command::Quads(Quads { material, scissor, geometry }) => {
                     write!(f, "{} triangles in {scissor}; {material}", geometry.indices.count / 3)?;
                 }
+                Command::Style(style) => write!(f, "{style}")?,
+                Command::Canvas(Canvas { size, scale, dither }) => {
+                    write!(f, "{size} at {scale}x{}", if *dither { ", dithered to 15 bits" } else { "" })?;
+                }
             }
             writeln!(f)?;
         }
@@ -97,6 +101,22 @@ impl Display for Material {
             .iter()
             .filter(|(differs, ..)| *differs)
             .try_for_each(|(_, name, value)| write!(f, ", {name} {value:?}"))
+    }
+}
+
+/// Names only what is on.
+impl Display for Style {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { snap, affine, swell, ramp } = *self;
+        let parts = [
+            (*self == Self::PLAIN, format_args!("plain")),
+            (snap != 0, format_args!("snap to {snap} px")),
+            (affine.is_some(), format_args!("affine beyond {} m", affine.unwrap_or_default())),
+            (swell != 0.0, format_args!("swell {swell}")),
+            (ramp, format_args!("ramp")),
+        ];
+        let mut on = parts.iter().filter(|(on, _)| *on).enumerate();
+        on.try_for_each(|(n, (_, words))| write!(f, "{}{words}", if n > 0 { ", " } else { "" }))
     }
 }
 

@@ -17,6 +17,7 @@ type Checked = Result<(), Rule>;
 enum Stage {
     NoTarget,
     Cleared,
+    Canvas,
     Viewing,
     Overlay,
 }
@@ -26,13 +27,16 @@ struct Validator<'a> {
     capabilities: &'a Capabilities,
     resources: &'a Resources,
     stage: Stage,
-    size: Size,
+    target: Target,
+    canvas: Option<Size>,
     screens_seen: [bool; Screen::ALL.len()],
 }
 
 pub(crate) fn validate(list: &CommandList, capabilities: &Capabilities, resources: &Resources) -> Result<()> {
-    let (stage, size, screens_seen) = (Stage::NoTarget, Size::default(), Default::default());
-    let mut validator = Validator { list, capabilities, resources, stage, size, screens_seen };
+    let (stage, screens_seen) = (Stage::NoTarget, Default::default());
+    let target = Target::new(Size::default(), Color::BLACK);
+    let mut validator =
+        Validator { list, capabilities, resources, stage, target, canvas: None, screens_seen };
     list.commands.iter().enumerate().try_for_each(|(index, command)| {
         validator.command(command).map_err(|rule| Error::Command { index, command: command.name(), rule })
     })
@@ -42,10 +46,13 @@ impl Validator<'_> {
     fn command(&mut self, command: &Command) -> Checked {
         self.stage = match (command, self.stage) {
             (Command::Target(_), _) => Stage::Cleared,
-            (Command::View(_), Stage::Cleared | Stage::Viewing) | (Command::Draw(_), Stage::Viewing) => {
-                Stage::Viewing
+            (Command::Canvas(_), Stage::Cleared) => Stage::Canvas,
+            (Command::Canvas(_), _) => {
+                return Err(Rule::Malformed("a canvas must directly follow its target"));
             }
-            (Command::Post(_), Stage::Cleared | Stage::Viewing) => Stage::Overlay,
+            (Command::View(_), Stage::Cleared | Stage::Canvas | Stage::Viewing)
+            | (Command::Draw(_) | Command::Style(_), Stage::Viewing) => Stage::Viewing,
+            (Command::Post(_), Stage::Cleared | Stage::Canvas | Stage::Viewing) => Stage::Overlay,
             (Command::Quads(_), stage) if stage != Stage::NoTarget => Stage::Overlay,
             _ => return Err(Rule::Order),
         };
@@ -55,6 +62,8 @@ impl Validator<'_> {
             Command::Draw(draw) => self.material(&draw.material).and_then(|()| self.shape(&draw.shape)),
             Command::Post(post) => self.post(post),
             Command::Quads(quads) => self.quads(quads),
+            Command::Style(style) => self.style(style),
+            Command::Canvas(canvas) => self.canvas(canvas),
         }
     }
 
@@ -63,15 +72,11 @@ impl Validator<'_> {
         if missing.is_empty() { Ok(()) } else { Err(Rule::Feature(missing)) }
     }
 
-    fn inside(&self, what: &'static str, rect: Rect) -> Checked {
-        if rect.is_inside(self.size) { Ok(()) } else { Err(Rule::Outside { what, rect, target: self.size }) }
-    }
-
     fn target(&mut self, target: &Target) -> Checked {
         if core::mem::replace(&mut self.screens_seen[target.screen as usize], true) {
             return Err(Rule::RepeatedScreen(target.screen));
         }
-        self.size = target.size;
+        (self.target, self.canvas) = (*target, None);
         let largest = self.capabilities.limits.target;
         Rule::value(target.size.width > 0 && target.size.height > 0, "the size", "at least 1x1")?;
         Rule::limit("the width", target.size.width as usize, largest.width)?;
@@ -83,8 +88,24 @@ impl Validator<'_> {
         self.features(needed)
     }
 
+    fn canvas(&mut self, canvas: &Canvas) -> Checked {
+        self.canvas = Some(canvas.size);
+        Rule::require(!self.target.multisample, "a target with a canvas has one sample a pixel")?;
+        let scales = 2 - u32::from(canvas.dither)..=Canvas::MAX_SCALE;
+        Rule::value(scales.contains(&canvas.scale), "the scale", "from 2 to 64, or 1 with dither")?;
+        let fits = Rect::from(canvas.size).is_inside(Canvas::covering(self.target.size, canvas.scale).size);
+        Rule::value(fits, "the size", "from 1x1 to the target's over the scale, rounded up")?;
+        self.features(canvas.features())
+    }
+
+    fn style(&self, style: &Style) -> Checked {
+        within("affine", &[style.affine.unwrap_or(1.0)], 0.01..=1000.0, "from 0.01 to 1000")?;
+        within("swell", &[style.swell], -256.0..=256.0, "from -256 to 256")?;
+        self.features(style.features())
+    }
+
     fn view(&self, view: &View) -> Checked {
-        self.inside("viewport", view.viewport)?;
+        inside("viewport", view.viewport, self.canvas.unwrap_or(self.target.size))?;
         transform("view_from_world", &view.view_from_world)?;
         within(
             "half_extent",
@@ -173,7 +194,7 @@ impl Validator<'_> {
             quads.material.cull == Cull::None && !quads.material.hazed,
             "quads are neither culled nor hazed",
         )?;
-        self.inside("scissor", quads.scissor)?;
+        inside("scissor", quads.scissor, self.target.size)?;
         self.geometry(&quads.geometry)?;
         Rule::value(
             self.list[quads.geometry.vertices].iter().all(|vertex| vertex.position.z == 0.0),
@@ -183,6 +204,7 @@ impl Validator<'_> {
     }
 
     fn post(&self, post: &Post) -> Checked {
+        Rule::require(self.canvas.is_none(), "a target with a canvas has no post")?;
         within("threshold", &[post.threshold], 0.0..=0.99, "from 0 to 0.99")?;
         within("bloom", &[post.bloom], 0.0..=8.0, "from 0 to 8")?;
         within("speed_blur", &[post.speed_blur], 0.0..=0.25, "from 0 to 0.25")?;
@@ -199,6 +221,10 @@ impl Validator<'_> {
         }
         self.features(post.features())
     }
+}
+
+fn inside(what: &'static str, rect: Rect, target: Size) -> Checked {
+    if rect.is_inside(target) { Ok(()) } else { Err(Rule::Outside { what, rect, target }) }
 }
 
 fn slice<'a, T>(what: &'static str, array: &'a [T], span: &Span<T>) -> Result<&'a [T], Rule> {

@@ -4,6 +4,7 @@ mod draw;
 mod material;
 mod pass;
 mod post;
+mod style;
 mod view;
 
 use alloc::vec::Vec;
@@ -13,10 +14,12 @@ use core::ops::{Index, Range};
 use glam::Affine3;
 use serde::{Deserialize, Serialize};
 
-pub use self::{draw::*, material::*, pass::*, post::*, view::*};
+pub use self::{draw::*, material::*, pass::*, post::*, style::*, view::*};
 use crate::{Limits, MeshId, Rect};
 
 /// One step of a frame. Each target is followed by views with their draws, at most one post, then quads.
+///
+/// A canvas may come directly after a target, and styles may come among a view's draws.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Begins a screen's picture and clears it.
@@ -29,6 +32,10 @@ pub enum Command {
     Post(Post),
     /// Draws in pixels, over everything.
     Quads(Quads),
+    /// Sets how the draws that follow treat their vertices.
+    Style(Style),
+    /// Has the target's views drawn small, then enlarged.
+    Canvas(Canvas),
 }
 
 impl Command {
@@ -42,6 +49,8 @@ impl Command {
             Self::Draw(Draw { shape: Shape::Geometry(_), .. }) => "geometry",
             Self::Post(_) => "post",
             Self::Quads(_) => "quads",
+            Self::Style(_) => "style",
+            Self::Canvas(_) => "canvas",
         }
     }
 
@@ -132,6 +141,16 @@ impl CommandList {
     /// Sets the camera for the draws that follow.
     pub fn view(&mut self, view: View) {
         self.commands.push(Command::View(view));
+    }
+
+    /// Has the views of the target just begun drawn small, then enlarged.
+    pub fn canvas(&mut self, canvas: Canvas) {
+        self.commands.push(Command::Canvas(canvas));
+    }
+
+    /// Sets the style of the draws that follow in this view.
+    pub fn style(&mut self, style: Style) {
+        self.commands.push(Command::Style(style));
     }
 
     /// Draws ranges of a static mesh.

@@ -1,6 +1,7 @@
 //! A valid list, grouped the way a backend walks it.
 
-use super::{Command, CommandList, Draw, Post, Quads, Target, View};
+use super::{Canvas, Command, CommandList, Draw, Post, Quads, Style, Target, View};
+use crate::Size;
 
 /// All that a list draws on one screen.
 ///
@@ -23,6 +24,8 @@ pub struct Pass<'a> {
     pub target: &'a Target,
     /// The filters to apply after the views and before the quads; `None` if there are none or all are off.
     pub post: Option<&'a Post>,
+    /// What the views are drawn on, if not the target itself. There is then no post.
+    pub canvas: Option<&'a Canvas>,
     commands: &'a [Command],
 }
 
@@ -35,23 +38,41 @@ impl CommandList {
                 Some(Command::Post(post)) if !post.features().is_empty() => Some(post),
                 _ => None,
             };
-            Some(Pass { target, post, commands })
+            let canvas = if let [Command::Canvas(canvas), ..] = commands { Some(canvas) } else { None };
+            Some(Pass { target, post, canvas, commands })
         })
     }
 }
 
 impl<'a> Pass<'a> {
-    /// Each view with the draws under it.
+    /// Each view with the draws under it, for a backend that has none of [`Features::STYLE`](crate::Features::STYLE).
     pub fn views(self) -> impl Iterator<Item = (&'a View, impl Iterator<Item = &'a Draw> + Clone)> {
-        self.commands.chunk_by(|_, next| matches!(next, Command::Draw(_))).filter_map(|chunk| {
-            let [Command::View(view), draws @ ..] = chunk else { return None };
-            Some((
-                view,
-                draws
-                    .iter()
-                    .filter_map(|next| if let Command::Draw(draw) = next { Some(draw) } else { None }),
-            ))
+        self.styled_views().map(|(view, draws)| (view, draws.map(|(_, draw)| draw)))
+    }
+
+    /// Each view with the draws under it, and the style of each.
+    pub fn styled_views(
+        self,
+    ) -> impl Iterator<Item = (&'a View, impl Iterator<Item = (&'a Style, &'a Draw)> + Clone)> {
+        let in_view = |_: &_, next: &_| matches!(next, Command::Draw(_) | Command::Style(_));
+        self.commands.chunk_by(in_view).filter_map(|chunk| {
+            let [Command::View(view), rest @ ..] = chunk else { return None };
+            let mut style = &Style::PLAIN;
+            let draws = rest.iter().filter_map(move |next| match next {
+                Command::Draw(draw) => Some((style, draw)),
+                Command::Style(next) => {
+                    style = next;
+                    None
+                }
+                _ => None,
+            });
+            Some((view, draws))
         })
+    }
+
+    /// The size of what the views are drawn on: the canvas if there is one, or else the target.
+    pub fn drawn_size(self) -> Size {
+        self.canvas.map_or(self.target.size, |canvas| canvas.size)
     }
 
     /// The 2D commands.

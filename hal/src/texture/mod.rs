@@ -66,6 +66,13 @@ impl Texture {
         Ok(Self { format, size, levels: levels.len() as u32, texels: Bytes::copy_of(&texels), palette })
     }
 
+    /// An indexed texture's page seen through another palette: each colour goes through `recolor`, with its index.
+    /// The texels are shared, not copied.
+    pub fn recolored(&self, mut recolor: impl FnMut(u8, Color) -> Color) -> Self {
+        let colors = (0..=u8::MAX).zip(self.colors()).map(|(index, &color)| recolor(index, color));
+        Self { palette: Bytes::copy_of(&colors.collect::<Vec<_>>()), ..self.clone() }
+    }
+
     /// Where `level` starts in `texels`.
     pub fn level_offset(&self, level: u32) -> usize {
         (0..level).map(|above| self.format.level_len(self.size.mip(above))).sum()

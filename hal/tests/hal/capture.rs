@@ -32,8 +32,8 @@ fn replay_uses_the_device_s_own_handles_and_leaves_nothing_behind() {
 #[test]
 fn other_files_and_versions_are_told_apart() {
     let mut bytes = sample().encode();
-    bytes[8] = 2;
-    assert_eq!(Capture::decode(&bytes), Err(CaptureError::Version(2)));
+    bytes[8] = 3;
+    assert_eq!(Capture::decode(&bytes), Err(CaptureError::Version(3)));
     assert_eq!(Capture::decode(b"\x89PNG\r\n\x1a\n........"), Err(CaptureError::NotACapture));
 }
 

@@ -3,6 +3,7 @@
 mod capture;
 mod device;
 mod meshes;
+mod styles;
 mod textures;
 
 use grapnel_hal::glam::{Affine3, Vec2, Vec3};
