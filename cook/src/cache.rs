@@ -1,6 +1,6 @@
 //! Keeps cooked towns between runs.
 //!
-//! A pack's file is named by the cooker's sources, the profile and the seed, so a stale one is never found.
+//! A pack's file is named by the cooker's sources, the profile and the recipe, so a stale one is never found.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -11,6 +11,7 @@ use grapnel_hal::Bytes;
 use grapnel_scene::Pack;
 use grapnel_scene::pack::{Header, Tier};
 
+use crate::town::Recipe;
 use crate::{COOKER, CookError, Profile, Watcher, cook_town};
 
 /// Beyond this, the packs that were used longest ago are deleted.
@@ -46,9 +47,9 @@ impl Default for Cache {
     }
 }
 
-/// The town of `seed` from the default [`Cache`].
-pub fn town(profile: &Profile, seed: u64, watcher: Watcher) -> Result<Pack, CookError> {
-    Cache::default().town(profile, seed, watcher).map(|found| found.pack)
+/// The town of a seed or a recipe from the default [`Cache`].
+pub fn town(profile: &Profile, recipe: impl Into<Recipe>, watcher: Watcher) -> Result<Pack, CookError> {
+    Cache::default().town(profile, recipe, watcher).map(|found| found.pack)
 }
 
 /// Reads and checks a pack file. It stops at the end that the header gives, whatever follows.
@@ -63,10 +64,17 @@ pub fn read_pack(path: &Path) -> io::Result<Pack> {
 }
 
 impl Cache {
-    /// The town of `seed`, which is cooked if it is missing or damaged.
-    pub fn town(&self, profile: &Profile, seed: u64, watcher: Watcher) -> Result<Found, CookError> {
-        self.find(&format!("{seed}-{:.16}-{COOKER}", profile.hash().to_hex()), || {
-            Ok(cook_town(profile, seed, watcher)?.pack)
+    /// The town of a seed or a recipe, which is cooked if it is missing or damaged.
+    pub fn town(
+        &self,
+        profile: &Profile,
+        recipe: impl Into<Recipe>,
+        watcher: Watcher,
+    ) -> Result<Found, CookError> {
+        let recipe = recipe.into();
+        let (seed, houses) = (recipe.seed(), recipe.houses());
+        self.find(&format!("{seed}-{houses}-{:.16}-{COOKER}", profile.hash().to_hex()), || {
+            Ok(cook_town(profile, recipe, watcher)?.pack)
         })
     }
 

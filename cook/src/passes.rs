@@ -96,16 +96,22 @@ impl Clock<'_> {
     }
 }
 
-/// Cooks the town that grows from `seed`.
-pub fn cook_town(profile: &Profile, seed: u64, watcher: Watcher) -> Result<Cooked, CookError> {
-    let name = format!("town {seed}");
+/// Cooks the town that grows from a seed or a recipe. The limit on its size is in proportion to its houses.
+pub fn cook_town(
+    profile: &Profile,
+    recipe: impl Into<town::Recipe>,
+    watcher: Watcher,
+) -> Result<Cooked, CookError> {
+    let (recipe, mut profile) = (recipe.into(), profile.clone());
+    profile.limits.pack_bytes = recipe.scaled(profile.limits.pack_bytes);
+    let name = recipe.to_string();
     let source = || Source {
         hash: blake3::hash(name.as_bytes()),
         name,
-        world: town::generate(seed, &profile.town),
+        world: town::generate(recipe, &profile.town),
         lit: false,
     };
-    cook(profile, source, watcher)
+    cook(&profile, source, watcher)
 }
 
 /// Cooks the world that `source` makes, with all that the game needs to play in it.

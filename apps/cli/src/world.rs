@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use grapnel_cook::cache::{self, Cache};
+use grapnel_cook::town::{HousesError, Recipe};
 use grapnel_cook::{Profile, Watcher};
 use grapnel_scene::Pack;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,6 +18,15 @@ pub struct TownArgs {
     /// The number that the town grows from
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
+    /// How many houses it has, up to ten times the default
+    #[arg(long, value_name = "N", default_value_t = Recipe::USUAL_HOUSES)]
+    pub houses: u32,
+}
+
+impl TownArgs {
+    pub fn recipe(&self) -> Result<Recipe, HousesError> {
+        Recipe::new(self.seed, self.houses)
+    }
 }
 
 /// Chooses the world.
@@ -25,7 +35,7 @@ pub struct WorldArgs {
     #[command(flatten)]
     pub town: TownArgs,
     /// A pack from `grapnel cook`, in place of a town
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["profile", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["profile", "seed", "houses"])]
     pub pack: Option<PathBuf>,
     /// What decides that something in range is not drawn
     #[arg(long, value_enum, value_name = "KIND", default_value_t)]
@@ -57,7 +67,8 @@ impl WorldArgs {
             return read_pack(path);
         }
         let (profile, cache) = (Profile::named(&self.town.profile)?, Cache::default());
-        let found = with_progress(&profile, |watcher| cache.town(&profile, self.town.seed, watcher))?;
+        let recipe = self.town.recipe()?;
+        let found = with_progress(&profile, |watcher| cache.town(&profile, recipe, watcher))?;
         if let Some(error) = found.not_kept {
             let folder = cache.folder.display();
             eprintln!(

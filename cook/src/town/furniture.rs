@@ -4,8 +4,9 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use glam::{Vec2, Vec3, vec2};
 
+use super::girth;
 use super::mesh::{Frame, Mesh, lift, polar};
-use super::plan::{self, AVENUE_WIDTH, BANDS, Block, CANAL, Plan, TERRACE_HEIGHT, Use};
+use super::plan::{AVENUE_WIDTH, Block, CANAL, Plan, TERRACE_HEIGHT, Use};
 use super::props;
 use super::random::Random;
 use super::rows::HOUSE_DEPTH;
@@ -49,7 +50,9 @@ impl Furniture {
                 }
             }
         }
-        for (avenue, band) in (0..4).flat_map(|avenue| BANDS.map(|band| (avenue, band))) {
+        for (avenue, band) in
+            (0..4).flat_map(|avenue| (0..plan.girth.bands).map(move |band| (avenue, girth::band(band))))
+        {
             let frame = Frame::facing(Vec2::ZERO, polar(1.0, avenue as f32 * FRAC_PI_2));
             for (side, along) in [-1.0, 1.0].into_iter().flat_map(|side| [0.15, 0.5, 0.85].map(|t| (side, t)))
             {
@@ -64,16 +67,16 @@ impl Furniture {
                 }
             }
         }
+        let open = plan.blocks.iter().filter(|block| block.purpose != Use::Houses);
+        let open: Vec<_> = open.map(|block| block.frame().origin).collect();
         for street in &plan.streets {
-            let radii = &plan::BANDS[street.band];
-            let odds = if street.width > 10.0 { 1.1 - 0.1 * street.band as f32 } else { 0.15 };
+            let radii = girth::band(street.band);
+            let odds = if street.width > 10.0 { 1.1 - 0.1 * girth::humility(street.band) } else { 0.15 };
             if random.chance(odds) {
                 let radius = random.between(radii.start + 8.0, radii.end - 8.0);
                 let ends = [(-3.0, -0.5), (3.0, 0.5)]
                     .map(|(on, aside)| street.at(radius + on, aside * street.width));
-                let between_houses = plan.blocks.iter().filter(|block| block.purpose != Use::Houses);
-                if between_houses.map(|block| block.frame().origin).all(|open| open.distance(ends[0]) > 66.0)
-                {
+                if open.iter().all(|open| open.distance(ends[0]) > 66.0) {
                     all.pieces.push(Piece::Bunting(lift(ends[0], 6.1), lift(ends[1], 6.1)));
                 }
             }

@@ -3,6 +3,7 @@
 mod atlas;
 mod country;
 mod furniture;
+mod girth;
 mod house;
 mod landmarks;
 mod mesh;
@@ -10,6 +11,7 @@ mod paint;
 mod plan;
 mod props;
 mod random;
+mod recipe;
 mod rows;
 mod shapes;
 mod sites;
@@ -26,9 +28,11 @@ use serde::{Deserialize, Serialize};
 
 use self::country::Country;
 use self::furniture::Furniture;
+use self::girth::Girth;
 use self::mesh::Mesh;
 use self::plan::Plan;
 use self::random::Random;
+pub use self::recipe::{HousesError, Recipe};
 use self::rows::Row;
 use crate::ir::{Alpha, Daylight, Level, Surface, World};
 
@@ -65,7 +69,7 @@ pub struct Detail {
     pub coarsest: Coarsest,
 }
 
-/// Everything that a seed decides.
+/// Everything that a recipe decides.
 struct Town {
     plan: Plan,
     rows: Vec<Row>,
@@ -75,13 +79,13 @@ struct Town {
 }
 
 impl Town {
-    fn new(seed: u64) -> Self {
-        let mut random = Random::new(seed);
-        let plan = Plan::new(&mut random);
+    fn new(recipe: Recipe) -> Self {
+        let mut random = Random::new(recipe.seed());
+        let plan = Plan::new(Girth::new(recipe.houses()), &mut random);
         let sites = sites::choose(&plan, &mut random.fork());
         Self {
-            rows: rows::lay_out(&plan.blocks),
-            country: Country::new(&mut random.fork(), &sites::glades(&sites)),
+            rows: rows::lay_out(&plan.blocks, recipe.houses()),
+            country: Country::new(plan.girth, &mut random.fork(), &sites::glades(&sites)),
             furniture: Furniture::new(&plan, &mut random.fork(), sites::clearings(&sites, 9.0)),
             plan,
             sites,
@@ -98,7 +102,7 @@ impl Town {
             }
         }
         self.plan.blocks.iter().for_each(|block| landmarks::draw(&mut mesh, block));
-        wall::draw(&mut mesh);
+        wall::draw(&mut mesh, self.plan.girth);
         self.furniture.draw(&mut mesh);
         self.sites.depots.iter().for_each(|&foot| props::depot(&mut mesh, foot));
         self.country.draw(&mut mesh);
@@ -114,8 +118,8 @@ impl Town {
 }
 
 /// The whole town, not yet lit.
-pub fn generate(seed: u64, detail: &Detail) -> World {
-    let town = Town::new(seed);
+pub fn generate(recipe: impl Into<Recipe>, detail: &Detail) -> World {
+    let town = Town::new(recipe.into());
     let coarsest = if detail.coarsest == Coarsest::Far { Level::Far } else { Level::Horizon };
     let levels = [Level::Near, Level::Middle, coarsest].into_par_iter();
     let (patches, (mut textures, solids)) = rayon::join(
@@ -137,6 +141,6 @@ pub fn generate(seed: u64, detail: &Detail) -> World {
 }
 
 /// The town's `collision` and `sites` without its looks, the same as [`generate`] gives for any [`Detail`].
-pub fn solids(seed: u64) -> World {
-    Town::new(seed).solids()
+pub fn solids(recipe: impl Into<Recipe>) -> World {
+    Town::new(recipe.into()).solids()
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::girth::{self, CORE_BANDS, Girth};
 use super::mesh::{Frame, polar};
 use super::random::Random;
 use super::shapes::part;
@@ -12,7 +13,7 @@ use super::shapes::part;
 pub const SQUARE_RADIUS: f32 = 42.0;
 pub const CANAL: Range<f32> = 296.0..312.0;
 pub const WATER_LEVEL: f32 = -2.5;
-/// From the wall's inner face to its outer one, at the middle of a side.
+/// From the wall's inner face to its outer one, at the middle of a side. [`Girth::out`] moves it, and all beyond.
 pub const WALL: Range<f32> = 594.0..604.0;
 pub const WALL_HEIGHT: f32 = 50.0;
 /// Where the paving gives way to the fields, under the wall.
@@ -22,18 +23,9 @@ pub const AVENUE_WIDTH: f32 = 20.0;
 /// The paved platform of a landmark or market stands this far above the street.
 pub const TERRACE_HEIGHT: f32 = 0.25;
 
-/// The radii of each band of blocks.
-pub const BANDS: [Range<f32>; 8] = [
-    SQUARE_RADIUS..96.0,
-    106.0..158.0,
-    167.0..220.0,
-    230.0..284.0,
-    324.0..377.0,
-    386.0..440.0,
-    451.0..505.0,
-    514.0..570.0,
-];
-const BLOCKS_PER_OCTANT: [usize; 8] = [1, 1, 2, 3, 4, 4, 5, 6];
+const BLOCKS_PER_OCTANT: [usize; CORE_BANDS] = [1, 1, 2, 3, 4, 4, 5, 6];
+/// Metres along a block beyond the core, with its street.
+const BLOCK_LENGTH: f32 = 72.0;
 
 /// What a block is given over to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +58,23 @@ const RESERVED: [(usize, f32, Use); 14] = [
     (6, 112.0, Use::Market),
 ];
 
+/// The use of block `index` of a band beyond the core, which has `count` blocks in an octant.
+fn outer_use(band: usize, index: usize, count: usize, random: &mut Random) -> Use {
+    // A tower has a depot, so there is gas at even steps along every spoke. Nothing else that is tall stands by one.
+    match index % count {
+        0 if (band + index / count).is_multiple_of(4) => Use::WatchTower,
+        place if place == 0 || place == count - 1 || !random.chance(0.05) => Use::Houses,
+        _ => random.pick(&[
+            Use::Market,
+            Use::Market,
+            Use::WatchTower,
+            Use::MarketHall,
+            Use::TownHall,
+            Use::Keep,
+        ]),
+    }
+}
+
 /// A paved ring. It is a polygon with the same corners at every level.
 #[derive(Clone, Debug)]
 pub struct Ring {
@@ -87,25 +96,6 @@ impl Ring {
     }
 }
 
-/// The square, the ring streets, the two quays and the way under the wall, from the middle out. Each
-/// reaches a little under the houses.
-pub fn rings() -> [Ring; 10] {
-    let street =
-        |band: usize, sides| Ring { radii: BANDS[band].end - 0.3..BANDS[band + 1].start + 0.4, sides };
-    [
-        Ring { radii: 0.0..SQUARE_RADIUS + 0.5, sides: 32 },
-        street(0, 40),
-        street(1, 56),
-        street(2, 64),
-        Ring { radii: BANDS[3].end - 0.3..CANAL.start, sides: 80 },
-        Ring { radii: CANAL.end..BANDS[4].start + 0.4, sides: 80 },
-        street(4, 80),
-        street(5, 88),
-        street(6, 96),
-        Ring { radii: BANDS[7].end - 0.3..TOWN_EDGE, sides: 128 },
-    ]
-}
-
 /// A straight street across one band.
 #[derive(Clone, Copy, Debug)]
 pub struct Street {
@@ -123,7 +113,7 @@ impl Street {
         origin + self.direction * ((along * along + radius * radius - origin.length_squared()).sqrt() - along)
     }
 
-    /// The rings at its inner and outer ends, as indices into [`rings`].
+    /// The rings at its inner and outer ends, as indices into [`Girth::rings`].
     pub fn ends(&self) -> [usize; 2] {
         let inner = self.band + usize::from(self.band >= 4);
         [inner, inner + 1]
@@ -142,7 +132,7 @@ pub struct Block {
 
 impl Block {
     pub fn radii(&self) -> Range<f32> {
-        BANDS[self.band].clone()
+        girth::band(self.band)
     }
 
     /// The point at `radius`, a fraction `along` the arc that stops `inset` metres short of each street.
@@ -167,6 +157,7 @@ impl Block {
 
 /// Every street between rings, and every block.
 pub struct Plan {
+    pub girth: Girth,
     pub streets: Vec<Street>,
     pub blocks: Vec<Block>,
 }
@@ -177,9 +168,12 @@ pub fn spoke_width(index: usize) -> f32 {
 }
 
 impl Plan {
-    pub fn new(random: &mut Random) -> Self {
-        let mut plan = Self { streets: Vec::new(), blocks: Vec::new() };
-        for (band, (radii, count)) in BANDS.into_iter().zip(BLOCKS_PER_OCTANT).enumerate() {
+    pub fn new(girth: Girth, random: &mut Random) -> Self {
+        let mut plan = Self { girth, streets: Vec::new(), blocks: Vec::new() };
+        for band in 0..girth.bands {
+            let radii = girth::band(band);
+            let fitting = (girth::middle(band) * FRAC_PI_4 / BLOCK_LENGTH + 0.5) as usize;
+            let count = BLOCKS_PER_OCTANT.get(band).copied().unwrap_or(fitting);
             let (mut streets, mut bearings) = (Vec::new(), Vec::new());
             for index in 0..8 * count {
                 let (shift, skew, width) = match index % count {
@@ -199,7 +193,10 @@ impl Plan {
                 plan.blocks.push(Block {
                     band,
                     streets: [streets[index], streets[(index + 1) % streets.len()]],
-                    purpose: reserved.map_or(Use::Houses, |r| r.2),
+                    purpose: match band {
+                        ..CORE_BANDS => reserved.map_or(Use::Houses, |r| r.2),
+                        _ => outer_use(band, index, count, random),
+                    },
                     random: random.fork(),
                 });
             }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::girth;
 use super::house::House;
 use super::mesh::{Corner, Mesh, lift};
 use super::paint::{Facade, ROOFSCAPE, ROOFSCAPE_HOUSES};
@@ -11,8 +12,6 @@ use super::shapes::{centre, upright};
 
 /// From a house's front to its back.
 pub const HOUSE_DEPTH: f32 = 9.5;
-/// House widths are chosen so that the town has close to this many.
-const HOUSES: f32 = 5400.0;
 const HORIZON_CELL: f32 = 128.0;
 /// How far a straight run may stray from its curved street.
 const RUN_SAG: f32 = 1.5;
@@ -51,8 +50,8 @@ fn frontage(block: &Block, side: usize) -> f32 {
     2.0 * front(0.0).distance(front(0.5))
 }
 
-/// The four rows of every block of houses.
-pub fn lay_out(blocks: &[Block]) -> Vec<Row> {
+/// The four rows of every block of houses, whose widths are chosen so that there are close to `houses`.
+pub fn lay_out(blocks: &[Block], houses: u32) -> Vec<Row> {
     let built = || blocks.iter().filter(|block| block.purpose == Use::Houses);
     let total: f32 = built().flat_map(|block| (0..4).map(|side| frontage(block, side))).sum();
     let mut rows = Vec::new();
@@ -61,12 +60,12 @@ pub fn lay_out(blocks: &[Block]) -> Vec<Row> {
     for block in built() {
         let mut random = block.random.clone();
         let quarter = Quarter {
-            storeys: 3.75 - 0.15 * block.band as f32 + random.about(0.4),
+            storeys: 3.75 - 0.15 * girth::humility(block.band) + random.about(0.4),
             timber: random.between(0.35, 0.9),
             slate: if random.chance(0.2) { 0.55 } else { 0.1 },
         };
         for side in 0..4 {
-            owed += frontage(block, side) * HOUSES / total;
+            owed += frontage(block, side) * houses as f32 / total;
             let count = ((owed + 0.5) as usize).max(2);
             owed -= count as f32;
             rows.push(Row::new(block, side, count, &quarter, &mut random));

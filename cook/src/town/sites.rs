@@ -5,11 +5,12 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use grapnel_sim::sites::{Build, GiantSite, Lane, Sites, Stand};
 
+use super::girth::{self, CORE_BANDS, Girth};
 use super::mesh::{lift, polar};
-use super::plan::{self, BANDS, CANAL, FIELDS_EDGE, Plan, TERRACE_HEIGHT, Use, WALL_HEIGHT};
+use super::plan::{self, CANAL, FIELDS_EDGE, Plan, TERRACE_HEIGHT, Use, WALL_HEIGHT};
 use super::random::Random;
 use super::shapes::part;
-use super::wall;
+use super::wall::Side;
 
 /// The tour as bearing in degrees, radius and height.
 const TOUR: [(f32, f32, f32); 40] = [
@@ -59,6 +60,13 @@ const TOUR: [(f32, f32, f32); 40] = [
     (269.7, 330.0, 25.0),
     (270.0, 298.0, 16.0),
 ];
+/// The places in the tour where it comes to the wall, and where it is back inside.
+const AT_WALL: usize = 16;
+const BACK_INSIDE: usize = 31;
+/// What lies beyond this radius in the usual town moves out with the wall.
+const WALLWARD: f32 = 550.0;
+/// Giants between this radius and that one spread out along their avenues.
+const SPREADING: f32 = 440.0;
 const LONGEST_LEG: f32 = 75.0;
 
 /// Giants outside the blocks, as bearing and radius: the square, avenues, under the wall, fields, grove.
@@ -104,18 +112,41 @@ fn at(bearing: f32, radius: f32, height: f32) -> Vec3 {
     lift(polar(radius, bearing * PI / 180.0), height)
 }
 
+/// A place of the usual town, as bearing and radius, in a town of this girth. Those near a gate stay as near it.
+fn moved(girth: Girth, bearing: f32, radius: f32) -> (f32, f32) {
+    let (gate, growth) = (libm::roundf(bearing / 90.0) * 90.0, girth.out(0.0));
+    match radius {
+        ..WALLWARD => (bearing, radius),
+        _ if (bearing - gate).abs() == 45.0 => (bearing, radius + growth),
+        _ => (gate + (bearing - gate) * (radius / (radius + growth)), radius + growth),
+    }
+}
+
 pub fn choose(plan: &Plan, random: &mut Random) -> Sites {
-    let mut feet: Vec<_> = GIANTS.iter().map(|&(bearing, radius)| at(bearing, radius, 0.0)).collect();
-    let mut depots: Vec<_> = DEPOTS.iter().map(|&(bearing, radius)| at(bearing, radius, 0.0)).collect();
-    depots.extend([6, 22, 38, 54].map(|side| wall::side_frame(side).point(0.0, WALL_HEIGHT, -3.0)));
-    let mut roosts = vec![at(178.0, 860.0, 96.0), at(160.0, 304.0, 30.0), at(180.0, 610.0, 92.0)];
+    let girth = plan.girth;
+    let place = |bearing, radius, height| {
+        let (bearing, radius) = moved(girth, bearing, radius);
+        at(bearing, radius, height)
+    };
+    let foot = |&(bearing, radius): &(f32, f32)| match radius {
+        SPREADING..WALLWARD => {
+            at(bearing, radius + girth.out(0.0) * (radius - SPREADING + 40.0) / 200.0, 0.0)
+        }
+        _ => place(bearing, radius, 0.0),
+    };
+    let mut feet: Vec<_> = GIANTS.iter().map(foot).collect();
+    let mut depots: Vec<_> = DEPOTS.iter().map(foot).collect();
+    let stations = (6..girth.sides()).step_by(16).map(|index| Side { girth, index });
+    depots.extend(stations.map(|side| side.frame().point(0.0, WALL_HEIGHT, -3.0)));
+    let mut roosts = vec![place(178.0, 860.0, 96.0), at(160.0, 304.0, 30.0), place(180.0, 610.0, 92.0)];
     for block in plan.blocks.iter().filter(|block| block.purpose != Use::Houses) {
         let (frame, middle) = (block.frame(), block.radii().start.midpoint(block.radii().end));
+        let mut add_giant = |foot| feet.extend((block.band < CORE_BANDS).then_some(foot));
         match block.purpose {
-            Use::Cathedral => feet.push(lift(block.at(middle + 16.0, 0.0, 4.0), TERRACE_HEIGHT)),
-            Use::Market => feet.push(lift(block.at(middle - 4.0, 1.0, 10.0), TERRACE_HEIGHT)),
+            Use::Cathedral => add_giant(lift(block.at(middle + 16.0, 0.0, 4.0), TERRACE_HEIGHT)),
+            Use::Market => add_giant(lift(block.at(middle - 4.0, 1.0, 10.0), TERRACE_HEIGHT)),
             Use::WatchTower => {
-                feet.push(frame.point(20.0, TERRACE_HEIGHT, 0.0));
+                add_giant(frame.point(20.0, TERRACE_HEIGHT, 0.0));
                 depots.push(frame.point(-19.0, TERRACE_HEIGHT, -6.0));
             }
             _ => {}
@@ -133,15 +164,30 @@ pub fn choose(plan: &Plan, random: &mut Random) -> Sites {
         spawn: Stand { position: at(270.0, 289.0, 0.0), yaw: PI },
         giants: feet.into_iter().enumerate().map(giant).collect(),
         depots,
-        route: route(),
+        route: route(girth),
         lanes: lanes(plan),
         roosts,
-        radius: FIELDS_EDGE - 20.0,
+        radius: girth.out(FIELDS_EDGE) - 20.0,
     }
 }
 
-fn route() -> Vec<Vec3> {
-    let points = TOUR.map(|(bearing, radius, height)| at(bearing, radius, height));
+/// The tour. In a larger town it follows a spoke out, the wall round to the grove, and the west avenue back.
+fn tour(girth: Girth) -> Vec<Vec3> {
+    let mut stops = TOUR.map(|(bearing, radius, height)| (moved(girth, bearing, radius), height)).to_vec();
+    if girth.bands > CORE_BANDS {
+        let (bearing, radius, height) = TOUR[BACK_INSIDE - 1];
+        stops.insert(BACK_INSIDE, ((bearing, radius), height));
+        let ((spoke, radius, height), (goal, _)) = (TOUR[AT_WALL - 1], stops[AT_WALL].0);
+        let (wall, radius) = (girth.out(572.0), girth.out(radius));
+        let steps = ((goal - spoke).to_radians() * wall / LONGEST_LEG) as usize + 1;
+        let round = (1..steps).map(|step| ((spoke + (goal - spoke) * part(step, steps), wall), height + 3.0));
+        stops.splice(AT_WALL..AT_WALL, [((spoke, radius), height)].into_iter().chain(round));
+    }
+    stops.into_iter().map(|((bearing, radius), height)| at(bearing, radius, height)).collect()
+}
+
+fn route(girth: Girth) -> Vec<Vec3> {
+    let points = tour(girth);
     let leg = |index: usize| {
         let (from, to) = (points[index], points[(index + 1) % points.len()]);
         let pieces = (from.distance(to) / LONGEST_LEG) as usize + 1;
@@ -153,23 +199,27 @@ fn route() -> Vec<Vec3> {
 /// The avenues on either side of the canal, the lesser spokes, and each eighth of every ring.
 fn lanes(plan: &Plan) -> Vec<Lane> {
     let mut lanes = Vec::new();
-    for (avenue, radii) in (0..4).flat_map(|avenue| [(avenue, [16.0, 286.0]), (avenue, [322.0, 640.0])]) {
+    for (avenue, radii) in
+        (0..4).flat_map(|avenue| [(avenue, [16.0, 286.0]), (avenue, [322.0, plan.girth.out(640.0)])])
+    {
         let points = radii.map(|radius| lift(polar(radius, avenue as f32 * FRAC_PI_2), 0.0));
         lanes.push(Lane { points: points.to_vec(), width: 10.0 });
     }
     for street in plan.streets.iter().filter(|street| street.width == plan::spoke_width(1)) {
-        let radii = &BANDS[street.band];
+        let radii = girth::band(street.band);
         let points = [radii.start, radii.end].map(|radius| lift(street.at(radius, 0.0), 0.0));
         lanes.push(Lane { points: points.to_vec(), width: street.width - 4.0 });
     }
-    for ring in &plan::rings()[1..9] {
+    let rings = plan.girth.rings();
+    for ring in &rings[1..rings.len() - 1] {
         let (radius, width) = match (ring.radii.end == CANAL.start, ring.radii.start == CANAL.end) {
             (true, _) => (ring.radii.start + 3.0, 3.0),
             (_, true) => (ring.radii.end - 3.0, 3.0),
             _ => (ring.radii.start.midpoint(ring.radii.end), 5.5),
         };
+        let steps = (ring.sides / 12).max(8);
         for eighth in 0..8 {
-            let points = (0..=8).map(|step| at(45.0 * (eighth as f32 + part(step, 8)), radius, 0.0));
+            let points = (0..=steps).map(|step| at(45.0 * (eighth as f32 + part(step, steps)), radius, 0.0));
             lanes.push(Lane { points: points.collect(), width });
         }
     }

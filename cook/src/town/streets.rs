@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_4, PI};
 
 use glam::{Vec2, Vec3, vec2};
 
+use super::girth::Girth;
 use super::mesh::{Corner, Frame, Mesh, Role, WATER_SURFACE, lift, polar};
 use super::paint::{ASHLAR, COBBLES, LAWN, Paint, STONE, WATER, rgb};
 use super::plan::{
@@ -18,13 +19,13 @@ const PAVING: Paint = COBBLES.tinted(0xe8d6bc);
 const FLAGS: Paint = ASHLAR.tinted(0xf0e0c4).scaled(0.9);
 
 pub fn draw(mesh: &mut Mesh, plan: &Plan) {
-    let rings = plan::rings();
+    let rings = plan.girth.rings();
     mesh.with(Role::Barrier, |mesh| {
         if mesh.is_solid() {
-            floor(mesh, &rings[4]);
+            floor(mesh, &rings[4], plan.girth);
         } else {
             square(mesh, &rings[0]);
-            rings[1..].iter().for_each(|ring| ring_street(mesh, ring));
+            (1..rings.len()).for_each(|index| ring_street(mesh, &rings[index], index + 1 == rings.len()));
             plan.streets.iter().for_each(|street| cross_street(mesh, street, &rings));
         }
         for block in &plan.blocks {
@@ -51,9 +52,11 @@ fn anchor(quad: Quad) -> Vec2 {
 }
 
 /// All the level ground as one closed surface, but for the canal.
-fn floor(mesh: &mut Mesh, canal: &Ring) {
+fn floor(mesh: &mut Mesh, canal: &Ring, girth: Girth) {
     let inside = [0.0, 100.0, 200.0, CANAL.start];
-    let outside = [CANAL.end, 400.0, 500.0, TOWN_EDGE, 740.0, 880.0, 1020.0, FIELDS_EDGE];
+    let paved = (4..).map(|step| step as f32 * 100.0).take_while(|&radius| radius < girth.out(TOWN_EDGE));
+    let country = [TOWN_EDGE, 740.0, 880.0, 1020.0, FIELDS_EDGE].map(|radius| girth.out(radius));
+    let outside: Vec<_> = [CANAL.end].into_iter().chain(paved).chain(country).collect();
     for radii in inside.windows(2).chain(outside.windows(2)) {
         for index in 0..canal.sides {
             mesh.object(Vec2::ZERO, |mesh| {
@@ -90,8 +93,7 @@ fn square(mesh: &mut Mesh, ring: &Ring) {
     });
 }
 
-fn ring_street(mesh: &mut Mesh, ring: &Ring) {
-    let under_wall = ring.radii.end == TOWN_EDGE;
+fn ring_street(mesh: &mut Mesh, ring: &Ring, under_wall: bool) {
     for index in 0..ring.sides {
         let quad = sector(ring, index, [ring.radii.start, ring.radii.end], 0.0);
         let coarseness = if under_wall { 2.3 } else { coarseness(ring.radii.start) };

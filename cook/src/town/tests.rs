@@ -22,16 +22,20 @@ fn lit(threads: usize) -> World {
 
 static LIT: LazyLock<World> = LazyLock::new(|| lit(2));
 
-fn playable(seed: u64) -> grapnel_sim::World {
-    let World { collision, sites, .. } = solids(seed);
-    assert!(collision.len() < 100_000, "seed {seed}: {} solid triangles", collision.len());
+fn playable(recipe: Recipe) -> grapnel_sim::World {
+    let World { collision, sites, .. } = solids(recipe);
+    assert!(
+        collision.len() < recipe.scaled(100_000) as usize,
+        "{recipe}: {} solid triangles",
+        collision.len()
+    );
     grapnel_sim::World::open(grapnel_sim::world::encode(&collision, &sites).unwrap()).unwrap()
 }
 
 #[test]
 fn every_seed_has_the_planned_houses_landmarks_trees_and_giants() {
     for seed in (0..24).chain([u64::MAX]) {
-        let town = Town::new(seed);
+        let town = Town::new(seed.into());
         let houses: Vec<_> = town.rows.iter().flat_map(|row| &row.houses).collect();
         assert!((5200..=5600).contains(&houses.len()), "seed {seed}: {} houses", houses.len());
         assert!(houses.iter().all(|house| (2..=4).contains(&house.storeys)));
@@ -45,8 +49,25 @@ fn every_seed_has_the_planned_houses_landmarks_trees_and_giants() {
 }
 
 #[test]
+fn a_larger_town_has_the_houses_asked_for_at_nearly_their_usual_width() {
+    let houses = |recipe| Town::new(recipe).rows.into_iter().flat_map(|row| row.houses).collect::<Vec<_>>();
+    let width = |houses: &[house::House]| {
+        houses.iter().map(|house| house.outline[0].distance(house.outline[1])).sum::<f32>()
+            / houses.len() as f32
+    };
+    let usual = width(&houses(1.into()));
+    for asked in [6000, 6100, 10_000, 25_000, 54_000] {
+        let houses = houses(Recipe::new(7, asked).unwrap());
+        assert!(houses.len().abs_diff(asked as usize) <= 1, "{} for {asked}", houses.len());
+        assert!((0.88..1.15).contains(&(width(&houses) / usual)), "{asked} are {} m wide", width(&houses));
+    }
+    let refusal = Recipe::new(7, 54_001).unwrap_err();
+    assert_eq!(refusal.to_string(), "a town has from 5400 to 54000 houses, not 54001");
+}
+
+#[test]
 fn the_wall_gates_canal_bridges_and_spires_measure_as_planned() {
-    let world = playable(1);
+    let world = playable(1.into());
     let height = |point| 200.0 - world.ray(lift(point, 200.0), Vec3::NEG_Y, 300.0).unwrap().distance;
     for eighth in (0..8).map(|index| index as f32 * std::f32::consts::FRAC_PI_4) {
         assert!((height(polar(599.0, eighth + 0.3)) - 50.0).abs() < 0.1);
@@ -66,8 +87,8 @@ fn the_wall_gates_canal_bridges_and_spires_measure_as_planned() {
 #[test]
 fn there_is_ground_everywhere_and_room_at_every_site() {
     let mut crowded = Vec::new();
-    for seed in 1..=4 {
-        let world = playable(seed);
+    for (seed, houses) in [(1, 5400), (2, 5400), (3, 5400), (4, 6200), (5, 14_000)] {
+        let world = playable(Recipe::new(seed, houses).unwrap());
         let sites = world.sites();
         for index in 0..4000 {
             let point = polar(sites.radius * (index as f32 / 4000.0).sqrt(), index as f32 * 2.4);

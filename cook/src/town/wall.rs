@@ -1,9 +1,10 @@
-//! The town wall: 64 straight sides with a walk on top, round towers and four gates.
+//! The town wall: straight sides with a walk on top, round towers and four gates.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
+use super::girth::Girth;
 use super::landmarks::{Crown, battlements, round_tower};
 use super::mesh::{Frame, Mesh, Role, lift, polar};
 use super::paint::{self, ASHLAR, CLAY_ROOF, Paint, SLATE_ROOF, rgb};
@@ -11,7 +12,7 @@ use super::plan::{WALL, WALL_HEIGHT};
 use super::random::noise;
 use super::shapes::{Seam, part, upright};
 
-const SIDES: usize = 64;
+const USUAL_SIDES: usize = 64;
 const MASONRY: Paint = ASHLAR.tinted(0xdcccb4);
 /// Where the wall starts to lean out under its parapets.
 const CORBEL: f32 = 45.5;
@@ -20,16 +21,43 @@ const GATE_HALF_WIDTH: f32 = 8.0;
 /// The height at which a gate's arch springs.
 const GATE_SPRING: f32 = 19.0;
 
-/// The middle of side `index` on the ground, facing out.
-pub fn side_frame(index: usize) -> Frame {
-    let outward = polar(1.0, TAU * part(index, SIDES));
-    Frame::facing(outward * WALL.start.midpoint(WALL.end), outward)
+/// One straight piece of the wall.
+#[derive(Clone, Copy)]
+pub struct Side {
+    pub girth: Girth,
+    pub index: usize,
 }
 
-/// The left and right ends of a side, seen from outside, `out` metres from its centre line.
-fn ends(index: usize, out: f32) -> [Vec2; 2] {
-    let radius = (WALL.start.midpoint(WALL.end) + out) / libm::cosf(PI / SIDES as f32);
-    [index + 1, index].map(|corner| polar(radius, TAU * (part(corner % SIDES, SIDES) - 0.5 / SIDES as f32)))
+impl Side {
+    /// From the square to its centre line.
+    fn radius(self) -> f32 {
+        self.girth.out(WALL.start.midpoint(WALL.end))
+    }
+
+    /// Its middle on the ground, facing out.
+    pub fn frame(self) -> Frame {
+        let outward = polar(1.0, TAU * part(self.index, self.girth.sides()));
+        Frame::facing(outward * self.radius(), outward)
+    }
+
+    /// Its left and right ends, seen from outside, `out` metres from its centre line.
+    fn ends(self, out: f32) -> [Vec2; 2] {
+        let sides = self.girth.sides();
+        let radius = (self.radius() + out) / libm::cosf(PI / sides as f32);
+        [self.index + 1, self.index]
+            .map(|corner| polar(radius, TAU * (part(corner % sides, sides) - 0.5 / sides as f32)))
+    }
+
+    /// Its length over that of a side of the usual wall.
+    fn stretch(self) -> f32 {
+        self.radius() / WALL.start.midpoint(WALL.end) * part(USUAL_SIDES, self.girth.sides())
+    }
+
+    /// How many sides away the nearest gate is.
+    fn steps_to_gate(self) -> usize {
+        let quarter = self.girth.sides() / 4;
+        (self.index % quarter).min(quarter - self.index % quarter)
+    }
 }
 
 /// Damp and moss at the foot, and long stains from the top.
@@ -39,21 +67,21 @@ fn stains(point: Vec3) -> Vec3 {
     Vec3::ONE.lerp(rgb(0xa8b094), damp) * (1.0 - 0.16 * streak * point.y / WALL_HEIGHT)
 }
 
-pub fn draw(mesh: &mut Mesh) {
-    for index in 0..SIDES {
-        let frame = side_frame(index);
-        let is_gate = index % (SIDES / 4) == 0;
+pub fn draw(mesh: &mut Mesh, girth: Girth) {
+    for side in (0..girth.sides()).map(|index| Side { girth, index }) {
+        let frame = side.frame();
+        let is_gate = side.steps_to_gate() == 0;
         mesh.object(frame.origin + Vec2::ONE, |mesh| {
-            top(mesh, index);
+            top(mesh, side);
             if is_gate {
-                gate(mesh, index);
+                gate(mesh, side);
             } else {
-                faces(mesh, index);
+                faces(mesh, side);
             }
         });
-        let towers: &[f32] = match index % 16 {
+        let towers: &[f32] = match side.steps_to_gate() {
             0 => &[-18.5, 18.5],
-            4 | 8 | 12 => &[0.0],
+            steps if steps.is_multiple_of(4) => &[0.0],
             _ => &[],
         };
         for &x in towers {
@@ -67,7 +95,7 @@ pub fn draw(mesh: &mut Mesh) {
 }
 
 /// The corbels, parapets and walk: one section drawn along the side.
-fn top(mesh: &mut Mesh, index: usize) {
+fn top(mesh: &mut Mesh, side: Side) {
     let full = [
         (5.0, CORBEL),
         (6.3, CORBEL + 2.2),
@@ -83,7 +111,7 @@ fn top(mesh: &mut Mesh, index: usize) {
     let plain = [(5.0, CORBEL), (6.3, PARAPET), (-5.9, PARAPET - 0.5), (-5.0, CORBEL)];
     let section: &[_] = if mesh.is_distant() { &plain } else { &full };
     for pair in section.windows(2) {
-        let ([a, b], [d, c]) = (ends(index, pair[0].0), ends(index, pair[1].0));
+        let ([a, b], [d, c]) = (side.ends(pair[0].0), side.ends(pair[1].0));
         let quad = [lift(a, pair[0].1), lift(b, pair[0].1), lift(c, pair[1].1), lift(d, pair[1].1)];
         let is_walk = pair[0].1 == WALL_HEIGHT && pair[1].1 == WALL_HEIGHT;
         if is_walk && mesh.is_near() {
@@ -95,21 +123,21 @@ fn top(mesh: &mut Mesh, index: usize) {
             mesh.slab(quad, MASONRY.scaled(0.8));
         }
     }
-    let [left, right] = ends(index, 6.3);
+    let [left, right] = side.ends(6.3);
     battlements(mesh, left, right, PARAPET, MASONRY.scaled(0.8));
 }
 
 /// The plain faces of a side, with buttresses inside and out.
-fn faces(mesh: &mut Mesh, index: usize) {
-    let ([a, b], [d, c]) = (ends(index, 5.0), ends(index, -5.0));
+fn faces(mesh: &mut Mesh, side: Side) {
+    let ([a, b], [d, c]) = (side.ends(5.0), side.ends(-5.0));
     mesh.shaded_slab(upright(a, b, 0.0..CORBEL), MASONRY, stains);
     mesh.shaded_slab(upright(c, d, 0.0..CORBEL), MASONRY, stains);
     if mesh.level == Some(crate::ir::Level::Horizon) {
         return;
     }
-    for frame in [side_frame(index), side_frame(index).turned().turned()] {
+    for frame in [side.frame(), side.frame().turned().turned()] {
         if !mesh.is_distant() {
-            mesh.with(Role::Trim, |mesh| dressing(mesh, frame, index));
+            mesh.with(Role::Trim, |mesh| dressing(mesh, frame, side));
         }
         for x in [-14.7, 14.7] {
             let [foot, head] = [(4.5, 0.0), (0.6, CORBEL)].map(|(depth, y)| {
@@ -129,12 +157,12 @@ fn faces(mesh: &mut Mesh, index: usize) {
 }
 
 /// Both faces with an arch through them, and banners beside it.
-fn gate(mesh: &mut Mesh, index: usize) {
+fn gate(mesh: &mut Mesh, side: Side) {
     let pieces = mesh.by_level([10, 6, 6, 4]);
     let arch: Vec<_> = (0..=pieces).map(|i| polar(GATE_HALF_WIDTH, PI * (1.0 - part(i, pieces)))).collect();
     let crown = GATE_SPRING + 11.4;
-    let outside = side_frame(index);
-    let ([a, b], [d, c]) = (ends(index, 5.0), ends(index, -5.0));
+    let outside = side.frame();
+    let ([a, b], [d, c]) = (side.ends(5.0), side.ends(-5.0));
     for (frame, left, right) in [(outside, a, b), (outside.turned().turned(), c, d)] {
         let [near_left, near_right] = [-GATE_HALF_WIDTH, GATE_HALF_WIDTH].map(|x| frame.at(x, 5.0));
         mesh.shaded_slab(upright(left, near_left, 0.0..CORBEL), MASONRY, stains);
@@ -162,14 +190,14 @@ fn gate(mesh: &mut Mesh, index: usize) {
 }
 
 /// A string course across one face, and a banner above it on every third side.
-fn dressing(mesh: &mut Mesh, frame: Frame, index: usize) {
+fn dressing(mesh: &mut Mesh, frame: Frame, side: Side) {
     let section = [(4.9, 21.0), (5.9, 22.2), (4.9, 23.2)];
     for (pair, shade) in section.windows(2).zip([0.7, 1.1]) {
         let quad = [(-29.6, 0), (29.6, 0), (29.6, 1), (-29.6, 1)]
-            .map(|(x, end)| frame.point(x, pair[end].1, pair[end].0));
+            .map(|(x, end)| frame.point(x * side.stretch(), pair[end].1, pair[end].0));
         mesh.slab(quad, MASONRY.shaded(shade));
     }
-    if index % 3 == 1 {
+    if side.index % 3 == 1 {
         mesh.picture(
             upright(frame.at(-3.0, 5.7), frame.at(3.0, 5.7), 28.0..CORBEL + 1.0),
             paint::BANNER,

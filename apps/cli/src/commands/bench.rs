@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3600))]
     every: u32,
     /// Draw this capture's last frame again and again, in place of the route
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "seed", "visibility", "FrameArgs"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "seed", "houses", "visibility", "FrameArgs"])]
     capture: Option<PathBuf>,
     #[command(flatten)]
     world: WorldArgs,
@@ -87,7 +87,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         let (town, Args { frames, every, .. }) = (&args.world.town, &args);
         let world = match &args.world.pack {
             Some(path) => path.display().to_string(),
-            None => format!("Profile {}, seed {}", town.profile, town.seed),
+            None => format!("Profile {}, seed {}, {} houses", town.profile, town.seed, town.houses),
         };
         let workload =
             format!("{world}: {frames} frames, at every {every} ticks after tick {}", args.start.tick);

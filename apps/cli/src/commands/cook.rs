@@ -50,7 +50,7 @@ impl ImportArgs {
 #[derive(clap::Args)]
 pub struct Args {
     /// The .glb, .gltf or .bsp file [default: the town]
-    #[arg(conflicts_with = "seed")]
+    #[arg(conflicts_with_all = ["seed", "houses"])]
     source: Option<PathBuf>,
     /// The pack to write; its receipt goes beside it, with .json added
     #[arg(long, value_name = "FILE")]
@@ -72,13 +72,20 @@ pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
             ensure!(!same, "{}: the pack would replace its source", args.out.display());
             args.import.cook(source, &profile)?
         }
-        None => with_progress(&profile, |watcher| cook_town(&profile, args.town.seed, watcher))?,
+        None => {
+            let recipe = args.town.recipe()?;
+            with_progress(&profile, |watcher| cook_town(&profile, recipe, watcher))?
+        }
     };
     let (receipt_path, json) =
         (args.out.with_added_extension("json"), serde_json::to_string_pretty(&receipt)? + "\n");
     files::write(&args.out, pack.bytes())?;
     files::write(&receipt_path, json.as_bytes())?;
     let [used, limit] = [receipt.bytes["total"], receipt.bytes["limit"]].map(|bytes| bytes as f64 / 1e6);
+    if pack.bytes().len() > profile.limits.pack_bytes as usize && !profile.screen.follows_window {
+        let most = f64::from(profile.limits.pack_bytes) / 1e6;
+        eprintln!("warning: {} holds {most} MB, so this town is only for a computer", profile.name);
+    }
     let seconds: f64 = receipt.passes.iter().map(|pass| pass.seconds).sum();
     let (out, source, name) = (args.out.display(), &receipt.source, &profile.name);
     let summary = format!(

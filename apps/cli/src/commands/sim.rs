@@ -27,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     town: TownArgs,
     /// A pack from `grapnel cook`, in place of a town
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["profile", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["profile", "seed", "houses"])]
     pack: Option<PathBuf>,
     /// Record the sound, at the profile's rate; an hour at most
     #[arg(long, value_name = "FILE")]
@@ -90,7 +90,7 @@ impl Args {
     /// The collision world and the sound rate. A town is grown without being drawn or lit, so this is quick.
     fn source(&self) -> Result<(Vec<u8>, u32)> {
         let Some(path) = &self.pack else {
-            let (profile, solids) = (Profile::named(&self.town.profile)?, town::solids(self.town.seed));
+            let (profile, solids) = (Profile::named(&self.town.profile)?, town::solids(self.town.recipe()?));
             return Ok((world::encode(&solids.collision, &solids.sites)?, profile.game.sound_rate));
         };
         let pack = read_pack(path)?;

@@ -29,7 +29,8 @@ const FRAMES: [(&str, &str, Option<&str>); 5] = [
 /// The frames for a profile's name or file. The town is cooked, or found in the cache, when one first runs.
 pub fn cases(profile: &str) -> Result<[Case; FRAMES.len()]> {
     let name = Profile::named(profile)?.name;
-    let town = TownArgs { profile: profile.into(), seed: SEED };
+    let town =
+        TownArgs { profile: profile.into(), seed: SEED, houses: grapnel_cook::town::Recipe::USUAL_HOUSES };
     let world = Rc::new((WorldArgs { town, pack: None, visibility: Default::default() }, OnceCell::new()));
     Ok(FRAMES.map(|(frame, about, view)| {
         let world = world.clone();
