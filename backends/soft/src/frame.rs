@@ -38,6 +38,8 @@ pub struct Look {
     pub material: Material,
     pub haze: Option<Haze>,
     pub perspective: bool,
+    /// [`Style::affine`], where it changes anything.
+    pub affine: Option<f32>,
     /// What the mip bias multiplies a squared footprint by.
     pub squared_bias: f32,
 }
@@ -54,6 +56,8 @@ pub struct Batch {
     /// The metres of depth at nearness 1 and 0.
     pub near_far: [f32; 2],
     pub scissor: Rect,
+    /// [`Style::snap`], and the pixels from the viewport's top left to its centre.
+    pub grid: Option<(f32, [f32; 2])>,
     pub multisample: bool,
     /// Its place in [`Plan::looks`].
     pub look: u32,
@@ -92,6 +96,7 @@ pub struct Call {
 struct Rig {
     mesh: MeshId,
     light: Light,
+    style: Style,
     bones: Span<Affine3>,
     /// Its part of [`Plan::posed`].
     packs: Range<usize>,
@@ -125,15 +130,16 @@ impl Plan {
         self.rigs.clear();
         self.triangles = 0;
         let steps = ((1u32 << precision.depth_bits.min(MOST_DEPTH_BITS)) - 1) as f32;
-        for (view, draws) in pass.views() {
+        for (view, draws) in pass.styled_views() {
             let camera = Camera::new(view, view.viewport, pass.target.multisample, steps);
-            draws.for_each(|draw| self.push(list, resources, &camera, draw));
+            draws.for_each(|(style, draw)| self.push(list, resources, &camera, style, draw));
         }
         self.world_triangles = self.triangles;
         let overlay = View::overlay(pass.target.size);
         for &Quads { material, scissor, geometry } in pass.quads() {
             let camera = Camera::new(&overlay, scissor, false, 0.0);
-            self.push(list, resources, &camera, &Draw { material, shape: Shape::Geometry(geometry) });
+            let draw = Draw { material, shape: Shape::Geometry(geometry) };
+            self.push(list, resources, &camera, &Style::PLAIN, &draw);
         }
         stats.draws += self.calls.len() as u32;
         stats.triangles = stats.triangles.saturating_add(self.triangles as u32);
@@ -160,12 +166,23 @@ impl Plan {
         self.rigs.last().map_or(0, |rig| rig.packs.end)
     }
 
-    fn push(&mut self, list: &CommandList, resources: &Resources, camera: &Camera, draw: &Draw) {
-        let view = camera.view;
+    fn push(
+        &mut self,
+        list: &CommandList,
+        resources: &Resources,
+        camera: &Camera,
+        style: &Style,
+        draw: &Draw,
+    ) {
+        let (view, mut material) = (camera.view, draw.material);
+        if style.ramp && matches!(draw.shape, Shape::Skinned { .. }) {
+            material.uv_offset = Vec2::ZERO;
+        }
         let look = Look {
-            material: draw.material,
+            material,
             haze: view.haze_for(&draw.material),
             perspective: view.lens.perspective,
+            affine: style.affine.filter(|_| view.lens.perspective),
             squared_bias: libm::exp2f(2.0 * draw.material.mip_bias),
         };
         if self.looks.last() != Some(&look) {
@@ -181,7 +198,8 @@ impl Plan {
             Shape::Skinned { mesh, light, bones } => {
                 let (packed, first) = (&resources.meshes[mesh], self.posed_packs());
                 self.call(packed.source.whole().range());
-                self.rigs.push(Rig { mesh, light, bones, packs: first..first + packed.vertices.len() });
+                let packs = first..first + packed.vertices.len();
+                self.rigs.push(Rig { mesh, light, style: *style, bones, packs });
                 Source::Skinned(mesh, first)
             }
             Shape::Geometry(geometry) => {
@@ -198,6 +216,7 @@ impl Plan {
             buffer: [slice[1] - slice[0], 1.0 - slice[1]].map(|share| share * camera.depth_steps),
             near_far: [near, far],
             scissor: camera.scissor,
+            grid: (style.snap > 0).then(|| (style.snap.into(), (viewport.size().to_vec2() / 2.0).into())),
             multisample: camera.multisample,
             look: self.looks.len() as u32 - 1,
         });
@@ -219,7 +238,7 @@ impl Plan {
                 let (start, end) = (rig.packs.start.max(own.start), rig.packs.end.min(own.end));
                 let posed = &mut posed[start - own.start..end - own.start];
                 let mesh = &resources.meshes[rig.mesh];
-                pose(level, mesh, start - rig.packs.start, &list[rig.bones], &rig.light, posed);
+                pose(level, mesh, start - rig.packs.start, &list[rig.bones], &rig.light, &rig.style, posed);
             }
         });
     }

@@ -20,10 +20,11 @@
 //! - `geometry` transforms, culls and sets up 16 triangles at a time, and lists them by bands of rows.
 //! - `tile` draws 32 × 32 pixels in the cache. It settles depth first, then packs the fragments that are
 //!   still visible into full vectors, whichever triangles they belong to, and shades those.
-//! - `post` runs the HAL's lists of taps a row at a time.
+//! - `post` runs the HAL's lists of taps a row at a time, and `canvas` enlarges a small picture.
 //!
 //! [`triangle`] is a separate, scalar rasteriser with the same rules, for models of other GPUs.
 
+mod canvas;
 mod crew;
 mod frame;
 mod geometry;
@@ -66,6 +67,7 @@ pub struct Soft {
     bins: Bins,
     tiles: Tiles,
     filters: Filters,
+    canvas: Image,
     screens: [Image; Screen::ALL.len()],
 }
 
@@ -94,6 +96,7 @@ impl Soft {
             bins: Bins::default(),
             tiles: Tiles::default(),
             filters: Filters::default(),
+            canvas: Image::default(),
             screens: Default::default(),
         }
     }
@@ -125,11 +128,17 @@ impl Soft {
 
         let screen = &mut self.screens[pass.target.screen as usize];
         screen.reshape(pass.target.size);
-        let Some(post) = pass.post else {
+        let fragments;
+        if let Some(post) = pass.post {
+            fragments = tiles.draw(&frame, Some(world), &[], filters.input(pass.target.size), crew);
+            filters.apply(post, precision.color, screen, level, crew);
+        } else if let Some(canvas) = pass.canvas {
+            self.canvas.reshape(canvas.size);
+            fragments = tiles.draw(&frame, Some(world), &[], Surface::of(&mut self.canvas), crew);
+            canvas::enlarge(canvas, &self.canvas, precision.color, screen, crew);
+        } else {
             return Ok(tiles.draw(&frame, Some(world), overlay, Surface::of(screen), crew));
-        };
-        let fragments = tiles.draw(&frame, Some(world), &[], filters.input(pass.target.size), crew);
-        filters.apply(post, precision.color, screen, level, crew);
+        }
         Ok(fragments + tiles.draw(&frame, None, overlay, Surface::of(screen), crew))
     }
 }

@@ -8,10 +8,11 @@ mod meshes;
 mod optional;
 mod random;
 mod space;
+mod styles;
 mod surfaces;
 mod textures;
 
-use self::kit::Canvas;
+use self::kit::Easel;
 use crate::{Case, Tolerance};
 
 type Fill = fn(&mut Group);
@@ -37,6 +38,8 @@ const GROUPS: &[(&str, Fill)] = &[
     ("multisample", optional::multisample),
     ("screen", optional::screens),
     ("post", optional::post),
+    ("style", styles::styles),
+    ("canvas", styles::canvas),
     ("mixed", random::mixed),
 ];
 
@@ -56,18 +59,26 @@ struct Group {
 }
 
 impl Group {
-    fn add(&mut self, name: &str, about: &str, draw: impl Fn(&mut Canvas) + 'static) -> &mut Case {
+    fn add(&mut self, name: &str, about: &str, draw: impl Fn(&mut Easel) + 'static) -> &mut Case {
         let name = format!("{}/{name}", self.name);
-        self.cases.push_mut(Case::new(name, about, move |device| Canvas::paint(device, &draw)))
+        self.cases.push_mut(Case::new(name, about, move |device| Easel::paint(device, &draw)))
     }
 
     /// Adds a case in which every edge lies between pixels.
-    fn aligned(&mut self, name: &str, about: &str, draw: impl Fn(&mut Canvas) + 'static) -> &mut Case {
+    fn aligned(&mut self, name: &str, about: &str, draw: impl Fn(&mut Easel) + 'static) -> &mut Case {
         let case = self.add(name, about, draw);
         let reason = "Stricter than the default: every edge lies between pixels, so none may move.";
         case.judge_by(Tolerance { reach: 0, ..Tolerance::DEFAULT }, reason);
         case
     }
+}
+
+/// Judges a case that is drawn on a canvas at this scale.
+fn enlarged(case: &mut Case, scale: u32) {
+    let Tolerance { reach, blob, block, .. } = Tolerance::DEFAULT;
+    let (reach, blob, block) = (reach * scale, blob * scale * scale, block * scale);
+    let reason = "The default, counted in the canvas's pixels.";
+    case.judge_by(Tolerance { reach, blob, block, ..Tolerance::DEFAULT }, reason);
 }
 
 /// `Bc1Morton` as `bc1-morton`.

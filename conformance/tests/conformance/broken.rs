@@ -27,6 +27,14 @@ fn each_light(list: &mut CommandList, change: fn(&mut Light)) -> Result<()> {
     })
 }
 
+fn each_style(list: &mut CommandList, change: fn(&mut Style)) -> Result<()> {
+    each_command(list, |command| {
+        if let Command::Style(style) = command {
+            change(style);
+        }
+    })
+}
+
 fn each_vertex(list: &mut CommandList, change: fn(&mut FrameVertex)) -> Result<()> {
     list.vertices.iter_mut().for_each(change);
     Ok(())
@@ -106,6 +114,14 @@ const BROKEN: &[(&str, &str, Fault)] = &[
     ("sun upside down", "post/shafts", Fault::Post(|p| p.shafts.iter_mut().for_each(|s| s.sun.y = 1.0 - s.sun.y))),
     ("grade ignored", "post/all", Fault::Post(|p| p.grade = None)),
     ("speed blur ignored", "post/speed-blur", Fault::Post(|p| p.speed_blur = 0.0)),
+    ("snap ignored", "style/snap-cells", Fault::List(|l| each_style(l, |s| s.snap = 0))),
+    ("snap to one pixel ignored", "style/snap-one-pixel", Fault::List(|l| each_style(l, |s| s.snap = 0))),
+    ("affine ignored", "style/affine-geometry", Fault::List(|l| each_style(l, |s| s.affine = None))),
+    ("affine at every depth", "style/affine-near", Fault::List(|l| each_style(l, |s| s.affine = Some(0.01)))),
+    ("swell ignored", "style/hull", Fault::List(|l| each_style(l, |s| s.swell = 0.0))),
+    ("shells all at one height", "style/shells", Fault::List(|l| each_style(l, |s| s.swell = s.swell.min(4.0)))),
+    ("ramp ignored", "style/ramp", Fault::List(|l| each_style(l, |s| s.ramp = false))),
+    ("no dither", "canvas/dither", Fault::List(|l| each_command(l, |c| if let Command::Canvas(c) = c { c.dither = false }))),
 ];
 
 #[test]

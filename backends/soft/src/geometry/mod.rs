@@ -61,6 +61,8 @@ pub struct Cut {
     pub surface: [FrameVertex; 3],
     /// The share of clear air, for [`HazeSampling::PerVertex`](grapnel_hal::HazeSampling::PerVertex).
     pub clear_air: [f32; 3],
+    /// [`Style::affine_weight`](grapnel_hal::Style::affine_weight), interpolated.
+    pub weights: [f32; 3],
 }
 
 /// What became of a run of the frame's triangles, in their order.

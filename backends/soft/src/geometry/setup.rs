@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
-use grapnel_hal::{Blend, Color, Cull, FrameVertex};
+use grapnel_hal::{Blend, Color, Cull, FrameVertex, Style};
 
 use super::{Chunk, Cut, Triangle};
 use crate::frame::{Batch, Frame, Look, Triangles, Vertices};
@@ -112,10 +112,19 @@ impl<'a> Setup<'a> {
     #[inline(always)]
     fn pack<S: Simd>(&self, simd: S, pack: usize, lanes: u64, words: &mut Words, chunk: &mut Chunk) {
         let positions = self.positions(simd, pack);
-        let corners: Corners<S> = each!(corner in 3 => each!(row in 4 => {
+        let mut corners: Corners<S> = each!(corner in 3 => each!(row in 4 => {
             let [x, y, z, offset] = self.batch.rows[row];
             dot([x, y, z], positions[corner]) + offset
         }));
+        if let Some((side, half)) = self.batch.grid {
+            for corner in &mut corners {
+                let w = corner[3];
+                for (at, half) in corner.iter_mut().zip(half) {
+                    let snapped = ((*at / w + half) / side + 0.5).floor() * side - half;
+                    *at = w.simd_ge(Style::LEAST_SNAPPED_W).select(snapped * w, *at);
+                }
+            }
+        }
         let [a, b, c] = each!(corner in 3 => {
             let [x, y, nearness, w] = corners[corner];
             nearness.simd_ge(0.0) & nearness.simd_le(w) & x.abs().max(y.abs()).simd_le(w * self.guard_band)
@@ -256,7 +265,8 @@ impl<'a> Setup<'a> {
             let (FrameVertex { uv, color, .. }, rows) = (surface[corner], &corners[corner]);
             let [r, g, b, a] = color.to_vec4().to_array();
             let position = Vec4::from(rows.each_ref().map(|row| row[lane]));
-            ClipVertex { position, attributes: [uv.x, uv.y, r, g, b, a, self.clear_air(position)] }
+            let q = Style { affine: self.look.affine, ..Style::PLAIN }.affine_weight(position.w);
+            ClipVertex { position, attributes: [uv.x * q, uv.y * q, r, g, b, a, self.clear_air(position), q] }
         });
         // Near, far, left, right, bottom and top, in the space of `Batch::rows`.
         let band = self.guard_band;
@@ -275,11 +285,12 @@ impl<'a> Setup<'a> {
             }
             chunk.cut.push(Cut {
                 surface: part.map(|ClipVertex { attributes, .. }| FrameVertex {
-                    uv: Vec2::from_slice(&attributes),
+                    uv: Vec2::from_slice(&attributes) / attributes[7],
                     color: Color::from_vec4(Vec4::from_slice(&attributes[2..])),
                     ..FrameVertex::default()
                 }),
                 clear_air: part.map(|corner| corner.attributes[6]),
+                weights: part.map(|corner| corner.attributes[7]),
             });
         }
         let (lanes, mut words) = ((1 << (chunk.cut.len() - first)) - 1, Words::default());

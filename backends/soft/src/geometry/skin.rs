@@ -1,7 +1,7 @@
 //! Moves and lights skinned vertices.
 
 use glam::Affine3;
-use grapnel_hal::{FrameVertex, Light};
+use grapnel_hal::{FrameVertex, Light, Style};
 
 use crate::lanes::*;
 use crate::mesh::{PackedMesh, VertexPack};
@@ -14,10 +14,11 @@ pub fn pose(
     first: usize,
     bones: &[Affine3],
     light: &Light,
+    style: &Style,
     posed: &mut [[FrameVertex; LANES]],
 ) {
     dispatch!(level, simd => for (pack, posed) in mesh.vertices[first..].iter().zip(posed) {
-        pose_pack(simd, mesh, pack, bones, light, posed);
+        pose_pack(simd, mesh, pack, bones, light, style, posed);
     });
 }
 
@@ -28,6 +29,7 @@ fn pose_pack<S: Simd>(
     vertices: &VertexPack,
     bones: &[Affine3],
     light: &Light,
+    style: &Style,
     posed: &mut [FrameVertex; LANES],
 ) {
     // Neighbours share bones, so it is cheaper to visit the few that move any lane than to gather two a lane.
@@ -37,13 +39,19 @@ fn pose_pack<S: Simd>(
             *sum += influence.weights.floats(simd) * term;
         }
     }
+    let mut own =
+        each!(kind in 2 => each!(i in 3 => [&vertices.position, &vertices.normal][kind][i].floats(simd)));
+    if style.swell != 0.0 {
+        own[0] = each!(i in 3 => own[0][i] + own[1][i] * (style.swell * mesh.source.position_scale));
+    }
     let [position, normal] = each!(kind in 2 => {
-        let [x, y, z] = each!(i in 3 => [&vertices.position, &vertices.normal][kind][i].floats(simd));
+        let [x, y, z] = own[kind];
         each!(i in 3 => matrix[i] * x + matrix[3 + i] * y + matrix[6 + i] * z)
     });
     let length = (normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]).sqrt();
     let per_length = 1.0 / length.max(1e-20);
-    let facing = each!(i in 2 => (dot(light.beams[i].direction.into(), normal) * per_length).max(0.0));
+    let cosines = each!(i in 2 => dot(light.beams[i].direction.into(), normal) * per_length);
+    let facing = each!(i in 2 => cosines[i].max(0.0));
     let color = vertices.color.ints(simd);
     let lit = each!(i in 3 => {
         let light = facing[0] * light.beams[0].color[i] + facing[1] * light.beams[1].color[i] + light.ambient[i];
@@ -51,7 +59,14 @@ fn pose_pack<S: Simd>(
     });
     let color = Stored::of(pack(lit, color & OPAQUE));
     let [x, y, z] = each!(i in 3 => Stored::of(position[i] + matrix[9 + i]));
-    let fields = [&vertices.uv[0], &vertices.uv[1], &color, &x, &y, &z];
+    let ramp;
+    let [u, v] = if style.ramp {
+        ramp = each!(i in 2 => Stored::of(cosines[i] * 0.5 + 0.5));
+        &ramp
+    } else {
+        &vertices.uv
+    };
+    let fields = [u, v, &color, &x, &y, &z];
     for (lane, vertex) in posed.iter_mut().enumerate() {
         *vertex = bytemuck::cast(fields.map(|field| field.0[lane]));
     }

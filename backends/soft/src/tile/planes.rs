@@ -20,6 +20,8 @@ pub enum Attribute {
     Alpha,
     /// Depth in metres, or the share of clear air, as [`HazeSampling`] has it.
     Haze,
+    /// What U and V are divided by under affine mapping, in place of `InverseW`.
+    Weight,
 }
 
 impl Attribute {
@@ -38,7 +40,7 @@ unsafe impl Zeroable for Table {}
 
 /// For each attribute: its value at the centre of the tile's first pixel, and its growth across and down.
 #[derive(Zeroable)]
-pub struct Planes([[Table; 3]; 8]);
+pub struct Planes([[Table; 3]; 9]);
 
 /// The corners of 16 triangles, a word at a time.
 #[derive(Default)]
@@ -47,9 +49,10 @@ struct Corners {
     distance: [Stored; 3],
     uv: [[Stored; 3]; 2],
     color: [Stored; 3],
-    /// The lanes that clipping made, and their own share of clear air.
+    /// The lanes that clipping made, and their own shares of clear air and weights.
     cut: u64,
     clear_air: [Stored; 3],
+    weights: [Stored; 3],
 }
 
 impl Planes {
@@ -76,8 +79,9 @@ impl Planes {
                     true => {
                         let cut = &job.chunks[place as usize >> 16].cut[triangle.source as usize];
                         corners.cut |= 1 << lane;
-                        for (lanes, share) in corners.clear_air.iter_mut().zip(cut.clear_air) {
-                            lanes.0[lane] = share.to_bits() as i32;
+                        for corner in 0..3 {
+                            corners.clear_air[corner].0[lane] = cut.clear_air[corner].to_bits() as i32;
+                            corners.weights[corner].0[lane] = cut.weights[corner].to_bits() as i32;
                         }
                         cut.surface
                     }
@@ -108,10 +112,18 @@ impl Planes {
         let inverse_w = if look.perspective { distance } else { ones };
         fit.put(Attribute::InverseW, ones, inverse_w);
         if material.texture.is_some() {
+            let mut weights = inverse_w;
+            if let Some(depth) = look.affine {
+                let cut = Mask::from_bitmask(simd, corners.cut);
+                weights = each!(i in 3 => {
+                    cut.select(corners.weights[i].floats(simd) * inverse_w[i], (inverse_w[i] * depth).max(1.0))
+                });
+                fit.put(Attribute::Weight, ones, weights);
+            }
             for (axis, attribute) in Attribute::UV.into_iter().enumerate() {
                 let values =
                     each!(corner in 3 => corners.uv[axis][corner].floats(simd) + material.uv_offset[axis]);
-                fit.put(attribute, values, inverse_w);
+                fit.put(attribute, values, weights);
             }
         }
         let channels = if material.blend == Blend::Opaque { 3 } else { 4 };

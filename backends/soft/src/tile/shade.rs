@@ -150,11 +150,15 @@ impl Shader<'_> {
 
     #[inline(always)]
     fn measure<S: Simd>(&self, at: &Fragments<S>, progress: &mut Progress) {
-        let inverse_w = self.planes.read(Attribute::InverseW, &at.triangles);
+        let mut inverse_w = self.planes.read(Attribute::InverseW, &at.triangles);
         // With several samples a pixel's centre may lie outside its triangle, even beyond the horizon.
-        let w = 1.0 / at.on(inverse_w).max(1e-7);
+        let mut w = 1.0 / at.on(inverse_w).max(1e-7);
         progress.w = Stored::of(w);
         let Some(texture) = self.texture else { return };
+        if self.look.affine.is_some() {
+            inverse_w = self.planes.read(Attribute::Weight, &at.triangles);
+            w = 1.0 / at.on(inverse_w).max(1e-7);
+        }
         let planes = each!(axis in 2 => self.planes.read(Attribute::UV[axis], &at.triangles));
         progress.uv = each!(axis in 2 => Stored::of(at.on(planes[axis]) * w));
         if texture.last_level > 0 {

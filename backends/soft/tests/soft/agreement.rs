@@ -22,12 +22,13 @@ fn seeded(seed: u64) -> Capabilities {
 
 #[test]
 fn frames_match_the_plain_renderer() {
-    for seed in 0..48 {
+    for seed in 0..72 {
+        let scene = if seed < 48 { scenes::frame } else { scenes::styled_frame };
         let capabilities = seeded(seed);
-        let (fast, stats) = draw(Soft::like(&capabilities), scenes::frame, seed);
-        let (plain, expected) = draw(Plain::new(capabilities.clone()), scenes::frame, seed);
+        let (fast, stats) = draw(Soft::like(&capabilities), scene, seed);
+        let (plain, expected) = draw(Plain::new(capabilities.clone()), scene, seed);
         // Each blended layer may round the other way, and a last bit can tip an edge, a texel or a level.
-        let step = if capabilities.precision.color == ColorDepth::Rgb8 { 3 } else { 9 };
+        let step = if capabilities.precision.color == ColorDepth::Rgb8 && seed < 48 { 3 } else { 9 };
         let pairs = || fast.pixels().iter().zip(plain.pixels());
         let apart = pairs().filter(|&(&a, &b)| distance(a, b) > step).count();
         let bias: f32 = pairs().map(|(a, b)| (a.to_vec3() - b.to_vec3()).element_sum() * 85.0).sum();
@@ -42,9 +43,8 @@ fn frames_match_the_plain_renderer() {
 
 #[test]
 fn bits_depend_on_neither_threads_nor_instructions() {
-    for (scene, seed) in
-        (0..24).flat_map(|seed| [(scenes::frame as Scene, seed), (scenes::extreme_frame, seed)])
-    {
+    let scenes: [Scene; 3] = [scenes::frame, scenes::styled_frame, scenes::extreme_frame];
+    for (scene, seed) in (0..24).flat_map(|seed| scenes.map(|scene| (scene, seed))) {
         let on = |threads, instructions| {
             let soft = Soft::like(&seeded(seed)).with_threads(NonZeroUsize::new(threads).unwrap());
             draw(soft.with_instruction_set(instructions), scene, seed)

@@ -4,8 +4,8 @@ use glam::{Affine3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use grapnel_hal::*;
 use grapnel_soft::triangle::{ClipVertex, FRUSTUM, Fragment, Raster, Sampler, clip};
 
-/// Texture coordinates, colour, depth in metres and haze.
-type Corner = ClipVertex<8>;
+/// Texture coordinates, colour, depth in metres, haze and the affine weight.
+type Corner = ClipVertex<9>;
 
 pub struct Plain {
     capabilities: Capabilities,
@@ -14,7 +14,7 @@ pub struct Plain {
     screens: [Image; 3],
 }
 
-struct Canvas {
+struct Buffers {
     size: Size,
     samples: usize,
     colors: Vec<Color>,
@@ -33,54 +33,77 @@ impl Plain {
     }
 
     fn pass(&self, list: &CommandList, pass: Pass, stats: &mut FrameStats) -> Image {
-        let Target { size, multisample, clear, .. } = *pass.target;
+        let (Target { multisample, clear, .. }, size) = (*pass.target, pass.drawn_size());
         let samples = if multisample { 4 } else { 1 };
         let colors = vec![self.store(clear.to_vec3(), None); size.area() * samples];
-        let mut canvas = Canvas { size, samples, depths: vec![1.0; colors.len()], colors, stats: *stats };
-        for (view, draws) in pass.views() {
-            for draw in draws {
-                self.draw(list, draw, view, None, &mut canvas);
+        let mut buffers = Buffers { size, samples, depths: vec![1.0; colors.len()], colors, stats: *stats };
+        for (view, draws) in pass.styled_views() {
+            for styled in draws {
+                self.draw(list, styled, view, None, &mut buffers);
             }
         }
         let mut picture = Image::from_fn(size, |x, y| {
-            let own = &canvas.colors[(y * size.width + x) as usize * samples..][..samples];
+            let own = &buffers.colors[(y * size.width + x) as usize * samples..][..samples];
             let mean = own.iter().map(|color| color.to_vec3()).sum::<Vec3>() / samples as f32;
             self.store(mean, None)
         });
         if let Some(post) = pass.post {
             picture = self.post(post, &picture);
         }
-        (canvas.samples, canvas.colors) = (1, picture.pixels().to_vec());
+        if let Some(canvas) = pass.canvas {
+            picture = self.enlarged(canvas, &picture, pass.target.size);
+        }
+        let size = picture.size();
+        (buffers.size, buffers.samples, buffers.colors) = (size, 1, picture.pixels().to_vec());
         for quads in pass.quads() {
             let draw = Draw { material: quads.material, shape: Shape::Geometry(quads.geometry) };
-            self.draw(list, &draw, &View::overlay(size), Some(quads.scissor), &mut canvas);
+            self.draw(list, (&Style::PLAIN, &draw), &View::overlay(size), Some(quads.scissor), &mut buffers);
         }
-        picture.pixels_mut().copy_from_slice(&canvas.colors);
-        *stats = canvas.stats;
+        picture.pixels_mut().copy_from_slice(&buffers.colors);
+        *stats = buffers.stats;
         picture
     }
 
-    fn draw(&self, list: &CommandList, draw: &Draw, view: &View, scissor: Option<Rect>, canvas: &mut Canvas) {
+    fn enlarged(&self, canvas: &Canvas, picture: &Image, size: Size) -> Image {
+        let area = canvas.area(size);
+        Image::from_fn(size, |x, y| {
+            let (x, y) = (x.wrapping_sub(area.x), y.wrapping_sub(area.y));
+            if x >= area.width || y >= area.height {
+                return Color::BLACK;
+            }
+            let (x, y) = (x / canvas.scale, y / canvas.scale);
+            let color = if canvas.dither { Canvas::dithered(picture[(x, y)], x, y) } else { picture[(x, y)] };
+            self.store(color.to_vec3(), None)
+        })
+    }
+
+    fn draw(
+        &self,
+        list: &CommandList,
+        (style, draw): (&Style, &Draw),
+        view: &View,
+        scissor: Option<Rect>,
+        buffers: &mut Buffers,
+    ) {
         let (material, precision) = (&draw.material, &self.capabilities.precision);
         let (haze, clip_from_world) = (view.haze_for(material), view.clip_from_world());
         let corner = |world: Vec3, uv: Vec2, color: Vec4| {
-            let (uv, depth) = (uv + material.uv_offset, -view.view_from_world.transform_point3(world).z);
+            let position = style.snapped(clip_from_world * world.extend(1.0), view.viewport.size());
+            let (depth, q) =
+                (-view.view_from_world.transform_point3(world).z, style.affine_weight(position.w));
             let amount = haze.map_or(0.0, |haze| haze.curve.amount(depth));
-            let attributes = [uv.x, uv.y, color.x, color.y, color.z, color.w, depth, amount];
-            Corner { position: clip_from_world * world.extend(1.0), attributes }
+            Corner {
+                position,
+                attributes: [uv.x * q, uv.y * q, color.x, color.y, color.z, color.w, depth, amount, q],
+            }
         };
-        let meshed = |mesh: &Mesh, vertex: &Vertex, transform: Mat4, color| {
-            let position = Vec3::from(vertex.position.map(f32::from)) * mesh.position_scale;
-            corner(
-                transform.transform_point3(position),
-                Vec2::from(vertex.uv.map(f32::from)) * mesh.uv_scale,
-                color,
-            )
+        let own_uv = |mesh: &Mesh, vertex: &Vertex| {
+            Vec2::from(vertex.uv.map(f32::from)) * mesh.uv_scale + material.uv_offset
         };
         let raster = Raster {
             scissor: scissor.unwrap_or(view.viewport),
             subpixel_bits: precision.subpixel_bits,
-            multisample: canvas.samples > 1,
+            multisample: buffers.samples > 1,
             cull: material.cull,
         };
         let guard = 2.0 * f32::from(precision.guard_band.unwrap_or(5120)) / view.viewport.size().to_vec2();
@@ -96,12 +119,12 @@ impl Plain {
             vertex.project(view.viewport, view.depth.slice)
         };
         let mut call = |indices: &[u16], corner: &dyn Fn(usize) -> Corner| {
-            canvas.stats.draws += 1;
-            canvas.stats.triangles += indices.len() as u32 / 3;
+            buffers.stats.draws += 1;
+            buffers.stats.triangles += indices.len() as u32 / 3;
             for triangle in indices.as_chunks::<3>().0 {
                 for part in clip(triangle.map(|index| corner(index.into())), &planes).triangles() {
                     raster.draw(&part.map(project), |fragment| {
-                        self.fragment(fragment, material, haze, scissor.is_none(), canvas);
+                        self.fragment(fragment, material, haze, scissor.is_none(), buffers);
                     });
                 }
             }
@@ -109,13 +132,19 @@ impl Plain {
         match draw.shape {
             Shape::Geometry(Geometry { vertices, indices }) => call(&list[indices], &|index| {
                 let FrameVertex { uv, color, position } = list[vertices][index];
-                corner(position, uv, color.to_vec4())
+                corner(position, uv + material.uv_offset, color.to_vec4())
             }),
             Shape::Cells { mesh, transform, ranges } => {
                 let (mesh, vertices) = &self.meshes[mesh];
                 for range in &list[ranges] {
                     call(&mesh.indices()[range.range()], &|index| {
-                        meshed(mesh, &vertices[index], transform.into(), vertices[index].color.to_vec4())
+                        let vertex = &vertices[index];
+                        let position = Vec3::from(vertex.position.map(f32::from)) * mesh.position_scale;
+                        corner(
+                            transform.transform_point3(position),
+                            own_uv(mesh, vertex),
+                            vertex.color.to_vec4(),
+                        )
                     });
                 }
             }
@@ -130,7 +159,11 @@ impl Plain {
                     let normal =
                         mix.transform_vector3(vertex.normal.map(f32::from).into()).normalize_or_zero();
                     let color = vertex.color.to_vec4();
-                    meshed(mesh, vertex, mix, light.shade(color.truncate(), normal).extend(color.w))
+                    corner(
+                        mix.transform_point3(style.swollen(vertex) * mesh.position_scale),
+                        if style.ramp { Style::ramp_uv(&light, normal) } else { own_uv(mesh, vertex) },
+                        light.shade(color.truncate(), normal).extend(color.w),
+                    )
                 });
             }
         }
@@ -138,27 +171,28 @@ impl Plain {
 
     fn fragment(
         &self,
-        at: &Fragment<8>,
+        at: &Fragment<9>,
         material: &Material,
         haze: Option<Haze>,
         tests: bool,
-        canvas: &mut Canvas,
+        buffers: &mut Buffers,
     ) {
         let precision = &self.capabilities.precision;
-        *canvas.stats.fragments.get_or_insert(0) += 1;
-        let first = (at.y * canvas.size.width + at.x) as usize * canvas.samples;
+        *buffers.stats.fragments.get_or_insert(0) += 1;
+        let first = (at.y * buffers.size.width + at.x) as usize * buffers.samples;
         let steps = ((1u64 << precision.depth_bits) - 1) as f64;
         let depth = |sample| ((f64::from(at.depth(sample).clamp(0.0, 1.0)) * steps).round() / steps) as f32;
-        if tests && at.samples().all(|sample| depth(sample) > canvas.depths[first + sample]) {
+        if tests && at.samples().all(|sample| depth(sample) > buffers.depths[first + sample]) {
             return;
         }
         let (exact, linear) = (at.perspective(), at.linear());
         let texel = material.texture.map_or(Vec4::ONE, |texture| {
             let sampler =
                 Sampler { levels: &self.textures[texture], filter: material.filter, wrap: material.wrap };
-            let level =
-                sampler.level(at.derivatives().map(|step| Vec2::from_slice(&step)), precision.footprint);
-            sampler.sample(Vec2::from_slice(&exact), level + material.mip_bias)
+            let uv = Vec2::from_slice(&exact) / exact[8];
+            let steps =
+                at.derivatives().map(|step| (Vec2::from_slice(&step) - uv * step[8]) / (exact[8] + step[8]));
+            sampler.sample(uv, sampler.level(steps, precision.footprint) + material.mip_bias)
         });
         let tint = Vec4::from_slice(&if precision.perspective_color { exact } else { linear }[2..]);
         let shaded = (texel * tint * Vec4::new(2.0, 2.0, 2.0, 1.0)).clamp(Vec4::ZERO, Vec4::ONE);
@@ -181,18 +215,18 @@ impl Plain {
         }
         for sample in at.samples() {
             let slot = first + sample;
-            if tests && depth(sample) > canvas.depths[slot] {
+            if tests && depth(sample) > buffers.depths[slot] {
                 continue;
             }
-            let behind = canvas.colors[slot].to_vec3();
+            let behind = buffers.colors[slot].to_vec3();
             let color = match material.blend {
                 Blend::Opaque | Blend::CutOut => color,
                 Blend::Blended => behind.lerp(color, alpha),
                 Blend::Additive => behind + color * alpha,
             };
-            canvas.colors[slot] = self.store(color, Some((at.x, at.y)));
+            buffers.colors[slot] = self.store(color, Some((at.x, at.y)));
             if tests && material.blend.writes_depth() {
-                canvas.depths[slot] = depth(sample);
+                buffers.depths[slot] = depth(sample);
             }
         }
     }

@@ -140,9 +140,40 @@ pub fn frame(seed: u64, device: &mut Device) -> CommandList {
     list
 }
 
+/// A frame with a style before each draw, and mostly on a canvas.
+pub fn styled_frame(seed: u64, device: &mut Device) -> CommandList {
+    let (mut list, random) = (frame(seed, device), &mut Random(!seed));
+    let scale = random.pick(&[None, Some(1), Some(2), Some(3)]);
+    let mut canvas = None;
+    for command in std::mem::take(&mut list.commands) {
+        match (command, canvas) {
+            (Command::Target(target), _) if let Some(scale) = scale => {
+                let Size { width, height } = Canvas::covering(target.size, scale).size;
+                let size = Size::new(width - random.pick(&[0, 5]), height - random.pick(&[0, 3]));
+                list.target(Target { multisample: false, ..target });
+                list.canvas(Canvas { size, scale, dither: scale == 1 || random.pick(&[true, false]) });
+                canvas = Some(size);
+            }
+            (Command::View(view), Some(size)) => list.view(View { viewport: rect(random, size), ..view }),
+            (Command::Post(_), Some(_)) => {}
+            (Command::Draw(draw), _) => {
+                list.style(Style {
+                    snap: random.pick(&[0, 1, 3]),
+                    affine: random.pick(&[None, Some(0.5), Some(6.0)]),
+                    swell: random.pick(&[0.0, -2.5, 6.0]),
+                    ramp: random.pick(&[true, false]),
+                });
+                list.draw(draw.material, draw.shape);
+            }
+            _ => list.commands.push(command),
+        }
+    }
+    list
+}
+
 /// Numbers at the limits of what a list may hold.
 pub fn extreme_frame(seed: u64, device: &mut Device) -> CommandList {
-    let mut list = frame(seed, device);
+    let mut list = if seed.is_multiple_of(3) { styled_frame(seed, device) } else { frame(seed, device) };
     let random = &mut Random(!seed);
     let mut wild = || random.pick(&[0.0, 1e-30, 1e-3, 1.0, 77.7, MAX_MAGNITUDE]) * random.pick(&[-1.0, 1.0]);
     for vertex in &mut list.vertices {

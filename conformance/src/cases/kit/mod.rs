@@ -124,7 +124,7 @@ impl Route {
 
 /// A device, and a list that starts with a target of [`SIZE`]. The first error ends the case, so that the
 /// cases themselves need handle none.
-pub struct Canvas<'a> {
+pub struct Easel<'a> {
     device: &'a mut Device,
     list: CommandList,
     error: Option<Error>,
@@ -132,16 +132,16 @@ pub struct Canvas<'a> {
     pub route: Route,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a> Easel<'a> {
     /// Runs `draw`, and submits what it leaves in the list.
     pub fn paint(device: &'a mut Device, draw: impl FnOnce(&mut Self)) -> Result<()> {
-        let mut canvas = Self { device, list: CommandList::default(), error: None, route: Route::Geometry };
-        canvas.restart(Target::new(SIZE, BACKDROP));
-        draw(&mut canvas);
-        if !canvas.list.commands.is_empty() {
-            canvas.submit();
+        let mut easel = Self { device, list: CommandList::default(), error: None, route: Route::Geometry };
+        easel.restart(Target::new(SIZE, BACKDROP));
+        draw(&mut easel);
+        if !easel.list.commands.is_empty() {
+            easel.submit();
         }
-        canvas.error.map_or(Ok(()), Err)
+        easel.error.map_or(Ok(()), Err)
     }
 
     pub fn call<T>(&mut self, call: impl FnOnce(&mut Device) -> Result<T>) -> Option<T> {
@@ -235,7 +235,7 @@ impl<'a> Canvas<'a> {
     }
 }
 
-impl Deref for Canvas<'_> {
+impl Deref for Easel<'_> {
     type Target = CommandList;
 
     fn deref(&self) -> &CommandList {
@@ -243,7 +243,7 @@ impl Deref for Canvas<'_> {
     }
 }
 
-impl DerefMut for Canvas<'_> {
+impl DerefMut for Easel<'_> {
     fn deref_mut(&mut self) -> &mut CommandList {
         &mut self.list
     }

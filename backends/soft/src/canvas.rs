@@ -1,0 +1,29 @@
+//! Enlarges a canvas onto its screen.
+
+use grapnel_hal::{Canvas, Color, ColorDepth, Image};
+
+use crate::crew::Crew;
+
+/// Fills `screen` from `picture`, which is what the views drew on `canvas`.
+pub fn enlarge(canvas: &Canvas, picture: &Image, depth: ColorDepth, screen: &mut Image, crew: &mut Crew) {
+    let (area, width, scale) =
+        (canvas.area(screen.size()), screen.size().width as usize, canvas.scale as usize);
+    let (above, rest) = screen.pixels_mut().split_at_mut(area.y as usize * width);
+    let (covered, below) = rest.split_at_mut(area.height as usize * width);
+    above.fill(Color::BLACK);
+    below.fill(Color::BLACK);
+    crew.share(covered.chunks_mut(width * scale).zip(picture.rows()).zip(0..), |((rows, source), y)| {
+        let (first, others) = rows.split_at_mut(width);
+        first.fill(Color::BLACK);
+        let squares = first[area.x as usize..][..area.width as usize].chunks_mut(scale);
+        for ((square, &color), x) in squares.zip(source).zip(0..) {
+            square.fill(if canvas.dither { cut(Canvas::dithered(color, x, y), depth) } else { color });
+        }
+        others.chunks_mut(width).for_each(|row| row.copy_from_slice(first));
+    });
+}
+
+/// A 15-bit colour as a target of this depth holds it. Only green can change.
+fn cut(color: Color, depth: ColorDepth) -> Color {
+    if depth == ColorDepth::Rgb8 { color } else { Color { g: color.g & 0xfc | color.g >> 6, ..color } }
+}
