@@ -77,6 +77,8 @@ bitflags::bitflags! {
         const CANVAS = 1 << 12;
         /// [`Canvas::dither`](crate::Canvas::dither).
         const CANVAS_DITHER = 1 << 13;
+        /// [`Command::Picks`](crate::Command::Picks).
+        const PICKS = 1 << 14;
     }
 }
 

@@ -28,6 +28,30 @@ pub enum Step {
     Submit(CommandList),
 }
 
+/// A [`Step`] as format 1 stores it: its lists have no array of picks.
+#[derive(Deserialize)]
+enum Format1 {
+    SetMesh(MeshId, Mesh),
+    DestroyMesh(MeshId),
+    SetTexture(TextureId, Texture),
+    DestroyTexture(TextureId),
+    Submit(Vec<Command>, Vec<IndexRange>, Vec<glam::Affine3>, Vec<FrameVertex>, Vec<u16>),
+}
+
+impl From<Format1> for Step {
+    fn from(step: Format1) -> Self {
+        match step {
+            Format1::SetMesh(id, mesh) => Self::SetMesh(id, mesh),
+            Format1::DestroyMesh(id) => Self::DestroyMesh(id),
+            Format1::SetTexture(id, texture) => Self::SetTexture(id, texture),
+            Format1::DestroyTexture(id) => Self::DestroyTexture(id),
+            Format1::Submit(commands, ranges, bones, vertices, indices) => {
+                Self::Submit(CommandList { commands, ranges, bones, vertices, indices, picks: Vec::new() })
+            }
+        }
+    }
+}
+
 /// Why bytes are not a capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message is its variant's documentation")]
@@ -44,7 +68,7 @@ impl Capture {
     /// The first bytes of a capture file. The version and the CRC-32 of the rest follow as little-endian
     /// `u32`s, then the steps in postcard's encoding.
     pub const MAGIC: [u8; 8] = *b"GRPNLCAP";
-    /// The format that this release writes. Format 1 is the same without styles and canvases.
+    /// The format that this release writes. Format 1 has no styles, canvases or picks.
     pub const VERSION: u32 = 2;
 
     /// The bytes of its file.
@@ -65,7 +89,12 @@ impl Capture {
         if checksum != crc32fast::hash(body) {
             return Err(CaptureError::Damaged);
         }
-        postcard::from_bytes(body).map_err(|_| CaptureError::Damaged)
+        let steps = match version {
+            1 => postcard::from_bytes::<Vec<Format1>>(body)
+                .map(|old| old.into_iter().map(Step::from).collect()),
+            _ => postcard::from_bytes(body),
+        };
+        Ok(Self { steps: steps.map_err(|_| CaptureError::Damaged)? })
     }
 
     /// Its frames, in order.

@@ -39,6 +39,10 @@ impl Display for CommandList {
                 Command::Quads(Quads { material, scissor, geometry }) => {
                     write!(f, "{} triangles in {scissor}; {material}", geometry.indices.count / 3)?;
                 }
+                Command::Picks(span) => {
+                    let picks = self.picks.get(span.range()).unwrap_or_default();
+                    write!(f, "{} triangles for the next draw", Pick::count(picks))?;
+                }
                 Command::Style(style) => write!(f, "{style}")?,
                 Command::Canvas(Canvas { size, scale, dither }) => {
                     write!(f, "{size} at {scale}x{}", if *dither { ", dithered to 15 bits" } else { "" })?;

@@ -29,6 +29,8 @@ struct Validator<'a> {
     stage: Stage,
     target: Target,
     canvas: Option<Size>,
+    /// How many triangles the next draw's mesh needs, if it has picks.
+    picked: Option<u32>,
     screens_seen: [bool; Screen::ALL.len()],
 }
 
@@ -36,7 +38,7 @@ pub(crate) fn validate(list: &CommandList, capabilities: &Capabilities, resource
     let (stage, screens_seen) = (Stage::NoTarget, Default::default());
     let target = Target::new(Size::default(), Color::BLACK);
     let mut validator =
-        Validator { list, capabilities, resources, stage, target, canvas: None, screens_seen };
+        Validator { list, capabilities, resources, stage, target, canvas: None, picked: None, screens_seen };
     list.commands.iter().enumerate().try_for_each(|(index, command)| {
         validator.command(command).map_err(|rule| Error::Command { index, command: command.name(), rule })
     })
@@ -51,11 +53,14 @@ impl Validator<'_> {
                 return Err(Rule::Malformed("a canvas must directly follow its target"));
             }
             (Command::View(_), Stage::Cleared | Stage::Canvas | Stage::Viewing)
-            | (Command::Draw(_) | Command::Style(_), Stage::Viewing) => Stage::Viewing,
+            | (Command::Draw(_) | Command::Style(_) | Command::Picks(_), Stage::Viewing) => Stage::Viewing,
             (Command::Post(_), Stage::Cleared | Stage::Canvas | Stage::Viewing) => Stage::Overlay,
             (Command::Quads(_), stage) if stage != Stage::NoTarget => Stage::Overlay,
             _ => return Err(Rule::Order),
         };
+        if let Some(triangles) = self.picked.take_if(|_| !matches!(command, Command::Style(_))) {
+            self.picked_from(command, triangles)?;
+        }
         match command {
             Command::Target(target) => self.target(target),
             Command::View(view) => self.view(view),
@@ -64,6 +69,7 @@ impl Validator<'_> {
             Command::Quads(quads) => self.quads(quads),
             Command::Style(style) => self.style(style),
             Command::Canvas(canvas) => self.canvas(canvas),
+            Command::Picks(picks) => self.picks(picks),
         }
     }
 
@@ -177,6 +183,30 @@ impl Validator<'_> {
             }
             Shape::Geometry(geometry) => self.geometry(geometry),
         }
+    }
+
+    fn picks(&mut self, picks: &Span<Pick>) -> Checked {
+        let mut end = 0;
+        for &Pick { first, bits } in slice("picks", &self.list.picks, picks)? {
+            Rule::require(first >= end, "a pick must start after the last triangle of the one before")?;
+            end = first.saturating_add(u32::BITS - bits.leading_zeros());
+        }
+        self.picked = Some(end);
+        self.features(Features::PICKS)
+    }
+
+    fn picked_from(&self, command: &Command, triangles: u32) -> Checked {
+        let mesh = match command {
+            Command::Draw(Draw { shape: Shape::Skinned { mesh, .. }, .. }) => mesh,
+            Command::Draw(Draw { shape: Shape::Cells { mesh, ranges, .. }, .. }) if ranges.count == 0 => mesh,
+            _ => {
+                return Err(Rule::Malformed(
+                    "picks must be followed by a skinned draw, or by cells with no ranges",
+                ));
+            }
+        };
+        let (mesh, _) = self.resources.meshes.live.get(*mesh).ok_or(Rule::DeadHandle("mesh"))?;
+        Rule::bounds("triangles", 0, triangles, mesh.whole().count as usize / 3)
     }
 
     fn geometry(&self, geometry: &Geometry) -> Checked {

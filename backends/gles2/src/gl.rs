@@ -95,7 +95,7 @@ impl Gl {
         let [renderer, version] =
             [glow::RENDERER, glow::VERSION].map(|name| unsafe { self.get_parameter_string(name) });
         let mut capabilities = Capabilities::full(format!("{renderer} ({version})"));
-        capabilities.features -= grapnel_hal::Features::LOOKS;
+        capabilities.features -= grapnel_hal::Features::LOOKS | grapnel_hal::Features::PICKS;
         let multisamples = self.es3 && number(glow::MAX_SAMPLES) as usize >= Target::SAMPLES.len();
         capabilities.features.set(Features::MULTISAMPLE, multisamples);
 

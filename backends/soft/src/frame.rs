@@ -88,6 +88,8 @@ pub enum Vertices<'a> {
 pub struct Call {
     pub batch: usize,
     pub triangles: Range<usize>,
+    /// If it is one pick of a call, which of `triangles` are drawn.
+    pub picked: Option<u32>,
     /// How many triangles all earlier calls have.
     pub before: usize,
 }
@@ -132,17 +134,15 @@ impl Plan {
         let steps = ((1u32 << precision.depth_bits.min(MOST_DEPTH_BITS)) - 1) as f32;
         for (view, draws) in pass.styled_views() {
             let camera = Camera::new(view, view.viewport, pass.target.multisample, steps);
-            draws.for_each(|(style, draw)| self.push(list, resources, &camera, style, draw));
+            draws.for_each(|styled| self.push(list, resources, &camera, styled, stats));
         }
         self.world_triangles = self.triangles;
         let overlay = View::overlay(pass.target.size);
         for &Quads { material, scissor, geometry } in pass.quads() {
             let camera = Camera::new(&overlay, scissor, false, 0.0);
             let draw = Draw { material, shape: Shape::Geometry(geometry) };
-            self.push(list, resources, &camera, &Style::PLAIN, &draw);
+            self.push(list, resources, &camera, (&Style::PLAIN, &draw, None), stats);
         }
-        stats.draws += self.calls.len() as u32;
-        stats.triangles = stats.triangles.saturating_add(self.triangles as u32);
         stats.state_changes += self.looks.len() as u32;
 
         let exhausted = |what, size: usize, needed: usize, available: usize| Error::Exhausted {
@@ -171,8 +171,8 @@ impl Plan {
         list: &CommandList,
         resources: &Resources,
         camera: &Camera,
-        style: &Style,
-        draw: &Draw,
+        (style, draw, picks): (&Style, &Draw, Option<&[Pick]>),
+        stats: &mut FrameStats,
     ) {
         let (view, mut material) = (camera.view, draw.material);
         if style.ramp && matches!(draw.shape, Shape::Skinned { .. }) {
@@ -191,22 +191,31 @@ impl Plan {
         let mut placement = (Affine3::IDENTITY, 1.0);
         let source = match draw.shape {
             Shape::Cells { mesh, transform, ranges } => {
-                list[ranges].iter().for_each(|range| self.call(range.range()));
+                list[ranges].iter().for_each(|range| self.call(range.range(), stats));
                 placement = (transform, resources.meshes[mesh].source.position_scale);
                 Source::Cells(mesh)
             }
             Shape::Skinned { mesh, light, bones } => {
                 let (packed, first) = (&resources.meshes[mesh], self.posed_packs());
-                self.call(packed.source.whole().range());
+                if picks.is_none() {
+                    self.call(packed.source.whole().range(), stats);
+                }
                 let packs = first..first + packed.vertices.len();
                 self.rigs.push(Rig { mesh, light, style: *style, bones, packs });
                 Source::Skinned(mesh, first)
             }
             Shape::Geometry(geometry) => {
-                self.call(0..geometry.indices.count as usize);
+                self.call(0..geometry.indices.count as usize, stats);
                 Source::Geometry(geometry)
             }
         };
+        if let Some(picks) = picks {
+            for &Pick { first, bits } in picks {
+                let end = first + u32::BITS - bits.leading_zeros();
+                self.add(first as usize..end as usize, Some(bits));
+            }
+            count(stats, Pick::count(picks));
+        }
         let (viewport, DepthRange { near, far, slice }) = (view.viewport, view.depth);
         self.batches.push(Batch {
             source,
@@ -222,10 +231,15 @@ impl Plan {
         });
     }
 
-    fn call(&mut self, indices: Range<usize>) {
-        let triangles = indices.start / 3..indices.end / 3;
-        self.calls.push(Call { batch: self.batches.len(), triangles, before: self.triangles });
-        self.triangles = self.triangles.saturating_add(indices.len() / 3);
+    fn call(&mut self, indices: Range<usize>, stats: &mut FrameStats) {
+        count(stats, indices.len() as u32 / 3);
+        self.add(indices.start / 3..indices.end / 3, None);
+    }
+
+    fn add(&mut self, triangles: Range<usize>, picked: Option<u32>) {
+        let before = self.triangles;
+        self.triangles = before.saturating_add(triangles.len());
+        self.calls.push(Call { batch: self.batches.len(), triangles, picked, before });
     }
 
     /// Moves and lights every skinned vertex.
@@ -242,6 +256,11 @@ impl Plan {
             }
         });
     }
+}
+
+fn count(stats: &mut FrameStats, triangles: u32) {
+    stats.draws += 1;
+    stats.triangles = stats.triangles.saturating_add(triangles);
 }
 
 impl<'a> Frame<'a> {

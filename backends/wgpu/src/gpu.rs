@@ -81,7 +81,7 @@ impl Gpu {
     pub fn capabilities(&self) -> Capabilities {
         let info = self.adapter.get_info();
         let mut capabilities = Capabilities::full(format!("{} ({:?})", info.name, info.backend));
-        capabilities.features -= grapnel_hal::Features::LOOKS;
+        capabilities.features -= grapnel_hal::Features::LOOKS | grapnel_hal::Features::PICKS;
         let (side, most) = (self.device.limits().max_texture_dimension_2d, Limits::MAX);
         capabilities.limits.target = Size::new(side.min(most.target.width), side.min(most.target.height));
         capabilities.limits.texture_side = side.min(most.texture_side);

@@ -6,6 +6,7 @@ mod lifetimes;
 mod limits;
 mod meshes;
 mod optional;
+mod picks;
 mod random;
 mod space;
 mod styles;
@@ -38,6 +39,7 @@ const GROUPS: &[(&str, Fill)] = &[
     ("multisample", optional::multisample),
     ("screen", optional::screens),
     ("post", optional::post),
+    ("picks", picks::picks),
     ("style", styles::styles),
     ("canvas", styles::canvas),
     ("mixed", random::mixed),

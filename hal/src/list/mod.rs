@@ -3,6 +3,7 @@
 mod draw;
 mod material;
 mod pass;
+mod pick;
 mod post;
 mod style;
 mod view;
@@ -14,12 +15,12 @@ use core::ops::{Index, Range};
 use glam::Affine3;
 use serde::{Deserialize, Serialize};
 
-pub use self::{draw::*, material::*, pass::*, post::*, style::*, view::*};
+pub use self::{draw::*, material::*, pass::*, pick::*, post::*, style::*, view::*};
 use crate::{Limits, MeshId, Rect};
 
 /// One step of a frame. Each target is followed by views with their draws, at most one post, then quads.
 ///
-/// A canvas may come directly after a target, and styles may come among a view's draws.
+/// A canvas may come directly after a target, and styles and picks may come among a view's draws.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Begins a screen's picture and clears it.
@@ -36,6 +37,8 @@ pub enum Command {
     Style(Style),
     /// Has the target's views drawn small, then enlarged.
     Canvas(Canvas),
+    /// Chooses the triangles of the view's next draw, which has a mesh.
+    Picks(Span<Pick>),
 }
 
 impl Command {
@@ -51,6 +54,7 @@ impl Command {
             Self::Quads(_) => "quads",
             Self::Style(_) => "style",
             Self::Canvas(_) => "canvas",
+            Self::Picks(_) => "picks",
         }
     }
 
@@ -121,6 +125,8 @@ pub struct CommandList {
     pub vertices: Vec<FrameVertex>,
     /// For [`Geometry`].
     pub indices: Vec<u16>,
+    /// For [`Command::Picks`].
+    pub picks: Vec<Pick>,
 }
 
 impl CommandList {
@@ -131,6 +137,7 @@ impl CommandList {
         self.bones.clear();
         self.vertices.clear();
         self.indices.clear();
+        self.picks.clear();
     }
 
     /// Begins a screen's picture.
@@ -151,6 +158,12 @@ impl CommandList {
     /// Sets the style of the draws that follow in this view.
     pub fn style(&mut self, style: Style) {
         self.commands.push(Command::Style(style));
+    }
+
+    /// Chooses the triangles of the next draw.
+    pub fn picks(&mut self, picks: impl IntoIterator<Item = Pick>) {
+        let picks = Span::append(&mut self.picks, picks);
+        self.commands.push(Command::Picks(picks));
     }
 
     /// Draws ranges of a static mesh.
@@ -234,4 +247,4 @@ macro_rules! index_by_span {
     )*};
 }
 
-index_by_span!(ranges: IndexRange, bones: Affine3, vertices: FrameVertex, indices: u16);
+index_by_span!(ranges: IndexRange, bones: Affine3, vertices: FrameVertex, indices: u16, picks: Pick);

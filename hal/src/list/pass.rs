@@ -1,6 +1,6 @@
 //! A valid list, grouped the way a backend walks it.
 
-use super::{Canvas, Command, CommandList, Draw, Post, Quads, Style, Target, View};
+use super::{Canvas, Command, CommandList, Draw, Pick, Post, Quads, Style, Target, View};
 use crate::Size;
 
 /// All that a list draws on one screen.
@@ -27,6 +27,7 @@ pub struct Pass<'a> {
     /// What the views are drawn on, if not the target itself. There is then no post.
     pub canvas: Option<&'a Canvas>,
     commands: &'a [Command],
+    picks: &'a [Pick],
 }
 
 impl CommandList {
@@ -39,27 +40,33 @@ impl CommandList {
                 _ => None,
             };
             let canvas = if let [Command::Canvas(canvas), ..] = commands { Some(canvas) } else { None };
-            Some(Pass { target, post, canvas, commands })
+            Some(Pass { target, post, canvas, commands, picks: &self.picks })
         })
     }
 }
 
 impl<'a> Pass<'a> {
-    /// Each view with the draws under it, for a backend that has none of [`Features::STYLE`](crate::Features::STYLE).
+    /// Each view with the draws under it, for a backend that declares no styles and no picks.
     pub fn views(self) -> impl Iterator<Item = (&'a View, impl Iterator<Item = &'a Draw> + Clone)> {
-        self.styled_views().map(|(view, draws)| (view, draws.map(|(_, draw)| draw)))
+        self.styled_views().map(|(view, draws)| (view, draws.map(|(_, draw, _)| draw)))
     }
 
-    /// Each view with the draws under it, and the style of each.
+    /// Each view with the draws under it, and the style and any picks of each.
     pub fn styled_views(
         self,
-    ) -> impl Iterator<Item = (&'a View, impl Iterator<Item = (&'a Style, &'a Draw)> + Clone)> {
-        let in_view = |_: &_, next: &_| matches!(next, Command::Draw(_) | Command::Style(_));
-        self.commands.chunk_by(in_view).filter_map(|chunk| {
+    ) -> impl Iterator<Item = (&'a View, impl Iterator<Item = (&'a Style, &'a Draw, Option<&'a [Pick]>)> + Clone)>
+    {
+        let in_view =
+            |_: &_, next: &_| matches!(next, Command::Draw(_) | Command::Style(_) | Command::Picks(_));
+        self.commands.chunk_by(in_view).filter_map(move |chunk| {
             let [Command::View(view), rest @ ..] = chunk else { return None };
-            let mut style = &Style::PLAIN;
+            let (mut style, mut picks) = (&Style::PLAIN, None);
             let draws = rest.iter().filter_map(move |next| match next {
-                Command::Draw(draw) => Some((style, draw)),
+                Command::Draw(draw) => Some((style, draw, picks.take())),
+                Command::Picks(next) => {
+                    picks = Some(&self.picks[next.range()]);
+                    None
+                }
                 Command::Style(next) => {
                     style = next;
                     None

@@ -3,6 +3,7 @@
 mod capture;
 mod device;
 mod meshes;
+mod picks;
 mod styles;
 mod textures;
 

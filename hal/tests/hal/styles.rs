@@ -26,7 +26,7 @@ fn a_style_lasts_to_the_end_of_its_view() {
     let list = styled(&mut device);
     let pass = list.passes().next().unwrap();
     let styles: Vec<Vec<_>> =
-        pass.styled_views().map(|(_, draws)| draws.map(|(style, _)| *style).collect()).collect();
+        pass.styled_views().map(|(_, draws)| draws.map(|(style, ..)| *style).collect()).collect();
     assert_eq!(styles, [vec![Style::PLAIN, STYLE, STYLE], vec![Style::PLAIN]]);
     assert_eq!((pass.canvas, pass.drawn_size()), (Some(&CANVAS), CANVAS.size));
 

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 use grapnel_hal::{Blend, Color, Cull, FrameVertex, Style};
 
 use super::{Chunk, Cut, Triangle};
-use crate::frame::{Batch, Frame, Look, Triangles, Vertices};
+use crate::frame::{Batch, Call, Frame, Look, Triangles, Vertices};
 use crate::lanes::*;
 use crate::tile::BLOCK;
 use crate::triangle::edge::{FRACTION_BITS, PIXEL};
@@ -59,7 +59,7 @@ pub fn fill(frame: &Frame, run: Range<usize>, chunk: &mut Chunk) {
         let own = call.triangles.start + skipped
             ..call.triangles.end.min(call.triangles.start + run.end - call.before);
         if !own.is_empty() {
-            Setup::new(frame, call.batch).run(own, chunk);
+            Setup::new(frame, call.batch).run(own, call, chunk);
         }
     }
 }
@@ -100,12 +100,16 @@ impl<'a> Setup<'a> {
     }
 
     #[inline(never)]
-    fn run(&self, triangles: Range<usize>, chunk: &mut Chunk) {
+    fn run(&self, triangles: Range<usize>, call: &Call, chunk: &mut Chunk) {
         let mut words = Words::default();
         dispatch!(self.level, simd => for pack in triangles.start / LANES..triangles.end.div_ceil(LANES) {
             let first = pack * LANES;
             let (start, end) = (triangles.start.saturating_sub(first), (triangles.end - first).min(LANES));
-            self.pack(simd, pack, (1 << end) - (1 << start), &mut words, chunk);
+            let picked = |bits| (u64::from(bits) << LANES) >> (first + LANES - call.triangles.start);
+            let lanes = ((1 << end) - (1 << start)) & call.picked.map_or(u64::MAX, picked);
+            if lanes != 0 {
+                self.pack(simd, pack, lanes, &mut words, chunk);
+            }
         });
     }
 

@@ -57,7 +57,13 @@ impl Plain {
         (buffers.size, buffers.samples, buffers.colors) = (size, 1, picture.pixels().to_vec());
         for quads in pass.quads() {
             let draw = Draw { material: quads.material, shape: Shape::Geometry(quads.geometry) };
-            self.draw(list, (&Style::PLAIN, &draw), &View::overlay(size), Some(quads.scissor), &mut buffers);
+            self.draw(
+                list,
+                (&Style::PLAIN, &draw, None),
+                &View::overlay(size),
+                Some(quads.scissor),
+                &mut buffers,
+            );
         }
         picture.pixels_mut().copy_from_slice(&buffers.colors);
         *stats = buffers.stats;
@@ -80,7 +86,7 @@ impl Plain {
     fn draw(
         &self,
         list: &CommandList,
-        (style, draw): (&Style, &Draw),
+        (style, draw, picks): (&Style, &Draw, Option<&[Pick]>),
         view: &View,
         scissor: Option<Rect>,
         buffers: &mut Buffers,
@@ -129,6 +135,10 @@ impl Plain {
                 }
             }
         };
+        let picked = |mesh: &Mesh| {
+            let triangles = picks?.iter().flat_map(|pick| pick.triangles());
+            Some(triangles.flat_map(|n| mesh.indices().as_chunks::<3>().0[n as usize]).collect::<Vec<_>>())
+        };
         match draw.shape {
             Shape::Geometry(Geometry { vertices, indices }) => call(&list[indices], &|index| {
                 let FrameVertex { uv, color, position } = list[vertices][index];
@@ -136,8 +146,9 @@ impl Plain {
             }),
             Shape::Cells { mesh, transform, ranges } => {
                 let (mesh, vertices) = &self.meshes[mesh];
-                for range in &list[ranges] {
-                    call(&mesh.indices()[range.range()], &|index| {
+                let ranges = list[ranges].iter().map(|range| &mesh.indices()[range.range()]);
+                for indices in ranges.chain(picked(mesh).as_deref()) {
+                    call(indices, &|index| {
                         let vertex = &vertices[index];
                         let position = Vec3::from(vertex.position.map(f32::from)) * mesh.position_scale;
                         corner(
@@ -151,7 +162,7 @@ impl Plain {
             Shape::Skinned { mesh, light, bones } => {
                 let (mesh, vertices) = &self.meshes[mesh];
                 let bones: &[Affine3] = &list[bones];
-                call(mesh.indices(), &|index| {
+                call(picked(mesh).as_deref().unwrap_or(mesh.indices()), &|index| {
                     let vertex = &vertices[index];
                     let share =
                         |(bone, weight)| Mat4::from(bones[usize::from(bone)]) * (f32::from(weight) / 128.0);

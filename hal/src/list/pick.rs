@@ -1,0 +1,61 @@
+//! Scattered triangles of a mesh, drawn in one call.
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use super::IndexRange;
+
+/// Some of 32 consecutive triangles of a mesh.
+///
+/// [`Command::Picks`](super::Command::Picks) gives the view's next draw a run of these, in place of its whole
+/// mesh or of its ranges, which must be empty. They are in rising order, and name no triangle twice.
+/// A backend [gathers](Self::gather) their indices into the frame's memory, and draws those in one call, or in
+/// one for each batch of bones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Pick {
+    /// The triangle that the lowest bit stands for. Triangles keep their numbers in every layout.
+    pub first: u32,
+    /// A bit for each triangle, set if it is drawn.
+    pub bits: u32,
+}
+
+impl Pick {
+    /// How many triangles `picks` draw.
+    pub fn count(picks: &[Self]) -> u32 {
+        picks.iter().map(|pick| pick.bits.count_ones()).sum()
+    }
+
+    /// The numbers of its triangles.
+    #[inline]
+    pub fn triangles(self) -> impl Iterator<Item = u32> {
+        let mut bits = self.bits;
+        core::iter::from_fn(move || {
+            let next = (bits != 0).then(|| self.first + bits.trailing_zeros());
+            bits &= bits.wrapping_sub(1);
+            next
+        })
+    }
+
+    /// Those of its triangles that lie in `range`, such as one batch's.
+    #[inline]
+    pub fn within(self, range: IndexRange) -> Self {
+        let from = |index: u32| u32::MAX.unbounded_shl((index / 3).saturating_sub(self.first));
+        Self { bits: self.bits & from(range.first) & !from(range.first + range.count), ..self }
+    }
+
+    /// Copies the picked triangles of a mesh's `indices` to the start of `out`, which has room for them, and
+    /// returns how many indices that is.
+    #[inline]
+    pub fn gather(picks: impl IntoIterator<Item = Self>, indices: &[u16], out: &mut [u16]) -> usize {
+        let (triangles, out) = (indices.as_chunks::<3>().0, out.as_chunks_mut().0);
+        let mut count = 0;
+        for pick in picks {
+            for triangle in pick.triangles() {
+                out[count] = triangles[triangle as usize];
+                count += 1;
+            }
+        }
+        count * 3
+    }
+}
