@@ -113,7 +113,8 @@ impl<'a> Frame<'a> {
         scene.horizon.draw(&frustum, select::occluders(&tree, &scene.candidates, far));
 
         let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
-        let per_eye = Load { triangles: tuning.limit.triangles / eyes, ..tuning.limit };
+        let limit = tuning.limit.less(scene.reserved);
+        let per_eye = Load { triangles: limit.triangles / eyes, ..limit };
         let budget = scene
             .sky
             .iter()

@@ -1,4 +1,4 @@
-//! Trades distance for frame rate.
+//! Trades distance, and layers of fur, for frame rate.
 
 /// Pulls the middle and far distances in while frames are late, and lets them out again once they are not.
 ///
@@ -49,6 +49,12 @@ impl Governor {
         self.scale
     }
 
+    /// How many of `most` layers of fur frames can afford: eight fewer for each of its first steps in, and then four.
+    pub fn layers(&self, most: u32) -> u32 {
+        let steps = [0.96, 0.88, 0.72].iter().filter(|&&below| self.scale < below).count() as u32;
+        most.saturating_sub(8 * steps).max(if steps < 3 { 8 } else { 4 }).min(most)
+    }
+
     /// The share that frames use, which follows [`Self::scale`].
     pub(crate) fn eased(&self) -> f32 {
         self.eased
@@ -76,6 +82,13 @@ mod tests {
     fn three_clean_windows_in_a_row_let_out_by_4_percent() {
         assert_eq!(after(&[4, 0, 0, 1, 0, 0]), 0.92);
         assert_eq!(after(&[4, 0, 0, 0, 0, 0]), 0.92 * 1.04);
+    }
+
+    #[test]
+    fn late_frames_take_layers_off_and_clean_ones_put_them_back() {
+        let layers = |windows: &[u32]| Governor { scale: after(windows), ..Governor::default() }.layers(24);
+        assert_eq!([0, 1, 2, 3, 4].map(|late| layers(&[60; 4][..late])), [24, 16, 8, 8, 4]);
+        assert_eq!(layers(&[60, 0, 0, 0, 0, 0, 0]), 24);
     }
 
     #[test]

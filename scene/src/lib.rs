@@ -27,6 +27,7 @@ mod frame;
 mod governor;
 mod horizon;
 mod look;
+pub mod looks;
 mod math;
 pub mod pack;
 pub mod painter;

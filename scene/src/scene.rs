@@ -41,6 +41,8 @@ pub struct Scene {
     /// Scales the middle and far distances.
     pub governor: Governor,
     pub(crate) pack: Pack,
+    /// The part of the limit that is kept for what a look adds.
+    pub(crate) reserved: Load,
     pub(crate) capabilities: Capabilities,
     pub(crate) textures: Vec<TextureId>,
     /// `None` while a mesh is not in memory.
@@ -68,6 +70,7 @@ impl Scene {
         let mut scene = Self {
             visibility: Visibility::default(),
             governor: Governor::default(),
+            reserved: Load::default(),
             capabilities: device.capabilities().clone(),
             textures: Vec::with_capacity(index.textures.len()),
             meshes: Vec::with_capacity(index.meshes.len()),

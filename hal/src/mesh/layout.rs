@@ -107,6 +107,11 @@ impl VertexLayout {
         }
     }
 
+    /// Where a skinned vertex's normal starts.
+    pub const fn normal_offset(self) -> usize {
+        if self.batch_bones() > 0 { self.batch_bones() + 8 } else { 16 }
+    }
+
     /// Reads one vertex. `palette` is its batch's bones, for a batched layout.
     pub(super) fn read(self, bytes: &[u8], palette: &[u8; BoneBatch::MAX_BONES]) -> Vertex {
         let (weights, rest) = bytes.split_at(self.batch_bones());

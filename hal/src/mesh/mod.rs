@@ -55,11 +55,7 @@ impl Mesh {
 
     /// A valid mesh's vertices, and its indices counted from the first of them.
     pub fn decode(&self) -> (Vec<Vertex>, Vec<u16>) {
-        let mut indices = self.indices().to_vec();
-        for batch in &self.batches {
-            indices[batch.indices.range()].iter_mut().for_each(|index| *index += batch.first_vertex as u16);
-        }
-        (self.decoded_vertices().collect(), indices)
+        (self.decoded_vertices().collect(), self.decoded_indices().collect())
     }
 
     /// A valid mesh in another layout.
@@ -92,10 +88,26 @@ impl Mesh {
         )
     }
 
-    fn decoded_vertices(&self) -> impl Iterator<Item = Vertex> {
-        let whole = BoneBatch { vertex_count: self.vertex_count() as u32, ..BoneBatch::default() };
-        let batches = self.batches.iter().copied().chain(self.batches.is_empty().then_some(whole));
-        batches.flat_map(move |batch| {
+    /// Its batches, or one that holds all of it.
+    fn runs(&self) -> impl Iterator<Item = BoneBatch> {
+        let whole = BoneBatch {
+            vertex_count: self.vertex_count() as u32,
+            indices: self.whole(),
+            ..BoneBatch::default()
+        };
+        self.batches.iter().copied().chain(self.batches.is_empty().then_some(whole))
+    }
+
+    /// The indices of [`Self::decode`], with no allocation.
+    pub fn decoded_indices(&self) -> impl Iterator<Item = u16> {
+        self.runs().flat_map(|batch| {
+            self.indices()[batch.indices.range()].iter().map(move |index| index + batch.first_vertex as u16)
+        })
+    }
+
+    /// The vertices of [`Self::decode`], with no allocation.
+    pub fn decoded_vertices(&self) -> impl Iterator<Item = Vertex> {
+        self.runs().flat_map(move |batch| {
             let stride = self.layout.stride();
             let bytes = &self.vertices[batch.vertices().start * stride..batch.vertices().end * stride];
             bytes.chunks_exact(stride).map(move |bytes| self.layout.read(bytes, &batch.bones))

@@ -1,0 +1,238 @@
+//! The mesh that shells are drawn with: a model's surface at an even, affordable density. It has the model's
+//! colours at its vertices, the strands' texture coordinates, and normals as long as the fur.
+
+use alloc::{vec, vec::Vec};
+
+use glam::{IVec3, Vec2, Vec3, Vec4};
+use grapnel_hal::*;
+
+use super::{Order, strands};
+use crate::looks::body::{self, Body, Figure, main_bone, position};
+use crate::math::{max, min, round};
+
+/// A coat has about one triangle for this many that a frame may have, within these bounds.
+const SHARE_OF_FRAME: u32 = 48;
+const TRIANGLES: [u32; 2] = [700, 6000];
+/// Clumps lie this share of the longest fur apart.
+const CLUMP_SPACING: f32 = 0.62;
+/// A part with a smaller share of the longest fur than this is bare.
+const SHORTEST: f32 = 0.08;
+
+pub struct Coat {
+    pub mesh: Mesh,
+    /// The swell that takes it to the tips.
+    pub swell: f32,
+    /// For each bone, its share of the longest fur.
+    pub shares: Vec<f32>,
+}
+
+/// The radius of a body's thickest part, leaving out scraps.
+fn thickest(body: &Body) -> f32 {
+    let parts = body.parts.iter().filter(|part| part.area * 8.0 >= body.parts[body.largest].area);
+    parts.fold(body.size / 64.0, |most, part| max(most, part.thickness))
+}
+
+/// The longest fur on a body, in steps of its mesh.
+pub fn longest(body: &Body, length: f32) -> f32 {
+    min(max(thickest(body) * length, 0.0), 127.0 * 256.0)
+}
+
+/// Vertices and triangles. A vertex's alpha and texture coordinates mean nothing yet.
+type Surface = (Vec<Vertex>, Vec<[u32; 3]>);
+
+impl Coat {
+    /// `None` if the figure is bare all over.
+    pub fn new(order: &Order, figure: &Figure, body: &Body, device: &Device) -> Option<Self> {
+        let source = device.mesh(figure.mesh)?;
+        let (longest, thickest) = (longest(body, order.fur.length), thickest(body));
+        let shares = body.parts.iter().enumerate().map(|(bone, part)| {
+            let by_thickness = max(1.15 * part.thickness / thickest, 1.5 * SHORTEST);
+            let given = order.parts.and_then(|shares| shares.get(bone).copied());
+            min(max(given.unwrap_or(by_thickness), 0.0), 1.0)
+        });
+        let shares: Vec<f32> = shares.collect();
+
+        let wanted = order.limit.map_or(u32::MAX, |limit| limit.triangles / SHARE_OF_FRAME);
+        let wanted = wanted.clamp(TRIANGLES[0], TRIANGLES[1]) as usize;
+        let texture = figure.material.texture.and_then(|texture| device.texture(texture));
+        let mut surface = divided(source, wanted, &Dye::new(texture, &figure.material, source.uv_scale));
+        if surface.1.len() > wanted * 3 / 2 {
+            let area: f32 = body.parts.iter().map(|part| part.area).sum();
+            let cells =
+                (0..).map(|tries| libm::sqrtf(2.6 * area / wanted as f32) * (1.0 + 0.15 * tries as f32));
+            // Bones are never merged, so a mesh of very many small parts may stay over.
+            let mut coarse = cells.take(16).map(|cell| clustered(&surface, cell)).enumerate();
+            surface = coarse.find(|(tries, coarse)| coarse.1.len() <= wanted * 9 / 8 || *tries == 15)?.1;
+        }
+        let reads_pairs = device.capabilities().layouts.contains(&VertexLayout::Skinned20);
+        let layout = if reads_pairs { VertexLayout::Skinned20 } else { VertexLayout::Batched28 };
+        let mesh =
+            mapped(surface, &shares, max(longest * CLUMP_SPACING, 1.0), layout, source.position_scale)?;
+        Some(Self { mesh, swell: longest / 127.0, shares })
+    }
+}
+
+/// A model's texture, from which its fur takes its colours.
+struct Dye {
+    image: Option<Image>,
+    material: Material,
+    uv_scale: Vec2,
+}
+
+impl Dye {
+    fn new(texture: Option<&Texture>, material: &Material, uv_scale: Vec2) -> Self {
+        let image = texture.map(|texture| {
+            let is_small = |level: &u32| texture.size.mip(*level).fits(Size::new(256, 256));
+            let level = (0..texture.levels).find(is_small).unwrap_or(texture.levels - 1);
+            texture.format.decode(texture.size.mip(level), texture.level(level), texture.colors())
+        });
+        Self { image, material: *material, uv_scale }
+    }
+
+    fn at(&self, steps: Vec2) -> Vec4 {
+        let Some(image) = &self.image else { return Vec4::ONE };
+        let (at, sides) = (steps * self.uv_scale + self.material.uv_offset, image.size().to_vec2());
+        let [x, y] = [0, 1].map(|axis| {
+            let (texel, side) = (libm::floorf(at[axis] * sides[axis]) as i32, sides[axis] as i32);
+            match self.material.wrap[axis] {
+                Wrap::Repeat => texel.rem_euclid(side) as u32,
+                Wrap::Clamp => texel.clamp(0, side - 1) as u32,
+            }
+        });
+        image[(x, y)].to_vec4()
+    }
+}
+
+/// A mesh with smooth normals and its texture in its colours, each triangle cut into as many as `wanted` allows.
+fn divided(mesh: &Mesh, wanted: usize, dye: &Dye) -> Surface {
+    let (mut vertices, indices) = mesh.decode();
+    for (normal, vertex) in body::welded_normals(&vertices).into_iter().zip(&mut vertices) {
+        vertex.normal = body::packed_normal(normal);
+    }
+    let triangles = indices.as_chunks::<3>().0;
+    let cuts = (wanted / triangles.len().max(1)).isqrt().clamp(1, 8) as i32;
+    let uv = |vertex: &Vertex| Vec2::from(vertex.uv.map(f32::from));
+    if cuts == 1 {
+        vertices
+            .iter_mut()
+            .for_each(|vertex| vertex.color = Color::from_vec4(vertex.color.to_vec4() * dye.at(uv(vertex))));
+        return (vertices, triangles.iter().map(|triangle| triangle.map(u32::from)).collect());
+    }
+    let mut surface = Surface::default();
+    for triangle in triangles {
+        let (corners, first) = (triangle.map(|index| &vertices[usize::from(index)]), surface.0.len() as i32);
+        for (row, column) in (0..=cuts).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+            let shares = [cuts - row, row - column, column];
+            let weighted = || corners.into_iter().zip(shares.map(|share| share as f32 / cuts as f32));
+            // Whole numbers, so that two triangles agree along their edge.
+            let place = corners
+                .iter()
+                .zip(shares)
+                .map(|(corner, share)| IVec3::from(corner.position.map(i32::from)) * share);
+            // A little inside the triangle, clear of its neighbours in an atlas.
+            let inside = weighted().map(|(corner, share)| uv(corner) * (0.85 * share + 0.05)).sum();
+            let color = weighted().map(|(corner, share)| corner.color.to_vec4() * share).sum::<Vec4>()
+                * dye.at(inside);
+            let normal = weighted().map(|(corner, share)| body::normal(corner) * share).sum::<Vec3>();
+            surface.0.push(Vertex {
+                position: (place.sum::<IVec3>() / cuts).to_array().map(|steps| steps as i16),
+                color: Color::from_vec4(color),
+                normal: body::packed_normal(normal.normalize_or_zero()),
+                ..bound(corners.into_iter().zip(shares))
+            });
+            let at = |row: i32, column: i32| (first + row * (row + 1) / 2 + column) as u32;
+            if row < cuts {
+                surface.1.push([at(row, column), at(row + 1, column), at(row + 1, column + 1)]);
+            }
+            if row < cuts && column < row {
+                surface.1.push([at(row, column), at(row + 1, column + 1), at(row, column + 1)]);
+            }
+        }
+    }
+    surface
+}
+
+/// A vertex with the two bones that have most say among these vertices, each counted so many times.
+fn bound<'a>(vertices: impl Iterator<Item = (&'a Vertex, i32)>) -> Vertex {
+    let mut say = [0; Limits::MAX.bones as usize];
+    for (vertex, times) in vertices {
+        vertex.influences().for_each(|(bone, weight)| say[usize::from(bone)] += i32::from(weight) * times);
+    }
+    let [(first, most), (second, less)] = [(); 2].map(|()| {
+        let bone = (0..say.len()).max_by_key(|&bone| say[bone]).unwrap_or(0);
+        (bone as u8, core::mem::take(&mut say[bone]))
+    });
+    let weight = (i64::from(most) * i64::from(Vertex::FULL_WEIGHT) / i64::from(most + less).max(1)) as u8;
+    Vertex { bones: [first, if less > 0 { second } else { first }], weight, ..Vertex::default() }
+}
+
+/// Merges the vertices of one bone that lie in one cell of a grid.
+fn clustered((vertices, triangles): &Surface, cell: f32) -> Surface {
+    let key = |vertex: &Vertex| ((position(vertex) / cell).to_array().map(round), main_bone(vertex));
+    let mut order: Vec<_> = vertices.iter().map(key).zip(0u32..).collect();
+    order.sort_unstable();
+    let (mut merged, mut becomes) = (Vec::new(), vec![0; vertices.len()]);
+    for cluster in order.chunk_by(|a, b| a.0 == b.0) {
+        let members = || cluster.iter().map(|&(_, index)| &vertices[index as usize]);
+        let middle = members().map(position).sum::<Vec3>() / cluster.len() as f32;
+        let normal = members().map(body::normal).sum::<Vec3>().normalize_or(Vec3::Y);
+        // The mean of a curved patch lies under it.
+        let rise = members().fold(0.0, |most, vertex| max(most, (position(vertex) - middle).dot(normal)));
+        let color = members().map(|vertex| vertex.color.to_vec4()).sum::<Vec4>() / cluster.len() as f32;
+        cluster.iter().for_each(|&(_, index)| becomes[index as usize] = merged.len() as u32);
+        merged.push(Vertex {
+            position: (middle + normal * (0.6 * rise)).to_array().map(|steps| steps as i16),
+            color: Color::from_vec4(color),
+            normal: body::packed_normal(normal),
+            ..bound(members().map(|vertex| (vertex, 1)))
+        });
+    }
+    let triangles = triangles.iter().map(|triangle| triangle.map(|index| becomes[index as usize]));
+    (merged, triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect())
+}
+
+/// The finished coat. Each triangle takes the strands' page from along the axis that it faces most, so the
+/// pattern is as dense everywhere, whatever the model's own coordinates. Clumps are `spacing` steps apart.
+fn mapped(
+    (vertices, triangles): Surface,
+    shares: &[f32],
+    spacing: f32,
+    layout: VertexLayout,
+    scale: f32,
+) -> Option<Mesh> {
+    let share = |vertex: &Vertex| {
+        let own = vertex.influences().map(|(bone, weight)| shares[usize::from(bone)] * f32::from(weight));
+        own.sum::<f32>() / f32::from(Vertex::FULL_WEIGHT)
+    };
+    let (mut corners, mut indices) = (Vec::new(), Vec::new());
+    let mut copies = vec![[None; 3]; vertices.len()];
+    for triangle in triangles {
+        let own = triangle.map(|index| &vertices[index as usize]);
+        if own.iter().all(|vertex| share(vertex) < SHORTEST)
+            || corners.len() + 3 > Limits::CORE.vertices as usize
+        {
+            continue;
+        }
+        let axis = body::doubled_area(own).abs().max_position();
+        for (index, vertex) in triangle.into_iter().zip(own) {
+            indices.push(*copies[index as usize][axis].get_or_insert_with(|| {
+                // Alpha cuts every shell off along one smooth line, where the fur ends.
+                let alpha = if share(vertex) < SHORTEST { 0 } else { 255 };
+                corners.push(Vertex {
+                    uv: [1, 2].map(|next| (vertex.position[(axis + next) % 3] / 2 + 16_384) as u16),
+                    color: vertex.color.with_alpha(alpha),
+                    normal: body::packed_normal(body::normal(vertex) * max(share(vertex), SHORTEST)),
+                    ..*vertex
+                });
+                corners.len() as u16 - 1
+            }));
+        }
+    }
+    // Small coordinates stay exact on devices whose floats are short.
+    let least = corners
+        .iter()
+        .fold([u16::MAX; 2], |least, corner| [0, 1].map(|axis| least[axis].min(corner.uv[axis])));
+    corners.iter_mut().for_each(|corner| corner.uv = [0, 1].map(|axis| corner.uv[axis] - least[axis]));
+    let uv_scale = Vec2::splat(2.0 / (spacing * strands::CLUMPS as f32));
+    Mesh::encode(layout, &corners, &indices, scale, uv_scale).ok().filter(|_| !indices.is_empty())
+}

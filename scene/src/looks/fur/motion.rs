@@ -1,0 +1,115 @@
+//! Tips that lag: a spring for each bone of each figure.
+
+use alloc::vec::Vec;
+
+use glam::{Affine3, Vec3};
+use grapnel_hal::{Limits, MeshId};
+
+use super::coat::Coat;
+use crate::looks::body::{Body, Figure};
+use crate::math::{max, min};
+
+/// The most figures that have fur in one frame.
+const MOST_WEARERS: usize = 24;
+/// Tips trail by the way that their part goes in this many seconds.
+const DRAG: f32 = 0.07;
+/// How far tips hang at rest, and the farthest that they trail, as shares of their length.
+const DROOP: f32 = 0.45;
+const FARTHEST: f32 = 1.1;
+/// The spring: radians a second, and the share of the damping that would stop it overshooting.
+const FREQUENCY: f32 = 16.0;
+const DAMPING: f32 = 0.3;
+/// The longest step in which the spring is stable, and the longest gap between frames that it follows.
+const STEP: f32 = 1.0 / 60.0;
+const LONGEST_GAP: f32 = 0.25;
+
+#[derive(Clone, Copy, Default)]
+struct Tuft {
+    /// Where its part was, in the world.
+    root: Vec3,
+    /// From where its tips would be to where they are, and how fast that changes.
+    lag: Vec3,
+    speed: Vec3,
+}
+
+/// A figure, from one frame to the next.
+struct Wearer {
+    mesh: MeshId,
+    centre: Vec3,
+    /// Whether this frame has followed it yet.
+    followed: bool,
+    tufts: [Tuft; Limits::MAX.bones as usize],
+}
+
+/// A list does not say which figure is which, so each is taken to be the nearest of its kind in the frame before.
+#[derive(Default)]
+pub struct Wearers {
+    all: Vec<Wearer>,
+    /// Seconds since that frame.
+    elapsed: f32,
+}
+
+impl Wearers {
+    pub fn begin_frame(&mut self, elapsed: f32) {
+        self.elapsed = elapsed;
+        let goes_on = (0.0..=LONGEST_GAP).contains(&elapsed);
+        self.all.retain_mut(|wearer| core::mem::take(&mut wearer.followed) && goes_on);
+    }
+
+    /// Moves a figure's tips, and returns its slot; `None` if too many have fur.
+    pub fn follow(&mut self, figure: &Figure, body: &Body, coat: &Coat, bones: &[Affine3]) -> Option<usize> {
+        let of_kind = || self.all.iter().enumerate().filter(|(_, wearer)| wearer.mesh == figure.mesh);
+        // The second eye sees it again.
+        if let Some((slot, _)) =
+            of_kind().find(|(_, wearer)| wearer.followed && wearer.centre == figure.centre)
+        {
+            return Some(slot);
+        }
+        let within = body.size * figure.metres_per_step * (1.0 + 30.0 * self.elapsed);
+        let distance = |wearer: &Wearer| wearer.centre.distance(figure.centre);
+        let known = of_kind().filter(|(_, wearer)| !wearer.followed && distance(wearer) <= within);
+        let known = known.min_by_key(|(_, wearer)| distance(wearer).to_bits()).map(|(slot, _)| slot);
+        let slot = known.unwrap_or(self.all.len());
+        if known.is_none() {
+            // Those of the frame before that are not claimed yet take slots too.
+            if self.all.iter().filter(|wearer| wearer.followed).count() == MOST_WEARERS {
+                return None;
+            }
+            self.all.reserve_exact((2 * MOST_WEARERS).saturating_sub(slot));
+            let tufts = [Tuft::default(); _];
+            self.all.push(Wearer { mesh: figure.mesh, centre: figure.centre, followed: true, tufts });
+        }
+        let wearer = &mut self.all[slot];
+        (wearer.centre, wearer.followed) = (figure.centre, true);
+        for (((tuft, bone), part), share) in
+            wearer.tufts.iter_mut().zip(bones).zip(&body.parts).zip(&coat.shares)
+        {
+            let root = bone.transform_point3(part.centre * coat.mesh.position_scale);
+            let length = coat.swell * 127.0 * figure.metres_per_step * share;
+            let hanging = Vec3::NEG_Y * (DROOP * length);
+            if known.is_none() {
+                *tuft = Tuft { root, lag: hanging, speed: Vec3::ZERO };
+            } else if self.elapsed > 0.0 {
+                let trailing = (core::mem::replace(&mut tuft.root, root) - root) * (DRAG / self.elapsed);
+                tuft.swing((hanging + trailing).clamp_length_max(FARTHEST * length), self.elapsed);
+            }
+        }
+        Some(slot)
+    }
+
+    /// For each bone of a figure, how far its tips are moved in the world.
+    pub fn lags(&self, slot: usize) -> impl Iterator<Item = Vec3> {
+        self.all[slot].tufts.iter().map(|tuft| tuft.lag)
+    }
+}
+
+impl Tuft {
+    fn swing(&mut self, goal: Vec3, mut seconds: f32) {
+        while seconds > 0.0 {
+            let step = min(seconds, STEP);
+            self.speed += ((goal - self.lag) * FREQUENCY - self.speed * (2.0 * DAMPING)) * (FREQUENCY * step);
+            self.lag += self.speed * step;
+            seconds = max(seconds - STEP, 0.0);
+        }
+    }
+}

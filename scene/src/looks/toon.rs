@@ -1,0 +1,176 @@
+//! Three bands of light with a rim, and ink lines.
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+use grapnel_hal::*;
+
+use super::body::{self, Body, Figure};
+use super::workshop::{Item, Workshop, even_light, load_of};
+use crate::Load;
+use crate::math::{max, min};
+
+/// Skinned models in three bands of light with a bright rim, outlined by the back of a swollen copy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Toon {
+    /// The width of the line, in thousandths of the screen's height; 0 for none. A small figure's is thinner.
+    pub ink: f32,
+}
+
+impl Default for Toon {
+    fn default() -> Self {
+        Self { ink: 4.2 }
+    }
+}
+
+impl Toon {
+    pub(super) fn ink_pixels(&self, target: Size) -> f32 {
+        self.ink * target.height as f32 / 1000.0
+    }
+}
+
+/// What a figure's colours are multiplied by in the shade, in the half light and in the light.
+const BANDS: [Vec3; 3] = [Vec3::new(0.5, 0.48, 0.66), Vec3::new(0.76, 0.73, 0.82), Vec3::ONE];
+/// The cosines toward the light at which the second and the third band begin.
+const THRESHOLDS: [f32; 2] = [0.05, 0.5];
+/// The rim lies where the cosine toward the eye is under this, and the one toward the light is over the first.
+const RIM: [f32; 2] = [-0.3, 0.3];
+const RIM_COLOR: Vec3 = Vec3::new(1.0, 0.97, 0.88);
+/// The light band's level in the ramp, which leaves room above it for the rim.
+const HEADROOM: f32 = 0.62;
+/// The light on an ink line. It takes its hue from what it outlines.
+const INK: Vec3 = Vec3::new(0.085, 0.06, 0.09);
+/// A line is at most this share of its figure's size, and is left out under this many pixels.
+const WIDEST: f32 = 0.03;
+const THINNEST: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+struct Meshes {
+    /// What is shaded.
+    skin: MeshId,
+    /// What is swollen.
+    hull: MeshId,
+}
+
+#[derive(Default)]
+pub(super) struct Inker {
+    /// The ramp that multiplies a figure's colours, and the one that is blended over a textured figure.
+    ramps: Option<[TextureId; 2]>,
+    meshes: Slots<Mesh, Meshes>,
+}
+
+impl Inker {
+    /// Makes what a figure needs, and gives it as many of its two extra draws as fit in `room`.
+    pub fn plan(
+        &mut self,
+        pixels: f32,
+        figure: &mut Figure,
+        body: &Body,
+        room: &mut Load,
+        shop: &mut Workshop,
+    ) -> Result<()> {
+        if self.ramps.is_none() {
+            self.ramps = Some([shop.picture(ramp(multiplying))?, shop.picture(ramp(covering))?]);
+        }
+        let source = shop.device.mesh(figure.mesh).expect("a figure's mesh is live");
+        let load = load_of(source);
+        if self.meshes.get(figure.mesh).is_none() {
+            let meshes = match smoothed(source) {
+                None => Meshes { skin: figure.mesh, hull: figure.mesh },
+                Some((mesh, is_faceted)) => {
+                    let hull = shop.mesh(mesh)?;
+                    Meshes { skin: if is_faceted { hull } else { figure.mesh }, hull }
+                }
+            };
+            self.meshes.insert(figure.mesh, meshes);
+        }
+        let mut afford = || load.fits(*room).then(|| *room = room.less(load)).is_some();
+        figure.layers = u32::from(figure.material.texture.is_some() && afford());
+        let steps = min(pixels / figure.pixels_per_step, WIDEST * body.size);
+        if steps * figure.pixels_per_step >= THINNEST && afford() {
+            figure.ink = min(steps / 127.0, 256.0);
+        }
+        Ok(())
+    }
+
+    pub fn draw(&self, item: &Item, figure: &Figure, shop: &mut Workshop) {
+        let (Some([multiplying, covering]), Meshes { skin, hull }) = (self.ramps, self.meshes[figure.mesh])
+        else {
+            return shop.draw(item);
+        };
+        let (material, Light { ambient, beams }) = (item.draw.material, figure.light);
+        let key = beams.iter().map(|beam| beam.direction * beam.color.dot(Post::LUMA)).sum::<Vec3>();
+        let directions = [key.normalize_or(Vec3::Y), figure.to_eye];
+        let lit = ambient + (beams[0].color + beams[1].color) * 0.8;
+        let skin = |style, material, light| Item {
+            picks: item.picks,
+            ..Item::skinned(style, material, skin, even_light(light, directions), figure.bones)
+        };
+        let ramped = Style { ramp: true, ..Style::PLAIN };
+        let ramp = |texture| Material {
+            texture: Some(texture),
+            filter: Filter::Bilinear,
+            wrap: [Wrap::Clamp; 2],
+            ..material
+        };
+        if material.texture.is_none() {
+            shop.draw(&skin(ramped, ramp(multiplying), lit / HEADROOM));
+        } else if figure.layers == 0 {
+            shop.draw(item);
+        } else {
+            // A draw has one texture, so the bands go over the figure. Both draws must be posed alike.
+            let under = skin(Style::PLAIN, material, lit);
+            if shop.features.contains(Features::RAMP) {
+                shop.draw(&under)
+            } else {
+                shop.draw_posed(&under)
+            }
+            shop.draw(&skin(ramped, ramp(covering).with_blend(Blend::Blended), lit));
+        }
+        if figure.ink > 0.0 {
+            let cull = if material.cull == Cull::Front { Cull::Back } else { Cull::Front };
+            let (swollen, light) = (Style { swell: figure.ink, ..Style::PLAIN }, even_light(INK, directions));
+            shop.draw(&Item::skinned(swollen, Material { cull, ..material }, hull, light, figure.bones));
+        }
+    }
+}
+
+/// A ramp, from the texel for each band or for the rim. U is the cosine toward the light and V toward the eye.
+fn ramp(texel: fn(Option<Vec3>) -> Color) -> Image {
+    const SIDE: u32 = 64;
+    Image::from_fn(Size::new(SIDE, SIDE), |x, y| {
+        let [light, eye] = [x, y].map(|at| (2 * at + 1) as f32 / SIDE as f32 - 1.0);
+        let band = BANDS[THRESHOLDS.iter().filter(|&&threshold| light > threshold).count()];
+        texel((light < RIM[0] || eye > RIM[1]).then_some(band))
+    })
+}
+
+fn multiplying(band: Option<Vec3>) -> Color {
+    Color::from_vec4(band.map_or(RIM_COLOR, |band| band * HEADROOM).extend(1.0))
+}
+
+/// Blended over a middling colour, this has the effect of [`multiplying`].
+fn covering(band: Option<Vec3>) -> Color {
+    let Some(band) = band else { return Color::from_vec4(RIM_COLOR.extend(0.45)) };
+    let alpha = 1.0 - band.min_element();
+    Color::from_vec4(((band - band.min_element()) * (0.45 / max(alpha, 0.01))).extend(alpha))
+}
+
+/// A mesh with welded normals, and whether the original is all flat faces; `None` if it has hardly any creases.
+fn smoothed(mesh: &Mesh) -> Option<(Mesh, bool)> {
+    let (vertices, indices) = mesh.decode();
+    let normals: Vec<Vec3> = body::welded_normals(&vertices);
+    let creased =
+        vertices.iter().zip(&normals).filter(|(vertex, welded)| body::normal(vertex).dot(**welded) < 0.95);
+    if creased.count() * 50 <= vertices.len() {
+        return None;
+    }
+    let is_flat = |triangle: &&[u16; 3]| {
+        let [a, b, c] = triangle.map(|index| vertices[usize::from(index)].normal);
+        a == b && b == c
+    };
+    let is_faceted = indices.as_chunks().0.iter().filter(is_flat).count() * 3 > indices.len() * 9 / 10;
+    let mut bytes = Bytes::copy_of(&mesh.vertices);
+    body::write_normals(mesh.layout, bytes.get_mut()?, normals.into_iter().map(body::packed_normal));
+    Some((Mesh { vertices: bytes, ..mesh.clone() }, is_faceted))
+}
