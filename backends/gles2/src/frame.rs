@@ -1,160 +1,131 @@
-//! Turns a list into GL calls.
+//! Turns a list's calls and covers into changes of state and draws.
 
 use bytemuck::cast_slice;
-use glam::{Mat4, Vec2, Vec3, Vec4};
-use grapnel_hal::{Blend, CommandList, FrameStats, HazeCurve, Limits, Material, Pass, Result, Shape, View};
+use glam::{Mat4, Vec4};
+use grapnel_hal::lower::{Call, Calls, Cover, Picture, Program, Sampling};
+use grapnel_hal::*;
 
-use crate::programs::{HazeKind, Key, Uniform};
-use crate::resources::{Resources, Sampling};
-use crate::screen::{Canvas, Screens};
-use crate::state::{State, Vertices};
+use crate::Gles2;
+use crate::programs::Uniform;
+use crate::resources::{Buffers, Resources};
+use crate::screen::Pictures;
+use crate::state::State;
 
 /// Turns Y over, and takes depth from 0 to W onto −W to W.
 const GL_FROM_CLIP: Mat4 =
     Mat4::from_cols(Vec4::X, Vec4::NEG_Y, Vec4::new(0.0, 0.0, 2.0, 0.0), Vec4::new(0.0, 0.0, -1.0, 1.0));
 
 /// A frame being drawn.
-pub struct Frame<'a> {
-    pub state: State<'a>,
-    pub resources: &'a Resources,
+struct Frame<'a> {
+    state: State<'a>,
+    resources: &'a Resources,
 }
 
-/// What the draws under one view share.
-struct Camera<'a> {
-    view: &'a View,
-    gl_from_world: Mat4,
-    /// The plane that gives a point's depth.
-    depth: Vec4,
-}
-
-impl<'a> Camera<'a> {
-    fn new(view: &'a View) -> Self {
-        let camera = Mat4::from(view.view_from_world);
-        Self { view, gl_from_world: GL_FROM_CLIP * view.clip_from_view() * camera, depth: -camera.row(2) }
-    }
-}
-
-impl<'a> Frame<'a> {
-    pub fn new(state: State<'a>, resources: &'a Resources) -> Self {
-        Self { state, resources }
-    }
-
-    pub fn list(mut self, screens: &Screens, list: &CommandList) -> Result<FrameStats> {
-        let (vertices, indices) = (cast_slice(&list.vertices), cast_slice(&list.indices));
+impl Gles2 {
+    pub(crate) fn draw(&mut self, list: &CommandList) -> Result<FrameStats> {
+        // Before the frame starts shadowing state, since making a framebuffer changes bindings.
+        list.passes().try_for_each(|pass| self.screens.prepare(&self.gl, pass))?;
+        let mut frame = Frame { state: State::new(&self.gl, &mut self.programs), resources: &self.resources };
+        let calls = Calls::new(list, &self.resources.meshes, GL_FROM_CLIP);
+        let (vertices, indices) = (cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices)));
         if !indices.is_empty() {
-            self.resources.frame.fill(self.state.gl, vertices, indices, glow::STREAM_DRAW);
-            self.state.stats.command_bytes += (vertices.len() + indices.len()) as u32;
+            self.resources.frame.fill(&self.gl, vertices, indices, glow::STREAM_DRAW);
+            frame.state.stats.command_bytes += (vertices.len() + indices.len()) as u32;
         }
         for pass in list.passes() {
-            self.screen(screens.get(pass.target.screen)?, pass, list)?;
+            frame.screen(self.screens.get(pass.target.screen)?, pass, &calls)?;
         }
-        Ok(self.state.stats)
+        Ok(frame.state.stats)
     }
 
-    fn screen(&mut self, canvas: &Canvas, pass: Pass<'_>, list: &CommandList) -> Result<()> {
-        let (gl, size) = (self.state.gl, pass.target.size);
-        let post = pass.post.zip(canvas.unfiltered.as_ref());
-        let resolved = post.map_or(&canvas.picture, |(_, unfiltered)| unfiltered);
-        self.state.bind(Some(canvas.multisampled.as_ref().unwrap_or(resolved).framebuffer), size);
-        self.state.clear(pass.target.clear);
-        for (view, mut draws) in pass.views() {
-            let camera = Camera::new(view);
-            self.state.viewport(view.viewport);
-            self.state.depth(Some(view.depth.slice));
-            draws.try_for_each(|draw| self.draw(&camera, &draw.material, &draw.shape, list))?;
+    /// Draws screens into a framebuffer of `size` pixels, and black around them. `None` is the context's own.
+    /// Showing it is left to the caller.
+    pub fn present(
+        &mut self,
+        framebuffer: Option<glow::Framebuffer>,
+        size: Size,
+        placements: &[Placement],
+    ) -> Result<()> {
+        self.gl.activate()?;
+        let mut frame = Frame { state: State::new(&self.gl, &mut self.programs), resources: &self.resources };
+        frame.state.begin(framebuffer, size, Some(Color::BLACK));
+        for placement in placements {
+            if let Ok(screen) = self.screens.get(placement.screen)
+                && let Some(mut cover) =
+                    Cover::present(placement, screen.extents.target, size, self.shown_depth)
+            {
+                // A window's first row is its bottom one.
+                cover.viewport.y = size.height - cover.viewport.y - cover.viewport.height;
+                cover.taps[0] = Vec4::new(1.0, -1.0, 0.0, 1.0);
+                frame.cover(&cover, screen)?;
+            }
         }
-        // The scissor also bounds a resolve.
-        self.state.viewport(size.into());
-        self.state.depth(None);
-        if let Some(multisampled) = &canvas.multisampled {
-            multisampled.resolve(gl, resolved);
-            self.state.bind(Some(resolved.framebuffer), size);
-        }
-        if let Some((post, unfiltered)) = post {
-            gl.discard(&[gl.depth.1]);
-            self.post(canvas, unfiltered, post)?;
-        }
+        self.gl.check_frame()
+    }
+}
 
-        let overlay = View::overlay(size);
-        let camera = Camera::new(&overlay);
-        for quads in pass.quads() {
-            self.state.scissor(quads.scissor);
-            self.draw(&camera, &quads.material, &Shape::Geometry(quads.geometry), list)?;
+impl Frame<'_> {
+    fn screen<'l>(&mut self, screen: &Pictures, pass: Pass<'l>, calls: &Calls<'l, Buffers>) -> Result<()> {
+        let (gl, first) = (self.state.gl, &screen[pass.first_picture()]);
+        let samples = screen.samples.as_ref();
+        self.state.begin(Some(samples.unwrap_or(first).framebuffer), first.size, Some(pass.target.clear));
+        calls.of_views(pass).try_for_each(|call| self.call(&call))?;
+        if let Some(samples) = samples {
+            // The scissor also bounds a resolve.
+            self.state.scissor(first.size.into());
+            samples.resolve(gl, first);
+            self.state.begin(Some(first.framebuffer), first.size, None);
         }
+        if pass.first_picture() != Picture::Finished {
+            gl.discard(&[gl.depth.1]);
+        }
+        for cover in pass.covers() {
+            let surface = &screen[cover.writes];
+            self.state.begin(Some(surface.framebuffer), surface.size, Some(Color::BLACK));
+            self.cover(&cover, screen)?;
+        }
+        calls.of_quads(pass).try_for_each(|call| self.call(&call))?;
         gl.discard(&[gl.depth.1]);
         Ok(())
     }
 
-    fn draw(
-        &mut self,
-        camera: &Camera<'_>,
-        material: &Material,
-        shape: &Shape,
-        list: &CommandList,
-    ) -> Result<()> {
-        match *shape {
-            Shape::Cells { mesh, transform, ranges } => {
-                let mesh = &self.resources.meshes[mesh];
-                let placement = Mat4::from(transform) * Mat4::from_scale(Vec3::splat(mesh.position_scale));
-                self.material(camera, material, false, placement, mesh.uv_scale)?;
-                self.state.vertices(mesh.buffers, Vertices::Static);
-                list[ranges].iter().for_each(|range| self.state.triangles(range.range()));
-            }
-            Shape::Skinned { mesh, light, bones } => {
-                let mesh = &self.resources.meshes[mesh];
-                self.material(camera, material, true, Mat4::IDENTITY, mesh.uv_scale)?;
-                let [first, second] = light.beams;
-                let light = [light.ambient, first.direction, first.color, second.direction, second.color];
-                self.state.uniform(Uniform::Light, &light.map(|vector| vector.extend(mesh.position_scale)));
-                let mut rows = [[Vec4::ZERO; 3]; Limits::MAX.bones as usize];
-                for (rows, &bone) in rows.iter_mut().zip(&list[bones]) {
-                    *rows = [0, 1, 2].map(|row| Mat4::from(bone).row(row));
-                }
-                self.state.uniform(Uniform::Bones, rows[..bones.count as usize].as_flattened());
-                self.state.vertices(mesh.buffers, Vertices::Skinned);
-                self.state.triangles(0..mesh.index_count);
-            }
-            Shape::Geometry(geometry) => {
-                self.material(camera, material, false, Mat4::IDENTITY, Vec2::ONE)?;
-                self.state.vertices(self.resources.frame, Vertices::Frame(geometry.vertices.first));
-                self.state.triangles(geometry.indices.range());
-            }
+    fn call(&mut self, call: &Call<'_, Buffers>) -> Result<()> {
+        let Self { state, resources } = self;
+        state.program(Program::Triangles(call.shading))?;
+        state.place(call.viewport, call.scissor, call.depth);
+        state.raster(call.material.blend, call.material.cull);
+        if let Some(id) = call.material.texture {
+            state.texture(0, &resources.textures[id], Sampling::from(call.material));
         }
+        let [vertex @ .., fragment, style] = call.constants.vectors();
+        state.uniform(Uniform::Vertex, vertex);
+        state.uniform(Uniform::Fragment, &[*fragment]);
+        state.uniform(Uniform::Style, &[*style]);
+        if let Some(skin) = &call.skin {
+            let mut bones = [[Vec4::ZERO; 3]; Limits::MAX.bones as usize];
+            bones.iter_mut().zip(skin.bones()).for_each(|(to, rows)| *to = rows);
+            state.uniform(Uniform::Light, &skin.light());
+            state.uniform(Uniform::Bones, bones[..skin.bones().len()].as_flattened());
+        }
+        let [vertices, indices] =
+            [call.vertices_in, call.indices_in].map(|mesh| mesh.unwrap_or(&resources.frame));
+        state.vertices(vertices.vertices, Some(call.vertices), call.first_vertex);
+        call.ranges().for_each(|range| state.triangles(indices.indices, range));
         Ok(())
     }
 
-    fn material(
-        &mut self,
-        camera: &Camera<'_>,
-        material: &Material,
-        skinned: bool,
-        world_from_vertex: Mat4,
-        uv_scale: Vec2,
-    ) -> Result<()> {
-        let haze = camera.view.haze_for(material);
-        let (kind, plane) = haze.map_or((HazeKind::None, Vec4::ZERO), |haze| match haze.curve {
-            HazeCurve::Linear { start, end } => {
-                (HazeKind::Linear, (camera.depth - Vec4::W * start) / (end - start))
-            }
-            HazeCurve::Squared { density } => (HazeKind::Squared, camera.depth * density),
-        });
-        self.state.program(Key::Triangles {
-            skinned,
-            textured: material.texture.is_some(),
-            biased: material.texture.is_some() && material.mip_bias != 0.0,
-            cut_out: material.blend == Blend::CutOut,
-            blended: !material.blend.writes_depth(),
-            haze: kind,
-        })?;
-        self.state.raster(material.blend, material.cull);
-        if let Some(id) = material.texture {
-            self.state.texture(0, &self.resources.textures[id], Sampling(material.filter, material.wrap));
+    fn cover(&mut self, cover: &Cover, screen: &Pictures) -> Result<()> {
+        let Self { state, resources } = self;
+        state.program(Program::Cover(cover.kernel))?;
+        state.place(cover.viewport, cover.viewport, None);
+        state.raster(Blend::Opaque, Cull::None);
+        for (unit, (picture, sampling)) in cover.textures().enumerate() {
+            state.texture(unit, screen[picture].texture(), sampling);
         }
-        let Mat4 { x_axis, y_axis, z_axis, w_axis } = camera.gl_from_world * world_from_vertex;
-        let (uv, plane) = ((uv_scale, material.uv_offset).into(), world_from_vertex.transpose() * plane);
-        self.state.uniform(Uniform::Vertex, &[x_axis, y_axis, z_axis, w_axis, uv, plane]);
-        let color = haze.map_or(Vec3::ZERO, |haze| haze.color.to_vec3());
-        self.state.uniform(Uniform::Fragment, &[color.extend(material.mip_bias)]);
+        state.uniform(Uniform::Vertex, cover.used_taps());
+        state.uniform(Uniform::Fragment, &cover.settings);
+        state.vertices(resources.cover.vertices, None, 0);
+        state.triangles(resources.cover.indices, IndexRange { first: 0, count: 3 });
         Ok(())
     }
 }

@@ -87,7 +87,7 @@ impl Gl {
         // SAFETY: see `Gl`.
         let number = |name| unsafe { self.get_parameter_i32(name) }.max(0) as u32;
         // Depth is asked of a real framebuffer, which also shows that 8-bit textures can be drawn into.
-        let probe = Surface::with_depth(self, Size::new(1, 1))?;
+        let probe = Surface::new(self, Size::new(1, 1), false, &[self.depth])?;
         let depth_bits = number(glow::DEPTH_BITS);
         probe.delete(self);
 
@@ -95,7 +95,6 @@ impl Gl {
         let [renderer, version] =
             [glow::RENDERER, glow::VERSION].map(|name| unsafe { self.get_parameter_string(name) });
         let mut capabilities = Capabilities::full(format!("{renderer} ({version})"));
-        capabilities.features -= grapnel_hal::Features::LOOKS | grapnel_hal::Features::PICKS;
         let multisamples = self.es3 && number(glow::MAX_SAMPLES) as usize >= Target::SAMPLES.len();
         capabilities.features.set(Features::MULTISAMPLE, multisamples);
 

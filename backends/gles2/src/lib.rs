@@ -5,6 +5,7 @@
 //!
 //! # Design
 //!
+//! - [`grapnel_hal::lower`] reduces a list to calls and covers, and each has its pair of shaders.
 //! - Each screen is drawn into a texture, upside down as GL sees it. Its first row is then the top one, so
 //!   rectangles, texture coordinates, the fill rule and read-backs all follow the list's conventions, and only
 //!   [`Gles2::present`] turns the picture over.
@@ -34,7 +35,6 @@ mod egl;
 #[cfg(all(feature = "egl", any(target_family = "wasm", target_vendor = "apple")))]
 #[path = "no_egl.rs"]
 mod egl;
-mod filters;
 mod frame;
 mod gl;
 mod programs;
@@ -46,17 +46,13 @@ mod window;
 
 pub use glow;
 use glow::HasContext;
-use grapnel_hal::{
-    Backend, Capabilities, ColorDepth, CommandList, Error, FrameStats, Image, Mesh, MeshId, Placement,
-    Result, Screen, Size, Texture, TextureId,
-};
+use grapnel_hal::lower::{Picture, Uploaded};
+use grapnel_hal::*;
 
-use crate::frame::Frame;
 use crate::gl::Gl;
 use crate::programs::Programs;
-use crate::resources::{GlMesh, GlTexture, Resources};
+use crate::resources::{Buffers, GlTexture, Resources};
 use crate::screen::Screens;
-use crate::state::State;
 #[cfg(feature = "egl")]
 pub use crate::window::{DRIVER, Window};
 
@@ -68,6 +64,8 @@ pub struct Gles2 {
     resources: Resources,
     screens: Screens,
     programs: Programs,
+    /// Where picked triangles are gathered.
+    indices: Vec<u16>,
     gl: Gl,
 }
 
@@ -99,28 +97,8 @@ impl Gles2 {
         let capabilities = gl.capabilities().map_err(unavailable)?;
         let resources = Resources::new(&gl).map_err(unavailable)?;
         let programs = Programs::new(capabilities.limits.bones);
-        Ok(Self {
-            shown_depth: ColorDepth::Rgb8,
-            capabilities,
-            resources,
-            screens: Screens::default(),
-            programs,
-            gl,
-        })
-    }
-
-    /// Draws screens into a framebuffer of `size` pixels, and black around them. `None` is the context's own.
-    /// Showing it is left to the caller.
-    pub fn present(
-        &mut self,
-        framebuffer: Option<glow::Framebuffer>,
-        size: Size,
-        placements: &[Placement],
-    ) -> Result<()> {
-        self.gl.activate()?;
-        let mut frame = Frame::new(State::new(&self.gl, &mut self.programs), &self.resources);
-        frame.present(&self.screens, framebuffer, size, placements, self.shown_depth)?;
-        self.gl.check_frame()
+        let (shown_depth, screens, indices) = (ColorDepth::Rgb8, Screens::default(), Vec::new());
+        Ok(Self { shown_depth, capabilities, resources, screens, programs, indices, gl })
     }
 }
 
@@ -131,13 +109,15 @@ impl Backend for Gles2 {
 
     fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
         self.gl.activate()?;
-        self.resources.meshes.insert(id, GlMesh::new(&self.gl, mesh)?);
+        let buffers = Buffers::new(&self.gl)?;
+        buffers.fill(&self.gl, &mesh.vertices, &mesh.indices, glow::STATIC_DRAW);
+        self.resources.meshes.insert(id, Uploaded::new(mesh, buffers));
         self.gl.check().inspect_err(|_| self.destroy_mesh(id))
     }
 
     fn destroy_mesh(&mut self, id: MeshId) {
         if let (Some(mesh), Ok(())) = (self.resources.meshes.remove(id), self.gl.activate()) {
-            mesh.buffers.delete(&self.gl);
+            mesh.data.delete(&self.gl);
         }
     }
 
@@ -155,10 +135,7 @@ impl Backend for Gles2 {
 
     fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
         self.gl.activate()?;
-        // Before the frame starts shadowing state, since making a framebuffer changes bindings.
-        list.passes().try_for_each(|pass| self.screens.prepare(&self.gl, pass))?;
-        let stats = Frame::new(State::new(&self.gl, &mut self.programs), &self.resources)
-            .list(&self.screens, list)?;
+        let stats = self.draw(list)?;
         self.gl.check_frame().map(|()| stats)
     }
 
@@ -171,7 +148,7 @@ impl Backend for Gles2 {
 
     fn read_back(&mut self, screen: Screen, image: &mut Image) -> Result<()> {
         self.gl.activate()?;
-        self.screens.get(screen)?.picture.read(&self.gl, image);
+        self.screens.get(screen)?[Picture::Finished].read(&self.gl, image);
         self.gl.check()
     }
 }

@@ -4,14 +4,15 @@ use std::cell::Cell;
 
 use glam::Vec2;
 use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
+use grapnel_hal::lower::{Sampling, Uploaded};
 use grapnel_hal::{Error, Filter, Mesh, Result, Size, Slots, Texture, TextureFormat, Wrap};
 
 use crate::gl::Gl;
 
 pub struct Resources {
-    pub meshes: Slots<Mesh, GlMesh>,
+    pub meshes: Slots<Mesh, Uploaded<Buffers>>,
     pub textures: Slots<Texture, GlTexture>,
-    /// The list's own geometry.
+    /// The frame's own geometry.
     pub frame: Buffers,
     /// One triangle that covers a viewport.
     pub cover: Buffers,
@@ -27,33 +28,26 @@ impl Resources {
 }
 
 /// WebGL lets a buffer hold vertices or indices, never both.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Buffers {
-    vertices: glow::Buffer,
-    indices: glow::Buffer,
+    pub vertices: glow::Buffer,
+    pub indices: glow::Buffer,
 }
 
 impl Buffers {
-    fn new(gl: &Gl) -> Result<Self> {
+    pub fn new(gl: &Gl) -> Result<Self> {
         // SAFETY: see `Gl`.
         let create = || unsafe { gl.create_buffer() }.map_err(Error::Device);
         Ok(Self { vertices: create()?, indices: create()? })
     }
 
-    pub fn bind(self, gl: &Gl) {
+    /// Gives them new storage, so that no frame in flight is waited for.
+    pub fn fill(self, gl: &Gl, vertices: &[u8], indices: &[u8], usage: u32) {
         // SAFETY: see `Gl`.
         unsafe {
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.vertices));
-            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
-        }
-    }
-
-    /// Gives them new storage, so that no frame in flight is waited for.
-    pub fn fill(self, gl: &Gl, vertices: &[u8], indices: &[u8], usage: u32) {
-        self.bind(gl);
-        // SAFETY: see `Gl`.
-        unsafe {
             gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, vertices, usage);
+            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
             gl.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, indices, usage);
         }
     }
@@ -62,31 +56,6 @@ impl Buffers {
         // SAFETY: see `Gl`.
         [self.vertices, self.indices].into_iter().for_each(|buffer| unsafe { gl.delete_buffer(buffer) });
     }
-}
-
-pub struct GlMesh {
-    pub buffers: Buffers,
-    pub index_count: usize,
-    pub position_scale: f32,
-    pub uv_scale: Vec2,
-}
-
-impl GlMesh {
-    pub fn new(gl: &Gl, mesh: &Mesh) -> Result<Self> {
-        let buffers = Buffers::new(gl)?;
-        buffers.fill(gl, &mesh.vertices, &mesh.indices, glow::STATIC_DRAW);
-        let (position_scale, uv_scale) = (mesh.position_scale, mesh.uv_scale);
-        Ok(Self { buffers, index_count: mesh.indices().len(), position_scale, uv_scale })
-    }
-}
-
-/// How a texture is read.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Sampling(pub Filter, pub [Wrap; 2]);
-
-impl Sampling {
-    pub const SMOOTH: Self = Self(Filter::Bilinear, [Wrap::Clamp; 2]);
-    pub const EXACT: Self = Self(Filter::Nearest, [Wrap::Clamp; 2]);
 }
 
 pub struct GlTexture {
@@ -137,13 +106,13 @@ impl GlTexture {
 
     /// Sets the parameters of this texture, which must be bound.
     pub fn set_sampling(&self, gl: &Gl, sampling: Sampling) {
-        let (large, small) = match sampling.0 {
+        let (large, small) = match sampling.filter {
             Filter::Nearest => (glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST),
             Filter::Bilinear => (glow::LINEAR, glow::LINEAR_MIPMAP_NEAREST),
             Filter::Trilinear => (glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR),
         };
         let [u, v] =
-            sampling.1.map(|wrap| if wrap == Wrap::Repeat { glow::REPEAT } else { glow::CLAMP_TO_EDGE });
+            sampling.wrap.map(|wrap| if wrap == Wrap::Repeat { glow::REPEAT } else { glow::CLAMP_TO_EDGE });
         for (name, value) in [
             (glow::TEXTURE_MAG_FILTER, large),
             (glow::TEXTURE_MIN_FILTER, if self.has_mips { small } else { large }),
@@ -156,7 +125,7 @@ impl GlTexture {
         self.sampling.set(Some(sampling));
     }
 
-    pub fn delete(self, gl: &Gl) {
+    pub fn delete(&self, gl: &Gl) {
         // SAFETY: see `Gl`.
         unsafe { gl.delete_texture(self.name) };
     }
@@ -168,19 +137,9 @@ fn set_level(gl: &Gl, level: u32, size: Size, format: TextureFormat, texels: Opt
         TextureFormat::Rgba5551 => (glow::RGBA, glow::UNSIGNED_SHORT_5_5_5_1),
         _ => (glow::RGBA, glow::UNSIGNED_BYTE),
     };
-    let (width, height, texels) = (size.width as i32, size.height as i32, PixelUnpackData::Slice(texels));
+    let [level, stored, width, height] =
+        [level, channels, size.width, size.height].map(|number| number as i32);
+    let texels = PixelUnpackData::Slice(texels);
     // SAFETY: see `Gl`; `texels` is a whole level in one of the three formats that we declare.
-    unsafe {
-        gl.tex_image_2d(
-            TEXTURE_2D,
-            level as i32,
-            channels as i32,
-            width,
-            height,
-            0,
-            channels,
-            packing,
-            texels,
-        )
-    };
+    unsafe { gl.tex_image_2d(TEXTURE_2D, level, stored, width, height, 0, channels, packing, texels) };
 }

@@ -1,12 +1,16 @@
 //! The framebuffers that each screen is drawn into.
 
-use glow::{COLOR_ATTACHMENT0, FRAMEBUFFER, HasContext, RENDERBUFFER};
-use grapnel_hal::{Error, Image, Pass, Post, Result, Screen, Size, Target};
+use std::ops::Index;
+
+use glow::{COLOR_ATTACHMENT0, COLOR_BUFFER_BIT, FRAMEBUFFER, HasContext, NEAREST, RENDERBUFFER, TEXTURE_2D};
+use grapnel_hal::lower::{Extents, Picture};
+use grapnel_hal::{Error, Image, Pass, Result, Screen, Size, Target};
 
 use crate::gl::Gl;
 use crate::resources::GlTexture;
 
-/// A framebuffer and its attachments. Making one leaves it bound.
+/// A framebuffer and its attachments. Making one, from the format and attachment point of each of its
+/// renderbuffers, leaves it bound.
 pub struct Surface {
     pub framebuffer: glow::Framebuffer,
     pub size: Size,
@@ -16,29 +20,12 @@ pub struct Surface {
 }
 
 impl Surface {
-    fn flat(gl: &Gl, size: Size) -> Result<Self> {
-        Self::new(gl, size, false, &[])
-    }
-
-    pub fn with_depth(gl: &Gl, size: Size) -> Result<Self> {
-        Self::new(gl, size, false, &[gl.depth])
-    }
-
-    fn multisampled(gl: &Gl, size: Size) -> Result<Self> {
-        Self::new(gl, size, true, &[(glow::RGBA8, COLOR_ATTACHMENT0), gl.depth])
-    }
-
-    fn new(gl: &Gl, size: Size, multisampled: bool, renderbuffers: &[(u32, u32)]) -> Result<Self> {
+    pub fn new(gl: &Gl, size: Size, multisampled: bool, renderbuffers: &[(u32, u32)]) -> Result<Self> {
         // SAFETY: see `Gl`.
         let framebuffer = unsafe { gl.create_framebuffer() }.map_err(Error::Device)?;
         let mut surface = Self { framebuffer, size, texture: None, renderbuffers: Vec::new() };
-        match surface.attach(gl, multisampled, renderbuffers) {
-            Ok(()) => Ok(surface),
-            Err(error) => {
-                surface.delete(gl);
-                Err(error)
-            }
-        }
+        surface.attach(gl, multisampled, renderbuffers).inspect_err(|_| surface.delete(gl))?;
+        Ok(surface)
     }
 
     fn attach(&mut self, gl: &Gl, multisampled: bool, renderbuffers: &[(u32, u32)]) -> Result<()> {
@@ -47,14 +34,8 @@ impl Surface {
         let status = unsafe {
             gl.bind_framebuffer(FRAMEBUFFER, Some(self.framebuffer));
             if !multisampled {
-                let texture = self.texture.insert(GlTexture::blank(gl, self.size)?);
-                gl.framebuffer_texture_2d(
-                    FRAMEBUFFER,
-                    COLOR_ATTACHMENT0,
-                    glow::TEXTURE_2D,
-                    Some(texture.name),
-                    0,
-                );
+                let name = self.texture.insert(GlTexture::blank(gl, self.size)?).name;
+                gl.framebuffer_texture_2d(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, Some(name), 0);
             }
             for &(format, attachment) in renderbuffers {
                 let renderbuffer = gl.create_renderbuffer().map_err(Error::Device)?;
@@ -71,14 +52,9 @@ impl Surface {
             gl.check_framebuffer_status(FRAMEBUFFER)
         };
         gl.check()?;
-        if status == glow::FRAMEBUFFER_COMPLETE {
-            Ok(())
-        } else {
-            Err(Error::Device(format!(
-                "the GL driver cannot draw into {} pixels (status {status:#06x})",
-                self.size
-            )))
-        }
+        let refused =
+            || format!("the GL driver cannot draw into {} pixels (status {status:#06x})", self.size);
+        if status == glow::FRAMEBUFFER_COMPLETE { Ok(()) } else { Err(Error::Device(refused())) }
     }
 
     pub fn texture(&self) -> &GlTexture {
@@ -91,18 +67,7 @@ impl Surface {
         // SAFETY: see `Gl`.
         unsafe {
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(to.framebuffer));
-            gl.blit_framebuffer(
-                0,
-                0,
-                width,
-                height,
-                0,
-                0,
-                width,
-                height,
-                glow::COLOR_BUFFER_BIT,
-                glow::NEAREST,
-            );
+            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, COLOR_BUFFER_BIT, NEAREST);
             gl.invalidate_framebuffer(glow::READ_FRAMEBUFFER, &[COLOR_ATTACHMENT0, gl.depth.1]);
         }
     }
@@ -117,72 +82,61 @@ impl Surface {
         }
     }
 
-    pub fn delete(self, gl: &Gl) {
+    pub fn delete(&self, gl: &Gl) {
         // SAFETY: see `Gl`.
         unsafe {
             gl.delete_framebuffer(self.framebuffer);
-            self.renderbuffers.into_iter().for_each(|renderbuffer| gl.delete_renderbuffer(renderbuffer));
+            self.renderbuffers.iter().for_each(|&renderbuffer| gl.delete_renderbuffer(renderbuffer));
         }
-        self.texture.into_iter().for_each(|texture| texture.delete(gl));
+        self.texture.iter().for_each(|texture| texture.delete(gl));
     }
 }
 
-/// A screen's picture, and what drawing it takes.
-pub struct Canvas {
-    pub picture: Surface,
-    pub multisampled: Option<Surface>,
-    /// The picture before its post passes.
-    pub unfiltered: Option<Surface>,
-    pub glow: Option<Surface>,
-    pub rays: Option<Surface>,
-    multisample: bool,
+/// The pictures that a screen has needed so far.
+pub struct Pictures {
+    pub extents: Extents,
+    pictures: [Option<Surface>; Picture::ALL.len()],
+    /// What the views draw on, if they are multisampled.
+    pub samples: Option<Surface>,
+}
+
+impl Index<Picture> for Pictures {
+    type Output = Surface;
+
+    fn index(&self, picture: Picture) -> &Surface {
+        self.pictures[picture as usize].as_ref().expect("a picture that was prepared")
+    }
 }
 
 #[derive(Default)]
-pub struct Screens([Option<Canvas>; Screen::ALL.len()]);
+pub struct Screens([Option<Pictures>; Screen::ALL.len()]);
 
 impl Screens {
-    pub fn get(&self, screen: Screen) -> Result<&Canvas> {
-        self.0[screen as usize].as_ref().ok_or_else(|| Error::Device("the screen has no picture".into()))
+    pub fn get(&self, screen: Screen) -> Result<&Pictures> {
+        let screen = self.0[screen as usize].as_ref();
+        let drawn = screen.filter(|screen| screen.pictures[Picture::Finished as usize].is_some());
+        drawn.ok_or_else(|| Error::Device("the screen has no picture".into()))
     }
 
     /// Makes the surfaces that `pass` needs and its screen lacks.
     pub fn prepare(&mut self, gl: &Gl, pass: Pass<'_>) -> Result<()> {
-        let Target { screen, size, multisample, .. } = *pass.target;
-        let slot = &mut self.0[screen as usize];
-        if let Some(old) =
-            slot.take_if(|canvas| (canvas.picture.size, canvas.multisample) != (size, multisample))
-        {
-            let surfaces = [Some(old.picture), old.multisampled, old.unfiltered, old.glow, old.rays];
-            surfaces.into_iter().flatten().for_each(|surface| surface.delete(gl));
+        let (slot, extents) = (&mut self.0[pass.target.screen as usize], pass.extents());
+        if let Some(old) = slot.take_if(|old| old.extents != extents) {
+            old.pictures.iter().chain([&old.samples]).flatten().for_each(|surface| surface.delete(gl));
         }
-        // Views are drawn into the first surface in the chain, so with multisampling no other needs depth.
-        let whole: fn(&Gl, Size) -> Result<Surface> =
-            if multisample { Surface::flat } else { Surface::with_depth };
-        let canvas = match slot {
-            Some(canvas) => canvas,
-            None => {
-                let picture = whole(gl, size)?;
-                slot.insert(Canvas {
-                    picture,
-                    multisampled: None,
-                    unfiltered: None,
-                    glow: None,
-                    rays: None,
-                    multisample,
-                })
+        let screen = slot.get_or_insert(Pictures { extents, pictures: Default::default(), samples: None });
+        for picture in pass.covers().map(|cover| cover.writes).chain([pass.first_picture()]) {
+            // Views are drawn into the first surface in the chain, so with multisampling no other needs depth.
+            let takes_views =
+                matches!(picture, Picture::Finished | Picture::Unfiltered) && !extents.multisample;
+            let depth = takes_views.then_some(gl.depth);
+            if let none @ None = &mut screen.pictures[picture as usize] {
+                *none = Some(Surface::new(gl, extents.size(picture), false, depth.as_slice())?);
             }
-        };
-        let glows = pass.post.is_some_and(Post::needs_glow);
-        for (needed, surface, make, size) in [
-            (pass.post.is_some(), &mut canvas.unfiltered, whole, size),
-            (multisample, &mut canvas.multisampled, Surface::multisampled, size),
-            (glows, &mut canvas.glow, Surface::flat, Post::small_size(size)),
-            (glows, &mut canvas.rays, Surface::flat, Post::small_size(size)),
-        ] {
-            if needed && surface.is_none() {
-                *surface = Some(make(gl, size)?);
-            }
+        }
+        if extents.multisample && screen.samples.is_none() {
+            let renderbuffers = [(glow::RGBA8, COLOR_ATTACHMENT0), gl.depth];
+            screen.samples = Some(Surface::new(gl, extents.drawn, true, &renderbuffers)?);
         }
         Ok(())
     }

@@ -1,24 +1,13 @@
 //! GL's state during one frame, shadowed so that only changes reach the driver.
 
-use std::ops::Range;
-
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use glow::HasContext;
-use grapnel_hal::{Blend, Color, Cull, FrameStats, FrameVertex, Rect, Result, Size, VertexLayout};
+use grapnel_hal::lower::{Program, Sampling, Vertices};
+use grapnel_hal::{Blend, Color, Cull, FrameStats, IndexRange, Rect, Result, Size};
 
 use crate::gl::Gl;
-use crate::programs::{ATTRIBUTES, Key, Programs, Uniform};
-use crate::resources::{Buffers, GlTexture, Sampling};
-
-/// How the bound vertices are laid out.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Vertices {
-    Static,
-    Skinned,
-    /// The list's own, from this one on.
-    Frame(u32),
-    Corners,
-}
+use crate::programs::{ATTRIBUTES, Programs, Uniform};
+use crate::resources::GlTexture;
 
 pub struct State<'a> {
     pub gl: &'a Gl,
@@ -30,7 +19,7 @@ pub struct State<'a> {
 /// `None` is unknown, as everything is when a frame starts.
 #[derive(Default)]
 struct Shadow {
-    program: Option<(Key, usize)>,
+    program: Option<Program>,
     depth_test: Option<bool>,
     depth_write: Option<bool>,
     /// What the picture is multiplied by, if blending is on.
@@ -40,21 +29,16 @@ struct Shadow {
     depth_slice: Option<[f32; 2]>,
     scissor: Option<Rect>,
     textures: [Option<glow::Texture>; 3],
-    buffers: Option<Buffers>,
-    vertices: Option<Vertices>,
-    attributes: Option<usize>,
-}
-
-/// Stores `value`, and says whether it is new.
-fn differs<T: Copy + PartialEq>(shadow: &mut Option<T>, value: T) -> bool {
-    shadow.replace(value) != Some(value)
+    vertices: Option<(glow::Buffer, Option<Vertices>, u32)>,
+    indices: Option<glow::Buffer>,
+    /// Whether each is enabled.
+    attributes: [Option<bool>; ATTRIBUTES.len()],
 }
 
 /// Makes GL calls and counts them as one change, unless a shadowed field already has the value.
 macro_rules! change {
     ($state:ident.$field:ident = $value:expr => $calls:expr) => {
-        if differs(&mut $state.shadow.$field, $value) {
-            $state.stats.state_changes += 1;
+        if $state.stats.changes(&mut $state.shadow.$field, $value) {
             // SAFETY: see `Gl`.
             unsafe { $calls };
         }
@@ -75,16 +59,12 @@ impl<'a> State<'a> {
         Self { gl, stats: FrameStats::default(), programs, shadow: Shadow::default() }
     }
 
-    /// Draws into the whole of a framebuffer from here on.
-    pub fn bind(&mut self, framebuffer: Option<glow::Framebuffer>, size: Size) {
+    /// Draws into a framebuffer from here on. A clear also tells a tiled GPU not to load the old pixels.
+    pub fn begin(&mut self, framebuffer: Option<glow::Framebuffer>, size: Size, clear: Option<Color>) {
         // SAFETY: see `Gl`.
         unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer) };
-        self.viewport(size.into());
-    }
-
-    /// Clears all that is inside the scissor. It also tells a tiled GPU not to load the old pixels.
-    pub fn clear(&mut self, color: Color) {
-        let color = color.to_vec3();
+        let Some(color) = clear.map(Color::to_vec3) else { return };
+        self.scissor(size.into());
         change!(self.depth_write = true => self.gl.depth_mask(true));
         // SAFETY: see `Gl`.
         unsafe {
@@ -93,20 +73,16 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Sets the scissor too, since clipping need not keep pixels inside a viewport.
-    pub fn viewport(&mut self, rect: Rect) {
-        let [x, y, width, height] = sides(rect);
-        change!(self.viewport = rect => self.gl.viewport(x, y, width, height));
-        self.scissor(rect);
-    }
-
     pub fn scissor(&mut self, rect: Rect) {
         let [x, y, width, height] = sides(rect);
         change!(self.scissor = rect => self.gl.scissor(x, y, width, height));
     }
 
-    /// Tests depth in this slice of the buffer, or neither tests nor writes it.
-    pub fn depth(&mut self, slice: Option<[f32; 2]>) {
+    /// Sets where a draw may write. With no slice of the depth buffer, it neither tests nor writes depth.
+    pub fn place(&mut self, viewport: Rect, scissor: Rect, slice: Option<[f32; 2]>) {
+        let [x, y, width, height] = sides(viewport);
+        change!(self.viewport = viewport => self.gl.viewport(x, y, width, height));
+        self.scissor(scissor);
         change!(self.depth_test = slice.is_some() => switch(self.gl, glow::DEPTH_TEST, slice.is_some()));
         if let Some([near, far]) = slice {
             change!(self.depth_slice = [near, far] => self.gl.depth_range_f32(near, far));
@@ -134,104 +110,84 @@ impl<'a> State<'a> {
         });
     }
 
-    pub fn program(&mut self, key: Key) -> Result<()> {
-        if self.shadow.program.is_none_or(|(current, _)| current != key) {
-            self.shadow.program = Some((key, self.programs.select(self.gl, key)?));
-            self.stats.state_changes += 1;
+    pub fn program(&mut self, program: Program) -> Result<()> {
+        if self.stats.changes(&mut self.shadow.program, program) {
+            self.programs.select(self.gl, program)?;
         }
         Ok(())
     }
 
     /// Sets a uniform of the current program, if it has it.
     pub fn uniform(&mut self, uniform: Uniform, value: &[Vec4]) {
-        if let Some((_, place)) = self.shadow.program {
-            self.stats.command_bytes += self.programs.set(self.gl, place, uniform, value) as u32;
-        }
+        self.stats.command_bytes += self.programs.set(self.gl, uniform, value) as u32;
     }
 
     pub fn texture(&mut self, unit: usize, texture: &GlTexture, sampling: Sampling) {
         let resample = texture.sampling.get() != Some(sampling);
-        if differs(&mut self.shadow.textures[unit], texture.name) || resample {
-            self.stats.state_changes += 1;
+        self.shadow.textures[unit].take_if(|_| resample);
+        if self.stats.changes(&mut self.shadow.textures[unit], texture.name) {
+            let activate = |to| {
+                if unit > 0 {
+                    // SAFETY: see `Gl`.
+                    unsafe { self.gl.active_texture(glow::TEXTURE0 + to) };
+                }
+            };
+            activate(unit as u32);
             // SAFETY: see `Gl`.
-            unsafe {
-                // Unit 0 is the active one between calls, because nearly every draw uses it.
-                if unit > 0 {
-                    self.gl.active_texture(glow::TEXTURE0 + unit as u32);
-                }
-                self.gl.bind_texture(glow::TEXTURE_2D, Some(texture.name));
-                if resample {
-                    texture.set_sampling(self.gl, sampling);
-                }
-                if unit > 0 {
-                    self.gl.active_texture(glow::TEXTURE0);
-                }
+            unsafe { self.gl.bind_texture(glow::TEXTURE_2D, Some(texture.name)) };
+            if resample {
+                texture.set_sampling(self.gl, sampling);
             }
+            // Unit 0 is the active one between calls, because nearly every draw uses it.
+            activate(0);
         }
     }
 
-    pub fn vertices(&mut self, buffers: Buffers, vertices: Vertices) {
+    /// Points the attributes at `buffer`, from vertex `first` on. With no layout, it holds a cover's corners.
+    pub fn vertices(&mut self, buffer: glow::Buffer, layout: Option<Vertices>, first: u32) {
         /// The count and type of an attribute's parts, and the bytes that they take.
-        type Attribute = (i32, u32, usize);
+        type Attribute = (i32, u32, i32);
         const UV: Attribute = (2, glow::UNSIGNED_SHORT, 4);
         const COLOR: Attribute = (4, glow::UNSIGNED_BYTE, 4);
         const POINT: Attribute = (2, glow::FLOAT, 8);
 
-        if differs(&mut self.shadow.buffers, buffers) {
-            buffers.bind(self.gl);
-            self.shadow.vertices = None;
-        }
-        if !differs(&mut self.shadow.vertices, vertices) {
+        if self.shadow.vertices.replace((buffer, layout, first)) == Some((buffer, layout, first)) {
             return;
         }
-        let (first, stride, attributes): (u32, usize, &[Attribute]) = match vertices {
-            Vertices::Static => (0, VertexLayout::Static16.stride(), &[UV, COLOR, (3, glow::SHORT, 6)]),
-            Vertices::Skinned => {
-                (0, VertexLayout::Skinned20.stride(), &[UV, COLOR, (4, glow::SHORT, 8), (4, glow::BYTE, 4)])
-            }
-            Vertices::Frame(first) => {
-                (first, size_of::<FrameVertex>(), &[POINT, COLOR, (3, glow::FLOAT, 12)])
-            }
-            Vertices::Corners => (0, POINT.2, &[POINT]),
+        let attributes: &[Attribute] = match layout {
+            Some(Vertices::Static) => &[UV, COLOR, (3, glow::SHORT, 6)],
+            Some(Vertices::Skinned) => &[UV, COLOR, (4, glow::SHORT, 8), (4, glow::BYTE, 4)],
+            Some(Vertices::Frame) => &[POINT, COLOR, (3, glow::FLOAT, 12)],
+            None => &[POINT],
         };
-        let mut offset = first as usize * stride;
-        for (location, &attribute @ (parts, kind, bytes)) in (0..).zip(attributes) {
-            let normalized = attribute == COLOR;
-            // SAFETY: see `Gl`; a buffer is bound, so the offset is not a pointer.
-            unsafe {
-                self.gl.vertex_attrib_pointer_f32(
-                    location,
-                    parts,
-                    kind,
-                    normalized,
-                    stride as i32,
-                    offset as i32,
-                )
-            };
-            offset += bytes;
-        }
-        let before = self.shadow.attributes.replace(attributes.len());
-        for location in 0..ATTRIBUTES.len() {
-            let used = location < attributes.len();
-            // SAFETY: see `Gl`.
-            unsafe {
-                match before {
-                    Some(count) if (location < count) == used => {}
-                    _ if used => self.gl.enable_vertex_attrib_array(location as u32),
-                    _ => self.gl.disable_vertex_attrib_array(location as u32),
+        let (gl, stride) = (self.gl, layout.map_or(size_of::<Vec2>(), Vertices::stride) as i32);
+        let mut offset = first as i32 * stride;
+        // SAFETY: see `Gl`; a buffer is bound, so the offset is not a pointer.
+        unsafe {
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
+            for (location, &attribute @ (parts, kind, bytes)) in (0..).zip(attributes) {
+                gl.vertex_attrib_pointer_f32(location, parts, kind, attribute == COLOR, stride, offset);
+                offset += bytes;
+            }
+            for (location, enabled) in (0..).zip(&mut self.shadow.attributes) {
+                match (enabled.replace(location < attributes.len() as u32), *enabled) {
+                    (before, now) if before == now => {}
+                    (_, Some(true)) => gl.enable_vertex_attrib_array(location),
+                    _ => gl.disable_vertex_attrib_array(location),
                 }
             }
         }
     }
 
-    pub fn triangles(&mut self, indices: Range<usize>) {
-        if !indices.is_empty() {
-            let (count, offset) = (indices.len() as i32, (indices.start * size_of::<u16>()) as i32);
-            // SAFETY: see `Gl`.
-            unsafe { self.gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, offset) };
-            self.stats.draws += 1;
-            self.stats.triangles = self.stats.triangles.saturating_add(count as u32 / 3);
+    pub fn triangles(&mut self, indices: glow::Buffer, IndexRange { first, count }: IndexRange) {
+        // SAFETY: see `Gl`.
+        unsafe {
+            if self.shadow.indices.replace(indices) != Some(indices) {
+                self.gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices));
+            }
+            self.gl.draw_elements(glow::TRIANGLES, count as i32, glow::UNSIGNED_SHORT, first as i32 * 2);
         }
+        self.stats.count_draw(count);
     }
 }
 

@@ -81,7 +81,6 @@ impl Gpu {
     pub fn capabilities(&self) -> Capabilities {
         let info = self.adapter.get_info();
         let mut capabilities = Capabilities::full(format!("{} ({:?})", info.name, info.backend));
-        capabilities.features -= grapnel_hal::Features::LOOKS | grapnel_hal::Features::PICKS;
         let (side, most) = (self.device.limits().max_texture_dimension_2d, Limits::MAX);
         capabilities.limits.target = Size::new(side.min(most.target.width), side.min(most.target.height));
         capabilities.limits.texture_side = side.min(most.texture_side);
@@ -111,6 +110,18 @@ impl Gpu {
         let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
         self.check()?;
         polled.map_err(|_| failed("the GPU stopped while it was drawing"))?.map(drop).map_err(failed)
+    }
+
+    /// A bind group with these resources, at bindings that count from zero.
+    pub fn group<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let entries =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        let entries = &entries.collect::<Vec<_>>();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 
     pub fn buffer(&self, label: &str, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {

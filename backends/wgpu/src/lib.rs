@@ -2,13 +2,14 @@
 //!
 //! # Design
 //!
+//! - [`grapnel_hal::lower`] reduces a list to calls and covers; `triangles.wgsl` and `cover.wgsl` draw them.
 //! - Each screen is drawn into a texture of its own, so a window and a read-back show the same pixels.
 //!   [`Wgpu::present`] scales those textures into a window.
-//! - A frame is one buffer, written once: the list's vertices and indices, then a block of uniforms for each
+//! - A frame is one buffer, written once: the frame's own vertices and indices, then a block of uniforms for each
 //!   draw that differs from the one before, reached by dynamic offset.
 //! - Pipelines are specialised with override constants and built on first use. A draw pays only for the
 //!   texture, haze and cut-out that it has.
-//! - A plain target is one render pass. Multisampling or post passes move the quads to a pass of their own.
+//! - A plain target is one render pass. Multisampling, post passes or a canvas move the quads to another.
 //!
 //! # Traps
 //!
@@ -25,11 +26,11 @@
 mod frame;
 mod gpu;
 mod pipelines;
-mod post;
 mod resources;
 mod screen;
 mod window;
 
+use grapnel_hal::lower::Uploaded;
 use grapnel_hal::{
     Backend, Capabilities, ColorDepth, CommandList, Error, FrameStats, Image, Mesh, MeshId, Result, Screen,
     Texture, TextureId,
@@ -57,6 +58,8 @@ pub struct Wgpu {
     screens: Screens,
     pipelines: Pipelines,
     buffer: FrameBuffer,
+    /// Where picked triangles are gathered.
+    indices: Vec<u16>,
     window: Option<Window>,
     gpu: Gpu,
 }
@@ -74,7 +77,8 @@ impl Wgpu {
             resources: Resources::default(),
             screens: Screens::default(),
             pipelines: Pipelines::new(&gpu),
-            buffer: FrameBuffer::new(&gpu),
+            buffer: FrameBuffer::new(&gpu, 1 << 16),
+            indices: Vec::new(),
             window: surface.map(|surface| Window::new(&gpu, surface)).transpose()?,
             gpu,
         };
@@ -100,7 +104,7 @@ impl Backend for Wgpu {
     }
 
     fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        let mesh = GpuMesh::new(&self.gpu, mesh);
+        let mesh = Uploaded::new(mesh, GpuMesh::new(&self.gpu, mesh));
         self.gpu.check().map(|()| drop(self.resources.meshes.insert(id, mesh)))
     }
 

@@ -3,25 +3,23 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use glam::Vec2;
+use grapnel_hal::lower::{Sampling, Uploaded};
 use grapnel_hal::{Filter, Mesh, Size, Slots, Texture, TextureFormat, Wrap};
-use wgpu::{BufferUsages, TextureUsages};
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use crate::gpu::Gpu;
 
 #[derive(Default)]
 pub struct Resources {
-    pub meshes: Slots<Mesh, GpuMesh>,
+    pub meshes: Slots<Mesh, Uploaded<GpuMesh>>,
     pub textures: Slots<Texture, GpuTexture>,
 }
 
 /// Vertices, then indices, in one buffer.
+#[derive(PartialEq)]
 pub struct GpuMesh {
     pub buffer: wgpu::Buffer,
     pub indices_at: u64,
-    pub index_count: u32,
-    pub position_scale: f32,
-    pub uv_scale: Vec2,
 }
 
 impl GpuMesh {
@@ -29,48 +27,7 @@ impl GpuMesh {
         let bytes = [&mesh.vertices[..], &mesh.indices[..], &[0; 2][..mesh.indices.len() % 4]].concat();
         let buffer = gpu.buffer("mesh", bytes.len(), BufferUsages::VERTEX | BufferUsages::INDEX);
         gpu.queue.write_buffer(&buffer, 0, &bytes);
-        Self {
-            buffer,
-            indices_at: mesh.vertices.len() as u64,
-            index_count: mesh.whole().count,
-            position_scale: mesh.position_scale,
-            uv_scale: mesh.uv_scale,
-        }
-    }
-}
-
-/// How a texture is read.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Sampling(pub Filter, pub [Wrap; 2]);
-
-impl Sampling {
-    pub const SMOOTH: Self = Self(Filter::Bilinear, [Wrap::Clamp; 2]);
-    pub const EXACT: Self = Self(Filter::Nearest, [Wrap::Clamp; 2]);
-    pub const COUNT: usize = 12;
-
-    pub fn index(self) -> usize {
-        let Self(filter, [u, v]) = self;
-        filter as usize * 4 + u as usize * 2 + v as usize
-    }
-
-    fn sampler(self, device: &wgpu::Device) -> wgpu::Sampler {
-        let [address_mode_u, address_mode_v] = self.1.map(|wrap| match wrap {
-            Wrap::Repeat => wgpu::AddressMode::Repeat,
-            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
-        });
-        let (texels, mipmap_filter) = match self.0 {
-            Filter::Nearest => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
-            Filter::Bilinear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Nearest),
-            Filter::Trilinear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
-        };
-        device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u,
-            address_mode_v,
-            mag_filter: texels,
-            min_filter: texels,
-            mipmap_filter,
-            ..Default::default()
-        })
+        Self { buffer, indices_at: mesh.vertices.len() as u64 }
     }
 }
 
@@ -128,21 +85,31 @@ impl GpuTexture {
 
     pub fn group(&self, gpu: &Gpu, sampling: Sampling) -> &wgpu::BindGroup {
         self.groups[sampling.index()].get_or_init(|| {
-            let sampler =
-                gpu.layouts.samplers[sampling.index()].get_or_init(|| sampling.sampler(&gpu.device));
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &gpu.layouts.texture,
-                entries: &[
-                    wgpu::BindGroupEntry {
-                        binding: 0,
-                        resource: wgpu::BindingResource::TextureView(&self.view),
-                    },
-                    wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(sampler) },
-                ],
-            })
+            let sampler = gpu.layouts.samplers[sampling.index()].get_or_init(|| sampler(gpu, sampling));
+            let resources = [BindingResource::TextureView(&self.view), BindingResource::Sampler(sampler)];
+            gpu.group(&gpu.layouts.texture, resources)
         })
     }
+}
+
+fn sampler(gpu: &Gpu, Sampling { filter, wrap }: Sampling) -> wgpu::Sampler {
+    let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+    });
+    let (texels, mipmap_filter) = match filter {
+        Filter::Nearest => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
+        Filter::Bilinear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Nearest),
+        Filter::Trilinear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
+    };
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter: texels,
+        min_filter: texels,
+        mipmap_filter,
+        ..Default::default()
+    })
 }
 
 fn blocks_in_rows(size: Size, morton: &[u8]) -> Vec<u8> {

@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::mpsc;
 
-use grapnel_hal::{Image, Post, Result, Screen, Size, Target};
+use grapnel_hal::lower::{Extents, Picture};
+use grapnel_hal::{Image, Pass, Result, Screen, Target};
 use wgpu::TextureUsages;
 
 use crate::gpu::{Gpu, failed};
@@ -11,22 +12,19 @@ use crate::pipelines::{COLOR, DEPTH};
 use crate::resources::{GpuTexture, extent, rows_of};
 
 #[derive(Default)]
-pub struct Screens([Option<Canvas>; Screen::ALL.len()]);
+pub struct Screens([Option<Pictures>; Screen::ALL.len()]);
 
-/// A screen's picture, and what drawing it takes. All but the picture is made when first needed.
-pub struct Canvas {
-    pub size: Size,
-    pub picture: GpuTexture,
-    pub samples: u32,
+/// A screen's pictures, and what drawing them takes. Each is made when first needed.
+pub struct Pictures {
+    pub extents: Extents,
+    pictures: [OnceCell<GpuTexture>; Picture::ALL.len()],
     depth: OnceCell<GpuTexture>,
-    multisampled: OnceCell<GpuTexture>,
-    unfiltered: OnceCell<GpuTexture>,
-    small: OnceCell<[GpuTexture; 2]>,
-    staging: OnceCell<wgpu::Buffer>,
+    samples: OnceCell<GpuTexture>,
+    staging: Option<wgpu::Buffer>,
 }
 
 impl Screens {
-    pub fn get(&self, screen: Screen) -> Option<&Canvas> {
+    pub fn get(&self, screen: Screen) -> Option<&Pictures> {
         self.0[screen as usize].as_ref()
     }
 
@@ -34,35 +32,27 @@ impl Screens {
         self.0[screen as usize] = None;
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, target: &Target) -> &Canvas {
-        let samples = if target.multisample { Target::SAMPLES.len() as u32 } else { 1 };
-        let slot = &mut self.0[target.screen as usize];
-        slot.take_if(|canvas| (canvas.size, canvas.samples) != (target.size, samples));
-        slot.get_or_insert_with(|| Canvas {
-            size: target.size,
-            picture: readable(gpu, target.size),
-            samples,
-            depth: OnceCell::new(),
-            multisampled: OnceCell::new(),
-            unfiltered: OnceCell::new(),
-            small: OnceCell::new(),
-            staging: OnceCell::new(),
-        })
+    pub fn prepare(&mut self, pass: Pass<'_>) {
+        let (slot, extents) = (&mut self.0[pass.target.screen as usize], pass.extents());
+        if slot.as_ref().is_none_or(|old| old.extents != extents) {
+            let (pictures, depth, samples) = Default::default();
+            *slot = Some(Pictures { extents, pictures, depth, samples, staging: None });
+        }
     }
 
     pub fn read_back(&mut self, gpu: &Gpu, screen: Screen, image: &mut Image) -> Result<()> {
-        let canvas = self.0[screen as usize].as_mut().ok_or_else(|| failed("the screen has no picture"))?;
-        let (row, height) = (canvas.size.width as usize * 4, canvas.size.height as usize);
+        let screen = self.0[screen as usize].as_mut().ok_or_else(|| failed("the screen has no picture"))?;
+        let (row, height) = (image.size().width as usize * 4, image.size().height as usize);
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
         // Taken, so that a buffer that fails while mapped is not used again.
-        let buffer = canvas.staging.take();
+        let buffer = screen.staging.take();
         let buffer =
             buffer.unwrap_or_else(|| gpu.buffer("read-back", stride * height, wgpu::BufferUsages::MAP_READ));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
-            canvas.picture.view.texture().as_image_copy(),
+            screen.get(gpu, Picture::Finished).view.texture().as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows_of(stride as u32) },
-            extent(canvas.size),
+            extent(image.size()),
         );
         gpu.queue.submit([encoder.finish()]);
 
@@ -76,28 +66,26 @@ impl Screens {
         }
         drop(bytes);
         buffer.unmap();
-        canvas.staging = buffer.into();
+        screen.staging = Some(buffer);
         Ok(())
     }
 }
 
-impl Canvas {
+impl Pictures {
+    pub fn get(&self, gpu: &Gpu, picture: Picture) -> &GpuTexture {
+        let usage =
+            TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+        self.pictures[picture as usize]
+            .get_or_init(|| GpuTexture::new(gpu, self.extents.size(picture), COLOR, usage, 1, 1))
+    }
+
     pub fn depth(&self, gpu: &Gpu) -> &GpuTexture {
         self.depth.get_or_init(|| self.transient(gpu, DEPTH))
     }
 
-    pub fn multisampled(&self, gpu: &Gpu) -> Option<&GpuTexture> {
-        (self.samples > 1).then(|| self.multisampled.get_or_init(|| self.transient(gpu, COLOR)))
-    }
-
-    /// The picture before its post passes.
-    pub fn unfiltered(&self, gpu: &Gpu) -> &GpuTexture {
-        self.unfiltered.get_or_init(|| readable(gpu, self.size))
-    }
-
-    /// The glow and the rays.
-    pub fn small(&self, gpu: &Gpu) -> &[GpuTexture; 2] {
-        self.small.get_or_init(|| [(); 2].map(|()| readable(gpu, Post::small_size(self.size))))
+    /// What the views draw on, if they are multisampled.
+    pub fn samples(&self, gpu: &Gpu) -> Option<&GpuTexture> {
+        self.extents.multisample.then(|| self.samples.get_or_init(|| self.transient(gpu, COLOR)))
     }
 
     /// An attachment that lives for one pass, and so takes no memory on a tiled GPU.
@@ -105,11 +93,7 @@ impl Canvas {
         let mut usage = TextureUsages::RENDER_ATTACHMENT;
         // Browsers that predate the flag refuse it.
         usage.set(TextureUsages::TRANSIENT_ATTACHMENT, !cfg!(target_family = "wasm"));
-        GpuTexture::new(gpu, self.size, format, usage, 1, self.samples)
+        let samples = if self.extents.multisample { Target::SAMPLES.len() as u32 } else { 1 };
+        GpuTexture::new(gpu, self.extents.drawn, format, usage, 1, samples)
     }
-}
-
-fn readable(gpu: &Gpu, size: Size) -> GpuTexture {
-    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
-    GpuTexture::new(gpu, size, COLOR, usage, 1, 1)
 }

@@ -1,47 +1,61 @@
 // Everything that a view or a run of quads draws.
 
-override BIASED = false;
-override CUT_OUT = false;
-override BLENDED = false;
-// 0 for none, 1 for a ramp, 2 for the squared curve.
-override HAZE = 0u;
+// The flags of `Shading`.
+override SKINNED: bool;
+override TEXTURED: bool;
+override BIASED: bool;
+override CUT_OUT: bool;
+override BLENDED: bool;
+override LINEAR_HAZE: bool;
+override SQUARED_HAZE: bool;
+override SNAP: bool;
+override AFFINE: bool;
+override SWELL: bool;
+override RAMP: bool;
 
-struct Draw {
+struct Call {
+    // `Constants`.
     clip_from_vertex: mat4x4f,
     uv_scale: vec2f,
     uv_offset: vec2f,
-    // Gives a position's place along the haze curve.
     haze_plane: vec4f,
     haze_color: vec3f,
     mip_bias: f32,
-    // Only a skinned draw writes the rest.
-    ambient: vec3f,
-    position_scale: f32,
-    // The direction and colour of each.
-    beams: array<vec4f, 4>,
-    // Three rows for each bone.
+    // Only a styled or a skinned call writes these three,
+    snap_cells: vec2f,
+    affine_depth: f32,
+    swell: f32,
+    // and only a skinned one its `Skin`.
+    light: array<vec4f, 5>,
     bones: array<mat3x4f, 64>,
 }
 
-@group(0) @binding(0) var<uniform> draw: Draw;
+@group(0) @binding(0) var<uniform> call: Call;
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var sampling: sampler;
 
 struct Varyings {
     @builtin(position) @invariant position: vec4f,
     @location(0) color: vec4f,
-    @location(1) uv: vec2f,
+    // The third part is the affine weight, which the other two are multiplied by.
+    @location(1) uv: vec3f,
     @location(2) haze: f32,
 }
 
 fn project(position: vec3f, uv: vec2f, color: vec4f) -> Varyings {
     let point = vec4f(position, 1.0);
-    return Varyings(
-        draw.clip_from_vertex * point,
-        color * vec4f(2.0, 2.0, 2.0, 1.0),
-        uv * draw.uv_scale + draw.uv_offset,
-        dot(draw.haze_plane, point),
-    );
+    var clip = call.clip_from_vertex * point;
+    if SNAP && clip.w >= 0.01 {
+        let top_left = vec2f(-1.0, 1.0);
+        let cells = call.snap_cells * -top_left;
+        let corner = floor((clip.xy / clip.w - top_left) * cells + 0.5);
+        clip = vec4f((corner / cells + top_left) * clip.w, clip.zw);
+    }
+    var placed = vec3f(uv * call.uv_scale + call.uv_offset, 1.0);
+    if AFFINE {
+        placed *= max(clip.w, call.affine_depth);
+    }
+    return Varyings(clip, color * vec4f(2.0, 2.0, 2.0, 1.0), placed, dot(call.haze_plane, point));
 }
 
 @vertex
@@ -62,14 +76,17 @@ fn skinned(
     @location(3) normal: vec4i,
 ) -> Varyings {
     let weight = f32(normal.w & 255) / 128.0;
-    let rows = draw.bones[position.w & 255] * weight + draw.bones[position.w >> 8] * (1.0 - weight);
+    let rows = call.bones[position.w & 255] * weight + call.bones[position.w >> 8] * (1.0 - weight);
     let turned = vec4f(vec3f(normal.xyz), 0.0) * rows;
     let facing = turned * inverseSqrt(max(dot(turned, turned), 1e-30));
-    let light = draw.ambient
-        + draw.beams[1].rgb * max(dot(facing, draw.beams[0].xyz), 0.0)
-        + draw.beams[3].rgb * max(dot(facing, draw.beams[2].xyz), 0.0);
-    let world = vec4f(vec3f(position.xyz) * draw.position_scale, 1.0) * rows;
-    return project(world, vec2f(uv), vec4f(min(color.rgb * light, vec3f(1.0)), color.a));
+    let cosines = vec2f(dot(facing, call.light[1].xyz), dot(facing, call.light[3].xyz));
+    let light = call.light[0].rgb + call.light[2].rgb * max(cosines.x, 0.0) + call.light[4].rgb * max(cosines.y, 0.0);
+    var rest = vec3f(position.xyz);
+    if SWELL {
+        rest += vec3f(normal.xyz) * call.swell;
+    }
+    let lit = vec4f(min(color.rgb * light, vec3f(1.0)), color.a);
+    return project(vec4f(rest, 1.0) * rows, select(vec2f(uv), cosines, RAMP), lit);
 }
 
 fn finish(lit: vec4f, haze: f32) -> vec4f {
@@ -77,10 +94,10 @@ fn finish(lit: vec4f, haze: f32) -> vec4f {
         discard;
     }
     var color = saturate(lit.rgb);
-    if HAZE == 1u {
-        color = mix(color, draw.haze_color, saturate(haze));
-    } else if HAZE == 2u {
-        color = mix(draw.haze_color, color, exp(-haze * haze));
+    if LINEAR_HAZE {
+        color = mix(color, call.haze_color, saturate(haze));
+    } else if SQUARED_HAZE {
+        color = mix(call.haze_color, color, exp(-haze * haze));
     }
     return vec4f(color, select(1.0, lit.a, BLENDED));
 }
@@ -92,11 +109,15 @@ fn plain(in: Varyings) -> @location(0) vec4f {
 
 @fragment
 fn textured(in: Varyings) -> @location(0) vec4f {
+    var uv = in.uv.xy;
+    if AFFINE {
+        uv /= in.uv.z;
+    }
     var texel: vec4f;
     if BIASED {
-        texel = textureSampleBias(image, sampling, in.uv, draw.mip_bias);
+        texel = textureSampleBias(image, sampling, uv, call.mip_bias);
     } else {
-        texel = textureSample(image, sampling, in.uv);
+        texel = textureSample(image, sampling, uv);
     }
     return finish(texel * in.color, in.haze);
 }

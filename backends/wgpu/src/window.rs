@@ -1,14 +1,12 @@
 //! Shows screens in a window or a canvas.
 
-use glam::{Vec2, Vec4};
-use grapnel_hal::{Color, ColorDepth, Placement, Result, Size};
+use grapnel_hal::lower::Cover;
+use grapnel_hal::{Color, Placement, Result, Size};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
 use crate::Wgpu;
-use crate::frame::{Frame, clear, room_for, set_viewport};
+use crate::frame::Frame;
 use crate::gpu::{Gpu, failed, unavailable};
-use crate::pipelines::Key;
-use crate::resources::Sampling;
 
 pub struct Window {
     surface: wgpu::Surface<'static>,
@@ -62,27 +60,16 @@ impl Wgpu {
         let Some(texture) = window.acquire(&self.gpu, size)? else { return Ok(()) };
 
         let mut frame =
-            Frame::begin(&self.gpu, &mut self.pipelines, &mut self.buffer, &[], room_for(placements.len()));
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let view = texture.texture.create_view(&Default::default());
-        let mut out = frame.flat_pass(&mut encoder, &view, clear(Color::BLACK));
-        // `Scaling` in `filters.wgsl`.
-        let mut scaling = [Vec4::ZERO; 6];
-        if let ColorDepth::Rgb565 { dither } = self.shown_depth {
-            scaling[1..5].copy_from_slice(&dither.map(|row| row.map(f32::from).into()));
-            scaling[5] = Vec4::ONE;
-        }
+            Frame::begin(&self.gpu, &mut self.pipelines, &mut self.buffer, [&[]; 2], placements.len());
+        frame.open(&texture.texture.create_view(&Default::default()), Some(Color::BLACK), None);
         for placement in placements {
-            let Some(canvas) = self.screens.get(placement.screen) else { continue };
-            let Some(rect) = placement.visible(canvas.size, size) else { continue };
-            let texels = canvas.size.to_vec2();
-            scaling[0] = (texels, (rect.size().to_vec2() / texels).max(Vec2::ONE)).into();
-            set_viewport(&mut out, rect, [0.0, 1.0]);
-            let key = Key::Present(window.configuration.format);
-            frame.cover(&mut out, key, &[(&canvas.picture, Sampling::SMOOTH)], bytemuck::bytes_of(&scaling));
+            if let Some(screen) = self.screens.get(placement.screen)
+                && let Some(cover) = Cover::present(placement, screen.extents.target, size, self.shown_depth)
+            {
+                frame.cover(&cover, screen);
+            }
         }
-        drop(out);
-        frame.submit(encoder);
+        frame.submit();
         self.gpu.queue.present(texture);
         self.gpu.check()
     }

@@ -1,30 +1,38 @@
 precision COARSE float;
 
+#if AFFINE
+#define UV vec3
+#define READ texture2DProj
+#else
+#define UV vec2
+#define READ texture2D
+#endif
+
 // The haze's colour, and the mip bias.
 uniform vec4 u_fragment;
 
 varying vec4 v_color;
 #if TEXTURED
 uniform COARSE sampler2D u_image;
-varying FINE vec2 v_uv;
+varying FINE UV v_uv;
 #endif
-#if HAZE
+#if LINEAR_HAZE || SQUARED_HAZE
 varying FINE float v_haze;
 #endif
 
 void main() {
     vec4 color = v_color;
 #if BIASED
-    color *= texture2D(u_image, v_uv, u_fragment.w);
+    color *= READ(u_image, v_uv, u_fragment.w);
 #elif TEXTURED
-    color *= texture2D(u_image, v_uv);
+    color *= READ(u_image, v_uv);
 #endif
 #if CUT_OUT
     if (color.a < 0.5) discard;
 #endif
-#if HAZE == 1
+#if LINEAR_HAZE
     color.rgb = mix(clamp(color.rgb, 0.0, 1.0), u_fragment.rgb, clamp(v_haze, 0.0, 1.0));
-#elif HAZE == 2
+#elif SQUARED_HAZE
     color.rgb = mix(u_fragment.rgb, clamp(color.rgb, 0.0, 1.0), exp(-v_haze * v_haze));
 #endif
 #if !BLENDED

@@ -2,6 +2,7 @@
 precision FINE float;
 
 uniform vec4 u_fragment[6];
+// `PostSettings`, which start with the taps' weights.
 #define THRESHOLD u_fragment[2].x
 #define PER_BRIGHT_RANGE u_fragment[2].y
 #define VIGNETTE u_fragment[2].z
@@ -11,10 +12,10 @@ uniform vec4 u_fragment[6];
 #define CONTRAST u_fragment[4].w
 #define HIGHLIGHTS u_fragment[5].rgb
 #define SATURATION u_fragment[5].w
-// The first two hold the taps' weights, or for a picture on its way to a window these,
-// followed by the rows of the dither.
+// `CopySettings`, which have the rows of the dither in between.
 #define TEXELS u_fragment[0].xy
 #define ZOOM u_fragment[0].zw
+#define QUANTUM u_fragment[5].rgb
 
 uniform FINE sampler2D u_image;
 uniform FINE sampler2D u_glow;
@@ -33,7 +34,7 @@ const vec3 LUMA = vec3(0.299, 0.587, 0.114);
 #define TAP(i) texture2D(u_image, v_taps[i]).rgb
 
 void main() {
-#if ENLARGED
+#if SHARPENED
     // Texels stay square and sharp; only a pixel that straddles two is a mix, in proportion.
     vec2 place = v_taps[0] * TEXELS;
     vec2 edge = floor(place + 0.5);
@@ -71,7 +72,8 @@ void main() {
     const vec4 PLACES = vec4(0.0, 1.0, 2.0, 3.0);
     vec4 row = mat4(u_fragment[1], u_fragment[2], u_fragment[3], u_fragment[4]) * vec4(equal(PLACES, cell.yyyy));
     color = clamp(color * 255.0 + 0.5 + dot(row, vec4(equal(PLACES, cell.xxxx))), 0.0, 255.0);
-    color = floor(color / vec3(8.0, 4.0, 8.0)) / vec3(31.0, 63.0, 31.0);
+    color = floor(color / QUANTUM) * QUANTUM;
+    color = (color + floor(color * QUANTUM / 256.0)) / 255.0;
 #endif
     gl_FragColor = vec4(color, 1.0);
 }

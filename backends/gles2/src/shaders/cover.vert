@@ -1,4 +1,4 @@
-// The scale and offset of each tap. In the last post pass, the fifth reads the small images.
+// The scale and offset of each tap. The fifth also reads the small images.
 uniform vec4 u_vertex[8];
 
 attribute vec2 a_uv;
