@@ -12,7 +12,7 @@ use std::time::Instant;
 use grapnel_game::{Game, Setup};
 use grapnel_gxm::Gxm;
 use grapnel_gxm::console::Console;
-use grapnel_hal::Device;
+use grapnel_hal::{Device, Pipelined};
 use grapnel_scene::Pack;
 use vitasdk_sys::*;
 
@@ -78,7 +78,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     }
 }
 
-fn open_device() -> grapnel_hal::Result<Device<Gxm<Console>>> {
+fn open_device() -> grapnel_hal::Result<Device<Pipelined<Gxm<Console>>>> {
     boot::enter(Stage::Memory);
     // SAFETY: the console goes straight to the backend.
     Ok(Device::new(Gxm::new(unsafe { Console::new(Box::new(compiler::compiled)) }?)?))

@@ -75,6 +75,8 @@ fn pipe(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
 #[derive(Clone)]
 enum Place {
     Input(usize),
+    /// An input with its W moved to Z, as a projective read takes it.
+    Projected(usize),
     Output(usize),
     Texture(String),
     /// An expression.
@@ -198,6 +200,11 @@ impl<'a> Translation<'a> {
                 }
                 self.places.insert(id, place);
             }
+            ("OpCompositeInsert", [_, _, into, "2"])
+                if let Some(&Place::Input(n)) = self.places.get(into) =>
+            {
+                self.places.insert(id, Place::Projected(n));
+            }
             ("OpExtInstImport" | "OpFunction" | "OpLabel", _) => {}
             _ if op.starts_with("OpType") => {}
             _ => {
@@ -217,6 +224,7 @@ impl<'a> Translation<'a> {
             ("OpFAdd" | "OpIAdd", [a, b]) => format!("{} + {}", value(a), value(b)),
             ("OpFSub", [a, b]) => format!("{} - {}", value(a), value(b)),
             ("OpFMul" | "OpIMul" | "OpVectorTimesScalar", [a, b]) => format!("{} * {}", value(a), value(b)),
+            ("OpFDiv", [a, b]) => format!("{} / {}", value(a), value(b)),
             ("OpFOrdLessThan", [a, b]) => format!("{} < {}", value(a), value(b)),
             ("OpFNegate", [a]) => format!("-{}", value(a)),
             ("OpConvertFToS", [a]) => format!("{} as i32", value(a)),
@@ -234,14 +242,21 @@ impl<'a> Translation<'a> {
                         .collect::<Result<_>>()?,
                 )
             }
-            ("OpImageSampleImplicitLod", [texture, at]) => {
+            ("OpImageSampleImplicitLod" | "OpImageSampleProjImplicitLod", [texture, at]) => {
                 match (self.places.get(texture), self.places.get(at)) {
-                    (Some(Place::Texture(unit)), Some(Place::Input(n))) => format!("sample({unit}, {n})"),
+                    (Some(Place::Texture(unit)), Some(Place::Input(n))) => {
+                        format!("sample({unit}, {n}, false)")
+                    }
+                    (Some(Place::Texture(unit)), Some(Place::Projected(n))) => {
+                        format!("sample({unit}, {n}, true)")
+                    }
                     _ => return Err("a texture coordinate is computed in a fragment program".into()),
                 }
             }
             ("OpExtInst", [_, "Exp2", a]) => format!("libm::exp2f({})", value(a)),
             ("OpExtInst", [_, "InverseSqrt", a]) => format!("{}.sqrt().recip()", value(a)),
+            ("OpExtInst", [_, "Floor", a]) => format!("{}.floor()", value(a)),
+            ("OpExtInst", [_, "Step", edge, a]) => format!("f32::from({} >= {})", value(a), value(edge)),
             ("OpExtInst", [_, "FMax", a, b]) => format!("{}.max({})", value(a), value(b)),
             ("OpExtInst", [_, "FClamp", a, low, high]) => {
                 format!("{}.clamp({}, {})", value(a), value(low), value(high))

@@ -2,7 +2,8 @@
 
 use core::ffi::CStr;
 
-use grapnel_hal::{Result, Size};
+use grapnel_hal::lower::Sampling;
+use grapnel_hal::{Cull, Result, Size};
 
 use crate::programs::Source;
 
@@ -162,15 +163,6 @@ pub struct Scene {
     pub display: Option<usize>,
 }
 
-/// The winding that is dropped, as seen on the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each is named for what it is")]
-pub enum CullMode {
-    None,
-    Clockwise,
-    CounterClockwise,
-}
-
 /// A texture's format and order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Texels {
@@ -193,14 +185,22 @@ pub struct TextureState {
     pub size: Size,
     /// At least one.
     pub levels: u32,
-    /// Whether four texels are mixed, both when enlarging and when shrinking.
-    pub linear: bool,
-    /// Whether two levels are mixed.
-    pub mix_levels: bool,
-    /// Along U and V; otherwise it repeats.
-    pub clamp: [bool; 2],
+    /// Its filters, which serve both for enlarging and for shrinking, and its address modes.
+    pub sampling: Sampling,
     /// Eighths of a level, plus 31; at most 63.
     pub lod_bias: u32,
+}
+
+impl TextureState {
+    /// One level of `LinearRgba8`, read bilinearly and clamped.
+    pub fn plain(data: Address, size: Size) -> Self {
+        Self { data, texels: Texels::LinearRgba8, size, levels: 1, sampling: Sampling::SMOOTH, lod_bias: 31 }
+    }
+
+    /// This texture, read another way.
+    pub fn with(self, sampling: Sampling) -> Self {
+        Self { sampling, ..self }
+    }
 }
 
 /// GXM and the kernel's memory calls, or a model of them.
@@ -257,8 +257,8 @@ pub trait Api {
 
     /// `sceGxmSetViewport`: the offset and scale of X, Y and Z.
     fn set_viewport(&mut self, axes: [[f32; 2]; 3]);
-    /// `sceGxmSetCullMode`.
-    fn set_cull_mode(&mut self, mode: CullMode);
+    /// `sceGxmSetCullMode`, by the winding on the screen.
+    fn set_cull_mode(&mut self, mode: Cull);
     /// `sceGxmSetFrontDepthFunc`, less-or-equal or always, and `sceGxmSetFrontDepthWriteEnable`.
     fn set_depth(&mut self, test: bool, write: bool);
     /// `sceGxmSetVertexProgram`.

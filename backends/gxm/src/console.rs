@@ -4,9 +4,10 @@
 
 use alloc::{boxed::Box, format, vec::Vec};
 use core::ffi::{CStr, c_int, c_void};
-use core::{mem, ptr};
+use core::mem;
+use core::ptr::{self, null, null_mut};
 
-use grapnel_hal::{Bytes, Error, Result, Size};
+use grapnel_hal::{Bytes, Cull, Error, Filter, Result, Size, Wrap};
 use vitasdk_sys::*;
 
 use crate::SCREEN;
@@ -80,11 +81,11 @@ pub fn allocate(pool: Pool, len: u32) -> Result<Address> {
         Pool::Video => SCE_KERNEL_MEMBLOCK_TYPE_USER_CDRAM_RW,
     };
     // SAFETY: the name is terminated, and the options may be null.
-    let block = unsafe { sceKernelAllocMemBlock(c"grapnel".as_ptr(), kind, len, ptr::null_mut()) };
+    let block = unsafe { sceKernelAllocMemBlock(c"grapnel".as_ptr(), kind, len, null_mut()) };
     if block < 0 {
         return Err(Error::Exhausted { what: "memory for the GPU", needed: len as usize, available: 0 });
     }
-    let mut base = ptr::null_mut();
+    let mut base = null_mut();
     call!(sceKernelGetMemBlockBase(block, &mut base))?;
     Ok(number(base))
 }
@@ -111,11 +112,11 @@ impl Console {
             displayQueueCallbackDataSize: size_of::<Address>() as u32,
             parameterBufferSize: SCE_GXM_DEFAULT_PARAMETER_BUFFER_SIZE,
         }))?;
-        let mut syncs = [ptr::null_mut(); DISPLAY_BUFFERS];
+        let mut syncs = [null_mut(); DISPLAY_BUFFERS];
         for sync in &mut syncs {
             call!(sceGxmSyncObjectCreate(sync))?;
         }
-        let (context, patcher, uniforms) = (ptr::null_mut(), ptr::null_mut(), [ptr::null_mut(); 2]);
+        let (context, patcher, uniforms) = (null_mut(), null_mut(), [null_mut(); 2]);
         Ok(Self {
             compiler,
             context,
@@ -213,7 +214,7 @@ impl Api for Console {
     }
 
     fn register_program(&mut self, source: &Source) -> Result<Program> {
-        let (compiled, mut id) = ((self.compiler)(source)?, ptr::null_mut());
+        let (compiled, mut id) = ((self.compiler)(source)?, null_mut());
         call!(sceGxmProgramCheck(compiled.as_ptr().cast()))?;
         call!(sceGxmShaderPatcherRegisterProgram(self.patcher, compiled.as_ptr().cast(), &mut id))?;
         self.programs.push((id, compiled));
@@ -251,7 +252,7 @@ impl Api for Console {
         let attributes: Vec<_> = attributes.iter().map(describe).collect();
         let stream = SceGxmVertexStream { stride, indexSource: SCE_GXM_INDEX_SOURCE_INDEX_16BIT as u16 };
         let (id, count, mut patched) =
-            (self.programs[program.0 as usize].0, attributes.len() as u32, ptr::null_mut());
+            (self.programs[program.0 as usize].0, attributes.len() as u32, null_mut());
         call!(sceGxmShaderPatcherCreateVertexProgram(
             self.patcher,
             id,
@@ -280,9 +281,9 @@ impl Api for Console {
             let factors = SceGxmBlendInfo::new_bitfield_1(add, add, fragment, picture, fragment, picture);
             SceGxmBlendInfo { colorMask: SCE_GXM_COLOR_MASK_ALL as u8, _bitfield_1: factors, ..blank() }
         });
-        let (id, mut patched) = (self.programs[program.0 as usize].0, ptr::null_mut());
+        let (id, mut patched) = (self.programs[program.0 as usize].0, null_mut());
         let (output, blend) =
-            (SCE_GXM_OUTPUT_REGISTER_FORMAT_UCHAR4, blend.as_ref().map_or(ptr::null(), ptr::from_ref));
+            (SCE_GXM_OUTPUT_REGISTER_FORMAT_UCHAR4, blend.as_ref().map_or(null(), ptr::from_ref));
         let (mode, vertex) = (samples(multisample), self.compiled(vertex));
         call!(sceGxmShaderPatcherCreateFragmentProgram(
             self.patcher,
@@ -311,7 +312,7 @@ impl Api for Console {
             driverMemBlock: -1,
             ..blank()
         };
-        let mut target = ptr::null_mut();
+        let mut target = null_mut();
         call!(sceGxmCreateRenderTarget(&parameters, &mut target))?;
         Ok(RenderTarget(number(target)))
     }
@@ -322,53 +323,35 @@ impl Api for Console {
 
     fn begin_scene(&mut self, scene: &Scene) -> Result<()> {
         let (mut color, mut depth) = (blank::<SceGxmColorSurface>(), blank::<SceGxmDepthStencilSurface>());
-        let ColorSurface { data, size, stride, downscale } = scene.color;
+        let ColorSurface { data, size: Size { width, height }, stride, downscale } = scene.color;
         let scale = if downscale {
             SCE_GXM_COLOR_SURFACE_SCALE_MSAA_DOWNSCALE
         } else {
             SCE_GXM_COLOR_SURFACE_SCALE_NONE
         };
-        let (format, order, register) =
-            (SCE_GXM_COLOR_FORMAT_A8B8G8R8, SCE_GXM_COLOR_SURFACE_LINEAR, SCE_GXM_OUTPUT_REGISTER_SIZE_32BIT);
-        call!(sceGxmColorSurfaceInit(
-            &mut color,
-            format,
-            order,
-            scale,
-            register,
-            size.width,
-            size.height,
-            stride,
-            pointer(data)
-        ))?;
+        let (format, order) = (SCE_GXM_COLOR_FORMAT_A8B8G8R8, SCE_GXM_COLOR_SURFACE_LINEAR);
+        let (output, data) = (SCE_GXM_OUTPUT_REGISTER_SIZE_32BIT, pointer(data));
+        call!(sceGxmColorSurfaceInit(&mut color, format, order, scale, output, width, height, stride, data))?;
         let (format, order) = (SCE_GXM_DEPTH_STENCIL_FORMAT_S8D24, SCE_GXM_DEPTH_STENCIL_SURFACE_TILED);
-        match scene.depth {
-            Some(DepthSurface { data, stride }) => call!(sceGxmDepthStencilSurfaceInit(
+        if let Some(DepthSurface { data, stride }) = scene.depth {
+            call!(sceGxmDepthStencilSurfaceInit(
                 &mut depth,
                 format,
                 order,
                 stride,
                 pointer(data),
-                ptr::null_mut()
-            )),
-            None => call!(sceGxmDepthStencilSurfaceInitDisabled(&mut depth)),
-        }?;
-        let sync = scene.display.map_or(ptr::null_mut(), |display| self.syncs[display]);
-        call!(sceGxmBeginScene(
-            self.context,
-            0,
-            pointer(scene.target.0),
-            ptr::null(),
-            ptr::null_mut(),
-            sync,
-            &color,
-            &depth
-        ))
+                null_mut()
+            ))?;
+        } else {
+            call!(sceGxmDepthStencilSurfaceInitDisabled(&mut depth))?;
+        }
+        let (target, sync) = (pointer(scene.target.0), scene.display.map_or(null_mut(), |n| self.syncs[n]));
+        call!(sceGxmBeginScene(self.context, 0, target, null(), null_mut(), sync, &color, &depth))
     }
 
     fn end_scene(&mut self, notify: Option<u32>) -> Result<()> {
         let done = notify.map(notification);
-        call!(sceGxmEndScene(self.context, ptr::null(), done.as_ref().map_or(ptr::null(), ptr::from_ref)))
+        call!(sceGxmEndScene(self.context, null(), done.as_ref().map_or(null(), ptr::from_ref)))
     }
 
     fn wait(&mut self, notified: u32) -> Result<()> {
@@ -385,11 +368,11 @@ impl Api for Console {
         unsafe { sceGxmSetViewport(self.context, x, x_scale, y, y_scale, z, z_scale) };
     }
 
-    fn set_cull_mode(&mut self, mode: CullMode) {
+    fn set_cull_mode(&mut self, mode: Cull) {
         let mode = match mode {
-            CullMode::None => SCE_GXM_CULL_NONE,
-            CullMode::Clockwise => SCE_GXM_CULL_CW,
-            CullMode::CounterClockwise => SCE_GXM_CULL_CCW,
+            Cull::None => SCE_GXM_CULL_NONE,
+            Cull::Back => SCE_GXM_CULL_CW,
+            Cull::Front => SCE_GXM_CULL_CCW,
         };
         // SAFETY: the context is live.
         unsafe { sceGxmSetCullMode(self.context, mode) };
@@ -424,56 +407,36 @@ impl Api for Console {
     }
 
     fn set_uniform(&mut self, stage: Stage, parameter: Parameter, values: &[f32]) -> Result<()> {
-        call!(sceGxmSetUniformDataF(
-            self.uniforms[stage as usize],
-            pointer(parameter.0),
-            0,
-            values.len() as u32,
-            values.as_ptr()
-        ))
+        let (buffer, len) = (self.uniforms[stage as usize], values.len() as u32);
+        call!(sceGxmSetUniformDataF(buffer, pointer(parameter.0), 0, len, values.as_ptr()))
     }
 
     fn set_texture(&mut self, unit: u32, state: &TextureState) -> Result<()> {
-        let (texture, data, Size { width, height }) =
-            (&mut blank::<SceGxmTexture>(), pointer(state.data), state.size);
-        match state.texels {
-            Texels::LinearRgba8 => call!(sceGxmTextureInitLinear(
-                texture,
-                data,
-                SCE_GXM_TEXTURE_FORMAT_U8U8U8U8_ABGR,
-                width,
-                height,
-                state.levels
-            )),
-            Texels::SwizzledBc1 => call!(sceGxmTextureInitSwizzled(
-                texture,
-                data,
-                SCE_GXM_TEXTURE_FORMAT_UBC1_ABGR,
-                width,
-                height,
-                state.levels
-            )),
-            Texels::LinearP8(palette) => {
-                call!(sceGxmTextureInitLinear(
-                    texture,
-                    data,
-                    SCE_GXM_TEXTURE_FORMAT_P8_ABGR,
-                    width,
-                    height,
-                    state.levels
-                ))?;
-                call!(sceGxmTextureSetPalette(texture, pointer(palette)))
-            }
-        }?;
-        let filter = if state.linear { SCE_GXM_TEXTURE_FILTER_LINEAR } else { SCE_GXM_TEXTURE_FILTER_POINT };
-        let mips = if state.mix_levels {
-            SCE_GXM_TEXTURE_MIP_FILTER_ENABLED
-        } else {
-            SCE_GXM_TEXTURE_MIP_FILTER_DISABLED
+        let TextureState { size: Size { width, height }, texels, levels, sampling, .. } = *state;
+        let (texture, data) = (&mut blank::<SceGxmTexture>(), pointer(state.data));
+        let format = match texels {
+            Texels::LinearRgba8 => SCE_GXM_TEXTURE_FORMAT_U8U8U8U8_ABGR,
+            Texels::LinearP8(_) => SCE_GXM_TEXTURE_FORMAT_P8_ABGR,
+            Texels::SwizzledBc1 => SCE_GXM_TEXTURE_FORMAT_UBC1_ABGR,
         };
-        let [u, v] = state
-            .clamp
-            .map(|clamp| if clamp { SCE_GXM_TEXTURE_ADDR_CLAMP } else { SCE_GXM_TEXTURE_ADDR_REPEAT });
+        match texels {
+            Texels::SwizzledBc1 => {
+                call!(sceGxmTextureInitSwizzled(texture, data, format, width, height, levels))
+            }
+            _ => call!(sceGxmTextureInitLinear(texture, data, format, width, height, levels)),
+        }?;
+        if let Texels::LinearP8(palette) = texels {
+            call!(sceGxmTextureSetPalette(texture, pointer(palette)))?;
+        }
+        let (filter, mips) = match sampling.filter {
+            Filter::Nearest => (SCE_GXM_TEXTURE_FILTER_POINT, SCE_GXM_TEXTURE_MIP_FILTER_DISABLED),
+            Filter::Bilinear => (SCE_GXM_TEXTURE_FILTER_LINEAR, SCE_GXM_TEXTURE_MIP_FILTER_DISABLED),
+            Filter::Trilinear => (SCE_GXM_TEXTURE_FILTER_LINEAR, SCE_GXM_TEXTURE_MIP_FILTER_ENABLED),
+        };
+        let [u, v] = sampling.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => SCE_GXM_TEXTURE_ADDR_REPEAT,
+            Wrap::Clamp => SCE_GXM_TEXTURE_ADDR_CLAMP,
+        });
         call!(sceGxmTextureSetMinFilter(texture, filter))?;
         call!(sceGxmTextureSetMagFilter(texture, filter))?;
         call!(sceGxmTextureSetMipFilter(texture, mips))?;
@@ -488,12 +451,7 @@ impl Api for Console {
     }
 
     fn draw(&mut self, indices: Address, count: u32) -> Result<()> {
-        call!(sceGxmDraw(
-            self.context,
-            SCE_GXM_PRIMITIVE_TRIANGLES,
-            SCE_GXM_INDEX_FORMAT_U16,
-            pointer(indices),
-            count
-        ))
+        let (kind, format) = (SCE_GXM_PRIMITIVE_TRIANGLES, SCE_GXM_INDEX_FORMAT_U16);
+        call!(sceGxmDraw(self.context, kind, format, pointer(indices), count))
     }
 }

@@ -1,9 +1,9 @@
-//! Mapped memory, shared out, and taken back only when the GPU is done with it.
+//! Mapped memory, taken from the kernel in chunks and shared out.
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
-use grapnel_hal::Result;
+use grapnel_hal::{Result, Space};
 
 use crate::api::{Address, Api, Block, Mapping, Pool};
 
@@ -18,26 +18,20 @@ pub(crate) fn mapped(api: &mut impl Api, pool: Pool, len: u32, mapping: Mapping)
     Ok(Block { address, len, code_offset: api.map(address, len, mapping)? })
 }
 
-/// `N` runs of bytes that are freed together.
-pub(crate) struct Allocation<const N: usize> {
-    pub parts: [Address; N],
-    end: Address,
+/// `N` runs of mapped bytes that are freed together.
+#[derive(Clone, PartialEq)]
+pub struct Allocation<const N: usize> {
+    pub(crate) parts: [Address; N],
+    whole: Range<Address>,
 }
 
 #[derive(Default)]
-pub(crate) struct Heap {
-    /// Each chunk, with its free ranges in order.
-    chunks: Vec<(Range<Address>, Vec<Range<Address>>)>,
-    /// Each with the last frame that may use it.
-    retired: VecDeque<(u32, Range<Address>)>,
-    /// Frames count from one.
-    submitted: u32,
-    done: u32,
-}
+pub(crate) struct Heap(Vec<Space>);
 
 impl Heap {
+    /// Bytes in use.
     pub fn len(&self) -> usize {
-        self.chunks.iter().map(|(chunk, _)| chunk.len()).sum()
+        self.0.iter().map(|chunk| chunk.whole().len() - chunk.free_len()).sum()
     }
 
     pub fn allocate<const N: usize>(
@@ -47,27 +41,15 @@ impl Heap {
     ) -> Result<Allocation<N>> {
         let lens = lens.map(|len| (len as u32).next_multiple_of(ALIGN));
         let len = lens.iter().sum::<u32>().max(ALIGN);
-        let start = match self.take(len) {
-            Some(start) => start,
-            None => {
-                let mut grow = |pool| mapped(api, pool, len.max(CHUNK), Mapping::Data);
-                let block = grow(Pool::Video).or_else(|_| grow(Pool::Main))?;
-                let chunk = block.address..block.address + block.len;
-                self.chunks.push((chunk.clone(), core::iter::once(chunk.start + len..chunk.end).collect()));
-                chunk.start
+        loop {
+            if let Some(whole) = self.0.iter_mut().find_map(|chunk| chunk.take(len)) {
+                let parts = core::array::from_fn(|n| whole.start + lens[..n].iter().sum::<u32>());
+                return Ok(Allocation { parts, whole });
             }
-        };
-        Ok(Allocation {
-            parts: core::array::from_fn(|n| start + lens[..n].iter().sum::<u32>()),
-            end: start + len,
-        })
-    }
-
-    fn take(&mut self, len: u32) -> Option<Address> {
-        let free =
-            self.chunks.iter_mut().flat_map(|(_, free)| free).find(|free| free.end - free.start >= len)?;
-        free.start += len;
-        Some(free.start - len)
+            let mut grow = |pool| mapped(api, pool, len.max(CHUNK), Mapping::Data);
+            let block = grow(Pool::Video).or_else(|_| grow(Pool::Main))?;
+            self.0.push(Space::new(block.address..block.address + block.len));
+        }
     }
 
     pub fn store<const N: usize>(&mut self, api: &mut impl Api, parts: [&[u8]; N]) -> Result<Allocation<N>> {
@@ -78,46 +60,10 @@ impl Heap {
         Ok(allocation)
     }
 
-    /// Frees an allocation once the frames submitted so far are done.
-    pub fn retire<const N: usize>(&mut self, allocation: Allocation<N>) {
-        self.retired.push_back((self.submitted, allocation.parts[0]..allocation.end));
-        self.collect();
-    }
-
-    /// The number that the next frame's last scene must notify.
-    pub fn next_frame(&self) -> u32 {
-        self.submitted + 1
-    }
-
-    pub fn frame_submitted(&mut self) {
-        self.submitted += 1;
-    }
-
-    /// Waits until at most `in_flight` frames are still being drawn.
-    pub fn wait(&mut self, api: &mut impl Api, in_flight: u32) -> Result<()> {
-        let frame = self.submitted.saturating_sub(in_flight);
-        if frame > self.done {
-            self.done = frame;
-            api.wait(frame)?;
-            self.collect();
-        }
-        Ok(())
-    }
-
-    fn collect(&mut self) {
-        while let Some((_, mut range)) = self.retired.pop_front_if(|(frame, _)| *frame <= self.done) {
-            let Some((_, free)) = self.chunks.iter_mut().find(|(chunk, _)| chunk.contains(&range.start))
-            else {
-                continue;
-            };
-            free.retain(|other| {
-                let apart = other.end < range.start || range.end < other.start;
-                if !apart {
-                    range = range.start.min(other.start)..range.end.max(other.end);
-                }
-                apart && !other.is_empty()
-            });
-            free.insert(free.partition_point(|other| other.start < range.start), range);
+    /// The GPU must be done with it.
+    pub fn free<const N: usize>(&mut self, Allocation { whole, .. }: Allocation<N>) {
+        if let Some(chunk) = self.0.iter_mut().find(|chunk| chunk.whole().contains(&whole.start)) {
+            chunk.give(whole);
         }
     }
 }

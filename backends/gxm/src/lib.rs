@@ -5,9 +5,12 @@
 //! # Choices
 //!
 //! - A pack's vertices and BC1 blocks are copied once to mapped memory and read as they are.
+//! - [`grapnel_hal::lower`] reduces a list to calls and covers, and [`Pipelined`] keeps what is destroyed until
+//!   the GPU is done with it. A frame's scenes are queued while the frame before is still being drawn.
 //! - One vertex program serves the world, per-frame geometry and quads; the patcher adapts it to each layout.
+//!   Programs compile only on a console, and slowly, so they have few variants: one *general* form has every
+//!   style and the scissor, and the plain form pays for neither.
 //! - Haze and every texture coordinate are computed per vertex, so a fragment is one fetch and two multiplies.
-//! - Two frames are in flight. What is destroyed is freed when the last frame that could use it is done.
 //!
 //! # Traps
 //!
@@ -26,18 +29,20 @@ pub mod api;
 pub mod console;
 mod draw;
 mod heap;
-mod post;
 pub mod programs;
-mod resources;
 mod surfaces;
 
+use alloc::{collections::VecDeque, vec::Vec};
+
+use bytemuck::cast_slice;
+use glam::Mat4;
+use grapnel_hal::lower::{Calls, Uploaded};
 use grapnel_hal::*;
 
-use self::api::{Api, ContextMemory, Mapping, Pool};
-use self::draw::Frame;
-use self::heap::Heap;
+use self::api::*;
+use self::draw::{Fixtures, Frame};
+use self::heap::{Allocation, Heap};
 use self::programs::Programs;
-use self::resources::Resources;
 use self::surfaces::Surfaces;
 
 /// The screen.
@@ -49,20 +54,37 @@ pub struct Gxm<A: Api> {
     capabilities: Capabilities,
     heap: Heap,
     programs: Programs,
-    resources: Resources,
-    surfaces: Surfaces,
+    pages: Pages<Allocation<1>>,
+    fixtures: Fixtures,
+    surfaces: Option<Surfaces>,
+    /// The number and address of each display buffer, from the one on show to the last to be drawn on.
+    display: [(usize, Address); DISPLAY_BUFFERS],
+    /// Where picked triangles are gathered.
+    indices: Vec<u16>,
+    /// Per-frame vertices and indices, each with the number of the frame that reads them.
+    in_flight: VecDeque<(u32, Allocation<2>)>,
+    /// The numbers of the last frames to be lowered and started. Each frame notifies its own, from one.
+    lowered: u32,
+    started: u32,
+}
+
+/// A texture in mapped memory.
+pub struct PlacedTexture {
+    texels: Allocation<1>,
+    palette: Allocation<1>,
+    state: TextureState,
 }
 
 impl<A: Api> Gxm<A> {
     /// Creates a context and a shader patcher, and registers every program.
-    pub fn new(mut api: A) -> Result<Self> {
+    pub fn new(mut api: A) -> Result<Pipelined<Self>> {
         let capabilities = Capabilities {
             modelled: A::MODELLED,
-            features: Features::MULTISAMPLE | Features::SQUARED_HAZE | Features::POST,
+            features: Features::all() - Features::SECOND_SCREEN - Features::STEREO,
             limits: Limits {
                 target: SCREEN,
                 texture_side: 4096,
-                vertices: api::INDEX_LIMIT,
+                vertices: INDEX_LIMIT,
                 bones: programs::BONES as u32,
             },
             precision: Precision { haze: HazeSampling::PerVertex, ..Precision::FULL },
@@ -82,11 +104,29 @@ impl<A: Api> Gxm<A> {
             patcher_fragment_code: block(128, Mapping::FragmentCode)?,
         };
         api.create_context(&memory)?;
+        let (mut display, len) = ([(0, 0); DISPLAY_BUFFERS], SCREEN.area() * 4);
+        for (number, buffer) in display.iter_mut().enumerate() {
+            *buffer = (number, heap::mapped(&mut api, Pool::Video, len as u32, Mapping::Data)?.address);
+            // A target smaller than the screen leaves the rest as it is.
+            api.memory(buffer.1, len).fill(0);
+        }
+        // The console starts with the last on show.
+        display.rotate_right(1);
         let mut heap = Heap::default();
-        let programs = Programs::new(&mut api)?;
-        let resources = Resources::new(&mut api, &mut heap)?;
-        let surfaces = Surfaces::new(&mut api)?;
-        Ok(Self { api, capabilities, heap, programs, resources, surfaces })
+        Pipelined::new(Self {
+            programs: Programs::new(&mut api)?,
+            fixtures: Fixtures::new(&mut api, &mut heap)?,
+            api,
+            capabilities,
+            heap,
+            pages: Pages::default(),
+            surfaces: None,
+            display,
+            indices: Vec::new(),
+            in_flight: VecDeque::new(),
+            lowered: 0,
+            started: 0,
+        })
     }
 
     /// The library under it.
@@ -94,58 +134,94 @@ impl<A: Api> Gxm<A> {
         &self.api
     }
 
-    /// Bytes of mapped memory taken for meshes, textures, per-frame geometry and off-screen surfaces.
+    /// Bytes of mapped memory in use for meshes, textures, per-frame geometry and off-screen surfaces.
     pub fn heap_len(&self) -> usize {
         self.heap.len()
     }
+
+    fn wait_for(&mut self, frame: u32) -> Result<()> {
+        let waited = if frame > 0 { self.api.wait(frame) } else { Ok(()) };
+        while let Some((_, geometry)) = self.in_flight.pop_front_if(|(reader, _)| *reader <= frame) {
+            self.heap.free(geometry);
+        }
+        waited
+    }
 }
 
-impl<A: Api> Backend for Gxm<A> {
+impl<A: Api> Gpu for Gxm<A> {
+    type Mesh = Uploaded<Allocation<2>>;
+    type Texture = PlacedTexture;
+
     fn capabilities(&self) -> &Capabilities {
         &self.capabilities
     }
 
-    fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        self.resources.create_mesh(&mut self.api, &mut self.heap, id, mesh)
+    fn place_mesh(&mut self, mesh: &Mesh) -> Result<Self::Mesh> {
+        Ok(Uploaded::new(mesh, self.heap.store(&mut self.api, [&mesh.vertices, &mesh.indices])?))
     }
 
-    fn destroy_mesh(&mut self, id: MeshId) {
-        self.resources.destroy_mesh(&mut self.heap, id);
+    fn free_mesh(&mut self, mesh: Self::Mesh) {
+        self.heap.free(mesh.data);
     }
 
-    fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
-        self.resources.create_texture(&mut self.api, &mut self.heap, id, texture)
+    fn place_texture(&mut self, texture: &Texture) -> Result<PlacedTexture> {
+        let Self { api, heap, pages, .. } = self;
+        let palette = heap.store(api, [&texture.palette])?;
+        let texels = pages.share(texture, || heap.store(api, [&texture.texels]));
+        let texels = texels.inspect_err(|_| heap.free(palette.clone()))?;
+        let mut state =
+            TextureState { levels: texture.levels, ..TextureState::plain(texels.parts[0], texture.size) };
+        state.texels = match texture.format {
+            TextureFormat::Bc1Morton => Texels::SwizzledBc1,
+            TextureFormat::Indexed8 => Texels::LinearP8(palette.parts[0]),
+            _ => Texels::LinearRgba8,
+        };
+        Ok(PlacedTexture { texels, palette, state })
     }
 
-    fn destroy_texture(&mut self, id: TextureId) {
-        self.resources.destroy_texture(&mut self.heap, id);
-    }
-
-    fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
-        let Some(pass) = list.passes().next() else { return Ok(FrameStats::default()) };
-        let Self { api, heap, programs, resources, surfaces, .. } = self;
-        heap.wait(api, 1)?;
-        let plan = surfaces.plan(api, heap, pass)?;
-        let geometry =
-            heap.store(api, [bytemuck::cast_slice(&list.vertices), bytemuck::cast_slice(&list.indices)])?;
-        let drawn =
-            Frame::new(api, programs, resources, list, geometry.parts).draw(pass, &plan, heap.next_frame());
-        if drawn.is_ok() {
-            heap.frame_submitted();
+    fn free_texture(&mut self, PlacedTexture { texels, palette, .. }: PlacedTexture) {
+        self.heap.free(palette);
+        if self.pages.release(&texels) {
+            self.heap.free(texels);
         }
-        heap.retire(geometry);
-        let stats = drawn?;
-        surfaces.present(api)?;
-        Ok(stats)
     }
 
-    fn finish(&mut self) -> Result<()> {
-        self.heap.wait(&mut self.api, 0)
+    fn lower(&mut self, list: &CommandList, residents: &Residents<Self>) -> Result<FrameStats> {
+        let pass = list.passes().next().expect("a target");
+        if let Some(old) = self.surfaces.take_if(|surfaces| surfaces.extents != pass.extents()) {
+            let idle = self.wait_for(self.lowered);
+            idle.and(old.destroy(&mut self.api, &mut self.heap))?;
+        }
+        let (number, display) = (self.lowered + 1, self.display[1]);
+        let Self { api, heap, programs, fixtures, .. } = self;
+        let surfaces = match &mut self.surfaces {
+            Some(surfaces) => surfaces,
+            none => none.insert(Surfaces::new(api, heap, pass.extents())?),
+        };
+        let calls = Calls::new(list, &residents.meshes, Mat4::IDENTITY);
+        let parts = [cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices))];
+        let stats =
+            FrameStats { command_bytes: (parts[0].len() + parts[1].len()) as u32, ..Default::default() };
+        let stored = heap.store(api, parts)?;
+        let (geometry, held) = (stored.parts, Default::default());
+        self.in_flight.push_back((number, stored));
+        let frame = Frame { api, programs, fixtures, surfaces, residents, display, geometry, held, stats };
+        frame.draw(pass, &calls, number).inspect(|_| self.lowered = number)
+    }
+
+    fn start(&mut self) -> Result<()> {
+        self.started = self.lowered;
+        self.display.rotate_left(1);
+        self.api.present(self.display[0].0, self.display[0].1)
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        self.wait_for(self.started)
     }
 
     fn read_back(&mut self, _: Screen, image: &mut Image) -> Result<()> {
-        let stride = SCREEN.width as usize * 4;
-        let bytes = self.api.memory(self.surfaces.last_drawn(), stride * image.size().height as usize);
+        let (stride, (_, data)) = (SCREEN.width as usize * 4, self.display[0]);
+        let bytes = self.api.memory(data, stride * image.size().height as usize);
         for (row, bytes) in image.rows_mut().zip(bytes.chunks(stride)) {
             row.iter_mut()
                 .zip(bytes.as_chunks().0)

@@ -3,6 +3,7 @@
 use alloc::{format, vec::Vec};
 use core::ffi::CStr;
 
+use grapnel_hal::lower::Vertices;
 use grapnel_hal::{Blend, Error, Result};
 
 use crate::api::*;
@@ -46,50 +47,40 @@ macro_rules! source {
 }
 
 /// Every program.
-pub const SOURCES: [Source; 9] = [
-    source!("world", Vertex, "surface_vertex", "SKINNED" = 0, "FRAMED" = 0),
-    source!("world_framed", Vertex, "surface_vertex", "SKINNED" = 0, "FRAMED" = 1),
-    source!("skin", Vertex, "surface_vertex", "SKINNED" = 1, "FRAMED" = 0),
-    source!("skin_framed", Vertex, "surface_vertex", "SKINNED" = 1, "FRAMED" = 1),
+pub const SOURCES: [Source; 13] = [
+    source!("world", Vertex, "surface_vertex", "SKINNED" = 0, "GENERAL" = 0),
+    source!("world_general", Vertex, "surface_vertex", "SKINNED" = 0, "GENERAL" = 1),
+    source!("skin", Vertex, "surface_vertex", "SKINNED" = 1, "GENERAL" = 0),
+    source!("skin_general", Vertex, "surface_vertex", "SKINNED" = 1, "GENERAL" = 1),
     source!("taps", Vertex, "taps_vertex"),
-    source!("surface", Fragment, "surface_fragment", "CUT_OUT" = 0),
-    source!("cut_out", Fragment, "surface_fragment", "CUT_OUT" = 1),
+    source!("surface", Fragment, "surface_fragment", "CUT_OUT" = 0, "AFFINE" = 0),
+    source!("surface_affine", Fragment, "surface_fragment", "CUT_OUT" = 0, "AFFINE" = 1),
+    source!("cut_out", Fragment, "surface_fragment", "CUT_OUT" = 1, "AFFINE" = 0),
+    source!("cut_out_affine", Fragment, "surface_fragment", "CUT_OUT" = 1, "AFFINE" = 1),
     source!("filter", Fragment, "filter_fragment"),
     source!("composite", Fragment, "composite_fragment"),
+    source!("copy", Fragment, "copy_fragment", "DITHERED" = 0),
+    source!("dither", Fragment, "copy_fragment", "DITHERED" = 1),
 ];
 
-/// A vertex's stride, and the name, offset, type and count of each attribute.
-type Layout = (u16, &'static [(&'static CStr, u16, Component, u8)]);
+/// The name, offset, type and count of each attribute of a vertex.
+type Attributes = [(&'static CStr, u16, Component, u8)];
 
-const SKINNED: Layout = (
-    20,
-    &[
-        (c"aUv", 0, Component::U16, 2),
-        (c"aColor", 4, Component::U8Normalized, 4),
-        (c"aPosition", 8, Component::I16, 3),
-        (c"aBones", 14, Component::U8, 2),
-        (c"aNormal", 16, Component::I8, 3),
-        (c"aWeight", 19, Component::U8, 1),
-    ],
-);
-const STATIC: Layout = (16, SKINNED.1.split_at(3).0);
-const FLOAT: Layout = (
-    24,
-    &[
-        (c"aUv", 0, Component::F32, 2),
-        (c"aPosition", 12, Component::F32, 3),
-        (c"aColor", 8, Component::U8Normalized, 4),
-    ],
-);
-const UNCOLORED: Layout = (FLOAT.0, FLOAT.1.split_at(2).0);
-
-/// Where a draw's vertices come from.
-#[derive(Clone, Copy)]
-pub(crate) enum Vertices {
-    Static,
-    Skinned,
-    Float,
-}
+/// A static vertex has the first three.
+const MESH: &Attributes = &[
+    (c"aUv", 0, Component::U16, 2),
+    (c"aColor", 4, Component::U8Normalized, 4),
+    (c"aPosition", 8, Component::I16, 3),
+    (c"aBones", 14, Component::U8, 2),
+    (c"aNormal", 16, Component::I8, 3),
+    (c"aWeight", 19, Component::U8, 1),
+];
+/// A cover reads the first two.
+const FRAME: &Attributes = &[
+    (c"aUv", 0, Component::F32, 2),
+    (c"aPosition", 12, Component::F32, 3),
+    (c"aColor", 8, Component::U8Normalized, 4),
+];
 
 /// A patched program, with its uniforms in the order in which a draw gives their values.
 pub(crate) struct Patched<P> {
@@ -98,13 +89,13 @@ pub(crate) struct Patched<P> {
 }
 
 pub(crate) struct Programs {
-    /// By [`Vertices`], then by whether they are framed.
-    pub surface_vertex: Vec<[Patched<VertexProgram>; 2]>,
-    /// By [`Blend`], then by whether they are multisampled.
-    pub surface_fragment: Vec<[FragmentProgram; 2]>,
+    vertex: Vec<Patched<VertexProgram>>,
+    fragment: Vec<FragmentProgram>,
     pub taps: Patched<VertexProgram>,
     pub filter: Patched<FragmentProgram>,
     pub composite: Patched<FragmentProgram>,
+    pub copy: Patched<FragmentProgram>,
+    pub dither: Patched<FragmentProgram>,
 }
 
 impl Programs {
@@ -114,47 +105,68 @@ impl Programs {
         for (program, source) in programs.iter_mut().zip(&SOURCES) {
             *program = api.register_program(source)?;
         }
-        let [world, world_framed, skin, skin_framed, taps, surface, cut_out, filter, composite] = programs;
-
-        let mut surface_vertex = Vec::new();
-        for (layout, [whole, framed], own) in [
-            (STATIC, [world, world_framed], &[][..]),
-            (SKINNED, [skin, skin_framed], &[c"bones", c"light"]),
-            (FLOAT, [world, world_framed], &[]),
-        ] {
-            let uniforms = [&[c"toClip", c"toDepth", c"toUv", c"hazeCurve", c"hazeColor"], own].concat();
-            let with_frame = [&uniforms[..], &[c"frame"]].concat();
-            surface_vertex
-                .push([vertex(api, whole, layout, &uniforms)?, vertex(api, framed, layout, &with_frame)?]);
-        }
-
-        let mut surface_fragment = Vec::new();
-        for blend in [Blend::Opaque, Blend::CutOut, Blend::Blended, Blend::Additive] {
-            let (program, factor) = match blend {
-                Blend::Opaque => (surface, None),
-                Blend::CutOut => (cut_out, None),
-                Blend::Blended => (surface, Some(PictureFactor::OneMinusAlpha)),
-                Blend::Additive => (surface, Some(PictureFactor::One)),
-            };
-            let mut patch = |multisample| api.patch_fragment(program, world, multisample, factor);
-            surface_fragment.push([patch(false)?, patch(true)?]);
-        }
-
-        let mut post = |program, uniforms: &[&CStr]| -> Result<_> {
-            Ok(Patched {
-                program: api.patch_fragment(program, taps, false, None)?,
-                uniforms: parameters(api, program, uniforms)?,
-            })
-        };
-        let filter = post(filter, &[c"weights", c"keep"])?;
-        let composite = post(composite, &[c"added", c"grade", c"shadows", c"highlights"])?;
-        Ok(Self {
-            surface_vertex,
-            surface_fragment,
-            taps: vertex(api, taps, UNCOLORED, &[c"taps"])?,
+        let [
+            world,
+            world_general,
+            skin,
+            skin_general,
+            taps,
+            ref surfaces @ ..,
             filter,
             composite,
+            copy,
+            dither,
+        ] = programs;
+
+        let mut vertex = Vec::new();
+        for (vertices, attributes, [plain, general], uniforms) in [
+            (Vertices::Static, &MESH[..3], [world, world_general], &[c"call"][..]),
+            (Vertices::Skinned, MESH, [skin, skin_general], &[c"call", c"light", c"bones"]),
+            (Vertices::Frame, FRAME, [world, world_general], &[c"call"]),
+        ] {
+            vertex.push(patch_vertex(api, plain, vertices, attributes, uniforms)?);
+            vertex.push(patch_vertex(
+                api,
+                general,
+                vertices,
+                attributes,
+                &[uniforms, &[c"general"]].concat(),
+            )?);
+        }
+
+        let mut fragment = Vec::new();
+        let (whole, cut_out) = surfaces.split_at(2);
+        let (blended, additive) = (Some(PictureFactor::OneMinusAlpha), Some(PictureFactor::One));
+        for (pair, factor) in [(whole, None), (cut_out, None), (whole, blended), (whole, additive)] {
+            for multisample in [false, true] {
+                fragment.push(api.patch_fragment(pair[0], world, multisample, factor)?);
+                fragment.push(api.patch_fragment(pair[1], world_general, multisample, factor)?);
+            }
+        }
+
+        let mut cover = |program, uniforms: &[&CStr]| -> Result<_> {
+            let uniforms = parameters(api, program, uniforms)?;
+            Ok(Patched { program: api.patch_fragment(program, taps, false, None)?, uniforms })
+        };
+        Ok(Self {
+            vertex,
+            fragment,
+            filter: cover(filter, &[c"weights", c"keep"])?,
+            composite: cover(composite, &[c"settings"])?,
+            copy: cover(copy, &[])?,
+            dither: cover(dither, &[])?,
+            taps: patch_vertex(api, taps, Vertices::Frame, &FRAME[..2], &[c"taps"])?,
         })
+    }
+
+    /// The general program also has clip planes for a scissor, and every style.
+    pub fn vertex(&self, vertices: Vertices, general: bool) -> &Patched<VertexProgram> {
+        &self.vertex[vertices as usize * 2 + usize::from(general)]
+    }
+
+    /// An affine one follows a general vertex program.
+    pub fn fragment(&self, blend: Blend, multisample: bool, affine: bool) -> FragmentProgram {
+        self.fragment[blend as usize * 4 + usize::from(multisample) * 2 + usize::from(affine)]
     }
 }
 
@@ -163,10 +175,11 @@ fn parameters(api: &mut impl Api, program: Program, names: &[&CStr]) -> Result<V
     names.iter().map(|name| api.find_parameter(program, name).ok_or_else(|| missing(name))).collect()
 }
 
-fn vertex(
+fn patch_vertex(
     api: &mut impl Api,
     program: Program,
-    (stride, parts): Layout,
+    vertices: Vertices,
+    parts: &Attributes,
     uniforms: &[&CStr],
 ) -> Result<Patched<VertexProgram>> {
     let inputs = parameters(api, program, &parts.iter().map(|part| part.0).collect::<Vec<_>>())?;
@@ -174,7 +187,7 @@ fn vertex(
         |(parameter, &(_, offset, component, count))| Attribute { parameter, offset, component, count };
     let attributes: Vec<_> = inputs.into_iter().zip(parts).map(attribute).collect();
     Ok(Patched {
-        program: api.patch_vertex(program, &attributes, stride)?,
+        program: api.patch_vertex(program, &attributes, vertices.stride() as u16)?,
         uniforms: parameters(api, program, uniforms)?,
     })
 }

@@ -1,113 +1,64 @@
-//! The display's buffers, and the render targets and off-screen surfaces for the current size.
+//! The render targets and off-screen surfaces for one size of picture.
 
-use grapnel_hal::{Pass, Post, Result, Size};
+use grapnel_hal::lower::{Extents, Picture};
+use grapnel_hal::{Result, Size};
 
-use crate::SCREEN;
 use crate::api::*;
-use crate::heap::{self, Allocation, Heap};
+use crate::heap::{Allocation, Heap};
 
 pub(crate) struct Surfaces {
-    display: [Address; DISPLAY_BUFFERS],
-    /// The display buffer that the next frame goes to.
-    back: usize,
-    sized: Option<Sized>,
-}
-
-/// What depends on a target's size and sample count.
-struct Sized {
-    size: Size,
-    multisample: bool,
+    pub extents: Extents,
     /// For the views, for the small images, and for the display when the views are drawn off it.
     targets: [RenderTarget; 3],
-    /// Depth, picture, glow and rays.
+    /// Depth, then the unfiltered picture, the glow and the rays.
     memory: Allocation<4>,
 }
 
-/// The scenes of one frame.
-pub(crate) struct Plan {
-    pub views: Scene,
-    /// Glow, rays and the display, unless the views go straight to the display.
-    pub post: Option<[Scene; 3]>,
-}
-
 /// Linear textures have rows of whole 8-texel runs.
-fn offscreen(data: Address, size: Size) -> ColorSurface {
-    ColorSurface { data, size, stride: size.width.next_multiple_of(8), downscale: false }
+fn stride(size: Size) -> u32 {
+    size.width.next_multiple_of(8)
 }
 
 /// Samples across and down, in whole tiles.
-fn depth_size(size: Size, multisample: bool) -> Size {
+fn depth_size(Extents { drawn, multisample, .. }: Extents) -> Size {
     let side = |pixels: u32| pixels.next_multiple_of(TILE) << u32::from(multisample);
-    Size::new(side(size.width), side(size.height))
+    Size::new(side(drawn.width), side(drawn.height))
 }
 
 impl Surfaces {
-    pub fn new(api: &mut impl Api) -> Result<Self> {
-        let len = SCREEN.area() * 4;
-        let mut display = [0; DISPLAY_BUFFERS];
-        for buffer in &mut display {
-            *buffer = heap::mapped(api, Pool::Video, len as u32, Mapping::Data)?.address;
-            // A target smaller than the screen leaves the rest as it is.
-            api.memory(*buffer, len).fill(0);
-        }
-        Ok(Self { display, back: 0, sized: None })
-    }
-
-    pub fn plan(&mut self, api: &mut impl Api, heap: &mut Heap, pass: Pass) -> Result<Plan> {
-        let (size, multisample) = (pass.target.size, pass.target.multisample);
-        if let Some(old) = self.sized.take_if(|sized| (sized.size, sized.multisample) != (size, multisample))
-        {
-            heap.retire(old.memory);
-            heap.wait(api, 0)?;
-            old.targets.into_iter().try_for_each(|target| api.destroy_render_target(target))?;
-        }
-        let Sized { targets: [full, small, last], memory, .. } = match &mut self.sized {
-            Some(sized) => &*sized,
-            none => none.insert(Sized::new(api, heap, size, multisample)?),
-        };
-        let [depth, picture, glow, rays] = memory.parts;
-        let depth = Some(DepthSurface { data: depth, stride: depth_size(size, multisample).width });
-        let color =
-            ColorSurface { data: self.display[self.back], size, stride: SCREEN.width, downscale: false };
-        let display = Scene { target: *last, color, depth: None, display: Some(self.back) };
-        if !multisample && pass.post.is_none() {
-            return Ok(Plan { views: Scene { target: *full, depth, ..display }, post: None });
-        }
-        let small = |data| Scene {
-            target: *small,
-            color: offscreen(data, Post::small_size(size)),
-            depth: None,
-            display: None,
-        };
-        let color = ColorSurface { downscale: multisample, ..offscreen(picture, size) };
-        Ok(Plan {
-            views: Scene { target: *full, color, depth, display: None },
-            post: Some([small(glow), small(rays), display]),
-        })
-    }
-
-    pub fn present(&mut self, api: &mut impl Api) -> Result<()> {
-        let drawn = self.back;
-        self.back = (drawn + 1) % DISPLAY_BUFFERS;
-        api.present(drawn, self.display[drawn])
-    }
-
-    pub fn last_drawn(&self) -> Address {
-        self.display[(self.back + DISPLAY_BUFFERS - 1) % DISPLAY_BUFFERS]
-    }
-}
-
-impl Sized {
-    fn new(api: &mut impl Api, heap: &mut Heap, size: Size, multisample: bool) -> Result<Self> {
-        let small = Post::small_size(size);
-        let len = |size: Size| Size::new(offscreen(0, size).stride, size.height).area() * 4;
-        let memory = heap
-            .allocate(api, [depth_size(size, multisample).area() * 4, len(size), len(small), len(small)])?;
+    pub fn new(api: &mut impl Api, heap: &mut Heap, extents: Extents) -> Result<Self> {
+        let (drawn, small) = (extents.drawn, extents.size(Picture::Glow));
+        let [picture, glow] = [drawn, small].map(|size| Size::new(stride(size), size.height).area() * 4);
+        let memory = heap.allocate(api, [depth_size(extents).area() * 4, picture, glow, glow])?;
         let targets = [
-            api.create_render_target(size, multisample, 1)?,
+            api.create_render_target(drawn, extents.multisample, 1)?,
             api.create_render_target(small, false, 4)?,
-            api.create_render_target(size, false, 1)?,
+            api.create_render_target(extents.target, false, 1)?,
         ];
-        Ok(Self { size, multisample, targets, memory })
+        Ok(Self { extents, targets, memory })
+    }
+
+    /// The GPU must be idle.
+    pub fn destroy(self, api: &mut impl Api, heap: &mut Heap) -> Result<()> {
+        heap.free(self.memory);
+        self.targets.into_iter().try_for_each(|target| api.destroy_render_target(target))
+    }
+
+    /// The scene that covers `picture`. The finished one is on `display`: a buffer's number and address.
+    pub fn scene(&self, picture: Picture, (buffer, data): (usize, Address)) -> Scene {
+        let size = self.extents.size(picture);
+        let (target, data, stride, display) = match picture {
+            Picture::Finished => (self.targets[2], data, crate::SCREEN.width, Some(buffer)),
+            _ => (self.targets[1], self.memory.parts[picture as usize], stride(size), None),
+        };
+        Scene { target, color: ColorSurface { data, size, stride, downscale: false }, depth: None, display }
+    }
+
+    /// The scene in which the views draw on `picture`.
+    pub fn views(&self, picture: Picture, display: (usize, Address)) -> Scene {
+        let mut scene = self.scene(picture, display);
+        scene.color.downscale = self.extents.multisample;
+        let depth = DepthSurface { data: self.memory.parts[0], stride: depth_size(self.extents).width };
+        Scene { target: self.targets[0], depth: Some(depth), ..scene }
     }
 }

@@ -1,25 +1,27 @@
-//! Each call, checked against the library's rules and recorded.
+//! The library's calls. Those that make things are checked at once, and a frame's go to the log.
 
 use std::ffi::CStr;
-use std::fmt::{self, Write};
 
-use grapnel_gxm::SCREEN;
 use grapnel_gxm::api::*;
 use grapnel_gxm::programs::Source;
-use grapnel_hal::{Result, Size};
+use grapnel_hal::{Cull, Result, Size};
 
+use super::context::Call;
 use super::memory::{overlap, span};
 use super::programs::{self, PatchedFragment, PatchedVertex, Translated};
-use super::render::{self, Draw};
-use super::{Model, Recorded, broken, require};
-
-const LARGEST: Size = Size::new(4096, 4096);
+use super::{LARGEST, Model, Recorded, broken, render, require};
 
 impl Model {
-    fn trace(&mut self, call: fmt::Arguments) {
-        if let Some(trace) = &mut self.trace {
-            _ = writeln!(trace, "{call}");
-        }
+    #[inline]
+    fn note(&mut self, call: Call) -> Result<()> {
+        self.log.calls.push(call);
+        Ok(())
+    }
+
+    /// The first rule that has been broken since this was last asked.
+    pub(super) fn check(&mut self) -> Result<()> {
+        self.catch_up();
+        self.fault.take().map_or(Ok(()), Err)
     }
 
     fn program(&self, program: Program, stage: Stage) -> Result<&'static Translated> {
@@ -27,15 +29,7 @@ impl Model {
         found.map(|(code, _)| *code).ok_or_else(|| broken(format_args!("not a registered {stage:?} program")))
     }
 
-    /// The program that is set for a stage.
-    fn current(&self, stage: Stage) -> Option<(Program, &'static Translated)> {
-        match stage {
-            Stage::Vertex => self.state.vertex.as_ref().map(|patched| (patched.program, patched.code)),
-            Stage::Fragment => self.state.fragment.map(|patched| (patched.program, patched.code)),
-        }
-    }
-
-    fn target(&self, target: RenderTarget) -> Result<(Size, bool)> {
+    pub(super) fn target(&self, target: RenderTarget) -> Result<(Size, bool)> {
         self.targets
             .get(target.0 as usize)
             .copied()
@@ -56,10 +50,12 @@ impl Api for Model {
     }
 
     fn map(&mut self, address: Address, len: u32, mapping: Mapping) -> Result<u32> {
+        self.catch_up();
         self.memory.map(address, len, mapping).map(|()| address & 0xff_ffff)
     }
 
     fn memory(&mut self, address: Address, len: usize) -> &mut [u8] {
+        self.catch_up();
         if self.pending().flat_map(|scene| &scene.uses).any(|used| overlap(used, &span(address, len))) {
             self.fault = Some(broken(format_args!(
                 "the CPU uses memory at {address:#010x} before the scene that needs it is done"
@@ -143,6 +139,7 @@ impl Api for Model {
     }
 
     fn destroy_render_target(&mut self, target: RenderTarget) -> Result<()> {
+        self.catch_up();
         self.target(target)?;
         require(
             self.pending().all(|recorded| recorded.scene.target != target),
@@ -153,156 +150,74 @@ impl Api for Model {
     }
 
     fn begin_scene(&mut self, scene: &Scene) -> Result<()> {
-        self.trace(format_args!("sceGxmBeginScene {scene:x?}"));
-        require(self.open.is_none(), "scenes do not nest")?;
-        let ((size, multisample), color) = (self.target(scene.target)?, scene.color);
-        require(
-            color.size == size && color.downscale == multisample,
-            "a colour surface has its target's size, and downscales 4x MSAA",
-        )?;
-        require(
-            color.stride >= size.width && color.stride.is_multiple_of(2),
-            "a colour surface's stride is even and holds a row",
-        )?;
-        require(
-            scene.display.is_none() || scene.display != self.shown,
-            "the buffer on display is not drawn on",
-        )?;
-        let mut uses = vec![span(color.data, Size::new(color.stride, size.height).area() * 4)];
-        self.memory.read("a colour surface", &uses[0], 4)?;
-        if let Some(depth) = scene.depth {
-            let [across, down] =
-                [size.width, size.height].map(|side| side.next_multiple_of(TILE) << u32::from(multisample));
-            require(depth.stride.is_multiple_of(TILE), "a depth stride is a multiple of 32")?;
-            require(
-                depth.stride >= across,
-                "a depth surface holds every sample, and 4x MSAA doubles both axes",
-            )?;
-            uses.push(span(depth.data, Size::new(depth.stride, down).area() * 4));
-            self.memory.read("a depth surface", &uses[1], 16)?;
-            require(!overlap(&uses[0], &uses[1]), "colour and depth surfaces do not overlap")?;
-        }
-        self.state.uniforms = Default::default();
-        self.open = Some(Recorded { scene: *scene, draws: Vec::new(), uses, notify: None });
-        Ok(())
+        self.log.scenes.push(*scene);
+        self.note(Call::BeginScene(self.log.scenes.len() - 1))
     }
 
     fn end_scene(&mut self, notify: Option<u32>) -> Result<()> {
-        self.trace(format_args!("sceGxmEndScene, notifying {notify:?}"));
-        let scene = self.open.take().ok_or_else(|| broken("only an open scene ends"))?;
-        self.queued.push_back(Recorded { notify, ..scene });
-        self.fault.take().map_or(Ok(()), Err)
+        self.note(Call::EndScene(notify))
     }
 
     fn wait(&mut self, notified: u32) -> Result<()> {
+        // A scene is drawn even after a fault, so that its memory is not taken to be still in use.
+        let mut result = self.check();
         while self.notified < notified {
-            let recorded = self
-                .queued
-                .pop_front()
-                .ok_or_else(|| broken("the CPU waits for a number that no scene notifies"))?;
+            let Some(recorded) = self.queued.pop_front() else {
+                return result.and(Err(broken("the CPU waits for a number that no scene notifies")));
+            };
             self.notified = recorded.notify.unwrap_or(self.notified);
-            render::scene(&mut self.memory, &recorded.scene, &recorded.draws)?;
+            // A listing needs no pixels.
+            if self.trace.is_none() {
+                result = result.and(render::scene(&mut self.memory, &recorded.scene, &recorded.draws));
+            }
         }
-        self.fault.take().map_or(Ok(()), Err)
+        result
     }
 
     fn present(&mut self, display: usize, data: Address) -> Result<()> {
-        self.trace(format_args!("sceGxmDisplayQueueAddEntry {display}, {data:#x}"));
-        self.last_frame = self.trace.as_mut().map(std::mem::take).unwrap_or_default();
-        require(self.open.is_none(), "a frame is queued for display outside any scene")?;
-        self.shown = Some(display);
-        self.memory.read("a display buffer", &span(data, SCREEN.area() * 4), 256).map(drop)
+        self.note(Call::Present(display, data))?;
+        if self.trace.is_some() { self.check() } else { Ok(()) }
     }
 
     fn set_viewport(&mut self, axes: [[f32; 2]; 3]) {
-        self.trace(format_args!("  sceGxmSetViewport {axes:?}"));
-        self.state.viewport = Some(axes);
+        self.log.calls.push(Call::Viewport(axes));
     }
 
-    fn set_cull_mode(&mut self, mode: CullMode) {
-        self.trace(format_args!("  sceGxmSetCullMode {mode:?}"));
-        self.state.cull = Some(mode);
+    fn set_cull_mode(&mut self, mode: Cull) {
+        self.log.calls.push(Call::CullMode(mode));
     }
 
     fn set_depth(&mut self, test: bool, write: bool) {
-        self.trace(format_args!(
-            "  sceGxmSetFrontDepthFunc {}, write {write}",
-            if test { "LessEqual" } else { "Always" }
-        ));
-        self.state.depth = Some((test, write));
+        self.log.calls.push(Call::Depth(test, write));
     }
 
     fn set_vertex_program(&mut self, program: VertexProgram) {
-        let patched = self.vertex_programs[program.0 as usize].clone();
-        self.trace(format_args!("  sceGxmSetVertexProgram {}, stride {}", patched.code.name, patched.stride));
-        (self.state.vertex, self.state.uniforms[Stage::Vertex as usize]) = (Some(patched), None);
+        self.log.calls.push(Call::VertexProgram(program));
     }
 
     fn set_fragment_program(&mut self, program: FragmentProgram) {
-        let patched = self.fragment_programs[program.0 as usize];
-        self.trace(format_args!(
-            "  sceGxmSetFragmentProgram {}, blend {:?}",
-            patched.code.name, patched.blend
-        ));
-        (self.state.fragment, self.state.uniforms[Stage::Fragment as usize]) = (Some(patched), None);
+        self.log.calls.push(Call::FragmentProgram(program));
     }
 
     fn reserve_uniforms(&mut self, stage: Stage) -> Result<()> {
-        self.trace(format_args!("  sceGxmReserve{stage:?}DefaultUniformBuffer"));
-        let current = self.current(stage).filter(|_| self.open.is_some());
-        let (_, code) =
-            current.ok_or_else(|| broken("uniforms are reserved in a scene, after setting the program"))?;
-        self.state.uniforms[stage as usize] = Some(code.fresh_uniforms());
-        Ok(())
+        self.note(Call::ReserveUniforms(stage))
     }
 
     fn set_uniform(&mut self, stage: Stage, parameter: Parameter, values: &[f32]) -> Result<()> {
-        self.trace(format_args!("  sceGxmSetUniformDataF {:#x} {values:?}", parameter.0));
-        let place = self.current(stage).and_then(|(program, code)| code.uniform(program, parameter));
-        let vectors =
-            self.state.uniforms[stage as usize].as_mut().zip(place).map(|(buffer, place)| &mut buffer[place]);
-        let floats =
-            vectors.and_then(|vectors| bytemuck::cast_slice_mut::<_, f32>(vectors).get_mut(..values.len()));
-        floats
-            .ok_or_else(|| broken("a uniform is written within its own program's reserved buffer"))?
-            .copy_from_slice(values);
-        Ok(())
+        let start = self.log.floats.len() as u32;
+        self.log.floats.extend_from_slice(values);
+        self.note(Call::Uniform(stage, parameter, start..start + values.len() as u32))
     }
 
     fn set_texture(&mut self, unit: u32, texture: &TextureState) -> Result<()> {
-        self.trace(format_args!("  sceGxmSetFragmentTexture {unit}, {texture:x?}"));
-        let TextureState { size, levels, texels, lod_bias, .. } = *texture;
-        require(size.area() > 0 && size.fits(LARGEST), "a texture's sides are from 1 to 4,096")?;
-        let powers_of_two = size.width.is_power_of_two() && size.height.is_power_of_two();
-        require(
-            powers_of_two || texels != Texels::SwizzledBc1,
-            "a swizzled texture's sides are powers of two",
-        )?;
-        require(
-            levels == 1 || powers_of_two && levels <= 13,
-            "the model knows mip levels only for powers of two",
-        )?;
-        require(lod_bias <= 63, "a mip bias is at most 63")?;
-        *self
-            .state
-            .textures
-            .get_mut(unit as usize)
-            .ok_or_else(|| broken("the model has four texture units"))? = Some(*texture);
-        Ok(())
+        self.note(Call::Texture(unit, *texture))
     }
 
     fn set_vertices(&mut self, data: Address) -> Result<()> {
-        self.trace(format_args!("  sceGxmSetVertexStream {data:#x}"));
-        self.state.vertices = Some(data);
-        Ok(())
+        self.note(Call::Vertices(data))
     }
 
     fn draw(&mut self, indices: Address, count: u32) -> Result<()> {
-        self.trace(format_args!("  sceGxmDraw {count} indices at {indices:#x}"));
-        let open = self.open.as_mut().ok_or_else(|| broken("a draw needs a scene"))?;
-        let draw = Draw::new(&self.state, &self.memory, &open.scene, span(indices, count as usize * 2))?;
-        open.uses.extend(draw.reads());
-        open.draws.push(draw);
-        Ok(())
+        self.note(Call::Draw(indices, count))
     }
 }

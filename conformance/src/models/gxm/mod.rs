@@ -1,9 +1,11 @@
 //! A model of the PS Vita's GXM.
 //!
 //! It takes the calls that the console would, checks each, and draws by running the backend's own Cg. Scenes are
-//! drawn as late as the GPU could draw them, when the CPU waits, and touching their memory before then is a fault.
+//! checked and drawn as late as the GPU could draw them, when the CPU waits, and touching their memory
+//! before then is a fault.
 
 mod calls;
+mod context;
 mod memory;
 mod programs;
 mod render;
@@ -17,10 +19,13 @@ use grapnel_gxm::Gxm;
 use grapnel_gxm::api::*;
 use grapnel_hal::{Driver, Error, Result, Size};
 
+use self::context::Log;
 use self::memory::Memory;
 use self::programs::{PatchedFragment, PatchedVertex, Translated};
 use self::render::{Draw, State};
 use super::{Console, listing};
+
+const LARGEST: Size = Size::new(4096, 4096);
 
 /// The GXM backend over this model.
 pub const CONSOLE: Console = Console {
@@ -41,13 +46,14 @@ pub struct Model {
     fragment_programs: Vec<PatchedFragment>,
     /// Each one's size and whether it is multisampled, until it is destroyed.
     targets: Vec<Option<(Size, bool)>>,
+    log: Log,
     state: State,
     open: Option<Recorded>,
     queued: VecDeque<Recorded>,
     /// The last number notified, and the display buffer on show.
     notified: u32,
     shown: Option<usize>,
-    /// A rule that a call with no result broke, to report at the next call that has one.
+    /// A rule that was broken, to report at the next wait.
     fault: Option<Error>,
     /// The calls of the frame so far, if they are wanted.
     trace: Option<String>,

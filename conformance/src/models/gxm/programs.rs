@@ -12,8 +12,9 @@ pub const REGISTERS: usize = 12;
 
 pub type Registers = [Vec4; REGISTERS];
 
-/// Takes inputs, uniforms, and a way to sample a texture unit at an input; fills outputs. `false` is a discard.
-type Run = fn(&Registers, &[Vec4], &dyn Fn(usize, usize) -> Vec4, &mut Registers) -> bool;
+/// Takes inputs, uniforms, and a way to sample a texture unit at an input, which may be divided by its W; fills
+/// outputs. `false` is a discard.
+type Run = fn(&Registers, &[Vec4], &dyn Fn(usize, usize, bool) -> Vec4, &mut Registers) -> bool;
 
 pub struct Translated {
     pub name: &'static str,

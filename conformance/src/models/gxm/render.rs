@@ -5,8 +5,8 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
 
 use grapnel_gxm::api::*;
-use grapnel_hal::glam::{Vec2, Vec3, Vec4};
-use grapnel_hal::{Color, Cull, Filter, Footprint, Image, Polygon, Result, Size, TextureFormat, Wrap};
+use grapnel_hal::glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+use grapnel_hal::{Color, Cull, Footprint, Image, Polygon, Result, Size, TextureFormat};
 use grapnel_soft::triangle::{ClipVertex, Corner, Fragment, Raster, Sampler, clip};
 
 use super::memory::{Memory, overlap, span};
@@ -27,7 +27,7 @@ const GUARD_BAND: [Vec4; 4] = [
 #[derive(Default)]
 pub struct State {
     pub viewport: Option<[[f32; 2]; 3]>,
-    pub cull: Option<CullMode>,
+    pub cull: Option<Cull>,
     pub depth: Option<(bool, bool)>,
     pub vertex: Option<PatchedVertex>,
     pub fragment: Option<PatchedFragment>,
@@ -40,7 +40,7 @@ pub struct State {
 /// A draw with the state that it had. Its memory is read only when it is drawn.
 pub struct Draw {
     viewport: [[f32; 2]; 3],
-    cull: CullMode,
+    cull: Cull,
     depth: (bool, bool),
     vertex: PatchedVertex,
     fragment: PatchedFragment,
@@ -185,9 +185,8 @@ pub fn scene(memory: &mut Memory, scene: &Scene, draws: &[Draw]) -> Result<()> {
         }
         let sampler = |texture: &TextureState| Sampler {
             levels: &decoded[&key(texture)],
-            filter: [[Filter::Nearest; 2], [Filter::Bilinear, Filter::Trilinear]]
-                [usize::from(texture.linear)][usize::from(texture.mix_levels)],
-            wrap: texture.clamp.map(|clamp| if clamp { Wrap::Clamp } else { Wrap::Repeat }),
+            filter: texture.sampling.filter,
+            wrap: texture.sampling.wrap,
         };
         tiles.draw(memory, draw, &draw.textures.iter().map(sampler).collect::<Vec<_>>())?;
     }
@@ -215,15 +214,11 @@ impl Tiles {
         let shade = |index: [u8; 2]| {
             let vertex = &vertices[usize::from(u16::from_le_bytes(index)) * draw.vertex.stride..];
             let mut outputs = [Vec4::ZERO; REGISTERS];
-            (code.run)(&draw.vertex.fetch(vertex), &draw.uniforms[0], &|_, _| Vec4::NAN, &mut outputs);
+            (code.run)(&draw.vertex.fetch(vertex), &draw.uniforms[0], &|_, _, _| Vec4::NAN, &mut outputs);
             outputs
         };
-        let cull = match draw.cull {
-            CullMode::None => Cull::None,
-            CullMode::Clockwise => Cull::Back,
-            CullMode::CounterClockwise => Cull::Front,
-        };
-        let raster = Raster { multisample: self.samples > 1, cull, ..Raster::new(self.size.into()) };
+        let raster =
+            Raster { multisample: self.samples > 1, cull: draw.cull, ..Raster::new(self.size.into()) };
         let (offset, scale) =
             (Vec3::from(draw.viewport.map(|axis| axis[0])), Vec3::from(draw.viewport.map(|axis| axis[1])));
 
@@ -289,11 +284,20 @@ impl Tiles {
         let (here, steps) = (inputs(fragment.perspective()), OnceCell::new());
         // A filter pass reads the same place for each tap that it does not need.
         let last = Cell::new((usize::MAX, Vec2::NAN, Vec4::ZERO));
-        let sample = |unit: usize, input: usize| {
-            let (sampler, uv) =
-                (&samplers[unit], |inputs: &Registers| Vec2::new(inputs[input].x, inputs[input].y));
+        let sample = |unit: usize, input: usize, projective: bool| {
+            let sampler = &samplers[unit];
+            let uv = |inputs: &Registers| inputs[input].xy() / if projective { inputs[input].w } else { 1.0 };
             if sampler.levels.len() > 1 {
-                let steps = steps.get_or_init(|| fragment.derivatives().map(inputs)).each_ref().map(uv);
+                let steps = steps.get_or_init(|| fragment.derivatives().map(inputs));
+                let [across, down] = steps.each_ref().map(|step| step[input]);
+                let steps = if projective {
+                    // The steps between quotients, from the first pixel of the 2 × 2 block.
+                    let first =
+                        here[input] - across * (fragment.x % 2) as f32 - down * (fragment.y % 2) as f32;
+                    [first + across, first + down].map(|next| next.xy() / next.w - first.xy() / first.w)
+                } else {
+                    [across.xy(), down.xy()]
+                };
                 let bias = (draw.textures[unit].lod_bias as f32 - 31.0) / 8.0;
                 return sampler.sample(uv(&here), sampler.level(steps, Footprint::Length) + bias);
             }

@@ -3,7 +3,7 @@
 use grapnel_gxm::Gxm;
 use grapnel_gxm::api::*;
 use grapnel_gxm::programs::{SOURCES, Source};
-use grapnel_hal::glam::{Mat4, Vec2, Vec3};
+use grapnel_hal::glam::{Mat4, Vec2, Vec3, Vec4};
 use grapnel_hal::*;
 
 use super::Model;
@@ -76,16 +76,7 @@ impl Rig {
         let texels =
             Image::from_fn(Size::new(8, 4), |x, y| if (x, y) == (3, 3) { RED } else { Color::BLACK });
         let (data, size) = (stored(texels.bytes()), Size::new(4, 4));
-        let texture = TextureState {
-            data,
-            texels: Texels::LinearRgba8,
-            size,
-            levels: 1,
-            linear: false,
-            mix_levels: false,
-            clamp: [true; 2],
-            lod_bias: 31,
-        };
+        let texture = TextureState::plain(data, size).with(lower::Sampling::EXACT);
         let color = ColorSurface { data: stored(&[]), size: SIZE, stride: SIZE.width, downscale: false };
         let depth = Some(DepthSurface { data: stored(&[]), stride: 64 });
         let scene =
@@ -98,24 +89,16 @@ impl Rig {
         let model = &mut self.model;
         model.begin_scene(&self.scene)?;
         model.set_viewport([[20.0, 20.0], [12.0, -12.0], [0.0, 1.0]]);
-        model.set_cull_mode(CullMode::Clockwise);
+        model.set_cull_mode(Cull::Back);
         model.set_depth(true, true);
         model.set_vertex_program(self.vertex);
         model.set_fragment_program(self.fragment);
         model.set_texture(0, &self.texture)?;
         model.set_vertices(self.vertices)?;
         model.reserve_uniforms(Stage::Vertex)?;
-        let uniforms: [(_, &[f32]); 5] = [
-            (c"toClip", Mat4::IDENTITY.as_ref()),
-            (c"toUv", &[1.0, 1.0, 0.0, 0.0]),
-            (c"toDepth", &[0.0; 4]),
-            (c"hazeCurve", &[0.0; 4]),
-            (c"hazeColor", &[0.0; 4]),
-        ];
-        for (name, values) in uniforms {
-            let parameter = model.find_parameter(self.world, name).unwrap();
-            model.set_uniform(Stage::Vertex, parameter, values)?;
-        }
+        let call = [Mat4::IDENTITY, Mat4::from_cols(Vec4::X + Vec4::Y, Vec4::ZERO, Vec4::ZERO, Vec4::ZERO)];
+        let parameter = model.find_parameter(self.world, c"call").unwrap();
+        model.set_uniform(Stage::Vertex, parameter, bytemuck::cast_slice(&call))?;
         Ok(model)
     }
 
@@ -243,7 +226,8 @@ fn each_broken_rule_is_named() {
         ),
     ];
     for (fault, words) in faults {
-        let error = fault(&mut Rig::new().unwrap()).expect_err(words).to_string();
+        let mut rig = Rig::new().unwrap();
+        let error = fault(&mut rig).and_then(|()| rig.model.check()).expect_err(words).to_string();
         assert!(error.contains(words), "{error} should say {words}");
     }
 }
@@ -268,5 +252,20 @@ fn memory_is_reused_but_only_once_its_frames_are_done() {
         device.destroy_texture(texture).unwrap();
     }
     assert_eq!(device.picture([Screen::Main]).unwrap()[(5, 5)].r, 231);
-    assert_eq!(device.backend().heap_len(), 8 << 20, "24 MiB of textures passed through one chunk");
+    assert!(device.backend().heap_len() < 1 << 20, "24 MiB of textures passed through, and none is left");
+}
+
+#[test]
+fn a_page_is_stored_once_for_all_its_palettes() {
+    let mut device = Device::new(Gxm::new(Model::default()).unwrap());
+    let empty = device.backend().heap_len();
+    let page =
+        Texture::encode(TextureFormat::Indexed8, &[Image::new(Size::new(64, 64), Color::WHITE)]).unwrap();
+    let red = device.create_texture(page.recolored(|_, _| RED)).unwrap();
+    let white = device.create_texture(page).unwrap();
+    assert_eq!(device.backend().heap_len() - empty, 64 * 64 + 2 * 1024);
+    device.destroy_texture(white).unwrap();
+    assert_eq!(device.backend().heap_len() - empty, 64 * 64 + 1024);
+    device.destroy_texture(red).unwrap();
+    assert_eq!(device.backend().heap_len(), empty);
 }
