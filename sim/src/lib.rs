@@ -29,7 +29,7 @@ pub mod life;
 pub mod math;
 pub mod player;
 pub mod pose;
-mod search;
+pub mod search;
 mod sim;
 pub mod sites;
 pub mod skeleton;

@@ -8,13 +8,19 @@ use glam::Vec3;
 use crate::math::{self, Level, Norm, max};
 use crate::solids::Solids;
 use crate::wire::{Anchor, REACH, Side};
+use crate::world::Column;
+
+/// The columns of rays in one search.
+pub const COLUMNS: usize = 7;
+/// The rays in each column.
+pub const ROWS: usize = 6;
 
 /// Degrees from the heading toward the wire's side.
-const AZIMUTHS: [f32; 7] = [1.0, 32.0, 15.0, 58.0, 7.0, 43.0, 23.0];
+const AZIMUTHS: [f32; COLUMNS] = [1.0, 32.0, 15.0, 58.0, 7.0, 43.0, 23.0];
 /// Degrees above the horizon, and the width of the band that each ray wanders over from pass to pass.
-const ELEVATIONS: [(f32, f32); 6] =
+const ELEVATIONS: [(f32, f32); ROWS] =
     [(-16.0, 12.0), (-4.0, 9.0), (5.0, 8.0), (13.0, 10.0), (23.0, 14.0), (37.0, 25.0)];
-const RAYS: usize = AZIMUTHS.len() * ELEVATIONS.len();
+const RAYS: usize = COLUMNS * ROWS;
 
 /// Nearer anchors are no use, in metres.
 const NEAREST: f32 = 6.0;
@@ -60,6 +66,20 @@ impl Outlook {
     }
 }
 
+/// The column that a wire casts after `count` others, about a level `heading` of unit length.
+pub fn column(side: Side, heading: Vec3, count: u32) -> Column<ROWS> {
+    let column = count as usize % COLUMNS;
+    // Irrational steps spread the passes evenly, so thin things are found sooner or later.
+    let pass = ((count + 1) / COLUMNS as u32 % 1024) as f32;
+    let wander = math::fract(pass * 0.569_84 + column as f32 * 0.618_034);
+    let azimuth = AZIMUTHS[column] + 8.0 * math::fract(pass * 0.754_878);
+    let (sin, cos) = math::sin_cos(azimuth.to_radians());
+    Column {
+        bearing: heading * cos + heading.to_right() * (sin * side.sign()),
+        elevations: ELEVATIONS.map(|(lowest, band)| math::sin_cos((lowest + band * wander).to_radians())),
+    }
+}
+
 /// One side's rays.
 #[derive(Clone, Debug)]
 pub(crate) struct Fan {
@@ -70,23 +90,15 @@ pub(crate) struct Fan {
 
 impl Fan {
     pub const EMPTY: Self = Self { found: [None; RAYS], columns: 0 };
-    pub const COLUMNS: usize = AZIMUTHS.len();
 
     /// Casts the next column of rays.
     pub fn cast(&mut self, side: Side, outlook: Outlook, solids: &Solids) {
-        let column = self.columns as usize % Self::COLUMNS;
-        self.columns = (self.columns + 1) % (Self::COLUMNS as u32 * 1024);
-        // Irrational steps spread the passes evenly, so thin things are found sooner or later.
-        let pass = (self.columns / Self::COLUMNS as u32) as f32;
-        let wander = math::fract(pass * 0.569_84 + column as f32 * 0.618_034);
-        let azimuth = AZIMUTHS[column] + 8.0 * math::fract(pass * 0.754_878);
-        let (sin, cos) = math::sin_cos(azimuth.to_radians());
-        let bearing = outlook.heading * cos + outlook.heading.to_right() * (sin * side.sign());
-        let slots = &mut self.found[column * ELEVATIONS.len()..];
-        for (slot, (lowest, band)) in slots.iter_mut().zip(ELEVATIONS) {
-            let (sin, cos) = math::sin_cos((lowest + band * wander).to_radians());
-            *slot = solids.ray(outlook.from, (bearing * cos).with_y(sin), REACH).map(Anchor::from);
-        }
+        let first = self.columns as usize % COLUMNS * ROWS;
+        let (column, from) = (column(side, outlook.heading, self.columns), outlook.from);
+        self.columns = (self.columns + 1) % (COLUMNS as u32 * 1024);
+        let found = &mut self.found[first..first + ROWS];
+        found.iter_mut().for_each(|slot| *slot = None);
+        solids.column(from, &column, REACH, |row, surface| found[row] = Some(surface.into()));
     }
 
     /// The best anchor in sight: `mark`, unless one of the fan's is clearly better.

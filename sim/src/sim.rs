@@ -9,7 +9,7 @@ use crate::event::{Event, Events};
 use crate::giant::{self, Giant};
 use crate::math::{self, Level, Norm, max};
 use crate::player::{Intent, Player, TANK};
-use crate::search::{Fan, Marks, Outlook};
+use crate::search::{COLUMNS, Fan, Marks, Outlook};
 use crate::solids::Solids;
 use crate::wire::{self, Anchor, Side, Wire};
 use crate::{Buttons, Input, World};
@@ -177,7 +177,7 @@ impl Sim {
                 *mark = fan.choose(side, *mark, outlook, &solids);
             }
             if pressed && !aiming && mark.is_none() {
-                (0..Fan::COLUMNS).for_each(|_| fan.cast(side, outlook, &solids));
+                (0..COLUMNS).for_each(|_| fan.cast(side, outlook, &solids));
                 *mark = fan.choose(side, None, outlook, &solids);
             }
 

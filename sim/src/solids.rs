@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::giant::Giant;
-use crate::world::{Hit, World};
+use crate::world::{Column, Hit, World};
 
 /// A point on the world, or on the giant with this index.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,30 @@ pub(crate) struct Solids<'a> {
 
 impl Solids<'_> {
     pub fn ray(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Surface> {
-        let mut first = self.world.ray(from, direction, reach).map(|hit| Surface { hit, giant: None });
+        self.or_giant(self.world.ray(from, direction, reach), from, direction, reach)
+    }
+
+    /// Reports each ray of a column that meets something.
+    pub fn column<const N: usize>(
+        &self,
+        from: Vec3,
+        column: &Column<N>,
+        reach: f32,
+        mut report: impl FnMut(usize, Surface),
+    ) {
+        let mut hits = [None; N];
+        self.world.column(from, column, reach, |ray, hit| hits[ray] = Some(hit));
+        for (ray, &hit) in hits.iter().enumerate() {
+            if let Some(surface) = self.or_giant(hit, from, column.direction(ray), reach) {
+                report(ray, surface);
+            }
+        }
+    }
+
+    /// What a ray meets first, given what it meets of the world.
+    #[inline]
+    fn or_giant(&self, hit: Option<Hit>, from: Vec3, direction: Vec3, reach: f32) -> Option<Surface> {
+        let mut first = hit.map(|hit| Surface { hit, giant: None });
         for &index in self.near {
             let reach = first.map_or(reach, |surface| surface.hit.distance);
             if let Some(hit) = self.giants[index].ray(from, direction, reach) {

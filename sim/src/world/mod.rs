@@ -4,8 +4,12 @@
 //! 16-bit points of one grid whose steps are powers of two, so shared corners stay shared and whole metres
 //! stay exact. Every triangle is solid from both sides.
 
+mod ball;
 mod encode;
 mod query;
+mod ray;
+mod sweep;
+mod tiles;
 
 use alloc::boxed::Box;
 use core::ops::Range;
@@ -14,8 +18,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 pub use encode::encode;
-pub use query::Hit;
+pub use query::{Column, Hit};
 
+use self::tiles::Tiles;
 use crate::sites::Sites;
 
 const MAGIC: [u8; 4] = *b"GSOL";
@@ -108,10 +113,12 @@ pub struct World {
     per_metre: Vec3,
     bounds: [Vec3; 2],
     sites: Sites,
+    tiles: Option<Tiles>,
 }
 
 impl World {
-    /// Checks bytes that [`encode`] wrote and keeps them. Only the sites are copied out.
+    /// Checks bytes that [`encode`] wrote and keeps them. The sites are copied out, and a world with a
+    /// game in it gets an index of at most 60 bytes for each pair of triangles.
     pub fn open(bytes: impl AsRef<[u8]> + 'static) -> Result<Self, WorldError> {
         Self::open_boxed(Box::new(bytes))
     }
@@ -146,7 +153,10 @@ impl World {
         check_sites(&sites)?;
         let root = tree.first().copied().unwrap_or_default();
         let bounds = root.bounds.map(|corner| origin + on_grid(corner) * step);
-        Ok(Self { bytes, nodes, quads, origin, step, per_metre: step.recip(), bounds, sites })
+        // A world that is only walked in asks too little of the tree to be worth the memory.
+        let is_flown = !(sites.giants.is_empty() && sites.route.is_empty());
+        let tiles = is_flown.then(|| Tiles::new(bytemuck::cast_slice(&all[quads.clone()])));
+        Ok(Self { tiles, bytes, nodes, quads, origin, step, per_metre: step.recip(), bounds, sites })
     }
 
     /// Where the game's things are.
@@ -159,6 +169,14 @@ impl World {
         self.bounds
     }
 
+    /// Every solid triangle, with its corners on the grid.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let halves = self.tree().1.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
+        halves
+            .filter(|[a, _, c]| a != c)
+            .map(|corners| corners.map(|at| self.origin + on_grid(at) * self.step))
+    }
+
     fn tree(&self) -> (&[Node], &[Quad]) {
         let all = (*self.bytes).as_ref();
         (bytemuck::cast_slice(&all[self.nodes.clone()]), bytemuck::cast_slice(&all[self.quads.clone()]))
@@ -167,6 +185,13 @@ impl World {
 
 fn on_grid(point: GridPoint) -> Vec3 {
     Vec3::new(point[0].into(), point[1].into(), point[2].into())
+}
+
+/// The least and the greatest of a quad's coordinates along an axis.
+#[inline(always)]
+fn span([a, b, c, d]: &Quad, axis: usize) -> [i32; 2] {
+    let (a, b, c, d) = (i32::from(a[axis]), i32::from(b[axis]), i32::from(c[axis]), i32::from(d[axis]));
+    [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))]
 }
 
 fn in_range(point: Vec3) -> bool {

@@ -1,8 +1,8 @@
 use glam::{Mat3, Vec2, Vec3, vec3};
 use grapnel_sim::life::Life;
-use grapnel_sim::math::{chance, nearest_on_segment};
+use grapnel_sim::math::{chance, facing, nearest_on_segment, sin_cos};
 use grapnel_sim::sites::{Build, GiantSite, Lane, Sites, Stand};
-use grapnel_sim::world::{WorldError, encode};
+use grapnel_sim::world::{Column, WorldError, encode};
 use grapnel_sim::{Autopilot, Buttons, Input, Sim, World};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -59,6 +59,48 @@ fn queries_agree_with_trying_every_triangle() {
         assert_near(world.nearest(from, 3.0).map_or(3.0, |hit| hit.distance), expected, 0.002);
     }
     assert!(hits > 400, "only {hits} rays hit");
+}
+
+/// Blocks wall to wall on a floor, where many rays meet two triangles at once, with clutter above them.
+fn crowded_streets() -> Vec<[Vec3; 3]> {
+    let house = |index: u32| {
+        let at = vec3((index % 20) as f32 * 6.0 - 60.0, 0.0, (index / 20) as f32 * 12.0 - 60.0);
+        block(at, at + vec3(7.0, 4.0 + (index % 3) as f32, 6.0))
+    };
+    let floor = block(vec3(-70.0, -1.0, -70.0), vec3(70.0, 0.0, 70.0));
+    let heap = vec![[vec3(9.0, 9.0, 9.0), vec3(10.0, 9.0, 9.0), vec3(9.0, 10.0, 10.0)]; 200];
+    (0..200).flat_map(house).chain(floor).chain(heap).chain(clutter(300)).collect()
+}
+
+#[test]
+fn a_world_with_a_route_answers_with_the_same_bits_as_one_without() {
+    let triangles = crowded_streets();
+    let flown = Sites { route: vec![Vec3::ZERO], ..Sites::default() };
+    let (tiled, plain) = (World::open(encode(&triangles, &flown).unwrap()).unwrap(), open(&triangles));
+    assert_eq!(tiled.triangles().count(), triangles.len());
+    let mut hits = 0;
+    for index in 0..30_000 {
+        // Half keep to the lattice and its axes, and so run along faces and through edges.
+        let loose = (index % 2) as f32;
+        let from = point(40_000 + index, 160.0) * vec3(1.0, 0.125, 1.0) + chance(index) * loose;
+        let toward = point(90_000 + index, 2.0) + point(!index / 3, 9.0) * 0.01 * loose;
+        let (direction, reach) = (toward.normalize_or(Vec3::NEG_Y), 100.0 * chance(index + 7));
+        assert_eq!(tiled.ray(from, direction, reach), plain.ray(from, direction, reach), "ray {index}");
+        assert_eq!(tiled.is_clear(from, from + toward * 9.0), plain.is_clear(from, from + toward * 9.0));
+        assert_eq!(tiled.nearest(from, reach / 50.0), plain.nearest(from, reach / 50.0), "ball {index}");
+
+        let mut angles = [-1.2, -0.3, 0.0, 0.2, 1.0].map(|angle| angle + chance(index + 9) * 0.3 * loose);
+        if index % 100 == 0 {
+            angles.reverse();
+        }
+        let bearing = if index % 4 == 0 { Vec3::X } else { facing(index as f32) };
+        let (column, mut found) = (Column { bearing, elevations: angles.map(sin_cos) }, [None; 5]);
+        tiled.column(from, &column, reach, |ray, hit| found[ray] = Some(hit));
+        let alone = std::array::from_fn(|ray| plain.ray(from, column.direction(ray), reach));
+        assert_eq!(found, alone, "column {index}");
+        hits += found.iter().flatten().count();
+    }
+    assert!(hits > 30_000, "only {hits} rays hit");
 }
 
 #[test]
