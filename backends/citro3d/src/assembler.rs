@@ -83,7 +83,7 @@ pub(crate) struct Assembler {
 }
 
 impl Assembler {
-    /// `to = opcode(a)`, for `Mov`, `Rsq` and `Mova`.
+    /// `to = opcode(a)`, for the opcodes that have one source.
     pub fn unary(&mut self, opcode: Opcode, to: Operand, a: Operand) {
         self.binary(opcode, to, a, Operand::port(0));
     }
@@ -104,7 +104,7 @@ impl Assembler {
     }
 
     /// Writes a program, and returns its entry point.
-    pub fn program(&mut self, body: fn(&mut Self)) -> u32 {
+    pub fn program(&mut self, body: impl FnOnce(&mut Self)) -> u32 {
         let entry = self.code.len() as u32;
         body(self);
         self.code.push((Opcode::End as u32) << 26);

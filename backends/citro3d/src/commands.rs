@@ -1,15 +1,16 @@
 //! One frame's words, with no register or uniform set to what it holds already.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 use glam::Vec4;
-use grapnel_hal::{Error, FrameStats, Result};
+use grapnel_hal::{DepthRange, Error, FrameStats, HazeCurve, Result, Size};
 
 use crate::assembler::Operand;
 use crate::programs::BONES;
 use crate::words::{Header, Reg};
 use crate::{Address, MAIN_START, MAX_WORDS};
 
+#[derive(Default)]
 pub(crate) struct Commands {
     words: Vec<u32>,
     /// Words that were counted and thrown away, because the frame cannot fit.
@@ -18,21 +19,13 @@ pub(crate) struct Commands {
     registers: Vec<Option<u32>>,
     /// The uniforms below the bones.
     uniforms: [Option<Vec4>; BONES.row()],
+    /// What the fog table was last made for.
+    pub fog: Option<(HazeCurve, DepthRange)>,
+    /// The size of the bound buffers, and whether they have been drawn on since they were flushed.
+    pub buffer: Size,
+    pub unflushed: bool,
     last_draw_end: usize,
     stats: FrameStats,
-}
-
-impl Default for Commands {
-    fn default() -> Self {
-        Self {
-            words: Vec::with_capacity(16 << 10),
-            spilled: 0,
-            registers: vec![None; Reg::COUNT],
-            uniforms: Default::default(),
-            last_draw_end: 0,
-            stats: FrameStats::default(),
-        }
-    }
 }
 
 impl Commands {
@@ -40,16 +33,13 @@ impl Commands {
         &self.words
     }
 
-    pub fn draws(&self) -> u32 {
-        self.stats.draws
-    }
-
     /// Starts a frame, knowing nothing of the GPU's state.
     pub fn begin(&mut self) {
         self.words.clear();
-        self.registers.fill(None);
+        self.registers.clear();
+        self.registers.resize(Reg::COUNT, None);
         self.uniforms.fill(None);
-        (self.spilled, self.last_draw_end, self.stats) = Default::default();
+        (self.spilled, self.fog, self.last_draw_end, self.stats) = Default::default();
     }
 
     /// Ends the frame, if it fits citro3d's buffer.
@@ -73,7 +63,7 @@ impl Commands {
     /// Writes the bytes of a register that have a bit in `bytes`.
     #[inline]
     pub fn write_bytes(&mut self, reg: Reg, bytes: u32, value: u32) {
-        self.words.extend([value, Header { reg, bytes, count: 1, consecutive: false }.word()]);
+        self.words.extend(single(reg, bytes, value));
     }
 
     /// Writes a register that acts, or that is written once.
@@ -135,7 +125,8 @@ impl Commands {
         self.stats.state_changes += u32::from(self.words.len() != self.last_draw_end);
         self.stats.draws += 1;
         self.stats.triangles += count / 3;
-        for (reg, bytes, value) in [
+        self.unflushed = true;
+        let commands = [
             (Reg::PRIMITIVE_CONFIG, 0b0010, 0x300),
             (Reg::RESTART_PRIMITIVE, 0b1111, 1),
             (Reg::INDEXBUFFER_CONFIG, 0b1111, 1 << 31 | (indices - MAIN_START)),
@@ -151,12 +142,17 @@ impl Commands {
             (Reg::VTX_FUNC, 0b1111, 1),
             (Reg::PRIMITIVE_CONFIG, 0b1000, 0),
             (Reg::PRIMITIVE_CONFIG, 0b1000, 0),
-        ] {
-            self.write_bytes(reg, bytes, value);
-        }
+        ];
+        self.words
+            .extend_from_slice(commands.map(|(reg, bytes, value)| single(reg, bytes, value)).as_flattened());
         self.spill();
         self.last_draw_end = self.words.len();
     }
+}
+
+#[inline(always)]
+fn single(reg: Reg, bytes: u32, value: u32) -> [u32; 2] {
+    [value, Header { reg, bytes, count: 1, consecutive: false }.word()]
 }
 
 /// A uniform as the GPU takes it: W first.

@@ -10,6 +10,7 @@
 //! - A frame is lowered while the GPU draws the one before, so per-frame vertices have two buffers.
 //! - Depth is linear in metres wherever that is safe, which lets the fog table follow haze. The `depth` module
 //!   says when it is not, and what happens then.
+//! - A frame's programs hold only the lines for the styles that it uses, so a plain frame pays for none.
 //!
 //! # Traps
 //!
@@ -34,31 +35,37 @@ mod resources;
 mod state;
 pub mod words;
 
+use alloc::vec::Vec;
+
 use grapnel_hal::*;
 
 use self::commands::Commands;
-use self::lower::{FrameMemory, Lowering};
+use self::lower::Lowering;
 pub use self::machine::*;
 use self::programs::Programs;
-use self::resources::Resources;
+use self::resources::{PlacedMesh, PlacedTexture, allocate};
 
 /// The citro3d backend, over a console or a model of one.
 pub struct Citro3d<M: Machine> {
     capabilities: Capabilities,
-    programs: Programs,
+    /// A set for each mix of styles that a frame has had.
+    programs: Vec<Programs>,
     commands: Commands,
-    resources: Resources,
+    ramp: PlacedTexture,
+    canvas: PlacedTexture,
+    /// What each screen of the last list is cleared to.
+    clears: [Option<u32>; Screen::ALL.len()],
     /// The GPU may be reading the first.
     frames: [FrameMemory; 2],
-    drawing: bool,
     machine: M,
 }
 
 impl<M: Machine> Citro3d<M> {
     /// Takes over the GPU.
-    pub fn new(mut machine: M) -> Result<Self> {
+    pub fn new(mut machine: M) -> Result<Pipelined<Self>> {
+        let screens = Features::SECOND_SCREEN | Features::STEREO;
         let capabilities = Capabilities {
-            features: Features::SQUARED_HAZE | Features::SECOND_SCREEN | Features::STEREO,
+            features: Features::SQUARED_HAZE | Features::PICKS | Features::STYLE | Features::CANVAS | screens,
             limits: Limits { target: SCREEN, texture_side: 1024, bones: programs::MAX_BONES, ..Limits::MAX },
             precision: Precision {
                 subpixel_bits: 4,
@@ -69,15 +76,12 @@ impl<M: Machine> Citro3d<M> {
             modelled: M::MODELLED,
             ..Capabilities::core(if M::MODELLED { "model of the 3DS's PICA200" } else { "Nintendo 3DS" })
         };
-        Ok(Self {
-            capabilities,
-            programs: Programs::assemble(),
-            commands: Commands::default(),
-            resources: Resources::new(&mut machine)?,
-            frames: Default::default(),
-            drawing: false,
-            machine,
-        })
+        let [canvas, ramp] = [Image::new(CANVAS, Color::BLACK), depth::ramp()]
+            .map(|image| Texture::encode(TextureFormat::Rgba8, &[image]).expect("a valid size"));
+        let (canvas, ramp) =
+            (PlacedTexture::new(&mut machine, &canvas)?, PlacedTexture::new(&mut machine, &ramp)?);
+        let (programs, commands, clears, frames) = Default::default();
+        Pipelined::new(Self { capabilities, programs, commands, ramp, canvas, clears, frames, machine })
     }
 
     /// The machine under it.
@@ -89,72 +93,72 @@ impl<M: Machine> Citro3d<M> {
     pub fn words(&self) -> &[u32] {
         self.commands.words()
     }
-
-    /// Frees what was destroyed, once no frame can be reading it.
-    fn sweep(&mut self) {
-        if !self.drawing {
-            self.resources.sweep(&mut self.machine);
-        }
-    }
 }
 
-impl<M: Machine> Backend for Citro3d<M> {
+impl<M: Machine> Gpu for Citro3d<M> {
+    type Mesh = PlacedMesh;
+    type Texture = PlacedTexture;
+
     fn capabilities(&self) -> &Capabilities {
         &self.capabilities
     }
 
-    fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        self.resources.create_mesh(&mut self.machine, id, mesh)
+    fn place_mesh(&mut self, mesh: &Mesh) -> Result<PlacedMesh> {
+        PlacedMesh::new(&mut self.machine, mesh)
     }
 
-    fn destroy_mesh(&mut self, id: MeshId) {
-        self.resources.retire_mesh(id);
-        self.sweep();
+    fn place_texture(&mut self, texture: &Texture) -> Result<PlacedTexture> {
+        PlacedTexture::new(&mut self.machine, texture)
     }
 
-    fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
-        self.resources.create_texture(&mut self.machine, id, texture)
+    fn free_texture(&mut self, texture: PlacedTexture) {
+        texture.free(&mut self.machine);
     }
 
-    fn destroy_texture(&mut self, id: TextureId) {
-        self.resources.retire_texture(id);
-        self.sweep();
-    }
-
-    fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
-        if list.commands.is_empty() {
-            return Ok(FrameStats::default());
+    fn lower(&mut self, list: &CommandList, residents: &Residents<Self>) -> Result<FrameStats> {
+        let Self { commands: out, machine, frames: [_, data], ramp, canvas, .. } = self;
+        let programs = Programs::for_list(&mut self.programs, list);
+        loop {
+            let block = data.begin(|len| allocate(machine, len))?;
+            data.address = machine.address(block).expect("linear memory");
+            out.start_frame(programs);
+            self.clears = Default::default();
+            for pass in list.passes() {
+                let clear =
+                    if pass.canvas.is_some() { Color::BLACK } else { pass.target.clear.with_alpha(255) };
+                self.clears[pass.target.screen as usize] = Some(u32::from_be_bytes(clear.to_array()));
+                Lowering { out, data, list, residents, programs, ramp }.pass(
+                    pass,
+                    machine.buffers(pass.target.screen),
+                    canvas,
+                );
+            }
+            if let Some(written) = data.written() {
+                let stats = out.end()?;
+                if !written.is_empty() {
+                    machine.write_back(written);
+                }
+                return Ok(FrameStats { command_bytes: stats.command_bytes + written.len() as u32, ..stats });
+            }
         }
-        let mut clears = [None; Screen::ALL.len()];
-        let data = self.frames[1].begin(&mut self.machine, list)?;
-        let mut lowering = Lowering::new(&mut self.commands, data, list, &self.resources, &self.programs);
-        for pass in list.passes() {
-            let Target { screen, clear, .. } = *pass.target;
-            clears[screen as usize] = Some(u32::from_be_bytes(clear.with_alpha(255).to_array()));
-            lowering.pass(pass, self.machine.buffers(screen));
-        }
-        let mut stats = self.commands.end()?;
-        stats.command_bytes += self.frames[1].publish(&mut self.machine);
+    }
 
-        self.finish()?;
-        self.machine.run(clears, self.commands.words());
+    fn start(&mut self) -> Result<()> {
+        self.machine.run(self.clears, self.commands.words());
         self.frames.swap(0, 1);
-        self.drawing = true;
-        Ok(stats)
+        Ok(())
     }
 
-    fn finish(&mut self) -> Result<()> {
-        let drawn = if core::mem::take(&mut self.drawing) { self.machine.wait() } else { Ok(()) };
-        self.sweep();
-        drawn
+    fn wait(&mut self) -> Result<()> {
+        self.machine.wait()
     }
 
     fn read_back(&mut self, screen: Screen, image: &mut Image) -> Result<()> {
-        let mut copy = resources::allocate(&mut self.machine, BUFFER_LEN)?;
+        let mut copy = allocate(&mut self.machine, BUFFER_LEN)?;
         self.machine.read_colors(screen, copy.get_mut().expect("new memory"));
         for (y, row) in (0..).zip(image.rows_mut()) {
             for (x, pixel) in (0..).zip(row) {
-                let turned = turned(Rect::new(x, y, 1, 1));
+                let turned = turned(Rect::new(x, y, 1, 1), BUFFER);
                 let [_, b, g, r] = copy.as_chunks().0[tiled(BUFFER, turned.x, turned.y)];
                 *pixel = Color::rgb(r, g, b);
             }
@@ -165,8 +169,6 @@ impl<M: Machine> Backend for Citro3d<M> {
 
 impl<M: Machine> Drop for Citro3d<M> {
     fn drop(&mut self) {
-        // The GPU must not outlive the memory that it reads; there is nobody left to tell of an error.
-        self.resources.retire_all();
-        _ = self.finish();
+        [&self.ramp, &self.canvas].into_iter().for_each(|texture| texture.free(&mut self.machine));
     }
 }

@@ -65,9 +65,12 @@ pub trait Machine {
     fn read_colors(&mut self, screen: Screen, copy: &mut [u8]);
 }
 
-/// A rectangle of a target in its buffer, where X runs up the screen and Y to the left.
-pub(crate) fn turned(Rect { x, y, width, height }: Rect) -> Rect {
-    Rect::new(SCREEN.height - (y + height), SCREEN.width - (x + width), height, width)
+/// The texture that a canvas is drawn on: half the screen each way fits it, on its side.
+pub(crate) const CANVAS: Size = Size::new(128, 256);
+
+/// A rectangle of a picture in a buffer, where X runs up the screen and Y to the left.
+pub(crate) fn turned(Rect { x, y, width, height }: Rect, buffer: Size) -> Rect {
+    Rect::new(buffer.width - (y + height), buffer.height - (x + width), height, width)
 }
 
 /// Which element of a texture or a buffer of `size` holds (`x`, `y`). Every format has the same tiles.

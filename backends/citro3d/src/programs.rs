@@ -1,10 +1,12 @@
 //! The four vertex programs, and the uniforms and vertices that they read.
 
-use glam::Vec4;
-use grapnel_hal::Vertex;
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec2Swizzles, Vec4};
+use grapnel_hal::{Command, CommandList, Features, Size, Style, Vertex};
 
 use crate::assembler::{Assembler, Operand};
-use crate::words::Opcode::{Add, Dp3, Dp4, Max, Mov, Mova, Mul, Rsq};
+use crate::words::Opcode::{Add, Dp3, Dp4, Flr, Max, Mov, Mova, Mul, Rcp, Rsq, Slt};
 use crate::words::UNIFORMS;
 
 /// Holds [`CONSTANT_VALUES`].
@@ -24,8 +26,17 @@ pub(crate) const PLACE: Operand = Operand::uniform(7);
 const ONE: Operand = PLACE.of("w");
 /// Five rows: ambient light, then each beam's direction and colour. Colours are per step of a vertex's.
 pub(crate) const LIGHT: Operand = Operand::uniform(8);
+/// The directions' spare places hold the swell in metres, and a cosine's share in the texture coordinates.
+const SWELL: Operand = LIGHT.plus(1).of("w");
+const RAMP: Operand = LIGHT.plus(3).of("w");
+/// Two rows, from [`style_rows`].
+pub(crate) const GRID: Operand = Operand::uniform(13);
+const LEAST_SNAPPED_W: Operand = GRID.plus(1).of("x");
+const WEIGHT_PER_W: Operand = GRID.plus(1).of("y");
+const HALF: Operand = GRID.plus(1).of("z");
+const WHOLE: Operand = GRID.plus(1).of("w");
 /// Three rows for each bone.
-pub(crate) const BONES: Operand = Operand::uniform(13);
+pub(crate) const BONES: Operand = Operand::uniform(15);
 pub(crate) const MAX_BONES: u32 = (UNIFORMS - BONES.row()) as u32 / 3;
 
 const IN_UV: Operand = Operand::port(0);
@@ -39,8 +50,21 @@ const OUT_POSITION: Operand = Operand::port(0);
 const OUT_COLOR: Operand = Operand::port(1);
 /// The texture's coordinates, then the haze ramp's.
 const OUT_UV: Operand = Operand::port(2);
+/// What the first pair is divided by, in a frame with affine textures.
+const OUT_DIVISOR: Operand = Operand::port(3);
 /// What each output means to the rasteriser.
-pub(crate) const OUTPUTS: [u32; 3] = [0x0302_0100, 0x0b0a_0908, 0x0f0e_0d0c];
+const OUTPUTS: [u32; 4] = [0x0302_0100, 0x0b0a_0908, 0x0f0e_0d0c, 0x1f1f_1f10];
+/// A vertex's texture coordinates before their offset.
+const SCALED_UV: Operand = Operand::temporary(15);
+
+/// The cells of the snapping grid in half a viewport on its side, and their sizes; then four single numbers. What
+/// a style leaves off is zero, and changes nothing. The affine weight is scaled to start at a half.
+pub(crate) fn style_rows(style: &Style, viewport: Size) -> [Vec4; 2] {
+    let cells = viewport.to_vec2().yx() / (2.0 * f32::from(style.snap));
+    let [cells, sizes] = if style.snap == 0 { [Vec2::ZERO; 2] } else { [cells, cells.recip()] };
+    let weight_per_w = style.affine.map_or(0.0, |depth| 0.5 / depth);
+    [Vec4::new(cells.x, cells.y, sizes.x, sizes.y), Vec4::new(Style::LEAST_SNAPPED_W, weight_per_w, 0.5, 1.0)]
+}
 
 /// The type of an attribute's components.
 #[derive(Clone, Copy)]
@@ -60,6 +84,8 @@ pub(crate) struct Program {
 }
 
 pub(crate) struct Programs {
+    /// The parts of a style that they have lines for.
+    pub styles: Features,
     pub assembled: Assembler,
     pub skin: Program,
     pub world: Program,
@@ -68,46 +94,70 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
-    pub fn assemble() -> Self {
+    /// The programs for a list's styles, from those that are `known` or else added to them.
+    pub fn for_list<'a>(known: &'a mut Vec<Self>, list: &CommandList) -> &'a Self {
+        let used = |command: &Command| {
+            if let Command::Style(style) = command { Some(style.features()) } else { None }
+        };
+        let styles = list.commands.iter().filter_map(used).collect();
+        match known.iter().position(|programs| programs.styles == styles) {
+            Some(place) => &known[place],
+            None => known.push_mut(Self::assemble(styles)),
+        }
+    }
+
+    pub fn outputs(&self) -> &'static [u32] {
+        &OUTPUTS[..3 + usize::from(self.styles.contains(Features::AFFINE))]
+    }
+
+    fn assemble(styles: Features) -> Self {
         use Component::*;
         let mut assembled = Assembler::default();
-        let mut add = |body, inputs| Program { entry: assembled.program(body), inputs };
+        let mut add = |body: fn(&mut Assembler, Features), inputs| Program {
+            entry: assembled.program(|p| body(p, styles)),
+            inputs,
+        };
         Self {
             skin: add(skin, &[(I16, 2), (U8, 4), (I16, 3), (U8, 2), (I8, 3), (U8, 1)]),
             world: add(world, &[(I16, 2), (U8, 4), (I16, 4)]),
             color: add(color, &[(F32, 2), (U8, 4), (F32, 3)]),
             flat: add(flat, &[(F32, 2), (U8, 4), (F32, 3)]),
+            styles,
             assembled,
         }
     }
 }
 
 /// Cells. Whole steps add exactly, so the matrix meets only small numbers near the camera.
-fn world(p: &mut Assembler) {
+fn world(p: &mut Assembler, styles: Features) {
     let position = Operand::temporary(0);
     p.binary(Add, position.of("xyz"), PLACE, IN_POSITION);
     p.unary(Mov, position.of("w"), ONE);
     unlit(p);
-    project(p, position);
+    project(p, styles, position);
 }
 
 /// Per-frame geometry. The loader gives a position of three components a W of 1.
-fn color(p: &mut Assembler) {
+fn color(p: &mut Assembler, styles: Features) {
     unlit(p);
-    project(p, IN_POSITION);
+    project(p, styles, IN_POSITION);
 }
 
 /// Quads, turned on their side.
-fn flat(p: &mut Assembler) {
+fn flat(p: &mut Assembler, styles: Features) {
     let scaled = Operand::temporary(0);
     p.binary(Mul, scaled, CLIP, IN_POSITION.of("yxzw"));
     unlit(p);
+    p.binary(Add, OUT_UV.of("xy"), UV.of("zw"), SCALED_UV);
     p.unary(Mov, OUT_UV.of("zw"), ZERO);
+    if styles.contains(Features::AFFINE) {
+        p.unary(Mov, OUT_DIVISOR, WHOLE);
+    }
     p.binary(Add, OUT_POSITION, CLIP.plus(1), scaled);
 }
 
 /// Mixes two bones' rows, moves the position and the normal by the mix, and lights the vertex.
-fn skin(p: &mut Assembler) {
+fn skin(p: &mut Assembler, styles: Features) {
     let [scratch, weights, position, normal, facing, light, mixed] =
         core::array::from_fn(|number| Operand::temporary(number as u32));
     p.binary(Mul, scratch.of("xy"), ROWS_PER_BONE, IN_BONES);
@@ -123,6 +173,9 @@ fn skin(p: &mut Assembler) {
 
     p.binary(Mul, scratch, PLACE, IN_POSITION);
     p.unary(Mov, position.of("w"), ONE);
+    if styles.contains(Features::SWELL) {
+        p.mad(scratch.of("xyz"), IN_NORMAL, SWELL, scratch);
+    }
     for (row, axis) in (0..).zip(["x", "y", "z"]) {
         p.binary(Dp3, normal.of(axis), mixed.plus(row), IN_NORMAL);
         p.binary(Dp4, position.of(axis), mixed.plus(row), scratch);
@@ -133,31 +186,65 @@ fn skin(p: &mut Assembler) {
     p.binary(Dp3, facing.of("x"), LIGHT.plus(1), normal);
     p.binary(Dp3, facing.of("y"), LIGHT.plus(3), normal);
     p.unary(Rsq, scratch.of("x"), scratch);
-    p.binary(Max, facing.of("xy"), ZERO, facing);
     p.unary(Mov, light, LIGHT);
+    p.binary(Mul, SCALED_UV.of("xy"), UV, IN_UV);
     p.binary(Mul, facing.of("xy"), scratch.of("x"), facing);
+    if styles.contains(Features::RAMP) {
+        p.mad(SCALED_UV.of("xy"), facing, RAMP, SCALED_UV);
+    }
+    p.binary(Max, facing.of("xy"), ZERO, facing);
     p.mad(light, facing.of("x"), LIGHT.plus(2), light);
     p.mad(light, facing.of("y"), LIGHT.plus(4), light);
     // The GPU clamps a colour as it leaves the program.
     p.binary(Mul, OUT_COLOR, light, IN_COLOR);
-    texture(p);
-    project(p, position);
+    project(p, styles, position);
 }
 
 fn unlit(p: &mut Assembler) {
     p.binary(Mul, OUT_COLOR, PER_COLOR_STEP, IN_COLOR);
-    texture(p);
+    p.binary(Mul, SCALED_UV.of("xy"), UV, IN_UV);
 }
 
-fn texture(p: &mut Assembler) {
-    let scaled = Operand::temporary(15);
-    p.binary(Mul, scaled.of("xy"), UV, IN_UV);
-    p.binary(Add, OUT_UV.of("xy"), UV.of("zw"), scaled);
-}
-
-fn project(p: &mut Assembler, position: Operand) {
+/// Writes every output but the colour.
+fn project(p: &mut Assembler, styles: Features, position: Operand) {
+    let [held, weight] = [14, 13].map(Operand::temporary);
+    let holds = styles.intersects(Features::SNAP | Features::AFFINE);
     for (row, axis) in (0..).zip(["x", "y", "z", "w"]) {
-        p.binary(Dp4, OUT_POSITION.of(axis), CLIP.plus(row), position);
+        p.binary(Dp4, if holds { held } else { OUT_POSITION }.of(axis), CLIP.plus(row), position);
     }
     p.binary(Dp4, OUT_UV.of("zw"), CLIP.plus(4), position);
+    if styles.contains(Features::AFFINE) {
+        p.binary(Mul, weight, WEIGHT_PER_W, held.of("w"));
+        p.binary(Add, SCALED_UV.of("xy"), UV.of("zw"), SCALED_UV);
+        p.binary(Max, weight, HALF, weight);
+        p.binary(Mul, OUT_UV.of("xy"), SCALED_UV, weight);
+        p.unary(Mov, OUT_DIVISOR, weight);
+    } else {
+        p.binary(Add, OUT_UV.of("xy"), UV.of("zw"), SCALED_UV);
+    }
+    if styles.contains(Features::SNAP) {
+        snap(p, held);
+    }
+    if holds {
+        p.unary(Mov, OUT_POSITION, held);
+    }
+}
+
+/// Adds to a clip position the way to its corner of the grid. On its side, the grid starts at (1, 1).
+fn snap(p: &mut Assembler, clip: Operand) {
+    let [cells, corner] = [12, 11].map(|number| Operand::temporary(number).of("xy"));
+    let (scale, w) = (Operand::temporary(10), clip.of("w"));
+    p.binary(Max, scale, LEAST_SNAPPED_W, w);
+    p.unary(Rcp, scale, scale);
+    p.binary(Mul, cells, clip, scale);
+    p.binary(Add, cells, WHOLE, cells.negated());
+    p.binary(Mul, cells, GRID, cells);
+    p.binary(Add, corner, HALF, cells);
+    p.unary(Flr, corner, corner);
+    p.binary(Slt, scale, LEAST_SNAPPED_W, w);
+    p.binary(Add, cells, cells, corner.negated());
+    p.binary(Mul, scale, scale, w);
+    p.binary(Mul, cells, GRID.of("zw"), cells);
+    p.binary(Mul, cells, cells, scale);
+    p.binary(Add, clip.of("xy"), clip, cells);
 }

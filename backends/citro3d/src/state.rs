@@ -3,15 +3,15 @@
 use grapnel_hal::*;
 
 use crate::commands::Commands;
-use crate::depth::{HazeSource, Projection};
-use crate::programs::{CONSTANT_VALUES, CONSTANTS, Component, OUTPUTS, Program, Programs};
+use crate::depth::{HazeSource, Projection, fog_table};
+use crate::programs::{CONSTANT_VALUES, CONSTANTS, Component, GRID, Program, Programs, style_rows};
 use crate::resources::PlacedTexture;
 use crate::words::{Reg, short_float};
-use crate::{Address, BUFFER, Buffers, MAIN_START, turned};
+use crate::{Address, Buffers, MAIN_START, turned};
 
 // A combiner's sources.
-const VERTEX: u32 = 0x0;
-const TEXTURE0: u32 = 0x3;
+pub(crate) const VERTEX: u32 = 0x0;
+pub(crate) const TEXTURE0: u32 = 0x3;
 const TEXTURE1: u32 = 0x4;
 const CONSTANT: u32 = 0xe;
 const PREVIOUS: u32 = 0xf;
@@ -33,9 +33,11 @@ const AT_MOST: u32 = 5 << 4 | 1;
 const AT_LEAST: u32 = 7 << 4 | 1;
 
 impl Commands {
-    /// Loads the programs, in libctru's order, and switches off each unit that is not used.
+    /// Starts a frame: loads the programs, in libctru's order, and switches off each unit that is not used.
     pub fn start_frame(&mut self, programs: &Programs) {
-        let last_output = OUTPUTS.len() as u32 - 1;
+        let outputs = programs.outputs();
+        let last_output = outputs.len() as u32 - 1;
+        self.begin();
         self.write_bytes(Reg::START_DRAW_FUNC0, 0b0001, 1);
         self.write_bytes(Reg::GEOSTAGE_CONFIG, 0b1011, 0);
         self.write_bytes(Reg::GEOSTAGE_CONFIG2, 0b0011, 0);
@@ -46,16 +48,16 @@ impl Commands {
         self.write_bytes(Reg::PRIMITIVE_CONFIG, 0b0001, last_output);
         self.set::<7>(
             Reg::SH_OUTMAP,
-            core::array::from_fn(|n| OUTPUTS.get(n).copied().unwrap_or(0x1f1f_1f1f)),
+            core::array::from_fn(|n| outputs.get(n).copied().unwrap_or(0x1f1f_1f1f)),
         );
         for (reg, value) in [
             (Reg::VSH_OUTMAP_MASK, (2 << last_output) - 1),
             (Reg::VSH_OUTMAP_TOTAL1, last_output),
             (Reg::VSH_OUTMAP_TOTAL2, last_output),
             (Reg::SH_OUTMAP_TOTAL, last_output + 1),
-            // Interpolate depth, colour and two pairs of texture coordinates.
+            // Interpolate depth, colour and two pairs of texture coordinates, and any divisor of the first pair.
             (Reg::SH_OUTATTR_MODE, 1),
-            (Reg::SH_OUTATTR_CLOCK, 0x303),
+            (Reg::SH_OUTATTR_CLOCK, 0x303 | u32::from(programs.styles.contains(Features::AFFINE)) << 16),
             (Reg::GSH_MISC0, 0),
             (Reg::GSH_MISC1, 0),
             (Reg::GSH_INPUTBUFFER_CONFIG, 0xa000_0000),
@@ -77,10 +79,14 @@ impl Commands {
             self.set(stage, PASS_THROUGH);
         }
         self.set_uniforms(CONSTANTS, [CONSTANT_VALUES]);
+        if !programs.styles.is_empty() {
+            self.set_uniforms(GRID, style_rows(&Style::PLAIN, Size::default()));
+        }
     }
 
-    pub fn bind_target(&mut self, buffers: Buffers) {
-        let sides = 1 << 24 | (BUFFER.height - 1) << 12 | BUFFER.width;
+    pub fn bind_target(&mut self, buffers: Buffers, size: Size) {
+        let sides = 1 << 24 | (size.height - 1) << 12 | size.width;
+        self.buffer = size;
         self.write(Reg::FRAMEBUFFER_INVALIDATE, 1);
         self.set(Reg::DEPTHBUFFER_LOC, [buffers.depth >> 3, buffers.color >> 3, sides]);
         self.set(Reg::RENDERBUF_DIM, [sides]);
@@ -90,23 +96,22 @@ impl Commands {
         self.set(Reg::BUFFER_ACCESS, [0xf, 0xf, 0x3, 0x3]);
     }
 
-    /// Empties the GPU's pixel cache into a target that has been drawn on.
+    /// Empties the GPU's pixel cache into the target, if that has been drawn on.
     pub fn flush_target(&mut self) {
-        for reg in [Reg::FRAMEBUFFER_FLUSH, Reg::FRAMEBUFFER_INVALIDATE, Reg::EARLYDEPTH_CLEAR] {
-            self.write(reg, 1);
+        if core::mem::take(&mut self.unflushed) {
+            for reg in [Reg::FRAMEBUFFER_FLUSH, Reg::FRAMEBUFFER_INVALIDATE, Reg::EARLYDEPTH_CLEAR] {
+                self.write(reg, 1);
+            }
         }
     }
 
-    pub fn viewport(&mut self, viewport: Rect) {
-        let Rect { x, y, width, height } = turned(viewport);
+    pub fn viewport(&mut self, viewport: Rect, scissor: Rect) {
+        let Rect { x, y, width, height } = turned(viewport, self.buffer);
         let [across, up] = [width, height]
             .map(|side| [short_float(side as f32 / 2.0, 16), short_float(2.0 / side as f32, 23) << 1]);
         self.set(Reg::VIEWPORT_SIZE, [across[0], across[1], up[0], up[1]]);
         self.set(Reg::VIEWPORT_XY, [y << 16 | x]);
-    }
-
-    pub fn scissor(&mut self, scissor: Rect) {
-        let Rect { x, y, width, height } = turned(scissor);
+        let Rect { x, y, width, height } = turned(scissor, self.buffer);
         self.set(Reg::SCISSORTEST, [3, y << 16 | x, (y + height - 1) << 16 | (x + width - 1)]);
     }
 
@@ -116,6 +121,12 @@ impl Commands {
             Reg::DEPTHMAP_RANGE,
             [projection.scale, projection.offset].map(|value| short_float(value, 16)),
         );
+    }
+
+    pub fn fog_table(&mut self, curve: HazeCurve, depth: DepthRange) {
+        if self.fog.replace((curve, depth)) != self.fog {
+            self.stream([Reg::FOG_LUT_INDEX, Reg::FOG_LUT_DATA], 0, &fog_table(curve, depth));
+        }
     }
 
     /// Chooses a program and points it at its vertices.
@@ -164,12 +175,15 @@ impl Commands {
         self.set(Reg::DEPTH_COLOR_MASK, [writes << 8 | if tests_depth { AT_MOST } else { 0 }]);
     }
 
-    /// Sets how a fragment gets its colour: from a texture, if any, the vertices and then haze.
+    /// Sets how a fragment gets its colour: from a texture, if any, the vertices and then haze. The texture's
+    /// coordinates may be `divided` by a third.
     pub fn shade(
         &mut self,
         material: &Material,
-        [texture, ramp]: [Option<&PlacedTexture>; 2],
+        texture: Option<&PlacedTexture>,
+        ramp: &PlacedTexture,
         haze: Option<(Haze, HazeSource)>,
+        divided: bool,
     ) {
         let (sources, operation) =
             if texture.is_some() { (VERTEX << 4 | TEXTURE0, MODULATE) } else { (VERTEX, REPLACE) };
@@ -194,9 +208,9 @@ impl Commands {
         }
 
         let clamped = Material { wrap: [Wrap::Clamp; 2], ..Material::default() };
-        let ramp = ramp.filter(|_| stage != PASS_THROUGH);
-        let changed = texture.is_some_and(|texture| self.texture(0, texture, material))
-            | ramp.is_some_and(|ramp| self.texture(1, ramp, &clamped));
+        let ramp = (stage != PASS_THROUGH).then_some(ramp);
+        let changed = texture.is_some_and(|texture| self.texture(0, texture, material, divided))
+            | ramp.is_some_and(|ramp| self.texture(1, ramp, &clamped, false));
         let units = 1 << 12 | u32::from(ramp.is_some()) << 1 | u32::from(texture.is_some());
         if self.changes(Reg::TEXUNIT_CONFIG, [units]) | changed {
             // The cache is cleared by a write of its own, after the units are set.
@@ -205,8 +219,13 @@ impl Commands {
         }
     }
 
+    /// After [`Self::shade`], gives each fragment the colour of one source as it is.
+    pub fn show_only(&mut self, source: u32) {
+        self.set(Reg::TEXENV0, [source * BOTH, 0, REPLACE, 0, 0]);
+    }
+
     /// Binds a texture to a unit, and returns whether anything changed.
-    fn texture(&mut self, unit: usize, texture: &PlacedTexture, material: &Material) -> bool {
+    fn texture(&mut self, unit: usize, texture: &PlacedTexture, material: &Material, divided: bool) -> bool {
         let filter = match material.filter {
             Filter::Nearest => 0,
             Filter::Bilinear => 0b110,
@@ -215,8 +234,9 @@ impl Commands {
         let [u, v] = material.wrap.map(|wrap| if wrap == Wrap::Repeat { 2 } else { 0 });
         let levels = (texture.levels - 1) << 16 | (material.mip_bias * 256.0) as i32 as u32 & 0x1fff;
         let sides = texture.size.width << 16 | texture.size.height;
+        let kind = if divided { 3 << 28 } else { 0 };
         let [first, format] = Reg::TEXUNITS[unit];
-        self.set(first, [0, sides, filter | u << 12 | v << 8, levels, texture.address >> 3])
+        self.set(first, [0, sides, kind | filter | u << 12 | v << 8, levels, texture.address >> 3])
             | self.set(format, [texture.format])
     }
 }

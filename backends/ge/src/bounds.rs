@@ -1,14 +1,16 @@
 //! Boxes around parts of a mesh, so that a frame looks at few of its triangles.
 
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 
 use glam::{Affine3, IVec3, Vec3};
 use grapnel_hal::Mesh;
 
-/// Indices in a cluster: sixteen triangles.
-pub(crate) const CLUSTER_LEN: usize = 48;
-/// Indices in a group: eight clusters.
-pub(crate) const GROUP_LEN: usize = 8 * CLUSTER_LEN;
+/// Triangles in a cluster.
+pub(crate) const CLUSTER_LEN: u32 = 16;
+const CLUSTERS: usize = 8;
+/// Triangles in a group of clusters.
+pub(crate) const GROUP_LEN: u32 = CLUSTERS as u32 * CLUSTER_LEN;
 
 /// An axis-aligned box around some triangles.
 #[derive(Clone, Copy, Default)]
@@ -16,114 +18,104 @@ pub(crate) struct Bounds {
     pub center: Vec3,
     /// Half its size.
     pub extent: Vec3,
-    /// The square of the longest edge; infinite where that is not known.
+    /// No less than the square of the longest edge.
     pub edge_squared: f32,
 }
 
-/// Boxes in steps of the mesh's positions.
-#[derive(Default)]
-pub(crate) struct MeshBounds {
-    /// Around a static mesh.
-    pub whole: Bounds,
-    /// Around each group of a static mesh.
-    pub groups: Vec<Bounds>,
-    /// Around each cluster of a static mesh.
-    pub clusters: Vec<Bounds>,
-    /// Around the vertices that each bone of a skinned mesh moves.
-    pub bones: Vec<Option<Bounds>>,
-}
-
-impl MeshBounds {
-    pub fn measure(&mut self, mesh: &Mesh) {
-        self.groups.clear();
-        self.clusters.clear();
-        self.bones.clear();
-        if mesh.layout.is_skinned() { self.measure_bones(mesh) } else { self.measure_clusters(mesh) }
-    }
-
-    fn measure_clusters(&mut self, mesh: &Mesh) {
-        let positions = Positions::of(mesh);
-        let mut whole = Corners::EMPTY;
-        self.clusters.reserve_exact(mesh.indices().len().div_ceil(CLUSTER_LEN));
-        self.groups.extend(mesh.indices().chunks(GROUP_LEN).map(|indices| {
-            let mut group = Corners::EMPTY;
-            for indices in indices.chunks(CLUSTER_LEN) {
-                let mut cluster = Corners::EMPTY;
-                for &[a, b, c] in indices.as_chunks().0 {
-                    cluster.grow(Corners::of_triangle([
-                        positions.get(a),
-                        positions.get(b),
-                        positions.get(c),
-                    ]));
-                }
-                self.clusters.push(cluster.bounds());
-                group.grow(cluster);
-            }
-            whole.grow(group);
-            group.bounds()
-        }));
-        self.whole = whole.bounds();
-    }
-
-    fn measure_bones(&mut self, mesh: &Mesh) {
-        let mut bones = Vec::new();
-        for vertex in mesh.decode().0 {
-            let position = IVec3::from(vertex.position.map(i32::from));
-            for (bone, _) in vertex.influences() {
-                bones.resize(bones.len().max(usize::from(bone) + 1), None);
-                bones[usize::from(bone)]
-                    .get_or_insert(Corners::EMPTY)
-                    .grow(Corners::of_triangle([position; 3]));
-            }
-        }
-        self.bones.extend(bones.into_iter().map(|corners| corners.map(Corners::bounds)));
-    }
-}
-
 impl Bounds {
+    /// The box with this least and greatest corner.
+    #[inline]
+    fn between([min, max]: [Vec3; 2]) -> Self {
+        Self { center: (min + max) * 0.5, extent: (max - min) * 0.5, edge_squared: min.distance_squared(max) }
+    }
+
+    /// A box around some pairs of such corners.
+    pub fn around(boxes: impl Iterator<Item = [Vec3; 2]>) -> Self {
+        Self::between(boxes.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]).unwrap_or_default())
+    }
+
     /// The least and greatest corner of a box around this one once it is moved.
     pub fn moved(&self, transform: &Affine3) -> [Vec3; 2] {
         let (center, extent) =
             (transform.transform_point3(self.center), transform.matrix3.abs() * self.extent);
         [center - extent, center + extent]
     }
+}
 
-    /// A box around some pairs of least and greatest corners, between which an edge may have any length.
-    pub fn around(boxes: impl Iterator<Item = [Vec3; 2]>) -> Self {
-        let [min, max] =
-            boxes.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]).unwrap_or_default();
-        Self { center: (min + max) * 0.5, extent: (max - min) * 0.5, edge_squared: f32::INFINITY }
+/// Boxes in steps of a mesh's positions.
+#[derive(Default)]
+pub(crate) struct MeshBounds {
+    /// Each group of a static mesh, measured when it is first asked for.
+    groups: Vec<OnceCell<Group>>,
+    /// The least and greatest corner of the vertices that each bone of a skinned mesh moves.
+    bones: Vec<Option<[IVec3; 2]>>,
+}
+
+/// The boxes around a group and around each of its clusters.
+pub(crate) struct Group {
+    pub bounds: Bounds,
+    pub clusters: [Bounds; CLUSTERS],
+}
+
+impl MeshBounds {
+    /// Forgets any other mesh. Unless `at_once`, a static mesh's groups are left until they are drawn.
+    pub fn measure(&mut self, mesh: &Mesh, at_once: bool) {
+        self.groups.clear();
+        self.bones.clear();
+        let count = if mesh.layout.is_skinned() { 0 } else { mesh.whole().count.div_ceil(GROUP_LEN * 3) };
+        let group = |number| if at_once { Group::measure(mesh, number).into() } else { OnceCell::new() };
+        self.groups.extend((0..count).map(group));
+
+        let (positions, bytes, stride) = (Positions::of(mesh), &mesh.vertices[..], mesh.layout.stride());
+        for batch in &mesh.batches {
+            for index in batch.vertices() {
+                let (weights, at) =
+                    (&bytes[index * stride..][..mesh.layout.batch_bones()], positions.get(index as u16));
+                for (_, bone) in
+                    weights.iter().zip(batch.bones.map(usize::from)).filter(|(weight, _)| **weight > 0)
+                {
+                    self.bones.resize(self.bones.len().max(bone + 1), None);
+                    let [min, max] = self.bones[bone].unwrap_or([at; 2]);
+                    self.bones[bone] = Some([min.min(at), max.max(at)]);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn group(&self, mesh: &Mesh, number: u32) -> &Group {
+        self.groups[number as usize].get_or_init(|| Group::measure(mesh, number))
+    }
+
+    /// Around what a bone moves, with a margin on every side.
+    #[inline]
+    pub fn bone(&self, bone: u8, margin: f32) -> Option<Bounds> {
+        let [min, max] = (*self.bones.get(usize::from(bone))?)?;
+        Some(Bounds::between([min.as_vec3() - margin, max.as_vec3() + margin]))
     }
 }
 
-#[derive(Clone, Copy)]
-struct Corners {
-    min: IVec3,
-    max: IVec3,
-    /// The square of half the longest edge, which fits where the whole edge's might not.
-    half_edge_squared: u32,
-}
-
-impl Corners {
-    const EMPTY: Self =
-        Self { min: IVec3::splat(i16::MAX as i32), max: IVec3::splat(i16::MIN as i32), half_edge_squared: 0 };
-
-    #[inline(always)]
-    fn of_triangle([a, b, c]: [IVec3; 3]) -> Self {
-        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-        // No edge is longer than the diagonal of the triangle's box.
-        Self { min, max, half_edge_squared: ((max - min + 1) >> 1i32).as_uvec3().length_squared() }
-    }
-
-    #[inline(always)]
-    fn grow(&mut self, other: Self) {
-        let half_edge_squared = self.half_edge_squared.max(other.half_edge_squared);
-        *self = Self { min: self.min.min(other.min), max: self.max.max(other.max), half_edge_squared };
-    }
-
-    fn bounds(self) -> Bounds {
-        let (center, extent) = ((self.min + self.max).as_vec3() * 0.5, (self.max - self.min).as_vec3() * 0.5);
-        Bounds { center, extent, edge_squared: self.half_edge_squared as f32 * 4.0 }
+impl Group {
+    fn measure(mesh: &Mesh, number: u32) -> Self {
+        let (positions, triangles) = (Positions::of(mesh), mesh.indices().as_chunks().0);
+        let parts = triangles[(number * GROUP_LEN) as usize..].chunks(CLUSTER_LEN as usize);
+        let (mut clusters, used) = ([Bounds::default(); CLUSTERS], parts.len().min(CLUSTERS));
+        for (cluster, triangles) in clusters.iter_mut().zip(parts) {
+            let (mut least, mut most, mut longest) = (IVec3::MAX, IVec3::MIN, 0);
+            for &[a, b, c] in triangles {
+                let (a, b, c) = (positions.get(a), positions.get(b), positions.get(c));
+                let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+                // No edge is longer than the diagonal of the triangle's box. Half of that can be squared.
+                longest = ((max - min + 1) >> 1i32).as_uvec3().length_squared().max(longest);
+                (least, most) = (least.min(min), most.max(max));
+            }
+            let corners = [least.as_vec3(), most.as_vec3()];
+            *cluster = Bounds { edge_squared: longest as f32 * 4.0, ..Bounds::between(corners) };
+        }
+        let corners =
+            clusters[..used].iter().map(|part| [part.center - part.extent, part.center + part.extent]);
+        let edge_squared = clusters.iter().fold(0.0, |most, part| part.edge_squared.max(most));
+        Self { bounds: Bounds { edge_squared, ..Bounds::around(corners) }, clusters }
     }
 }
 

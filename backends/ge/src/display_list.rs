@@ -2,14 +2,14 @@
 
 use alloc::vec::Vec;
 
-use bytemuck::Pod;
-use grapnel_hal::{Error, FrameStats, Result};
+use glam::Affine3;
+use grapnel_hal::{Bytes, Error, FrameMemory, FrameStats, Result};
 
 use crate::words::{self, Op};
 use crate::{Address, Machine};
 
-/// The most bytes of words and vertices in one frame.
-const LIMIT: usize = 4 << 20;
+/// The most words in one frame.
+const LIMIT: usize = 1 << 20;
 /// The most vertices in one draw; a multiple of three.
 const LONGEST_DRAW: u32 = 65_535;
 /// No word that the backend writes, so a register that holds it gets set.
@@ -17,32 +17,21 @@ const UNKNOWN: u32 = u32::MAX;
 
 pub(crate) struct DisplayList {
     words: Vec<u32>,
-    /// Never grows while a frame is lowered, since words hold its address.
-    data: Vec<u32>,
-    /// The words of data that the frame asked for, whether or not they fitted.
-    data_wanted: usize,
-    data_address: Option<Address>,
-    words_address: Option<Address>,
+    pub data: FrameMemory,
+    /// The mappings of the data and of the words, while there are any.
+    mapped: [Option<Address>; 2],
     registers: [u32; 256],
-    vertex_address: Address,
+    /// The words that last loaded each element of the world matrix.
+    world: [u32; 12],
     /// Where the words that lead up to the next draw begin.
     last_draw_end: usize,
-    pub stats: FrameStats,
+    stats: FrameStats,
 }
 
 impl Default for DisplayList {
     fn default() -> Self {
-        Self {
-            words: Vec::with_capacity(8 << 10),
-            data: Vec::with_capacity(24 << 10),
-            data_wanted: 0,
-            data_address: None,
-            words_address: None,
-            registers: [UNKNOWN; 256],
-            vertex_address: UNKNOWN,
-            last_draw_end: 0,
-            stats: FrameStats::default(),
-        }
+        let (words, (data, mapped, last_draw_end, stats)) = (Vec::with_capacity(8 << 10), Default::default());
+        Self { words, data, mapped, registers: [UNKNOWN; 256], world: [UNKNOWN; 12], last_draw_end, stats }
     }
 }
 
@@ -51,60 +40,53 @@ impl DisplayList {
         &self.words
     }
 
-    /// Starts a frame, with room for all the data that the last attempt wanted.
+    /// Starts a frame, knowing nothing of the GE's state.
     pub fn begin(&mut self, machine: &mut impl Machine) -> Result<()> {
         self.withdraw(machine);
         self.words.clear();
-        self.data.clear();
-        let wanted = core::mem::take(&mut self.data_wanted);
-        if wanted > self.data.capacity() && wanted * 4 <= LIMIT {
-            let available = self.data.capacity() * 4;
-            let exhausted =
-                |_| Error::Exhausted { what: "memory for a frame's vertices", needed: wanted * 4, available };
-            self.data.try_reserve_exact(wanted + wanted / 4).map_err(exhausted)?;
-        }
-        self.data_address = Some(machine.map(self.data.as_ptr().cast(), self.data.capacity() * 4)?);
+        let block = self.data.begin(|needed| {
+            let exhausted = |_| Error::Exhausted { what: "main memory", needed, available: 0 };
+            Vec::<u8>::new().try_reserve_exact(needed).map_err(exhausted)?;
+            Ok(Bytes::zeroed(needed))
+        })?;
+        self.data.address = *self.mapped[0].insert(machine.map(block.as_ptr(), block.len())?);
         self.registers.fill(UNKNOWN);
-        (self.vertex_address, self.last_draw_end, self.stats) = (UNKNOWN, 0, FrameStats::default());
+        (self.world, self.last_draw_end, self.stats) = ([UNKNOWN; 12], 0, FrameStats::default());
         Ok(())
     }
 
-    /// Ends the frame. Returns whether its data fitted; if not, it must be lowered again.
-    pub fn end(&mut self) -> Result<bool> {
+    /// Ends the frame. If its data did not fit there are no figures, and it must be lowered again.
+    pub fn end(&mut self) -> Result<Option<FrameStats>> {
         self.command(Op::FINISH, 0);
         self.command(Op::END, 0);
-        if self.is_over_limit() {
-            return Err(Error::Exhausted { what: "display list", needed: self.len(), available: LIMIT });
+        let (needed, Some(data)) = (self.words.len() * 4, self.data.written()) else { return Ok(None) };
+        if self.words.len() > LIMIT {
+            return Err(Error::Exhausted { what: "display list", needed, available: LIMIT * 4 });
         }
-        self.stats.command_bytes = self.len() as u32;
-        Ok(self.data_wanted == self.data.len())
+        Ok(Some(FrameStats { command_bytes: (needed + data.len()) as u32, ..self.stats }))
     }
 
     /// Makes the frame visible to the GE, and returns where its words start.
     pub fn publish(&mut self, machine: &mut impl Machine) -> Result<Address> {
         let words: &[u8] = bytemuck::cast_slice(&self.words);
-        let start = *self.words_address.insert(machine.map(words.as_ptr(), words.len())?);
+        let start = *self.mapped[1].insert(machine.map(words.as_ptr(), words.len())?);
         machine.write_back(start, words);
-        if let Some(address) = self.data_address {
-            machine.write_back(address, bytemuck::cast_slice(&self.data));
-        }
+        machine.write_back(self.data.address, self.data.written().unwrap_or_default());
         Ok(start)
+    }
+
+    /// Whether the GE has the frame.
+    pub fn is_published(&self) -> bool {
+        self.mapped[1].is_some()
     }
 
     /// Takes the frame's memory back from the GE.
     pub fn withdraw(&mut self, machine: &mut impl Machine) {
-        [self.words_address.take(), self.data_address.take()]
-            .into_iter()
-            .flatten()
-            .for_each(|a| machine.unmap(a));
-    }
-
-    fn len(&self) -> usize {
-        (self.words.len() + self.data_wanted) * 4
+        self.mapped.iter_mut().filter_map(Option::take).for_each(|address| machine.unmap(address));
     }
 
     pub fn is_over_limit(&self) -> bool {
-        self.len() > LIMIT
+        self.words.len() > LIMIT || self.data.is_exhausted()
     }
 
     /// Writes a word that acts, and so is never redundant.
@@ -136,32 +118,14 @@ impl DisplayList {
         self.words.extend(elements.iter().map(|&element| number.plus(1).word(words::float(element))));
     }
 
-    /// Takes room for `count` words of data, and returns their address and whether they fit.
-    fn reserve(&mut self, count: usize) -> (Address, bool) {
-        let address = self.data_address.unwrap_or(0) + self.data.len() as u32 * 4;
-        self.data_wanted += count;
-        (address, self.data_wanted <= self.data.capacity())
-    }
-
-    /// Stores vertices of whole words, and returns their address.
-    #[inline]
-    pub fn store<const WORDS: usize, V: Pod>(
-        &mut self,
-        vertices: impl ExactSizeIterator<Item = V>,
-    ) -> Address {
-        let (address, fits) = self.reserve(vertices.len() * WORDS);
-        if fits {
-            self.data.extend(vertices.flat_map(bytemuck::cast::<V, [u32; WORDS]>));
+    /// Loads the world matrix from the first element that changes. Cells differ only in where they lie.
+    pub fn world(&mut self, world: &Affine3) {
+        let elements = world.to_cols_array().map(|element| Op::WORLD_DATA.word(words::float(element)));
+        if let Some(first) = elements.iter().zip(&self.world).position(|(new, old)| new != old) {
+            self.command(Op::WORLD_NUMBER, first as u32);
+            self.words.extend_from_slice(&elements[first..]);
+            self.world = elements;
         }
-        address
-    }
-
-    /// Stores indices, and returns their address.
-    pub fn store_indices(&mut self, indices: &[u16]) -> Address {
-        let (pairs, odd) = indices.as_chunks();
-        let address = self.store::<1, [u16; 2]>(pairs.iter().copied());
-        self.store::<1, [u16; 2]>(odd.iter().map(|&last| [last, 0]));
-        address
     }
 
     fn point(&mut self, op: Op, address: Address) {
@@ -169,39 +133,30 @@ impl DisplayList {
         self.command(op, address);
     }
 
-    /// Draws `count` indices of triangles.
-    pub fn draw_indexed(&mut self, vertex_type: u32, vertices: Address, indices: Address, mut count: u32) {
+    /// Says what the next draws read. One without indices moves on past its vertices.
+    pub fn vertices(&mut self, vertex_type: u32, address: Address) {
         self.set(Op::VERTEX_TYPE, vertex_type);
-        if core::mem::replace(&mut self.vertex_address, vertices) != vertices {
-            self.point(Op::VERTEX_ADDRESS, vertices);
-        }
-        self.count_state_change();
+        self.point(Op::VERTEX_ADDRESS, address);
+    }
+
+    /// Draws `count` indices of triangles.
+    pub fn draw_indexed(&mut self, indices: Address, count: u32) {
+        let before = self.words.len();
         self.point(Op::INDEX_ADDRESS, indices);
+        self.last_draw_end += self.words.len() - before;
+        self.draw(words::TRIANGLES, count);
+    }
+
+    /// Draws `count` vertices.
+    pub fn draw(&mut self, kind: u32, mut count: u32) {
+        self.stats.state_changes += u32::from(self.words.len() > self.last_draw_end);
+        self.stats.triangles += if kind == words::TRIANGLES { count / 3 } else { 0 };
         while count > 0 {
             let part = count.min(LONGEST_DRAW);
-            self.primitive(words::TRIANGLES, part, part / 3);
+            self.command(Op::PRIMITIVE, kind << 16 | part);
+            self.stats.draws += 1;
             count -= part;
         }
-    }
-
-    /// Draws `count` vertices in order, which make `triangles` triangles.
-    pub fn draw(&mut self, kind: u32, vertex_type: u32, vertices: Address, count: u32, triangles: u32) {
-        self.set(Op::VERTEX_TYPE, vertex_type);
-        self.count_state_change();
-        self.point(Op::VERTEX_ADDRESS, vertices);
-        // Without indices, a draw advances the vertex address.
-        self.vertex_address = UNKNOWN;
-        self.primitive(kind, count, triangles);
-    }
-
-    fn count_state_change(&mut self) {
-        self.stats.state_changes += u32::from(self.words.len() > self.last_draw_end);
-    }
-
-    fn primitive(&mut self, kind: u32, count: u32, triangles: u32) {
-        self.command(Op::PRIMITIVE, kind << 16 | count);
         self.last_draw_end = self.words.len();
-        self.stats.draws += 1;
-        self.stats.triangles += triangles;
     }
 }

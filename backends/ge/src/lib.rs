@@ -8,6 +8,9 @@
 //!   room, since the GE reads a texel for every fragment, hidden or not.
 //! - A frame is lowered while the GE draws the one before, so there are two display lists and two frame buffers.
 //! - Lists are written through the data cache and then written back, never through the uncached mirror.
+//! - A mesh that arrives while a frame is being drawn is measured piece by piece as it is first seen, so streaming
+//!   costs no frame much.
+//! - A swell is a morph, a ramp is the GE's shade mapping, and a canvas lies in the idle half of the depth buffer.
 //! - Every list sets each register that it relies on, once: system dialogs use the GE too.
 //!
 //! # Traps
@@ -30,33 +33,39 @@ mod lower;
 mod machine;
 mod resources;
 mod rig;
+mod run;
 mod state;
 pub mod words;
 
+use alloc::vec::Vec;
+
 use grapnel_hal::*;
 
+use self::bounds::MeshBounds;
 use self::display_list::DisplayList;
 use self::lower::Lowering;
 pub use self::machine::*;
-use self::resources::Resources;
+use self::resources::{Pages, PlacedMesh, PlacedTexture, share};
 
 /// The GE backend, over a console or a model of one.
 pub struct Ge<M: Machine> {
     machine: M,
     capabilities: Capabilities,
-    resources: Resources,
+    pages: Pages,
+    /// Reused, so that streaming a cell in does not allocate.
+    spare_bounds: Vec<MeshBounds>,
     /// One for each frame buffer.
     lists: [DisplayList; 2],
     /// The frame buffer that was drawn last, or is being drawn.
     front: usize,
-    drawing: bool,
     clipping: bool,
 }
 
 impl<M: Machine> Ge<M> {
     /// Takes over the GE and all of video memory.
-    pub fn new(mut machine: M) -> Result<Self> {
+    pub fn new(machine: M) -> Result<Pipelined<Self>> {
         let capabilities = Capabilities {
+            features: Features::PICKS | Features::SWELL | Features::RAMP | Features::CANVAS,
             limits: Limits { target: SCREEN, texture_side: 512, ..Limits::MAX },
             precision: Precision {
                 color: ColorDepth::DITHERED,
@@ -78,32 +87,25 @@ impl<M: Machine> Ge<M> {
             modelled: M::MODELLED,
             ..Capabilities::core(if M::MODELLED { "model of the PSP's GE" } else { "PSP" })
         };
-        let resources = Resources::new(&mut machine)?;
-        Ok(Self {
+        Pipelined::new(Self {
             machine,
             capabilities,
-            resources,
+            pages: Pages::new(),
+            spare_bounds: Vec::new(),
             lists: Default::default(),
             front: 0,
-            drawing: false,
             clipping: true,
         })
     }
 
     /// Leaves clipping to the hardware, to show what goes missing without it.
-    pub fn without_clipping(mut self) -> Self {
+    pub fn stop_clipping(&mut self) {
         self.clipping = false;
-        self
     }
 
     /// The machine under it.
     pub fn machine(&self) -> &M {
         &self.machine
-    }
-
-    /// The machine under it, for changing.
-    pub fn machine_mut(&mut self) -> &mut M {
-        &mut self.machine
     }
 
     /// The display list of the last frame.
@@ -113,68 +115,64 @@ impl<M: Machine> Ge<M> {
 
     /// Bytes of video memory in use.
     pub fn video_memory_used(&self) -> usize {
-        self.resources.video_memory_used()
-    }
-
-    /// Frees what was destroyed, once no frame can be reading it.
-    fn sweep(&mut self) {
-        if !self.drawing {
-            self.resources.sweep(&mut self.machine);
-        }
+        VIDEO_LEN as usize - self.pages.space.free_len()
     }
 }
 
-impl<M: Machine> Backend for Ge<M> {
+impl<M: Machine> Gpu for Ge<M> {
+    type Mesh = PlacedMesh;
+    type Texture = PlacedTexture;
+
     fn capabilities(&self) -> &Capabilities {
         &self.capabilities
     }
 
-    fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        self.resources.create_mesh(&mut self.machine, id, mesh)
+    fn place_mesh(&mut self, mesh: &Mesh) -> Result<PlacedMesh> {
+        let addresses = share(&mut self.machine, [&mesh.vertices, &mesh.indices])?;
+        let mut bounds = self.spare_bounds.pop().unwrap_or_default();
+        bounds.measure(mesh, !self.lists[self.front].is_published());
+        Ok(PlacedMesh { mesh: mesh.clone(), addresses, bounds })
     }
 
-    fn destroy_mesh(&mut self, id: MeshId) {
-        self.resources.retire_mesh(id);
-        self.sweep();
+    fn free_mesh(&mut self, mesh: PlacedMesh) {
+        mesh.addresses.into_iter().for_each(|address| self.machine.unmap(address));
+        self.spare_bounds.push(mesh.bounds);
     }
 
-    fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
-        self.resources.create_texture(&mut self.machine, id, texture)
+    fn place_texture(&mut self, texture: &Texture) -> Result<PlacedTexture> {
+        let addresses = share(&mut self.machine, [&texture.texels, &texture.palette])?;
+        let copy = texture.format.is_indexed().then(|| self.pages.copy(&mut self.machine, &texture.texels));
+        Ok(PlacedTexture { texture: texture.clone(), addresses, copy: copy.flatten() })
     }
 
-    fn destroy_texture(&mut self, id: TextureId) {
-        self.resources.retire_texture(id);
-        self.sweep();
+    fn free_texture(&mut self, texture: PlacedTexture) {
+        texture.addresses.into_iter().for_each(|address| self.machine.unmap(address));
+        texture.copy.into_iter().for_each(|copy| self.pages.release(copy));
     }
 
-    fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
-        let Some(pass) = list.passes().next() else { return Ok(FrameStats::default()) };
-        let back = 1 - self.front;
+    fn lower(&mut self, list: &CommandList, residents: &Residents<Self>) -> Result<FrameStats> {
+        let (pass, back) = (list.passes().next().expect("a target"), 1 - self.front);
         let out = &mut self.lists[back];
         loop {
             out.begin(&mut self.machine)?;
-            Lowering::new(out, list, &self.resources, self.clipping).pass(pass, frame_buffer(back));
-            if out.end()? {
-                break;
+            Lowering::new(out, list, self.clipping).pass(pass, frame_buffer(back), residents);
+            if let Some(stats) = out.end()? {
+                return Ok(stats);
             }
         }
-        let start = out.publish(&mut self.machine)?;
-        let stats = out.stats;
-        self.finish()?;
-        self.machine.run(start);
-        (self.front, self.drawing) = (back, true);
-        Ok(stats)
     }
 
-    fn finish(&mut self) -> Result<()> {
-        if core::mem::take(&mut self.drawing) {
-            let drawn = self.machine.wait();
-            self.lists[self.front].withdraw(&mut self.machine);
-            self.sweep();
-            drawn?;
-            self.machine.show(frame_buffer(self.front));
-        }
+    fn start(&mut self) -> Result<()> {
+        let words = self.lists[1 - self.front].publish(&mut self.machine)?;
+        self.machine.run(words);
+        self.front = 1 - self.front;
         Ok(())
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        let drawn = self.machine.wait();
+        self.lists[self.front].withdraw(&mut self.machine);
+        drawn.map(|()| self.machine.show(frame_buffer(self.front)))
     }
 
     fn read_back(&mut self, _: Screen, image: &mut Image) -> Result<()> {
@@ -187,12 +185,5 @@ impl<M: Machine> Backend for Ge<M> {
             }
         }
         Ok(())
-    }
-}
-
-impl<M: Machine> Drop for Ge<M> {
-    fn drop(&mut self) {
-        // The GE must not outlive the memory that it reads; there is nobody left to tell of an error.
-        _ = self.finish();
     }
 }

@@ -16,6 +16,10 @@ pub const VIDEO_LEN: u32 = 2 << 20;
 
 const BUFFER_LEN: u32 = STRIDE * SCREEN.height * 2;
 pub(crate) const DEPTH_BUFFER: Address = frame_buffer(2);
+/// The stride of a canvas and of its depths, and the side of the texture that it is read as.
+pub(crate) const CANVAS_SIDE: u32 = 256;
+/// A canvas is at most half the screen each way, so its colours fit behind its depths.
+pub(crate) const CANVAS: Address = DEPTH_BUFFER + CANVAS_SIDE * CANVAS_SIDE * 2;
 pub(crate) const TEXTURE_SPACE: core::ops::Range<Address> = frame_buffer(3)..VIDEO_START + VIDEO_LEN;
 
 pub(crate) const fn frame_buffer(index: usize) -> Address {

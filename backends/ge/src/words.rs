@@ -52,6 +52,7 @@ ops! {
     OTHER_TESTS = 0x24 * 5: "Stencil, antialiasing, patch culling, colour test and logic operation, on or off.",
     BONE_NUMBER = 0x2a: "Where the next bone element goes: twelve to a bone.",
     BONE_DATA = 0x2b: "One element, by columns.",
+    MORPH_WEIGHT = 0x2c * 8: "Each morph target's share of a vertex, as a float.",
     WORLD_NUMBER = 0x3a: "Where the next element of the 4 × 3 world matrix goes.",
     WORLD_DATA = 0x3b: "One element, by columns.",
     VIEW_NUMBER = 0x3c: "Where the next element of the 4 × 3 view matrix goes.",
@@ -83,21 +84,22 @@ ops! {
     PALETTE_ADDRESS = 0xb0: "The low 24 bits.",
     PALETTE_BASE = 0xb1: "The high bits, at bit 16.",
     TEXTURE_SIZE = 0xb8 * 8: "The logarithms of each level's height, at bit 8, and width.",
-    UV_SOURCE = 0xc0: "Zero takes texture coordinates from the vertex.",
+    UV_SOURCE = 0xc0: "Zero takes texture coordinates from the vertex; see also [`UV_FROM_LIGHTS`].",
+    UV_LIGHTS = 0xc1: "The lights that give V, at bit 8, and U.",
     TEXTURE_MODE = 0xc2: "The last level at bit 16, and whether texels are swizzled.",
-    TEXTURE_FORMAT = 0xc3: "[`RGBA8`] or [`INDEXED8`].",
+    TEXTURE_FORMAT = 0xc3: "[`RGB565`], [`RGBA8`] or [`INDEXED8`].",
     LOAD_PALETTE = 0xc4: "Copies this many 32-byte blocks into the GE.",
     PALETTE_FORMAT = 0xc5: "A mask for indices at bit 8, and the colours' format.",
     TEXTURE_FILTER = 0xc6: "Linear when enlarging (256); when shrinking, linear (1), two levels (2), any mips (4).",
     TEXTURE_CLAMP = 0xc7: "V at bit 8, and U.",
     MIP_BIAS = 0xc8: "Signed sixteenths at bit 16; zero below picks levels automatically.",
-    TEXTURE_FUNCTION = 0xc9: "See [`MODULATE_DOUBLED`].",
+    TEXTURE_FUNCTION = 0xc9: "[`MODULATE_DOUBLED`] or [`REPLACE`].",
     TEXTURE_FLUSH = 0xcb: "Empties the texture cache.",
     FOG_END = 0xcd: "A float: the depth at which nothing shows.",
     FOG_SLOPE = 0xce: "A float: the share of colour regained per unit nearer.",
     FOG_COLOR = 0xcf: "What things fade to.",
-    FRAME_FORMAT = 0xd2: "Zero is 5-6-5.",
-    CLEAR_MODE = 0xd3: "On (1), for colour (256), alpha (512) and depth (1,024).",
+    FRAME_FORMAT = 0xd2: "[`RGB565`].",
+    CLEAR_MODE = 0xd3: "Off, or [`CLEAR_COLOR`] with or without [`CLEAR_DEPTH`].",
     SCISSOR = 0xd4 * 2: "The first and last pixel: Y at bit 10, and X.",
     DEPTH_BOUNDS = 0xd6 * 2: "The least and greatest depth that is drawn.",
     ALPHA_TEST = 0xdb: "A mask at bit 16, the reference at 8, and the comparison.",
@@ -111,16 +113,24 @@ ops! {
 
 /// A primitive kind: separate triangles.
 pub const TRIANGLES: u32 = 3;
-/// A primitive kind: a fan of triangles from the first vertex.
-pub const FAN: u32 = 5;
 /// A primitive kind: rectangles from pairs of corners.
 pub const RECTANGLES: u32 = 6;
+/// A clear mode: on (1), for colour (256) and alpha (512).
+pub const CLEAR_COLOR: u32 = 0x301;
+/// Added to a clear mode.
+pub const CLEAR_DEPTH: u32 = 0x400;
+/// Shade mapping: each texture coordinate is half of one plus the cosine between the normal and a light.
+pub const UV_FROM_LIGHTS: u32 = 2;
+/// A texture or frame format, with red lowest.
+pub const RGB565: u32 = 0;
 /// A texture or palette format.
 pub const RGBA8: u32 = 3;
 /// A texture format.
 pub const INDEXED8: u32 = 5;
 /// A texture function: texel × vertex colour, with the texel's alpha (256) and the colour doubled (65,536).
 pub const MODULATE_DOUBLED: u32 = 0x1_0100;
+/// A texture function: the texel as it is.
+pub const REPLACE: u32 = 3;
 /// A comparison.
 pub const LESS_OR_EQUAL: u32 = 5;
 /// A comparison.
@@ -148,6 +158,8 @@ pub mod vertex_type {
     pub const INDEX: u32 = 11;
     /// Where the number of weights, less one, goes.
     pub const WEIGHT_COUNT: u32 = 14;
+    /// Where the number of morph targets, less one, goes. Each is laid out as a whole vertex.
+    pub const MORPH_COUNT: u32 = 18;
     /// Where the flag goes that makes positions pixels.
     pub const THROUGH: u32 = 23;
 }
@@ -155,7 +167,8 @@ pub mod vertex_type {
 use vertex_type::*;
 
 pub(crate) const FLOAT_VERTEX: u32 = 3 << UV | 7 << COLOR | 3 << POSITION;
-pub(crate) const CLEAR_VERTEX: u32 = 7 << COLOR | 2 << POSITION | 1 << THROUGH;
+pub(crate) const PIXEL_VERTEX: u32 = 2 << UV | 7 << COLOR | 2 << POSITION | 1 << THROUGH;
+pub(crate) const MORPHED: u32 = 1 << MORPH_COUNT;
 pub(crate) const INDEXED: u32 = 2 << INDEX;
 /// The GE divides 16-bit coordinates by this.
 pub(crate) const SHORT_UNIT: f32 = 32_768.0;

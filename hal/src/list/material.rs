@@ -36,6 +36,13 @@ impl Material {
     pub fn with_blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
     }
+
+    /// `uv_offset` without whole repeats, which change nothing and would use up the bits of a short float.
+    pub fn least_uv_offset(&self) -> Vec2 {
+        let least =
+            |offset: f32, wrap| if wrap == Wrap::Repeat { offset - offset as i32 as f32 } else { offset };
+        Vec2::new(least(self.uv_offset.x, self.wrap[0]), least(self.uv_offset.y, self.wrap[1]))
+    }
 }
 
 impl Default for Material {

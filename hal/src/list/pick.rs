@@ -44,6 +44,13 @@ impl Pick {
         Self { bits: self.bits & from(range.first) & !from(range.first + range.count), ..self }
     }
 
+    /// [`Self::within`] for each of a draw's picks that comes near `range`.
+    pub fn all_within(picks: &[Self], range: IndexRange) -> impl Iterator<Item = Self> + Clone {
+        let before = |index: u32| picks.partition_point(|pick| pick.first < index / 3);
+        let near = before(range.first.saturating_sub(3 * u32::BITS))..before(range.first + range.count);
+        picks[near].iter().map(move |pick| pick.within(range))
+    }
+
     /// Copies the picked triangles of a mesh's `indices` to the start of `out`, which has room for them, and
     /// returns how many indices that is.
     #[inline]

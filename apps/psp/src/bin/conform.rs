@@ -32,7 +32,7 @@ impl Folder for Cases {
 fn grapnel_main() -> ! {
     let mut backend = Ge::new(Console::default()).unwrap_or_else(|error| fail(error));
     if Config::read().get("clip") == Some("0") {
-        backend = backend.without_clipping();
+        backend.stop_clipping();
     }
     // An emulator's runner collects files from the root.
     let mut cases = Cases(if Config::exists() { "ms0:" } else { "cases" });

@@ -7,6 +7,7 @@ use super::registers::float;
 /// The rows of registers that hold floats.
 const FLOATS: &[Op] = &[
     Op::BONE_DATA,
+    Op::MORPH_WEIGHT,
     Op::WORLD_DATA,
     Op::VIEW_DATA,
     Op::PROJECTION_DATA,

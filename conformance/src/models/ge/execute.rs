@@ -5,14 +5,17 @@ use std::rc::Rc;
 
 use grapnel_ge::words::{self, Op};
 use grapnel_ge::{Address, VIDEO_LEN, VIDEO_START};
+use grapnel_hal::glam::Vec2;
 use grapnel_hal::{Color, Image, Size, TextureFormat};
 
 use super::Fault;
 use super::disassemble::{is_known, name};
 use super::memory::Memory;
-use super::pixels::{Buffers, Pipeline};
+use super::pixels::{Buffers, Pipeline, narrow};
 use super::registers::Registers;
-use super::vertices::{Format, Transform};
+use super::vertices::{Format, Pixel, Transform};
+
+const UNFLUSHED: &str = "the texture cache was not flushed after the texture changed";
 
 /// The format, and each level's address and size.
 type Binding = (TextureFormat, Vec<(Address, Size)>);
@@ -102,32 +105,53 @@ impl<'a> Execution<'a> {
         let vertices = self.fetch(&format, count)?;
         let vertices: Vec<_> = vertices.chunks(format.stride).collect();
 
-        if self.registers.on(Op::CLEAR_MODE)? {
-            self.registers.expect(Op::CLEAR_MODE, 0x701)?;
-            self.registers.expect(Op::DITHERING, 0)?;
-            Fault::require(
-                kind == words::RECTANGLES && format.through,
-                "the model clears only with rectangles in pixels",
-            )?;
-            for &[from, to] in vertices.as_chunks().0 {
-                buffers.clear(self.video()?, format.pixel(from)?, format.pixel(to)?, format.color(to));
-            }
-            return Ok(());
+        if kind == words::RECTANGLES && format.through {
+            let corners =
+                vertices.iter().map(|vertex| format.pixel(vertex)).collect::<Result<Vec<_>, _>>()?;
+            return self.rectangles(&buffers, corners.as_chunks().0);
         }
-        Fault::require(!format.through, "the model draws only transformed vertices")?;
+        self.registers.expect(Op::CLEAR_MODE, 0)?;
+        Fault::require(kind == words::TRIANGLES && !format.through, "the model draws no other primitives")?;
         let transform = Transform::new(&self.registers, &format)?;
         let levels = self.texture(&buffers)?;
         let pipeline = Pipeline::new(&self.registers, buffers, levels)?;
         let corners: Vec<_> = vertices.iter().map(|vertex| transform.apply(&format, vertex)).collect();
         let video = self.video()?;
-        match kind {
-            words::TRIANGLES => {
-                corners.as_chunks().0.iter().for_each(|&triangle| pipeline.triangle(video, triangle))
+        corners.as_chunks().0.iter().for_each(|&triangle| pipeline.triangle(video, triangle));
+        Ok(())
+    }
+
+    /// The model knows two uses of rectangles: a clear, and a copy from a 5-6-5 texture.
+    fn rectangles(&mut self, buffers: &Buffers, rectangles: &[[Pixel; 2]]) -> Result<(), Fault> {
+        self.registers.expect(Op::DITHERING, 0)?;
+        let mode = self.registers.get(Op::CLEAR_MODE)?;
+        if mode & !words::CLEAR_DEPTH == words::CLEAR_COLOR {
+            for [from, to] in rectangles {
+                let color = narrow(to.color.to_vec3() * 255.0);
+                buffers.fill(self.video()?, [from, to], mode & words::CLEAR_DEPTH != 0, |_| color);
             }
-            words::FAN => {
-                (2..count).for_each(|last| pipeline.triangle(video, [0, last - 1, last].map(|n| corners[n])))
-            }
-            _ => return Err(Fault::Unknown(name(Op::PRIMITIVE))),
+            return Ok(());
+        }
+        let off = [Op::CLEAR_MODE, Op::BLENDING, Op::ALPHA_TESTING, Op::DEPTH_TESTING, Op::TEXTURE_MODE];
+        let rest = [
+            (Op::TEXTURING, 1),
+            (Op::TEXTURE_FORMAT, words::RGB565),
+            (Op::TEXTURE_FUNCTION, words::REPLACE),
+            (Op::TEXTURE_FILTER, 4),
+        ];
+        off.map(|op| (op, 0))
+            .into_iter()
+            .chain(rest)
+            .try_for_each(|(op, value)| self.registers.expect(op, value))?;
+        Fault::require(self.cached.take() == Some(None), UNFLUSHED)?;
+        let (address, size) = self.level(0, 8)?;
+        let texels = self.memory.read("texels", address, size.area() * 2, 16)?.as_chunks().0.to_vec();
+        for [from, to] in rectangles {
+            let [first, end] = [from, to].map(|corner| Vec2::from(corner.uv.map(f32::from)));
+            buffers.fill(self.video()?, [from, to], false, |share| {
+                let texel = (first + (end - first) * share).as_uvec2();
+                texels[(texel.y % size.height * size.width + texel.x % size.width) as usize]
+            });
         }
         Ok(())
     }
@@ -165,10 +189,7 @@ impl<'a> Execution<'a> {
         self.registers.expect(Op::TEXTURING, 1)?;
         let binding = self.binding()?;
         let cached = self.cached.as_mut().map(|cached| &*cached.get_or_insert_with(|| binding.clone()));
-        Fault::require(
-            cached == Some(&binding),
-            "the texture cache was not flushed after the texture changed",
-        )?;
+        Fault::require(cached == Some(&binding), UNFLUSHED)?;
 
         let (format, levels) = &binding;
         let palette = if format.is_indexed() { self.palette.clone() } else { Rc::default() };
@@ -206,18 +227,20 @@ impl<'a> Execution<'a> {
             (words::INDEXED8, 1) => (TextureFormat::Indexed8Swizzled, 16),
             _ => return Err(Fault::Unknown(name(Op::TEXTURE_FORMAT))),
         };
-        let level = |level: u32| {
-            let get = |op: Op| self.registers.get(op.plus(level as usize));
-            let (low, stride, size) =
-                (get(Op::TEXTURE_ADDRESS)?, get(Op::TEXTURE_STRIDE)?, get(Op::TEXTURE_SIZE)?);
-            let size = Size::new(1 << (size & 15), 1 << (size >> 8 & 15));
-            Fault::require(size.fits(Size::new(512, 512)), "a texture's side is over 512")?;
-            Fault::require(
-                stride & 0xffff == size.width.max(texels_in_16_bytes),
-                "a texture's stride is not its width padded to 16 bytes",
-            )?;
-            Ok((stride >> 16 << 24 | low, size))
-        };
-        Ok((format, (0..=mode >> 16 & 7).map(level).collect::<Result<_, Fault>>()?))
+        let levels = (0..=mode >> 16 & 7).map(|level| self.level(level as usize, texels_in_16_bytes));
+        Ok((format, levels.collect::<Result<_, Fault>>()?))
+    }
+
+    fn level(&self, level: usize, texels_in_16_bytes: u32) -> Result<(Address, Size), Fault> {
+        let get = |op: Op| self.registers.get(op.plus(level));
+        let (low, stride, size) =
+            (get(Op::TEXTURE_ADDRESS)?, get(Op::TEXTURE_STRIDE)?, get(Op::TEXTURE_SIZE)?);
+        let size = Size::new(1 << (size & 15), 1 << (size >> 8 & 15));
+        Fault::require(size.fits(Size::new(512, 512)), "a texture's side is over 512")?;
+        Fault::require(
+            stride & 0xffff == size.width.max(texels_in_16_bytes),
+            "a texture's stride is not its width padded to 16 bytes",
+        )?;
+        Ok((stride >> 16 << 24 | low, size))
     }
 }

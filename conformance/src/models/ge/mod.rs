@@ -14,7 +14,7 @@ mod tests;
 mod vertices;
 
 use grapnel_ge::{Address, Ge, Machine};
-use grapnel_hal::{Driver, Error, Result};
+use grapnel_hal::{Driver, Error, Pipelined, Result};
 
 pub use self::disassemble::disassemble;
 use self::execute::Execution;
@@ -28,7 +28,7 @@ pub const CONSOLE: Console = Console {
 };
 
 /// The GE backend over a fresh model.
-pub fn open() -> Result<Ge<Model>> {
+pub fn open() -> Result<Pipelined<Ge<Model>>> {
     Ge::new(Model::default())
 }
 

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use grapnel_ge::words::{self, Op};
 use grapnel_ge::{Address, VIDEO_START};
-use grapnel_hal::glam::{Vec2, Vec3, Vec4};
+use grapnel_hal::glam::{UVec2, Vec2, Vec3, Vec4};
 use grapnel_hal::{Color, Cull, Filter, Footprint, Image, Rect, Wrap};
 use grapnel_soft::triangle::{ClipVertex, Corner, Fragment, Raster, Sampler, clip};
 
 use super::Fault;
 use super::disassemble::name;
 use super::registers::Registers;
-use super::vertices::ATTRIBUTES;
+use super::vertices::{ATTRIBUTES, Pixel};
 
 /// Where a draw may write.
 pub struct Buffers {
@@ -58,22 +58,31 @@ impl Buffers {
         [self.frame, self.depth].map(|buffer| ((buffer - VIDEO_START) / 2 + y * self.stride + x) as usize)
     }
 
-    /// Fills a rectangle as clear mode does.
-    pub fn clear(&self, video: &mut [[u8; 2]], from: [u16; 3], to: [u16; 3], color: Color) {
-        let within = |axis: usize, start: u32, len: u32| {
-            u32::from(from[axis]).max(start)..u32::from(to[axis]).min(start + len)
-        };
-        for y in within(1, self.scissor.y, self.scissor.height) {
-            for x in within(0, self.scissor.x, self.scissor.width) {
+    /// Fills a rectangle: its colours from where each pixel's centre lies in it, from 0 to 1, and perhaps its depths.
+    pub fn fill(
+        &self,
+        video: &mut [[u8; 2]],
+        [from, to]: [&Pixel; 2],
+        depths: bool,
+        color: impl Fn(Vec2) -> [u8; 2],
+    ) {
+        let [first, end] =
+            [from, to].map(|corner| UVec2::new(corner.position[0].into(), corner.position[1].into()));
+        let Rect { x, y, width, height } = self.scissor;
+        for y in first.y.max(y)..end.y.min(y + height) {
+            for x in first.x.max(x)..end.x.min(x + width) {
                 let [frame, depth] = self.places(x, y);
-                (video[frame], video[depth]) = (narrow(color.to_vec3() * 255.0), to[2].to_le_bytes());
+                video[frame] = color(((UVec2::new(x, y) - first).as_vec2() + 0.5) / (end - first).as_vec2());
+                if depths {
+                    video[depth] = to.position[2].to_le_bytes();
+                }
             }
         }
     }
 }
 
 /// Cuts channels from 0 to 255 to 5-6-5, red lowest.
-fn narrow(color: Vec3) -> [u8; 2] {
+pub fn narrow(color: Vec3) -> [u8; 2] {
     let [r, g, b] = color.round().to_array().map(|channel| u16::from(channel as u8));
     (r >> 3 | g >> 2 << 5 | b >> 3 << 11).to_le_bytes()
 }

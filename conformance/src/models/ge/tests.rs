@@ -81,7 +81,7 @@ fn floor(device: &mut Device) -> CommandList {
     list
 }
 
-fn draw_twice(backend: Ge<impl Machine + 'static>) -> Result<Image> {
+fn draw_twice(backend: Pipelined<Ge<impl Machine + 'static>>) -> Result<Image> {
     let mut device = Device::new(backend);
     let list = floor(&mut device);
     device.submit(&list)?;
@@ -102,7 +102,9 @@ fn without(word: u32, op: Op) -> u32 {
 fn the_ground_stays_only_while_the_backend_clips() {
     let ground = |picture: Image| picture.rows().skip(65).flatten().filter(|pixel| pixel.g > 200).count();
     assert_eq!(ground(draw_twice(super::open().unwrap()).unwrap()), 55 * 160);
-    assert!(ground(draw_twice(super::open().unwrap().without_clipping()).unwrap()) < 55 * 160 / 2);
+    let mut unclipped = super::open().unwrap();
+    unclipped.stop_clipping();
+    assert!(ground(draw_twice(unclipped).unwrap()) < 55 * 160 / 2);
 }
 
 #[test]
@@ -142,6 +144,36 @@ fn what_is_destroyed_during_a_frame_stays_until_the_frame_is_drawn() {
     assert!(device.backend().video_memory_used() > empty);
     assert!(device.picture([Screen::Main]).unwrap()[(80, 110)].g > 200);
     assert_eq!(device.backend().video_memory_used(), empty);
+}
+
+#[test]
+fn a_page_seen_through_many_palettes_is_in_video_memory_once() {
+    let mut device = Device::new(super::open().unwrap());
+    let empty = device.backend().video_memory_used();
+    let page =
+        Texture::encode(TextureFormat::Indexed8Swizzled, &[Image::new(Size::new(64, 64), SKY)]).unwrap();
+    let [first, second] =
+        [Color::WHITE, SKY].map(|color| device.create_texture(page.recolored(|_, _| color)).unwrap());
+    device.destroy_texture(first).unwrap();
+    assert_eq!(device.backend().video_memory_used(), empty + 64 * 64);
+
+    let mut list = CommandList::default();
+    list.target(Target::new(SIZE, Color::BLACK));
+    list.quads(Material::textured(second), SIZE.into(), [Quad::filled([0.0, 0.0, 9.0, 9.0], Color::NEUTRAL)]);
+    device.submit(&list).unwrap();
+    assert_eq!(device.picture([Screen::Main]).unwrap()[(4, 4)], SKY);
+    device.destroy_texture(second).unwrap();
+    assert_eq!(device.backend().video_memory_used(), empty);
+}
+
+#[test]
+fn a_mesh_that_arrives_during_a_frame_is_clipped_like_any_other() {
+    let mut device = Device::new(super::open().unwrap());
+    let first = floor(&mut device);
+    device.submit(&first).unwrap();
+    let streamed = floor(&mut device);
+    device.submit(&streamed).unwrap();
+    assert_eq!(device.picture([Screen::Main]).unwrap(), draw_twice(super::open().unwrap()).unwrap());
 }
 
 #[test]

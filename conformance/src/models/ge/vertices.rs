@@ -1,6 +1,6 @@
 //! Reads vertices, and transforms and lights them.
 
-use grapnel_ge::words::{Op, vertex_type as field};
+use grapnel_ge::words::{self, Op, vertex_type as field};
 use grapnel_hal::Color;
 use grapnel_hal::glam::{Affine3, Mat4, Vec2, Vec3, Vec4};
 use grapnel_soft::triangle::ClipVertex;
@@ -46,6 +46,9 @@ pub struct Format {
     color: Element,
     normal: Element,
     position: Element,
+    /// Morph targets in a vertex.
+    targets: usize,
+    /// From one vertex to the next, with all its targets.
     pub stride: usize,
     pub align: usize,
     /// Zero without indices.
@@ -71,13 +74,15 @@ impl Format {
         let (uv, color) = (next(size(field::UV), 2, false), next(color_size, 1, false));
         let (normal, position) = (next(size(field::NORMAL), 3, true), next(size(field::POSITION), 3, true));
         let (index_size, through) = (size(field::INDEX), vertex_type >> field::THROUGH & 1 == 1);
+        let targets = (vertex_type >> field::MORPH_COUNT & 7) as usize + 1;
         Ok(Self {
             weights,
             uv,
             color,
             normal,
             position,
-            stride: end.next_multiple_of(align),
+            targets,
+            stride: end.next_multiple_of(align) * targets,
             align,
             index_size,
             through,
@@ -91,21 +96,33 @@ impl Format {
         }
     }
 
-    /// A position in through mode, where 16-bit numbers are not divided.
-    pub fn pixel(&self, vertex: &[u8]) -> Result<[u16; 3], Fault> {
-        Fault::require(self.position.size == 2, "the model clears only with 16-bit positions")?;
-        Ok(bytemuck::pod_read_unaligned(&vertex[self.position.offset..][..6]))
+    /// A corner in through mode, where 16-bit numbers are not divided.
+    pub fn pixel(&self, vertex: &[u8]) -> Result<Pixel, Fault> {
+        Fault::require([self.position.size, self.uv.size] == [2; 2], "the model has only 16-bit corners")?;
+        let position = bytemuck::pod_read_unaligned(&vertex[self.position.offset..][..6]);
+        let uv = bytemuck::pod_read_unaligned(&vertex[self.uv.offset..][..4]);
+        Ok(Pixel { position, uv, color: self.color(vertex) })
     }
+}
+
+/// A rectangle's corner, in pixels and texels.
+pub struct Pixel {
+    pub position: [u16; 3],
+    pub uv: [u16; 2],
+    pub color: Color,
 }
 
 /// The registers that turn a vertex into clip space.
 pub struct Transform {
+    morph: Vec<f32>,
     bones: Vec<Affine3>,
     world: Affine3,
     view: Affine3,
     projection: Mat4,
     uv_scale: Vec2,
     uv_offset: Vec2,
+    /// The directions that give U and V, in place of the vertex's own.
+    uv_lights: Option<[Vec3; 2]>,
     fog: Option<[f32; 2]>,
     lighting: Option<Lighting>,
 }
@@ -118,11 +135,26 @@ struct Lighting {
 
 impl Transform {
     pub fn new(registers: &Registers, format: &Format) -> Result<Self, Fault> {
-        registers.expect(Op::UV_SOURCE, 0)?;
+        let uv_lights = match registers.get(Op::UV_SOURCE)? {
+            0 => None,
+            words::UV_FROM_LIGHTS => {
+                // Emulators differ on whether these apply here.
+                let plain = registers.floats(Op::UV_SCALE)? == [1.0, 1.0, 0.0, 0.0];
+                Fault::require(plain, "shade mapping is used with a scale or an offset")?;
+                let lights = registers.get(Op::UV_LIGHTS)? as usize;
+                Some([toward(registers, lights & 3)?, toward(registers, lights >> 8 & 3)?])
+            }
+            _ => return Err(Fault::Unknown("UV_SOURCE".into())),
+        };
+        let weight = |n| {
+            if format.targets == 1 { Ok(1.0) } else { registers.get(Op::MORPH_WEIGHT.plus(n)).map(float) }
+        };
         let bone_count = if format.weights.size == 0 { 0 } else { format.weights.count };
         let lit = registers.on(Op::LIGHTING)?;
         Fault::require(!lit || format.normal.size > 0, "lit vertices have no normals")?;
         Ok(Self {
+            morph: (0..format.targets).map(weight).collect::<Result<_, _>>()?,
+            uv_lights,
             bones: (0..bone_count)
                 .map(|bone| registers.affine(Op::BONE_NUMBER, bone))
                 .collect::<Result<_, _>>()?,
@@ -137,28 +169,39 @@ impl Transform {
     }
 
     pub fn apply(&self, format: &Format, vertex: &[u8]) -> ClipVertex<ATTRIBUTES> {
-        let (mut position, mut normal) = (format.position.vector(vertex), format.normal.vector(vertex));
+        let targets = || vertex.chunks(format.stride / format.targets).zip(&self.morph);
+        let morphed =
+            |element: Element| targets().map(|(target, share)| element.vector(target) * share).sum::<Vec3>();
+        let (mut position, mut normal) = (morphed(format.position), morphed(format.normal));
         if !self.bones.is_empty() {
             let weighted = || self.bones.iter().zip(format.weights.numbers(vertex));
             position = weighted().map(|(bone, weight)| bone.transform_point3(position) * weight).sum();
             normal = weighted().map(|(bone, weight)| bone.transform_vector3(normal) * weight).sum();
         }
         let seen = self.view.transform_point3(self.world.transform_point3(position));
-        let mut color = Vec4::from_array(format.color(vertex).to_array().map(f32::from));
+        let channels = |target| Vec4::from_array(format.color(target).to_array().map(f32::from));
+        let mut color: Vec4 = targets().map(|(target, share)| channels(target) * share).sum();
+        let normal = self.world.transform_vector3(normal).normalize_or_zero();
         if let Some(Lighting { ambient, beams }) = &self.lighting {
-            let normal = self.world.transform_vector3(normal).normalize_or_zero();
             let light = beams
                 .iter()
                 .fold(*ambient, |sum, (toward, color)| sum + color * normal.dot(*toward).max(0.0));
             color = (color.truncate() * light / 255.0).min(Vec3::splat(255.0)).round().extend(color.w);
         }
-        let uv = format.uv.vector(vertex).truncate() * self.uv_scale + self.uv_offset;
+        let uv = match self.uv_lights {
+            Some(lights) => Vec2::from(lights.map(|toward| (1.0 + normal.dot(toward)) / 2.0)),
+            None => morphed(format.uv).truncate() * self.uv_scale + self.uv_offset,
+        };
         let fog = self.fog.map_or(1.0, |[end, slope]| (seen.z + end) * slope);
         ClipVertex {
             position: self.projection * seen.extend(1.0),
             attributes: [uv.x, uv.y, color.x, color.y, color.z, color.w, fog],
         }
     }
+}
+
+fn toward(registers: &Registers, light: usize) -> Result<Vec3, Fault> {
+    Ok(Vec3::from(registers.floats(Op::LIGHT_POSITION.plus(light * 3))?).normalize_or_zero())
 }
 
 impl Lighting {
@@ -172,10 +215,10 @@ impl Lighting {
         for light in 0..4 {
             if registers.on(Op::LIGHT.plus(light))? {
                 registers.expect(Op::LIGHT_TYPE.plus(light), 0)?;
-                let toward =
-                    Vec3::from(registers.floats(Op::LIGHT_POSITION.plus(light * 3))?).normalize_or_zero();
                 lighting.ambient += registers.color(Op::LIGHT_COLOR.plus(light * 3))?;
-                lighting.beams.push((toward, registers.color(Op::LIGHT_COLOR.plus(light * 3 + 1))?));
+                lighting
+                    .beams
+                    .push((toward(registers, light)?, registers.color(Op::LIGHT_COLOR.plus(light * 3 + 1))?));
             }
         }
         Ok(lighting)

@@ -2,6 +2,7 @@
 
 use grapnel_citro3d::words::{FOG_ENTRIES, Reg};
 use grapnel_citro3d::{BUFFER, Buffers};
+use grapnel_hal::Size;
 
 use super::memory::Memory;
 use super::pixels::Pipeline;
@@ -31,7 +32,7 @@ pub struct Execution<'a> {
 
 impl<'a> Execution<'a> {
     pub fn new(memory: &'a mut Memory, decoded: &'a mut Decoded, targets: Vec<Buffers>) -> Self {
-        decoded.next_frame();
+        decoded.age();
         Self {
             memory,
             decoded,
@@ -64,7 +65,13 @@ impl<'a> Execution<'a> {
             Reg::FINALIZE => return Err(Fault::Rule("FINALIZE is citro3d's to write")),
             Reg::DRAWELEMENTS => self.draw()?,
             Reg::VTX_FUNC => self.vertices_cached = false,
-            Reg::FRAMEBUFFER_FLUSH => self.unflushed = false,
+            Reg::FRAMEBUFFER_FLUSH => {
+                self.unflushed = false;
+                if !self.targets.contains(&self.target()?.0) {
+                    self.texture_cache_is_clear = false;
+                    self.decoded.age();
+                }
+            }
             Reg::FRAMEBUFFER_INVALIDATE | Reg::COLORBUFFER_LOC | Reg::DEPTHBUFFER_LOC => {
                 require(!self.unflushed, "a target is left without flushing the frame buffer")?;
             }
@@ -104,10 +111,12 @@ impl<'a> Execution<'a> {
         Ok(())
     }
 
-    fn target(&self) -> Result<Buffers, Fault> {
-        let sides = 1 << 24 | (BUFFER.height - 1) << 12 | BUFFER.width;
+    /// A screen's buffers, or its depths with a texture in video memory; and their size.
+    fn target(&self) -> Result<(Buffers, Size), Fault> {
+        let sides = self.registers.get(Reg::FRAMEBUFFER_DIM)?;
+        let size = Size::new(sides & 0x7ff, (sides >> 12 & 0x3ff) + 1);
         self.registers.expect(&[
-            (Reg::FRAMEBUFFER_DIM, !0, sides),
+            (Reg::FRAMEBUFFER_DIM, 0xff << 24, 1 << 24),
             (Reg::RENDERBUF_DIM, !0, sides),
             (Reg::DEPTHBUFFER_FORMAT, !0, 3),
             (Reg::COLORBUFFER_FORMAT, !0, 2),
@@ -119,14 +128,19 @@ impl<'a> Execution<'a> {
         )?;
         let [depth, color] = self.registers.row(Reg::DEPTHBUFFER_LOC)?.map(|eighths| eighths << 3);
         let buffers = Buffers { color, depth };
-        require(self.targets.contains(&buffers), "the buffers are not those of a target in this frame")?;
-        Ok(buffers)
+        let fits = self.memory.video_len(color) == Some(size.area() * 4) && size.area() <= BUFFER.area();
+        let known = |own: &Buffers| own.depth == depth && (own.color == color) == (size == BUFFER);
+        require(
+            fits && self.targets.iter().any(known),
+            "the buffers are not those of a target in this frame",
+        )?;
+        Ok((buffers, size))
     }
 
     fn draw(&mut self) -> Result<(), Fault> {
         require(!self.loading, "a draw comes before the end of a program's transfer")?;
         require(!self.vertices_cached, "the vertex cache was not cleared after the last draw")?;
-        let (target, registers) = (self.target()?, &self.registers);
+        let ((target, size), registers) = (self.target()?, &self.registers);
         let switches = registers.bits(Reg::TEXUNIT_CONFIG, 0x407)?;
         require(switches < 4, "the model has two texture units")?;
         require(
@@ -138,7 +152,7 @@ impl<'a> Execution<'a> {
                 .then(|| Unit::new(number, registers, self.memory, self.decoded))
                 .transpose()
         });
-        let pipeline = Pipeline::new(registers, [first?, second?], &self.fog_table)?;
+        let pipeline = Pipeline::new(registers, size, [first?, second?], &self.fog_table)?;
         let corners = vertices::corners(registers, &self.unit, self.memory)?;
         let mut buffers = self.memory.target(target);
         corners.as_chunks().0.iter().for_each(|&triangle| pipeline.triangle(&mut buffers, triangle));

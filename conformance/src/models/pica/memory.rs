@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use grapnel_citro3d::{Address, BUFFER_LEN, Buffers, LINEAR_ALIGN, MAIN_START};
+use grapnel_citro3d::{Address, Buffers, LINEAR_ALIGN, MAIN_START};
 use grapnel_hal::{Bytes, Storage};
 
 use super::Fault;
@@ -131,10 +131,22 @@ impl Memory {
         self.video.remove(&address).map(drop).ok_or(Fault::Absent { what: "freed bytes", address })
     }
 
-    /// The colours and depths of one of the model's own targets.
+    /// The colours and depths in two blocks of video memory.
     pub fn target(&mut self, Buffers { color, depth }: Buffers) -> [&mut [[u8; 4]]; 2] {
-        let mut buffers = self.video.range_mut(color..=depth).map(|(_, bytes)| &mut bytes[..BUFFER_LEN]);
-        [buffers.next(), buffers.next_back()].map(|bytes| bytes.expect("a target").as_chunks_mut().0)
+        let (mut colors, mut depths) = (None, None);
+        for (&address, bytes) in &mut self.video {
+            if address == color {
+                colors = Some(bytes);
+            } else if address == depth {
+                depths = Some(bytes);
+            }
+        }
+        [colors, depths].map(|bytes| bytes.expect("a block").as_chunks_mut().0)
+    }
+
+    /// The length of the block of video memory that starts at `address`.
+    pub fn video_len(&self, address: Address) -> Option<usize> {
+        self.video.get(&address).map(Vec::len)
     }
 
     /// Reads as the GPU does.

@@ -17,7 +17,7 @@ mod textures;
 mod vertices;
 
 use grapnel_citro3d::{Address, BUFFER_LEN, Buffers, Citro3d, FAR_DEPTH, MAX_WORDS, Machine};
-use grapnel_hal::{Bytes, Driver, Error, Result, Screen};
+use grapnel_hal::{Bytes, Driver, Error, Pipelined, Result, Screen};
 
 pub use self::disassemble::disassemble;
 use self::execute::Execution;
@@ -32,7 +32,7 @@ pub const CONSOLE: Console = Console {
 };
 
 /// The citro3d backend over a fresh model.
-pub fn open() -> Result<Citro3d<Model>> {
+pub fn open() -> Result<Pipelined<Citro3d<Model>>> {
     Citro3d::new(Model::default())
 }
 

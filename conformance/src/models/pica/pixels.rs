@@ -1,9 +1,9 @@
 //! From a triangle in clip space to the colour and depth buffers.
 
 use grapnel_citro3d::words::{FOG_ENTRIES, Reg};
-use grapnel_citro3d::{BUFFER, FAR_DEPTH, tiled};
+use grapnel_citro3d::{FAR_DEPTH, tiled};
 use grapnel_hal::glam::{Vec2, Vec4};
-use grapnel_hal::{Cull, Rect};
+use grapnel_hal::{Cull, Rect, Size};
 use grapnel_soft::triangle::{Corner, FRUSTUM, Fragment, Raster, clip};
 
 use super::registers::{Registers, unknown, widened};
@@ -109,6 +109,7 @@ struct Depth {
 
 /// The registers that decide a triangle's pixels.
 pub struct Pipeline {
+    buffer: Size,
     raster: Raster,
     half: Vec2,
     centre: Vec2,
@@ -127,6 +128,7 @@ pub struct Pipeline {
 impl Pipeline {
     pub fn new(
         registers: &Registers,
+        buffer: Size,
         units: [Option<Unit>; 2],
         fog_table: &[Option<u32>; FOG_ENTRIES],
     ) -> Result<Self, Fault> {
@@ -152,7 +154,7 @@ impl Pipeline {
         let corner = |bits: u32| [bits & 0x3ff, bits >> 16 & 0x3ff];
         let [_, [x, y], [last_x, last_y]] = registers.row(Reg::SCISSORTEST)?.map(corner);
         let scissor = Rect::new(x, y, (last_x + 1).saturating_sub(x), (last_y + 1).saturating_sub(y));
-        require(scissor.is_inside(BUFFER), "the scissor is empty or leaves the buffers")?;
+        require(scissor.is_inside(buffer), "the scissor is empty or leaves the buffers")?;
         // The rasteriser's Y runs the other way, which swaps the windings.
         let cull =
             [Cull::None, Cull::Back, Cull::Front].get(registers.get(Reg::FACECULLING_CONFIG)? as usize);
@@ -187,6 +189,7 @@ impl Pipeline {
         let stages =
             Reg::TEXENVS.iter().filter_map(|&first| Stage::new(registers, first, &units).transpose());
         Ok(Self {
+            buffer,
             raster: Raster { subpixel_bits: 4, cull, ..Raster::new(scissor) },
             half,
             centre: Vec2::from(corner(registers.get(Reg::VIEWPORT_XY)?).map(|pixels| pixels as f32)) + half,
@@ -227,7 +230,7 @@ impl Pipeline {
     }
 
     fn fragment(&self, [colors, depths]: &mut [&mut [[u8; 4]]; 2], fragment: &Fragment<VARYINGS>) {
-        let place = tiled(BUFFER, fragment.x, fragment.y);
+        let place = tiled(self.buffer, fragment.x, fragment.y);
         let depth = self.depth.as_ref().map_or(0.0, |map| {
             let mapped = f64::from(fragment.depth(0)) * f64::from(map.scale) + f64::from(map.offset);
             (if map.times_w { mapped / f64::from(fragment.inverse_w()) } else { mapped }).clamp(0.0, 1.0)
@@ -240,8 +243,12 @@ impl Pipeline {
         let varyings = fragment.perspective();
         let mut sources = [rounded(Vec4::from_slice(&varyings)); 5];
         for (n, unit) in self.units.iter().enumerate().filter_map(|(n, unit)| Some((n, unit.as_ref()?))) {
-            let uv = |varyings: [f32; VARYINGS]| Vec2::from_slice(&varyings[4 + 2 * n..]);
-            sources[1 + n] = rounded(unit.sample(uv(varyings), || fragment.derivatives().map(uv)));
+            let pair = |varyings: [f32; VARYINGS]| Vec2::from_slice(&varyings[4 + 2 * n..]);
+            let divisor =
+                |varyings: [f32; VARYINGS], otherwise| if unit.divides { varyings[8] } else { otherwise };
+            let uv = pair(varyings) / divisor(varyings, 1.0);
+            let step = |step| (pair(step) - uv * divisor(step, 0.0)) / divisor(varyings, 1.0);
+            sources[1 + n] = rounded(unit.sample(uv, || fragment.derivatives().map(step)));
         }
         self.stages.iter().for_each(|stage| stage.apply(&mut sources));
         let mut color = sources[4];

@@ -49,8 +49,9 @@ impl Instruction {
         use Opcode::*;
         let field = |shift: u32, bits: u32| (word >> shift & ((1 << bits) - 1)) as usize;
         let number = (word >> 26).min(Mad as u32);
-        let opcode =
-            [Add, Dp3, Dp4, Mul, Max, Rsq, Mova, Mov, End, Mad].into_iter().find(|&op| op as u32 == number);
+        let opcode = [Add, Dp3, Dp4, Mul, Slt, Flr, Max, Rcp, Rsq, Mova, Mov, End, Mad]
+            .into_iter()
+            .find(|&op| op as u32 == number);
         let opcode =
             opcode.ok_or_else(|| Fault::Unknown(format!("the opcode of instruction {word:#010x}")))?;
         let (to, descriptor, sources) = match opcode {
@@ -60,7 +61,7 @@ impl Instruction {
                 field(0, 5),
                 vec![(field(17, 5), 0), (field(10, 7), field(22, 2)), (field(5, 5), 0)],
             ),
-            Rsq | Mova | Mov => (field(21, 5), field(0, 7), vec![(field(12, 7), field(19, 2))]),
+            Flr | Rcp | Rsq | Mova | Mov => (field(21, 5), field(0, 7), vec![(field(12, 7), field(19, 2))]),
             _ => (field(21, 5), field(0, 7), vec![(field(12, 7), field(19, 2)), (field(7, 5), 0)]),
         };
         require(sources.iter().all(|&(_, offset)| offset < 3), "the model has no loop counter")?;
@@ -80,7 +81,7 @@ impl Instruction {
         match self.opcode {
             Opcode::Dp3 => [true, true, true, false],
             Opcode::Dp4 => [true; 4],
-            Opcode::Rsq => [true, false, false, false],
+            Opcode::Rcp | Opcode::Rsq => [true, false, false, false],
             _ => self.mask,
         }
     }
@@ -209,6 +210,9 @@ fn compute(opcode: Opcode, [a, b, c]: [Row; 3]) -> Row {
         Opcode::Dp4 => dot(4),
         Opcode::Mul => std::array::from_fn(product),
         Opcode::Max => std::array::from_fn(|axis| a[axis].max(b[axis])),
+        Opcode::Slt => std::array::from_fn(|axis| f32::from(a[axis] < b[axis])),
+        Opcode::Flr => a.map(f32::floor),
+        Opcode::Rcp => [shortened(a[0].recip()); 4],
         Opcode::Rsq => [shortened(a[0].sqrt().recip()); 4],
         Opcode::Mad => std::array::from_fn(|axis| shortened(product(axis) + c[axis])),
         Opcode::Mova | Opcode::Mov | Opcode::End => a,

@@ -237,7 +237,7 @@ fn meshes_in_linear_memory_are_read_in_place() {
 #[test]
 fn textures_fill_video_memory_and_then_stay_in_linear_memory() {
     let mut device = Device::new(open().unwrap());
-    let used = |device: &Device<Citro3d<Model>>| {
+    let used = |device: &Device<Pipelined<Citro3d<Model>>>| {
         [device.backend().machine().video_memory_used(), device.backend().machine().linear_memory_used()]
     };
     let ([video, linear], large) = (used(&device), green(1024));
@@ -268,7 +268,7 @@ fn the_listing_shows_programs_and_no_state_is_sent_twice() {
     let twice = device.submit(&list).unwrap();
     assert_eq!((twice.draws, twice.state_changes), (once.draws + 1, once.state_changes));
     let text = disassemble(device.backend().words());
-    for line in ["mova a0.xy, r0", "mad r6, r1.yyyy, c13[a0.y], r6", "c0.z = 3", "NUMVERTICES 2 triangles"] {
+    for line in ["mova a0.xy, r0", "mad r6, r1.yyyy, c15[a0.y], r6", "c0.z = 3", "NUMVERTICES 2 triangles"] {
         assert!(text.contains(line), "no {line} in\n{text}");
     }
     // The game's kind of view needs no second texture.

@@ -20,12 +20,13 @@ struct Entry {
     key: (Address, Size, u32),
     bytes: Vec<u8>,
     levels: Rc<[Image]>,
-    /// Frames since its bytes were last compared with memory.
+    /// How often memory may have changed since its bytes were last compared with memory.
     age: u32,
 }
 
 impl Decoded {
-    pub fn next_frame(&mut self) {
+    /// Memory may have changed.
+    pub fn age(&mut self) {
         self.0.retain_mut(|entry| {
             entry.age += 1;
             entry.age < 16
@@ -54,6 +55,8 @@ pub struct Unit {
     filter: Filter,
     wrap: [Wrap; 2],
     bias: f32,
+    /// Whether it is a projection texture, whose coordinates are divided by a third.
+    pub divides: bool,
 }
 
 impl Unit {
@@ -80,6 +83,8 @@ impl Unit {
             3 => TextureFormat::Rgb565Tiled,
             _ => return Err(unknown(format_reg)),
         };
+        let divides = number == 0 && sampling >> 28 == 3;
+        let sampling = if divides { sampling & 0x0fff_ffff } else { sampling };
         let (filter, wrap) = match (sampling & !0x2200, [sampling >> 13 & 1, sampling >> 9 & 1]) {
             (0, repeats) => (Filter::Nearest, repeats),
             (0b110, repeats) => (Filter::Bilinear, repeats),
@@ -99,6 +104,7 @@ impl Unit {
         });
         Ok(Self {
             levels: images,
+            divides,
             filter,
             wrap: wrap.map(|repeats| if repeats == 1 { Wrap::Repeat } else { Wrap::Clamp }),
             bias: ((levels << 19) as i32 >> 19) as f32 / 256.0,

@@ -9,8 +9,8 @@ use super::program::{Row, VertexUnit};
 use super::registers::{Registers, shortened, unknown};
 use super::{Fault, require};
 
-/// A colour, then two pairs of texture coordinates.
-pub const VARYINGS: usize = 8;
+/// A colour, two pairs of texture coordinates, and a divisor for the first pair.
+pub const VARYINGS: usize = 9;
 pub type Shaded = ClipVertex<VARYINGS>;
 
 /// One attribute in a vertex.
@@ -85,7 +85,7 @@ fn output_map(registers: &Registers) -> Result<Vec<(usize, [u8; 4])>, Fault> {
     require(totals == [mask.count_ones().wrapping_sub(1); 4], "the counts of outputs disagree")?;
     let meanings = registers.row::<7>(Reg::SH_OUTMAP)?.map(u32::to_le_bytes);
     let map: Vec<_> = (0..16).filter(|number| mask >> number & 1 == 1).zip(meanings).collect();
-    let clocks = [(2, 1), (8, 1 << 1), (12, 1 << 8), (14, 1 << 9)];
+    let clocks = [(2, 1), (8, 1 << 1), (12, 1 << 8), (14, 1 << 9), (16, 1 << 16)];
     let needed = clocks.iter().filter(|(meaning, _)| map.iter().any(|(_, own)| own.contains(meaning)));
     let needed = needed.map(|(_, clock)| clock).sum();
     require(

@@ -16,14 +16,14 @@ use core::time::Duration;
 
 use grapnel_game::{Error, Game, Setup};
 use grapnel_ge::Ge;
-use grapnel_hal::Device;
+use grapnel_hal::{Device, Pipelined};
 use grapnel_psp::console::Console;
 use grapnel_psp::failure::fail;
 use grapnel_psp::system;
 
 use self::unattended::Script;
 
-type Psp = Device<Ge<Console>>;
+type Psp = Device<Pipelined<Ge<Console>>>;
 
 #[unsafe(no_mangle)]
 fn grapnel_main() -> ! {
