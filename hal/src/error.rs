@@ -112,11 +112,13 @@ impl Rule {
     /// Checks that `indices` are whole triangles over `vertices` vertices.
     pub(crate) fn triangles(indices: &[u16], vertices: usize) -> Result<(), Self> {
         Self::require(indices.len().is_multiple_of(3), "indices must come in threes")?;
-        indices
-            .iter()
-            .copied()
-            .max()
-            .map_or(Ok(()), |last| Self::bounds("vertices", last.into(), 1, vertices))
+        // One sign bit gathers them all, with no branch for a console to stall on.
+        let last = vertices.min(1 << 16) as i32 - 1;
+        let room = |index: u16| last - i32::from(index);
+        if indices.as_chunks().0.iter().fold(0, |all, &[a, b, c]| all | room(a) | room(b) | room(c)) >= 0 {
+            return Ok(());
+        }
+        Self::bounds("vertices", indices.iter().copied().max().unwrap_or(0).into(), 1, vertices)
     }
 
     pub(crate) fn in_call(call: &'static str) -> impl Fn(Self) -> Error {

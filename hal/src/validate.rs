@@ -213,9 +213,10 @@ impl Validator<'_> {
         let vertices = slice("vertices", &self.list.vertices, &geometry.vertices)?;
         Rule::limit("the vertex count", vertices.len(), self.capabilities.limits.vertices)?;
         Rule::triangles(slice("indices", &self.list.indices, &geometry.indices)?, vertices.len())?;
-        vertices.iter().try_for_each(|&FrameVertex { uv, position, .. }| {
-            bounded("a vertex", &[uv.x, uv.y, position.x, position.y, position.z])
-        })
+        let room = vertices.iter().fold(0, |all, &FrameVertex { uv, position, .. }| {
+            all | headroom(&[uv.x, uv.y, position.x, position.y, position.z])
+        });
+        Rule::value(room >= 0, "a vertex", BOUNDED)
     }
 
     fn quads(&self, quads: &Quads) -> Checked {
@@ -226,11 +227,10 @@ impl Validator<'_> {
         )?;
         inside("scissor", quads.scissor, self.target.size)?;
         self.geometry(&quads.geometry)?;
-        Rule::value(
-            self.list[quads.geometry.vertices].iter().all(|vertex| vertex.position.z == 0.0),
-            "Z",
-            "zero",
-        )
+        let depths = self.list[quads.geometry.vertices]
+            .iter()
+            .fold(0, |all, vertex| all | vertex.position.z.to_bits());
+        Rule::value(depths << 1 == 0, "Z", "zero")
     }
 
     fn post(&self, post: &Post) -> Checked {
@@ -275,9 +275,18 @@ fn transform(what: &'static str, transform: &Affine3) -> Checked {
     bounded(what, &transform.to_cols_array())
 }
 
-/// Compares bits, which also catches NaN, and is quick on consoles whose float compares stall.
+const BOUNDED: &str = "finite, and within a million of zero";
+
 #[inline]
 pub(crate) fn bounded<const N: usize>(what: &'static str, numbers: &[f32; N]) -> Checked {
-    let holds = numbers.iter().all(|number| number.to_bits() << 1 <= MAX_MAGNITUDE.to_bits() << 1);
-    Rule::value(holds, what, "finite, and within a million of zero")
+    Rule::value(headroom(numbers) >= 0, what, BOUNDED)
+}
+
+/// Negative if any number is too large. It subtracts bits, which also catches NaN, and needs no branch or float
+/// compare for a console to stall on.
+#[inline(always)]
+fn headroom<const N: usize>(numbers: &[f32; N]) -> i32 {
+    numbers
+        .iter()
+        .fold(0, |all, number| all | (MAX_MAGNITUDE.to_bits() as i32 - (number.to_bits() as i32 & i32::MAX)))
 }

@@ -131,7 +131,7 @@ impl Mesh {
 
         // An axis's top bit is set in the union exactly when some coordinate is over `MAX_UV`.
         let words: &[u32] = bytemuck::cast_slice(&self.vertices);
-        let uvs = words.iter().skip(self.layout.batch_bones() / 4).step_by(stride / 4);
+        let uvs = words.chunks_exact(stride / 4).map(|vertex| vertex[self.layout.batch_bones() / 4]);
         Rule::value(
             uvs.fold(0, |all, uv| all | uv) & 0x8000_8000 == 0,
             "a texture coordinate",
