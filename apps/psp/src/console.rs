@@ -23,6 +23,8 @@ pub fn count_as_work(work: impl FnOnce()) {
 pub struct Console {
     /// Microseconds spent waiting for the GE and for the display.
     pub idle: u32,
+    /// Keeps lists from the GE, for runs that only measure the CPU.
+    pub blind: bool,
     refused: Option<i32>,
 }
 
@@ -97,6 +99,9 @@ impl Machine for Console {
 
     fn run(&mut self, list: Address) {
         const NO_CALLBACK: i32 = -1;
+        if self.blind {
+            return;
+        }
         let words = ptr::with_exposed_provenance(list as usize);
         // SAFETY: the backend keeps the list and all that it names in place until `wait`.
         let id = unsafe { sys::sceGeListEnQueue(words, ptr::null_mut(), NO_CALLBACK, ptr::null_mut()) };

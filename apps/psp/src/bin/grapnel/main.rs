@@ -39,6 +39,9 @@ fn play() -> Result<core::convert::Infallible, Error> {
     let mut game =
         Game::new(pack, &mut device, Setup { mode, storage: Box::new(saves::Saves), ..Setup::default() })?;
     world::stream(game.scene());
+    if let Some(script) = &mut script {
+        script.prepare(&mut game, &mut device)?;
+    }
     sound::start(game.sound_rate());
     pad::start();
 

@@ -3,6 +3,7 @@
 use alloc::format;
 use core::fmt::Display;
 use core::str::FromStr;
+use core::time::Duration;
 
 use grapnel_game::{Error, Game, Mode, Page};
 use grapnel_hal::{FrameStats, Screen};
@@ -20,6 +21,10 @@ pub struct Script {
     /// The run ends after this many frames, or once this page is shown.
     frames: Option<u32>,
     until: Option<Page>,
+    /// The ticks to run before the first frame.
+    from: u32,
+    /// Whether the GE draws only the last frame.
+    blind: bool,
     frame: u32,
     page: (Page, u32),
     idle: u32,
@@ -34,18 +39,25 @@ struct Tally {
     sum: u64,
     count: u32,
     max: u32,
+    /// How many values came before the greatest.
+    max_at: u32,
 }
 
 impl Tally {
     fn add(&mut self, value: u32) {
-        *self = Self { sum: self.sum + u64::from(value), count: self.count + 1, max: self.max.max(value) };
+        if value > self.max {
+            (self.max, self.max_at) = (value, self.count);
+        }
+        (self.sum, self.count) = (self.sum + u64::from(value), self.count + 1);
     }
 
-    fn json(self, unit: f32) -> impl Display {
+    /// `first` is the tick of the first value.
+    fn json(self, unit: f32, first: u32) -> impl Display {
         format!(
-            r#"{{"mean": {}, "max": {}}}"#,
+            r#"{{"mean": {}, "max": {}, "max_at": {}}}"#,
             self.sum as f32 / self.count.max(1) as f32 / unit,
-            self.max as f32 / unit
+            self.max as f32 / unit,
+            first + self.max_at
         )
     }
 }
@@ -66,6 +78,8 @@ impl Script {
             mode: if auto { Mode::Unattended { view, page } } else { Mode::Play },
             frames: value(&config, "frames"),
             until: value(&config, "until"),
+            from: value(&config, "from").filter(|_| auto).unwrap_or(0),
+            blind: value::<u8>(&config, "draw") == Some(0),
             frame: 0,
             page: (Page::Loading, 0),
             idle: 0,
@@ -77,6 +91,16 @@ impl Script {
 
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+
+    /// Moves the game to just before its first frame.
+    pub fn prepare(&mut self, game: &mut Game, device: &mut Psp) -> Result<(), Error> {
+        device.backend_mut().machine_mut().blind = self.blind;
+        if self.from > 0 {
+            (0..self.from).for_each(|_| game.update(Duration::ZERO));
+            game.catch_up(device, system::yield_briefly)?;
+        }
+        Ok(())
     }
 
     /// Takes the times at which the frame began, its ticks were done, and its list was built.
@@ -111,8 +135,8 @@ impl Script {
     }
 
     fn finish(&self, game: &mut Game, device: &mut Psp) -> Result<(), Error> {
-        let [rules, scene, lowering, all] = self.times.map(|tally| tally.json(1000.0));
-        let (triangles, draws) = (self.triangles.json(1.0), self.draws.json(1.0));
+        let [rules, scene, lowering, all] = self.times.map(|tally| tally.json(1000.0, self.from + 2));
+        let [triangles, draws] = [self.triangles, self.draws].map(|tally| tally.json(1.0, self.from + 1));
         let (hash, memory, video) = (game.sim().hash(), heap::peak(), device.backend().video_memory_used());
         game.catch_up(device, system::yield_briefly)?;
         let failed = game.scene().progress().failed;
@@ -121,6 +145,7 @@ impl Script {
  "triangles": {triangles}, "draws": {draws}, "memory_peak": {memory}, "video_memory": {video}, "failed_cells": {failed}}}"#,
             self.frame
         );
+        device.backend_mut().machine_mut().blind = false;
         let list = game.draw(device)?;
         device.submit(list)?;
         write("frame.raw", device.picture([Screen::Main])?.bytes());
