@@ -38,6 +38,7 @@ mod state;
 pub mod words;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use grapnel_hal::*;
 
@@ -45,13 +46,15 @@ use self::bounds::MeshBounds;
 use self::display_list::DisplayList;
 use self::lower::Lowering;
 pub use self::machine::*;
-use self::resources::{Pages, PlacedMesh, PlacedTexture, share};
+use self::resources::{PlacedMesh, PlacedTexture, share};
 
 /// The GE backend, over a console or a model of one.
 pub struct Ge<M: Machine> {
     machine: M,
     capabilities: Capabilities,
-    pages: Pages,
+    /// Video memory beyond the frame and depth buffers, and the indexed pages that lie there.
+    video: Space,
+    pages: Pages<Range<Address>>,
     /// Reused, so that streaming a cell in does not allocate.
     spare_bounds: Vec<MeshBounds>,
     /// One for each frame buffer.
@@ -90,7 +93,8 @@ impl<M: Machine> Ge<M> {
         Pipelined::new(Self {
             machine,
             capabilities,
-            pages: Pages::new(),
+            video: Space::new(TEXTURE_SPACE),
+            pages: Pages::default(),
             spare_bounds: Vec::new(),
             lists: Default::default(),
             front: 0,
@@ -108,6 +112,11 @@ impl<M: Machine> Ge<M> {
         &self.machine
     }
 
+    /// The machine under it, for changing.
+    pub fn machine_mut(&mut self) -> &mut M {
+        &mut self.machine
+    }
+
     /// The display list of the last frame.
     pub fn words(&self) -> &[u32] {
         self.lists[self.front].words()
@@ -115,7 +124,7 @@ impl<M: Machine> Ge<M> {
 
     /// Bytes of video memory in use.
     pub fn video_memory_used(&self) -> usize {
-        VIDEO_LEN as usize - self.pages.space.free_len()
+        VIDEO_LEN as usize - self.video.free_len()
     }
 }
 
@@ -141,13 +150,23 @@ impl<M: Machine> Gpu for Ge<M> {
 
     fn place_texture(&mut self, texture: &Texture) -> Result<PlacedTexture> {
         let addresses = share(&mut self.machine, [&texture.texels, &texture.palette])?;
-        let copy = texture.format.is_indexed().then(|| self.pages.copy(&mut self.machine, &texture.texels));
-        Ok(PlacedTexture { texture: texture.clone(), addresses, copy: copy.flatten() })
+        let copy = || {
+            let (needed, available) = (texture.texels.len(), self.video.free_len());
+            let room = self
+                .video
+                .take(needed as u32)
+                .inspect(|room| self.machine.write_video(room.start, &texture.texels));
+            room.ok_or(Error::Exhausted { what: "video memory", needed, available })
+        };
+        let copy = if texture.format.is_indexed() { self.pages.share(texture, copy).ok() } else { None };
+        Ok(PlacedTexture { texture: texture.clone(), addresses, copy })
     }
 
     fn free_texture(&mut self, texture: PlacedTexture) {
         texture.addresses.into_iter().for_each(|address| self.machine.unmap(address));
-        texture.copy.into_iter().for_each(|copy| self.pages.release(copy));
+        if let Some(copy) = texture.copy.filter(|copy| self.pages.release(copy)) {
+            self.video.give(copy);
+        }
     }
 
     fn lower(&mut self, list: &CommandList, residents: &Residents<Self>) -> Result<FrameStats> {

@@ -159,7 +159,7 @@ impl DisplayList {
         let indexed = texture.format.is_indexed();
         self.set(Op::TEXTURE_MODE, (texture.levels - 1) << 16 | u32::from(indexed));
         self.set(Op::TEXTURE_FORMAT, if indexed { words::INDEXED8 } else { words::RGBA8 });
-        let mut address = copy.unwrap_or(*texels);
+        let mut address = copy.as_ref().map_or(*texels, |copy| copy.start);
         for level in 0..texture.levels {
             let size = texture.size.mip(level);
             self.level(level as usize, address, size, if indexed { size.width.max(16) } else { size.width });

@@ -214,7 +214,7 @@ fn swelling(g: &mut Group) {
                 let Some(mesh) = c.mesh(ball(YELLOW, layout)) else { return };
                 c.view(front());
                 c.route = Route::Cells;
-                for (x, swell) in [(-2.9, -32.0), (-1.0, 0.0), (1.7, 40.5)] {
+                for (x, swell) in [(-2.9, -32.0), (-1.01, 0.0), (1.7, 40.5)] {
                     c.style(Style { swell, ..PLAIN });
                     c.skinned(Material::default(), mesh, daylight(), &[at(x, 0.8, 0.0)]);
                     c.solid(Model::cube().moved(at(x, -2.0, 0.0) * scaled(0.4)));
