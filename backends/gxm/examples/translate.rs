@@ -49,7 +49,9 @@ fn assemble(source: &Source) -> Result<String> {
         "-V",
         "-o",
     ];
-    pipe(Command::new("glslangValidator").args(arguments).arg(&file), source.text.as_bytes())?;
+    // Cg divides by the third of three parts, and takes a fourth for a shadow map. HLSL needs four.
+    let text = source.text.replace("tex2Dproj(picture, vAffine)", "tex2Dproj(picture, vAffine.xyzz)");
+    pipe(Command::new("glslangValidator").args(arguments).arg(&file), text.as_bytes())?;
     let module = std::fs::read(&file)?;
     std::fs::remove_file(file)?;
     let module = pipe(Command::new("spirv-opt").args(["-O", "-", "-o", "-"]), &module)?;
@@ -75,7 +77,7 @@ fn pipe(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
 #[derive(Clone)]
 enum Place {
     Input(usize),
-    /// An input with its W moved to Z, as a projective read takes it.
+    /// An input on its way to a projective read.
     Projected(usize),
     Output(usize),
     Texture(String),
@@ -201,7 +203,7 @@ impl<'a> Translation<'a> {
                 self.places.insert(id, place);
             }
             ("OpCompositeInsert", [_, _, into, "2"])
-                if let Some(&Place::Input(n)) = self.places.get(into) =>
+                if let Some(&Place::Projected(n)) = self.places.get(into) =>
             {
                 self.places.insert(id, Place::Projected(n));
             }
@@ -212,6 +214,11 @@ impl<'a> Translation<'a> {
                 let name = format!("v{}", self.body.lines().count());
                 writeln!(self.body, "        let {name} = {expression};")?;
                 self.values.insert(id, name);
+                if let ("OpVectorShuffle", [_, from, _, "0", "1", "2", "2"]) = (op, operands)
+                    && let Some(&Place::Input(n)) = self.places.get(from)
+                {
+                    self.places.insert(id, Place::Projected(n));
+                }
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ pub const REGISTERS: usize = 12;
 
 pub type Registers = [Vec4; REGISTERS];
 
-/// Takes inputs, uniforms, and a way to sample a texture unit at an input, which may be divided by its W; fills
+/// Takes inputs, uniforms, and a way to sample a texture unit at an input, which may be divided by its Z; fills
 /// outputs. `false` is a discard.
 type Run = fn(&Registers, &[Vec4], &dyn Fn(usize, usize, bool) -> Vec4, &mut Registers) -> bool;
 

@@ -286,7 +286,7 @@ impl Tiles {
         let last = Cell::new((usize::MAX, Vec2::NAN, Vec4::ZERO));
         let sample = |unit: usize, input: usize, projective: bool| {
             let sampler = &samplers[unit];
-            let uv = |inputs: &Registers| inputs[input].xy() / if projective { inputs[input].w } else { 1.0 };
+            let uv = |inputs: &Registers| inputs[input].xy() / if projective { inputs[input].z } else { 1.0 };
             if sampler.levels.len() > 1 {
                 let steps = steps.get_or_init(|| fragment.derivatives().map(inputs));
                 let [across, down] = steps.each_ref().map(|step| step[input]);
@@ -294,7 +294,7 @@ impl Tiles {
                     // The steps between quotients, from the first pixel of the 2 × 2 block.
                     let first =
                         here[input] - across * (fragment.x % 2) as f32 - down * (fragment.y % 2) as f32;
-                    [first + across, first + down].map(|next| next.xy() / next.w - first.xy() / first.w)
+                    [first + across, first + down].map(|next| next.xy() / next.z - first.xy() / first.z)
                 } else {
                     [across.xy(), down.xy()]
                 };

@@ -2,7 +2,7 @@
 &[
 Translated {
     name: "world",
-    hash: 0x4e816dc2,
+    hash: 0xac87ed48,
     inputs: &[("aPosition", 3), ("aUv", 2), ("aColor", 4)],
     outputs: &[("POSITION", 4), ("CLP0", 1), ("CLP1", 1), ("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     uniforms: &[("call", 8)],
@@ -57,9 +57,9 @@ Translated {
 },
 Translated {
     name: "world_general",
-    hash: 0x2d37df93,
+    hash: 0x81a0b5e8,
     inputs: &[("aPosition", 3), ("aUv", 2), ("aColor", 4)],
-    outputs: &[("TEXCOORD3", 4), ("CLP2", 1), ("CLP3", 1), ("CLP4", 1), ("CLP5", 1), ("POSITION", 4), ("CLP0", 1), ("CLP1", 1), ("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
+    outputs: &[("TEXCOORD3", 3), ("CLP2", 1), ("CLP3", 1), ("CLP4", 1), ("CLP5", 1), ("POSITION", 4), ("CLP0", 1), ("CLP1", 1), ("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     uniforms: &[("call", 8), ("general", 3)],
     units: 0,
     run: |input, uniform, sample, output| {
@@ -106,7 +106,7 @@ Translated {
         let v40 = vec4(v37, v38, v39, v20);
         let v41 = v10.x;
         let v42 = v10.y;
-        let v43 = vec4(v41, v42, 0f32, 1f32);
+        let v43 = vec3(v41, v42, 1f32);
         let v44 = v20.max(uniform[8 + 0 as usize][2]);
         let v45 = v43 * v44;
         let v46 = v20 - v39;
@@ -139,7 +139,7 @@ Translated {
         let v73 = v70.y;
         let v74 = v70.z;
         let v75 = vec4(v72, v73, v74, v71);
-        output[0] = vec4(v45.x, v45.y, v45.z, v45.w);
+        output[0] = vec4(v45.x, v45.y, v45.z, 0.0);
         output[1] = vec4(v48, 0.0, 0.0, 0.0);
         output[2] = vec4(v50, 0.0, 0.0, 0.0);
         output[3] = vec4(v52, 0.0, 0.0, 0.0);
@@ -155,7 +155,7 @@ Translated {
 },
 Translated {
     name: "skin",
-    hash: 0xcf88e99a,
+    hash: 0x6da0cf74,
     inputs: &[("aPosition", 3), ("aUv", 2), ("aColor", 4), ("aBones", 2), ("aNormal", 3), ("aWeight", 1)],
     outputs: &[("POSITION", 4), ("CLP0", 1), ("CLP1", 1), ("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     uniforms: &[("call", 8), ("bones", 96), ("light", 5)],
@@ -257,9 +257,9 @@ Translated {
 },
 Translated {
     name: "skin_general",
-    hash: 0xac3e5bcb,
+    hash: 0x408797d4,
     inputs: &[("aPosition", 3), ("aUv", 2), ("aColor", 4), ("aBones", 2), ("aNormal", 3), ("aWeight", 1)],
-    outputs: &[("TEXCOORD3", 4), ("CLP2", 1), ("CLP3", 1), ("CLP4", 1), ("CLP5", 1), ("POSITION", 4), ("CLP0", 1), ("CLP1", 1), ("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
+    outputs: &[("TEXCOORD3", 3), ("CLP2", 1), ("CLP3", 1), ("CLP4", 1), ("CLP5", 1), ("POSITION", 4), ("CLP0", 1), ("CLP1", 1), ("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     uniforms: &[("call", 8), ("general", 3), ("bones", 96), ("light", 5)],
     units: 0,
     run: |input, uniform, sample, output| {
@@ -360,7 +360,7 @@ Translated {
         let v94 = vec4(v91, v92, v93, v74);
         let v95 = v64.x;
         let v96 = v64.y;
-        let v97 = vec4(v95, v96, 0f32, 1f32);
+        let v97 = vec3(v95, v96, 1f32);
         let v98 = v74.max(uniform[8 + 0 as usize][2]);
         let v99 = v97 * v98;
         let v100 = v74 - v93;
@@ -393,7 +393,7 @@ Translated {
         let v127 = v124.y;
         let v128 = v124.z;
         let v129 = vec4(v126, v127, v128, v125);
-        output[0] = vec4(v99.x, v99.y, v99.z, v99.w);
+        output[0] = vec4(v99.x, v99.y, v99.z, 0.0);
         output[1] = vec4(v102, 0.0, 0.0, 0.0);
         output[2] = vec4(v104, 0.0, 0.0, 0.0);
         output[3] = vec4(v106, 0.0, 0.0, 0.0);
@@ -457,7 +457,7 @@ Translated {
 },
 Translated {
     name: "surface",
-    hash: 0x89f3e7a0,
+    hash: 0xa2d2d4b9,
     inputs: &[("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     outputs: &[("COLOR", 4)],
     uniforms: &[],
@@ -484,35 +484,36 @@ Translated {
 },
 Translated {
     name: "surface_affine",
-    hash: 0xffd9271a,
-    inputs: &[("TEXCOORD3", 4), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
+    hash: 0xd4f81403,
+    inputs: &[("TEXCOORD3", 3), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     outputs: &[("COLOR", 4)],
     uniforms: &[],
     units: 1,
     run: |input, uniform, sample, output| {
         let v0 = vec4(0f32, 0f32, 0f32, 0f32);
         let v1 = vec4(1f32, 1f32, 1f32, 1f32);
-        let v2 = input[0].w;
-        let v3 = sample(0, 0, true);
-        let v4 = v3 * input[1];
-        let v5 = v4.clamp(v0, v1);
-        let v6 = vec3(v5.x, v5.y, v5.z);
-        let v7 = input[2].w;
-        let v8 = v6 * v7;
-        let v9 = vec3(input[2].x, input[2].y, input[2].z);
-        let v10 = v8 + v9;
-        let v11 = v5.w;
-        let v12 = v10.x;
-        let v13 = v10.y;
-        let v14 = v10.z;
-        let v15 = vec4(v12, v13, v14, v11);
-        output[0] = vec4(v15.x, v15.y, v15.z, v15.w);
+        let v2 = vec4(input[0].xyz().x, input[0].xyz().y, input[0].xyz().z, input[0].xyz().z);
+        let v3 = input[0].xyz().z;
+        let v4 = sample(0, 0, true);
+        let v5 = v4 * input[1];
+        let v6 = v5.clamp(v0, v1);
+        let v7 = vec3(v6.x, v6.y, v6.z);
+        let v8 = input[2].w;
+        let v9 = v7 * v8;
+        let v10 = vec3(input[2].x, input[2].y, input[2].z);
+        let v11 = v9 + v10;
+        let v12 = v6.w;
+        let v13 = v11.x;
+        let v14 = v11.y;
+        let v15 = v11.z;
+        let v16 = vec4(v13, v14, v15, v12);
+        output[0] = vec4(v16.x, v16.y, v16.z, v16.w);
         true
     },
 },
 Translated {
     name: "cut_out",
-    hash: 0xb745f8e3,
+    hash: 0x9c64cbfa,
     inputs: &[("TEXCOORD0", 2), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     outputs: &[("COLOR", 4)],
     uniforms: &[],
@@ -541,31 +542,32 @@ Translated {
 },
 Translated {
     name: "cut_out_affine",
-    hash: 0xc16f3859,
-    inputs: &[("TEXCOORD3", 4), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
+    hash: 0xea4e0b40,
+    inputs: &[("TEXCOORD3", 3), ("TEXCOORD1", 4), ("TEXCOORD2", 4)],
     outputs: &[("COLOR", 4)],
     uniforms: &[],
     units: 1,
     run: |input, uniform, sample, output| {
         let v0 = vec4(0f32, 0f32, 0f32, 0f32);
         let v1 = vec4(1f32, 1f32, 1f32, 1f32);
-        let v2 = input[0].w;
-        let v3 = sample(0, 0, true);
-        let v4 = v3 * input[1];
-        let v5 = v4.clamp(v0, v1);
-        let v6 = v5.w;
-        let v7 = v6 < 0.5f32;
-        if v7 { return false; }
-        let v9 = vec3(v5.x, v5.y, v5.z);
-        let v10 = input[2].w;
-        let v11 = v9 * v10;
-        let v12 = vec3(input[2].x, input[2].y, input[2].z);
-        let v13 = v11 + v12;
-        let v14 = v13.x;
-        let v15 = v13.y;
-        let v16 = v13.z;
-        let v17 = vec4(v14, v15, v16, v6);
-        output[0] = vec4(v17.x, v17.y, v17.z, v17.w);
+        let v2 = vec4(input[0].xyz().x, input[0].xyz().y, input[0].xyz().z, input[0].xyz().z);
+        let v3 = input[0].xyz().z;
+        let v4 = sample(0, 0, true);
+        let v5 = v4 * input[1];
+        let v6 = v5.clamp(v0, v1);
+        let v7 = v6.w;
+        let v8 = v7 < 0.5f32;
+        if v8 { return false; }
+        let v10 = vec3(v6.x, v6.y, v6.z);
+        let v11 = input[2].w;
+        let v12 = v10 * v11;
+        let v13 = vec3(input[2].x, input[2].y, input[2].z);
+        let v14 = v12 + v13;
+        let v15 = v14.x;
+        let v16 = v14.y;
+        let v17 = v14.z;
+        let v18 = vec4(v15, v16, v17, v7);
+        output[0] = vec4(v18.x, v18.y, v18.z, v18.w);
         true
     },
 },
