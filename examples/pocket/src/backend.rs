@@ -61,8 +61,7 @@ impl Pocket {
                 });
                 self.frame.triangle(&state, corners);
             }
-            stats.draws += 1;
-            stats.triangles += indices.len() as u32 / 3;
+            stats.count_draw(indices.len() as u32);
         };
         match draw.shape {
             Shape::Geometry(Geometry { vertices, indices }) => triangles(&list[indices], &|index| {

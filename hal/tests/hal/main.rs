@@ -2,6 +2,7 @@
 
 mod capture;
 mod device;
+mod lower;
 mod meshes;
 mod picks;
 mod styles;
