@@ -13,6 +13,9 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
     for (i, texture) in world.textures.iter().enumerate() {
         require(!texture.image.is_empty(), "texture", i, "has no pixels")?;
     }
+    for (i, face) in world.sky_box.iter().flat_map(|sky| &sky.faces).enumerate() {
+        require(!face.is_empty(), "sky face", i, "has no pixels")?;
+    }
     for (i, surface) in world.surfaces.iter().enumerate() {
         let found = surface.texture.is_none_or(|texture| texture < world.textures.len());
         require(found, "surface", i, "names a texture that is not there")?;

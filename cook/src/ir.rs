@@ -30,6 +30,10 @@ pub struct World {
     pub daylight: Daylight,
     /// The surface through which the sky shows, hiding whatever lies behind it.
     pub sky_surface: Option<usize>,
+    /// The source's own sky, in place of one made from `daylight`.
+    pub sky_box: Option<SkyBox>,
+    /// An encoded [`Hull`](grapnel_sim::walker::Hull), which stops the viewer's walker in place of `collision`.
+    pub hull: Option<Vec<u8>>,
     /// What can be seen from where, if the source knows.
     pub rooms: Option<Rooms>,
     /// What is drawn and moves.
@@ -45,6 +49,26 @@ pub struct Showing {
     pub orbits: bool,
     /// Holds everything.
     pub focus: Sphere,
+}
+
+/// What lies around a world, as the inside of a cube.
+#[derive(Clone, Debug)]
+pub struct SkyBox {
+    /// Toward +X, −X, −Z, +Z, +Y and −Y. None is empty.
+    pub faces: [RgbaImage; 6],
+}
+
+impl SkyBox {
+    /// The point of the cube from −1 to 1 that `face` shows at `uv`.
+    pub fn direction(face: usize, uv: Vec2) -> Vec3 {
+        let (right, up) = (uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0);
+        let sides = [[1.0, up, right], [-1.0, up, -right], [right, up, -1.0], [-right, up, 1.0]];
+        sides
+            .get(face)
+            .copied()
+            .unwrap_or(if face == 4 { [-up, 1.0, right] } else { [up, -1.0, right] })
+            .into()
+    }
 }
 
 /// A division of space into rooms.

@@ -24,6 +24,7 @@ pub mod profile;
 mod pvs;
 mod receipt;
 mod sky;
+mod sky_box;
 pub mod texture;
 pub mod town;
 

@@ -154,6 +154,7 @@ pub fn cook(
     clock.pass(|_| {
         let game = &profile.game;
         let (font, map) = rayon::join(|| font::cook(&game.font_scales), || map::cook(&world, game.map_side));
+        world.hull.iter().for_each(|hull| writer.blob(grapnel_sim::walker::Hull::BLOB, hull));
         writer.blob("font", &font.encode());
         writer.blob("map", &map.encode());
         writer.value("profile", Value::Text(profile.name.clone()));
@@ -215,10 +216,11 @@ fn add_textures(
     };
     let (cooked, sky) = rayon::join(
         || all.par_iter().map(cook).collect::<Result<Vec<_>, _>>(),
-        || sky::cook(daylight, &profile.air, settings.format),
+        || world.sky_box.is_none().then(|| sky::cook(daylight, &profile.air, settings.format)),
     );
     let ids: Vec<u32> = cooked?.into_iter().map(|texture| writer.texture("", texture)).collect();
-    sky?.add_to(writer);
+    sky.transpose()?.into_iter().for_each(|sky| sky.add_to(writer));
+    world.sky_box.iter().try_for_each(|sky| crate::sky_box::add(sky, profile, writer))?;
 
     let (mut surfaces, mut paging) = (Vec::new(), Vec::new());
     for surface in &world.surfaces {

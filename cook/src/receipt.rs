@@ -86,7 +86,7 @@ impl Receipt {
         index.textures.iter().for_each(|texture| store("textures", texture.section));
         index.tree.sections.iter().for_each(|&section| store("visibility", section));
         for (name, section) in &index.blobs {
-            store(if name == "collision" { "collision" } else { "interface" }, *section);
+            store(if name == "collision" || name == "hull" { "collision" } else { "interface" }, *section);
         }
         Self { profile: profile.name.clone(), source, hashes: hashes.into(), bytes, counts, models, passes }
     }

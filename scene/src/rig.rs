@@ -60,7 +60,7 @@ pub struct Piece {
     pub surface: u32,
     /// Whether it shows its colours whatever the light.
     pub unlit: bool,
-    /// In the order that its vertices count them.
+    /// In the order that its vertices count them. A blended mesh fills the unit ball, which is what is sorted.
     pub bones: Vec<Bone>,
 }
 
@@ -131,6 +131,23 @@ impl Rig {
         postcard::to_allocvec(self).expect("every length is known")
     }
 
+    /// Fills `pose` with each joint's own properties and `placed` with its transform into the world, `seconds`
+    /// after the start of a clip, or at rest if it has no such clip.
+    pub fn place(&self, clip: usize, seconds: f32, pose: &mut Vec<[Vec4; 3]>, placed: &mut Vec<Affine3>) {
+        pose.clear();
+        pose.extend(self.joints.iter().map(|joint| joint.rest));
+        if let Some(clip) = self.clips.get(clip) {
+            let time = if clip.seconds > 0.0 { libm::fmodf(seconds, clip.seconds) } else { 0.0 };
+            for track in part(&self.tracks, &clip.tracks) {
+                pose[track.joint as usize][usize::from(track.property)] = track.sample(&self.keys, time);
+            }
+        }
+        placed.clear();
+        for (joint, local) in self.joints.iter().zip(pose.iter().map(Joint::transform)) {
+            placed.push(placed.get(joint.parent as usize).map_or(local, |parent| *parent * local));
+        }
+    }
+
     fn is_sound(&self) -> bool {
         let has = |joint: u32| (joint as usize) < self.joints.len();
         (0..).zip(&self.joints).all(|(index, joint)| joint.parent < index.max(1))
@@ -148,6 +165,8 @@ pub struct Figure {
     pose: Vec<[Vec4; 3]>,
     placed: Vec<Affine3>,
     bones: Vec<Affine3>,
+    /// Each piece, after the depth of its front.
+    order: Vec<(f32, usize)>,
 }
 
 impl Figure {
@@ -161,7 +180,14 @@ impl Figure {
             Some((scene.model(&Rig::mesh_name(index))?, scene.material(surface, 0.0)))
         };
         let models = rig.pieces.iter().enumerate().map(model).collect::<Option<_>>().ok_or(DAMAGED)?;
-        Ok(Some(Self { rig, models, pose: Vec::new(), placed: Vec::new(), bones: Vec::new() }))
+        Ok(Some(Self {
+            rig,
+            models,
+            pose: Vec::new(),
+            placed: Vec::new(),
+            bones: Vec::new(),
+            order: Vec::new(),
+        }))
     }
 
     /// What it can play.
@@ -171,21 +197,21 @@ impl Figure {
 
     /// Draws it `seconds` after the start of a clip, or at rest if it has no such clip.
     pub fn draw(&mut self, frame: &mut Frame, clip: usize, seconds: f32, bounds: Sphere, light: Light) {
-        let Self { rig, models, pose, placed, bones } = self;
-        pose.clear();
-        pose.extend(rig.joints.iter().map(|joint| joint.rest));
-        if let Some(clip) = rig.clips.get(clip) {
-            let time = if clip.seconds > 0.0 { libm::fmodf(seconds, clip.seconds) } else { 0.0 };
-            for track in part(&rig.tracks, &clip.tracks) {
-                pose[track.joint as usize][usize::from(track.property)] = track.sample(&rig.keys, time);
-            }
-        }
-        placed.clear();
-        for (joint, local) in rig.joints.iter().zip(pose.iter().map(Joint::transform)) {
-            placed.push(placed.get(joint.parent as usize).map_or(local, |parent| *parent * local));
-        }
+        let Self { rig, models, pose, placed, bones, order } = self;
+        rig.place(clip, seconds, pose, placed);
         let even = Light { ambient: glam::Vec3::splat(0.5), ..Light::default() };
-        for (piece, &(model, material)) in rig.pieces.iter().zip(&*models) {
+        let (eye, forward) = (frame.camera().eye, frame.camera().forward());
+        let depth = |bone: &Bone| {
+            let ball = placed[bone.joint as usize] * bone.bind;
+            forward.dot(ball.translation - eye) - ball.matrix3.x_axis.length()
+        };
+        order.clear();
+        order.extend(rig.pieces.iter().zip(&*models).enumerate().map(|(index, (piece, (_, material)))| {
+            (piece.bones.first().filter(|_| !material.blend.writes_depth()).map_or(f32::MAX, depth), index)
+        }));
+        order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for &(_, index) in &*order {
+            let (piece, (model, material)) = (&rig.pieces[index], models[index]);
             bones.clear();
             bones.extend(piece.bones.iter().map(|bone| placed[bone.joint as usize] * bone.bind));
             frame.model_in(material, model, bounds, bones, if piece.unlit { even } else { light });

@@ -1,9 +1,13 @@
 //! A person on foot, for looking around a world: walks, climbs steps, jumps, or flies through everything.
 //!
 //! The body is two balls held over the ground by a ray, so whatever is lower than a step passes under it.
+//! In a world that brings a [`Hull`], that stops it instead.
+
+mod hull;
 
 use glam::Vec3;
 
+pub use self::hull::{Body, Hull, Plane};
 use crate::math::{self, Level, Norm, max, min};
 use crate::{Buttons, DT, Input, World};
 
@@ -41,6 +45,8 @@ pub struct Walker {
     velocity: Vec3,
     /// Metres by which the eye has still to follow a step.
     lag: f32,
+    /// Metres by which a hull's person is taller.
+    taller: f32,
 }
 
 impl Walker {
@@ -50,9 +56,14 @@ impl Walker {
         Self { feet: spawn.position, yaw: spawn.yaw, ..Self::default() }
     }
 
+    /// At the world's spawn, as tall as the person that `hull` was made for.
+    pub fn new_in(world: &World, hull: &Hull) -> Self {
+        Self { taller: hull.eye_height - EYE_HEIGHT, ..Self::new(world) }
+    }
+
     /// Where it sees from.
     pub fn eye(&self) -> Vec3 {
-        self.feet + Vec3::Y * (EYE_HEIGHT - self.lag)
+        self.feet + Vec3::Y * (EYE_HEIGHT + self.taller - self.lag)
     }
 
     /// Turns the view.
@@ -74,18 +85,8 @@ impl Walker {
 
     /// One tick on foot, where gas jumps.
     pub fn walk(&mut self, world: &World, input: Input) {
-        self.look(input);
-        let wish = self.wish(input, 0.0) * (WALK_SPEED * haste(input));
-        let level = self.velocity.level().lerp(wish, if self.grounded { 0.25 } else { 0.06 });
-        let jumps = self.grounded && input.buttons.contains(Buttons::GAS);
-        let rise = match self.grounded {
-            true => f32::from(jumps) * JUMP_SPEED,
-            false => (self.velocity.y - GRAVITY * DT).clamp(-FALL_SPEED, JUMP_SPEED),
-        };
-        self.velocity = level.at_most(2.0 * WALK_SPEED).with_y(rise);
-        self.grounded &= !jumps;
-
-        let before = self.feet;
+        self.steer(input);
+        let (before, rise) = (self.feet, self.velocity.y);
         self.feet += self.velocity * DT;
         let depth = self.slide(world);
         let perched = !self.grounded && self.velocity.y == 0.0 && rise < 0.0;
@@ -102,6 +103,63 @@ impl Walker {
         if self.feet.y < world.bounds()[0].y - ABYSS {
             *self = Self::new(world);
         }
+    }
+
+    /// The same where `hull` says what is solid. A walker that is inside something starts again.
+    pub fn walk_in(&mut self, world: &World, hull: &Hull, input: Input) {
+        if !hull.has_room(self.feet) || self.feet.y < world.bounds()[0].y - ABYSS {
+            *self = Self::new_in(world, hull);
+        }
+        self.steer(input);
+        let (before, wanted) = (self.feet, self.velocity);
+        let (mut feet, mut velocity) = hull.slide(before, wanted);
+        if self.grounded && velocity != wanted {
+            let raised = hull.sweep(before, Vec3::Y * STEP).end;
+            let (over, onward) = hull.slide(raised, wanted);
+            let step = hull.sweep(over, before - raised);
+            let gain = |end: Vec3| (end - before).dot(wanted);
+            if step.normal.y > GROUND_RISE && gain(step.end) > gain(feet) {
+                (feet, velocity) = (step.end, onward);
+            }
+        }
+        let below = hull.sweep(feet, Vec3::NEG_Y * if self.grounded { STEP } else { 0.02 });
+        let lands = below.normal.y > GROUND_RISE && wanted.y <= 0.0;
+        if lands {
+            (feet, velocity.y) = (below.end, 0.0);
+            self.lag = (self.lag + f32::from(self.grounded) * (feet.y - before.y)).clamp(-0.1, STEP);
+        }
+        (self.grounded, self.velocity, self.lag) = (lands, velocity, self.lag * 0.8);
+        // Rounding may leave the feet a hair inside a plane that they glide along.
+        if hull.has_room(feet) {
+            self.feet = feet;
+        }
+    }
+
+    /// Whether the next few steps meet neither a wall nor a drop.
+    pub fn can_go_on(&self, world: &World, hull: Option<&Hull>) -> bool {
+        let (way, drop) = (math::facing(self.yaw) * 1.8, Vec3::NEG_Y * 4.0);
+        if let Some(hull) = hull {
+            let ahead = hull.sweep(hull.sweep(self.feet, Vec3::Y * STEP).end, way * 0.8);
+            return (ahead.share == 1.0 || ahead.normal.y > GROUND_RISE)
+                && hull.sweep(ahead.end, drop).share < 1.0;
+        }
+        let waist = self.feet + Vec3::Y * 0.9;
+        let room = world.nearest(waist + way * 0.15 + Vec3::Y * 0.2, RADIUS).is_none();
+        room && world.is_clear(waist, waist + way) && !world.is_clear(waist + way, waist + way + drop)
+    }
+
+    /// Turns, and sets the velocity for a tick on foot.
+    fn steer(&mut self, input: Input) {
+        self.look(input);
+        let wish = self.wish(input, 0.0) * (WALK_SPEED * haste(input));
+        let level = self.velocity.level().lerp(wish, if self.grounded { 0.25 } else { 0.06 });
+        let jumps = self.grounded && input.buttons.contains(Buttons::GAS);
+        let rise = match self.grounded {
+            true => f32::from(jumps) * JUMP_SPEED,
+            false => (self.velocity.y - GRAVITY * DT).clamp(-FALL_SPEED, JUMP_SPEED),
+        };
+        self.velocity = level.at_most(2.0 * WALK_SPEED).with_y(rise);
+        self.grounded &= !jumps;
     }
 
     fn wish(&self, input: Input, pitch: f32) -> Vec3 {
@@ -162,7 +220,7 @@ mod tests {
     use super::*;
 
     /// Walks toward −Z for three seconds, at a ledge that starts 4 m away.
-    fn after_ledge(height: f32, buttons: Buttons) -> Vec3 {
+    fn after_ledge(height: f32, buttons: Buttons, in_hull: bool) -> Vec3 {
         let profile = [(9.0, 0.0), (-4.0, 0.0), (-4.0, height), (-60.0, height)];
         let strip = |pair: &[(f32, f32)]| {
             let corner = |x: f32, end: usize| vec3(x, pair[end].1, pair[end].0);
@@ -173,9 +231,18 @@ mod tests {
         };
         let triangles: Vec<_> = profile.windows(2).flat_map(strip).collect();
         let world = World::open(crate::world::encode(&triangles, &Default::default()).unwrap()).unwrap();
-        let mut walker = Walker::new(&world);
-        (0..180).for_each(|_| walker.walk(&world, Input::new(buttons, Vec2::Y, Vec2::ZERO)));
-        (0..60).for_each(|_| walker.walk(&world, Input::default()));
+        let planes = [
+            Plane { normal: Vec3::Y, distance: -0.001, links: [1, Plane::SOLID] },
+            Plane { normal: Vec3::Y, distance: height, links: [Plane::OPEN, 2] },
+            Plane { normal: Vec3::Z, distance: -3.5, links: [Plane::OPEN, Plane::SOLID] },
+        ];
+        let bodies = [Body { bounds: [Vec3::MIN, Vec3::MAX], ..Body::default() }];
+        let (hull, mut walker) =
+            (Hull { eye_height: 2.0, bodies: &bodies, planes: &planes }, Walker::new(&world));
+        for tick in 0..240 {
+            let input = if tick < 180 { Input::new(buttons, Vec2::Y, Vec2::ZERO) } else { Input::default() };
+            if in_hull { walker.walk_in(&world, &hull, input) } else { walker.walk(&world, input) }
+        }
         walker.feet
     }
 
@@ -187,9 +254,10 @@ mod tests {
             (1.25, Buttons::GAS, true),
             (3.0, Buttons::all(), false),
         ] {
-            let feet = after_ledge(height, buttons);
-            assert_eq!(feet.z < -4.0, climbs, "{height}: {feet}");
-            assert!((feet.y - if climbs { height } else { 0.0 }).abs() < 0.01, "{height}: {feet}");
+            for feet in [false, true].map(|in_hull| after_ledge(height, buttons, in_hull)) {
+                assert_eq!(feet.z < -4.0, climbs, "{height}: {feet}");
+                assert!((feet.y - if climbs { height } else { 0.0 }).abs() < 0.01, "{height}: {feet}");
+            }
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The viewer: a camera that walks, flies or orbits, in place of the player.
 
 use glam::{Vec2, Vec3};
+use grapnel_hal::Bytes;
 use grapnel_scene::{Pack, Sphere};
 use grapnel_sim::math::{self, Norm};
-use grapnel_sim::walker::{RADIUS, Walker};
+use grapnel_sim::walker::{Hull, Walker};
 use grapnel_sim::{Buttons, DT, Input, World};
 
 use crate::Viewpoint;
@@ -35,6 +36,9 @@ pub(crate) struct Tour {
     pub clip_start: u32,
     focus: Sphere,
     walker: Walker,
+    hull: Option<Bytes>,
+    /// Metres from the walker's eye within which nothing is drawn.
+    clearance: f32,
     /// Holds the orbit's angles.
     orbit: Walker,
     distance: f32,
@@ -59,7 +63,11 @@ impl Tour {
         let [low, high] = world.bounds();
         let focus =
             focus(pack).unwrap_or(Sphere { center: low.midpoint(high), radius: (high - low).norm() * 0.5 });
-        let (walker, mut orbit) = (Walker::new(world), Walker::default());
+        let (hull, mut orbit) = (pack.blob(Hull::BLOB), Walker::default());
+        let walker = match hull.as_deref().and_then(Hull::read) {
+            Some(hull) => Walker::new_in(world, &hull),
+            None => Walker::new(world),
+        };
         (orbit.yaw, orbit.pitch) = (0.45, -0.3);
         let mut tour = Self {
             gait: if pack.text("viewer") == Some("orbit") { Gait::Orbit } else { Gait::Walk },
@@ -73,9 +81,12 @@ impl Tour {
             before: Viewpoint::facing(Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, WALK_FOV),
             focus,
             walker,
+            hull,
+            clearance: 0.0,
             orbit,
         };
         tour.before = tour.now();
+        tour.measure_clearance(world);
         tour
     }
 
@@ -84,10 +95,7 @@ impl Tour {
         if self.gait == Gait::Orbit {
             return Input::new(Buttons::empty(), Vec2::ZERO, Vec2::NEG_X * (TURNTABLE * DT));
         }
-        let waist = self.walker.feet + Vec3::Y * 0.9;
-        let ahead = waist + math::facing(self.walker.yaw) * 1.8;
-        let room = world.nearest(waist.lerp(ahead, 0.15) + Vec3::Y * 0.2, RADIUS).is_none();
-        let open = room && world.is_clear(waist, ahead) && !world.is_clear(ahead, ahead - Vec3::Y * 4.0);
+        let open = self.walker.can_go_on(world, self.hull.as_deref().and_then(Hull::read).as_ref());
         let (pace, turn) = if open { (0.7, 0.15) } else { (0.0, 2.0) };
         Input::new(Buttons::empty(), Vec2::Y * pace, Vec2::X * (turn * DT))
     }
@@ -103,7 +111,10 @@ impl Tour {
             (self.clip, self.clip_start) = (self.clip.wrapping_add(if back { -1 } else { 1 }), self.ticks);
         }
         match self.gait {
-            Gait::Walk => self.walker.walk(world, input),
+            Gait::Walk => match self.hull.as_deref().and_then(Hull::read) {
+                Some(hull) => self.walker.walk_in(world, &hull, input),
+                None => self.walker.walk(world, input),
+            },
             Gait::Fly => self.walker.fly(input),
             Gait::Orbit => {
                 self.orbit.look(input);
@@ -111,6 +122,19 @@ impl Tour {
                 let nearer = self.distance * (1.0 - input.tilt().y * (1.5 * DT));
                 self.distance = math::min(math::max(nearer, 0.5), self.focus.radius * 8.0 + 1.0);
             }
+        }
+        self.measure_clearance(world);
+    }
+
+    /// A shallow depth buffer is as fine as its near plane is far. A map has doors and water that are not
+    /// in `world`, and no need: its compiler has removed covered faces.
+    fn measure_clearance(&mut self, world: &World) {
+        const REACH: f32 = 1.4;
+        if self.gait != Gait::Orbit && self.hull.is_none() {
+            let eye = self.walker.eye();
+            let room = world.nearest(eye, REACH).map_or(REACH, |hit| hit.distance);
+            // A frame may be seen from anywhere since the last tick.
+            self.clearance = room - (eye - self.before.eye).norm();
         }
     }
 
@@ -148,7 +172,11 @@ impl Tour {
     /// The depth in metres that nothing comes nearer than.
     pub fn nearest(&self) -> f32 {
         const BESIDE_A_WALL: f32 = 0.24;
-        let clear = self.distance - self.focus.radius * 1.5;
-        if self.gait == Gait::Orbit { math::max(clear * 0.5, BESIDE_A_WALL) } else { BESIDE_A_WALL }
+        /// The least depth of a point in the picture, for each metre of its distance.
+        const CORNER: f32 = 0.6;
+        let orbits = self.gait == Gait::Orbit;
+        let clear =
+            if orbits { (self.distance - self.focus.radius * 1.5) * 0.5 } else { self.clearance * CORNER };
+        math::max(clear, BESIDE_A_WALL)
     }
 }

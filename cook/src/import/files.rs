@@ -48,6 +48,11 @@ impl<'a> Files<'a> {
         self.read(path).map_err(|error| format!("{}: {error}", path.display()))
     }
 
+    /// Where a map's own game would keep its files, after those that the user names.
+    pub fn game_folders(&self) -> Vec<PathBuf> {
+        self.options.search.iter().cloned().chain([self.folder.into(), self.folder.join("..")]).collect()
+    }
+
     /// The bytes of a data URI, or of the file that a relative one names.
     pub fn read_uri(&mut self, uri: &str) -> Result<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
@@ -101,4 +106,9 @@ pub fn list(folder: &Path, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         .collect();
     paths.sort();
     paths
+}
+
+/// Folders, for a message.
+pub fn listed(folders: &[PathBuf]) -> String {
+    folders.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>().join(", ")
 }

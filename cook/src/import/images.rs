@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::Cursor;
 
 use grapnel_hal::Size;
-use image::{ImageReader, Limits, Rgba, RgbaImage};
+use image::{ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
 
 use super::Result;
 use crate::ir::{Alpha, World};
@@ -23,15 +23,20 @@ pub fn add(world: &mut World, image: RgbaImage) -> Result<usize> {
     Ok(world.textures.len() - 1)
 }
 
-/// Decodes a PNG or JPEG, and halves it until it is no more than twice as large as the device takes.
+/// Decodes a PNG, JPEG or TGA, and halves it until it is no more than twice as large as the device takes.
 pub fn decode(bytes: &[u8], side: u32) -> Result<RgbaImage> {
-    let mut reader =
-        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
+    // A TGA has no signature.
+    let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
     reader.limits(limits);
-    let explain = |error| format!("it is not a PNG or JPEG of up to {LONGEST_SIDE} pixels a side: {error}");
+    let explain =
+        |error| format!("it is not a PNG, JPEG or TGA of up to {LONGEST_SIDE} pixels a side: {error}");
     let mut image = reader.decode().map_err(explain)?.into_rgba8();
+    if image.is_empty() {
+        return Err("it has no pixels".into());
+    }
     while image.width().min(image.height()) >= side * 2 {
         image = RgbaImage::from_fn(image.width() / 2, image.height() / 2, |x, y| {
             let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(i, j)| image[(x * 2 + i, y * 2 + j)].0);

@@ -4,17 +4,21 @@ mod bsp;
 mod files;
 mod gltf;
 mod images;
+mod layers;
 mod scenery;
 mod shape;
+mod sides;
+mod simplify;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use glam::vec3;
+use grapnel_hal::{Texture, TextureFormat};
 
 use self::files::Files;
-use crate::ir::{Daylight, World};
+use crate::ir::{Alpha, Daylight, Surface, World};
 use crate::profile::PostPass;
 use crate::{Cooked, Profile, Source, Watcher};
 
@@ -115,21 +119,35 @@ pub fn read(
     Ok(Source { name, hash: files.hash(), world, lit })
 }
 
-/// `profile` without the town's colour grading, and with textures small enough to leave half the pack free.
+/// `profile` without the town's colour grading, and with full mips of textures that leave half the pack free.
 fn suited(profile: &Profile, world: &World, notes: &mut Notes) -> Profile {
     let mut suited = profile.clone();
     suited.air.post.retain(|pass| *pass == PostPass::SpeedBlur);
+    suited.textures.levels = Texture::MAX_LEVELS;
+    let one_bit =
+        matches!(suited.textures.alpha_format, TextureFormat::Rgba5551 | TextureFormat::Rgba5551Tiled);
+    if one_bit && world.surfaces.iter().any(|surface| surface.alpha == Alpha::Blended) {
+        suited.textures.alpha_format = TextureFormat::Rgba8;
+    }
     let allowed = profile.limits.pack_bytes as usize / 2;
     while suited.textures.side > 32 && images::stored_bytes(world, &suited.textures) > allowed {
         suited.textures.side /= 2;
     }
-    if suited.textures != profile.textures {
+    if suited.textures.side != profile.textures.side {
         notes.insert(format!(
             "textures are reduced to {} texels a side to fit the pack",
             suited.textures.side
         ));
     }
     suited
+}
+
+/// The index of `surface`, which is added if it is new.
+fn share_surface(surfaces: &mut Vec<Surface>, surface: Surface) -> usize {
+    surfaces.iter().position(|other| *other == surface).unwrap_or_else(|| {
+        surfaces.push(surface);
+        surfaces.len() - 1
+    })
 }
 
 /// Item `index` of a file's list of `kind`.

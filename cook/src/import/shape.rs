@@ -1,8 +1,10 @@
 //! Cuts polygons and triangles without opening cracks between them.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 
 use crate::ir::{Level, Patch, Vertex};
 
@@ -105,23 +107,39 @@ pub fn gather(triangles: impl IntoIterator<Item = (usize, Triangle)>) -> Vec<Pat
     let patch = |((surface, [x, z]), triangles): ((usize, [i32; 2]), Vec<Triangle>)| {
         weld(surface, Vec3::new(x as f32 + 0.5, 0.0, z as f32 + 0.5) * SQUARE, &triangles)
     };
-    squares.into_iter().map(patch).collect()
+    squares.into_par_iter().map(patch).collect()
 }
 
 /// A near patch in which equal corners are one vertex.
 pub fn weld(surface: usize, anchor: Vec3, triangles: &[Triangle]) -> Patch {
-    let (mut vertices, mut known) = (Vec::new(), HashMap::new());
-    let mut index = |vertex: Vertex| {
-        let Vertex { position: p, normal: n, uv, color } = vertex;
-        *known.entry(([p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y].map(f32::to_bits), color)).or_insert_with(
-            || {
-                vertices.push(vertex);
-                vertices.len() as u32 - 1
-            },
-        )
+    let (vertices, triangles) = indexed(triangles, bits);
+    Patch { surface, level: Level::Near, anchor, vertices, triangles }
+}
+
+/// A patch's triangles.
+pub fn corners(patch: &Patch) -> impl Iterator<Item = Triangle> + Clone {
+    patch.triangles.iter().map(|corners| corners.map(|corner| patch.vertices[corner as usize]))
+}
+
+/// The same for equal vertices.
+pub fn bits(&Vertex { position: p, normal: n, uv, color }: &Vertex) -> ([u32; 8], [u8; 4]) {
+    ([p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y].map(f32::to_bits), color)
+}
+
+/// One corner for each `key`, and the triangles as indices into those.
+pub fn indexed<T: Copy, K: Eq + Hash>(
+    triangles: &[[T; 3]],
+    key: impl Fn(&T) -> K,
+) -> (Vec<T>, Vec<[u32; 3]>) {
+    let (mut vertices, mut known) = (Vec::new(), HashMap::with_capacity(triangles.len()));
+    let mut index = |vertex: T| {
+        *known.entry(key(&vertex)).or_insert_with(|| {
+            vertices.push(vertex);
+            vertices.len() as u32 - 1
+        })
     };
     let triangles = triangles.iter().map(|triangle| triangle.map(&mut index)).collect();
-    Patch { surface, level: Level::Near, anchor, vertices, triangles }
+    (vertices, triangles)
 }
 
 #[cfg(test)]

@@ -16,8 +16,8 @@ fn front() -> Vec<u8> {
 }
 
 /// Gives damaged bytes the checksums that they should have, as a forger would.
-fn reseal(bytes: &mut [u8], index_is_intact: bool) {
-    let mut index = hamlet::PACK.index().clone();
+pub fn reseal(original: &Pack, bytes: &mut [u8], index_is_intact: bool) {
+    let mut index = original.index().clone();
     let index_end = index.sections[0].offset as usize;
     if index_is_intact {
         for section in &mut index.sections {
@@ -70,7 +70,7 @@ proptest! {
         for (place, value) in changes {
             bytes[region.start + place.index(region.len())] = value;
         }
-        reseal(&mut bytes, array.is_some());
+        reseal(&hamlet::PACK, &mut bytes, array.is_some());
         let Ok(pack) = Pack::open_front(Bytes::copy_of(&bytes)) else { return Ok(()) };
         prop_assert!(pack.to_string().starts_with("pack"));
         let mut device = Device::new(Recorder::default());

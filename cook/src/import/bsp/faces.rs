@@ -34,6 +34,12 @@ pub fn outline(level: &Level, face: &Face) -> Result<Vec<DVec3>> {
     (0..face.surfedges_num.get()).rev().map(corner).collect()
 }
 
+/// A light that tells walls, floors and ceilings apart in a map that has none.
+pub fn by_slope(outline: &[DVec3]) -> f32 {
+    let fan = (2..outline.len()).map(|i| (outline[i - 1] - outline[0]).cross(outline[i] - outline[0]));
+    (100.0 + fan.sum::<DVec3>().normalize_or_zero().dot(DVec3::new(20.0, 10.0, 36.0))) as f32
+}
+
 /// From map units to texels.
 pub struct Projection([DVec4; 2]);
 

@@ -2,24 +2,29 @@
 
 mod entities;
 mod faces;
+mod hull;
 mod rooms;
+mod sight;
+mod sky;
+mod surfaces;
 mod textures;
-
-use std::collections::HashMap;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use goldsrc_rs::bsp::{Face, Level};
 use grapnel_scene::Sphere;
 use grapnel_sim::sites::Stand;
+use grapnel_sim::walker::Hull;
 
 use self::entities::Entity;
 use self::faces::{Lighting, Projection};
-use self::textures::Textures;
+use self::hull::Clipping;
+use self::surfaces::{Finish, Surfaces};
+use self::textures::{Layer, Textures};
 use super::files::{self, Files};
 use super::shape::{self, Triangle};
-use super::{MOST_TRIANGLES, NOON, Notes, Result, images, item, scenery, too_many_triangles};
+use super::{MOST_TRIANGLES, NOON, Notes, Result, item, scenery, too_many_triangles};
 use crate::cells::Extent;
-use crate::ir::{Alpha, Cycle, Showing, Surface, Vertex, World};
+use crate::ir::{Showing, Surface, Vertex, World};
 
 /// Map units in a metre. A power of two keeps whole units exact on the position grid.
 const UNITS: f64 = 32.0;
@@ -27,7 +32,8 @@ const UNITS: f64 = 32.0;
 const LIGHT_STEP: f64 = 32.0;
 const SKY_STEP: f64 = 256.0;
 /// Both games are played with their gamma raised, and their textures and light were made for that.
-const GAMMA: f32 = 0.8;
+const TEXTURE_GAMMA: f32 = 0.8;
+const LIGHT_GAMMA: f32 = 0.65;
 /// Textures that only an editor shows.
 const TOOLS: &[&str] = &[
     "aaatrigger",
@@ -45,11 +51,12 @@ const TOOLS: &[&str] = &[
     "*slimeskip",
     "*waterskip",
 ];
-/// Entities whose brushes are volumes, beside `trigger_*`.
+/// Entities whose brushes are neither seen nor solid at the start, beside `trigger_*`.
 const VOLUMES: &[&str] = &[
     "env_bubbles",
     "func_bomb_target",
     "func_buyzone",
+    "func_episodegate",
     "func_escapezone",
     "func_friction",
     "func_hostage_rescue",
@@ -58,6 +65,25 @@ const VOLUMES: &[&str] = &[
     "func_mortar_field",
     "func_vip_safetyzone",
 ];
+
+/// Whose conventions a map follows.
+#[derive(Clone, Copy, PartialEq)]
+enum Game {
+    Quake,
+    GoldSrc,
+}
+
+impl Game {
+    /// Units from a player's feet to its origin, which spawns and hulls are measured to.
+    fn origin_height(self) -> f64 {
+        if self == Self::Quake { 24.0 } else { 36.0 }
+    }
+
+    /// Units from its feet to its eye.
+    fn eye_height(self) -> f64 {
+        if self == Self::Quake { 46.0 } else { 64.0 }
+    }
+}
 
 /// From the map's Z-up units to the world's metres.
 fn to_world(point: DVec3) -> Vec3 {
@@ -74,14 +100,15 @@ struct Placing {
 
 struct Reader<'a, 'f> {
     level: &'a Level<'a>,
-    quake: bool,
-    textures: Textures<'a>,
+    game: Game,
+    surfaces: Surfaces<'a>,
+    clipping: Clipping,
     lighting: Lighting<'a>,
     files: &'a mut Files<'f>,
     notes: &'a mut Notes,
     world: World,
-    /// By texture slot and opacity.
-    surfaces: HashMap<(usize, u8), usize>,
+    /// The slot of the first sky texture.
+    sky: Option<usize>,
     triangles: Vec<(usize, Triangle)>,
     /// How many more faces and pieces of faces may be looked at.
     allowance: usize,
@@ -99,6 +126,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     plain[TEXTURE_LUMP..][..8].copy_from_slice([bytes.len() as u32, 4].map(u32::to_le_bytes).as_flattened());
     let level = &goldsrc_rs::bsp::level(&plain).map_err(|error| format!("{cut}: {error}"))?;
 
+    let game = if quake { Game::Quake } else { Game::GoldSrc };
     let entities = entities::parse(level.entities)?;
     let colored = if quake { colored_light(level, files, notes)? } else { None };
     let starts_off = |light: &&Entity| {
@@ -108,7 +136,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     };
     let is_lit = level.faces.iter().any(|face| face.lightmap_offset.get() != u32::MAX);
     if !is_lit {
-        notes.insert("no face has a lightmap of the usual kind, so the map is drawn unlit".into());
+        notes.insert("no face has a lightmap of the usual kind, so faces are shaded by their slope".into());
     }
     let lighting = Lighting {
         samples: if is_lit { colored.as_deref().unwrap_or(level.lighting) } else { &[] },
@@ -117,31 +145,30 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
         off: entities.iter().filter(starts_off).map(|light| light.number("style") as u8).collect(),
     };
     let mut reader = Reader {
-        textures: Textures::new(texture_lump, quake, entities[0].text("wad"))?,
+        surfaces: Surfaces::new(Textures::new(texture_lump, quake, entities[0].text("wad"))?, game),
+        clipping: Clipping::default(),
         world: World { daylight: NOON, ..World::default() },
-        surfaces: HashMap::new(),
+        sky: None,
         triangles: Vec::new(),
         allowance: MOST_TRIANGLES,
         level,
-        quake,
+        game,
         lighting,
         files,
         notes,
     };
     reader.model(0, Placing { origin: DVec3::ZERO, solid: true, opacity: 255 })?;
+    reader.clipping.add(level, game, 0, DVec3::ZERO)?;
     entities.iter().try_for_each(|entity| reader.entity(entity))?;
-    let Reader { mut world, mut triangles, .. } = reader;
+    let Reader { mut world, mut triangles, mut surfaces, clipping, sky, files, notes, .. } = reader;
     if triangles.is_empty() {
         return Ok(world);
     }
 
-    if let Some(color) = entities[0].vector("r_skycolor") {
-        tint_sky(&mut world, color.as_vec3());
-    }
-    if let Some(name) =
-        ["skyname", "sky"].map(|key| entities[0].text(key)).iter().find(|name| !name.is_empty())
-    {
-        notes.insert(format!("the sky box {name:?} is not read; Grapnel's own sky stands in"));
+    if let Some(slot) = sky {
+        let clouds = quake && !surfaces.textures.slots[slot].name.is_empty();
+        let clouds = clouds.then(|| surfaces.textures.image(slot, Layer::Whole, files)).transpose()?;
+        sky::add(&mut world, &entities[0], clouds, files, notes)?;
     }
     // The dome ends at the horizon, and below that the sky's faces show their own colour.
     let [r, g, b] = world.daylight.haze.map(|channel| channel / 2);
@@ -149,11 +176,21 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
         corners.iter_mut().for_each(|corner| corner.color = [r, g, b, 255]);
     }
     let extent = Extent::of(triangles.iter().flat_map(|(_, corners)| corners.map(|corner| corner.position)));
-    world.sites.spawn =
-        spawn(&entities, quake).map_or_else(|| scenery::find_spawn(&world.collision, extent), Ok)?;
+    let mut starts = spawns(&entities, game);
+    if starts.is_empty() {
+        starts.push(scenery::find_spawn(&world.collision, &scenery::solid(&world.collision)?, extent)?);
+    }
+    let hull = clipping.hull(game);
+    let free = hull.and_then(|hull| starts.iter().find_map(|&start| with_room(start, &hull)));
+    if free.is_none() {
+        notes.insert(
+            "it has no clip hull with room for a player to start in, so clip brushes stop nothing".into(),
+        );
+    }
+    (world.sites.spawn, world.hull) = (free.unwrap_or(starts[0]), free.and(hull).map(|hull| hull.encode()));
     let focus = Sphere { center: extent.center(), radius: extent.size().length() / 2.0 };
     world.showing = Some(Showing { orbits: false, focus });
-    world.rooms = rooms::read(level)?;
+    world.rooms = rooms::read(level, notes)?;
     world.patches = shape::gather(triangles);
     Ok(world)
 }
@@ -174,19 +211,27 @@ fn colored_light(level: &Level, files: &mut Files, notes: &mut Notes) -> Result<
     Ok(samples.map(Vec::from))
 }
 
-fn spawn(entities: &[Entity], quake: bool) -> Option<Stand> {
-    let of_class = |prefix: &str| entities.iter().find(|entity| entity.class().starts_with(prefix));
-    let start = ["info_player_start", "info_player_"].into_iter().find_map(of_class)?;
-    // An origin is the middle of the player's box.
-    let feet = start.vector("origin")? - DVec3::Z * if quake { 24.0 } else { 36.0 };
-    let degrees = start.vector("angles").map_or(start.number("angle"), |angles| angles.y);
-    Some(Stand { position: to_world(feet), yaw: ((degrees - 90.0) % 360.0).to_radians() as f32 })
+/// Where players may start, best first.
+fn spawns(entities: &[Entity], game: Game) -> Vec<Stand> {
+    const MOST: usize = 16;
+    let of_class = |prefix| entities.iter().filter(move |entity| entity.class().starts_with(prefix));
+    let stand = |start: &Entity| {
+        let feet = start.vector("origin")? - DVec3::Z * game.origin_height();
+        let degrees = start.vector("angles").map_or(start.number("angle"), |angles| angles.y);
+        Some(Stand { position: to_world(feet), yaw: ((degrees - 90.0) % 360.0).to_radians() as f32 })
+    };
+    ["info_player_start", "info_player_"]
+        .into_iter()
+        .flat_map(of_class)
+        .filter_map(stand)
+        .take(MOST)
+        .collect()
 }
 
-/// Colours the sky after an sRGB colour from 0 to 255.
-fn tint_sky(world: &mut World, color: Vec3) {
-    let shade = |gain: f32| (color * gain).to_array().map(|channel| channel as u8);
-    (world.daylight.zenith, world.daylight.haze, world.daylight.glow) = (shade(0.8), shade(1.25), shade(1.8));
+/// Raised, by up to a metre, until it is clear of the floor.
+fn with_room(start: Stand, hull: &Hull) -> Option<Stand> {
+    let mut places = (1..=32).map(|units| start.position + Vec3::Y * (units as f32 / UNITS as f32));
+    Some(Stand { position: places.find(|&feet| hull.has_room(feet))?, ..start })
 }
 
 impl Reader<'_, '_> {
@@ -210,7 +255,13 @@ impl Reader<'_, '_> {
         let solid =
             !["func_door", "func_illusionary", "func_water"].iter().any(|kind| class.starts_with(kind));
         let origin = entity.vector("origin").unwrap_or_default().clamp_length_max(faces::REACH);
-        self.model(model, Placing { origin, solid, opacity })
+        let before = self.world.collision.len();
+        self.model(model, Placing { origin, solid, opacity })?;
+        // A game's own kinds of volume are told by their trigger texture.
+        if self.world.collision.len() > before || ["func_clip", "func_wall"].contains(&class) {
+            self.clipping.add(self.level, self.game, model, origin)?;
+        }
+        Ok(())
     }
 
     fn model(&mut self, index: usize, placing: Placing) -> Result<()> {
@@ -226,9 +277,9 @@ impl Reader<'_, '_> {
         self.allowance = self.allowance.checked_sub(outline.len().max(1)).ok_or_else(too_many_triangles)?;
         let info = item(self.level.texture_infos, face.texture_info_id.get().into(), "texture mapping")?;
         let index = info.texture_id.get() as usize;
-        let slot = item(&self.textures.slots, index, "texture")?;
+        let slot = item(&self.surfaces.textures.slots, index, "texture")?;
         let (name, size) = (slot.name.as_str(), DVec2::from(slot.size.map(|side| side.max(1).into())));
-        let (sky, liquid) = (name.starts_with("sky"), name.starts_with(['*', '!']));
+        let (sky, liquid) = (name.starts_with("sky"), slot.is_liquid());
         if placing.solid && !liquid && !name.ends_with("trigger") {
             let corner = |i: usize| to_world(outline[i] + placing.origin);
             self.world.collision.extend((2..outline.len()).map(|i| [0, i - 1, i].map(corner)));
@@ -236,7 +287,10 @@ impl Reader<'_, '_> {
         if TOOLS.contains(&name) || placing.opacity == 0 {
             return Ok(());
         }
-        let surface = if sky { self.sky(index)? } else { self.surface(index, placing.opacity, liquid)? };
+        let finish = match sky {
+            true => Finish::plain(self.sky(index)),
+            false => self.surfaces.finish(index, placing.opacity, &mut self.world, self.files, self.notes)?,
+        };
 
         let projection = Projection::new(info);
         let shaded = info.flags.get() & 1 == 0 && !sky && !self.lighting.samples.is_empty();
@@ -245,11 +299,13 @@ impl Reader<'_, '_> {
         if shaded && lightmap.is_none() {
             self.notes.insert("some faces have no usable lightmap, and are drawn unlit".into());
         }
+        let even =
+            if self.lighting.samples.is_empty() && !liquid { faces::by_slope(&outline) } else { 128.0 };
         let vertex = |point: DVec3| {
             let texel = projection.texel(point - placing.origin);
-            let light = lightmap.as_ref().map_or(Vec3::splat(128.0), |lightmap| lightmap.sample(texel));
+            let light = lightmap.as_ref().map_or(Vec3::splat(even), |lightmap| lightmap.sample(texel));
             let [r, g, b] =
-                light.to_array().map(|light| (libm::powf(light / 128.0, GAMMA) * 128.0 + 0.5) as u8);
+                light.to_array().map(|light| (libm::powf(light / 128.0, LIGHT_GAMMA) * 128.0 + 0.5) as u8);
             // Two faces find a shared point by different sums; this makes it the same point.
             let position = to_world((point * 256.0 + 0.4321).floor() / 256.0);
             let uv = if sky { Vec2::ZERO } else { (texel / size).as_vec2() };
@@ -258,60 +314,22 @@ impl Reader<'_, '_> {
         let placed = outline.iter().map(|corner| corner + placing.origin).collect();
         let within = shape::dice(placed, if sky { SKY_STEP } else { LIGHT_STEP }, &mut |piece| {
             let corners: Vec<Vertex> = piece.iter().copied().map(vertex).collect();
-            let triangles = shape::triangulate(piece).into_iter();
-            self.triangles.extend(triangles.map(|triangle| (surface, triangle.map(|i| corners[i]))));
+            for triangle in shape::triangulate(piece).into_iter().map(|triangle| triangle.map(|i| corners[i]))
+            {
+                self.triangles.push((finish.surface, triangle));
+                self.triangles.extend(finish.glow(triangle, &self.world));
+            }
             self.allowance.checked_sub(piece.len() - 2).map(|left| self.allowance = left).is_some()
         });
         within.then_some(()).ok_or_else(too_many_triangles)
     }
 
-    fn sky(&mut self, slot: usize) -> Result<usize> {
-        if let Some(surface) = self.world.sky_surface {
-            return Ok(surface);
-        }
-        if self.quake {
-            // The right half is the solid layer.
-            let image = self.textures.image(slot, self.files)?;
-            let solid = image.enumerate_pixels().filter(|(x, ..)| *x >= image.width() / 2);
-            let sum: Vec3 = solid.map(|(.., texel)| Vec3::from([0, 1, 2].map(|i| f32::from(texel[i])))).sum();
-            tint_sky(&mut self.world, sum / (image.len() / 8).max(1) as f32);
-        }
-        self.world.surfaces.push(Surface::default());
-        Ok(*self.world.sky_surface.insert(self.world.surfaces.len() - 1))
-    }
-
-    fn surface(&mut self, slot: usize, opacity: u8, liquid: bool) -> Result<usize> {
-        if let Some(&surface) = self.surfaces.get(&(slot, opacity)) {
-            return Ok(surface);
-        }
-        let (name, frames) = (self.textures.slots[slot].name.clone(), self.textures.frames(slot));
-        if name.is_empty() {
-            self.notes
-                .insert("the map was compiled without some of its textures; their faces are grey".into());
-        }
-        let first = self.world.textures.len();
-        for &frame in &frames {
-            let mut image = match name.is_empty() {
-                true => image::RgbaImage::from_pixel(8, 8, image::Rgba([128, 128, 128, 255])),
-                false => self.textures.image(frame, self.files)?,
-            };
-            // Not every vertex layout has alpha.
-            image.pixels_mut().for_each(|texel| texel[3] = texel[3].min(opacity));
-            images::add(&mut self.world, image)?;
-        }
-        self.world.surfaces.push(Surface {
-            texture: Some(first),
-            alpha: match opacity {
-                255 if name.starts_with('{') => Alpha::CutOut,
-                255 => Alpha::Opaque,
-                _ => Alpha::Blended,
-            },
-            scroll: if liquid { Vec2::new(0.06, 0.04) } else { Vec2::ZERO },
-            cycle: (frames.len() > 1)
-                .then_some(Cycle { frames: frames.len() as u8, rate: if self.quake { 5 } else { 10 } }),
-            ..Surface::default()
-        });
-        self.surfaces.insert((slot, opacity), self.world.surfaces.len() - 1);
-        Ok(self.world.surfaces.len() - 1)
+    fn sky(&mut self, slot: usize) -> usize {
+        let World { sky_surface, surfaces, .. } = &mut self.world;
+        self.sky.get_or_insert(slot);
+        *sky_surface.get_or_insert_with(|| {
+            surfaces.push(Surface::default());
+            surfaces.len() - 1
+        })
     }
 }

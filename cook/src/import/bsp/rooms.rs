@@ -1,16 +1,18 @@
 //! The map's tree of leaves, and which of them see which.
 
-use goldsrc_rs::bsp::Level;
+use goldsrc_rs::bsp::{Leaf, Level};
 use grapnel_scene::pvs::Fork;
 
+use super::sight::{self, Space};
 use super::{UNITS, faces, to_world};
-use crate::import::{Result, item};
+use crate::cells::Extent;
+use crate::import::{Notes, Result, item};
 use crate::ir::Rooms;
 
 const MOST_DEPTH: usize = 1024;
 
 /// `None` for a map that was compiled without visibility.
-pub fn read(level: &Level) -> Result<Option<Rooms>> {
+pub fn read(level: &Level, notes: &mut Notes) -> Result<Option<Rooms>> {
     let model = item(level.models, 0, "model")?;
     let count = model.vis_leafs.get().clamp(0, i16::MAX.into()) as usize;
     if level.visdata.is_empty() || count == 0 {
@@ -30,7 +32,19 @@ pub fn read(level: &Level) -> Result<Option<Rooms>> {
         row[leaf / 8] |= 1 << (leaf % 8);
         Ok(row)
     };
-    Ok(Some(Rooms { forks, sees: (0..count).map(row).collect::<Result<_>>()? }))
+    let mut rooms = Rooms { forks, sees: (0..count).map(row).collect::<Result<_>>()? };
+    let space = |leaf: &Leaf| {
+        let corners =
+            [&leaf.bounds.min, &leaf.bounds.max].map(|corner| corner.map(|units| units.get().into()));
+        Space {
+            extent: Extent::of(corners.map(|corner| to_world(corner.into()))),
+            contents: leaf.contents.get(),
+        }
+    };
+    if sight::widen(&mut rooms, &level.leaves[1..=count].iter().map(space).collect::<Vec<_>>()) {
+        notes.insert("its visibility hides things that are in plain sight, so it is widened".into());
+    }
+    Ok(Some(rooms))
 }
 
 /// Copies a subtree with each fork before its children, and gives the link to it.

@@ -5,13 +5,22 @@ use std::path::PathBuf;
 
 use image::{Rgba, RgbaImage};
 
-use super::GAMMA;
+use super::TEXTURE_GAMMA;
 use crate::import::files::{self, Files};
 use crate::import::{Result, images, item};
 
 const PALETTE_BYTES: usize = 768;
 /// Of a texture in a WAD3.
 const MIPTEX_KIND: u8 = 0x43;
+/// Quake's colours from this one on ignore the light.
+const FIRST_FULL_BRIGHT: u8 = 224;
+
+/// Which texels of a texture are wanted. The others are holes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    Whole,
+    FullBright,
+}
 
 /// An entry of the texture lump.
 #[derive(Clone, Default)]
@@ -49,8 +58,12 @@ impl<'a> Slot<'a> {
         size.iter().all(|side| (1..=images::LONGEST_SIDE).contains(side)).then_some(slot)
     }
 
+    pub fn is_liquid(&self) -> bool {
+        self.name.starts_with(['*', '!'])
+    }
+
     /// Without a `shared` palette, its own follows its last mip level and a count.
-    fn decode(&self, shared: Option<&[u8]>) -> Option<RgbaImage> {
+    fn decode(&self, shared: Option<&[u8]>, layer: Layer) -> Option<RgbaImage> {
         let (bytes, [width, height]) = (self.embedded?, self.size);
         let area = (width * height) as usize;
         let indices = bytes.get(word(bytes, 6)? as usize..)?.get(..area)?;
@@ -58,13 +71,14 @@ impl<'a> Slot<'a> {
             shared.or_else(|| bytes.get(word(bytes, 9)? as usize + area / 64 + 2..))?.as_chunks::<3>().0;
         let masked = self.name.starts_with('{');
         let raised: [u8; 256] =
-            std::array::from_fn(|code| (libm::powf(code as f32 / 255.0, GAMMA) * 255.0 + 0.5) as u8);
+            std::array::from_fn(|code| (libm::powf(code as f32 / 255.0, TEXTURE_GAMMA) * 255.0 + 0.5) as u8);
         let mut image = RgbaImage::new(width, height);
         for (texel, &index) in image.pixels_mut().zip(indices) {
             let [r, g, b] = palette.get(usize::from(index))?.map(|code| raised[usize::from(code)]);
-            *texel = Rgba([r, g, b, if masked && index == 255 { 0 } else { 255 }]);
+            let hole = (masked && index == 255) || (layer == Layer::FullBright && index < FIRST_FULL_BRIGHT);
+            *texel = Rgba([r, g, b, if hole { 0 } else { 255 }]);
         }
-        if masked {
+        if masked || layer == Layer::FullBright {
             images::fill_holes(&mut image);
         }
         Some(image)
@@ -74,7 +88,7 @@ impl<'a> Slot<'a> {
 impl<'a> Textures<'a> {
     pub fn new(lump: &'a [u8], quake: bool, wads: &str) -> Result<Self> {
         let slot = |index: usize| match word(lump, index + 1)? {
-            u32::MAX => Some(Slot::default()),
+            u32::MAX => Some(Slot { size: [64; 2], ..Slot::default() }),
             offset => Slot::read(lump.get(offset as usize..)?),
         };
         let slots = (0..word(lump, 0).unwrap_or(0) as usize)
@@ -96,13 +110,11 @@ impl<'a> Textures<'a> {
         (*first..=b'9').chain(b'0'..*first).filter_map(frame).collect()
     }
 
-    pub fn image(&mut self, index: usize, files: &mut Files) -> Result<RgbaImage> {
+    pub fn image(&mut self, index: usize, layer: Layer, files: &mut Files) -> Result<RgbaImage> {
         let slot = item(&self.slots, index, "texture")?.clone();
         let damaged = || format!("texture {:?} is damaged", slot.name);
-        let near = [files.folder.into(), files.folder.join("..")];
-        let folders: Vec<PathBuf> = files.options.search.iter().cloned().chain(near).collect();
-        let searched =
-            || folders.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>().join(", ");
+        let folders = files.game_folders();
+        let searched = || files::listed(&folders);
         let find = |name: &str| folders.iter().find_map(|folder| files::find(folder, name));
 
         if slot.embedded.is_some() {
@@ -115,7 +127,7 @@ impl<'a> Textures<'a> {
                     palette.ok_or_else(|| format!("{} is under {PALETTE_BYTES} bytes", path.display()))?,
                 );
             }
-            return slot.decode(self.palette.as_deref()).ok_or_else(damaged);
+            return slot.decode(self.palette.as_deref(), layer).ok_or_else(damaged);
         }
 
         // Some compilers leave the list out, so any WAD in reach is tried after those that are named.
@@ -138,7 +150,7 @@ impl<'a> Textures<'a> {
             {
                 let found = goldsrc_rs::wad::wad_entry(bytes, entry).ok().and_then(Slot::read);
                 return found
-                    .and_then(|found| found.decode(None))
+                    .and_then(|found| found.decode(None, layer))
                     .ok_or_else(|| format!("{} in {}", damaged(), path.display()));
             }
         }

@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec3, Vec4};
+use gltf::Material;
+use gltf::material::AlphaMode;
+use gltf::texture::{Info, WrappingMode};
 
 use super::data::Data;
-use super::schema::{Material, TextureUse};
 use crate::import::files::Files;
-use crate::import::{Notes, Result, images, item};
+use crate::import::{Notes, Result, images};
 use crate::ir::{Alpha, Surface, World};
 
-const CLAMP_TO_EDGE: u32 = 33071;
-const MIRRORED_REPEAT: u32 = 33648;
+/// The opacity that stands in for glass that lets all light through.
+const CLEAR_GLASS: f32 = 0.25;
 
 /// What a material asks of a primitive's vertices.
 #[derive(Clone, Copy)]
@@ -48,63 +50,63 @@ impl<'a, 'f> Materials<'a, 'f> {
     }
 
     /// Adds a material to the world on its first use.
-    pub fn finish(&mut self, index: Option<usize>, world: &mut World, notes: &mut Notes) -> Result<Finish> {
-        if let Some(&finish) = self.finishes.get(&index) {
+    pub fn finish(&mut self, material: &Material, world: &mut World, notes: &mut Notes) -> Result<Finish> {
+        if let Some(&finish) = self.finishes.get(&material.index()) {
             return Ok(finish);
         }
-        let (document, plain) = (self.data.document, Material::default());
-        let material = index.map_or(Ok(&plain), |index| item(&document.materials, index, "material"))?;
-        let (factor, used) = match material.extensions.get("KHR_materials_pbrSpecularGlossiness") {
-            Some(old) => (old.diffuse_factor, &old.diffuse_texture),
-            None => {
-                let pbr = &material.pbr_metallic_roughness;
-                (pbr.base_color_factor, &pbr.base_color_texture)
+        let pbr = material.pbr_metallic_roughness();
+        let (factor, mut used) = match material.pbr_specular_glossiness() {
+            Some(old) => (old.diffuse_factor(), old.diffuse_texture()),
+            None => (pbr.base_color_factor(), pbr.base_color_texture()),
+        };
+        let (mut factor, mut glow) = (Vec4::from(factor), Vec3::from(material.emissive_factor()));
+        match material.emissive_texture() {
+            // An emission shader is exported as a black base under an emissive texture.
+            Some(emitted) if factor.truncate() == Vec3::ZERO => used = Some(emitted),
+            Some(_) => {
+                let name = material.name().unwrap_or_default();
+                notes.insert(format!("the emissive texture of material {name:?} is not drawn"));
+                glow = Vec3::ZERO;
             }
-        };
-        let factor = factor.map_or(Vec4::ONE, Vec4::from);
-        let mut glow = Vec3::from(material.emissive_factor);
-        if material.emissive_texture.is_some() {
-            notes.insert(format!("the emissive texture of material {:?} is not drawn", material.name));
-            glow = Vec3::ZERO;
+            None => {}
         }
-        let alpha = match material.alpha_mode.as_str() {
-            "MASK" => Alpha::CutOut,
-            "BLEND" => Alpha::Blended,
-            _ => Alpha::Opaque,
+        let mut alpha = match material.alpha_mode() {
+            AlphaMode::Opaque => Alpha::Opaque,
+            AlphaMode::Mask => Alpha::CutOut,
+            AlphaMode::Blend => Alpha::Blended,
         };
+        let glass = material.transmission().filter(|glass| glass.transmission_texture().is_none());
+        if let Some(clear @ 0.01..) = glass.map(|glass| glass.transmission_factor()) {
+            (alpha, factor.w) = (Alpha::Blended, factor.w * (1.0 - clear * (1.0 - CLEAR_GLASS)));
+        }
 
-        let texture =
-            used.as_ref().map(|used| item(&document.textures, used.index, "texture")).transpose()?;
-        let sampler = texture.and_then(|texture| texture.sampler);
-        let sampler = sampler.map(|sampler| item(&document.samplers, sampler, "sampler")).transpose()?;
-        let wraps = sampler.map_or([0; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]);
+        let texture = used.as_ref().map(Info::texture);
+        let sampler = texture.as_ref().map(gltf::Texture::sampler);
+        let wraps = sampler.map_or([WrappingMode::Repeat; 2], |sampler| [sampler.wrap_s(), sampler.wrap_t()]);
         let byte = |share: f32| (share * 255.0).round() as u8;
         let variant = Variant {
-            image: texture.and_then(|texture| texture.source),
-            mirrored: wraps.map(|wrap| wrap == MIRRORED_REPEAT),
+            image: texture.and_then(|texture| texture.source()).map(|image| image.index()),
+            mirrored: wraps.map(|wrap| wrap == WrappingMode::MirroredRepeat),
             opacity: (alpha != Alpha::Opaque).then(|| byte(factor.w)),
-            cutoff: (alpha == Alpha::CutOut).then(|| byte(material.alpha_cutoff.unwrap_or(0.5))),
+            cutoff: (alpha == Alpha::CutOut).then(|| byte(material.alpha_cutoff().unwrap_or(0.5))),
         };
         let textured = variant.image.is_some() || variant.opacity.is_some();
         let surface = Surface {
             texture: textured.then(|| self.texture(variant, world)).transpose()?,
             alpha,
-            two_sided: material.double_sided,
-            clamped: wraps.map(|wrap| wrap == CLAMP_TO_EDGE),
-            unlit: material.extensions.contains_key("KHR_materials_unlit") || glow.max_element() >= 0.5,
+            two_sided: material.double_sided(),
+            clamped: wraps.map(|wrap| wrap == WrappingMode::ClampToEdge),
+            unlit: material.unlit() || glow.max_element() >= 0.5,
             ..Surface::default()
         };
         // Materials that differ only in colour share a surface, and so a draw.
-        let surface = world.surfaces.iter().position(|other| *other == surface).unwrap_or_else(|| {
-            world.surfaces.push(surface);
-            world.surfaces.len() - 1
-        });
+        let surface = crate::import::share_surface(&mut world.surfaces, surface);
         let (uv_set, transform) = used.as_ref().map_or((0, Affine2::IDENTITY), mapping);
         let halving =
             Affine2::from_scale(variant.mirrored.map(|mirrored| if mirrored { 0.5 } else { 1.0 }).into());
         let finish =
             Finish { surface, color: factor.truncate().max(glow), uv_set, uv_transform: halving * transform };
-        self.finishes.insert(index, finish);
+        self.finishes.insert(material.index(), finish);
         Ok(finish)
     }
 
@@ -126,8 +128,10 @@ impl<'a, 'f> Materials<'a, 'f> {
     }
 
     fn image(&mut self, index: usize) -> Result<image::RgbaImage> {
-        let image = item(&self.data.document.images, index, "image")?;
-        let decoded = match (&image.uri, image.buffer_view) {
+        // The crate's own getter panics on an image that has no MIME type or no data.
+        let image = &self.data.document.as_json().images[index];
+        let view = image.buffer_view.and_then(|view| self.data.document.views().nth(view.value()));
+        let decoded = match (&image.uri, &view) {
             (Some(uri), _) => self.files.read_uri(uri).and_then(|bytes| images::decode(&bytes, self.side)),
             (_, Some(view)) => self.data.view(view).and_then(|bytes| images::decode(bytes, self.side)),
             _ => Err("it has no data".into()),
@@ -140,15 +144,10 @@ impl<'a, 'f> Materials<'a, 'f> {
 }
 
 /// Which coordinates a texture uses, and how they are moved.
-fn mapping(used: &TextureUse) -> (u32, Affine2) {
-    let Some(moved) = used.extensions.get("KHR_texture_transform") else {
-        return (used.tex_coord, Affine2::IDENTITY);
-    };
+fn mapping(used: &Info) -> (u32, Affine2) {
+    let Some(moved) = used.texture_transform() else { return (used.tex_coord(), Affine2::IDENTITY) };
     // V points down, so a counter-clockwise turn of the picture is a negative angle.
-    let transform = Affine2::from_scale_angle_translation(
-        moved.scale.map_or(Vec2::ONE, Vec2::from),
-        -moved.rotation,
-        moved.offset.into(),
-    );
-    (moved.tex_coord.unwrap_or(used.tex_coord), transform)
+    let transform =
+        Affine2::from_scale_angle_translation(moved.scale().into(), -moved.rotation(), moved.offset().into());
+    (moved.tex_coord().unwrap_or(used.tex_coord()), transform)
 }

@@ -1,18 +1,23 @@
 //! The hierarchy of nodes and the clips that move it.
 
+use std::collections::HashSet;
+
 use glam::{Affine3, Mat4, Quat, Vec3, Vec4};
+use gltf::animation::{Interpolation, Property, Sampler};
+use gltf::scene::Transform;
+use gltf::{Document, Node};
 use grapnel_scene::rig::{Clip, Joint, Key, Rig, Track};
 
 use super::data::Data;
-use super::schema::{Curve, Document, Node};
-use crate::import::{Notes, Result, item};
+use crate::import::Result;
 
 /// Keys a second that stand in for a cubic curve.
 const CUBIC_RATE: f32 = 30.0;
 
 /// A node of the scene. Each comes after its parent.
 pub struct Placed<'a> {
-    pub node: &'a Node,
+    /// `None` for the root above the document's own.
+    pub node: Option<Node<'a>>,
     pub world: Affine3,
     /// Whether a clip moves it or an ancestor.
     pub moves: bool,
@@ -21,7 +26,7 @@ pub struct Placed<'a> {
 }
 
 pub struct Hierarchy<'a> {
-    /// In the order of the rig's joints, of which the first is a root above the document's own.
+    /// In the order of the rig's joints.
     pub placed: Vec<Placed<'a>>,
     /// For each node of the document, its joint.
     pub joints: Vec<u32>,
@@ -29,47 +34,45 @@ pub struct Hierarchy<'a> {
 }
 
 impl<'a> Hierarchy<'a> {
-    pub fn new(document: &'a Document, root: &'a Node) -> Result<Self> {
-        let nodes = &document.nodes;
+    pub fn new(document: &'a Document) -> Result<Self> {
+        let nodes: Vec<Node> = document.nodes().collect();
         let mut has_parent = vec![false; nodes.len()];
-        for &child in nodes.iter().flat_map(|node| &node.children) {
-            item(nodes, child, "node")?;
+        for child in nodes.iter().flat_map(Node::children).map(|child| child.index()) {
             if std::mem::replace(&mut has_parent[child], true) {
                 return Err(format!("node {child} has two parents, so the hierarchy is not a tree"));
             }
         }
-        let (mut shown, mut moves) =
-            (vec![document.scenes.is_empty(); nodes.len()], vec![false; nodes.len()]);
-        if !document.scenes.is_empty() {
-            for &node in &item(&document.scenes, document.scene.unwrap_or(0), "scene")?.nodes {
-                item(nodes, node, "node").map(|_| shown[node] = true)?;
-            }
-        }
-        let targets =
-            document.animations.iter().flat_map(|clip| &clip.channels).map(|channel| &channel.target);
-        for node in targets.filter(|target| property(&target.path).is_some()).filter_map(|target| target.node)
-        {
-            item(nodes, node, "node").map(|_| moves[node] = true)?;
+        let scene = document.default_scene().or_else(|| document.scenes().next());
+        let (mut shown, mut moves) = (vec![scene.is_none(); nodes.len()], vec![false; nodes.len()]);
+        scene.iter().flat_map(gltf::Scene::nodes).for_each(|node| shown[node.index()] = true);
+        for channel in document.animations().flat_map(|clip| clip.channels()) {
+            moves[channel.target().node().index()] = true;
         }
 
-        let mut rig = Rig { joints: vec![Joint { parent: 0, rest: rest(root) }], ..Rig::default() };
-        let mut placed = vec![Placed { node: root, world: Affine3::IDENTITY, moves: false, shown: false }];
+        let root = Joint { parent: 0, rest: [Vec4::W, Vec4::W, Vec4::ONE] };
+        let mut rig = Rig { joints: vec![root], ..Rig::default() };
+        let mut placed = vec![Placed { node: None, world: Affine3::IDENTITY, moves: false, shown: false }];
         let mut joints = vec![0; nodes.len()];
         let mut waiting: Vec<(usize, u32)> =
             (0..nodes.len()).rev().filter(|&node| !has_parent[node]).map(|node| (node, 0)).collect();
         while let Some((index, parent)) = waiting.pop() {
             let (node, above) = (&nodes[index], &placed[parent as usize]);
-            let joint = Joint { parent, rest: rest(node) };
-            let local = node.matrix.map_or_else(|| Joint::transform(&joint.rest), affine);
+            let (joint, local) = (Joint { parent, rest: rest(node) }, node.transform());
+            let local = match local {
+                Transform::Matrix { matrix } => affine(bytemuck::cast(matrix)),
+                Transform::Decomposed { .. } => Joint::transform(&joint.rest),
+            };
             joints[index] = placed.len() as u32;
             placed.push(Placed {
-                node,
+                node: Some(node.clone()),
                 world: above.world * local,
                 moves: above.moves || moves[index],
                 shown: above.shown || shown[index],
             });
             rig.joints.push(joint);
-            waiting.extend(node.children.iter().rev().map(|&child| (child, joints[index])));
+            let first = waiting.len();
+            waiting.extend(node.children().map(|child| (child.index(), joints[index])));
+            waiting[first..].reverse();
         }
         match joints.iter().position(|&joint| joint == 0) {
             Some(node) => Err(format!("node {node} hangs from a cycle, so the hierarchy is not a tree")),
@@ -77,19 +80,19 @@ impl<'a> Hierarchy<'a> {
         }
     }
 
-    pub fn add_clips(&mut self, data: &Data, notes: &mut Notes) -> Result<()> {
-        for (index, animation) in data.document.animations.iter().enumerate() {
+    pub fn add_clips(&mut self, data: &Data) -> Result<()> {
+        for (index, animation) in data.document.animations().enumerate() {
             let (rig, mut seconds) = (&mut self.rig, 0.0f32);
             let first = rig.tracks.len() as u32;
-            for channel in &animation.channels {
-                let Some((node, property)) = channel.target.node.zip(property(&channel.target.path)) else {
-                    notes.insert(format!("the animation of {:?} is not played", channel.target.path));
-                    continue;
+            for channel in animation.channels() {
+                let (curve, joint) = (channel.sampler(), self.joints[channel.target().node().index()]);
+                let property = match channel.target().property() {
+                    Property::Translation => 0,
+                    Property::Rotation => Track::ROTATION,
+                    _ => 2,
                 };
-                let (curve, joint) =
-                    (item(&animation.samplers, channel.sampler, "sampler")?, self.joints[node]);
                 let mut keys =
-                    keys(data, curve, property).map_err(|cause| format!("animation {index}: {cause}"))?;
+                    keys(data, &curve, property).map_err(|cause| format!("animation {index}: {cause}"))?;
                 seconds = keys.iter().fold(seconds, |seconds, key| seconds.max(key.time));
                 let holds =
                     |keys: &[Key], value: Vec4| keys.iter().all(|key| key.value.abs_diff_eq(value, 1e-5));
@@ -102,17 +105,20 @@ impl<'a> Hierarchy<'a> {
                 rig.tracks.push(Track {
                     joint,
                     property,
-                    stepped: curve.interpolation == "STEP",
+                    stepped: curve.interpolation() == Interpolation::Step,
                     keys: range,
                 });
                 rig.keys.extend(keys);
             }
-            let name = if animation.name.is_empty() {
-                format!("Clip {}", index + 1)
-            } else {
-                animation.name.clone()
-            };
+            let name = animation.name().filter(|name| !name.is_empty());
+            let name = name.map_or_else(|| format!("Clip {}", index + 1), String::from);
             rig.clips.push(Clip { name, seconds, tracks: first..rig.tracks.len() as u32 });
+        }
+        // An exporter writes a clip for each thing that moves, and their author saw them play at once.
+        let (Rig { clips, tracks, .. }, mut moved) = (&mut self.rig, HashSet::new());
+        if clips.len() > 1 && tracks.iter().all(|track| moved.insert((track.joint, track.property))) {
+            let seconds = clips.iter().fold(0.0f32, |seconds, clip| seconds.max(clip.seconds));
+            clips.insert(0, Clip { name: "All together".into(), seconds, tracks: 0..tracks.len() as u32 });
         }
         Ok(())
     }
@@ -122,27 +128,17 @@ pub fn affine(columns: [f32; 16]) -> Affine3 {
     Affine3::from_mat4(Mat4::from_cols_array(&columns))
 }
 
-fn property(path: &str) -> Option<u8> {
-    ["translation", "rotation", "scale"].iter().position(|name| *name == path).map(|index| index as u8)
-}
-
 fn rest(node: &Node) -> [Vec4; 3] {
-    let (scale, rotation, translation) = match node.matrix {
-        Some(matrix) => affine(matrix).to_scale_rotation_translation(),
-        None => (
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, Quat::from_array),
-            node.translation.into(),
-        ),
-    };
+    let (translation, rotation, scale) = node.transform().decomposed();
+    let (translation, scale) = (Vec3::from(translation), Vec3::from(scale));
     [translation.extend(1.0), Vec4::from(rotation).normalize_or(Vec4::W), scale.extend(1.0)]
 }
 
-fn keys(data: &Data, curve: &Curve, property: u8) -> Result<Vec<Key>> {
+fn keys(data: &Data, curve: &Sampler, property: u8) -> Result<Vec<Key>> {
     let rotates = property == Track::ROTATION;
     let (times, values) =
-        (data.accessor(curve.input, 1)?.all, data.accessor(curve.output, 3 + usize::from(rotates))?);
-    let cubic = curve.interpolation == "CUBICSPLINE";
+        (data.accessor(curve.input(), 1)?.all, data.accessor(curve.output(), 3 + usize::from(rotates))?);
+    let cubic = curve.interpolation() == Interpolation::CubicSpline;
     if values.len() < times.len() * if cubic { 3 } else { 1 } || !times.is_sorted() {
         return Err("a curve's times are out of order, or it has too few values".into());
     }
@@ -161,7 +157,8 @@ fn keys(data: &Data, curve: &Curve, property: u8) -> Result<Vec<Key>> {
         push(time, own);
         let Some(span) = times.get(i + 1).map(|next| next - time) else { break };
         // The player mixes rotations linearly, which is close to a steady turn only over small angles.
-        let wide = rotates && !cubic && curve.interpolation != "STEP" && own.dot(value(i + 1)).abs() < 0.98;
+        let wide =
+            rotates && curve.interpolation() == Interpolation::Linear && own.dot(value(i + 1)).abs() < 0.98;
         let steps = if cubic {
             (span * CUBIC_RATE).clamp(1.0, 64.0) as u32
         } else if wide {

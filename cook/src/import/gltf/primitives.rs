@@ -1,20 +1,20 @@
 //! Reads a primitive's triangles, in its mesh's own space.
 
 use glam::{Vec2, Vec3};
+use gltf::mesh::Mode;
+use gltf::{Primitive, Semantic};
 
 use super::data::{Data, Numbers};
 use super::materials::Finish;
-use super::schema::Primitive;
 use crate::import::{MOST_TRIANGLES, Result, shape, too_many_triangles};
-use crate::ir::{Bound, Surface, Vertex};
+use crate::ir::{Alpha, Bound, Surface, Vertex};
 
 /// What a primitive of this mode draws, if not triangles.
 pub fn undrawn(primitive: &Primitive) -> Option<&'static str> {
-    match primitive.mode.unwrap_or(4) {
-        0 => Some("points"),
-        1..=3 => Some("lines"),
-        4..=6 => None,
-        _ => Some("primitives of an unknown mode"),
+    match primitive.mode() {
+        Mode::Points => Some("points"),
+        Mode::Lines | Mode::LineLoop | Mode::LineStrip => Some("lines"),
+        Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => None,
     }
 }
 
@@ -24,23 +24,36 @@ fn srgb(linear: f32) -> u8 {
     (encoded * 255.0).round() as u8
 }
 
-/// A corner's bones are indices into its skin's joints.
+/// A corner's bones are indices into its skin's joints. `weights` are those of the morph targets.
 pub fn triangles(
     data: &Data,
     primitive: &Primitive,
+    weights: &[f32],
     finish: Finish,
     surface: &Surface,
 ) -> Result<Vec<[Bound; 3]>> {
-    let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(Vec::new()) };
-    let positions = data.accessor(positions, 3)?;
-    let attribute = |name: &str, least: usize| -> Result<Option<Numbers>> {
-        let numbers = primitive.attributes.get(name).map(|&index| data.accessor(index, least)).transpose()?;
-        let short = numbers.as_ref().is_some_and(|numbers| numbers.len() < positions.len());
-        if short { Err(format!("{name} has fewer elements than POSITION")) } else { Ok(numbers) }
+    let Some(positions) = primitive.get(&Semantic::Positions) else { return Ok(Vec::new()) };
+    let mut positions = data.accessor(positions, 3)?;
+    let vertices = positions.len();
+    let read = |accessor: Option<gltf::Accessor>, least: usize| -> Result<Option<Numbers>> {
+        let Some(accessor) = accessor else { return Ok(None) };
+        if accessor.count() < vertices {
+            return Err(format!("accessor {} has fewer elements than the positions", accessor.index()));
+        }
+        data.accessor(accessor, least).map(Some)
     };
-    let (normals, colors) = (attribute("NORMAL", 3)?, attribute("COLOR_0", 3)?);
-    let uvs = attribute(&format!("TEXCOORD_{}", finish.uv_set), 2)?.filter(|_| surface.texture.is_some());
-    let skin = attribute("JOINTS_0", 4)?.zip(attribute("WEIGHTS_0", 4)?);
+    let attribute = |semantic, least| read(primitive.get(&semantic), least);
+    let (mut normals, colors) = (attribute(Semantic::Normals, 3)?, attribute(Semantic::Colors(0), 3)?);
+    let uvs = attribute(Semantic::TexCoords(finish.uv_set), 2)?.filter(|_| surface.texture.is_some());
+    let skin = attribute(Semantic::Joints(0), 4)?.zip(attribute(Semantic::Weights(0), 4)?);
+    for (target, weight) in primitive.morph_targets().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+        for (own, moves) in [(Some(&mut positions), target.positions()), (normals.as_mut(), target.normals())]
+        {
+            if let Some((own, moves)) = own.zip(read(moves, 3)?) {
+                own.all.iter_mut().zip(moves.all).for_each(|(own, step)| *own += step * weight);
+            }
+        }
+    }
     let corner = |index: usize| {
         let [r, g, b, alpha] = colors.as_ref().map_or([1.0; 4], |colors| colors.get(index));
         let [r, g, b] = (Vec3::new(r, g, b) * finish.color).to_array().map(srgb);
@@ -50,7 +63,12 @@ pub fn triangles(
             uv: uvs
                 .as_ref()
                 .map_or(Vec2::ZERO, |uvs| finish.uv_transform.transform_point2(uvs.get(index).into())),
-            color: [r, g, b, (alpha * 255.0).round() as u8],
+            color: [
+                r,
+                g,
+                b,
+                if surface.alpha == Alpha::Opaque { 255 } else { (alpha * 255.0).round() as u8 },
+            ],
         };
         let Some((joints, weights)) = &skin else { return Bound { vertex, bones: [0; 2], weight: 1.0 } };
         // The devices mix two bones, so the two strongest share the whole weight.
@@ -61,23 +79,23 @@ pub fn triangles(
         Bound { vertex, bones: [joints[first] as u32, joints[second] as u32], weight }
     };
 
-    let indices: Vec<usize> = match primitive.indices {
+    let indices: Vec<usize> = match primitive.indices() {
         Some(accessor) => data.accessor(accessor, 1)?.all.into_iter().map(|index| index as usize).collect(),
         None => (0..positions.len()).collect(),
     };
     if let Some(index) = indices.iter().find(|&&index| index >= positions.len()) {
         return Err(format!("it names vertex {index}, but has only {}", positions.len()));
     }
-    let mode = primitive.mode.unwrap_or(4);
-    let count = if mode == 4 { indices.len() / 3 } else { indices.len().saturating_sub(2) };
+    let mode = primitive.mode();
+    let count = if mode == Mode::Triangles { indices.len() / 3 } else { indices.len().saturating_sub(2) };
     if count > MOST_TRIANGLES {
         return Err(too_many_triangles());
     }
     let mut triangles = Vec::with_capacity(count);
     for i in 0..count {
         let places = match mode {
-            4 => [3 * i, 3 * i + 1, 3 * i + 2],
-            5 => [i, i + 1 + i % 2, i + 2 - i % 2],
+            Mode::Triangles => [3 * i, 3 * i + 1, 3 * i + 2],
+            Mode::TriangleStrip => [i, i + 1 + i % 2, i + 2 - i % 2],
             _ => [i + 1, i + 2, 0],
         };
         let mut corners = places.map(|place| corner(indices[place]));

@@ -20,9 +20,9 @@ fn corpus() -> Option<PathBuf> {
 fn a_maps_visibility_changes_no_pixel() {
     let Some(corpus) = corpus() else { return };
     let mut viewer = Viewer::new(cook(&corpus.join("bsp/v30/ndu.bsp")));
-    for stop in 0..20 {
+    for stop in 0..60 {
         viewer.game.scene().visibility = Visibility::Cooked;
-        let (cooked, _) = viewer.after(120);
+        let (cooked, _) = viewer.after(50);
         viewer.game.scene().visibility = Visibility::Frustum;
         assert!(cooked == viewer.after(0).0, "stop {stop}");
     }

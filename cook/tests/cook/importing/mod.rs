@@ -1,6 +1,7 @@
 //! Other people's files: small ones made here, and real ones where a corpus is at hand.
 
 mod corpus;
+mod forged;
 mod gltf;
 mod maps;
 
@@ -21,8 +22,18 @@ fn read(path: &Path, options: &Options) -> Result<(ir::World, String), String> {
     Ok((source.world, Vec::from_iter(notes).join("\n")))
 }
 
+fn folder_with(name: &str, bytes: &[u8]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    folder
+}
+
 fn cook(path: &Path) -> Pack {
-    import::cook(path, &Profile::named("psp").unwrap(), &Options::default(), &|_| ()).unwrap().cooked.pack
+    cook_for("psp", path)
+}
+
+fn cook_for(profile: &str, path: &Path) -> Pack {
+    import::cook(path, &Profile::named(profile).unwrap(), &Options::default(), &|_| ()).unwrap().cooked.pack
 }
 
 /// The viewer on the reference, left to itself.
@@ -33,12 +44,21 @@ struct Viewer {
 
 impl Viewer {
     fn new(pack: Pack) -> Self {
+        Self::open(pack, None).unwrap()
+    }
+
+    /// With a fixed camera.
+    fn from(pack: Pack, view: &str) -> Self {
+        Self::open(pack, Some(view.parse().unwrap())).unwrap()
+    }
+
+    fn open(pack: Pack, view: Option<grapnel_game::Viewpoint>) -> Result<Self, grapnel_game::Error> {
         let mut device = Device::new(Soft::default());
-        let mode = grapnel_game::Mode::Unattended { view: None, page: None };
+        let mode = grapnel_game::Mode::Unattended { view, page: None };
         let setup = grapnel_game::Setup { mode, ..Default::default() };
-        let mut game = grapnel_game::Game::new(pack, &mut device, setup).unwrap();
+        let mut game = grapnel_game::Game::new(pack, &mut device, setup)?;
         game.resize(grapnel_hal::Size::new(160, 96));
-        Self { game, device }
+        Ok(Self { game, device })
     }
 
     /// The picture `ticks` later, and its triangle count.

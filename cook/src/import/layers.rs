@@ -1,0 +1,225 @@
+//! Ends the flicker of faces that lie just in front of others, as a window does on a wall.
+//!
+//! At 50 m a 16-bit depth buffer cannot tell 5 cm apart. So the covered part of the face behind is cut out
+//! and given the look of what covers it, and it no longer matters which of the two is drawn. Unlike a hole,
+//! that shows no gap from the side.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use glam::{DVec3, Vec3};
+use obvhs::BvhBuildParams;
+use obvhs::aabb::Aabb;
+use obvhs::bvh2::builder::build_bvh2;
+use rayon::prelude::*;
+
+use super::shape::{self, Triangle};
+use crate::cells::Extent;
+use crate::ir::{Alpha, Patch, Surface, Vertex};
+
+/// The widest gap in metres that counts. The bake starts its rays farther out, so both get the same light.
+const GAP: f64 = 0.05;
+/// Metres within which two faces share a plane, or a point lies on an edge.
+const FLUSH: f64 = 5e-4;
+/// Square metres under which an overlap is too small to see from where it would flicker.
+const LEAST_AREA: f64 = 0.03;
+/// How many neighbours of a face are looked at, which bounds the work on a heap of copies.
+const MOST_NEIGHBOURS: usize = 256;
+
+struct Face {
+    patch: usize,
+    surface: usize,
+    corners: Triangle,
+    points: [DVec3; 3],
+    normal: DVec3,
+    area: f64,
+}
+
+/// A convex part of a face, with the face whose look it has.
+type Part = (Vec<DVec3>, usize);
+
+/// The same patches, with whatever closely covers a face printed on it.
+pub fn print(patches: Vec<Patch>, surfaces: &[Surface]) -> Vec<Patch> {
+    let faces: Vec<Face> = (patches.iter().enumerate())
+        .flat_map(|(index, patch)| shape::corners(patch).map(move |own| Face::new(index, patch.surface, own)))
+        .collect();
+    let cuts = cuts(&faces, surfaces);
+    if cuts.is_empty() {
+        return patches;
+    }
+    // A new corner on an edge must be a corner on both sides of it, or a crack opens.
+    let mut on_edges: HashMap<_, Vec<DVec3>> = HashMap::new();
+    for (&index, parts) in &cuts {
+        for edge in faces[index].edges() {
+            on_edges.entry(edge).or_default().extend(parts.iter().flat_map(|(outline, _)| outline));
+        }
+    }
+    let mut groups: BTreeMap<(usize, usize), Vec<Triangle>> = BTreeMap::new();
+    for (index, face) in faces.iter().enumerate() {
+        let near: Vec<DVec3> =
+            face.edges().filter_map(|edge| on_edges.get(&edge)).flatten().copied().collect();
+        if near.is_empty() {
+            groups.entry((face.patch, face.surface)).or_default().push(face.corners);
+            continue;
+        }
+        for (outline, look) in cuts.get(&index).unwrap_or(&vec![(face.points.into(), index)]) {
+            let (outline, look) = (with_corners(outline, &near), &faces[*look]);
+            let corner = |at: usize| Vertex { position: outline[at].as_vec3(), ..look.at(outline[at]) };
+            let millimetres: Vec<DVec3> = outline.iter().map(|point| point * 1000.0).collect();
+            let triangles = shape::triangulate(&millimetres).into_iter().map(|triangle| triangle.map(corner));
+            groups.entry((face.patch, look.surface)).or_default().extend(triangles);
+        }
+    }
+    groups
+        .par_iter()
+        .map(|(&(patch, surface), own)| shape::weld(surface, patches[patch].anchor, own))
+        .collect()
+}
+
+/// The parts of each face that something covers.
+fn cuts(faces: &[Face], surfaces: &[Surface]) -> BTreeMap<usize, Vec<Part>> {
+    let counts = |face: &Face| face.area > LEAST_AREA && surfaces[face.surface].alpha == Alpha::Opaque;
+    let large: Vec<usize> = (0..faces.len()).filter(|&index| counts(&faces[index])).collect();
+    let bounds = |&index: &usize| {
+        let Extent { low, high } = Extent::of(faces[index].corners.map(|corner| corner.position));
+        Aabb::new((low - GAP as f32).into(), (high + GAP as f32).into())
+    };
+    let boxes: Vec<Aabb> = large.iter().map(bounds).collect();
+    let tree = build_bvh2(&boxes, BvhBuildParams::fastest_build(), &mut Duration::default());
+    let cut = |(&index, &bounds): (&usize, &Aabb)| {
+        let (face, mut near) = (&faces[index], Vec::new());
+        tree.aabb_traverse(bounds, |tree, leaf| {
+            let leaf = &tree.nodes[leaf as usize];
+            let own = &tree.primitive_indices[leaf.first_index as usize..][..leaf.prim_count as usize];
+            near.extend(own.iter().map(|&place| large[place as usize]));
+            near.len() < MOST_NEIGHBOURS
+        });
+        let differs = |other: &Face| {
+            let plain = other.surface == face.surface && surfaces[face.surface].texture.is_none();
+            !plain || other.corners[0].color != face.corners[0].color
+        };
+        let height = |other: usize| {
+            // Of two in one plane, the smaller is on top.
+            let on_top = (faces[other].area, other) < (face.area, index);
+            face.gap_to(&faces[other]).filter(|&gap| (gap > FLUSH || on_top) && differs(&faces[other]))
+        };
+        let mut covers: Vec<_> = near.into_iter().filter_map(|other| Some((height(other)?, other))).collect();
+        covers.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let mut parts = vec![(face.points.to_vec(), index)];
+        for (_, cover) in covers {
+            let divide = |part: Part| match part.1 == index {
+                true => faces[cover].divide(part, cover),
+                false => vec![part],
+            };
+            parts = parts.into_iter().flat_map(divide).collect();
+        }
+        parts.iter().any(|part| part.1 != index).then_some((index, parts))
+    };
+    large.par_iter().zip(&boxes).filter_map(cut).collect()
+}
+
+fn area(outline: &[DVec3]) -> f64 {
+    let fan = (2..outline.len()).map(|i| (outline[i - 1] - outline[0]).cross(outline[i] - outline[0]));
+    fan.sum::<DVec3>().length() / 2.0
+}
+
+/// `outline` with those of `points` that lie inside its edges.
+fn with_corners(outline: &[DVec3], points: &[DVec3]) -> Vec<DVec3> {
+    let edge = |(&from, &to): (&DVec3, &DVec3)| {
+        let (along, length) = (to - from).normalize_and_length();
+        let mut inside: Vec<(f64, DVec3)> = (points.iter().map(|&point| ((point - from).dot(along), point)))
+            .filter(|&(at, point)| {
+                at > FLUSH && at < length - FLUSH && point.distance(from + along * at) < FLUSH
+            })
+            .collect();
+        inside.sort_by(|a, b| a.0.total_cmp(&b.0));
+        inside.dedup_by(|a, b| a.0 - b.0 < FLUSH);
+        std::iter::once(from).chain(inside.into_iter().map(|(_, point)| point))
+    };
+    outline.iter().zip(outline.iter().cycle().skip(1)).flat_map(edge).collect()
+}
+
+impl Face {
+    fn new(patch: usize, surface: usize, corners: Triangle) -> Self {
+        let points @ [a, b, c] = corners.map(|corner| corner.position.as_dvec3());
+        let (normal, twice) = (b - a).cross(c - a).normalize_and_length();
+        Self { patch, surface, corners, points, normal, area: twice / 2.0 }
+    }
+
+    /// The same for the faces on either side of each.
+    fn edges(&self) -> impl Iterator<Item = [[u32; 3]; 2]> {
+        let [a, b, c] =
+            self.corners.map(|corner| (corner.position + Vec3::ZERO).to_array().map(f32::to_bits));
+        [(a, b), (b, c), (c, a)].into_iter().map(|(from, to)| [from.min(to), from.max(to)])
+    }
+
+    /// How far in front `other` lies, if it faces the same way and is close.
+    fn gap_to(&self, other: &Self) -> Option<f64> {
+        let heights = DVec3::from(other.points.map(|point| self.normal.dot(point - self.points[0])));
+        let close = heights.min_element() > -FLUSH && heights.max_element() < GAP;
+        (close && self.normal.dot(other.normal) > 0.998).then(|| heights.element_sum() / 3.0)
+    }
+
+    /// Cuts a part of another face along this one's outline. What lies inside gets `look`.
+    fn divide(&self, whole: Part, look: usize) -> Vec<Part> {
+        let (mut inside, mut parts) = (whole.0.clone(), Vec::new());
+        for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (self.points[from], self.points[to])) {
+            let (outward, outside);
+            outward = (to - from).cross(self.normal).normalize();
+            [inside, outside] =
+                shape::split(&inside, |point| outward.dot(point - from), |a, b, t| a.lerp(*b, t));
+            parts.extend((outside.len() > 2).then_some((outside, whole.1)));
+        }
+        if area(&inside) < LEAST_AREA / 8.0 {
+            return vec![whole];
+        }
+        parts.push((inside, look));
+        parts
+    }
+
+    /// Its look at the point of it that is nearest to `point`.
+    fn at(&self, point: DVec3) -> Vertex {
+        let [a, b, c] = self.points.map(|corner| corner - point);
+        let [a, b, c] = [b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(self.normal).max(1e-12));
+        let between = shape::mix(&self.corners[0], &self.corners[1], (b / (a + b)) as f32);
+        shape::mix(&between, &self.corners[2], (c / (a + b + c)) as f32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, vec3};
+
+    use super::*;
+
+    fn square(low: Vec2, side: f32, z: f32, red: u8) -> [(usize, Triangle); 2] {
+        let corner = |(x, y): (f32, f32)| Vertex {
+            position: vec3(low.x + x * side, low.y + y * side, z),
+            color: [red, 0, 0, 255],
+            ..Vertex::default()
+        };
+        [[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0)], [(0.0, 0.0), (1.0, 1.0), (0.0, 1.0)]]
+            .map(|own| (0, own.map(corner)))
+    }
+
+    #[test]
+    fn a_window_is_printed_on_a_wall_that_stays_whole_and_a_shelf_is_not() {
+        let wall = square(Vec2::ZERO, 8.0, 0.0, 0);
+        let (window, shelf) =
+            (square(Vec2::new(3.0, 3.5), 1.0, 0.013, 255), square(Vec2::ONE, 1.0, 0.3, 255));
+        let printed = print(shape::gather([wall, window, shelf].concat()), &[Surface::default()]);
+        let wall = printed.iter().flat_map(shape::corners).filter(|own| own[0].position.z == 0.0);
+        let (mut areas, mut edges) = ([0.0; 2], HashMap::new());
+        for face in wall.map(|own| Face::new(0, 0, own)) {
+            areas[usize::from(face.corners[0].color[0] > 0)] += face.area;
+            face.edges().for_each(|edge| *edges.entry(edge).or_insert(0) += 1);
+        }
+        assert!((areas[0] - 63.0).abs() < 1e-4 && (areas[1] - 1.0).abs() < 1e-4, "{areas:?}");
+        let length = |ends: &[[u32; 3]; 2]| {
+            let [from, to] = ends.map(|end| Vec3::from(end.map(f32::from_bits)));
+            from.distance(to)
+        };
+        let open: f32 = edges.iter().filter(|(_, uses)| **uses == 1).map(|(ends, _)| length(ends)).sum();
+        assert!((open - 32.0).abs() < 1e-3, "only its rim is open: {open}");
+    }
+}
