@@ -1,5 +1,6 @@
 //! `grapnel conform`.
 
+mod own;
 mod town;
 
 use std::path::{Path, PathBuf};
@@ -10,19 +11,23 @@ use grapnel_hal::{Capabilities, Driver};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
+use super::cook::ImportArgs;
 use crate::files;
 use crate::registry::Registry;
 
 /// Holds backends against the software reference, pixel by pixel
 #[derive(clap::Args)]
 pub struct Args {
+    /// Judge frames of these packs, glTF files or maps, in place of the suite
+    #[arg(value_name = "FILE")]
+    worlds: Vec<PathBuf>,
     /// A backend to test; repeatable. Without it, all that are available
     #[arg(long, value_name = "NAME")]
     backend: Vec<String>,
     /// Only the cases whose names contain this; repeatable
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
-    /// A profile to draw the town for, by name or as FILE.toml; repeatable
+    /// A profile to cook the town or a FILE for, by name or as FILE.toml; repeatable
     #[arg(long, value_name = "NAME", default_values = town::PROFILES)]
     profile: Vec<String>,
     /// Write index.html to this folder, with the capture of each failure
@@ -43,6 +48,8 @@ pub struct Args {
     /// List the cases in order, and run none
     #[arg(long, conflicts_with_all = ["export", "frames", "report"])]
     list: bool,
+    #[command(flatten)]
+    import: ImportArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -128,7 +135,10 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
 impl Args {
     fn suite(&self, registry: &Registry) -> Result<Suite> {
         let mut suite = Suite::standard();
-        for profile in &self.profile {
+        if !self.worlds.is_empty() {
+            suite.cases = own::cases(&self.worlds, &self.profile, &self.import)?;
+        }
+        for profile in self.profile.iter().filter(|_| self.worlds.is_empty()) {
             let cases = town::cases(profile)?;
             let repeated = suite.cases.iter().any(|case| case.name == cases[0].name);
             ensure!(!repeated, "--profile {profile}: another profile has the same name");

@@ -1,10 +1,11 @@
 //! `grapnel cook`.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use grapnel_cook::{Cooked, Profile, cook_town, import};
+use grapnel_scene::pack::Header;
 
 use super::Outcome;
 use crate::files;
@@ -44,6 +45,15 @@ impl ImportArgs {
         imported.notes.iter().for_each(|note| eprintln!("warning: {}: {note}", path.display()));
         Ok(imported.cooked)
     }
+}
+
+/// Whether a file is a pack already, rather than something to cook.
+pub fn is_pack(path: &Path) -> Result<bool> {
+    let mut start = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(Header::MAGIC.len() as u64).read_to_end(&mut start))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(start == Header::MAGIC)
 }
 
 /// Cook the town, a glTF file or a BSP map into a pack for one device

@@ -1,14 +1,12 @@
 //! `grapnel view`.
 
-use std::io::Read;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use grapnel_cook::Profile;
-use grapnel_scene::pack::Header;
 
 use super::Outcome;
-use super::cook::ImportArgs;
+use super::cook::{ImportArgs, is_pack};
 use crate::play::{self, Activity, WindowArgs};
 use crate::registry::Registry;
 use crate::world::{Visibility, read_pack};
@@ -31,11 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    let mut start = Vec::new();
-    std::fs::File::open(&args.file)
-        .and_then(|file| file.take(Header::MAGIC.len() as u64).read_to_end(&mut start))
-        .with_context(|| format!("cannot read {}", args.file.display()))?;
-    let pack = match start == Header::MAGIC {
+    let pack = match is_pack(&args.file)? {
         true => read_pack(&args.file)?,
         false => args.import.cook(&args.file, &Profile::named(&args.profile)?)?.pack,
     };

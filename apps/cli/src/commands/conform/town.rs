@@ -37,23 +37,28 @@ pub fn cases(profile: &str) -> Result<[Case; FRAMES.len()]> {
         Case::captured(format!("town/{name}-{frame}"), about, move |capabilities| {
             let (args, pack) = &*world;
             let pack = pack.get_or_init(|| args.load().map_err(|error| format!("{error:#}")));
-            capture(pack.clone().map_err(Error::Device)?, view, capabilities).map_err(|error| {
-                let cause = error.chain().find_map(|cause| cause.downcast_ref::<Error>()).cloned();
-                cause.unwrap_or_else(|| Error::Device(format!("{error:#}")))
-            })
+            let pack = pack.clone().map_err(Error::Device)?;
+            let frame = FrameArgs {
+                tick: if view.is_none() { TICK_IN_PLAY } else { 0 },
+                view: view.map(|view| view.parse().expect("the views are well formed")),
+                stereo: view.is_none() && pack.tuning().second_screen.is_some(),
+                ..FrameArgs::default()
+            };
+            capture(pack, &frame, capabilities)
         })
     }))
 }
 
-fn capture(pack: Pack, view: Option<&str>, capabilities: &Capabilities) -> Result<Capture> {
-    let frame = FrameArgs {
-        tick: if view.is_none() { TICK_IN_PLAY } else { 0 },
-        view: view.map(|view| view.parse().expect("the views are well formed")),
-        stereo: view.is_none() && pack.tuning().second_screen.is_some(),
-        ..FrameArgs::default()
+/// One frame of a pack, as a device with `capabilities` gets it.
+pub fn capture(pack: Pack, frame: &FrameArgs, capabilities: &Capabilities) -> Result<Capture, Error> {
+    let record = || -> Result<Capture> {
+        let mut device = Device::new(Recorder::like(capabilities));
+        let mut session = Session::on(pack, frame, &mut device)?;
+        let list = session.whole_frame(&mut device)?;
+        Ok(device.capture(list)?)
     };
-    let mut device = Device::new(Recorder::like(capabilities));
-    let mut session = Session::on(pack, &frame, &mut device)?;
-    let list = session.whole_frame(&mut device)?;
-    Ok(device.capture(list)?)
+    record().map_err(|error| {
+        let cause = error.chain().find_map(|cause| cause.downcast_ref::<Error>()).cloned();
+        cause.unwrap_or_else(|| Error::Device(format!("{error:#}")))
+    })
 }

@@ -1,0 +1,38 @@
+//! Frames of a user's own worlds as cases.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use grapnel_conformance::Case;
+use grapnel_cook::Profile;
+
+use crate::commands::cook::{ImportArgs, is_pack};
+use crate::session::FrameArgs;
+use crate::world::read_pack;
+
+/// The start, and two later places on the way that the viewer takes by itself.
+const TICKS: [u32; 3] = [0, 200, 600];
+
+/// A pack is judged as it is, and any other file is cooked for each profile.
+pub fn cases(files: &[PathBuf], profiles: &[String], import: &ImportArgs) -> Result<Vec<Case>> {
+    let mut cases: Vec<Case> = Vec::new();
+    for file in files {
+        let cook = |profile: &String| Ok(import.cook(file, &Profile::named(profile)?)?.pack);
+        let packs = match is_pack(file)? {
+            true => vec![read_pack(file)?],
+            false => profiles.iter().map(cook).collect::<Result<_>>()?,
+        };
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_whitespace, "-");
+        for (pack, tick) in packs.iter().flat_map(|pack| TICKS.map(|tick| (pack.clone(), tick))) {
+            let name = format!("{stem}/{}-{tick}", pack.text("profile").unwrap_or_default());
+            let repeated = cases.iter().any(|case| case.name == name);
+            ensure!(!repeated, "{}: another file has the same name and profile", file.display());
+            let about = format!("{}, as `shot --tick {tick}` shows it.", file.display());
+            let frame = FrameArgs { tick, ..FrameArgs::default() };
+            cases.push(Case::captured(name, about, move |capabilities| {
+                super::town::capture(pack.clone(), &frame, capabilities)
+            }));
+        }
+    }
+    Ok(cases)
+}
