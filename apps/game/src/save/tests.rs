@@ -126,3 +126,23 @@ fn files_that_cannot_be_read_are_not_written() {
     saves.keep_best(run(2000));
     assert_eq!(*card.files.borrow(), before);
 }
+
+#[test]
+fn a_changed_byte_under_a_checksum_that_holds_is_read_within_bounds_or_set_aside() {
+    let whole = Card::with_runs(&[900]);
+    whole.open().keep_settings(Settings { sound: 3, ..Settings::default() });
+    for (name, original) in whole.files.borrow().iter() {
+        for (place, value) in
+            (0..original.len() - 4).flat_map(|place| (0..=255).map(move |value| (place, value)))
+        {
+            let (mut card, mut forged) = (Card::default(), original[..original.len() - 4].to_vec());
+            forged[place] = value;
+            forged.extend(crc32fast::hash(&forged).to_le_bytes());
+            card.write(name, &forged).unwrap();
+            let saves = card.open();
+            assert!(saves.settings().volume() <= 1.0 && saves.settings().look_gain().x < 3.0);
+            assert!(saves.best().is_none_or(|best| best.inputs.len() < forged.len()));
+            assert!(card.holds(&forged));
+        }
+    }
+}
