@@ -3,11 +3,14 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use grapnel_hal::{Color, Image, Size, Texture, TextureFormat};
 use grapnel_scene::painter::Map;
+use rayon::prelude::*;
 
 use crate::ir::World;
 
 /// Heights are sampled on a grid this many cells wide, whatever the size of the picture.
 const GRID: usize = 2048;
+/// Rows of the grid that one thread fills at a time.
+const BAND: usize = 512;
 /// The picture blends from ground toward water one way and toward stone the other, so it needs one palette.
 const WATER: Vec3 = Vec3::new(52.0, 118.0, 156.0);
 const GROUND: Vec3 = Vec3::new(24.0, 30.0, 41.0);
@@ -17,10 +20,11 @@ const STONE: Vec3 = Vec3::new(186.0, 194.0, 204.0);
 pub fn cook(world: &World, side: u32) -> Map {
     let (centre, extent) = frame(world);
     let mut heights = vec![f32::NEG_INFINITY; GRID * GRID];
-    for triangle in &world.collision {
-        let on_grid = |corner: Vec3| (((corner.xz() - centre) / extent + 0.5) * GRID as f32).extend(corner.y);
-        raise(&mut heights, triangle.map(on_grid));
-    }
+    let on_grid = |corner: Vec3| (((corner.xz() - centre) / extent + 0.5) * GRID as f32).extend(corner.y);
+    let triangles: Vec<_> = world.collision.par_iter().map(|triangle| triangle.map(on_grid)).collect();
+    heights.par_chunks_mut(BAND * GRID).enumerate().for_each(|(band, heights)| {
+        triangles.iter().for_each(|&triangle| raise(heights, (band * BAND) as u32, triangle));
+    });
     let ground = world.sites.spawn.position.y.min(median(&heights));
     let cells = (GRID / side as usize).max(1);
     let image = Image::from_fn(Size::new(side, side), |x, y| {
@@ -52,21 +56,21 @@ fn frame(World { sites, collision, .. }: &World) -> (Vec2, f32) {
     (low.midpoint(high), (high - low).max_element() * 1.03 + margin)
 }
 
-/// Lifts each cell whose centre lies under a triangle, given as grid X, grid Y and height.
-fn raise(heights: &mut [f32], [a, b, c]: [Vec3; 3]) {
+/// Lifts each cell of the band from row `first` whose centre lies under a triangle, given as grid X, grid Y and height.
+fn raise(heights: &mut [f32], first: u32, [a, b, c]: [Vec3; 3]) {
     let area = (b - a).xy().perp_dot((c - a).xy());
     if area.abs() < 1e-3 {
         return;
     }
     let [low, high] = [a.min(b).min(c), a.max(b).max(c)]
         .map(|end| end.xy().round().as_uvec2().min(glam::UVec2::splat(GRID as u32)));
-    for y in low.y..high.y {
+    for y in low.y.max(first)..high.y.min(first + BAND as u32) {
         for x in low.x..high.x {
             let point = Vec2::new(x as f32, y as f32) + 0.5;
             let weight = |from: Vec3, to: Vec3| (to - from).xy().perp_dot(point - from.xy()) / area;
             let weights = Vec3::new(weight(b, c), weight(c, a), weight(a, b));
             if weights.min_element() >= -1e-4 {
-                let height = &mut heights[y as usize * GRID + x as usize];
+                let height = &mut heights[(y - first) as usize * GRID + x as usize];
                 *height = height.max(weights.dot(Vec3::new(a.z, b.z, c.z)));
             }
         }

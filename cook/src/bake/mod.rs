@@ -5,6 +5,7 @@
 //! That smooths shadow edges, keeps rays out of corners, and gives a coarse level the mean of a fine one.
 
 mod rays;
+mod sky;
 #[cfg(test)]
 mod tests;
 
@@ -12,18 +13,20 @@ use std::array::from_fn;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use fearless_simd::{Simd, dispatch};
+use foldhash::fast::FixedState;
 use glam::Vec3;
 use rayon::prelude::*;
 
 use self::rays::Casters;
+use self::sky::{Nearby, RAYS as SKY_RAYS, REACH};
 use crate::ir::{Alpha, Daylight, Level, Patch, World};
 
 const SUN_RAYS: usize = 4;
-const SKY_RAYS: usize = 16;
 /// The share of ambient light that a surface in the way still bounces back.
 const BOUNCE: f32 = 0.25;
-/// Metres within which a surface shuts out ambient light: most when touching, none at this distance.
-const REACH: f32 = 14.0;
+/// Metres across the points that share a list of the triangles within reach.
+const HUDDLE: f32 = 24.0;
 /// Metres between a surface and the start of its rays.
 const CLEARANCE: f32 = 0.08;
 /// Where each sun ray starts in a triangle, as the weights of the two other corners.
@@ -34,12 +37,16 @@ const BATCH: usize = 4096;
 /// Replaces every vertex's tint with its lit colour. `progress` gets the work done and the work in all.
 pub fn bake(world: &mut World, progress: impl Fn(usize, usize) + Sync) {
     let (casters, (points, owners)) = rayon::join(|| casters(world), || points(&world.patches));
-    let lamp = Lamp { casters, daylight: world.daylight, sky: from_fn(sky_direction) };
+    let lamp = Lamp {
+        casters,
+        daylight: world.daylight,
+        sky: from_fn(|axis| from_fn(|ray| sky_direction(ray)[axis])),
+    };
     let done = AtomicUsize::new(0);
     let light: Vec<Vec3> = (points.par_chunks(BATCH))
         .flat_map_iter(|batch| {
-            let mut stack = Vec::new();
-            let light: Vec<_> = batch.iter().map(|point| lamp.light(point, &mut stack)).collect();
+            // No operation is fused or reordered, so every width of SIMD gives the same bits.
+            let light = dispatch!(fearless_simd::Level::new(), simd => lamp.light_all(simd, batch));
             progress(done.fetch_add(batch.len(), Ordering::Relaxed) + batch.len(), points.len());
             light
         })
@@ -85,7 +92,10 @@ struct Point {
 /// with the same place and normal share a point, so that no seam shows between patches.
 fn points(patches: &[Patch]) -> (Vec<Point>, Vec<Vec<u32>>) {
     let mut points = Vec::new();
-    let mut known = HashMap::with_capacity(patches.iter().map(|patch| patch.vertices.len()).sum());
+    let mut known = HashMap::with_capacity_and_hasher(
+        patches.iter().map(|patch| patch.vertices.len()).sum(),
+        FixedState::default(),
+    );
     let mut owners: Vec<Vec<u32>> = Vec::new();
     for patch in patches {
         let owner = |vertex: &crate::ir::Vertex| {
@@ -137,12 +147,33 @@ fn sky_direction(index: usize) -> Vec3 {
 struct Lamp {
     casters: Casters,
     daylight: Daylight,
-    sky: [Vec3; SKY_RAYS],
+    sky: sky::Vectors,
 }
 
 impl Lamp {
-    /// The linear light that falls on a point.
-    fn light(&self, &Point { normal, starts }: &Point, stack: &mut Vec<u32>) -> Vec3 {
+    /// The linear light that falls on each point.
+    #[inline(always)]
+    fn light_all(&self, simd: impl Simd, mut points: &[Point]) -> Vec<Vec3> {
+        let (mut nearby, mut stack, mut light) =
+            (Nearby::default(), Vec::new(), Vec::with_capacity(points.len()));
+        while !points.is_empty() {
+            let (huddle, low, high) = huddle(&mut points);
+            nearby.gather(&self.casters, low, high);
+            for point in huddle {
+                light.push(self.light(simd, point, &mut nearby, &mut stack));
+            }
+        }
+        light
+    }
+
+    #[inline(always)]
+    fn light(
+        &self,
+        simd: impl Simd,
+        &Point { normal, starts }: &Point,
+        nearby: &mut Nearby,
+        stack: &mut Vec<u32>,
+    ) -> Vec3 {
         let Daylight { to_sun, sun, above, below, .. } = self.daylight;
         let normal = normal.normalize_or(Vec3::Y);
         let starts = starts.map(|start| start + normal * CLEARANCE);
@@ -152,11 +183,31 @@ impl Lamp {
         let visibility = escaped.into_iter().filter(|&free| free).count() as f32 / SUN_RAYS as f32;
 
         let (x, y) = normal.any_orthonormal_pair();
-        let directions = self.sky.map(|ray| x * ray.x + y * ray.y + normal * ray.z);
+        let ([across, along, up], mut directions) = (&self.sky, sky::Vectors::default());
+        for (axis, directions) in directions.iter_mut().enumerate() {
+            for (ray, direction) in directions.iter_mut().enumerate() {
+                *direction = x[axis] * across[ray] + y[axis] * along[ray] + normal[axis] * up[ray];
+            }
+        }
         let middle = starts.into_iter().sum::<Vec3>() / SUN_RAYS as f32;
-        let distances = self.casters.fan(middle, normal, directions, REACH, stack);
+        let distances = nearby.fan(simd, &self.casters, middle, normal, &directions);
         let room = distances.into_iter().sum::<f32>() / (REACH * SKY_RAYS as f32);
         let openness = BOUNCE + (1.0 - BOUNCE) * room;
         sun * facing.max(0.0) * visibility + below.lerp(above, normal.y * 0.5 + 0.5) * openness
     }
+}
+
+/// Splits off the first points that lie close together, with the corners of a box around their rays' starts.
+fn huddle<'a>(points: &mut &'a [Point]) -> (&'a [Point], Vec3, Vec3) {
+    let (mut low, mut high, mut count) = (Vec3::MAX, Vec3::MIN, 0);
+    for point in points.iter() {
+        let middle = point.starts.iter().sum::<Vec3>() / SUN_RAYS as f32;
+        if count > 0 && (high.max(middle) - low.min(middle)).max_element() > HUDDLE {
+            break;
+        }
+        (low, high, count) = (low.min(middle), high.max(middle), count + 1);
+    }
+    let (first, rest) = points.split_at(count);
+    *points = rest;
+    (first, low - 2.0 * CLEARANCE, high + 2.0 * CLEARANCE)
 }

@@ -124,7 +124,7 @@ pub fn generate(recipe: impl Into<Recipe>, detail: &Detail) -> World {
     let levels = [Level::Near, Level::Middle, coarsest].into_par_iter();
     let (patches, (mut textures, solids)) = rayon::join(
         || levels.flat_map_iter(|level| town.draw(Some(level), *detail).patches).collect(),
-        || (vec![atlas::paint()], town.solids()),
+        || rayon::join(|| vec![atlas::paint()], || town.solids()),
     );
     let still = Surface { texture: Some(0), ..Surface::default() };
     let mut surfaces = vec![still.clone(), Surface { scroll: vec2(0.004, 0.0), ..still }];

@@ -59,11 +59,13 @@ pub fn whole(x: f32) -> i32 {
 }
 
 /// Smooth noise from -1 to 1 that repeats every `period` along `x`.
+#[inline(always)]
 pub fn noise(x: f32, y: f32, period: i32, salt: u32) -> f32 {
     let (column, row) = (whole(x), whole(y));
     let ease = |t: f32| t * t * (3.0 - 2.0 * t);
     let (s, t) = (ease(x - column as f32), ease(y - row as f32));
-    let left = column.rem_euclid(period);
+    // Nearly every column is in range, and a division costs as much as the rest.
+    let left = if (0..period).contains(&column) { column } else { column.rem_euclid(period) };
     let right = if left + 1 == period { 0 } else { left + 1 };
     let along = |row| hash(left, row, salt) * (1.0 - s) + hash(right, row, salt) * s;
     (along(row) * (1.0 - t) + along(row + 1) * t) * 2.0 - 1.0

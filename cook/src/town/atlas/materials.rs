@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, vec2, vec3};
+use rayon::prelude::*;
 
 use super::canvas::{Canvas, Stone, mottle};
 use crate::town::paint::{self, ATLAS_WIDTH, ROOFSCAPE, ROOFSCAPE_HOUSES, Strip, rgb};
@@ -35,7 +36,7 @@ pub fn paint() -> Vec<(Strip, Canvas)> {
         (strip, canvas.levelled(GREY))
     };
     let roofscape = Canvas::new(ATLAS_WIDTH, ROOFSCAPE.rows, roofscape);
-    brushes.into_iter().map(strip).chain([(ROOFSCAPE, roofscape)]).collect()
+    brushes.into_par_iter().map(strip).chain([(ROOFSCAPE, roofscape)]).collect()
 }
 
 /// One tile's own tone, with lichen and rain streaks across them all.

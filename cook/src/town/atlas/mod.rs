@@ -7,6 +7,7 @@ mod pictures;
 mod spray;
 
 use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
 
 use self::canvas::Canvas;
 pub use self::spray::spray;
@@ -21,13 +22,16 @@ pub fn paint() -> Texture {
         }
     };
     let mut strips = Vec::new();
-    for facade in (0..Facade::COUNT).map(Facade) {
-        paste(facade.corner(), facades::paint(facade));
+    let fronts =
+        (0..Facade::COUNT).into_par_iter().map(Facade).map(|facade| (facade, facades::paint(facade)));
+    let (fronts, materials) = rayon::join(|| fronts.collect::<Vec<_>>(), materials::paint);
+    for (facade, canvas) in fronts {
+        paste(facade.corner(), canvas);
         if let (0, top) = facade.corner() {
             strips.extend([top..top + Facade::GABLE_ROWS, top + Facade::GABLE_ROWS..top + Facade::HEIGHT]);
         }
     }
-    for (strip, canvas) in materials::paint() {
+    for (strip, canvas) in materials {
         paste((0, strip.top), canvas);
         strips.push(strip.top..strip.top + strip.rows);
     }
