@@ -35,7 +35,7 @@ impl Spread {
 type Figure = fn(&Sample) -> Option<f64>;
 
 /// Every figure of a sample, under its name in JSON and CSV.
-const FIGURES: [(&str, Figure); 11] = [
+const FIGURES: [(&str, Figure); 12] = [
     ("sim_ms", |sample| Some(sample.sim_ms)),
     ("scene_ms", |sample| Some(sample.scene_ms)),
     ("lowering_ms", |sample| Some(sample.lowering_ms)),
@@ -47,6 +47,7 @@ const FIGURES: [(&str, Figure); 11] = [
     ("state_changes", |sample| Some(sample.state_changes.into())),
     ("command_bytes", |sample| Some(sample.command_bytes.into())),
     ("overdraw", |sample| sample.overdraw),
+    ("scene_lowering_us", |sample| sample.model_ms.map(|_| (sample.scene_ms + sample.lowering_ms) * 1e3)),
 ];
 
 impl Track {
@@ -167,7 +168,7 @@ impl fmt::Display for Summary {
             if cells.iter().all(Option::is_none) {
                 return Ok(());
             }
-            write!(f, "{label:26}")?;
+            write!(f, "{label:32}")?;
             cells.iter().try_for_each(|cell| write!(f, "{:>24}", cell.as_deref().unwrap_or("-")))?;
             writeln!(f)
         };
@@ -176,12 +177,15 @@ impl fmt::Display for Summary {
             let spread =
                 |track: &Track| if name == "render_ms" { track.render() } else { track.spread(figure) };
             let (label, decimals) = (name.replace('_', " "), if name == "overdraw" { 2 } else { 0 });
-            if name.ends_with("_ms") {
+            if name == "scene_lowering_us" {
+                let cell = |Spread { mean, p99, max, .. }| format!("{mean:7.0} {p99:7.0} {max:7.0}");
+                row("scene + lowering µs mean p99 max", &|track| spread(track).map(cell))?;
+            } else if name.ends_with("_ms") {
                 let cell = |Spread { p50, p99, max, .. }| format!("{p50:7.3} {p99:7.2} {max:7.2}");
-                row(&format!("{label:14}p50 p99 max"), &|track| spread(track).map(cell))?;
+                row(&format!("{label:21}p50 p99 max"), &|track| spread(track).map(cell))?;
             } else {
                 let cell = |Spread { mean, max, .. }| format!("{mean:7.decimals$} {max:7.decimals$}");
-                row(&format!("{label:17}mean max"), &|track| spread(track).map(cell))?;
+                row(&format!("{label:24}mean max"), &|track| spread(track).map(cell))?;
             }
         }
         row("render time over fastest", &|track| self.ratio(track).map(|ratio| format!("{ratio:.2}x")))?;

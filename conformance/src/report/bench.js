@@ -17,7 +17,7 @@ function svg(tag, attributes, ...children) {
 
 function card(run) {
   const headline = run.modelled
-    ? [el("b", `${number(run.lowering_ms.p50)} ms`), " to lower"]
+    ? [el("b", `${number(run.scene_lowering_us.mean)} µs`), " to build and lower, on average"]
     : [el("b", `${number(run.render_ms.p50)} ms`), " to render", runs.length > 1 && (run.ratio === 1 ? ", the fastest" : `, ${run.ratio.toFixed(2)} × the fastest`)];
   return el("div.card", el("h2", name(run)), el("p.note", { title: run.adapter }, run.adapter), el("p", headline));
 }

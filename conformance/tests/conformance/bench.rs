@@ -57,9 +57,11 @@ fn entrants_take_turns_and_a_model_stays_out_of_ratios() {
         [&runs[0]["triangles"]["mean"], &runs[0]["triangles"]["max"], &runs[0]["overdraw"]["max"]],
         [5.0, 8.0, 4.0]
     );
+    let together = |run: usize| runs[run]["scene_lowering_us"]["max"].as_f64();
+    assert!(together(0).is_none() && together(1) >= Some((model.scene_ms + model.lowering_ms) * 1e3));
     let csv = summary.to_csv();
     assert_eq!(csv.lines().count(), 9);
-    assert!(csv.lines().all(|line| line.split(',').count() == 13 && line.starts_with(char::is_alphabetic)));
+    assert!(csv.lines().all(|line| line.split(',').count() == 14 && line.starts_with(char::is_alphabetic)));
 }
 
 #[test]
