@@ -15,11 +15,12 @@ pub fn fit(list: &mut CommandList, capabilities: &Capabilities) {
             screen != Screen::RightEye
         });
     }
+    fit_canvases(list, capabilities);
     if !has(Features::SECOND_SCREEN) {
         stack_second_screen(list);
     }
     shrink_targets(list, capabilities.limits.target);
-    if has(Features::MULTISAMPLE | Features::SQUARED_HAZE | Features::POST) {
+    if has(Features::MULTISAMPLE | Features::SQUARED_HAZE | Features::POST | Features::STYLE) {
         return;
     }
     for command in &mut list.commands {
@@ -38,7 +39,42 @@ pub fn fit(list: &mut CommandList, capabilities: &Capabilities) {
                 post.shafts = post.shafts.filter(|_| has(Features::SHAFTS));
                 post.grade = post.grade.filter(|_| has(Features::GRADE));
             }
+            Command::Style(style) => {
+                style.snap *= u8::from(has(Features::SNAP));
+                style.affine = style.affine.filter(|_| has(Features::AFFINE));
+                style.swell *= f32::from(has(Features::SWELL));
+                style.ramp &= has(Features::RAMP);
+            }
             _ => {}
+        }
+    }
+}
+
+/// Has a canvas's views drawn straight on their target, if the backend lacks it or the target has to change.
+fn fit_canvases(list: &mut CommandList, capabilities: &Capabilities) {
+    let has = |feature| capabilities.features.contains(feature);
+    for place in (1..list.commands.len()).rev() {
+        let [Command::Target(target), Command::Canvas(canvas)] = &mut list.commands[place - 1..=place] else {
+            continue;
+        };
+        canvas.dither &= has(Features::CANVAS_DITHER);
+        let (size, canvas) = (target.size, *canvas);
+        let is_stacked = !has(Features::SECOND_SCREEN) && find(list, Screen::Second).is_some();
+        let stays = size.fits(capabilities.limits.target) && !is_stacked;
+        if stays && has(Features::CANVAS) && (canvas.dither || canvas.scale > 1) {
+            continue;
+        }
+        list.commands.remove(place);
+        let (area, end) = (canvas.area(size), end_of_target(list, place - 1));
+        for command in &mut list.commands[place..end] {
+            if let Command::View(View { viewport: Rect { x, y, width, height }, .. }) = command {
+                for (start, len, corner, side) in
+                    [(x, width, area.x, size.width), (y, height, area.y, size.height)]
+                {
+                    *start = corner + *start * canvas.scale;
+                    *len = (*len * canvas.scale).min(side.saturating_sub(*start));
+                }
+            }
         }
     }
 }

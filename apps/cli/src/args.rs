@@ -1,6 +1,8 @@
 //! Options that several commands share.
 
 use anyhow::Result;
+use glam::Vec2;
+use grapnel_game::Preset;
 use grapnel_hal::{Backend, Device, Size};
 
 use crate::registry::Registry;
@@ -20,6 +22,24 @@ impl BackendArgs {
     /// Opens the chosen backend without a window.
     pub fn open(&self, registry: &Registry) -> Result<Device<Box<dyn Backend>>> {
         Ok(Device::new(registry.open(self.backend.as_deref(), self.like.as_deref())?))
+    }
+}
+
+/// Chooses a look.
+#[derive(clap::Args, Clone, Default)]
+pub struct LookArgs {
+    /// The kind of picture: plain, psx, psx-scanlines, toon, fur, fur-8, fur-24 or pixel [default: plain; in a window, the saved one]
+    #[arg(long, value_name = "NAME")]
+    pub look: Option<Preset>,
+}
+
+/// Parses `X,Y,X,Y`.
+pub fn parse_stroke(text: &str) -> Result<[Vec2; 2], String> {
+    let numbers =
+        text.split(',').map(|part| part.trim().parse().ok().filter(|number: &f32| number.abs() <= 1e6));
+    match numbers.collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[a, b, c, d]) if [a, b] != [c, d] => Ok([Vec2::new(a, b), Vec2::new(c, d)]),
+        _ => Err("expected two different pixels, such as 400,200,560,260".into()),
     }
 }
 

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use grapnel_game::{Game, Mode, Page, Setup, Viewpoint};
+use glam::Vec2;
+use grapnel_game::{Game, Mode, Page, Preset, Setup, Viewpoint};
 use grapnel_hal::{CommandList, Device, Image, Screen, Size};
 use grapnel_scene::Pack;
 
-use crate::args::parse_size;
+use crate::args::{LookArgs, parse_size, parse_stroke};
 use crate::world::WorldArgs;
 
 /// Ten hours.
@@ -34,6 +35,11 @@ pub struct FrameArgs {
     /// Draw both eyes, as far apart as they go, on a backend that has stereo
     #[arg(long)]
     pub stereo: bool,
+    #[command(flatten)]
+    pub look: LookArgs,
+    /// With fur, stroke it from one pixel to another just before the frame
+    #[arg(long, value_name = "X,Y,X,Y", value_parser = parse_stroke, requires = "look", allow_hyphen_values = true)]
+    pub comb: Option<[Vec2; 2]>,
 }
 
 /// The autopilot's run from its first tick, with the governor off and nothing saved.
@@ -64,7 +70,11 @@ impl Session {
             session.game.resize(size);
         }
         session.game.set_stereo(frame.stereo.into());
+        session.game.set_look(frame.look.look.unwrap_or(Preset::Plain));
         session.advance(frame.tick);
+        if let Some([from, to]) = frame.comb {
+            session.game.comb(from, to);
+        }
         Ok(session)
     }
 

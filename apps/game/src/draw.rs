@@ -2,6 +2,7 @@
 
 use grapnel_hal::{CommandList, Device, Screen, Target};
 use grapnel_scene::Shot;
+use grapnel_scene::looks::Look;
 use grapnel_scene::painter::Painter;
 use grapnel_sim::{DT, math};
 
@@ -15,6 +16,11 @@ const BLUR_SPEEDS: [f32; 2] = [26.0, 48.0];
 /// Metres between the eyes at full strength.
 const EYE_SEPARATION: f32 = 0.18;
 
+/// The seconds of a frame that lies `blend` of the way through the last of `ticks`.
+fn since(ticks: u32, blend: f32) -> f32 {
+    math::max(ticks as f32 - 1.0 + blend, 0.0) * DT
+}
+
 impl Game {
     /// Builds the frame, for the shell to submit to `device`. A second screen is in it only if it has changed.
     pub fn draw(&mut self, device: &mut Device) -> Result<&CommandList, Error> {
@@ -23,7 +29,8 @@ impl Game {
             .typeface
             .fit(device, if self.flow.page == Page::Emblem { ui::emblem_screen(size) } else { size })?;
         self.venue.scene.pump(device)?;
-        let (view, blend) = self.view();
+        self.venue.dress(self.fitted_look(), device)?;
+        let ((view, blend), offers_comb) = (self.view(), self.offers_comb());
         let page = if let Mode::Unattended { page, .. } = self.mode { page } else { Some(self.flow.page) };
         if page == Some(Page::Loading) {
             self.list.clear();
@@ -48,6 +55,9 @@ impl Game {
                 Page::Play if let Some(tour) = &self.tour => {
                     let clips = self.venue.figure.as_ref().map_or(&[][..], |(figure, ..)| figure.clips());
                     ui::tour(painter, &pages, tour, clips, &self.touch);
+                    if offers_comb {
+                        ui::comb(painter, &pages, &self.comb);
+                    }
                 }
                 Page::Play => self.hud.draw(
                     painter,
@@ -69,6 +79,8 @@ impl Game {
             self.second_shows = Some(pages);
         }
         self.venue.scene.finish(&mut self.list);
+        let seconds = self.seconds(blend);
+        self.venue.stylist.apply(&mut self.list, device, seconds)?;
         Ok(&self.list)
     }
 
@@ -92,13 +104,27 @@ impl Game {
         }
     }
 
+    /// The chosen look. An orbit may keep its distance, so its fog starts at what it circles.
+    fn fitted_look(&self) -> Look {
+        let mut look = self.look().look();
+        if let (Look::Psx(psx), Some(tour)) = (&mut look, &self.tour) {
+            psx.fog = psx.fog.map(|fog| fog.map(|metres| metres + 2.0 * tour.nearest()));
+        }
+        look
+    }
+
+    /// The time of a frame, in the run or in the viewer.
+    fn seconds(&self, blend: f32) -> f32 {
+        since(self.tour.as_ref().map_or(self.race.sim.ticks, |tour| tour.ticks), blend)
+    }
+
     fn draw_world(&mut self, view: Viewpoint, blend: f32) {
+        let seconds = self.seconds(blend);
         let (Venue { scene, stage, figure, size, .. }, sim) = (&mut self.venue, &self.race.sim);
         let follows = !matches!(self.mode, Mode::Unattended { view: Some(_), .. });
         let (tour, still) = (self.tour.as_ref(), Shot::new(view.into(), *size));
-        let seconds = |ticks: u32| math::max(ticks as f32 - 1.0 + blend, 0.0) * DT;
         let shot = Shot {
-            seconds: seconds(tour.map_or(sim.ticks, |tour| tour.ticks)),
+            seconds,
             nearest: tour.filter(|_| follows).map_or(still.nearest, Tour::nearest),
             post: self.flow.settings.post,
             speed_blur: if follows {
@@ -112,7 +138,7 @@ impl Game {
         let mut frame = scene.frame(&mut self.list, &shot);
         if let Some((figure, bounds, lighting)) = figure {
             let playing = |tour: &Tour| {
-                (tour.clip(figure.clips().len()), seconds(tour.ticks.wrapping_sub(tour.clip_start)))
+                (tour.clip(figure.clips().len()), since(tour.ticks.wrapping_sub(tour.clip_start), blend))
             };
             let (clip, seconds) = tour.map_or((0, shot.seconds), playing);
             figure.draw(&mut frame, clip, seconds, *bounds, lighting.at(1.0, -view.forward));

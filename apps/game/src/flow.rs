@@ -5,9 +5,9 @@ use core::str::FromStr;
 use glam::Vec2;
 use grapnel_sim::math;
 
-use crate::Settings;
 use crate::input::{ARROWS, Button, Controls, DIRECTION_PAD, PadLabels, Stick, WASD};
 use crate::ui::Layout;
+use crate::{Preset, Settings};
 
 /// One of the game's screens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,12 +75,14 @@ pub(crate) enum Item {
     Invert,
     Post,
     Ghost,
+    Picture,
 }
 
 /// What a setting's row shows.
 pub(crate) enum Value {
     Slider(u8),
     Switch(bool),
+    Choice(&'static str),
 }
 
 /// What the flow needs the rest of the game to do.
@@ -141,6 +143,7 @@ pub(crate) struct Flow {
     /// Seconds on this page, up to [`Self::SETTLED`].
     pub age: f32,
     pub settings: Settings,
+    pub picture: Preset,
     can_quit: bool,
     has_post: bool,
 }
@@ -149,9 +152,19 @@ impl Flow {
     /// Seconds after which a page has finished arriving.
     pub const SETTLED: f32 = 0.5;
 
-    pub fn new(settings: Settings, can_quit: bool) -> Self {
+    pub fn new(settings: Settings, picture: Preset, can_quit: bool) -> Self {
         let page = Page::Title;
-        Self { page, base: page, selected: 0, cursor: 0.0, age: 0.0, settings, can_quit, has_post: false }
+        Self {
+            page,
+            base: page,
+            selected: 0,
+            cursor: 0.0,
+            age: 0.0,
+            settings,
+            picture,
+            can_quit,
+            has_post: false,
+        }
     }
 
     /// Says whether there are post passes to switch.
@@ -167,8 +180,8 @@ impl Flow {
             Page::Title if self.can_quit => &[Start, Settings, Controls, Quit],
             Page::Title => &[Start, Settings, Controls],
             Page::Pause => &[Resume, Restart, Settings, Controls, Title],
-            Page::Settings if self.has_post => &[Sound, Look, Invert, Post, Ghost, Back],
-            Page::Settings => &[Sound, Look, Invert, Ghost, Back],
+            Page::Settings if self.has_post => &[Sound, Look, Invert, Post, Ghost, Picture, Back],
+            Page::Settings => &[Sound, Look, Invert, Ghost, Picture, Back],
             Page::Controls => &[Back],
             Page::Results => &[Again, Title],
         }
@@ -182,6 +195,7 @@ impl Flow {
             Item::Invert => Some(Value::Switch(invert)),
             Item::Post => Some(Value::Switch(post)),
             Item::Ghost => Some(Value::Switch(ghost)),
+            Item::Picture => Some(Value::Choice(self.picture.words().0)),
             _ => None,
         }
     }
@@ -235,6 +249,7 @@ impl Flow {
                 match self.value(item) {
                     Some(Value::Slider(level)) => self.slide(item, level.saturating_add_signed(across)),
                     Some(Value::Switch(_)) if across != 0 => return self.choose(item),
+                    Some(Value::Choice(_)) => self.picture = self.picture.stepped(across),
                     _ => {}
                 }
                 let confirmed = tapped || pressed(&[confirm, Button::Start, Button::Enter, Button::Space]);
@@ -287,6 +302,7 @@ impl Flow {
             Item::Invert => self.settings.invert ^= true,
             Item::Post => self.settings.post ^= true,
             Item::Ghost => self.settings.ghost ^= true,
+            Item::Picture => self.picture = self.picture.stepped(1),
             Item::Sound | Item::Look => {}
         }
         None

@@ -3,20 +3,23 @@
 use alloc::string::String;
 use core::time::Duration;
 
+use glam::Vec2;
 use grapnel_hal::{CommandList, Device, Limits, Screen, Size};
+use grapnel_scene::looks::Look;
 use grapnel_scene::{Pack, Scene};
 use grapnel_sim::sound::Cues;
 use grapnel_sim::{Input, Sim, math};
 
 use crate::clock::Clock;
+use crate::comb::Comb;
 use crate::flow::{Flow, Order, Repeater};
 use crate::input::{Helm, Scheme, touch::TouchPad};
 use crate::race::Race;
 use crate::save::Saves;
-use crate::tour::Tour;
+use crate::tour::{Gait, Tour};
 use crate::ui::{Hud, Pages};
 use crate::venue::{Venue, open_world};
-use crate::{Controls, Error, Mode, PadLabels, Page, Presentation, Settings, Setup};
+use crate::{Controls, Error, Mode, PadLabels, Page, Presentation, Preset, Settings, Setup};
 
 /// Ticks from the last cut to the results, in which the giant falls.
 const VICTORY_TICKS: u32 = 110;
@@ -48,6 +51,7 @@ pub struct Game {
     pub(crate) tour: Option<Tour>,
     pub(crate) flow: Flow,
     pub(crate) hud: Hud,
+    pub(crate) comb: Comb,
     pub(crate) clock: Clock,
     pub(crate) controls: Controls,
     pub(crate) touch: TouchPad,
@@ -61,6 +65,8 @@ pub struct Game {
     pub(crate) second_shows: Option<Pages>,
     world_id: u32,
     saves: Saves,
+    /// The look that a shell has set, which is not saved.
+    given_look: Option<Preset>,
     helm: Helm,
     repeater: Repeater,
     cues: Cues,
@@ -78,8 +84,9 @@ impl Game {
             tour: Tour::asked_for(&pack, &race.world),
             venue: Venue::new(pack, device, &race.world, &race.sim)?,
             race,
-            flow: Flow::new(saves.settings(), setup.can_quit),
+            flow: Flow::new(saves.settings(), saves.look(), setup.can_quit),
             hud: Hud::default(),
+            comb: Comb::default(),
             clock: Clock::START,
             controls: Controls::default(),
             touch: TouchPad::default(),
@@ -91,6 +98,7 @@ impl Game {
             second_shows: None,
             world_id,
             saves,
+            given_look: None,
             helm: Helm::default(),
             repeater: Repeater::default(),
             cues: Cues::default(),
@@ -257,6 +265,21 @@ impl Game {
         self.flow.settings
     }
 
+    /// The look in force.
+    pub fn look(&self) -> Preset {
+        self.flow.picture
+    }
+
+    /// Changes the look until the game ends or the player chooses another. The saved one stays as it is.
+    pub fn set_look(&mut self, look: Preset) {
+        (self.flow.picture, self.given_look) = (look, Some(look));
+    }
+
+    /// Strokes the fur in the next frame, between two pixels of the main screen.
+    pub fn comb(&mut self, from: Vec2, to: Vec2) {
+        self.venue.stylist.comb(from, to, Comb::WIDTH * self.venue.size.height as f32);
+    }
+
     /// The ticks of the fastest run in this world.
     pub fn best(&self) -> Option<u32> {
         self.saves.best().map(|best| best.ticks)
@@ -279,6 +302,12 @@ impl Game {
 
     pub(crate) fn pad_labels(&self) -> PadLabels {
         self.pad.unwrap_or(if self.venue.second.is_some() { PadLabels::A_EAST } else { PadLabels::SHAPES })
+    }
+
+    /// Whether the wire buttons take up the comb.
+    pub(crate) fn offers_comb(&self) -> bool {
+        let is_orbit = self.tour.as_ref().is_some_and(|tour| tour.gait == Gait::Orbit);
+        is_orbit && self.venue.figure.is_some() && matches!(self.look().look(), Look::Fur(_))
     }
 
     fn adopt_venue(&mut self) {
@@ -315,6 +344,10 @@ impl Game {
             && self.venue.presentation == Presentation::Single;
         (self.helm, self.touch) = Default::default();
         self.saves.keep_settings(self.flow.settings);
+        self.given_look.take_if(|given| *given != self.flow.picture);
+        if self.given_look.is_none() {
+            self.saves.keep_look(self.flow.picture);
+        }
     }
 
     fn run_ticks(&mut self, listening: bool) {
@@ -340,7 +373,12 @@ impl Game {
         }
     }
 
-    fn tick(&mut self, input: Input) {
+    fn tick(&mut self, mut input: Input) {
+        if self.offers_comb() {
+            input = self.comb.wield(input, &mut self.venue.stylist, self.venue.size);
+        } else if self.tour.is_none() {
+            self.comb.sweep(input, &mut self.venue.stylist, self.venue.size);
+        }
         if let Some(tour) = &mut self.tour {
             let input = if self.race.piloted { input } else { tour.wander(&self.race.world) };
             return tour.tick(&self.race.world, input);

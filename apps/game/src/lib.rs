@@ -24,10 +24,12 @@
 extern crate alloc;
 
 mod clock;
+mod comb;
 mod draw;
 mod flow;
 mod game;
 mod input;
+mod preset;
 mod race;
 mod save;
 mod setup;
@@ -43,6 +45,7 @@ pub use grapnel_sim::sound::{Cues, Synth};
 pub use self::flow::Page;
 pub use self::game::Game;
 pub use self::input::{Button, Controls, PadLabels, Stick};
+pub use self::preset::Preset;
 pub use self::save::{Settings, Storage};
 pub use self::setup::{Error, Mode, Presentation, Setup};
 pub use self::splash::Splash;

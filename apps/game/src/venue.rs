@@ -1,18 +1,20 @@
 //! All that comes from one pack and lives on a device.
 
 use grapnel_hal::{Device, Size, TextureId};
+use grapnel_scene::looks::{Look, Stylist};
 use grapnel_scene::painter::{self, Area, Font, Map, Typeface};
 use grapnel_scene::rig::Figure;
 use grapnel_scene::{Pack, Scene, Sphere};
 use grapnel_sim::{Sim, World};
 
-use crate::stage::{Lighting, Stage};
+use crate::stage::{self, Lighting, Stage};
 use crate::ui::Layout;
 use crate::{Error, Presentation};
 
 pub(crate) struct Venue {
     pub scene: Scene,
     pub stage: Stage,
+    pub stylist: Stylist,
     /// What an imported world has that moves, with the ball around it and the light on it.
     pub figure: Option<(Figure, Sphere, Lighting)>,
     pub typeface: Typeface,
@@ -48,6 +50,7 @@ impl Venue {
         Ok(Self {
             figure: Figure::new(&scene)?.map(|figure| (figure, bounds, Lighting::new(daylight))),
             stage: Stage::new(&scene, world, sim),
+            stylist: Stylist::default(),
             scene,
             typeface: Typeface::new(device, font, size)?,
             map_texture: painter::upload(device, &map.texture)?,
@@ -58,7 +61,18 @@ impl Venue {
         })
     }
 
-    pub fn release(self, device: &mut Device) -> Result<(), Error> {
+    /// Readies the next frame for a look.
+    pub fn dress(&mut self, look: Look, device: &mut Device) -> Result<(), Error> {
+        if core::mem::replace(&mut self.stylist.look, look) != look && matches!(look, Look::Fur(_)) {
+            stage::groom(&self.scene, &mut self.stylist);
+        }
+        self.stylist.follow(&mut self.scene);
+        Ok(self.stage.use_sprites(device, matches!(look, Look::Pixel(_)))?)
+    }
+
+    pub fn release(mut self, device: &mut Device) -> Result<(), Error> {
+        self.stylist.release(device)?;
+        self.stage.use_sprites(device, false)?;
         self.typeface.release(device)?;
         device.destroy_texture(self.map_texture)?;
         Ok(self.scene.release(device)?)

@@ -4,6 +4,7 @@ mod flat;
 mod kit;
 mod lifetimes;
 mod limits;
+mod looks;
 mod meshes;
 mod optional;
 mod picks;
@@ -42,6 +43,7 @@ const GROUPS: &[(&str, Fill)] = &[
     ("picks", picks::picks),
     ("style", styles::styles),
     ("canvas", styles::canvas),
+    ("look", looks::looks),
     ("mixed", random::mixed),
 ];
 

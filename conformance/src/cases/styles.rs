@@ -31,7 +31,7 @@ fn tiles(c: &mut Easel) -> Material {
 
 /// Three bands along U, and a white rim where V is low.
 fn ramp(c: &mut Easel) -> Material {
-    let texel = |x: u32, y| if y < 20 { WHITE } else { [BLUE, BLUE, GREEN, YELLOW][x as usize / 8] };
+    let texel = |x: u32, y| if y < 25 { WHITE } else { [BLUE, BLUE, GREEN, YELLOW][x as usize / 8] };
     Material { wrap: [Wrap::Clamp; 2], ..c.texture(Image::from_fn(square(32), texel)) }
 }
 

@@ -4,6 +4,7 @@ mod backends;
 mod bench;
 mod broken;
 mod comparer;
+mod looks;
 mod report;
 mod runner;
 mod wrapper;

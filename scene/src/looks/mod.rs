@@ -32,7 +32,7 @@ use grapnel_hal::*;
 
 use self::body::{Bodies, Figure};
 pub use self::fur::Fur;
-use self::fur::Furrier;
+use self::fur::{Furrier, Stroke};
 pub use self::pixel::Pixel;
 pub use self::psx::Psx;
 pub use self::sprites::{Billboard, Sprites};
@@ -58,6 +58,14 @@ pub enum Look {
 }
 
 impl Look {
+    /// Whether what was made for `other` serves for it too.
+    fn shares_resources(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Fur(own), Self::Fur(other)) => own.length.to_bits() == other.length.to_bits(),
+            _ => core::mem::discriminant(self) == core::mem::discriminant(other),
+        }
+    }
+
     /// The part of a frame's `limit` that the world leaves for what it adds.
     fn share(&self, limit: Load) -> Load {
         let parts = match self {
@@ -82,6 +90,7 @@ pub struct Stylist {
     pub governor: Governor,
     /// The shares of the longest fur that [`Self::groom`] has given.
     parts: Slots<Mesh, Vec<f32>>,
+    stroke: Option<Stroke>,
     kit: Kit,
 }
 
@@ -123,19 +132,17 @@ impl Stylist {
     /// Strokes the fur that the next frame shows between two pixels of the main screen, with a comb `width`
     /// pixels wide. The fur lies flat along the stroke, and springs back over a few seconds.
     pub fn comb(&mut self, from: Vec2, to: Vec2, width: f32) {
-        self.kit.furrier.stroke = matches!(self.look, Look::Fur(_)).then(|| {
-            // Strokes that come between two frames are joined.
-            let from = self.kit.furrier.stroke.map_or(from, |earlier| earlier.from);
-            fur::Stroke { from, to, width }
-        });
+        // Strokes that come between two frames are joined.
+        self.stroke = Some(Stroke { from: self.stroke.map_or(from, |earlier| earlier.from), to, width });
     }
 
     /// Rewrites a list that is otherwise ready for `device`. `seconds` is the time, by which fur moves.
     pub fn apply(&mut self, list: &mut CommandList, device: &mut Device, seconds: f32) -> Result<()> {
-        if self.kit.look != self.look {
+        if !self.kit.look.shares_resources(&self.look) {
             self.release(device)?;
-            self.kit.look = self.look;
         }
+        let stroke = self.stroke.take();
+        self.kit.look = self.look;
         if self.look == Look::Plain {
             return Ok(());
         }
@@ -145,7 +152,7 @@ impl Stylist {
         let mut source = core::mem::take(&mut self.kit.source);
         source.clone_from(&list.commands);
         list.commands.clear();
-        self.kit.furrier.begin_frame(seconds);
+        self.kit.furrier.begin_frame(seconds, stroke);
         let passes = || source.chunk_by(|_, next| !matches!(next, Command::Target(_)));
         let has_views = |pass: &&[Command]| pass.iter().any(|command| matches!(command, Command::View(_)));
         let eyes = passes().filter(has_views).count().max(1) as u32;
@@ -161,15 +168,13 @@ impl Stylist {
                 Ok(())
             }
         });
-        (self.kit.source, self.kit.furrier.stroke) = (source, None);
+        self.kit.source = source;
         outcome
     }
 
     /// Destroys all that it has made on `device`.
     pub fn release(&mut self, device: &mut Device) -> Result<()> {
-        let old = core::mem::take(&mut self.kit);
-        self.kit.furrier.stroke = old.furrier.stroke;
-        old.made.destroy(device)
+        core::mem::take(&mut self.kit).made.destroy(device)
     }
 
     /// Writes one target's `commands` in the look, adding at most `room` to them.
@@ -204,7 +209,7 @@ impl Stylist {
                 let body = bodies.of(figure);
                 match look {
                     Look::Toon(toon) => {
-                        inker.plan(toon.ink_pixels(target.size), figure, body, &mut room, shop)?
+                        inker.plan(toon.ink_pixels(target.size, figure), figure, body, &mut room, shop)?
                     }
                     Look::Fur(fur) => {
                         let fur = Fur { layers: self.governor.layers(fur.layers), ..fur };

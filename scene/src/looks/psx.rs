@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 use grapnel_hal::*;
 
 use super::workshop::{Item, Workshop};
-use crate::math::{max, round};
+use crate::math::{max, min, round};
 
 /// Few lines, dithered to 15 bits; vertices that jump from pixel to pixel; textures that swim; and close fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +27,7 @@ impl Default for Psx {
 const TRUE_WITHIN: f32 = 2.5;
 /// The share of fog in the sky. What is left shows the skyline faintly.
 const SKY_FOG: f32 = 0.55;
+const FARTHEST_FOG: f32 = 100_000.0;
 
 impl Psx {
     /// A device that cannot dither a canvas halves its lines at least, or the look would hardly show.
@@ -44,7 +45,10 @@ impl Psx {
             true => {
                 HazeCurve::Linear { start: -SKY_FOG * MAX_MAGNITUDE, end: (1.0 - SKY_FOG) * MAX_MAGNITUDE }
             }
-            false => HazeCurve::Linear { start, end },
+            false => {
+                let start = min(max(start, -FARTHEST_FOG), FARTHEST_FOG);
+                HazeCurve::Linear { start, end: min(max(end, start + 0.1), MAX_MAGNITUDE) }
+            }
         };
         Some(Haze { color: view.haze.map_or(target.clear, |haze| haze.color), curve })
     }

@@ -24,8 +24,8 @@ impl Default for Toon {
 }
 
 impl Toon {
-    pub(super) fn ink_pixels(&self, target: Size) -> f32 {
-        self.ink * target.height as f32 / 1000.0
+    pub(super) fn ink_pixels(&self, target: Size, figure: &Figure) -> f32 {
+        min(self.ink * target.height as f32 / 1000.0, figure.pixels() * self.ink / 400.0)
     }
 }
 
@@ -41,7 +41,7 @@ const HEADROOM: f32 = 0.62;
 /// The light on an ink line. It takes its hue from what it outlines.
 const INK: Vec3 = Vec3::new(0.085, 0.06, 0.09);
 /// A line is at most this share of its figure's size, and is left out under this many pixels.
-const WIDEST: f32 = 0.03;
+const WIDEST: f32 = 0.04;
 const THINNEST: f32 = 0.3;
 
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ impl Inker {
         }
         let mut afford = || load.fits(*room).then(|| *room = room.less(load)).is_some();
         figure.layers = u32::from(figure.material.texture.is_some() && afford());
-        let steps = min(pixels / figure.pixels_per_step, WIDEST * body.size);
+        let steps = min(max(pixels, 0.0) / figure.pixels_per_step, WIDEST * body.size);
         if steps * figure.pixels_per_step >= THINNEST && afford() {
             figure.ink = min(steps / 127.0, 256.0);
         }

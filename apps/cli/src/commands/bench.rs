@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3600))]
     every: u32,
     /// Draw this capture's last frame again and again, in place of the route
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "seed", "houses", "visibility", "FrameArgs"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "seed", "houses", "visibility", "FrameArgs", "look"])]
     capture: Option<PathBuf>,
     #[command(flatten)]
     world: WorldArgs,

@@ -19,7 +19,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::shell::Shell;
-use crate::args::{BackendArgs, parse_size};
+use crate::args::{BackendArgs, LookArgs, parse_size};
 use crate::registry::Registry;
 use crate::world::{Visibility, WorldArgs};
 
@@ -44,6 +44,8 @@ pub struct WindowArgs {
     /// Draw at this size and scale the picture to the window
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
+    #[command(flatten)]
+    look: LookArgs,
     #[command(flatten)]
     backend: BackendArgs,
 }

@@ -65,6 +65,9 @@ impl Shell {
         if let Some(size) = args.size {
             game.resize(size);
         }
+        if let Some(look) = args.look.look {
+            game.set_look(look);
+        }
 
         // A presenter that waits for the display sets the pace, unless the display is virtual.
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());

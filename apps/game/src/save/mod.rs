@@ -1,4 +1,4 @@
-//! What is kept between runs: the settings, and each world's best run.
+//! What is kept between runs: the settings, the look, and each world's best run.
 
 mod tape;
 mod vault;
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::tape::{Playhead, Tape};
 use self::vault::Vault;
+use crate::Preset;
 
 /// Named files that outlast the game. An error is a sentence for the player that names the cause.
 pub trait Storage {
@@ -84,6 +85,7 @@ pub(crate) struct Best {
 pub(crate) struct Saves {
     storage: Box<dyn Storage>,
     settings: (Vault, Settings),
+    look: (Vault, Preset),
     best: (Vault, Option<Best>),
     /// What the player has yet to be told.
     pub message: Option<String>,
@@ -94,8 +96,9 @@ impl Saves {
     pub fn open(mut storage: Box<dyn Storage>, world: u32) -> Self {
         let mut message = None;
         let settings = Vault::open(&mut *storage, "settings".into(), &mut message);
+        let look = Vault::open(&mut *storage, "look".into(), &mut message);
         let best = Vault::open(&mut *storage, best_name(world), &mut message);
-        Self { storage, settings, best, message }
+        Self { storage, settings, look, best, message }
     }
 
     pub fn change_world(&mut self, world: u32) {
@@ -119,6 +122,17 @@ impl Saves {
         if core::mem::replace(&mut self.settings.1, settings) != settings {
             let stored = self.settings.0.store(&mut *self.storage, &settings);
             self.report("The settings were", stored);
+        }
+    }
+
+    pub fn look(&self) -> Preset {
+        self.look.1
+    }
+
+    pub fn keep_look(&mut self, look: Preset) {
+        if core::mem::replace(&mut self.look.1, look) != look {
+            let stored = self.look.0.store(&mut *self.storage, &look);
+            self.report("The look was", stored);
         }
     }
 

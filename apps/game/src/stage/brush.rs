@@ -3,10 +3,12 @@
 use glam::{Vec2, Vec3, vec2};
 use grapnel_hal::{Color, FrameVertex, Light};
 use grapnel_scene::Camera;
+use grapnel_sim::life::Figure;
 use grapnel_sim::math::{self, Level, Norm, max, ramp};
 use grapnel_sim::skeleton::{BONES, Bone, Joint};
 
 use super::batch::{Batch, Sprite, faded, rgb};
+use super::crowd::Crowd;
 use super::light::Lighting;
 
 const SHADOW: Color = rgb(0x101428);
@@ -16,6 +18,8 @@ pub struct Brush<'a> {
     pub solid: &'a mut Batch,
     pub blended: &'a mut Batch,
     pub glowing: &'a mut Batch,
+    /// While townsfolk are sprites.
+    pub crowd: Option<&'a mut Crowd>,
     pub eye: Vec3,
     /// Metres across a pixel of the profile's screen, a metre from the eye.
     pub pixel: f32,
@@ -40,7 +44,19 @@ impl<'a> Brush<'a> {
         let [solid, blended, glowing] = batches;
         let (eye, right, up, forward) = (camera.eye, camera.right(), camera.up(), camera.forward());
         let pixel = 2.0 * math::tan(camera.fov_y / 2.0) / screen_height;
-        Self { solid, blended, glowing, eye, pixel, lag: 1.0 - blend, lighting, right, up, forward }
+        Self {
+            solid,
+            blended,
+            glowing,
+            crowd: None,
+            eye,
+            pixel,
+            lag: 1.0 - blend,
+            lighting,
+            right,
+            up,
+            forward,
+        }
     }
 
     /// The light where `sunlit` of the sun arrives.
@@ -57,6 +73,16 @@ impl<'a> Brush<'a> {
     pub fn facing(&self, radius: f32, angle: f32) -> [Vec3; 2] {
         let (sin, cos) = math::sin_cos(angle);
         [self.right * cos + self.up * sin, self.up * cos - self.right * sin].map(|axis| axis * radius)
+    }
+
+    /// Draws a townsperson as a sprite, if they are sprites now, and says whether they are.
+    pub fn cut_out(&mut self, figure: &Figure, outfit: usize, height: f32) -> bool {
+        let Some(crowd) = &mut self.crowd else { return false };
+        crowd.add(figure, outfit, height, self.eye, self.right);
+        if self.depth(figure.position) < 30.0 {
+            self.shadow(figure.position, Vec3::Y, 0.65, 0.6);
+        }
+        true
     }
 
     /// A cloud. It fades as it nears the eye, where it would blind the player and cost a screen of fill.

@@ -82,6 +82,9 @@ impl Townlife {
         let allowance = brush.solid.triangles.len() + self.triangles;
         let mut left = self.allowance;
         for (distance, kind, figure) in seen.iter() {
+            if matches!(kind, Kind::Person) && brush.cut_out(figure, outfit(figure), height(figure)) {
+                continue;
+            }
             let is_close = matches!(kind, Kind::Person) && distance * brush.pixel * PIXELS[2] < 1.7;
             let fits = |model: &Model| is_close && model.load.fits(left) && model.load.fits(frame.room());
             if let Some(model) = self.models[outfit(figure)].filter(fits) {

@@ -4,23 +4,27 @@
 
 mod batch;
 mod brush;
+mod crowd;
 mod gear;
 mod giants;
 mod life;
 mod light;
+mod pelts;
 mod puffs;
 mod runner;
 
-use grapnel_hal::{Blend, Material, TextureId, Wrap};
+use grapnel_hal::{Blend, Device, Material, Result, TextureId, Wrap};
 use grapnel_scene::{Frame, Scene};
 use grapnel_sim::skeleton::{GHOST_MODEL, PLAYER_MODEL};
 use grapnel_sim::{Sim, World};
 
 use self::batch::Batch;
 use self::brush::Brush;
+use self::crowd::Crowd;
 use self::giants::Giants;
 use self::life::Townlife;
 pub(crate) use self::light::Lighting;
+pub(crate) use self::pelts::groom;
 use self::puffs::Puffs;
 use self::runner::Runner;
 
@@ -33,6 +37,8 @@ pub struct Stage {
     haunted: bool,
     giants: Giants,
     life: Townlife,
+    /// While townsfolk are sprites.
+    crowd: Option<Crowd>,
     puffs: Puffs,
     sprites: Option<TextureId>,
     /// Solid, blended and glowing.
@@ -54,6 +60,7 @@ impl Stage {
             ghost: Runner::new(scene.model(GHOST_MODEL), world, sim, &lighting),
             haunted: false,
             giants: Giants::new(scene, world, &lighting),
+            crowd: None,
             puffs: Puffs::default(),
             sprites: scene.texture("sprites"),
             batches: [gear::TRIANGLES + life.triangles, 480, 320].map(Batch::new),
@@ -61,6 +68,14 @@ impl Stage {
             life,
             lighting,
         }
+    }
+
+    /// Makes the townsfolk sprites on `device`, or bodies again.
+    pub fn use_sprites(&mut self, device: &mut Device, wanted: bool) -> Result<()> {
+        if wanted && self.crowd.is_none() {
+            self.crowd = Some(Crowd::new(device)?);
+        }
+        self.crowd.take_if(|_| !wanted).map_or(Ok(()), |crowd| crowd.release(device))
     }
 
     /// Forgets all motion, when a run starts again.
@@ -90,6 +105,7 @@ impl Stage {
     pub fn draw(&mut self, sim: &Sim, blend: f32, frame: &mut Frame) {
         let mut brush =
             Brush::new(&mut self.batches, frame.camera(), self.screen_height, self.lighting, blend);
+        brush.crowd = self.crowd.as_mut();
         self.player.draw(&mut brush, frame);
         self.giants.draw(sim, &mut brush, frame);
         if self.haunted {
@@ -97,6 +113,9 @@ impl Stage {
         }
         self.life.draw(sim.ticks, &mut brush, frame);
         self.puffs.draw(&mut brush, self.player.sunlit);
+        if let Some(crowd) = &mut self.crowd {
+            crowd.draw(frame);
+        }
 
         for (batch, blend) in self.batches.iter().zip([Blend::Opaque, Blend::Blended, Blend::Additive]) {
             let texture = self.sprites.filter(|_| blend != Blend::Opaque);

@@ -2,6 +2,7 @@
 
 mod cards;
 mod chart;
+mod comb;
 mod hud;
 mod layout;
 mod legend;
@@ -12,6 +13,7 @@ mod tour;
 
 pub(crate) use self::cards::{emblem, emblem_screen, loading, notice};
 pub(crate) use self::chart::{Chart, Pins};
+pub(crate) use self::comb::comb;
 pub(crate) use self::hud::{Hud, Moment};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::pages::Pages;

@@ -32,7 +32,10 @@ impl Pages {
         let (Flow { page, base, age, .. }, screen) = (self.flow, self.layout.main);
         if !self.layout.is_dual() && !self.layout.is_open(page) {
             let arrived = if page == Page::Pause { 0.6 + 0.4 * ease(0.0, 0.15, age) } else { 1.0 };
-            faded(painter, arrived, |painter| painter.fill(screen, INK.with_alpha(214)));
+            // The world shows through while its look is being chosen.
+            let veil =
+                if self.flow.items().get(self.flow.selected) == Some(&Item::Picture) { 130 } else { 214 };
+            faded(painter, arrived, |painter| painter.fill(screen, INK.with_alpha(veil)));
             return self.panel(painter, chart);
         }
         let content = Layout::content(screen);
@@ -164,6 +167,13 @@ impl Pages {
                         let pen = Pen { color, ..CAPTION }.right();
                         painter.text(if on { "ON" } else { "OFF" }, body.at(0.0, 0.5) - vec2(6.0, 0.0), pen);
                     }
+                    Some(Value::Choice(words)) => {
+                        let end = track.at(1.0, 0.5) - vec2(5.0, 0.0);
+                        let width =
+                            painter.text(words, end - vec2(9.0, 0.0), Pen { color, ..CAPTION }.right());
+                        arrow(painter, end, Vec2::X, 4.0, color);
+                        arrow(painter, end - vec2(width + 18.0, 0.0), Vec2::NEG_X, 4.0, color);
+                    }
                     None => {}
                 }
             });
@@ -178,6 +188,7 @@ impl Pages {
             Item::Invert => "Push up to look down.",
             Item::Post => "Bloom, light shafts, grading and speed blur.",
             Item::Ghost => "Race against your best run.",
+            Item::Picture => self.flow.picture.words().1,
             _ => "",
         };
         let (body, row) = (self.layout.body(), self.layout.row(&self.flow, self.flow.selected));
@@ -280,5 +291,6 @@ fn name(item: Item) -> &'static str {
         Item::Invert => "INVERT LOOK",
         Item::Post => "POST EFFECTS",
         Item::Ghost => "GHOST",
+        Item::Picture => "PICTURE",
     }
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use glam::Vec2;
 use grapnel_game::Button::*;
-use grapnel_game::{Mode, Page, Stick, Synth};
+use grapnel_game::{Mode, Page, Preset, Stick, Synth};
 use grapnel_hal::{CommandList, Screen, Size};
 use grapnel_sim::{Autopilot, Sim, World};
 
@@ -61,6 +61,23 @@ fn a_warm_frame_allocates_nothing() {
         tour(rig);
         assert!(before > 0);
         assert_eq!(ALLOCATIONS.get(), before, "{profile}");
+    }
+}
+
+#[test]
+fn a_warm_frame_allocates_nothing_in_any_look() {
+    let rig = &mut Rig::new("n3ds");
+    rig.game.set_stereo(1.0);
+    rig.press(&[East]);
+    for look in Preset::ALL {
+        rig.game.set_look(look);
+        // A cut combs the fur.
+        let mut lap = || {
+            rig.press(&[F]);
+            rig.wait(20);
+            ALLOCATIONS.get()
+        };
+        assert_eq!(lap(), lap(), "{look:?}");
     }
 }
 

@@ -2,5 +2,6 @@
 
 mod flow;
 mod frames;
+mod looks;
 mod rig;
 mod touch;

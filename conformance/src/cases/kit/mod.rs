@@ -11,6 +11,7 @@ use std::ops::{Deref, DerefMut};
 
 pub use glam::{Affine3, Vec2, Vec3, vec2, vec3};
 pub use grapnel_hal::*;
+use grapnel_scene::looks::Stylist;
 
 pub use self::model::*;
 pub use self::pictures::*;
@@ -162,6 +163,13 @@ impl<'a> Easel<'a> {
     pub fn submit(&mut self) {
         let list = std::mem::take(&mut self.list);
         self.call(|device| device.submit(&list));
+    }
+
+    /// Rewrites the list in a stylist's look.
+    pub fn dress(&mut self, stylist: &mut Stylist, seconds: f32) {
+        let mut list = std::mem::take(&mut self.list);
+        self.call(|device| stylist.apply(&mut list, device, seconds));
+        self.list = list;
     }
 
     /// Submits the list, and begins another frame.

@@ -14,7 +14,7 @@ use crate::math::{max, min, round};
 const SHARE_OF_FRAME: u32 = 48;
 const TRIANGLES: [u32; 2] = [700, 6000];
 /// Clumps lie this share of the longest fur apart.
-const CLUMP_SPACING: f32 = 0.62;
+const CLUMP_SPACING: f32 = 0.5;
 /// A part with a smaller share of the longest fur than this is bare.
 const SHORTEST: f32 = 0.08;
 
@@ -34,7 +34,8 @@ fn thickest(body: &Body) -> f32 {
 
 /// The longest fur on a body, in steps of its mesh.
 pub fn longest(body: &Body, length: f32) -> f32 {
-    min(max(thickest(body) * length, 0.0), 127.0 * 256.0)
+    // A head as large as its body would otherwise vanish in its own fur.
+    min(max(min(thickest(body), body.size / 7.0) * length, 0.0), 127.0 * 256.0)
 }
 
 /// Vertices and triangles. A vertex's alpha and texture coordinates mean nothing yet.

@@ -33,7 +33,7 @@ pub struct Fur {
 
 impl Default for Fur {
     fn default() -> Self {
-        Self { layers: 16, length: 0.42 }
+        Self { layers: 16, length: 0.46 }
     }
 }
 
@@ -42,7 +42,7 @@ const LAYERS: [u32; 4] = [24, 16, 8, 4];
 /// More layers than this in a pixel's length of fur would not show.
 const LAYERS_PER_PIXEL: f32 = 4.0;
 /// Fur is darker than what it grows on, for its roots, so its light is raised by this much.
-const SHEEN: f32 = 1.22;
+const SHEEN: f32 = 1.32;
 
 /// What a figure is to be dressed in.
 pub(super) struct Order<'a> {
@@ -61,8 +61,8 @@ struct Pelt {
 
 #[derive(Default)]
 pub(super) struct Furrier {
-    /// For the next figures that are planned.
-    pub stroke: Option<Stroke>,
+    /// This frame's.
+    stroke: Option<Stroke>,
     /// One page of strands through a palette for each height.
     shells: Vec<TextureId>,
     /// `None` for a model that is bare all over.
@@ -72,9 +72,9 @@ pub(super) struct Furrier {
 }
 
 impl Furrier {
-    pub fn begin_frame(&mut self, seconds: f32) {
+    pub fn begin_frame(&mut self, seconds: f32, stroke: Option<Stroke>) {
         self.wearers.begin_frame(seconds - self.seconds);
-        self.seconds = seconds;
+        (self.seconds, self.stroke) = (seconds, stroke);
     }
 
     /// Makes what a figure needs, moves its fur, and gives it as many layers as fit in `room`.

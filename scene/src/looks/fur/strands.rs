@@ -16,7 +16,7 @@ const SIDE: u32 = 64;
 /// Strands differ in shade by this many steps.
 const SHADES: u32 = 8;
 /// The colours at the root and at the tip.
-const ROOT: Vec3 = Vec3::new(0.4, 0.36, 0.38);
+const ROOT: Vec3 = Vec3::new(0.42, 0.38, 0.39);
 const TIP: Vec3 = Vec3::new(1.0, 1.0, 1.0);
 
 /// A number from 0 to 1 that looks random.
@@ -36,7 +36,7 @@ fn envelope(uv: Vec2) -> (f32, IVec2) {
     around.fold((0.0, IVec2::ZERO), |best, cell| {
         let clump = cell.rem_euclid(IVec2::splat(CLUMPS));
         let centre = cell.as_vec2() + Vec2::new(chance(clump, 1), chance(clump, 2)) * 0.8 + 0.1;
-        let height = (0.85 + 0.3 * chance(clump, 3)) * (1.0 - 0.85 * at.distance(centre));
+        let height = (0.85 + 0.3 * chance(clump, 3)) * (1.0 - 0.7 * at.distance(centre));
         if height > best.0 { (height, clump) } else { best }
     })
 }
@@ -49,7 +49,7 @@ pub fn page(capabilities: &Capabilities) -> Texture {
         Image::from_fn(size, |x, y| {
             let texel = IVec2::new(x as i32, y as i32);
             let (most, clump) = envelope((texel.as_vec2() + 0.5) / size.to_vec2());
-            let height = most * (0.55 + 0.75 * chance(texel, 4 + level));
+            let height = most * (0.4 + 0.9 * chance(texel, 4 + level));
             let shade = 0.65 * chance(texel, 8 + level) + 0.35 * chance(clump, 12);
             Color::rgb(
                 min(max(height * SHELLS as f32, 1.0), SHELLS as f32) as u8,
@@ -65,7 +65,7 @@ pub fn page(capabilities: &Capabilities) -> Texture {
 /// The page as one shell shows it, counted from the skin.
 pub fn shell(page: &Texture, shell: u32) -> Texture {
     let along = shell as f32 / (SHELLS - 1) as f32;
-    let color = ROOT.lerp(TIP, min(along * 1.3, 1.0));
+    let color = ROOT.lerp(TIP, min(along * 1.45, 1.0));
     page.recolored(|_, strand| {
         let shade = 1.0 - 0.24 * f32::from(strand.g) / SHADES as f32;
         Color::from_vec4((color * shade).extend(f32::from(u32::from(strand.r) > shell)))

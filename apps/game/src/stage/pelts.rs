@@ -1,0 +1,31 @@
+//! How long the town's figures wear their fur.
+
+use grapnel_scene::Scene;
+use grapnel_scene::looks::Stylist;
+use grapnel_sim::pose::OUTFITS;
+use grapnel_sim::sites::Build;
+use grapnel_sim::skeleton::{Bone, PLAYER_MODEL, giant_models};
+
+/// Gives giants a mane, and leaves people their faces and hands.
+pub fn groom(scene: &Scene, stylist: &mut Stylist) {
+    use Bone::*;
+    let giant = Bone::ALL.map(|bone| match bone {
+        Chest | LeftCollar | RightCollar => 1.0,
+        Spine | Pelvis | LeftForearm | RightForearm | LeftShin | RightShin => 0.8,
+        LeftArm | RightArm | LeftThigh | RightThigh => 0.65,
+        // The nape must show.
+        Neck | LeftHand | RightHand | LeftFoot | RightFoot => 0.25,
+        Head => 0.0,
+    });
+    let person = Bone::ALL.map(|bone| match bone {
+        Head | Neck | LeftHand | RightHand => 0.0,
+        LeftFoot | RightFoot => 0.4,
+        Spine | Chest => 0.7,
+        _ => 1.0,
+    });
+    let giants = [Build::Lanky, Build::Stout, Build::Brawny].into_iter().flat_map(giant_models);
+    let people = OUTFITS.iter().map(|outfit| outfit.model).chain([PLAYER_MODEL]);
+    for (name, shares) in giants.map(|name| (name, &giant)).chain(people.map(|name| (name, &person))) {
+        scene.model(name).into_iter().for_each(|model| stylist.groom(model, shares));
+    }
+}
