@@ -54,6 +54,7 @@ impl Color {
     }
 
     /// The channels from 0 to 1.
+    #[inline]
     pub fn to_vec4(self) -> Vec4 {
         Vec4::from_array(self.to_array().map(f32::from)) / 255.0
     }
@@ -64,6 +65,7 @@ impl Color {
     }
 
     /// The nearest colour to channels from 0 to 1.
+    #[inline]
     pub fn from_vec4(channels: Vec4) -> Self {
         (channels * 255.0 + 0.5).to_array().map(|channel| channel as u8).into()
     }

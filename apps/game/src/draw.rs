@@ -9,7 +9,7 @@ use grapnel_sim::{DT, math};
 use crate::tour::Tour;
 use crate::ui::{self, Chart, Moment, Pages, Pins};
 use crate::venue::Venue;
-use crate::{Error, Game, Mode, Page, Viewpoint};
+use crate::{Error, Game, Mode, Page, Preset, Viewpoint};
 
 /// The speeds in m/s between which the picture blurs toward its centre.
 const BLUR_SPEEDS: [f32; 2] = [26.0, 48.0];
@@ -29,7 +29,8 @@ impl Game {
             .typeface
             .fit(device, if self.flow.page == Page::Emblem { ui::emblem_screen(size) } else { size })?;
         self.venue.scene.pump(device)?;
-        self.venue.dress(self.fitted_look(), device)?;
+        let dressed = self.venue.dress(self.fitted_look(), device);
+        self.give_up_look_if_exhausted(dressed)?;
         let ((view, blend), offers_comb) = (self.view(), self.offers_comb());
         let page = if let Mode::Unattended { page, .. } = self.mode { page } else { Some(self.flow.page) };
         if page == Some(Page::Loading) {
@@ -80,7 +81,8 @@ impl Game {
         }
         self.venue.scene.finish(&mut self.list);
         let seconds = self.seconds(blend);
-        self.venue.stylist.apply(&mut self.list, device, seconds)?;
+        let styled = self.venue.stylist.apply(&mut self.list, device, seconds);
+        self.give_up_look_if_exhausted(styled)?;
         Ok(&self.list)
     }
 
@@ -111,6 +113,14 @@ impl Game {
             psx.fog = psx.fog.map(|fog| fog.map(|metres| metres + 2.0 * tour.nearest()));
         }
         look
+    }
+
+    /// A saved look must not keep the game from running on a device with less memory.
+    fn give_up_look_if_exhausted(&mut self, outcome: grapnel_hal::Result<()>) -> Result<(), Error> {
+        let Err(grapnel_hal::Error::Exhausted { .. }) = outcome else { return Ok(outcome?) };
+        self.set_look(Preset::Plain);
+        self.notify("There is not enough memory for this look.");
+        Ok(())
     }
 
     /// The time of a frame, in the run or in the viewer.

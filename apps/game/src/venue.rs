@@ -62,12 +62,12 @@ impl Venue {
     }
 
     /// Readies the next frame for a look.
-    pub fn dress(&mut self, look: Look, device: &mut Device) -> Result<(), Error> {
+    pub fn dress(&mut self, look: Look, device: &mut Device) -> grapnel_hal::Result<()> {
         if core::mem::replace(&mut self.stylist.look, look) != look && matches!(look, Look::Fur(_)) {
             stage::groom(&self.scene, &mut self.stylist);
         }
         self.stylist.follow(&mut self.scene);
-        Ok(self.stage.use_sprites(device, matches!(look, Look::Pixel(_)))?)
+        self.stage.use_sprites(device, matches!(look, Look::Pixel(_)))
     }
 
     pub fn release(mut self, device: &mut Device) -> Result<(), Error> {

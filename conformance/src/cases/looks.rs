@@ -4,7 +4,6 @@ use grapnel_scene::looks::{Billboard, Fur, Look, Pixel, Psx, Sprites, Stylist, T
 
 use super::kit::*;
 use super::{Group, enlarged};
-use crate::Tolerance;
 
 const AMBER: Color = Color::rgb(240, 150, 60);
 
@@ -115,15 +114,12 @@ fn fur(g: &mut Group) {
         }),
     ];
     for (name, about, layers, script) in scripts {
-        let case = g.add(name, about, move |c| {
+        g.add(name, about, move |c| {
             let Some(mesh) = c.mesh(snowman(AMBER)) else { return };
             let mut stylist = Stylist::new(Look::Fur(Fur { layers, length: 0.8 }));
             // Few enough triangles and draws for any device's buffers.
             stylist.limit = Some(grapnel_scene::Load { triangles: 30_000, draws: 200 });
             script(c, &mut stylist, mesh);
         });
-        let reason =
-            "Strands are a texel wide and cut out, so single pixels of them come and go with a last bit.";
-        case.judge_by(Tolerance { share: 0.01, ..Tolerance::DEFAULT }, reason);
     }
 }

@@ -83,12 +83,12 @@ impl Look {
 pub struct Stylist {
     /// The look of the next frame.
     pub look: Look,
-    /// The most that a frame may give the device; `None` for no limit. The figures that look largest are
+    /// The most that the views of a frame may give the device; `None` for no limit. The figures that look largest are
     /// dressed first.
     pub limit: Option<Load>,
     /// Lowers the number of layers of fur.
     pub governor: Governor,
-    /// The shares of the longest fur that [`Self::groom`] has given.
+    /// The lengths that [`Self::groom`] has given.
     parts: Slots<Mesh, Vec<f32>>,
     stroke: Option<Stroke>,
     kit: Kit,
@@ -119,12 +119,13 @@ impl Stylist {
     /// Takes the limit and the governor from a scene, and has its world leave room for the look.
     /// Call it before each [`Scene::frame`].
     pub fn follow(&mut self, scene: &mut Scene) {
-        let limit = scene.pack.tuning().limit;
+        let limit = scene.pack.tuning().limit.less(scene.pack.tuning().interface);
         (self.limit, self.governor, scene.reserved) = (Some(limit), scene.governor, self.look.share(limit));
     }
 
-    /// Sets the length of a model's fur part by part: for each bone, from 0 (bare) to 1 (the longest). Without
-    /// this, or for a bone beyond `shares`, a thinner part has shorter fur. Call it before the model is first drawn.
+    /// Sets the length of a model's fur part by part: for each bone, a multiple of [`Fur::length`] from 0 (bare)
+    /// to 8. Without this, or for a bone beyond `shares`, a thinner part has shorter fur.
+    /// Call it before the model is first drawn.
     pub fn groom(&mut self, model: impl Into<MeshId>, shares: &[f32]) {
         self.parts.insert(model.into(), shares.into());
     }
@@ -137,6 +138,7 @@ impl Stylist {
     }
 
     /// Rewrites a list that is otherwise ready for `device`. `seconds` is the time, by which fur moves.
+    /// If the device refuses a mesh or a texture, the list is still fit to submit, without the look.
     pub fn apply(&mut self, list: &mut CommandList, device: &mut Device, seconds: f32) -> Result<()> {
         if !self.kit.look.shares_resources(&self.look) {
             self.release(device)?;
@@ -159,15 +161,17 @@ impl Stylist {
         let outcome = passes().try_for_each(|pass| match pass {
             [Command::Target(target), rest @ ..] if has_views(&pass) => {
                 let limit = self.limit.unwrap_or(Load { triangles: u32::MAX, draws: u32::MAX });
-                let mut room = Load { triangles: limit.triangles / eyes, ..limit };
-                room = room.less(workshop::load(rest, list, device));
-                self.restyle(target, rest, room, list, device)
+                let per_eye = Load { triangles: limit.triangles / eyes, ..limit };
+                self.restyle(target, rest, per_eye.less(workshop::load(rest, list, device)), list, device)
             }
             _ => {
                 list.commands.extend(pass);
                 Ok(())
             }
         });
+        if outcome.is_err() {
+            list.commands.clone_from(&source);
+        }
         self.kit.source = source;
         outcome
     }

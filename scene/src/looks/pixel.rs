@@ -73,13 +73,15 @@ fn posterised(source: &Texture, capabilities: &Capabilities) -> Result<Texture, 
 /// The nearest colour of a palette in which each hue is a ramp from cool shadows to warm lights.
 fn swatch(color: Color) -> Color {
     const TONES: f32 = 10.0;
-    const HUES: f32 = 14.0;
-    const SATURATION: f32 = 1.2;
+    const HUES: f32 = 9.0;
+    const SATURATION: f32 = 1.25;
     let (rgb, nearest) = (color.to_vec3(), |value: f32, steps: f32| round(value * steps) as f32 / steps);
     let luma = rgb.dot(Post::LUMA);
-    let [red, blue] = [rgb.x, rgb.z].map(|channel| nearest((channel - luma) * SATURATION, HUES));
-    let green = -(red * Post::LUMA.x + blue * Post::LUMA.z) / Post::LUMA.y;
+    // Daylight runs from blue to orange, so steps along that line never turn a cloud green.
+    let [warm, green] =
+        [rgb.x - rgb.z, rgb.y - (rgb.x + rgb.z) / 2.0].map(|amount| nearest(amount * SATURATION, HUES));
+    let hue = Vec3::new(warm / 2.0, green, -warm / 2.0);
     let tone = nearest(luma, TONES);
     let cast = Vec3::new(0.01, -0.015, 0.07).lerp(Vec3::new(0.03, 0.01, -0.03), tone);
-    Color::from_vec4((Vec3::new(red, green, blue) + tone + cast).extend(0.0)).with_alpha(color.a)
+    Color::from_vec4((hue - hue.dot(Post::LUMA) + tone + cast).extend(0.0)).with_alpha(color.a)
 }

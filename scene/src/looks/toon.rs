@@ -41,7 +41,7 @@ const HEADROOM: f32 = 0.62;
 /// The light on an ink line. It takes its hue from what it outlines.
 const INK: Vec3 = Vec3::new(0.085, 0.06, 0.09);
 /// A line is at most this share of its figure's size, and is left out under this many pixels.
-const WIDEST: f32 = 0.04;
+const WIDEST: f32 = 0.03;
 const THINNEST: f32 = 0.3;
 
 #[derive(Clone, Copy)]

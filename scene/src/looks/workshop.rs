@@ -48,15 +48,12 @@ pub(super) fn load_of(mesh: &Mesh) -> Load {
     Load { triangles: mesh.whole().count / 3, draws: mesh.batches.len().max(1) as u32 }
 }
 
-/// What a target's commands cost. Whatever in them is not valid counts as nothing, and is left for the device
+/// What a target's views cost. Whatever in them is not valid counts as nothing, and is left for the device
 /// to name.
 pub(super) fn load(commands: &[Command], list: &CommandList, device: &Device) -> Load {
     let (mut total, mut next) = (Load::default(), Item::walker());
     let once = |indices: u32| Load { triangles: indices / 3, draws: 1 };
     for command in commands {
-        if let Command::Quads(quads) = command {
-            total += once(quads.geometry.indices.count);
-        }
         let Some(Item { picks, draw, .. }) = next(command) else { continue };
         let mut own = match draw.shape {
             Shape::Cells { .. } if picks.is_some() => once(0),

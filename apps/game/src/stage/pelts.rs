@@ -10,7 +10,7 @@ use grapnel_sim::skeleton::{Bone, PLAYER_MODEL, giant_models};
 pub fn groom(scene: &Scene, stylist: &mut Stylist) {
     use Bone::*;
     let giant = Bone::ALL.map(|bone| match bone {
-        Chest | LeftCollar | RightCollar => 1.0,
+        Chest | LeftCollar | RightCollar => 1.2,
         Spine | Pelvis | LeftForearm | RightForearm | LeftShin | RightShin => 0.8,
         LeftArm | RightArm | LeftThigh | RightThigh => 0.65,
         // The nape must show.
@@ -19,9 +19,10 @@ pub fn groom(scene: &Scene, stylist: &mut Stylist) {
     });
     let person = Bone::ALL.map(|bone| match bone {
         Head | Neck | LeftHand | RightHand => 0.0,
-        LeftFoot | RightFoot => 0.4,
-        Spine | Chest => 0.7,
-        _ => 1.0,
+        LeftFoot | RightFoot => 0.7,
+        // The player's cloak lies on the back.
+        Spine | Chest => 1.1,
+        _ => 2.0,
     });
     let giants = [Build::Lanky, Build::Stout, Build::Brawny].into_iter().flat_map(giant_models);
     let people = OUTFITS.iter().map(|outfit| outfit.model).chain([PLAYER_MODEL]);

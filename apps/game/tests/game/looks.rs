@@ -52,3 +52,15 @@ fn each_look_dresses_the_run() {
         assert_eq!(features(rig.frame()), expected, "{look:?}");
     }
 }
+
+#[test]
+fn a_look_that_does_not_fit_in_memory_is_given_up() {
+    let rig = &mut Rig::new("ipod");
+    rig.press(&[South]);
+    rig.device.backend_mut().is_full = true;
+    for look in [Preset::PsxScanlines, Preset::Toon, Preset::Fur, Preset::Pixel] {
+        rig.game.set_look(look);
+        assert_eq!(features(rig.frame()), Features::empty(), "{look:?}");
+        assert_eq!(rig.game.look(), Preset::Plain);
+    }
+}

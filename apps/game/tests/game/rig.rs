@@ -70,18 +70,22 @@ pub fn pack(profile: &'static str, giants: usize) -> Pack {
 }
 
 /// Takes every valid list, and neither draws nor allocates.
-pub struct Blank(Capabilities);
+pub struct Blank {
+    capabilities: Capabilities,
+    /// Whether it refuses new textures.
+    pub is_full: bool,
+}
 
 impl Backend for Blank {
     fn capabilities(&self) -> &Capabilities {
-        &self.0
+        &self.capabilities
     }
     fn create_mesh(&mut self, _: MeshId, _: &Mesh) -> Result<()> {
         Ok(())
     }
     fn destroy_mesh(&mut self, _: MeshId) {}
     fn create_texture(&mut self, _: TextureId, _: &Texture) -> Result<()> {
-        Ok(())
+        if self.is_full { Err(Error::Exhausted { what: "memory", needed: 1, available: 0 }) } else { Ok(()) }
     }
     fn destroy_texture(&mut self, _: TextureId) {}
     fn submit(&mut self, _: &CommandList) -> Result<FrameStats> {
@@ -119,7 +123,7 @@ impl Rig {
     }
 
     pub fn with(pack: Pack, mode: Mode, card: &Card) -> Self {
-        let mut device = Device::new(Blank(Capabilities::full("blank")));
+        let mut device = Device::new(Blank { capabilities: Capabilities::full("blank"), is_full: false });
         let setup = Setup { mode, storage: Box::new(card.clone()), ..Setup::default() };
         Self { game: Game::new(pack, &mut device, setup).unwrap(), device, rate: 60, now: Duration::ZERO }
     }

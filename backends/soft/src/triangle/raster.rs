@@ -138,6 +138,7 @@ impl<const N: usize> Triangle<N> {
 }
 
 /// Exact where all three values are equal.
+#[inline]
 fn mix(values: [f32; 3], shares: [f64; 2]) -> f64 {
     let [first, second, third] = values.map(f64::from);
     first + (second - first) * shares[0] + (third - first) * shares[1]

@@ -32,8 +32,14 @@ fn thickest(body: &Body) -> f32 {
     parts.fold(body.size / 64.0, |most, part| max(most, part.thickness))
 }
 
+/// The largest multiple of the usual length that a part is given, or one.
+fn most(order: &Order) -> f32 {
+    order.parts.into_iter().flatten().fold(1.0, |most, &share| min(max(share, most), 8.0))
+}
+
 /// The longest fur on a body, in steps of its mesh.
-pub fn longest(body: &Body, length: f32) -> f32 {
+pub fn longest(order: &Order, body: &Body) -> f32 {
+    let length = order.fur.length * most(order);
     // A head as large as its body would otherwise vanish in its own fur.
     min(max(min(thickest(body), body.size / 7.0) * length, 0.0), 127.0 * 256.0)
 }
@@ -45,11 +51,11 @@ impl Coat {
     /// `None` if the figure is bare all over.
     pub fn new(order: &Order, figure: &Figure, body: &Body, device: &Device) -> Option<Self> {
         let source = device.mesh(figure.mesh)?;
-        let (longest, thickest) = (longest(body, order.fur.length), thickest(body));
+        let (longest, thickest) = (longest(order, body), thickest(body));
         let shares = body.parts.iter().enumerate().map(|(bone, part)| {
             let by_thickness = max(1.15 * part.thickness / thickest, 1.5 * SHORTEST);
             let given = order.parts.and_then(|shares| shares.get(bone).copied());
-            min(max(given.unwrap_or(by_thickness), 0.0), 1.0)
+            min(max(given.unwrap_or(min(by_thickness, 1.0)) / most(order), 0.0), 1.0)
         });
         let shares: Vec<f32> = shares.collect();
 

@@ -13,8 +13,8 @@ use crate::math::{max, min};
 /// Seconds for which combed fur stays down, and in which it then springs back.
 const HELD: f32 = 1.2;
 const RETURN: f32 = 2.0;
-/// How much of its height flat fur loses.
-const FLATNESS: f32 = 0.8;
+/// How much of its height flat fur loses. What is left must outweigh its droop, or the skin would show through.
+const FLATNESS: f32 = 0.6;
 
 /// A comb's way across the screen, in pixels.
 #[derive(Clone, Copy)]

@@ -27,7 +27,7 @@ use crate::math::min;
 pub struct Fur {
     /// The most cut-out layers: 8, 16 or 24. A figure that looks small has fewer, and so do all while frames are late.
     pub layers: u32,
-    /// The longest fur, as a share of the radius of a model's thickest part.
+    /// The usual length: that on a model's thickest part, as a share of the part's radius.
     pub length: f32,
 }
 
@@ -47,7 +47,7 @@ const SHEEN: f32 = 1.32;
 /// What a figure is to be dressed in.
 pub(super) struct Order<'a> {
     pub fur: Fur,
-    /// For each bone, its share of the longest fur.
+    /// For each bone, a multiple of the usual length.
     pub parts: Option<&'a Vec<f32>>,
     pub limit: Option<Load>,
 }
@@ -86,7 +86,7 @@ impl Furrier {
         room: &mut Load,
         shop: &mut Workshop,
     ) -> Result<()> {
-        let pixels = coat::longest(body, order.fur.length) * figure.pixels_per_step;
+        let pixels = coat::longest(order, body) * figure.pixels_per_step;
         let mut choices = LAYERS.into_iter().filter(|&layers| layers <= order.fur.layers);
         let Some(most) = choices.find(|&layers| layers as f32 <= pixels * LAYERS_PER_PIXEL) else {
             return Ok(());

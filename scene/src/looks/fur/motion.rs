@@ -14,7 +14,7 @@ const MOST_WEARERS: usize = 24;
 /// Tips trail by the way that their part goes in this many seconds.
 const DRAG: f32 = 0.07;
 /// How far tips hang at rest, and the farthest that they trail, as shares of their length.
-const DROOP: f32 = 0.45;
+const DROOP: f32 = 0.3;
 const FARTHEST: f32 = 1.1;
 /// The spring: radians a second, and the share of the damping that would stop it overshooting.
 const FREQUENCY: f32 = 16.0;
