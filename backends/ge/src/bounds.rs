@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 use glam::{Affine3, IVec3, Vec3};
-use grapnel_hal::Mesh;
+use grapnel_hal::{BoneBatch, Mesh};
 
 /// Triangles in a cluster.
 pub(crate) const CLUSTER_LEN: u32 = 16;
@@ -34,10 +34,11 @@ impl Bounds {
         Self::between(boxes.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]).unwrap_or_default())
     }
 
-    /// The least and greatest corner of a box around this one once it is moved.
-    pub fn moved(&self, transform: &Affine3) -> [Vec3; 2] {
+    /// The least and greatest corner of a box around this one once it has grown by `margin` and is moved.
+    #[inline]
+    pub fn moved(&self, margin: f32, transform: &Affine3) -> [Vec3; 2] {
         let (center, extent) =
-            (transform.transform_point3(self.center), transform.matrix3.abs() * self.extent);
+            (transform.transform_point3(self.center), transform.matrix3.abs() * (self.extent + margin));
         [center - extent, center + extent]
     }
 }
@@ -47,8 +48,8 @@ impl Bounds {
 pub(crate) struct MeshBounds {
     /// Each group of a static mesh, measured when it is first asked for.
     groups: Vec<OnceCell<Group>>,
-    /// The least and greatest corner of the vertices that each bone of a skinned mesh moves.
-    bones: Vec<Option<[IVec3; 2]>>,
+    /// For each batch of a skinned mesh, around the vertices that each of its bones moves.
+    pub batches: Vec<[Option<Bounds>; BoneBatch::MAX_BONES]>,
 }
 
 /// The boxes around a group and around each of its clusters.
@@ -61,37 +62,31 @@ impl MeshBounds {
     /// Forgets any other mesh. Unless `at_once`, a static mesh's groups are left until they are drawn.
     pub fn measure(&mut self, mesh: &Mesh, at_once: bool) {
         self.groups.clear();
-        self.bones.clear();
+        self.batches.clear();
         let count = if mesh.layout.is_skinned() { 0 } else { mesh.whole().count.div_ceil(GROUP_LEN * 3) };
         let group = |number| if at_once { Group::measure(mesh, number).into() } else { OnceCell::new() };
         self.groups.extend((0..count).map(group));
 
         let (positions, bytes, stride) = (Positions::of(mesh), &mesh.vertices[..], mesh.layout.stride());
-        for batch in &mesh.batches {
+        self.batches.extend(mesh.batches.iter().map(|batch| {
+            let mut boxes = [None; BoneBatch::MAX_BONES];
             for index in batch.vertices() {
                 let (weights, at) =
                     (&bytes[index * stride..][..mesh.layout.batch_bones()], positions.get(index as u16));
-                for (_, bone) in
-                    weights.iter().zip(batch.bones.map(usize::from)).filter(|(weight, _)| **weight > 0)
-                {
-                    self.bones.resize(self.bones.len().max(bone + 1), None);
-                    let [min, max] = self.bones[bone].unwrap_or([at; 2]);
-                    self.bones[bone] = Some([min.min(at), max.max(at)]);
+                for (corners, _) in boxes.iter_mut().zip(weights).filter(|(_, weight)| **weight > 0) {
+                    let [min, max] = corners.get_or_insert([at; 2]);
+                    (*min, *max) = (at.min(*min), at.max(*max));
                 }
             }
-        }
+            boxes.map(|corners| {
+                corners.map(|corners: [IVec3; 2]| Bounds::between(corners.map(|at| at.as_vec3())))
+            })
+        }));
     }
 
     #[inline]
     pub fn group(&self, mesh: &Mesh, number: u32) -> &Group {
         self.groups[number as usize].get_or_init(|| Group::measure(mesh, number))
-    }
-
-    /// Around what a bone moves, with a margin on every side.
-    #[inline]
-    pub fn bone(&self, bone: u8, margin: f32) -> Option<Bounds> {
-        let [min, max] = (*self.bones.get(usize::from(bone))?)?;
-        Some(Bounds::between([min.as_vec3() - margin, max.as_vec3() + margin]))
     }
 }
 

@@ -6,7 +6,7 @@
 //! longest edge. One plane test tells that, and only what remains is tested corner by corner.
 
 use glam::{Affine3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
-use grapnel_hal::{Color, Cull, FrameVertex, Polygon, View};
+use grapnel_hal::{Color, Cull, FrameVertex, Pick, Polygon, View};
 
 use crate::bounds::Bounds;
 
@@ -33,6 +33,8 @@ impl Outside {
 pub(crate) struct Guard {
     /// To clip X, clip Y, depth and clip W.
     rows: [Vec4; 4],
+    /// How far beyond the viewport's right, left, top and bottom: ±X − W and ±Y − W.
+    sides: [Vec4; 4],
     /// The band's half size, in half viewports.
     band: Vec2,
     near: f32,
@@ -51,7 +53,7 @@ impl Guard {
             near: view.depth.near,
             far: view.depth.far,
             perspective: view.lens.perspective,
-            steepness: 0.0,
+            ..Self::default()
         };
         in_view.before(&view.view_from_world)
     }
@@ -66,7 +68,12 @@ impl Guard {
             (side.length_squared() + w.xyz().length_squared() + 2.0 * side.dot(w.xyz()).abs()) / (gap * gap)
         };
         let (across, up) = (steepness(x.xyz(), self.band.x - 1.0), steepness(y.xyz(), self.band.y - 1.0));
-        Self { rows, steepness: if across > up { across } else { up }, ..*self }
+        Self {
+            rows,
+            sides: [x - w, -x - w, y - w, -y - w],
+            steepness: if across > up { across } else { up },
+            ..*self
+        }
     }
 
     /// Whether the GE is sure to get every triangle in a box right.
@@ -82,15 +89,37 @@ impl Guard {
 
     /// Whether a box is beside the viewport, or else `in_range` and inside the band.
     fn clears_by_sides(&self, bounds: &Bounds, least_w: f32, in_range: bool) -> bool {
-        let ([x, y, _, w], mut inside) = (self.rows, in_range);
-        for (side, band) in [(x, self.band.x), (-x, self.band.x), (y, self.band.y), (-y, self.band.y)] {
-            let [least, most] = span(side - w, bounds);
-            if least > 0.0 {
-                return true;
-            }
-            inside &= most < (band - 1.0) * least_w;
+        let (mut inside, gaps) = (in_range, (self.band - 1.0) * least_w);
+        let mut is_beyond = |side: usize, gap: f32| {
+            let [least, most] = span(self.sides[side], bounds);
+            inside &= most < gap;
+            least > 0.0
+        };
+        is_beyond(0, gaps.x) || is_beyond(1, gaps.x) || is_beyond(2, gaps.y) || is_beyond(3, gaps.y) || inside
+    }
+
+    /// The bits of a pick in a box whose triangles are neither deep enough to be safe nor behind the camera.
+    /// `corner` gives a corner of a triangle.
+    #[inline(always)]
+    pub fn shallow(&self, bounds: &Bounds, pick: Pick, corner: impl Fn(u32, usize) -> Vec3) -> u32 {
+        let (plane, near) = (self.rows[2], self.near);
+        if !self.perspective || span(plane, bounds)[1] > self.far {
+            return pick.bits;
         }
-        inside
+        // Halving the exponent overestimates a square root, by at most 6 %.
+        let root = |square: f32| f32::from_bits((square.to_bits() >> 1) + 0x1fc0_0000);
+        let deep = root(bounds.edge_squared * self.steepness);
+        let length = root(bounds.edge_squared * plane.xyz().length_squared());
+        let mut shallow = 0;
+        for triangle in pick.triangles() {
+            let depth = |n| along(plane, corner(triangle, n));
+            let safe = match depth(0) {
+                first if first > deep => first > deep + length || depth(1) > deep && depth(2) > deep,
+                first => first < near - length || first < near && depth(1) < near && depth(2) < near,
+            };
+            shallow |= u32::from(!safe) << (triangle - pick.first);
+        }
+        shallow
     }
 
     #[inline(always)]

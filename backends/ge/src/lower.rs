@@ -118,8 +118,16 @@ impl<'a> Lowering<'a> {
                     bit += GROUP_LEN - within;
                 } else {
                     let len = CLUSTER_LEN - within % CLUSTER_LEN;
-                    let safe = guard.clears(&group().clusters[(within / CLUSTER_LEN) as usize]);
-                    suspects |= if safe { 0 } else { ((1 << len) - 1) << bit };
+                    let (cluster, bits) = (
+                        &group().clusters[(within / CLUSTER_LEN) as usize],
+                        pick.bits & ((1 << len) - 1) << bit,
+                    );
+                    if bits != 0 && !guard.clears(cluster) {
+                        let corner = |triangle: u32, n: usize| {
+                            positions.get(indices[triangle as usize * 3 + n]).as_vec3()
+                        };
+                        suspects |= guard.shallow(cluster, Pick { bits, ..pick }, corner);
+                    }
                     bit += len;
                 }
             }
@@ -159,15 +167,10 @@ impl<'a> Lowering<'a> {
             (self.swelling, source.vertices, stride) = (Some(copy), copy[1], stride * 2);
         }
 
-        // A skinned vertex lies between the places where its bones would put it, so inside a box around their boxes.
         let local =
             |bone: u8, unit: f32| local(&bones[usize::from(bone)], mesh.position_scale * unit, anchor);
-        let reach = |bone: u8| Some(placed.bounds.bone(bone, swell.abs() * 128.0)?.moved(&local(bone, 1.0)));
-        let at_risk =
-            self.clipping && !guard.clears(&Bounds::around((0..bones.len() as u8).filter_map(reach)));
-
         let mut loaded = [None; BoneBatch::MAX_BONES];
-        for batch in &mesh.batches {
+        for (batch, boxes) in mesh.batches.iter().zip(&placed.bounds.batches) {
             let palette = &batch.bones[..mesh.layout.batch_bones()];
             for (slot, &bone) in palette.iter().enumerate() {
                 if loaded[slot].replace(bone) != Some(bone) {
@@ -179,7 +182,12 @@ impl<'a> Lowering<'a> {
                 Some(picks) => run.picks(Pick::all_within(picks, batch.indices), indices),
                 None => run.range(batch.indices),
             };
-            if !at_risk || guard.clears(&Bounds::around(palette.iter().filter_map(|&bone| reach(bone)))) {
+            // A vertex lies between the places where its bones would put it, so inside a box around their boxes.
+            let reach = boxes
+                .iter()
+                .zip(palette)
+                .filter_map(|(own, &bone)| Some(own.as_ref()?.moved(swell.abs() * 128.0, &local(bone, 1.0))));
+            if !self.clipping || guard.clears(&Bounds::around(reach)) {
                 draw(Run::new(self.out, source, None));
                 continue;
             }

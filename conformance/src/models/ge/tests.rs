@@ -6,6 +6,7 @@ use grapnel_hal::glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
 use super::{Model, disassemble};
+use crate::{Case, Suite};
 
 const SIZE: Size = Size::new(160, 120);
 const SKY: Color = Color::rgb(0, 0, 255);
@@ -105,6 +106,93 @@ fn the_ground_stays_only_while_the_backend_clips() {
     let mut unclipped = super::open().unwrap();
     unclipped.stop_clipping();
     assert!(ground(draw_twice(unclipped).unwrap()) < 55 * 160 / 2);
+}
+
+/// Flat-coloured triangles from a hand's width to a street's length, all around the origin, in steps of 1/64 m.
+fn soup(layout: VertexLayout) -> Mesh {
+    let mut state = 7u32;
+    let mut next = |reach: i32| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        ((state >> 8) as i32 % (2 * reach + 1) - reach) as i16
+    };
+    let mut vertices = Vec::new();
+    for n in 0..400 {
+        let reach = [8, 60, 200, 900, 6000][n % 5];
+        let (middle, [r, g, b]) = ([0; 3].map(|_| next(reach * 2)), [0; 3].map(|_| (64 + next(60)) as u8));
+        for _ in 0..3 {
+            let position = middle.map(|at| at + next(reach));
+            vertices.push(Vertex { position, color: Color::rgb(r, g, b), ..Vertex::default() });
+        }
+    }
+    Mesh::encode(layout, &vertices, &(0..1200).collect::<Vec<_>>(), 1.0 / 64.0, Vec2::ONE).unwrap()
+}
+
+#[test]
+fn no_triangle_around_the_camera_is_lost_whatever_its_size_or_side() {
+    let case = |n: u32| {
+        Case::new(format!("soup-{n}"), "", move |device| {
+            let layout = if n % 4 == 3 { VertexLayout::Batched24 } else { VertexLayout::Static16 };
+            let mesh = device.create_mesh(soup(layout))?;
+            let toward = Affine3::from_rotation_y(n as f32 * 2.4).transform_vector3(Vec3::new(
+                1.0,
+                n as f32 * 0.1 - 1.2,
+                0.0,
+            ));
+            let material = Material {
+                cull: [Cull::None, Cull::Back, Cull::Front][n as usize % 3],
+                ..Material::default()
+            };
+            let mut list = CommandList::default();
+            list.target(Target::new(grapnel_ge::SCREEN, SKY));
+            let depth = DepthRange::new(0.4, if n % 5 == 0 { 3.0 } else { 400.0 });
+            list.view(View::perspective(grapnel_ge::SCREEN, View::look_at(Vec3::ZERO, toward), 0.6, depth));
+            let picked = n % 2 == 1;
+            if picked {
+                list.picks((0..13).map(|run| Pick { first: run * 30 + 3, bits: 0x3b7d_eef7 }));
+            }
+            match layout.is_skinned() {
+                true => list.skinned(
+                    material,
+                    mesh,
+                    Light { ambient: Vec3::ONE, ..Light::default() },
+                    &[Affine3::IDENTITY],
+                ),
+                false => list.cells(
+                    material,
+                    mesh,
+                    Affine3::IDENTITY,
+                    (!picked).then_some(IndexRange { first: 21, count: 1170 }),
+                ),
+            }
+            device.submit(&list).map(drop)
+        })
+    };
+    let run = Suite { cases: (0..24).map(case).collect(), known: Vec::new() }
+        .run(super::CONSOLE.driver, &mut |_, _, _| {});
+    assert_eq!(run.with(crate::Status::Passed).count(), 24, "{run}");
+}
+
+#[test]
+fn only_what_would_be_lost_is_cut_and_neighbours_share_a_draw() {
+    let draws = |half_side: f32, cull| {
+        let mut device = Device::new(super::open().unwrap());
+        let corners = Quad::filled([-1.0, -1.0, 1.0, 1.0], Color::NEUTRAL).0.map(|corner| {
+            let Vec3 { x, y, .. } = corner.position * half_side;
+            FrameVertex { position: Vec3::new(x - y, -0.1, x + y), ..corner }
+        });
+        let mut list = CommandList::default();
+        list.target(Target::new(SIZE, SKY));
+        list.view(View::perspective(SIZE, Affine3::IDENTITY, 1.0, DepthRange::new(0.4, 3000.0)));
+        list.geometry(Material { cull, ..Material::default() }, corners, Quad::INDICES);
+        device.submit(&list).unwrap();
+        let text = disassemble(device.backend().words());
+        text.lines()
+            .filter_map(|line| line.split_once("PRIMITIVE triangles, ")?.1.split(' ').next()?.parse().ok())
+            .collect::<Vec<u32>>()
+    };
+    assert_eq!(draws(1.0, Cull::Back), [6], "the GE clips a small floor at the near plane");
+    assert_eq!(draws(1000.0, Cull::Front), [6], "a floor that is culled needs no cutting");
+    assert!(matches!(draws(1000.0, Cull::Back)[..], [count] if count > 6));
 }
 
 #[test]

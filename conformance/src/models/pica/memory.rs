@@ -18,6 +18,8 @@ const CACHE_LINE: usize = 32;
 pub struct Memory {
     video: BTreeMap<Address, Vec<u8>>,
     linear: BTreeMap<Address, Block>,
+    /// The same blocks, by where the CPU has them.
+    hosts: BTreeMap<usize, Address>,
     /// Where to look for linear memory next. Moving on keeps a freed address invalid for as long as possible.
     cursor: Address,
 }
@@ -81,6 +83,7 @@ impl Memory {
 
     pub fn allocate(&mut self, len: usize) -> Result<Bytes, usize> {
         self.linear.retain(|_, block| block.is_live());
+        self.hosts.retain(|_, address| self.linear.contains_key(address));
         let from = |start: Address| {
             let taken = self.linear.iter().map(|(&address, block)| (address, block.host.len()));
             gap(taken, start.max(LINEAR.start)..LINEAR.end, len)
@@ -95,6 +98,7 @@ impl Memory {
             visible: vec![0; len],
             written: vec![false; len.div_ceil(CACHE_LINE)],
         };
+        self.hosts.insert(block.host.start, address);
         self.linear.insert(address, block);
         Ok(Bytes::new(Linear { bytes, _owner: owner }))
     }
@@ -102,8 +106,8 @@ impl Memory {
     /// The block that holds `bytes`, and their place in it.
     fn find(&self, bytes: &[u8]) -> Option<(Address, Range<usize>)> {
         let host = bytes.as_ptr().addr();
-        let (&base, block) =
-            self.linear.iter().find(|(_, block)| block.host.contains(&host) && block.is_live())?;
+        let (_, &base) = self.hosts.range(..=host).next_back()?;
+        let block = self.linear.get(&base).filter(|block| block.host.contains(&host) && block.is_live())?;
         Some((base, host - block.host.start..host - block.host.start + bytes.len()))
     }
 
