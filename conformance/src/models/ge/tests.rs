@@ -144,7 +144,7 @@ fn no_triangle_around_the_camera_is_lost_whatever_its_size_or_side() {
             };
             let mut list = CommandList::default();
             list.target(Target::new(grapnel_ge::SCREEN, SKY));
-            let depth = DepthRange::new(0.4, if n % 5 == 0 { 3.0 } else { 400.0 });
+            let depth = DepthRange::new(0.4, if n.is_multiple_of(5) { 3.0 } else { 400.0 });
             list.view(View::perspective(grapnel_ge::SCREEN, View::look_at(Vec3::ZERO, toward), 0.6, depth));
             let picked = n % 2 == 1;
             if picked {
