@@ -27,7 +27,7 @@ impl Gles2 {
         list.passes().try_for_each(|pass| self.screens.prepare(&self.gl, pass))?;
         let mut frame = Frame { state: State::new(&self.gl, &mut self.programs), resources: &self.resources };
         let calls = Calls::new(list, &self.resources.meshes, GL_FROM_CLIP);
-        let (vertices, indices) = (cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices)));
+        let (vertices, indices) = (cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices)?));
         if !indices.is_empty() {
             self.resources.frame.fill(&self.gl, vertices, indices, glow::STREAM_DRAW);
             frame.state.stats.command_bytes += (vertices.len() + indices.len()) as u32;

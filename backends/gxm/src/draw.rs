@@ -2,7 +2,7 @@
 
 use core::f32::consts::LOG2_E;
 
-use bytemuck::{Zeroable, cast_slice};
+use bytemuck::{Zeroable, cast, cast_slice};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use grapnel_hal::lower::*;
 use grapnel_hal::*;
@@ -175,15 +175,16 @@ impl<'a, A: Api> Frame<'a, A> {
 
         let (programs, Kernel { taps: count, effects }) = (self.programs, cover.kernel);
         let (mut taps, (weights, settings)) = (cover.taps, cover.settings.split_at(2));
-        let keep = match settings[0].x {
-            threshold if effects == Effects::KEEP_BRIGHT => Post::LUMA.extend(-threshold) / (1.0 - threshold),
-            _ => Vec4::W,
-        };
+        let PostSettings { threshold, .. } = cast(cover.settings);
+        let bright = Post::LUMA.extend(-threshold) / (1.0 - threshold);
+        let keep = if effects == Effects::KEEP_BRIGHT { bright } else { Vec4::W };
         let (fragment, units, uniforms): (_, _, &[&[Vec4]]) = match (cover.writes, count, effects) {
             (Picture::Glow | Picture::Rays, ..) => (&programs.filter, 1, &[weights, &[keep]]),
             (_, 1, Effects::DITHERED) => {
-                textures[1] = self.fixtures.dither;
-                taps[1] = taps[0] * weights[0] / 8.0;
+                // The dither is tiled with one of its texels to each of the canvas's.
+                let (CopySettings { texels, .. }, dither) = (cast(cover.settings), self.fixtures.dither);
+                let tiles = texels / dither.size.to_vec2();
+                (textures[1], taps[1]) = (dither, taps[0] * Vec4::from((tiles, tiles)));
                 (&programs.dither, 2, &[])
             }
             (_, 1, _) if effects.is_empty() => (&programs.copy, 1, &[]),

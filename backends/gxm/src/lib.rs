@@ -199,7 +199,7 @@ impl<A: Api> Gpu for Gxm<A> {
             none => none.insert(Surfaces::new(api, heap, pass.extents())?),
         };
         let calls = Calls::new(list, &residents.meshes, Mat4::IDENTITY);
-        let parts = [cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices))];
+        let parts = [cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices)?)];
         let stats =
             FrameStats { command_bytes: (parts[0].len() + parts[1].len()) as u32, ..Default::default() };
         let stored = heap.store(api, parts)?;

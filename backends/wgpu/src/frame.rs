@@ -3,7 +3,9 @@
 use bytemuck::{bytes_of, cast_slice};
 use glam::{Mat4, Vec4};
 use grapnel_hal::lower::{Call, Calls, Constants, Cover, Picture, Program, Sampling};
-use grapnel_hal::{Blend, Color, Command, CommandList, Cull, Draw, FrameStats, Limits, Pass, Rect, Shape};
+use grapnel_hal::{
+    Blend, Color, Command, CommandList, Cull, Draw, FrameStats, Limits, Pass, Rect, Result, Shape,
+};
 use wgpu::{BufferUsages, IndexFormat, LoadOp, StoreOp};
 
 use crate::Wgpu;
@@ -75,7 +77,7 @@ struct Held<'a> {
 }
 
 impl Wgpu {
-    pub(crate) fn draw(&mut self, list: &CommandList) -> FrameStats {
+    pub(crate) fn draw(&mut self, list: &CommandList) -> Result<FrameStats> {
         let blocks = list.commands.iter().map(|command| match command {
             Command::Draw(Draw { shape: Shape::Skinned { bones, .. }, .. }) => {
                 1 + (bones.count as usize * BONE).div_ceil(ALIGN)
@@ -85,7 +87,7 @@ impl Wgpu {
         });
         list.passes().for_each(|pass| self.screens.prepare(pass));
         let calls = Calls::new(list, &self.resources.meshes, Mat4::IDENTITY);
-        let geometry = [cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices))];
+        let geometry = [cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices)?)];
         let mut frame =
             Frame::begin(&self.gpu, &mut self.pipelines, &mut self.buffer, geometry, blocks.sum());
         for pass in list.passes() {
@@ -93,7 +95,7 @@ impl Wgpu {
                 frame.screen(pictures, pass, &calls, &self.resources);
             }
         }
-        frame.submit()
+        Ok(frame.submit())
     }
 }
 

@@ -123,7 +123,7 @@ impl Backend for Wgpu {
 
     fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
         self.gpu.check()?;
-        let stats = self.draw(list);
+        let stats = self.draw(list)?;
         // A texture that could not be allocated would fail every later frame too.
         self.gpu.check().map(|()| stats).inspect_err(|_| {
             list.passes().for_each(|pass| self.screens.forget(pass.target.screen));

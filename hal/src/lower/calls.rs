@@ -182,16 +182,20 @@ struct Camera {
 }
 
 impl<'a, M> Calls<'a, M> {
+    /// The most bytes that a frame's own indices may take once it has picks. Draws may share picks, so a small
+    /// list can ask for far more.
+    pub const MOST_INDEX_BYTES: usize = 64 << 20;
+
     /// `device_from_clip` leads from the clip space of [`View::clip_from_view`] to the device's.
     pub fn new(list: &'a CommandList, meshes: &'a Slots<Mesh, Uploaded<M>>, device_from_clip: Mat4) -> Self {
         Self { list, meshes, device_from_clip, next_picked: Cell::new(list.indices.len() as u32) }
     }
 
     /// The frame's own indices: those of the list, then those of every picked triangle.
-    pub fn indices<'s>(&'s self, scratch: &'s mut Vec<u16>) -> &'s [u16] {
+    pub fn indices<'s>(&'s self, scratch: &'s mut Vec<u16>) -> Result<&'s [u16]> {
         let list = self.list;
         if list.picks.is_empty() {
-            return &list.indices;
+            return Ok(&list.indices);
         }
         scratch.clone_from(&list.indices);
         for (_, draw, picks) in list.passes().flat_map(Pass::styled_views).flat_map(|(_, draws)| draws) {
@@ -199,11 +203,16 @@ impl<'a, M> Calls<'a, M> {
                 (draw.shape, picks)
             {
                 let (start, indices) = (scratch.len(), bytemuck::cast_slice(&self.meshes[mesh].indices));
-                scratch.resize(start + 3 * Pick::count(picks) as usize, 0);
+                let end = start + 3 * Pick::count(picks) as usize;
+                let (needed, available) = (end * size_of::<u16>(), Self::MOST_INDEX_BYTES);
+                if needed > available {
+                    return Err(Error::Exhausted { what: "memory for picked triangles", needed, available });
+                }
+                scratch.resize(end, 0);
                 Pick::gather(picks.iter().copied(), indices, &mut scratch[start..]);
             }
         }
-        scratch
+        Ok(scratch)
     }
 
     /// What a pass's views draw, in order.

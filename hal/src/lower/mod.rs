@@ -6,13 +6,13 @@
 //!
 //! ```
 //! use grapnel_hal::lower::{Calls, Picture, Uploaded};
-//! use grapnel_hal::{CommandList, Mesh, Slots, glam::Mat4};
+//! use grapnel_hal::{CommandList, Mesh, Result, Slots, glam::Mat4};
 //!
 //! # type Buffer = ();
-//! fn submit(list: &CommandList, meshes: &Slots<Mesh, Uploaded<Buffer>>) {
+//! fn submit(list: &CommandList, meshes: &Slots<Mesh, Uploaded<Buffer>>) -> Result<()> {
 //!     let calls = Calls::new(list, meshes, Mat4::IDENTITY);
 //!     let mut scratch = Vec::new();
-//!     let geometry = (&list.vertices, calls.indices(&mut scratch)); // Upload both.
+//!     let geometry = (&list.vertices, calls.indices(&mut scratch)?); // Upload both.
 //!     for pass in list.passes() {
 //!         let first: Picture = pass.first_picture(); // Bind it and clear it.
 //!         for call in calls.of_views(pass) {
@@ -25,6 +25,7 @@
 //!             // As for the views.
 //!         }
 //!     }
+//!     Ok(())
 //! }
 //! ```
 

@@ -22,13 +22,30 @@ fn picked_triangles_follow_the_list_s_indices_across_screens() {
     list.quads(Material::default(), SIZE.into(), [Quad::filled([0.0, 0.0, 8.0, 8.0], Color::WHITE)]);
 
     let (calls, mut scratch) = (Calls::new(&list, &meshes, Mat4::IDENTITY), Vec::new());
-    let indices = calls.indices(&mut scratch);
+    let indices = calls.indices(&mut scratch).unwrap();
     let mut drawn = Vec::new();
     for call in list.passes().flat_map(|pass| calls.of_views(pass)) {
         assert_eq!((call.vertices_in, call.indices_in), (Some(&"mesh"), None));
         drawn.extend(call.ranges().map(|range| (range.first, &indices[range.range()])));
     }
     assert_eq!(drawn, [(6, &Quad::INDICES[3..]), (9, &Quad::INDICES[..])]);
+}
+
+#[test]
+fn a_small_list_cannot_pick_without_end() {
+    let mesh = Mesh::encode(VertexLayout::Static16, &[Vertex::default()], &[0; 96_000], 1.0, Vec2::ONE);
+    let (mesh, mut meshes, mut device) = (mesh.unwrap(), Slots::default(), Device::new(Recorder::default()));
+    let id = device.create_mesh(mesh.clone()).unwrap();
+    meshes.insert(id, Uploaded::new(&mesh, ()));
+    let mut list = CommandList::default();
+    list.target(Target::new(SIZE, Color::BLACK));
+    list.view(View::overlay(SIZE));
+    list.picks((0..1000).map(|n| Pick { first: n * 32, bits: u32::MAX }));
+    list.cells(Material::default(), id, Affine3::IDENTITY, []);
+    (0..400).for_each(|_| list.commands.extend_from_within(2..4));
+    device.submit(&list).unwrap();
+    let error = Calls::new(&list, &meshes, Mat4::IDENTITY).indices(&mut Vec::new()).unwrap_err();
+    assert!(error.to_string().starts_with("out of memory for picked triangles"), "{error}");
 }
 
 #[test]
