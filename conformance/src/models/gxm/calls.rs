@@ -161,7 +161,7 @@ impl Api for Model {
     fn wait(&mut self, notified: u32) -> Result<()> {
         // A scene is drawn even after a fault, so that its memory is not taken to be still in use.
         let mut result = self.check();
-        while self.notified < notified {
+        while self.notified < notified && !self.undrawn {
             let Some(recorded) = self.queued.pop_front() else {
                 return result.and(Err(broken("the CPU waits for a number that no scene notifies")));
             };

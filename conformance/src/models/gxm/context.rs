@@ -41,7 +41,7 @@ impl Model {
     /// Checks and carries out the calls made so far. The first rule that is broken becomes the fault.
     pub(super) fn catch_up(&mut self) {
         let mut log = std::mem::take(&mut self.log);
-        for call in &log.calls {
+        for call in if self.undrawn { &[][..] } else { &log.calls } {
             if let Some(line) = self.trace.is_some().then(|| self.describe(call, &log)) {
                 self.trace.iter_mut().for_each(|trace| _ = writeln!(trace, "{line}"));
             }

@@ -36,6 +36,10 @@ pub const CONSOLE: Console = Console {
     },
 };
 
+/// The GXM backend over a model that neither checks nor draws a frame, for timing it with warm caches.
+pub const UNDRAWN: Driver =
+    Driver { name: "gxm", open: || Ok(Box::new(Gxm::new(Model { undrawn: true, ..Model::default() })?)) };
+
 /// A Vita, as far as the GXM backend can tell.
 #[derive(Default)]
 pub struct Model {
@@ -58,6 +62,8 @@ pub struct Model {
     /// The calls of the frame so far, if they are wanted.
     trace: Option<String>,
     last_frame: String,
+    /// Whether a frame's calls are dropped.
+    undrawn: bool,
 }
 
 /// A scene that is not drawn yet.
