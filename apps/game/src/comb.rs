@@ -17,7 +17,7 @@ pub(crate) struct Comb {
 impl Comb {
     pub const WIDTH: f32 = 0.13;
     /// Heights of the screen for a radian that the camera would have turned.
-    const GAIN: f32 = 0.6;
+    const GAIN: f32 = 0.4;
     /// Where a cut sweeps: across the player, and whatever is straight ahead.
     const SWEEP: [Vec2; 2] = [vec2(0.3, -0.12), vec2(-0.3, 0.3)];
 
