@@ -79,7 +79,7 @@ impl World {
             is_ordered &= (cos > 0.0) & (core::mem::replace(&mut lower, lane.rise) <= lane.rise);
         }
         let swept = is_ordered
-            && self.sweep::<N, 64>(start, (column.bearing * self.per_metre).xz(), &mut lanes, reach);
+            && self.sweep::<N, 128>(start, (column.bearing * self.per_metre).xz(), &mut lanes, reach);
         for (index, Lane { ray, .. }) in lanes.iter().enumerate() {
             let direction = column.direction(index);
             let hit = if swept && !ray.is_tied {

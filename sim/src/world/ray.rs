@@ -22,12 +22,12 @@ fn hair(step: f32) -> f32 {
 
 /// One figure for each corner of a quad. A compiler with SIMD works on all four at once.
 #[inline(always)]
-pub(super) fn each(figure: impl Fn(usize) -> f32) -> [f32; 4] {
+fn each(figure: impl Fn(usize) -> f32) -> [f32; 4] {
     [figure(0), figure(1), figure(2), figure(3)]
 }
 
 /// The X, Y and Z of a quad's corners, from the start of some rays.
-pub(super) struct Corners(pub [[f32; 4]; 3]);
+pub(super) struct Corners([[f32; 4]; 3]);
 
 impl Corners {
     #[inline(always)]

@@ -5,11 +5,11 @@
 
 use core::mem::MaybeUninit;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::Quad;
-use super::ray::{Corners, Ray, each, inverse};
+use super::ray::{Corners, Ray, inverse};
 use super::tiles::{CROWD, MARGIN, Tiles};
+use super::{Quad, span};
 use crate::math::{max, min};
 
 /// Grid units beyond which a ray's rounding could pass the margin.
@@ -29,69 +29,90 @@ impl Lane<'_> {
     pub const UNSET: Self = Self { ray: Ray::UNSET, rise: 0.0, pace: 0.0 };
 }
 
-/// The least and the greatest of four figures.
+/// The least and the greatest of a quad's corners along a direction of the plan.
 #[inline(always)]
-fn range([a, b, c, d]: [f32; 4]) -> (f32, f32) {
-    (min(min(a, c), min(b, d)), max(max(a, c), max(b, d)))
+fn reach(quad: &Quad, [x, z]: [i32; 2]) -> [i32; 2] {
+    let along = |corner: usize| i32::from(quad[corner][0]) * x + i32::from(quad[corner][2]) * z;
+    let (a, b, c, d) = (along(0), along(1), along(2), along(3));
+    [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))]
 }
 
-/// An upright plane in whole numbers, with a thickness that covers their rounding.
-struct Plane {
-    normal: [i32; 2],
-    offsets: [i32; 2],
+/// The walk's line on the plan in whole numbers, with room for their rounding.
+struct Path {
+    /// Nearly its direction, and a quarter turn from that.
+    ahead: [i32; 2],
+    aside: [i32; 2],
+    /// Where it starts along `ahead`, and where it lies along `aside`; each from at least to at most.
+    start: [i32; 2],
+    edges: [i32; 2],
+    /// The time for each step along `ahead`, and the time of a walk that is too short to tell.
+    rate: f32,
+    doubt: f32,
 }
 
-impl Plane {
-    /// Holds the path from `start` that moves by `travel` on the plan.
+impl Path {
     #[inline(always)]
-    fn new(start: Vec3, travel: Vec2) -> Self {
-        const UNIT: f32 = 8192.0;
+    fn new(start: Vec3, level: Vec2, duration: f32) -> Self {
+        const UNIT: i32 = 8192;
+        let travel = level * duration;
         let (x, z) = (travel.x.abs(), travel.y.abs());
-        let scale = UNIT / max(max(x, z), 1.0);
-        let normal = [(travel.y * scale) as i32, -(travel.x * scale) as i32];
-        let offset = (start.x * normal[0] as f32 + start.z * normal[1] as f32) as i32;
-        let thickness = (x + z + UNIT / 4.0) as i32;
-        Self { normal, offsets: [offset - thickness, offset + thickness] }
-    }
-
-    #[inline(always)]
-    fn cuts(&self, quad: &Quad) -> bool {
-        let side = |corner: usize| {
-            i32::from(quad[corner][0]) * self.normal[0] + i32::from(quad[corner][2]) * self.normal[1]
+        let ahead = (travel * (UNIT as f32 / max(max(x, z), 1.0))).as_ivec2();
+        let around = |direction: IVec2, room: i32| {
+            let middle = start.xz().dot(direction.as_vec2()) as i32;
+            [middle - room, middle + room]
         };
-        let (a, b, c, d) = (side(0), side(1), side(2), side(3));
-        (a.min(b).min(c.min(d)) <= self.offsets[1]) & (a.max(b).max(c.max(d)) >= self.offsets[0])
-    }
-}
-
-/// Tells when the walk passes a quad.
-struct Clock {
-    /// Time for each grid unit along X and Z.
-    rate: Vec2,
-    margin: f32,
-    duration: f32,
-}
-
-impl Clock {
-    #[inline(always)]
-    fn new(level: Vec2, duration: f32) -> Self {
-        let squared = level.length_squared();
-        if squared < 1e-6 {
-            return Self { rate: Vec2::ZERO, margin: duration, duration };
+        let (rate, doubt) =
+            if x + z > 1.0 { (1.0 / level.dot(ahead.as_vec2()), 0.0) } else { (0.0, duration) };
+        Self {
+            ahead: ahead.into(),
+            aside: ahead.perp().into(),
+            start: around(ahead, 2 * UNIT * MARGIN),
+            edges: around(ahead.perp(), (x + z) as i32 + UNIT / 4),
+            rate,
+            doubt,
         }
-        let rate = level * (1.0 / squared);
-        Self { rate, margin: rate.abs().element_sum() * MARGIN as f32, duration }
     }
 
-    /// The time before which no ray meets a quad, and the least and the most rise that meet it at all.
     #[inline(always)]
-    fn window(&self, Corners([x, y, z]): &Corners) -> (f32, (f32, f32)) {
-        let (first, last) = range(each(|i| x[i] * self.rate.x + z[i] * self.rate.y));
-        let (first, last) = (first - self.margin, min(last + self.margin, self.duration));
-        let (soonest, latest) = (1.0 / max(first, 1e-20), 1.0 / max(last, 1e-20));
-        let (bottom, top) = range(*y);
-        let (bottom, top) = (bottom - MARGIN as f32, top + MARGIN as f32);
-        (first, (min(bottom * soonest, bottom * latest), max(top * soonest, top * latest)))
+    fn crosses(&self, quad: &Quad) -> bool {
+        let [least, most] = reach(quad, self.aside);
+        (least <= self.edges[1]) & (most >= self.edges[0])
+    }
+
+    /// The times between which it passes a quad.
+    #[inline(always)]
+    fn passes(&self, quad: &Quad) -> (f32, f32) {
+        let [least, most] = reach(quad, self.ahead);
+        (
+            (least - self.start[1]).max(0) as f32 * self.rate,
+            (most - self.start[0]) as f32 * self.rate + self.doubt,
+        )
+    }
+}
+
+/// Filters one tile's quads without a branch for each, which a processor would seldom foresee.
+struct Sieve<'a, T> {
+    /// Left unset, since clearing it would cost more than most tiles do.
+    slots: &'a mut [MaybeUninit<T>; CROWD],
+    count: usize,
+}
+
+impl<'a, T: Copy> Sieve<'a, T> {
+    #[inline(always)]
+    fn new(slots: &'a mut [MaybeUninit<T>; CROWD]) -> Self {
+        Self { slots, count: 0 }
+    }
+
+    #[inline(always)]
+    fn keep_if(&mut self, item: T, keep: bool) {
+        self.slots[self.count].write(item);
+        self.count += usize::from(keep);
+    }
+
+    #[inline(always)]
+    fn kept(&self) -> impl Iterator<Item = T> {
+        // SAFETY: a slot is written before `count` passes it.
+        self.slots[..self.count].iter().map(|slot| unsafe { slot.assume_init() })
     }
 }
 
@@ -145,18 +166,18 @@ impl Tiles {
         duration: f32,
     ) -> bool {
         const { assert!(N > 0 && N <= 32, "a column has from 1 to 32 rays") };
-        let travel = level * duration;
-        let is_short = travel.abs().element_sum() + start.y.abs() < FARTHEST;
+        let is_short = (level * duration).abs().element_sum() + start.y.abs() < FARTHEST;
         let (true, Some(mut x), Some(mut z)) =
             (is_short, Stride::new(self, 0, start.x, level.x), Stride::new(self, 1, start.z, level.y))
         else {
             return false;
         };
-        let (plane, clock) = (Plane::new(start, travel), Clock::new(level, duration));
+        let path = Path::new(start, level, duration);
         // A quad lies in several tiles. Each slot holds the last that was met with its low bits, plus one.
         let mut seen = [0; SEEN];
-        let mut cut = [MaybeUninit::<&Quad>::uninit(); CROWD];
-        let (under, mut enters, mut lowest) = (start.y - MARGIN as f32, 0.0, 0);
+        let mut room = ([const { MaybeUninit::uninit() }; CROWD], [const { MaybeUninit::uninit() }; CROWD]);
+        let (under, over) = (start.y - MARGIN as f32, start.y + MARGIN as f32);
+        let (mut enters, mut lowest) = (0.0, 0);
         let (mut rises, mut ends) = ([0.0; N], [0.0; N]);
         for (index, lane) in lanes.iter().enumerate() {
             (rises[index], ends[index]) = (lane.rise, lane.ray.limit * lane.pace);
@@ -169,24 +190,25 @@ impl Tiles {
                 return true;
             }
             let Some(list) = self.list(x.tile, z.tile) else { return false };
-            // The quads that are new and in the plane are gathered first: a branch for each is seldom foreseen.
-            let mut count = 0;
+            let mut cut = Sieve::new(&mut room.0);
             for index in self.above(list, floor) {
                 let (quad, mark) = (&quads[index], index as u32 + 1);
                 let is_new = core::mem::replace(&mut seen[index % SEEN], mark) != mark;
-                cut[count].write(quad);
-                count += usize::from(is_new & plane.cuts(quad));
+                cut.keep_if(quad, is_new & path.crosses(quad));
             }
-            for slot in &cut[..count] {
-                // SAFETY: a slot is written before `count` passes it.
-                let quad = unsafe { slot.assume_init() };
-                let corners = Corners::new(quad, start);
-                let (time, (least, most)) = clock.window(&corners);
-                let mut near = 0u32;
+            let mut close = Sieve::new(&mut room.1);
+            for quad in cut.kept() {
+                let ((arrives, departs), [bottom, top]) = (path.passes(quad), span(quad, 1));
+                let (bottom, top, mut near) = (bottom as f32 - over, top as f32 - under, 0u32);
                 for lane in 0..N {
-                    near |= u32::from((rises[lane] >= least) & (rises[lane] <= most) & (ends[lane] >= time))
-                        << lane;
+                    let (first, last) = (rises[lane] * arrives, rises[lane] * departs);
+                    let is_level = (min(first, last) <= top) & (max(first, last) >= bottom);
+                    near |= u32::from(is_level & (ends[lane] >= arrives)) << lane;
                 }
+                close.keep_if((quad, near), near != 0);
+            }
+            for (quad, mut near) in close.kept() {
+                let corners = Corners::new(quad, start);
                 while near != 0 {
                     let index = near.trailing_zeros() as usize;
                     let lane = &mut lanes[index];
