@@ -5,7 +5,7 @@ use core::fmt::Display;
 use core::str::FromStr;
 use core::time::Duration;
 
-use grapnel_game::{Error, Game, Mode, Page};
+use grapnel_game::{Error, Game, Mode, Page, Preset};
 use grapnel_hal::{FrameStats, Screen};
 use grapnel_psp::config::Config;
 use grapnel_psp::failure::fail;
@@ -21,6 +21,7 @@ pub struct Script {
     /// The run ends after this many frames, or once this page is shown.
     frames: Option<u32>,
     until: Option<Page>,
+    look: Option<Preset>,
     /// The ticks to run before the first frame.
     from: u32,
     /// Whether the GE draws only the last frame.
@@ -78,6 +79,7 @@ impl Script {
             mode: if auto { Mode::Unattended { view, page } } else { Mode::Play },
             frames: value(&config, "frames"),
             until: value(&config, "until"),
+            look: value(&config, "look"),
             from: value(&config, "from").filter(|_| auto).unwrap_or(0),
             blind: value::<u8>(&config, "draw") == Some(0),
             frame: 0,
@@ -96,6 +98,7 @@ impl Script {
     /// Moves the game to just before its first frame.
     pub fn prepare(&mut self, game: &mut Game, device: &mut Psp) -> Result<(), Error> {
         device.backend_mut().machine_mut().blind = self.blind;
+        self.look.into_iter().for_each(|look| game.set_look(look));
         if self.from > 0 {
             (0..self.from).for_each(|_| game.update(Duration::ZERO));
             game.catch_up(device, system::yield_briefly)?;
