@@ -1,31 +1,38 @@
 //! The rules and the autopilot in the real town.
 
 use glam::{Vec2, Vec3};
-use grapnel_cook::town;
+use grapnel_cook::town::{self, Recipe};
 use grapnel_sim::math::{Level, chance, scramble};
 use grapnel_sim::{Autopilot, Buttons, Event, Input, Sim, TICK_RATE, World, world};
 use rayon::prelude::*;
 
 const MINUTE: u32 = 60 * TICK_RATE;
 
-fn town(seed: u64) -> World {
-    let solids = town::solids(seed);
+fn town(recipe: impl Into<Recipe>) -> World {
+    let recipe = recipe.into();
+    let solids = town::solids(recipe);
     let bytes = world::encode(&solids.collision, &solids.sites).unwrap();
-    assert!(bytes.len() <= 2_500_000, "{} triangles take {} bytes", solids.collision.len(), bytes.len());
+    assert!(
+        bytes.len() <= recipe.scaled(2_500_000) as usize,
+        "{} triangles take {} bytes",
+        solids.collision.len(),
+        bytes.len()
+    );
     World::open(bytes).unwrap()
 }
 
 #[test]
-fn the_autopilot_fells_all_32_giants_within_20_minutes_on_ten_seeds() {
-    (1..=10).into_par_iter().for_each(|seed| {
-        let world = town(seed);
+fn the_autopilot_fells_all_32_giants_within_20_minutes_on_ten_seeds_and_in_larger_towns() {
+    let larger = [(11, 9000), (12, 54_000)].map(|(seed, houses)| Recipe::new(seed, houses).unwrap());
+    (1..=10).into_par_iter().map(Recipe::from).chain(larger).for_each(|recipe| {
+        let world = town(recipe);
         let (mut sim, mut autopilot) = (Sim::new(&world), Autopilot::new(&world));
         while !sim.run.finished && sim.ticks < 20 * MINUTE {
             let input = autopilot.steer(&world, &sim);
             sim.tick(&world, input);
         }
-        println!("seed {seed}: {} giants in {} s", sim.run.giants_cut, sim.run.ticks / TICK_RATE);
-        assert_eq!((sim.run.giants_cut, sim.run.finished), (32, true), "on seed {seed}");
+        println!("{recipe}: {} giants in {} s", sim.run.giants_cut, sim.run.ticks / TICK_RATE);
+        assert_eq!((sim.run.giants_cut, sim.run.finished), (32, true), "in {recipe}");
     });
 }
 

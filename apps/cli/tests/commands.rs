@@ -32,6 +32,13 @@ fn a_captured_frame_replays_to_the_same_picture() {
         ("inspect frame.cap", 0, "0  target   Main 480x272"),
         ("inspect frame.cap --backend ge", 0, "PRIMITIVE triangles"),
         ("inspect frame.cap --backend gxm", 0, "sceGxmDraw"),
+        (
+            "bench --capture frame.cap --backend ge --no-model --frames 3 --report bench",
+            0,
+            "scene + lowering µs",
+        ),
+        ("replay bench/ge.worst.cap --out worst.png", 0, ""),
+        ("diff shot.png worst.png", 0, "0 pixels differ, by up to 0"),
     ];
     expect(tempfile::tempdir().unwrap().path(), &runs);
 }
@@ -53,6 +60,7 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("shot --profile bad.toml --out a.png", 2, "bad.toml: distances.far"),
         ("shot --backend vulkan --out a.png", 2, "unknown backend \"vulkan\"; choose from soft,"),
         ("replay cut.cap --out a.png", 2, "cut.cap: the capture is cut short"),
+        ("shot --houses 99 --out a.png", 2, "a town has from 5400 to 54000 houses, not 99"),
         ("inspect bad.toml", 2, "neither a Grapnel capture nor a pack"),
     ];
     expect(folder.path(), &runs);

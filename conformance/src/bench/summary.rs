@@ -178,8 +178,8 @@ impl fmt::Display for Summary {
                 |track: &Track| if name == "render_ms" { track.render() } else { track.spread(figure) };
             let (label, decimals) = (name.replace('_', " "), if name == "overdraw" { 2 } else { 0 });
             if name == "scene_lowering_us" {
-                let cell = |Spread { mean, p99, max, .. }| format!("{mean:7.0} {p99:7.0} {max:7.0}");
-                row("scene + lowering µs mean p99 max", &|track| spread(track).map(cell))?;
+                let cell = |Spread { mean, p50, p99, .. }| format!("{mean:7.0} {p50:7.0} {p99:7.0}");
+                row("scene + lowering µs mean p50 p99", &|track| spread(track).map(cell))?;
             } else if name.ends_with("_ms") {
                 let cell = |Spread { p50, p99, max, .. }| format!("{p50:7.3} {p99:7.2} {max:7.2}");
                 row(&format!("{label:21}p50 p99 max"), &|track| spread(track).map(cell))?;

@@ -21,6 +21,9 @@ pub struct Console {
 /// Every console.
 pub const CONSOLES: &[Console] = &[ge::CONSOLE, gxm::CONSOLE, pica::CONSOLE];
 
+/// The same backends over models that draw nothing, so that no model clears the caches between timed frames.
+pub const UNDRAWN: &[Driver] = &[ge::UNDRAWN, gxm::UNDRAWN, pica::UNDRAWN];
+
 /// Replays a capture, and lets `describe` look at the backend while its resources are still there.
 fn listing<B: Backend + 'static>(
     backend: B,

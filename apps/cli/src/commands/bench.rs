@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use grapnel_conformance::bench::{Cause, Entrant, Summary, Track, Workload, measure};
-use grapnel_hal::{Backend, Capture, CommandList, Device};
+use grapnel_conformance::models::UNDRAWN;
+use grapnel_hal::{Backend, Capture, CommandList, Device, Driver};
 use indicatif::ProgressBar;
 
 use super::Outcome;
@@ -23,6 +24,9 @@ pub struct Args {
     /// Give soft this backend's features, limits and precision, so that both draw the same lists
     #[arg(long, value_name = "BACKEND")]
     like: Option<String>,
+    /// Lower a console backend's frames, but do not draw them in its model
+    #[arg(long, requires = "backend")]
+    no_model: bool,
     /// How many frames
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: u32,
@@ -68,7 +72,7 @@ impl Workload for Route {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let mut devices = args.open(registry)?;
-    let summary = if let Some(path) = &args.capture {
+    let mut summary = if let Some(path) = &args.capture {
         let capture = files::read_capture(path)?;
         let tracks = args
             .on_capture(&capture, &mut devices, Vec::new())
@@ -99,12 +103,23 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         println!("{summary}");
     }
     if let Some(folder) = &args.report {
+        for track in summary.tracks.iter_mut().filter(|track| args.undrawn(&track.backend).is_some()) {
+            if let Some(worst) = &mut track.worst {
+                worst.picture =
+                    worst.capture.draw(&mut Device::new(registry.open(Some(&track.backend), None)?))?;
+            }
+        }
         write_report(folder, summary.files())?;
     }
     Ok(Outcome::Fine)
 }
 
 impl Args {
+    /// What stands in for a console backend under `--no-model`.
+    fn undrawn(&self, backend: &str) -> Option<&'static Driver> {
+        UNDRAWN.iter().find(|driver| self.no_model && driver.name == backend)
+    }
+
     fn open(&self, registry: &Registry) -> Result<Vec<Named>> {
         let soft = grapnel_soft::DRIVER.name;
         let mut devices: Vec<Named> = Vec::new();
@@ -114,6 +129,10 @@ impl Args {
         };
         for driver in drivers {
             if devices.iter().any(|&(name, _)| name == driver.name) {
+                continue;
+            }
+            if let Some(undrawn) = self.undrawn(driver.name) {
+                devices.push((driver.name, Device::new((undrawn.open)()?)));
                 continue;
             }
             let like = self.like.as_deref().filter(|_| driver.name == soft);

@@ -27,6 +27,10 @@ pub const CONSOLE: Console = Console {
     listing: |capture| listing(open()?, capture, |backend| disassemble(backend.words())),
 };
 
+/// The GE backend over a model that draws nothing, for timing it with warm caches.
+pub const UNDRAWN: Driver =
+    Driver { name: "ge", open: || Ok(Box::new(Ge::new(Model { undrawn: true, ..Model::default() })?)) };
+
 /// The GE backend over a fresh model.
 pub fn open() -> Result<Pipelined<Ge<Model>>> {
     Ge::new(Model::default())
@@ -40,6 +44,8 @@ pub struct Model {
     shown: Option<Address>,
     /// The first rule that the CPU's side broke, to report at the next wait.
     fault: Option<Fault>,
+    /// Whether it skips each frame's commands.
+    undrawn: bool,
 }
 
 /// A broken hardware rule.
@@ -105,7 +111,7 @@ impl Machine for Model {
     }
 
     fn wait(&mut self) -> Result<()> {
-        let list = self.running.take();
+        let list = self.running.take().filter(|_| !self.undrawn);
         if let Some(fault) = self.fault.take() {
             return Err(Error::Device(format!("GE rule broken: {fault}")));
         }

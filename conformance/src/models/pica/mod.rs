@@ -31,6 +31,12 @@ pub const CONSOLE: Console = Console {
     listing: |capture| listing(open()?, capture, |backend| disassemble(backend.words())),
 };
 
+/// The citro3d backend over a model that draws nothing, for timing it with warm caches.
+pub const UNDRAWN: Driver = Driver {
+    name: "citro3d",
+    open: || Ok(Box::new(Citro3d::new(Model { undrawn: true, ..Model::default() })?)),
+};
+
 /// The citro3d backend over a fresh model.
 pub fn open() -> Result<Pipelined<Citro3d<Model>>> {
     Citro3d::new(Model::default())
@@ -46,6 +52,8 @@ pub struct Model {
     running: Option<(Clears, Vec<u32>)>,
     /// The first rule that the CPU's side broke, to report at the next wait.
     fault: Option<Fault>,
+    /// Whether it skips each frame's commands.
+    undrawn: bool,
 }
 
 /// A broken hardware rule.
@@ -74,7 +82,7 @@ impl Default for Model {
         let mut memory = Memory::default();
         let mut buffer = || memory.take_video(&[0xa5; BUFFER_LEN]).expect("room for the targets");
         let targets = Screen::ALL.map(|_| Buffers { color: buffer(), depth: buffer() });
-        Self { memory, targets, decoded: Decoded::default(), running: None, fault: None }
+        Self { memory, targets, decoded: Decoded::default(), running: None, fault: None, undrawn: false }
     }
 }
 
@@ -133,7 +141,7 @@ impl Machine for Model {
     }
 
     fn wait(&mut self) -> Result<()> {
-        let frame = self.running.take();
+        let frame = self.running.take().filter(|_| !self.undrawn);
         if let Some(fault) = self.fault.take() {
             return Err(Error::Device(format!("PICA200 rule broken: {fault}")));
         }
