@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use crate::Distances;
 use crate::math::{max, min};
+use crate::pack::{Role, Tier};
+use crate::{Distances, Pack};
 
 /// Shares of the near, middle and far distances. A frame takes the first that fits its limit.
 const STEPS: [[f32; 3]; 8] = [
@@ -29,9 +30,21 @@ pub(crate) struct Retreat {
     step: usize,
     waited: u32,
     eye: Vec3,
+    /// The corners of a world with one level of detail, where only a shorter far distance gives anything up.
+    plain: Option<[Vec3; 2]>,
 }
 
 impl Retreat {
+    pub fn new(pack: &Pack) -> Self {
+        let is_finer = |role: &Role| matches!(role, Role::Cells { tier: Tier::Middle | Tier::Near, .. });
+        let tree = pack.tree();
+        let blocks = tree.nodes[..tree.blocks as usize].iter().map(|block| block.bounds.aabb());
+        let plain = (blocks.map(|aabb| [aabb.center - aabb.extent, aabb.center + aabb.extent]))
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+            .filter(|_| !pack.index().meshes.iter().any(|mesh| is_finer(&mesh.role)));
+        Self { plain: plain.map(|corners| corners.map(|corner| corner * tree.unit)), ..Self::default() }
+    }
+
     /// Offers shorter and shorter distances until `fits` takes them. `widest` stands in for an infinite one.
     pub fn until(
         &mut self,
@@ -55,8 +68,16 @@ impl Retreat {
                 full.far
             },
         };
-        while !fits(distances(STEPS[self.step])) && self.step + 1 < STEPS.len() {
-            (self.step, self.waited) = (self.step + 1, 0);
+        let farthest =
+            self.plain.map_or(f32::INFINITY, |[low, high]| (eye - low).max(high - eye).length_squared());
+        let gives_up = |step: &usize| {
+            let far = distances(STEPS[*step]).far;
+            self.plain.is_none() || far * far < farthest
+        };
+        while !fits(distances(STEPS[self.step]))
+            && let Some(step) = (self.step + 1..STEPS.len()).find(gives_up)
+        {
+            (self.step, self.waited) = (step, 0);
         }
     }
 }
@@ -80,5 +101,18 @@ mod tests {
         let later: [f32; 15] = core::array::from_fn(|_| middle(Vec3::ZERO, 100.0));
         assert_eq!(later[13..], [50.0, 75.0]);
         assert_eq!(middle(Vec3::X * 50.0, 100.0), 100.0, "a new place starts afresh");
+    }
+
+    #[test]
+    fn a_plain_world_is_offered_only_distances_that_cut_it() {
+        for (side, offers) in [(50.0, 1), (200.0, 4)] {
+            let mut retreat = Retreat { plain: Some([Vec3::ZERO, Vec3::X * side]), ..Retreat::default() };
+            let mut count = 0;
+            retreat.until(Vec3::ZERO, Distances { near: 40.0, middle: 100.0, far: 380.0 }, 1e3, |_| {
+                count += 1;
+                false
+            });
+            assert_eq!(count, offers);
+        }
     }
 }

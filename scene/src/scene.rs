@@ -84,7 +84,7 @@ impl Scene {
             candidates: Vec::with_capacity(cells as usize),
             horizon: Horizon::new(tree.unit),
             runs: Runs::new(index.groups.len() * 2, tree.clusters.len().min(4096)),
-            retreat: Retreat::default(),
+            retreat: Retreat::new(&pack),
             actors: Vec::with_capacity(128),
             pack,
         };

@@ -69,3 +69,26 @@ fn bad_input_exits_2_and_names_the_cause() {
     }
     assert!(!folder.path().join("a.png").exists());
 }
+
+#[test]
+fn an_imported_model_passes_through_every_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}, {"attributes": {}, "mode": 0}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "data:;base64,AAAABAAAAAQA"}]}"#;
+    std::fs::write(folder.path().join("sail.gltf"), model).unwrap();
+    std::fs::write(folder.path().join("cut.gltf"), &model[..99]).unwrap();
+    let runs = [
+        ("cook sail.gltf --profile psp --out sail.pack", 0, "the points of mesh 0 are not drawn"),
+        ("shot --pack sail.pack --backend soft --tick 30 --out shot.png", 0, ""),
+        ("capture --pack sail.pack --backend soft --tick 30 --out frame.cap", 0, ""),
+        ("replay frame.cap --backend soft --out replay.png", 0, ""),
+        ("diff shot.png replay.png", 0, "0 pixels differ, by up to 0"),
+        ("bench --pack sail.pack --backend soft --frames 2 --json", 0, "\"triangles\""),
+        ("conform sail.pack --backend ge", 0, "3 passed, 0 failed"),
+        ("conform sail.gltf --profile n3ds --list", 0, "sail/n3ds-600"),
+        ("conform cut.gltf", 2, "cut.gltf: it is not glTF 2.0"),
+    ];
+    expect(folder.path(), &runs);
+}

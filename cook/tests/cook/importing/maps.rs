@@ -117,6 +117,16 @@ fn a_clip_brush_stops_the_walker_and_no_wire() {
     assert!(world.collision.as_flattened().iter().all(|corner| corner.y == 0.0));
 }
 
+#[test]
+fn the_game_starts_on_a_maps_floor() {
+    let folder = folder_with("room.bsp", &map(30, &[miptex("floor", Some(1))]));
+    let mut viewer = Viewer::new(cook(&folder.path().join("room.bsp")));
+    let (_, alone) = viewer.after(0);
+    viewer.game.set_viewing(false);
+    assert!(viewer.after(5).1 > alone + 1000, "the player is drawn");
+    assert!(viewer.game.sim().player.position.distance(vec3(1.0, 0.5, -0.5)) < 1.0);
+}
+
 /// The middle of the floor from above, as time goes by.
 fn floor_colors<const N: usize>(folder: &Path, ticks: [u32; N]) -> [[u8; 4]; N] {
     let mut viewer = Viewer::from(cook(&folder.join("room.bsp")), "0.7,1,-1,0.7,0,-1,20");
