@@ -28,7 +28,7 @@ extern "C" fn hash() -> u64 {
 /// Hands out a fixed heap and never takes any back, so a tick that allocated would soon exhaust it.
 struct Bump(AtomicUsize);
 
-const HEAP_SIZE: usize = 1 << 20;
+const HEAP_SIZE: usize = 2 << 20;
 static mut HEAP: Aligned<[u8; HEAP_SIZE]> = Aligned([0; HEAP_SIZE]);
 
 #[global_allocator]
