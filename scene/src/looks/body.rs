@@ -182,6 +182,12 @@ pub(super) fn main_bone(vertex: &Vertex) -> u8 {
     vertex.bones[usize::from(vertex.weight < Vertex::FULL_WEIGHT / 2)]
 }
 
+/// One number for a cell of a grid and a vertex's main bone. Two bones' parts may overlap in the mesh and be far apart
+/// once posed.
+pub(super) fn cell_key(cell: [i32; 3], vertex: &Vertex) -> u64 {
+    cell.iter().fold(main_bone(vertex).into(), |key, &at| key << 16 | u64::from(at as u16))
+}
+
 /// A vector out of a triangle's front, as long as twice its area.
 pub(super) fn doubled_area([a, b, c]: [&Vertex; 3]) -> Vec3 {
     (position(b) - position(a)).cross(position(c) - position(a))
@@ -190,19 +196,16 @@ pub(super) fn doubled_area([a, b, c]: [&Vertex; 3]) -> Vec3 {
 /// For each vertex, the mean normal of all that lie where it does. Swollen along these, a surface does not
 /// split at its creases.
 pub(super) fn welded_normals(vertices: &[Vertex]) -> Vec<Vec3> {
-    let key = |index: &u32| {
-        let vertex = &vertices[*index as usize];
-        (vertex.position, main_bone(vertex))
-    };
-    let mut order: Vec<u32> = (0..vertices.len() as u32).collect();
-    order.sort_unstable_by_key(|index| (key(index), vertices[*index as usize].normal));
+    let key = |vertex: &Vertex| (cell_key(vertex.position.map(i32::from), vertex), vertex.normal);
+    let mut order: Vec<_> = vertices.iter().map(key).zip(0u32..).collect();
+    order.sort_unstable_by_key(|&((place, _), _)| place);
     let mut normals = vec![Vec3::ZERO; vertices.len()];
-    for twins in order.chunk_by(|a, b| key(a) == key(b)) {
-        let own = |index: &u32| &vertices[*index as usize];
+    for twins in order.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
+        twins.sort_unstable();
+        let own = |&(_, index): &(_, u32)| normal(&vertices[index as usize]);
         // A face counts once, however many copies of the vertex it has.
-        let sum: Vec3 =
-            twins.chunk_by(|a, b| own(a).normal == own(b).normal).map(|same| normal(own(&same[0]))).sum();
-        twins.iter().for_each(|index| normals[*index as usize] = sum.normalize_or(normal(own(index))));
+        let sum: Vec3 = twins.chunk_by(|a, b| a.0 == b.0).map(|same| own(&same[0])).sum();
+        twins.iter().for_each(|twin| normals[twin.1 as usize] = sum.normalize_or(own(twin)));
     }
     normals
 }

@@ -16,29 +16,27 @@
 //! It uses only what the device declares. `docs/looks.md` lists what it does without each feature.
 
 mod body;
-mod easel;
 mod fur;
+mod kit;
 mod pixel;
 mod psx;
+mod reframe;
 mod sprites;
 mod toon;
 mod workshop;
 
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 
 use glam::Vec2;
 use grapnel_hal::*;
 
-use self::body::{Bodies, Figure};
 pub use self::fur::Fur;
-use self::fur::{Furrier, Stroke};
+use self::fur::Stroke;
+use self::kit::{Cue, Kit};
 pub use self::pixel::Pixel;
 pub use self::psx::Psx;
 pub use self::sprites::{Billboard, Sprites};
-use self::toon::Inker;
 pub use self::toon::Toon;
-use self::workshop::{Item, Made, Workshop};
 use crate::{Governor, Load, Model, Scene};
 
 /// A kind of picture.
@@ -94,22 +92,6 @@ pub struct Stylist {
     kit: Kit,
 }
 
-/// All that belongs to one look on one device.
-#[derive(Default)]
-struct Kit {
-    look: Look,
-    made: Made,
-    /// The commands as they were given.
-    source: Vec<Command>,
-    bodies: Bodies,
-    /// The skinned models of one target.
-    figures: Vec<Figure>,
-    scanlines: Option<TextureId>,
-    inker: Inker,
-    furrier: Furrier,
-    pages: pixel::Pages,
-}
-
 impl Stylist {
     /// A stylist with no limit.
     pub fn new(look: Look) -> Self {
@@ -144,122 +126,17 @@ impl Stylist {
             self.release(device)?;
         }
         let stroke = self.stroke.take();
-        self.kit.look = self.look;
-        if self.look == Look::Plain {
-            return Ok(());
-        }
-        if matches!(self.look, Look::Psx(_)) && !device.capabilities().features.contains(Features::SNAP) {
-            psx::coarsen(list);
-        }
-        let mut source = core::mem::take(&mut self.kit.source);
-        source.clone_from(&list.commands);
-        list.commands.clear();
-        self.kit.furrier.begin_frame(seconds, stroke);
-        let passes = || source.chunk_by(|_, next| !matches!(next, Command::Target(_)));
-        let has_views = |pass: &&[Command]| pass.iter().any(|command| matches!(command, Command::View(_)));
-        let eyes = passes().filter(has_views).count().max(1) as u32;
-        let outcome = passes().try_for_each(|pass| match pass {
-            [Command::Target(target), rest @ ..] if has_views(&pass) => {
-                let limit = self.limit.unwrap_or(Load { triangles: u32::MAX, draws: u32::MAX });
-                let per_eye = Load { triangles: limit.triangles / eyes, ..limit };
-                self.restyle(target, rest, per_eye.less(workshop::load(rest, list, device)), list, device)
-            }
-            _ => {
-                list.commands.extend(pass);
-                Ok(())
-            }
-        });
-        if outcome.is_err() {
-            list.commands.clone_from(&source);
-        }
-        self.kit.source = source;
-        outcome
+        self.kit.look = match self.look {
+            Look::Plain => return Ok(()),
+            Look::Fur(fur) => Look::Fur(Fur { layers: self.governor.layers(fur.layers), ..fur }),
+            other => other,
+        };
+        self.kit.rewrite(list, device, &Cue { seconds, stroke, limit: self.limit, parts: &self.parts })
     }
 
     /// Destroys all that it has made on `device`.
     pub fn release(&mut self, device: &mut Device) -> Result<()> {
-        core::mem::take(&mut self.kit).made.destroy(device)
-    }
-
-    /// Writes one target's `commands` in the look, adding at most `room` to them.
-    fn restyle(
-        &mut self,
-        target: &Target,
-        commands: &[Command],
-        mut room: Load,
-        list: &mut CommandList,
-        device: &mut Device,
-    ) -> Result<()> {
-        let Kit { made, bodies, figures, scanlines, inker, furrier, pages, .. } = &mut self.kit;
-        let (look, shop) = (self.look, &mut Workshop::new(list, device, made));
-        let wanted = match look {
-            _ if matches!(commands, [Command::Canvas(_), ..]) => None,
-            Look::Psx(psx) => Some(psx.canvas(target.size, shop.features)),
-            Look::Pixel(pixel) => Some(pixel.canvas(target.size)),
-            _ => None,
-        };
-        let canvas = wanted.filter(|_| shop.features.contains(Features::CANVAS));
-        let pixel_side = wanted.filter(|_| canvas.is_none()).map_or(1, |canvas| canvas.scale);
-        let reframed =
-            |view: &View| canvas.map_or(*view, |canvas| easel::reframed(view, &canvas, target.size));
-        shop.list.target(Target { multisample: target.multisample && wanted.is_none(), ..*target });
-        shop.list.commands.extend(canvas.map(Command::Canvas));
-
-        figures.clear();
-        if !matches!(look, Look::Psx(_)) {
-            bodies.find(commands, reframed, shop, figures);
-            figures.sort_unstable_by_key(|figure| (Reverse(figure.pixels().to_bits()), figure.place));
-            for figure in figures.iter_mut() {
-                let body = bodies.of(figure);
-                match look {
-                    Look::Toon(toon) => {
-                        inker.plan(toon.ink_pixels(target.size, figure), figure, body, &mut room, shop)?
-                    }
-                    Look::Fur(fur) => {
-                        let fur = Fur { layers: self.governor.layers(fur.layers), ..fur };
-                        let order = fur::Order { fur, parts: self.parts.get(figure.mesh), limit: self.limit };
-                        furrier.plan(&order, figure, body, &mut room, shop)?;
-                    }
-                    _ => inker.plan(pixel_side as f32, figure, body, &mut room, shop)?,
-                }
-            }
-            figures.sort_unstable_by_key(|figure| figure.place);
-        }
-
-        let (mut figures, mut is_sky) = (figures.iter().peekable(), false);
-        let overlay = commands.iter().position(|command| matches!(command, Command::Quads(_)));
-        let (world, overlay) = commands.split_at(overlay.unwrap_or(commands.len()));
-        let mut next = Item::walker();
-        for (place, command) in world.iter().enumerate() {
-            match (next(command), command) {
-                (Some(mut item), _) => {
-                    match look {
-                        Look::Psx(psx) => psx.restyle(&mut item, is_sky, pixel_side, shop.features),
-                        Look::Pixel(_) => pages.restyle(&mut item, shop)?,
-                        _ => {}
-                    }
-                    match (figures.next_if(|figure| figure.place == place), look) {
-                        (None, _) => shop.draw(&item),
-                        (Some(figure), Look::Fur(_)) => furrier.draw(&item, figure, shop),
-                        (Some(figure), _) => inker.draw(&item, figure, shop),
-                    }
-                }
-                (_, Command::View(view)) => {
-                    is_sky = view.depth.slice[0] == view.depth.slice[1];
-                    let haze =
-                        if let Look::Psx(psx) = look { psx.haze(view, is_sky, target) } else { view.haze };
-                    shop.view(View { haze, ..reframed(view) });
-                }
-                (_, Command::Style(_) | Command::Picks(_)) => {}
-                (_, Command::Post(_)) if wanted.is_some() => {}
-                (_, other) => shop.list.commands.push(*other),
-            }
-        }
-        if let Look::Psx(psx) = look {
-            psx.draw_scanlines(target.size, wanted, scanlines, shop)?;
-        }
-        shop.list.commands.extend(overlay);
-        Ok(())
+        core::mem::take(&mut self.kit).release(device)
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{IVec3, Vec2, Vec3, Vec4};
 use grapnel_hal::*;
 
 use super::{Order, strands};
-use crate::looks::body::{self, Body, Figure, main_bone, position};
+use crate::looks::body::{self, Body, Figure, position};
 use crate::math::{max, min, round};
 
 /// A coat has about one triangle for this many that a frame may have, within these bounds.
@@ -175,7 +175,7 @@ fn bound<'a>(vertices: impl Iterator<Item = (&'a Vertex, i32)>) -> Vertex {
 
 /// Merges the vertices of one bone that lie in one cell of a grid.
 fn clustered((vertices, triangles): &Surface, cell: f32) -> Surface {
-    let key = |vertex: &Vertex| ((position(vertex) / cell).to_array().map(round), main_bone(vertex));
+    let key = |vertex: &Vertex| body::cell_key((position(vertex) / cell).to_array().map(round), vertex);
     let mut order: Vec<_> = vertices.iter().map(key).zip(0u32..).collect();
     order.sort_unstable();
     let (mut merged, mut becomes) = (Vec::new(), vec![0; vertices.len()]);
