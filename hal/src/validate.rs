@@ -186,12 +186,14 @@ impl Validator<'_> {
     }
 
     fn picks(&mut self, picks: &Span<Pick>) -> Checked {
-        let mut end = 0;
-        for &Pick { first, bits } in slice("picks", &self.list.picks, picks)? {
-            Rule::require(first >= end, "a pick must start after the last triangle of the one before")?;
-            end = first.saturating_add(u32::BITS - bits.leading_zeros());
+        let mut last = Pick::default();
+        for &pick in slice("picks", &self.list.picks, picks)? {
+            let after =
+                pick.first.checked_sub(last.first).is_some_and(|gap| last.bits.unbounded_shr(gap) == 0);
+            Rule::require(after, "a pick must start after the last triangle of the one before")?;
+            last = pick;
         }
-        self.picked = Some(end);
+        self.picked = Some(last.first.saturating_add(u32::BITS - last.bits.leading_zeros()));
         self.features(Features::PICKS)
     }
 

@@ -55,14 +55,22 @@ impl Pick {
     /// returns how many indices that is.
     #[inline]
     pub fn gather(picks: impl IntoIterator<Item = Self>, indices: &[u16], out: &mut [u16]) -> usize {
-        let (triangles, out) = (indices.as_chunks::<3>().0, out.as_chunks_mut().0);
-        let mut count = 0;
+        let (triangles, mut out) = (indices.as_chunks::<3>().0, out.as_chunks_mut().0.iter_mut());
+        let room = out.len();
+        let mut put = |triangle: &[u16; 3]| *out.next().expect("room for every triangle") = *triangle;
         for pick in picks {
-            for triangle in pick.triangles() {
-                out[count] = triangles[triangle as usize];
-                count += 1;
+            match triangles.get(pick.first as usize..).and_then(<[_]>::first_chunk::<32>) {
+                // With no instruction that finds a set bit, testing each one is twice as quick.
+                Some(window) if cfg!(target_arch = "mips") => {
+                    for (byte, eight) in pick.bits.to_le_bytes().into_iter().zip(window.as_chunks::<8>().0) {
+                        if byte != 0 {
+                            (0..8).filter(|bit| byte >> bit & 1 == 1).for_each(|bit| put(&eight[bit]));
+                        }
+                    }
+                }
+                _ => pick.triangles().for_each(|triangle| put(&triangles[triangle as usize])),
             }
         }
-        count * 3
+        (room - out.len()) * 3
     }
 }
