@@ -18,7 +18,6 @@ pub mod import;
 pub mod ir;
 pub mod map;
 pub mod models;
-mod occluders;
 mod passes;
 pub mod profile;
 mod pvs;
@@ -27,6 +26,7 @@ mod sky;
 mod sky_box;
 pub mod texture;
 pub mod town;
+mod visibility;
 
 pub use self::passes::{CookError, Cooked, Progress, Source, Watcher, cook, cook_town};
 pub use self::profile::Profile;

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use grapnel_hal::{Blend, Color, Image, Rule, Size, Texture, TextureFormat, Wrap};
 use grapnel_scene::pack::{Surface, Value, Writer};
-use grapnel_scene::{Daylight, Pack, PackError};
+use grapnel_scene::{Daylight, Pack, PackError, facing};
 use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
 use crate::ir::{Alpha, Cycle, Showing, World};
 use crate::receipt::{Receipt, Timing};
-use crate::{Profile, bake, bodies, figure, font, map, models, occluders, pvs, sky, texture, town};
+use crate::{Profile, bake, bodies, figure, font, map, models, sky, texture, town, visibility};
 
 /// Each pass, with roughly its share of the time.
 const PASSES: [(&str, f32); 10] = [
@@ -132,17 +132,7 @@ pub fn cook(
     let (surfaces, paging) = clock.pass(|_| add_textures(&world, &daylight, profile, &mut writer))?;
     let mut merged = clock.pass(|_| cells::merge(&world, &paging, profile));
     world.patches = Vec::new();
-    let occluders = clock.pass(|_| {
-        cells::cluster(&mut merged, &surfaces, profile.cells.cluster_triangles as usize);
-        if let Some(rooms) = &world.rooms {
-            writer.blob(grapnel_scene::pvs::BLOB, &pvs::cook(rooms, &merged));
-        }
-        match world.showing {
-            // Occluders take what lies under a roof for solid, and in someone else's world it may be a room.
-            Some(_) => vec![Vec::new(); merged.tiers()[0].len()],
-            None => occluders::find(&merged, &surfaces, world.sites.spawn.position.y),
-        }
-    });
+    let occluders = clock.pass(|_| visibility::cook(&world, &mut merged, &surfaces, profile, &mut writer));
     let quantised = clock.pass(|_| cells::quantise(&merged, &occluders, &profile.cells, &mut writer))?;
     clock.pass(|_| {
         if let Some(figure) = &world.figure {
@@ -267,6 +257,9 @@ fn add_models(profile: &Profile, writer: &mut Writer) -> Result<(), CookError> {
             (model.triangles.len() as u64, mesh.batches.len() as u64, profile.limits.frame);
         budget(profile, "a model's triangle count", triangles, "limits.frame.triangles", most.triangles)?;
         budget(profile, "a model's draw count", draws, "limits.frame.draws", most.draws)?;
+        if profile.cells.sightlines {
+            writer.blob(&facing::blob_name(&model.name), &visibility::facing::table(&mesh));
+        }
         writer.mesh(grapnel_scene::pack::Role::Model(model.name), mesh);
     }
     let sprites = bodies::sprites();

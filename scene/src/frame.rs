@@ -4,10 +4,12 @@ use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
 use crate::camera::{Frustum, Sides};
-use crate::math::{max, min};
+use crate::facing::Facing;
+use crate::math::{Aabb, max, min};
 use crate::pack::Role;
 use crate::pvs::Row;
-use crate::select::{self, Slice, Split, Walk};
+use crate::select::{self, Occluders, Slice, Split, Walk};
+use crate::sight::Sightlines;
 use crate::{Camera, Distances, Load, Model, Scene, Sphere, Visibility, look};
 
 /// The depth in metres at which the two eyes see the same picture.
@@ -71,6 +73,7 @@ impl Layer {
 /// Something of the caller's, whose data is already in the list.
 pub(crate) struct Actor {
     draw: Draw,
+    picks: Option<Span<Pick>>,
     slice: Slice,
 }
 
@@ -110,11 +113,21 @@ impl<'a> Frame<'a> {
         let distances = Distances { near, middle: max(middle * scale, near), far: far * scale };
         let far = distances.far / tree.unit;
         select::gather(&tree, &frustum, far, &mut scene.candidates);
-        scene.horizon.draw(&frustum, select::occluders(&tree, &scene.candidates, far));
+        let middle = distances.middle / tree.unit;
+        let occluders = Occluders {
+            pack: &scene.pack,
+            meshes: &scene.meshes,
+            ridges: scene.ridges,
+            middle: middle..middle,
+            far,
+        };
+        occluders.draw(&scene.candidates, &frustum, &mut scene.horizon);
 
         let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
         let limit = tuning.limit.less(scene.reserved);
-        let per_eye = Load { triangles: limit.triangles / eyes, ..limit };
+        // Runs of clusters cannot be joined into as few draws as picks can.
+        let draws = limit.draws / if scene.sightlines.is_some() { eyes } else { 1 };
+        let per_eye = Load { triangles: limit.triangles / eyes, draws };
         let budget = scene
             .sky
             .iter()
@@ -204,8 +217,35 @@ impl<'a> Frame<'a> {
         if self.scene.visibility == Visibility::Cooked || !self.is_hidden(bounds) {
             self.spent += model.load;
         }
-        let depth = self.depth(bounds.center) - bounds.radius;
-        self.add(Draw { material, shape }, self.split.slice_at(bounds.center / self.unit), depth);
+        let picks = model
+            .facing
+            .filter(|_| material.cull == Cull::Back)
+            .and_then(|table| self.pick(table, model, bones));
+        let actor = Actor {
+            draw: Draw { material, shape },
+            picks,
+            slice: self.split.slice_at(bounds.center / self.unit),
+        };
+        self.add(actor, self.depth(bounds.center) - bounds.radius);
+    }
+
+    /// The triangles of a model that face the eye, on the limbs that are in view and not hidden.
+    fn pick(&mut self, table: u32, model: Model, bones: &[Affine3]) -> Option<Span<Pick>> {
+        let Scene { pack, horizon, marks, visibility, .. } = &mut *self.scene;
+        // A mirrored model shows the triangles that face away.
+        let applies =
+            *visibility == Visibility::Cooked && bones.iter().all(|bone| bone.matrix3.determinant() > 0.0);
+        let facing = Facing::read(pack.array(table)?).filter(|_| applies)?;
+        let steps = 1.0 / self.unit;
+        let shows = |limb: &Aabb| {
+            let limb = Aabb { center: limb.center * steps, extent: limb.extent * steps };
+            self.frustum.clip(&limb, Sides::ALL).is_some() && !horizon.hides(&limb)
+        };
+        marks.clear();
+        marks.resize(model.load.triangles.div_ceil(32) as usize, 0);
+        facing.mark(bones, self.shot.camera.eye, shows, marks);
+        let picks = (0..).step_by(32).zip(&*marks).map(|(first, &bits)| Pick { first, bits });
+        Some(Span::append(&mut self.list.picks, picks.filter(|pick| pick.bits != 0)))
     }
 
     /// Draws triangles made for this frame, in the world. With none, it costs nothing.
@@ -226,12 +266,15 @@ impl<'a> Frame<'a> {
         let depth =
             corners.iter().fold(f32::MAX, |nearest, vertex| min(nearest, self.depth(vertex.position)));
         let shape = Shape::Geometry(Geometry { vertices, indices });
-        self.add(Draw { material, shape }, self.split.slice_beyond(depth / self.unit), depth);
+        let slice = self.split.slice_beyond(depth / self.unit);
+        self.add(Actor { draw: Draw { material, shape }, picks: None, slice }, depth);
     }
 
-    fn add(&mut self, draw: Draw, slice: Slice, depth: f32) {
-        self.nearest[slice as usize] = min(self.nearest[slice as usize], depth);
-        self.scene.actors.push(Actor { draw, slice });
+    fn add(&mut self, actor: Actor, depth: f32) {
+        self.nearest[actor.slice as usize] = min(self.nearest[actor.slice as usize], depth);
+        if actor.picks.is_none_or(|picks| picks.count > 0) {
+            self.scene.actors.push(actor);
+        }
     }
 
     fn depth(&self, point: Vec3) -> f32 {
@@ -271,22 +314,41 @@ impl<'a> Frame<'a> {
 
     /// Chooses the world's ranges, and returns the square of each slice's distance from the eye.
     fn select(&mut self) -> [f32; 2] {
-        let Scene { pack, meshes, horizon, candidates, runs, retreat, visibility, pvs, .. } =
-            &mut *self.scene;
-        let pvs = pvs.as_ref().and_then(|blob| Row::at(blob, self.shot.camera.eye)).unwrap_or_default();
+        let Scene {
+            pack,
+            meshes,
+            horizon,
+            candidates,
+            runs,
+            picked,
+            retreat,
+            visibility,
+            ridges,
+            pvs,
+            sightlines,
+            ..
+        } = &mut *self.scene;
         let (tree, groups) = (pack.tree(), &pack.index().groups);
-        let (frustum, distances, split, unit) = (&self.frustum, self.distances, self.split, self.unit);
-        let mut walk = Walk { tree, groups, meshes, frustum, horizon: Some(horizon), pvs, distances, split };
+        let pvs = pvs.as_ref().and_then(|blob| Row::at(blob, self.shot.camera.eye)).unwrap_or_default();
+        let sightlines = sightlines.as_deref().and_then(|blob| Sightlines::read(blob, tree.unit));
+        let (frustum, full, split, unit) = (&self.frustum, self.distances, self.split, self.unit);
+        let mut walk =
+            Walk { tree, groups, meshes, frustum, horizon: None, pvs, sightlines, distances: full, split };
         let allowed = self.budget.less(self.spent);
         let mut clearances = [0.0; 2];
-        retreat.until(self.shot.camera.eye, distances, unit * 32_768.0, |Distances { near, middle, far }| {
+        retreat.until(self.shot.camera.eye, full, unit * 32_768.0, |Distances { near, middle, far }| {
             walk.distances = Distances { near: near / unit, middle: middle / unit, far: far / unit };
-            clearances = walk.run(candidates, runs);
-            runs.settle(allowed.draws).fits(allowed)
+            if middle < full.middle && ridges.is_some() {
+                let (middle, far) = (middle / unit..full.middle / unit, far / unit);
+                Occluders { pack, meshes, ridges: *ridges, middle, far }.draw(candidates, frustum, horizon);
+            }
+            clearances = Walk { horizon: Some(horizon), ..walk }.run(candidates, runs, picked);
+            (runs.settle(allowed.draws) + picked.settle()).fits(allowed)
         });
         if *visibility == Visibility::Frustum {
-            Walk { horizon: None, pvs: Row::default(), ..walk }.run(candidates, runs);
+            Walk { pvs: Row::default(), ..walk }.run(candidates, runs, picked);
             runs.settle(allowed.draws);
+            picked.settle();
         }
         clearances
     }
@@ -322,26 +384,36 @@ impl<'a> Frame<'a> {
 
     /// Writes a slice's draws of one layer.
     fn emit(&mut self, view: View, slice: Slice, layer: Layer) {
-        let Scene { pack, meshes, runs, actors, sky_surface, .. } = &*self.scene;
+        let Scene { pack, meshes, runs, picked, actors, sky_surface, .. } = &*self.scene;
         let (index, start) = (pack.index(), self.list.commands.len());
         self.list.view(view);
-        for &lane in runs.lanes().iter().filter(|&lane| lane % 2 == slice as u32) {
-            let group = index.groups[lane as usize / 2];
+        let cells = |lane: u32| {
+            let group = Some(index.groups[lane as usize / 2]).filter(|_| lane % 2 == slice as u32)?;
             let (surface, mesh) = (&index.surfaces[group.surface as usize], group.mesh as usize);
-            let (Some(id), Role::Cells { origin, .. }) = (meshes[mesh], &index.meshes[mesh].role) else {
-                continue;
-            };
+            let Role::Cells { origin, .. } = index.meshes[mesh].role else { return None };
             let own =
                 if *sky_surface == Some(group.surface) { Layer::SkyMask } else { Layer::of(surface.blend) };
-            if own == layer {
-                let material = self.scene.material(surface, self.shot.seconds);
-                self.list.cells(material, id, Affine3::from_translation(*origin), runs.ranges(lane));
+            let id = meshes[mesh].filter(|_| own == layer)?;
+            Some((self.scene.material(surface, self.shot.seconds), id, Affine3::from_translation(origin)))
+        };
+        for &lane in runs.lanes() {
+            if let Some((material, mesh, place)) = cells(lane) {
+                self.list.cells(material, mesh, place, runs.ranges(lane));
+            }
+        }
+        for (lane, picks) in picked.lanes() {
+            if let Some((material, mesh, place)) = cells(lane) {
+                self.list.picks(picks.flatten().copied());
+                self.list.cells(material, mesh, place, []);
             }
         }
         let own = actors
             .iter()
             .filter(|actor| actor.slice == slice && Layer::of(actor.draw.material.blend) == layer);
-        self.list.commands.extend(own.map(|actor| Command::Draw(actor.draw)));
+        for actor in own {
+            self.list.commands.extend(actor.picks.map(Command::Picks));
+            self.list.commands.push(Command::Draw(actor.draw));
+        }
         if self.list.commands.len() == start + 1 {
             self.list.commands.pop();
         }

@@ -82,8 +82,8 @@ impl Horizon {
         self.first_ring.saturating_sub(inverse_depth.to_bits() >> 21) as usize
     }
 
-    /// Draws the skyline of `occluders`.
-    pub fn draw<'a>(&mut self, frustum: &Frustum, occluders: impl Iterator<Item = &'a Occluder>) {
+    /// Draws the skyline of the occluders that `fill` [adds](Self::add).
+    pub fn draw(&mut self, frustum: &Frustum, fill: impl FnOnce(&mut Self)) {
         for ring in self.drawn.0..=self.drawn.1 {
             self.slopes[ring] = [0; COLUMNS];
         }
@@ -96,13 +96,22 @@ impl Horizon {
         (self.forward, self.closed) = (forward, widest <= WIDEST);
         self.across = (forward.perp() / min(widest, WIDEST) + forward) * (COLUMNS as f32 * 0.5);
 
-        occluders.for_each(|Occluder { ends: [a, b], top, .. }| {
-            let place = |[x, z]: [i16; 2]| self.level_view(Vec2::new(x.into(), z.into()) - self.eye.xz());
-            self.curtain(place(*a), place(*b), f32::from(*top) - self.eye.y);
-        });
+        fill(self);
         for ring in self.drawn.0..self.drawn.1 {
             let (before, after) = self.slopes.split_at_mut(ring + 1);
             after[0].iter_mut().zip(&before[ring]).for_each(|(far, near)| *far = (*far).max(*near));
+        }
+    }
+
+    /// Adds those of a cell's occluders that are worth it from this far away.
+    #[inline(never)]
+    pub fn add(&mut self, occluders: &[Occluder], distance_squared: f32) {
+        for &Occluder { ends: [a, b], top, reach } in occluders {
+            if f32::from(reach) * f32::from(reach) < distance_squared {
+                return;
+            }
+            let place = |[x, z]: [i16; 2]| self.level_view(Vec2::new(x.into(), z.into()) - self.eye.xz());
+            self.curtain(place(a), place(b), f32::from(top) - self.eye.y);
         }
     }
 

@@ -22,6 +22,7 @@
 extern crate alloc;
 
 mod camera;
+pub mod facing;
 mod fit;
 mod frame;
 mod governor;
@@ -31,12 +32,14 @@ pub mod looks;
 mod math;
 pub mod pack;
 pub mod painter;
+mod picked;
 pub mod pvs;
 mod retreat;
 pub mod rig;
 mod runs;
 mod scene;
 mod select;
+pub mod sight;
 pub mod stream;
 
 pub use self::camera::{Camera, Sphere};

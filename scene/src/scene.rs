@@ -7,12 +7,13 @@ use grapnel_hal::*;
 
 use crate::frame::{Actor, CONVERGENCE};
 use crate::horizon::Horizon;
-use crate::pack::{Role, Surface};
+use crate::pack::{Ridges, Role, Surface};
+use crate::picked::Picked;
 use crate::retreat::Retreat;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
-use crate::{Frame, Governor, Load, Pack, Shot, fit};
+use crate::{Frame, Governor, Load, Pack, Shot, facing, fit, sight};
 
 /// What decides that something in range is not drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Model {
     pub load: Load,
     pub(crate) mesh: MeshId,
     pub(crate) skinned: bool,
+    /// The section of its [`facing`] table, if it has one and the device takes picks.
+    pub(crate) facing: Option<u32>,
 }
 
 /// A pack's resources on one device, and the memory that building a frame needs.
@@ -50,6 +53,10 @@ pub struct Scene {
     pub(crate) sky: [Option<(Model, Material)>; 2],
     pub(crate) sky_surface: Option<u32>,
     pub(crate) pvs: Option<Bytes>,
+    /// `None` on a device that takes no picks.
+    pub(crate) sightlines: Option<Bytes>,
+    /// Their section.
+    pub(crate) ridges: Option<u32>,
     cycles: Option<Bytes>,
     pub(crate) stream: Option<Stream>,
     /// Where the last frame was seen from.
@@ -58,6 +65,9 @@ pub struct Scene {
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) horizon: Horizon,
     pub(crate) runs: Runs,
+    pub(crate) picked: Picked,
+    /// A bit for each triangle of the model that is being drawn.
+    pub(crate) marks: Vec<u32>,
     pub(crate) retreat: Retreat,
     pub(crate) actors: Vec<Actor>,
 }
@@ -67,6 +77,10 @@ impl Scene {
     pub fn new(pack: Pack, device: &mut Device) -> Result<Self> {
         let (index, tree) = (pack.index(), pack.tree());
         let cells = tree.nodes[..tree.blocks as usize].last().map_or(0, |block| block.children.end);
+        let sightlines =
+            pack.blob(sight::BLOB).filter(|_| device.capabilities().features.contains(Features::PICKS));
+        let most = tree.clusters.len().min(4096);
+        let (runs, picks) = if sightlines.is_some() { (0, most) } else { (most, 0) };
         let mut scene = Self {
             visibility: Visibility::default(),
             governor: Governor::default(),
@@ -77,13 +91,17 @@ impl Scene {
             sky: [None; 2],
             sky_surface: pack.number(Pack::SKY_SURFACE).map(|index| index as u32),
             pvs: pack.blob(crate::pvs::BLOB),
+            sightlines,
+            ridges: pack.blob_section(Ridges::BLOB),
             cycles: pack.blob(Pack::CYCLES),
             stream: None,
             eye: Vec3::ZERO,
             eye_separation: 0.0,
             candidates: Vec::with_capacity(cells as usize),
             horizon: Horizon::new(tree.unit),
-            runs: Runs::new(index.groups.len() * 2, tree.clusters.len().min(4096)),
+            runs: Runs::new(index.groups.len() * 2, runs),
+            picked: Picked::new(picks),
+            marks: Vec::with_capacity(picks / 4),
             retreat: Retreat::new(&pack),
             actors: Vec::with_capacity(128),
             pack,
@@ -130,7 +148,8 @@ impl Scene {
         let mut meshes = self.pack.index().meshes.iter().zip(&self.meshes);
         let (entry, mesh) =
             meshes.find(|(entry, _)| matches!(&entry.role, Role::Model(own) if own == name))?;
-        Some(Model { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned() })
+        let facing = self.sightlines.as_ref().and_then(|_| self.pack.blob_section(&facing::blob_name(name)));
+        Some(Model { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned(), facing })
     }
 
     /// How one of the pack's surfaces looks at a moment.

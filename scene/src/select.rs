@@ -3,17 +3,20 @@
 //! All lengths here are in steps of the tree's unit.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use glam::{Vec3, Vec3Swizzles};
-use grapnel_hal::MeshId;
+use grapnel_hal::{MeshId, Pick};
 
 use crate::Distances;
 use crate::camera::{Frustum, Sides};
 use crate::horizon::{Cover, Horizon};
 use crate::math::{Aabb, min, round};
-use crate::pack::{Cluster, Group, Node, Occluder, Tier, Tree};
+use crate::pack::{Cluster, Group, Node, Pack, Ridges, Tier, Tree};
+use crate::picked::Picked;
 use crate::pvs::Row;
 use crate::runs::Runs;
+use crate::sight::Sightlines;
 
 /// A coarse cell in the frustum.
 pub(crate) struct Candidate {
@@ -44,18 +47,50 @@ pub(crate) fn gather(tree: &Tree, frustum: &Frustum, far: f32, candidates: &mut 
     }
 }
 
-/// The occluders of `candidates` that are near enough to be worth drawing.
-pub(crate) fn occluders<'a>(
-    tree: &'a Tree,
-    candidates: &'a [Candidate],
-    far: f32,
-) -> impl Iterator<Item = &'a Occluder> {
-    candidates.iter().filter(move |cell| cell.depth <= far).flat_map(|cell| {
-        let own = &tree.occluders[tree.nodes[cell.node as usize].occluders.range()];
-        own.iter().take_while(|Occluder { reach, .. }| {
-            f32::from(*reach) * f32::from(*reach) >= cell.distance_squared
-        })
-    })
+/// What decides which occluders hold.
+pub(crate) struct Occluders<'a> {
+    pub pack: &'a Pack,
+    pub meshes: &'a [Option<MeshId>],
+    /// The section of the pack's [`Ridges`].
+    pub ridges: Option<u32>,
+    /// Coarse cells within the start are sure to be replaced, and those beyond the end are sure not to be.
+    pub middle: Range<f32>,
+    pub far: f32,
+}
+
+impl Occluders<'_> {
+    /// Draws the skyline of `candidates`.
+    pub fn draw(&self, candidates: &[Candidate], frustum: &Frustum, horizon: &mut Horizon) {
+        let (tree, Range { start, end }) = (self.pack.tree(), self.middle.clone());
+        let ridges =
+            self.ridges.and_then(|section| Ridges::read(self.pack.array(section)?)).unwrap_or_default();
+        let ridges = |node: u32| ridges.of(node.wrapping_sub(tree.blocks));
+        horizon.draw(frustum, |horizon| {
+            for cell in candidates.iter().filter(|cell| cell.depth <= self.far) {
+                let node = &tree.nodes[cell.node as usize];
+                let children = &tree.nodes[node.children.range()];
+                horizon.add(&tree.occluders[node.occluders.range()], cell.distance_squared);
+                if cell.distance_squared >= end * end {
+                    horizon.add(ridges(cell.node), cell.distance_squared);
+                } else if cell.distance_squared < start * start
+                    && are_loaded(children, &tree, &self.pack.index().groups, self.meshes)
+                {
+                    for (number, aabb) in
+                        (node.children.first..).zip(children.iter().map(|child| child.bounds.aabb()))
+                    {
+                        if frustum.clip(&aabb, cell.sides).is_some() {
+                            horizon.add(ridges(number), aabb.distance_squared(frustum.eye));
+                        }
+                    }
+                }
+            }
+        });
+    }
+}
+
+fn are_loaded(cells: &[Node], tree: &Tree, groups: &[Group], meshes: &[Option<MeshId>]) -> bool {
+    let mut parts = cells.iter().flat_map(|cell| &tree.parts[cell.parts.range()]);
+    parts.all(|part| meshes[groups[part.group as usize].mesh as usize].is_some())
 }
 
 /// One of the two slices of a shallow depth buffer. A deep one has only the near.
@@ -99,6 +134,8 @@ pub(crate) struct Walk<'a> {
     /// `None` culls by the frustum alone.
     pub horizon: Option<&'a Horizon>,
     pub pvs: Row<'a>,
+    /// With these it picks triangles; without, it finds runs of whole clusters.
+    pub sightlines: Option<Sightlines<'a>>,
     pub distances: Distances,
     pub split: Split,
 }
@@ -106,6 +143,7 @@ pub(crate) struct Walk<'a> {
 /// What a walk has found so far.
 struct Found<'a> {
     runs: &'a mut Runs,
+    picked: &'a mut Picked,
     /// For each tier, how often the walk has passed a place in view where it must not be drawn.
     epochs: [u32; 3],
     slice: Slice,
@@ -113,17 +151,18 @@ struct Found<'a> {
 }
 
 impl Found<'_> {
-    fn bar(&mut self, tiers: core::ops::Range<usize>) {
+    fn bar(&mut self, tiers: Range<usize>) {
         self.epochs[tiers].iter_mut().for_each(|epoch| *epoch += 1);
     }
 }
 
 impl Walk<'_> {
-    /// Fills `runs`, whose lanes are a group's index times two plus the slice. Returns for each slice the square of
-    /// the distance to its nearest cell, hidden or not.
-    pub fn run(&self, candidates: &[Candidate], runs: &mut Runs) -> [f32; 2] {
+    /// Fills `runs` or `picked`, whose lanes are a group's index times two plus the slice. Returns for each slice
+    /// the square of the distance to its nearest cell, hidden or not.
+    pub fn run(&self, candidates: &[Candidate], runs: &mut Runs, picked: &mut Picked) -> [f32; 2] {
         runs.clear();
-        let mut found = Found { runs, epochs: [0; 3], slice: Slice::Near, clearances: [f32::MAX; 2] };
+        picked.clear();
+        let mut found = Found { runs, picked, epochs: [0; 3], slice: Slice::Near, clearances: [f32::MAX; 2] };
         for cell in candidates {
             if cell.depth > self.distances.far {
                 found.bar(0..3);
@@ -155,10 +194,13 @@ impl Walk<'_> {
         let reach = [self.distances.middle, self.distances.near, 0.0][tier];
         let refined = !children.is_empty()
             && aabb.distance_squared(self.frustum.eye) < reach * reach
-            && children.iter().all(|child| self.is_loaded(child));
+            && are_loaded(children, &self.tree, self.groups, self.meshes);
         if !refined {
             found.bar(tier + 1..3);
-            return self.draw(node, found.epochs[tier], sides, cover, found);
+            return match &self.sightlines {
+                Some(sightlines) => self.pick(node, sightlines, sides, cover, found),
+                None => self.draw(node, found.epochs[tier], sides, cover, found),
+            };
         }
         found.bar(tier..tier + 1);
         for child in children {
@@ -169,9 +211,28 @@ impl Walk<'_> {
         }
     }
 
-    fn is_loaded(&self, node: &Node) -> bool {
-        let mut parts = self.tree.parts[node.parts.range()].iter();
-        parts.all(|part| self.meshes[self.groups[part.group as usize].mesh as usize].is_some())
+    #[inline(never)]
+    fn pick(&self, node: &Node, lines: &Sightlines, sides: Sides, cover: Cover, found: &mut Found) {
+        for part in &self.tree.parts[node.parts.range()] {
+            let mut end = part.first_triangle;
+            for (index, cluster) in (part.clusters.first..).zip(&self.tree.clusters[part.clusters.range()]) {
+                let (first, top) = (end, cluster.bounds.top());
+                end += u32::from(cluster.triangles);
+                let aabb = cluster.bounds.aabb();
+                if top < cover.surely || self.frustum.clip(&aabb, sides).is_none() {
+                    continue;
+                }
+                let bits = self.horizon.map_or(u32::MAX, |horizon| {
+                    let seen = lines.seen(index, &aabb, self.frustum.eye);
+                    if seen != 0 && top < cover.at_most && horizon.hides(&aabb) { 0 } else { seen }
+                });
+                let bits = bits & !u32::MAX.unbounded_shl(cluster.triangles.into());
+                if bits != 0 {
+                    found.picked.picks.push(Pick { first, bits });
+                }
+            }
+            found.picked.close(part.group * 2 + found.slice as u32);
+        }
     }
 
     #[inline(never)]

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 use grapnel_scene::pack::{self, Surface};
+use grapnel_scene::sight::CLUSTER_LEN;
 use grapnel_sim::math::{atan2, sin_cos};
 use rayon::prelude::*;
 
@@ -12,6 +13,8 @@ use super::{Cell, Extent, Merged, Triangle, hilbert};
 
 /// Metres above a cell's floor from which a triangle shows over the roofs.
 const TALL: f32 = 26.0;
+/// The same, under which it is hidden by any house.
+const LOW: f32 = 3.5;
 /// A longer edge may reach past a device's guard band.
 const LONG_EDGE: f32 = 3.0;
 
@@ -21,41 +24,52 @@ pub(crate) struct Cluster {
     pub packed: pack::Cluster,
 }
 
-/// Sorts each cell's triangles and fills in its clusters, of about `size` triangles.
-pub(crate) fn cluster(merged: &mut Merged, surfaces: &[Surface], size: usize) {
-    let unit = merged.unit;
-    merged.layers.par_iter_mut().flatten().for_each(|cell| cluster_cell(cell, surfaces, size, unit));
+/// What the triangles of a cluster have in common.
+#[derive(Clone, Copy)]
+pub(crate) enum Grouping {
+    /// About this many face alike, so that a cone drops them together.
+    ByFacing(usize),
+    /// As many as a table of sightlines has room for lie close together.
+    ByPlace,
 }
 
-fn cluster_cell(cell: &mut Cell, surfaces: &[Surface], size: usize, unit: f32) {
+/// Sorts each cell's triangles and fills in its clusters.
+pub(crate) fn cluster(merged: &mut Merged, surfaces: &[Surface], grouping: Grouping) {
+    let unit = merged.unit;
+    merged.layers.par_iter_mut().flatten().for_each(|cell| cluster_cell(cell, surfaces, grouping, unit));
+}
+
+fn cluster_cell(cell: &mut Cell, surfaces: &[Surface], grouping: Grouping, unit: f32) {
     let (grain, floor) = (grain(&cell.triangles), cell.extent.low.y);
+    let facing = |Triangle { normal, .. }: &Triangle| match normal.y {
+        0.95.. => 4,
+        ..-0.5 => 5,
+        _ => ((atan2(normal.z, normal.x) - grain + 2.0 * TAU) / FRAC_PI_2 + 0.5) as u8 % 4,
+    };
+    // The skyline hides a cluster by its top, so what is tall or low keeps to itself.
     let class = |triangle: &Triangle| {
-        let tall = Extent::of(triangle.positions()).high.y > floor + TALL;
-        let facing = match triangle.normal.y {
-            0.95.. => 4,
-            ..-0.5 => 5,
-            _ => {
-                ((atan2(triangle.normal.z, triangle.normal.x) - grain + 2.0 * TAU) / FRAC_PI_2 + 0.5) as u8
-                    % 4
-            }
+        let top = Extent::of(triangle.positions()).high.y - floor;
+        let kind = match grouping {
+            Grouping::ByFacing(_) => facing(triangle),
+            Grouping::ByPlace => u8::from(top < LOW),
         };
-        (triangle.surface, tall, facing)
+        (triangle.surface, top > TALL, kind)
     };
     cell.triangles.sort_by_cached_key(class);
     let mut runs = Vec::new();
     let mut start = 0;
     for same in cell.triangles.chunk_by_mut(|a, b| class(a) == class(b)) {
-        halve(same, start, size, &mut runs);
+        halve(same, start, grouping, &mut runs);
         start += same.len();
     }
     for run in runs {
         let triangles = &mut cell.triangles[run.clone()];
-        // Long triangles lie together, so a backend can pass over the rest with one box.
         triangles.sort_by_cached_key(|triangle| {
             let [a, b, c] = triangle.positions();
             let short =
                 [a - b, b - c, c - a].iter().all(|edge| edge.length_squared() <= LONG_EDGE * LONG_EDGE);
-            (short, hilbert(triangle.center(), 8.0))
+            // Long triangles lie together, so a backend can pass over the rest with one box.
+            (facing(triangle), short, hilbert(triangle.center(), 8.0))
         });
         let two_sided = surfaces[triangles[0].surface as usize].two_sided;
         cell.clusters.push(Cluster { triangles: run, packed: pack(triangles, two_sided, unit) });
@@ -70,17 +84,22 @@ fn grain(triangles: &[Triangle]) -> f32 {
     atan2(sum.x, sum.y) / 4.0
 }
 
-/// Cuts across the longest axis until no run has much over `size` triangles.
-fn halve(triangles: &mut [Triangle], start: usize, size: usize, runs: &mut Vec<Range<usize>>) {
-    if triangles.len() * 2 <= size * 3 {
-        return runs.push(start..start + triangles.len());
-    }
+/// Cuts across the longest axis until each run is small enough.
+fn halve(triangles: &mut [Triangle], start: usize, grouping: Grouping, runs: &mut Vec<Range<usize>>) {
+    let len = triangles.len();
+    let half = match grouping {
+        Grouping::ByFacing(size) if len * 2 > size * 3 => len / 4 * 2,
+        // As few clusters as will hold them, since each has a table.
+        Grouping::ByPlace if let count @ 2.. = len.div_ceil(CLUSTER_LEN) => {
+            (len * (count / 2)).div_ceil(count).next_multiple_of(2)
+        }
+        _ => return runs.push(start..start + len),
+    };
     let axis = Extent::of(triangles.iter().map(Triangle::center)).size().max_position();
     triangles.sort_by(|a, b| a.center()[axis].total_cmp(&b.center()[axis]));
-    let half = triangles.len() / 4 * 2;
     let (before, after) = triangles.split_at_mut(half);
-    halve(before, start, size, runs);
-    halve(after, start + half, size, runs);
+    halve(before, start, grouping, runs);
+    halve(after, start + half, grouping, runs);
 }
 
 fn pack(triangles: &[Triangle], two_sided: bool, unit: f32) -> pack::Cluster {

@@ -97,6 +97,9 @@ pub struct Cells {
     pub mesh_vertices: u32,
     /// About how many triangles are culled together.
     pub cluster_triangles: u32,
+    /// Whether the town and its bodies get tables of the directions that each triangle shows from.
+    #[serde(default)]
+    pub sightlines: bool,
 }
 
 /// The `[air]` table.

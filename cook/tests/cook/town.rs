@@ -7,7 +7,7 @@ use glam::Vec3;
 use grapnel_conformance::{Tolerance, compare};
 use grapnel_cook::{Profile, cache, cook_town};
 use grapnel_game::{Game, Mode, Page, Setup};
-use grapnel_hal::{Device, Recorder};
+use grapnel_hal::{CommandList, Device, Recorder};
 use grapnel_scene::{Camera, Load, Pack, Scene, Visibility};
 use grapnel_sim::World;
 use grapnel_sim::math::{chance, facing};
@@ -16,8 +16,7 @@ use grapnel_soft::Soft;
 use crate::{frame, load, picture};
 
 const HANDHELDS: [&str; 3] = ["psp", "n3ds", "ipod"];
-/// Three minutes, which take the autopilot around its tour.
-const ROUTE_TICKS: u32 = 10_800;
+const BOTH: [Visibility; 2] = [Visibility::Cooked, Visibility::Frustum];
 
 fn town(profile: &str, seed: u64) -> Pack {
     cache::town(&Profile::named(profile).unwrap(), seed, &|_| ()).unwrap()
@@ -39,38 +38,58 @@ fn one_thread_cooks_the_same_bytes_as_several() {
     assert_eq!(cooked.pack.bytes(), town("psp", 1).bytes());
 }
 
-/// Checks every fourth frame of the route against the limits. Returns the world's triangles as a share of
-/// those that the frustum alone leaves.
-fn fly_route(profile: &str, seed: u64) -> f64 {
-    let pack = town(profile, seed);
-    let (limit, mut device) = (pack.tuning().limit, Device::new(Recorder::default()));
+/// Flies the autopilot's whole run, and calls `visit` at every `step`th tick.
+fn fly(pack: Pack, device: &mut Device, step: usize, mut visit: impl FnMut(u32, &mut Game, &mut Device)) {
     let setup = Setup { mode: Mode::Unattended { view: None, page: Some(Page::Play) }, ..Setup::default() };
-    let mut game = Game::new(pack, &mut device, setup).unwrap();
-    let (mut whole, mut world, mut peak) = ([0; 2], [0; 2], Load::default());
-    for tick in (0..ROUTE_TICKS).step_by(4) {
-        for (kind, visibility) in [Visibility::Cooked, Visibility::Frustum].into_iter().enumerate() {
-            game.scene().visibility = visibility;
-            game.redraw_all();
-            let list = game.draw(&mut device).unwrap();
-            let load @ Load { triangles, draws } = load(list, &device);
-            whole[kind] += triangles;
-            world[kind] += list.ranges.iter().map(|range| range.count / 3).sum::<u32>();
-            if visibility == Visibility::Cooked {
-                assert!(load.fits(limit), "{profile} at tick {tick}: {load:?}");
-                peak = Load { triangles: peak.triangles.max(triangles), draws: peak.draws.max(draws) };
-            }
+    let mut game = Game::new(pack, device, setup).unwrap();
+    for tick in (0..60_000).step_by(step) {
+        if game.sim().giants.iter().all(|giant| !giant.is_standing()) {
+            return;
         }
-        (0..4).for_each(|_| game.update(Duration::ZERO));
+        visit(tick, &mut game, device);
+        (0..step).for_each(|_| game.update(Duration::ZERO));
     }
-    let share = |[cooked, frustum]: [u32; 2]| f64::from(cooked) / f64::from(frustum);
-    let means =
-        |sums: [u32; 2]| format!("{:?} ({:.2})", sums.map(|sum| sum / (ROUTE_TICKS / 4)), share(sums));
+    panic!("the autopilot did not finish");
+}
+
+fn draw<'a>(game: &'a mut Game, device: &mut Device, visibility: Visibility) -> &'a CommandList {
+    game.scene().visibility = visibility;
+    game.redraw_all();
+    game.draw(device).unwrap()
+}
+
+/// Checks every eighth frame of the route against the limits. Returns its triangles as a share of those that
+/// the frustum alone leaves.
+fn share_on_route(profile: &str, seed: u64) -> f64 {
+    let pack = town(profile, seed);
+    let (limit, mut sums, mut frames, mut peak) = (pack.tuning().limit, [0; 2], 0, Load::default());
+    fly(pack, &mut Device::new(Recorder::default()), 8, |tick, game, device| {
+        let [cooked, frustum] = BOTH.map(|visibility| load(draw(game, device, visibility), device));
+        assert!(cooked.fits(limit), "{profile} at tick {tick}: {cooked:?}");
+        peak = Load { triangles: peak.triangles.max(cooked.triangles), draws: peak.draws.max(cooked.draws) };
+        (sums, frames) = ([sums[0] + cooked.triangles, sums[1] + frustum.triangles], frames + 1);
+    });
+    let share = f64::from(sums[0]) / f64::from(sums[1]);
     println!(
-        "{profile}, seed {seed}: mean triangles {}, in the world {}; peak {peak:?}",
-        means(whole),
-        means(world)
+        "{profile}, seed {seed}: mean triangles {:?}, {share:.3}; peak {peak:?}",
+        sums.map(|sum| sum / frames)
     );
-    share(world)
+    share
+}
+
+/// The route's frames have what still views lack: bodies, in every pose.
+fn assert_no_body_has_holes(profile: &str, seed: u64, step: usize) {
+    fly(town(profile, seed), &mut Device::new(Soft::new()), step, |tick, game, device| {
+        let [cooked, frustum] = BOTH.map(|visibility| {
+            let list = draw(game, device, visibility);
+            picture(device, list)
+        });
+        let faults =
+            (cooked != frustum).then(|| compare(&frustum, &cooked, &Tolerance::DEFAULT).unwrap().faults());
+        if let Some(fault) = faults.iter().flatten().next() {
+            panic!("{profile}, seed {seed}, tick {tick}: {fault}");
+        }
+    });
 }
 
 /// Views from places that the camera can reach: in a clear line from the route, or over any roof or ground.
@@ -99,7 +118,7 @@ fn assert_nothing_pops(profile: &str, seed: u64, views: std::ops::Range<usize>) 
     let mut scene = Scene::new(pack, &mut device).unwrap();
     let (mut changed, mut failures) = (0, Vec::new());
     for camera in reachable_views(&world).take(views.end).skip(views.start) {
-        let [cooked, frustum] = [Visibility::Cooked, Visibility::Frustum].map(|visibility| {
+        let [cooked, frustum] = BOTH.map(|visibility| {
             scene.visibility = visibility;
             picture(&mut device, &frame(&mut scene, camera))
         });
@@ -123,9 +142,15 @@ fn assert_nothing_pops(profile: &str, seed: u64, views: std::ops::Range<usize>) 
 }
 
 #[test]
-fn the_route_stays_inside_every_limit() {
-    let shares = ["vita", "psp", "n3ds", "ipod"].map(|profile| fly_route(profile, 1));
-    assert!(shares.iter().all(|&share| share < 0.9), "{shares:?}");
+fn the_route_stays_inside_every_limit_with_half_the_triangles() {
+    assert!(share_on_route("vita", 1) < 0.85);
+    let shares = HANDHELDS.map(|profile| share_on_route(profile, 1));
+    assert!(shares.iter().all(|&share| share <= 0.5), "{shares:?}");
+}
+
+#[test]
+fn picked_bodies_look_whole() {
+    assert_no_body_has_holes("psp", 1, 50);
 }
 
 #[test]
@@ -136,10 +161,13 @@ fn cooked_visibility_changes_no_picture() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes minutes"]
 fn every_device_holds_on_another_seed() {
-    for profile in HANDHELDS.into_iter().chain(["vita"]) {
-        fly_route(profile, 7);
-        assert_nothing_pops(profile, 7, 0..500);
+    for seed in [7, 40, 2027] {
+        for profile in HANDHELDS.into_iter().chain(["vita"]) {
+            share_on_route(profile, seed);
+            assert_nothing_pops(profile, seed, 0..500);
+            assert_no_body_has_holes(profile, seed, 50);
+        }
     }
 }

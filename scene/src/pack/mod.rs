@@ -189,12 +189,16 @@ impl Pack {
 
     /// A named run of bytes.
     pub fn blob(&self, name: &str) -> Option<Bytes> {
-        self.section(*named(&self.index.blobs, name)?)
+        self.section(self.blob_section(name)?)
+    }
+
+    pub(crate) fn blob_section(&self, name: &str) -> Option<u32> {
+        named(&self.index.blobs, name).copied()
     }
 
     /// The checksum of a named run of bytes, which is the same in every pack that has the same ones.
     pub fn blob_checksum(&self, name: &str) -> Option<u32> {
-        Some(self.index.sections[*named(&self.index.blobs, name)? as usize].checksum)
+        Some(self.index.sections[self.blob_section(name)? as usize].checksum)
     }
 
     /// Every texture, in the order of [`Index::textures`].
@@ -219,7 +223,7 @@ impl Pack {
         Some(Tree { unit, cell, blocks, nodes, parts, clusters, occluders })
     }
 
-    fn array<T: bytemuck::Pod>(&self, section: u32) -> Option<&[T]> {
+    pub(crate) fn array<T: bytemuck::Pod>(&self, section: u32) -> Option<&[T]> {
         let section = self.index.sections.get(section as usize)?;
         let all: &[u8] = &self.bytes;
         bytemuck::try_cast_slice(&all.get(section.padded())?[..section.len as usize]).ok()

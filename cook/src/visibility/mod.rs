@@ -1,0 +1,99 @@
+//! Works out what can be seen from where, so that a frame need only look it up.
+
+pub(crate) mod facing;
+mod heights;
+mod occluders;
+mod sightlines;
+mod terrain;
+
+use grapnel_scene::pack::{Occluder, Ridges, Surface, Tier, Writer};
+use grapnel_scene::sight::{self, Table};
+use rayon::prelude::*;
+
+use self::heights::Heights;
+use self::terrain::Terrain;
+use crate::Profile;
+use crate::cells::{self, Cell, Grouping, Merged};
+use crate::ir::World;
+
+/// Divides the cells into clusters and adds their tables to `writer`. Returns each coarse cell's occluders.
+pub(crate) fn cook(
+    world: &World,
+    merged: &mut Merged,
+    surfaces: &[Surface],
+    profile: &Profile,
+    writer: &mut Writer,
+) -> Vec<Vec<Occluder>> {
+    // What lies under a roof is taken for solid, and in someone else's world it may be a room.
+    let is_outdoors = world.showing.is_none() && world.rooms.is_none();
+    let solid = is_outdoors.then(|| Heights::solid(merged, surfaces, world.sites.spawn.position.y)).flatten();
+    let has_tables = profile.cells.sightlines && solid.is_some();
+    let grouping = if has_tables {
+        Grouping::ByPlace
+    } else {
+        Grouping::ByFacing(profile.cells.cluster_triangles as usize)
+    };
+    cells::cluster(merged, surfaces, grouping);
+    if let Some(rooms) = &world.rooms {
+        writer.blob(grapnel_scene::pvs::BLOB, &crate::pvs::cook(rooms, merged));
+    }
+    let Some(solid) = solid else { return vec![Vec::new(); merged.tiers()[0].len()] };
+
+    let survey = Survey { merged, surfaces, solid: &solid, has_tables };
+    let found: Vec<_> =
+        merged.tiers()[0].par_iter().with_max_len(1).map(|cell| survey.family(cell)).collect();
+    // The tree has all coarse cells, then all middle ones, then all near ones.
+    let cells = || (0..3).flat_map(|tier| found.iter().flat_map(move |family| &family[tier]));
+    let ridges: Vec<_> = cells().filter_map(|cell| cell.ridges.clone()).collect();
+    writer.blob(Ridges::BLOB, &Ridges::encode(&ridges));
+    if has_tables {
+        let tables: Vec<Table> = cells().flat_map(|cell| &cell.tables).copied().collect();
+        writer.blob(sight::BLOB, bytemuck::cast_slice(&tables));
+    }
+    occluders::find(merged, &solid)
+}
+
+#[derive(Clone, Copy)]
+struct Survey<'a> {
+    merged: &'a Merged,
+    surfaces: &'a [Surface],
+    /// What is solid at every level of detail.
+    solid: &'a Heights,
+    has_tables: bool,
+}
+
+/// What a survey finds in one cell.
+struct Found {
+    /// `None` for a near cell.
+    ridges: Option<Vec<Occluder>>,
+    tables: Vec<Table>,
+}
+
+impl Survey<'_> {
+    /// Surveys a coarse cell, its middle cells and their near ones. It is drawn whole or replaced whole, so its
+    /// own buildings hide more than those that are there at every level.
+    fn family(&self, coarse: &Cell) -> [Vec<Found>; 3] {
+        let (Self { merged, surfaces, solid, has_tables }, coarse) = (*self, std::slice::from_ref(coarse));
+        let children = |cells: &[Cell], tier: usize| {
+            let ends = cells.first().zip(cells.last());
+            &merged.tiers()[tier][ends.map_or(0..0, |(first, last)| first.children.start..last.children.end)]
+        };
+        let (middle, unit) = (children(coarse, 1), merged.unit);
+        let near = children(middle, 2);
+        let tables = |cell: &Cell, terrain: Option<&mut Terrain>| {
+            if has_tables { sightlines::tables(cell, surfaces, unit, terrain) } else { Vec::new() }
+        };
+        let survey = |tiers: &[&[Cell]], level: Tier| {
+            let own = solid.of_cells(tiers, surfaces);
+            let mut terrain = has_tables.then(|| Terrain::new([solid, &own]));
+            let found = |cell| Found {
+                ridges: Some(occluders::ridges(cell, &own, level, unit)),
+                tables: tables(cell, terrain.as_mut()),
+            };
+            tiers[0].iter().map(found).collect()
+        };
+        // Near cells are too close to the eye for the buildings around them to hide much.
+        let unhidden = near.iter().map(|cell| Found { ridges: None, tables: tables(cell, None) });
+        [survey(&[coarse], Tier::Coarse), survey(&[middle, near], Tier::Middle), unhidden.collect()]
+    }
+}

@@ -1,0 +1,167 @@
+//! Which triangles of a skinned model face the eye, as the cooker found them.
+//!
+//! Each bone's triangles are a limb. Seen from the limb, the eye lies in one square of a cube's faces, and that
+//! square's row of the table has a bit for each triangle that can face it from there. The few
+//! that can also face the opposite square lie along the silhouette, and their planes decide.
+
+use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use glam::{Affine3, Vec2, Vec3};
+use grapnel_hal::Pick;
+
+use crate::math::{Aabb, round};
+
+/// Squares along the edge of a face.
+const SIDE: usize = 6;
+/// Squares on the cube, and rows in a table.
+pub const SQUARES: usize = 6 * SIDE * SIDE;
+/// About the angle in radians by which a triangle may turn on its limb as the skin bends, or an eye lie aside.
+pub const GIVE: f32 = 0.025;
+
+/// The name of a model's blob in a pack.
+pub fn blob_name(model: &str) -> String {
+    format!("facing/{model}")
+}
+
+/// The triangles that one bone moves. Lengths are in the mesh's metres.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Limb {
+    /// The middle of their box.
+    pub center: Vec3,
+    /// Half its size.
+    pub extent: Vec3,
+    /// How far from `center`, along some axis, the eye must be for the table to hold.
+    pub nearest: f32,
+    /// One past its last column of the table. It starts where the limb before it ends.
+    pub end: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    limbs: u32,
+    triangles: u32,
+}
+
+/// The blob for a limb of each bone and the plane of each triangle, whose product with a point is its distance
+/// in front. `words` says which 32 triangles each column is for, and `table` is row after row.
+pub fn encode(limbs: &[Limb], planes: &[[f32; 4]], words: &[u32], table: &[u32]) -> Vec<u8> {
+    let header = Header { limbs: limbs.len() as u32, triangles: planes.len() as u32 };
+    [bytes_of(&header), cast_slice(limbs), cast_slice(planes), cast_slice(words), cast_slice(table)].concat()
+}
+
+/// The corners of a square on the cube from −1 to 1.
+pub fn corners(square: usize) -> [Vec3; 4] {
+    let (face, row, column) = (square / (SIDE * SIDE), square / SIDE % SIDE, square % SIDE);
+    [[0, 0], [0, 1], [1, 0], [1, 1]].map(|[right, down]| {
+        let place = Vec2::new((column + right) as f32, (row + down) as f32) * (2.0 / SIDE as f32) - 1.0;
+        let mut corner = [if face % 2 == 0 { 1.0 } else { -1.0 }, place.x, place.y];
+        corner.rotate_right(face / 2);
+        corner.into()
+    })
+}
+
+/// The square that `offset` points through, and the greatest of its magnitudes.
+#[inline(always)]
+fn square(offset: Vec3) -> (usize, f32) {
+    let (Vec3 { x, y, z }, size) = (offset, offset.abs());
+    let (axis, along, across) = match (size.x > size.y && size.x > size.z, size.y > size.z) {
+        (true, _) => (0, x, [y, z]),
+        (_, true) => (1, y, [z, x]),
+        _ => (2, z, [x, y]),
+    };
+    let (half, face) = (SIDE as f32 * 0.5, 2 * axis + usize::from(along < 0.0));
+    let scale = half / along.abs();
+    let [column, row] = across.map(|to| round(to * scale + (half - 0.5)).clamp(0, SIDE as i32 - 1) as usize);
+    ((face * SIDE + row) * SIDE + column, along.abs())
+}
+
+/// The square on the other side of the cube.
+fn opposite(square: usize) -> usize {
+    let (face, place) = (square / (SIDE * SIDE), square % (SIDE * SIDE));
+    ((face ^ 1) + 1) * SIDE * SIDE - 1 - place
+}
+
+/// One model's table.
+pub(crate) struct Facing<'a> {
+    limbs: &'a [Limb],
+    planes: &'a [[f32; 4]],
+    words: &'a [u32],
+    table: &'a [u32],
+}
+
+impl<'a> Facing<'a> {
+    pub fn read(blob: &'a [u32]) -> Option<Self> {
+        let (header, rest) = blob.split_first_chunk()?;
+        let Header { limbs, triangles } = bytemuck::cast::<[u32; 2], _>(*header);
+        let (limbs, rest) = rest.split_at_checked((limbs as usize).checked_mul(size_of::<Limb>() / 4)?)?;
+        let (planes, rest) = rest.split_at_checked((triangles as usize).checked_mul(4)?)?;
+        let (words, table) = rest.split_at(rest.len() / (SQUARES + 1));
+        Some(Self { limbs: cast_slice(limbs), planes: cast_slice(planes), words, table })
+    }
+
+    /// Sets the bit of each triangle that may show from `eye`. `shows` says whether a box in the world may.
+    pub fn mark(&self, bones: &[Affine3], eye: Vec3, shows: impl Fn(&Aabb) -> bool, marks: &mut [u32]) {
+        let mut first = 0;
+        for (limb, bone) in self.limbs.iter().zip(bones) {
+            let columns = core::mem::replace(&mut first, limb.end as usize)..limb.end as usize;
+            let center = bone.transform_point3(limb.center);
+            if !columns.is_empty() && shows(&Aabb { center, extent: bone.matrix3.abs() * limb.extent }) {
+                self.mark_limb(limb, columns, unturned(bone, eye - center), marks);
+            }
+        }
+    }
+
+    /// `offset` leads from the limb's centre to the eye, in the mesh.
+    #[inline(never)]
+    fn mark_limb(&self, limb: &Limb, columns: Range<usize>, offset: Vec3, marks: &mut [u32]) {
+        let row = |row: usize| self.table[row * self.words.len()..].get(columns.clone()).unwrap_or_default();
+        let (square, distance) = square(offset);
+        let words = self.words.get(columns.clone()).unwrap_or_default();
+        let (eye, give) = (limb.center + offset, GIVE * distance);
+        let (front, back) = (row(square), row(opposite(square)));
+        for ((&word, front), back) in words.iter().zip(front).zip(back) {
+            let (Some(marks), Some(planes)) =
+                (marks.get_mut(word as usize), self.planes.get(word as usize * 32..))
+            else {
+                return;
+            };
+            if distance <= limb.nearest {
+                // Each triangle faces one square or the other, so this is all of the limb.
+                *marks |= front | back;
+                continue;
+            }
+            let mut bits = *marks | front;
+            for triangle in (Pick { first: 0, bits: front & back & !*marks }).triangles() {
+                let [x, y, z, w] = planes.get(triangle as usize).copied().unwrap_or_default();
+                // The sign bit, since comparing floats stalls a small FPU.
+                bits ^= (x * eye.x + y * eye.y + z * eye.z + (w + give)).to_bits() >> 31 << triangle;
+            }
+            *marks = bits;
+        }
+    }
+}
+
+/// A vector of the world as it lies in the mesh.
+#[inline(always)]
+fn unturned(bone: &Affine3, vector: Vec3) -> Vec3 {
+    let [x, y, z] = [bone.matrix3.x_axis, bone.matrix3.y_axis, bone.matrix3.z_axis];
+    let rows = [y.cross(z), z.cross(x), x.cross(y)];
+    Vec3::from(rows.map(|row| row.dot(vector))) / x.dot(rows[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_square_holds_its_own_middle() {
+        for number in 0..SQUARES {
+            assert_eq!(square(corners(number).into_iter().sum()), (number, 4.0));
+            assert_eq!(square(-corners(number).into_iter().sum::<Vec3>()).0, opposite(number));
+        }
+    }
+}
