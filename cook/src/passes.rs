@@ -5,6 +5,7 @@ use std::time::Instant;
 use grapnel_hal::{Blend, Color, Image, Rule, Size, Texture, TextureFormat, Wrap};
 use grapnel_scene::pack::{Surface, Value, Writer};
 use grapnel_scene::{Daylight, Pack, PackError, facing};
+use grapnel_sim::{pose::OUTFITS, skeleton::GHOST_MODEL};
 use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
@@ -257,7 +258,9 @@ fn add_models(profile: &Profile, writer: &mut Writer) -> Result<(), CookError> {
             (model.triangles.len() as u64, mesh.batches.len() as u64, profile.limits.frame);
         budget(profile, "a model's triangle count", triangles, "limits.frame.triangles", most.triangles)?;
         budget(profile, "a model's draw count", draws, "limits.frame.draws", most.draws)?;
-        if profile.cells.sightlines {
+        // Townsfolk and the ghost are drawn too seldom for a table to be worth its memory.
+        let is_rare = model.name == GHOST_MODEL || OUTFITS.iter().any(|outfit| outfit.model == model.name);
+        if profile.cells.sightlines && !is_rare {
             writer.blob(&facing::blob_name(&model.name), &visibility::facing::table(&mesh));
         }
         writer.mesh(grapnel_scene::pack::Role::Model(model.name), mesh);

@@ -33,6 +33,7 @@ mod math;
 pub mod pack;
 pub mod painter;
 mod picked;
+pub mod planes;
 pub mod pvs;
 mod retreat;
 pub mod rig;

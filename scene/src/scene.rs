@@ -7,13 +7,13 @@ use grapnel_hal::*;
 
 use crate::frame::{Actor, CONVERGENCE};
 use crate::horizon::Horizon;
-use crate::pack::{Ridges, Role, Surface};
+use crate::pack::{Role, Surface};
 use crate::picked::Picked;
 use crate::retreat::Retreat;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
-use crate::{Frame, Governor, Load, Pack, Shot, facing, fit, sight};
+use crate::{Frame, Governor, Load, Pack, Shot, facing, fit, planes, sight};
 
 /// What decides that something in range is not drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,8 +53,8 @@ pub struct Scene {
     pub(crate) sky: [Option<(Model, Material)>; 2],
     pub(crate) sky_surface: Option<u32>,
     pub(crate) pvs: Option<Bytes>,
-    /// `None` on a device that takes no picks.
-    pub(crate) sightlines: Option<Bytes>,
+    /// The sections of the tables and the planes; `None` on a device that takes no picks.
+    pub(crate) sightlines: Option<[u32; 2]>,
     /// Their section.
     pub(crate) ridges: Option<u32>,
     cycles: Option<Bytes>,
@@ -77,8 +77,9 @@ impl Scene {
     pub fn new(pack: Pack, device: &mut Device) -> Result<Self> {
         let (index, tree) = (pack.index(), pack.tree());
         let cells = tree.nodes[..tree.blocks as usize].last().map_or(0, |block| block.children.end);
-        let sightlines =
-            pack.blob(sight::BLOB).filter(|_| device.capabilities().features.contains(Features::PICKS));
+        let takes_picks = device.capabilities().features.contains(Features::PICKS);
+        let sections = pack.blob_section(sight::BLOB).zip(pack.blob_section(planes::BLOB));
+        let sightlines = sections.filter(|_| takes_picks).map(Into::into);
         let most = tree.clusters.len().min(4096);
         let (runs, picks) = if sightlines.is_some() { (0, most) } else { (most, 0) };
         let mut scene = Self {
@@ -92,7 +93,7 @@ impl Scene {
             sky_surface: pack.number(Pack::SKY_SURFACE).map(|index| index as u32),
             pvs: pack.blob(crate::pvs::BLOB),
             sightlines,
-            ridges: pack.blob_section(Ridges::BLOB),
+            ridges: pack.blob_section(Pack::RIDGES),
             cycles: pack.blob(Pack::CYCLES),
             stream: None,
             eye: Vec3::ZERO,
@@ -148,7 +149,7 @@ impl Scene {
         let mut meshes = self.pack.index().meshes.iter().zip(&self.meshes);
         let (entry, mesh) =
             meshes.find(|(entry, _)| matches!(&entry.role, Role::Model(own) if own == name))?;
-        let facing = self.sightlines.as_ref().and_then(|_| self.pack.blob_section(&facing::blob_name(name)));
+        let facing = self.sightlines.and_then(|_| self.pack.blob_section(&facing::blob_name(name)));
         Some(Model { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned(), facing })
     }
 

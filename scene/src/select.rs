@@ -12,7 +12,7 @@ use crate::Distances;
 use crate::camera::{Frustum, Sides};
 use crate::horizon::{Cover, Horizon};
 use crate::math::{Aabb, min, round};
-use crate::pack::{Cluster, Group, Node, Pack, Ridges, Tier, Tree};
+use crate::pack::{Cluster, Group, Lists, Node, Pack, Tier, Tree};
 use crate::picked::Picked;
 use crate::pvs::Row;
 use crate::runs::Runs;
@@ -51,7 +51,7 @@ pub(crate) fn gather(tree: &Tree, frustum: &Frustum, far: f32, candidates: &mut 
 pub(crate) struct Occluders<'a> {
     pub pack: &'a Pack,
     pub meshes: &'a [Option<MeshId>],
-    /// The section of the pack's [`Ridges`].
+    /// The section of the pack's [`Pack::RIDGES`].
     pub ridges: Option<u32>,
     /// Coarse cells within the start are sure to be replaced, and those beyond the end are sure not to be.
     pub middle: Range<f32>,
@@ -62,9 +62,10 @@ impl Occluders<'_> {
     /// Draws the skyline of `candidates`.
     pub fn draw(&self, candidates: &[Candidate], frustum: &Frustum, horizon: &mut Horizon) {
         let (tree, Range { start, end }) = (self.pack.tree(), self.middle.clone());
-        let ridges =
-            self.ridges.and_then(|section| Ridges::read(self.pack.array(section)?)).unwrap_or_default();
-        let ridges = |node: u32| ridges.of(node.wrapping_sub(tree.blocks));
+        let ridges = self.ridges.and_then(|section| Lists::read(self.pack.array(section)?));
+        let ridges = |node: u32| {
+            ridges.and_then(|lists| lists.get(node.wrapping_sub(tree.blocks) as usize)).unwrap_or_default()
+        };
         horizon.draw(frustum, |horizon| {
             for cell in candidates.iter().filter(|cell| cell.depth <= self.far) {
                 let node = &tree.nodes[cell.node as usize];
@@ -223,7 +224,7 @@ impl Walk<'_> {
                     continue;
                 }
                 let bits = self.horizon.map_or(u32::MAX, |horizon| {
-                    let seen = lines.seen(index, &aabb, self.frustum.eye);
+                    let seen = lines.seen(index, &cluster.bounds, self.frustum.eye);
                     if seen != 0 && top < cover.at_most && horizon.hides(&aabb) { 0 } else { seen }
                 });
                 let bits = bits & !u32::MAX.unbounded_shl(cluster.triangles.into());

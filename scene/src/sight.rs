@@ -8,11 +8,15 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{Aabb, max, round};
+use crate::pack::{Bounds, Lists, Pack};
+use crate::planes::{self, Plane};
 
-/// The name of the blob that has a [`Table`] for each of the tree's clusters.
+/// The name of the blob that has a [`Table`] for each coarse and middle cluster.
 pub const BLOB: &str = "sightlines";
 /// The most triangles in a cluster that has a table.
 pub const CLUSTER_LEN: usize = 32;
+/// Metres by which an eye may lie from where the frame takes it to be, as in stereo.
+pub const EYE_SLACK: f32 = 0.125;
 /// Four on each side of a square.
 pub const SECTORS: usize = 16;
 /// The slope at which every zone starts.
@@ -75,24 +79,31 @@ pub fn bearing(offset: Vec2) -> (f32, f32) {
     (middle + if along < 0.0 { 8.0 } else { 0.0 } + 2.0 * across / along, along.abs())
 }
 
-/// A pack's tables.
+/// A pack's tables, and the planes of its other clusters.
 #[derive(Clone, Copy)]
 pub(crate) struct Sightlines<'a> {
     /// Metres in a step.
     unit: f32,
+    /// [`EYE_SLACK`] in steps.
+    slack: f32,
     tables: &'a [Table],
+    planes: Lists<'a, Plane>,
 }
 
 impl<'a> Sightlines<'a> {
-    pub fn read(blob: &'a [u8], unit: f32) -> Option<Self> {
-        Some(Self { unit, tables: bytemuck::try_cast_slice(blob).ok()? })
+    pub fn read(pack: &'a Pack, [tables, planes]: [u32; 2]) -> Option<Self> {
+        let (unit, planes) = (pack.index().tree.unit, Lists::read(pack.array(planes)?)?);
+        Some(Self { unit, slack: EYE_SLACK / unit, tables: pack.array(tables)?, planes })
     }
 
     /// The bits of a cluster that may show from `eye`.
     #[inline(always)]
-    pub fn seen(&self, cluster: u32, aabb: &Aabb, eye: Vec3) -> u32 {
-        let table = self.tables.get(cluster as usize);
-        table.map_or(u32::MAX, |table| seen(table, aabb, self.unit, eye))
+    pub fn seen(&self, cluster: u32, bounds: &Bounds, eye: Vec3) -> u32 {
+        if let Some(table) = self.tables.get(cluster as usize) {
+            return seen(table, &bounds.aabb(), self.unit, eye);
+        }
+        let planes = self.planes.get(cluster as usize - self.tables.len());
+        planes.map_or(u32::MAX, |planes| planes::facing(planes, bounds, eye, self.slack))
     }
 }
 

@@ -3,10 +3,11 @@
 pub(crate) mod facing;
 mod heights;
 mod occluders;
+mod planes;
 mod sightlines;
 mod terrain;
 
-use grapnel_scene::pack::{Occluder, Ridges, Surface, Tier, Writer};
+use grapnel_scene::pack::{Lists, Occluder, Pack, Surface, Tier, Writer};
 use grapnel_scene::sight::{self, Table};
 use rayon::prelude::*;
 
@@ -43,12 +44,20 @@ pub(crate) fn cook(
     let found: Vec<_> =
         merged.tiers()[0].par_iter().with_max_len(1).map(|cell| survey.family(cell)).collect();
     // The tree has all coarse cells, then all middle ones, then all near ones.
-    let cells = || (0..3).flat_map(|tier| found.iter().flat_map(move |family| &family[tier]));
-    let ridges: Vec<_> = cells().filter_map(|cell| cell.ridges.clone()).collect();
-    writer.blob(Ridges::BLOB, &Ridges::encode(&ridges));
+    let cells = || (0..2).flat_map(|tier| found.iter().flat_map(move |family| &family[tier]));
+    writer.blob(Pack::RIDGES, &Lists::encode(&cells().map(|cell| &cell.ridges[..]).collect::<Vec<_>>()));
     if has_tables {
         let tables: Vec<Table> = cells().flat_map(|cell| &cell.tables).copied().collect();
         writer.blob(sight::BLOB, bytemuck::cast_slice(&tables));
+        // Near cells are too close to the eye for the buildings around them to hide much.
+        let near = merged.tiers()[2].par_iter().flat_map_iter(|cell| {
+            cell.clusters.iter().map(|cluster| planes::of(cluster, cell, surfaces, merged.unit))
+        });
+        let near: Vec<_> = near.collect();
+        writer.blob(
+            grapnel_scene::planes::BLOB,
+            &Lists::encode(&near.iter().map(Vec::as_slice).collect::<Vec<_>>()),
+        );
     }
     occluders::find(merged, &solid)
 }
@@ -64,15 +73,14 @@ struct Survey<'a> {
 
 /// What a survey finds in one cell.
 struct Found {
-    /// `None` for a near cell.
-    ridges: Option<Vec<Occluder>>,
+    ridges: Vec<Occluder>,
     tables: Vec<Table>,
 }
 
 impl Survey<'_> {
-    /// Surveys a coarse cell, its middle cells and their near ones. It is drawn whole or replaced whole, so its
+    /// Surveys a coarse cell and its middle cells. It is drawn whole or replaced whole, so its
     /// own buildings hide more than those that are there at every level.
-    fn family(&self, coarse: &Cell) -> [Vec<Found>; 3] {
+    fn family(&self, coarse: &Cell) -> [Vec<Found>; 2] {
         let (Self { merged, surfaces, solid, has_tables }, coarse) = (*self, std::slice::from_ref(coarse));
         let children = |cells: &[Cell], tier: usize| {
             let ends = cells.first().zip(cells.last());
@@ -80,20 +88,17 @@ impl Survey<'_> {
         };
         let (middle, unit) = (children(coarse, 1), merged.unit);
         let near = children(middle, 2);
-        let tables = |cell: &Cell, terrain: Option<&mut Terrain>| {
-            if has_tables { sightlines::tables(cell, surfaces, unit, terrain) } else { Vec::new() }
-        };
-        let survey = |tiers: &[&[Cell]], level: Tier| {
+        let survey = |tiers: &[&[Cell]], tier: Tier| {
             let own = solid.of_cells(tiers, surfaces);
             let mut terrain = has_tables.then(|| Terrain::new([solid, &own]));
             let found = |cell| Found {
-                ridges: Some(occluders::ridges(cell, &own, level, unit)),
-                tables: tables(cell, terrain.as_mut()),
+                ridges: occluders::ridges(cell, &own, tier, unit),
+                tables: terrain
+                    .as_mut()
+                    .map_or(Vec::new(), |terrain| sightlines::tables(cell, surfaces, unit, terrain)),
             };
             tiers[0].iter().map(found).collect()
         };
-        // Near cells are too close to the eye for the buildings around them to hide much.
-        let unhidden = near.iter().map(|cell| Found { ridges: None, tables: tables(cell, None) });
-        [survey(&[coarse], Tier::Coarse), survey(&[middle, near], Tier::Middle), unhidden.collect()]
+        [survey(&[coarse], Tier::Coarse), survey(&[middle, near], Tier::Middle)]
     }
 }

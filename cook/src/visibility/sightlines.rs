@@ -6,31 +6,24 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use grapnel_scene::pack::{Bounds, Surface};
-use grapnel_scene::sight::{self, SECTORS, Table, ZONES, bearing};
+use grapnel_scene::sight::{self, EYE_SLACK, SECTORS, Table, ZONES, bearing};
 
 use super::heights::is_narrow;
 use super::terrain::{RAYS, RAYS_PER_SECTOR, Terrain};
 use crate::cells::{Cell, Cluster, Triangle};
 
-/// Metres by which an eye may lie from where the frame takes it to be, as in stereo.
-pub(super) const EYE_SLACK: f32 = 0.25;
 const NEVER: u8 = ZONES.len() as u8;
 static EDGES: LazyLock<[Vec2; SECTORS]> =
     LazyLock::new(|| std::array::from_fn(|n| sight::direction(n as f32)));
 
-/// A table for each of a cell's clusters. Without a terrain, only facing counts.
-pub(super) fn tables(
-    cell: &Cell,
-    surfaces: &[Surface],
-    unit: f32,
-    mut terrain: Option<&mut Terrain>,
-) -> Vec<Table> {
+/// A table for each of a cell's clusters.
+pub(super) fn tables(cell: &Cell, surfaces: &[Surface], unit: f32, terrain: &mut Terrain) -> Vec<Table> {
     let table = |cluster: &Cluster| {
         let (vantage, mut table) = (Vantage::new(&cluster.packed.bounds, unit), Table::default());
         for (bit, triangle) in cell.triangles[cluster.triangles.clone()].iter().enumerate() {
             let two_sided = surfaces[triangle.surface as usize].two_sided;
             let mut first = if two_sided { [0; SECTORS] } else { vantage.first_facing(triangle) };
-            if let Some(terrain) = terrain.as_mut().filter(|_| is_narrow(triangle)) {
+            if is_narrow(triangle) {
                 vantage.raise_until_clear(&mut first, triangle, terrain);
             }
             for (planes, first) in table.iter_mut().zip(first) {

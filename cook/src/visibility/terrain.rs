@@ -1,10 +1,10 @@
 //! Rays from a triangle across the solid heights around it, which find how steeply a line of sight must climb.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use grapnel_scene::sight::{SECTORS, ZONES, direction};
+use grapnel_scene::sight::{EYE_SLACK, SECTORS, ZONES, direction};
 
 use super::heights::{Heights, LOWEST};
-use super::sightlines::{EYE_SLACK, Vantage};
+use super::sightlines::Vantage;
 use crate::cells::Triangle;
 
 pub(super) const RAYS_PER_SECTOR: usize = 4;

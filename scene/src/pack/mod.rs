@@ -6,6 +6,7 @@
 mod describe;
 mod fold;
 mod index;
+mod lists;
 mod tree;
 mod tuning;
 mod write;
@@ -15,7 +16,7 @@ use alloc::{sync::Arc, vec::Vec};
 use grapnel_hal::{Bytes, HazeCurve, Limits, Mesh, Rule, Texture};
 
 pub(crate) use self::fold::Folding;
-pub use self::{index::*, tree::*, tuning::*, write::Writer};
+pub use self::{index::*, lists::Lists, tree::*, tuning::*, write::Writer};
 
 /// Why some bytes are not a usable pack.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -59,6 +60,9 @@ impl Pack {
     /// The name of the blob that has two bytes for each texture: how many, from it on, show in turn, and how many
     /// of them in a second.
     pub const CYCLES: &str = "cycles";
+    /// The name of the blob that [`Lists`] more occluders for each coarse cell and then each middle one. A coarse
+    /// cell's hold while it is drawn, and a middle cell's while it or its near cell is.
+    pub const RIDGES: &str = "ridges";
 
     /// Checks a whole pack, whose memory is aligned to [`Bytes::ALIGN`].
     pub fn open(bytes: Bytes) -> Result<Self, PackError> {

@@ -1,9 +1,8 @@
 //! The world's cells and what hides them, as arrays that are read in place.
 
-use alloc::vec::Vec;
 use core::ops::Range;
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -126,41 +125,6 @@ pub struct Occluder {
     pub top: i16,
     /// How far from its cell it is worth using.
     pub reach: u16,
-}
-
-/// More occluders for each coarse cell and then each middle one, in a named blob. A coarse cell's hold while it is
-/// drawn, and a middle cell's while it or its near cell is.
-#[derive(Clone, Copy, Default)]
-pub struct Ridges<'a> {
-    /// Where each cell's start, and where the last cell's end.
-    starts: &'a [u32],
-    occluders: &'a [Occluder],
-}
-
-impl<'a> Ridges<'a> {
-    /// The blob's name.
-    pub const BLOB: &'static str = "ridges";
-
-    /// The blob for each cell's, by falling reach.
-    pub fn encode(cells: &[Vec<Occluder>]) -> Vec<u8> {
-        let ends = cells.iter().scan(0, |end, own| {
-            *end += own.len() as u32;
-            Some(*end)
-        });
-        let numbers: Vec<u32> = [cells.len() as u32, 0].into_iter().chain(ends).collect();
-        [cast_slice::<_, u8>(&numbers), cast_slice(&cells.concat())].concat()
-    }
-
-    pub(crate) fn read(blob: &'a [u32]) -> Option<Self> {
-        let (&cells, rest) = blob.split_first()?;
-        let (starts, occluders) = rest.split_at_checked((cells as usize).checked_add(1)?)?;
-        Some(Self { starts, occluders: bytemuck::try_cast_slice(occluders).ok()? })
-    }
-
-    pub(crate) fn of(&self, cell: u32) -> &'a [Occluder] {
-        let Some(&[start, end, ..]) = self.starts.get(cell as usize..) else { return &[] };
-        self.occluders.get(start as usize..end as usize).unwrap_or_default()
-    }
 }
 
 /// Blocks, coarse cells, middle cells and near cells, in that order, with what they draw.
