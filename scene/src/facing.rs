@@ -9,7 +9,6 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{Affine3, Vec2, Vec3};
-use grapnel_hal::Pick;
 
 use crate::math::{Aabb, round};
 
@@ -43,13 +42,16 @@ pub struct Limb {
 #[repr(C)]
 struct Header {
     limbs: u32,
-    triangles: u32,
+    words: u32,
 }
 
-/// The blob for a limb of each bone and the plane of each triangle, whose product with a point is its distance
-/// in front. `words` says which 32 triangles each column is for, and `table` is row after row.
-pub fn encode(limbs: &[Limb], planes: &[[f32; 4]], words: &[u32], table: &[u32]) -> Vec<u8> {
-    let header = Header { limbs: limbs.len() as u32, triangles: planes.len() as u32 };
+/// The planes of 32 triangles, each at the [`place_of`] its bit. A plane's product with a point in front is positive.
+pub type Planes = [[f32; 4]; 32];
+
+/// The blob for a limb of each bone and the planes of all triangles.
+/// `words` says which 32 triangles each column is for, and `table` is row after row.
+pub fn encode(limbs: &[Limb], planes: &[Planes], words: &[u32], table: &[u32]) -> Vec<u8> {
+    let header = Header { limbs: limbs.len() as u32, words: planes.len() as u32 };
     [bytes_of(&header), cast_slice(limbs), cast_slice(planes), cast_slice(words), cast_slice(table)].concat()
 }
 
@@ -88,7 +90,7 @@ fn opposite(square: usize) -> usize {
 /// One model's table.
 pub(crate) struct Facing<'a> {
     limbs: &'a [Limb],
-    planes: &'a [[f32; 4]],
+    planes: &'a [Planes],
     words: &'a [u32],
     table: &'a [u32],
 }
@@ -96,9 +98,9 @@ pub(crate) struct Facing<'a> {
 impl<'a> Facing<'a> {
     pub fn read(blob: &'a [u32]) -> Option<Self> {
         let (header, rest) = blob.split_first_chunk()?;
-        let Header { limbs, triangles } = bytemuck::cast::<[u32; 2], _>(*header);
+        let Header { limbs, words } = bytemuck::cast::<[u32; 2], _>(*header);
         let (limbs, rest) = rest.split_at_checked((limbs as usize).checked_mul(size_of::<Limb>() / 4)?)?;
-        let (planes, rest) = rest.split_at_checked((triangles as usize).checked_mul(4)?)?;
+        let (planes, rest) = rest.split_at_checked((words as usize).checked_mul(size_of::<Planes>() / 4)?)?;
         let (words, table) = rest.split_at(rest.len() / (SQUARES + 1));
         Some(Self { limbs: cast_slice(limbs), planes: cast_slice(planes), words, table })
     }
@@ -123,39 +125,61 @@ impl<'a> Facing<'a> {
         let words = self.words.get(columns.clone()).unwrap_or_default();
         let (eye, give) = (limb.center + offset, GIVE * distance);
         let (front, back) = (row(square), row(opposite(square)));
-        for ((&word, front), back) in words.iter().zip(front).zip(back) {
-            let (Some(marks), Some(planes)) =
-                (marks.get_mut(word as usize), self.planes.get(word as usize * 32..))
+        let columns = words.iter().zip(front).zip(back);
+        if distance <= limb.nearest {
+            // Each triangle faces one square or the other, so this is all of the limb.
+            for ((&word, front), back) in columns {
+                marks.get_mut(word as usize).into_iter().for_each(|marks| *marks |= front | back);
+            }
+            return;
+        }
+        for ((&word, front), back) in columns {
+            let (Some(marks), Some(planes)) = (marks.get_mut(word as usize), self.planes.get(word as usize))
             else {
                 return;
             };
-            if distance <= limb.nearest {
-                // Each triangle faces one square or the other, so this is all of the limb.
-                *marks |= front | back;
-                continue;
-            }
-            let mut bits = *marks | front;
-            for triangle in (Pick { first: 0, bits: front & back & !*marks }).triangles() {
-                let [x, y, z, w] = planes.get(triangle as usize).copied().unwrap_or_default();
+            let (mut bits, mut doubtful) = (*marks | front, front & back & !*marks);
+            while doubtful != 0 {
+                let lowest = doubtful & doubtful.wrapping_neg();
+                let [x, y, z, w] = planes[place_of(lowest)];
                 // The sign bit, since comparing floats stalls a small FPU.
-                bits ^= (x * eye.x + y * eye.y + z * eye.z + (w + give)).to_bits() >> 31 << triangle;
+                let behind = (x * eye.x + y * eye.y + (z * eye.z + (w + give))).to_bits() as i32 >> 31;
+                (bits, doubtful) = (bits ^ lowest & behind as u32, doubtful ^ lowest);
             }
             *marks = bits;
         }
     }
 }
 
-/// A vector of the world as it lies in the mesh.
+/// Where among 32 planes lies the one for this single bit. A de Bruijn sequence gives each bit a place of its own,
+/// sooner than a small CPU could count to it.
+#[inline(always)]
+pub fn place_of(bit: u32) -> usize {
+    (bit.wrapping_mul(0x077c_b531) >> 27) as usize
+}
+
+/// A vector of the world as it lies in the mesh. A mirror shows the triangles that face away, so it gives zero,
+/// from where all of a limb is drawn.
 #[inline(always)]
 fn unturned(bone: &Affine3, vector: Vec3) -> Vec3 {
     let [x, y, z] = [bone.matrix3.x_axis, bone.matrix3.y_axis, bone.matrix3.z_axis];
     let rows = [y.cross(z), z.cross(x), x.cross(y)];
-    Vec3::from(rows.map(|row| row.dot(vector))) / x.dot(rows[0])
+    let determinant = x.dot(rows[0]);
+    if determinant > 0.0 {
+        Vec3::from(rows.map(|row| row.dot(vector))) * (1.0 / determinant)
+    } else {
+        Vec3::ZERO
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_bit_has_a_place_of_its_own() {
+        assert_eq!((0..32).fold(0u32, |taken, bit| taken | 1 << place_of(1 << bit)), u32::MAX);
+    }
 
     #[test]
     fn each_square_holds_its_own_middle() {

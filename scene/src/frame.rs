@@ -120,6 +120,7 @@ impl<'a> Frame<'a> {
             ridges: scene.ridges,
             middle: middle..middle,
             far,
+            has_tables: scene.sightlines.is_some(),
         };
         occluders.draw(&scene.candidates, &frustum, &mut scene.horizon);
 
@@ -220,7 +221,7 @@ impl<'a> Frame<'a> {
         let picks = model
             .facing
             .filter(|_| material.cull == Cull::Back)
-            .and_then(|table| self.pick(table, model, bones));
+            .and_then(|table| self.pick(table, model, bounds, bones));
         let actor = Actor {
             draw: Draw { material, shape },
             picks,
@@ -230,16 +231,16 @@ impl<'a> Frame<'a> {
     }
 
     /// The triangles of a model that face the eye, on the limbs that are in view and not hidden.
-    fn pick(&mut self, table: u32, model: Model, bones: &[Affine3]) -> Option<Span<Pick>> {
+    fn pick(&mut self, table: u32, model: Model, bounds: Sphere, bones: &[Affine3]) -> Option<Span<Pick>> {
         let Scene { pack, horizon, marks, visibility, .. } = &mut *self.scene;
-        // A mirrored model shows the triangles that face away.
-        let applies =
-            *visibility == Visibility::Cooked && bones.iter().all(|bone| bone.matrix3.determinant() > 0.0);
-        let facing = Facing::read(pack.array(table)?).filter(|_| applies)?;
-        let steps = 1.0 / self.unit;
+        let facing = Facing::read(pack.array(table)?).filter(|_| *visibility == Visibility::Cooked)?;
+        let (whole, steps) = (bounds.aabb(self.unit), 1.0 / self.unit);
+        let sides = self.frustum.clip(&whole, Sides::ALL).unwrap_or(Sides::ALL);
+        let at_most = horizon.cover(&whole).at_most as f32;
         let shows = |limb: &Aabb| {
             let limb = Aabb { center: limb.center * steps, extent: limb.extent * steps };
-            self.frustum.clip(&limb, Sides::ALL).is_some() && !horizon.hides(&limb)
+            self.frustum.clip(&limb, sides).is_some()
+                && !(limb.center.y + limb.extent.y < at_most && horizon.hides(&limb))
         };
         marks.clear();
         marks.resize(model.load.triangles.div_ceil(32) as usize, 0);
@@ -340,7 +341,8 @@ impl<'a> Frame<'a> {
             walk.distances = Distances { near: near / unit, middle: middle / unit, far: far / unit };
             if middle < full.middle && ridges.is_some() {
                 let (middle, far) = (middle / unit..full.middle / unit, far / unit);
-                Occluders { pack, meshes, ridges: *ridges, middle, far }.draw(candidates, frustum, horizon);
+                Occluders { pack, meshes, ridges: *ridges, middle, far, has_tables: sightlines.is_some() }
+                    .draw(candidates, frustum, horizon);
             }
             clearances = Walk { horizon: Some(horizon), ..walk }.run(candidates, runs, picked);
             (runs.settle(allowed.draws) + picked.settle()).fits(allowed)

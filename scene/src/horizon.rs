@@ -58,6 +58,13 @@ fn stored(slope: f32) -> i32 {
     (slope + SLOPE_OFFSET).to_bits() as i32
 }
 
+/// One over each, for the price of one division.
+#[inline(always)]
+fn inverses(a: f32, b: f32) -> [f32; 2] {
+    let both = 1.0 / (a * b);
+    [b * both, a * both]
+}
+
 #[inline(always)]
 fn column(place: f32) -> usize {
     round(place - 0.5).clamp(0, COLUMNS as i32 - 1) as usize
@@ -103,15 +110,18 @@ impl Horizon {
         }
     }
 
-    /// Adds those of a cell's occluders that are worth it from this far away.
+    /// Adds those of a cell's occluders that are worth it from this far away, and reach higher than `least_top`.
     #[inline(never)]
-    pub fn add(&mut self, occluders: &[Occluder], distance_squared: f32) {
+    pub fn add(&mut self, occluders: &[Occluder], distance_squared: f32, least_top: i32) {
+        let distance_squared = distance_squared as u32;
         for &Occluder { ends: [a, b], top, reach } in occluders {
-            if f32::from(reach) * f32::from(reach) < distance_squared {
+            if u32::from(reach).pow(2) < distance_squared {
                 return;
             }
-            let place = |[x, z]: [i16; 2]| self.level_view(Vec2::new(x.into(), z.into()) - self.eye.xz());
-            self.curtain(place(a), place(b), f32::from(top) - self.eye.y);
+            if i32::from(top) > least_top {
+                let place = |[x, z]: [i16; 2]| self.level_view(Vec2::new(x.into(), z.into()) - self.eye.xz());
+                self.curtain(place(a), place(b), f32::from(top) - self.eye.y);
+            }
         }
     }
 
@@ -124,33 +134,41 @@ impl Horizon {
     #[inline(always)]
     fn curtain(&mut self, a: Vec2, b: Vec2, height: f32) {
         let (mut near, far) = if a.y < b.y { (a, b) } else { (b, a) };
-        if far.y <= self.near {
+        // Sign bits, since comparing floats stalls a small FPU.
+        let both = |a: f32, b: f32| (a.to_bits() & b.to_bits()) >> 31 == 1;
+        let right = |point: Vec2| point.y * COLUMNS as f32 - point.x;
+        if both(a.x, b.x) || both(right(a), right(b)) || far.y <= self.near {
             return;
         }
         if near.y < self.near {
             near = near.lerp(far, (self.near - near.y) / (far.y - near.y));
         }
         // Inverse depth is linear across the columns.
-        let project = |point: Vec2| Vec2::new(point.x, 1.0) * (1.0 / point.y);
-        let (near, far) = (project(near), project(far));
+        let [to_near, to_far] = inverses(near.y, far.y);
+        let (near, far) = (Vec2::new(near.x, 1.0) * to_near, Vec2::new(far.x, 1.0) * to_far);
         let (left, right) = if near.x < far.x { (near, far) } else { (far, near) };
-        let (first, end) = (round(left.x + 0.5).max(0), round(right.x - 0.5).min(COLUMNS as i32));
-        if first >= end {
+        let (first, end) =
+            (round(left.x + 0.5).max(0) as usize, round(right.x - 0.5).clamp(0, COLUMNS as i32) as usize);
+        let (inner, outer) = (self.ring(near.y) + 1, self.ring(far.y) + 1);
+        if first >= end || outer >= RINGS {
+            return;
+        }
+        if outer <= inner + 1 {
+            // Most are so short that one ring and one slope will do.
+            let slope = stored(height * if height < 0.0 { near.y } else { far.y });
+            self.slopes[outer][first..end].iter_mut().for_each(|own| *own = slope.max(*own));
+            self.drawn = (self.drawn.0.min(outer), self.drawn.1.max(outer));
             return;
         }
         let step = (right.y - left.y) / (right.x - left.x);
         let mut farthest = left.y + step * (first as f32 - left.x) + min(step, 0.0);
         let lowest = if height < 0.0 { step.abs() } else { 0.0 };
-        let (mut inner, mut outer) = self.drawn;
-        for column in first as usize..end as usize {
-            let ring = self.ring(farthest) + 1;
-            if let Some(slopes) = self.slopes.get_mut(ring) {
-                slopes[column] = slopes[column].max(stored(height * (farthest + lowest)));
-                (inner, outer) = (inner.min(ring), outer.max(ring));
-            }
+        for column in first..end {
+            let own = &mut self.slopes[(self.ring(farthest) + 1).max(inner).min(outer)][column];
+            *own = stored(height * (farthest + lowest)).max(*own);
             farthest += step;
         }
-        self.drawn = (inner, outer);
+        self.drawn = (self.drawn.0.min(inner), self.drawn.1.max(outer));
     }
 
     /// The least and the greatest depth in a box, at `offset` from the eye.
@@ -171,7 +189,8 @@ impl Horizon {
             _ => [Vec2::new(-toward.x, toward.y), Vec2::new(toward.x, -toward.y)],
         };
         let (a, b) = (self.level_view(offset + corners[0]), self.level_view(offset + corners[1]));
-        let (a, b) = (a.x / a.y, b.x / b.y);
+        let [to_a, to_b] = inverses(a.y, b.y);
+        let (a, b) = (a.x * to_a, b.x * to_b);
         let (left, right) = if a < b { (a, b) } else { (b, a) };
         (column(left)..=column(right), self.closed || (left >= 0.0 && right < COLUMNS as f32))
     }
@@ -186,9 +205,10 @@ impl Horizon {
             return Cover { at_most: i32::MAX, ..Cover::NONE };
         }
         let (columns, all) = self.columns(offset, extent);
-        let row = |depth: f32| self.slopes[self.ring(1.0 / depth).min(self.drawn.1)].get(columns.clone());
-        let least = row(near).filter(|_| all).and_then(|row| row.iter().copied().min()).unwrap_or(0);
-        let most = row(far).and_then(|row| row.iter().copied().max()).unwrap_or(0);
+        let row = |inverse: f32| self.slopes[self.ring(inverse).min(self.drawn.1)].get(columns.clone());
+        let [to_near, to_far] = inverses(near, far);
+        let least = row(to_near).filter(|_| all).and_then(|row| row.iter().copied().min()).unwrap_or(0);
+        let most = row(to_far).and_then(|row| row.iter().copied().max()).unwrap_or(0);
         let height = |stored: i32, rising: f32, falling: f32| {
             let slope = f32::from_bits(stored as u32) - SLOPE_OFFSET;
             let height = self.eye.y + slope * if slope < 0.0 { falling } else { rising };
@@ -205,11 +225,11 @@ impl Horizon {
         if near < self.near {
             return false;
         }
-        let (inverse, height) = (1.0 / near, offset.y + aabb.extent.y);
-        let top = stored(if height < 0.0 { height / far } else { height * inverse }).max(0);
-        let row = &self.slopes[self.ring(inverse).min(self.drawn.1) % RINGS];
+        let ([to_near, to_far], height) = (inverses(near, far), offset.y + aabb.extent.y);
+        let top = stored(height * if height.is_sign_negative() { to_far } else { to_near }).max(0);
+        let row = &self.slopes[self.ring(to_near).min(self.drawn.1) % RINGS];
         // Most boxes that show at all show in the middle.
-        if row[column(offset.xz().dot(self.across) * 2.0 / (near + far))] <= top {
+        if row[column(offset.xz().dot(self.across) * 0.5 * (to_near + to_far))] <= top {
             return false;
         }
         let (columns, all) = self.columns(offset.xz(), extent);

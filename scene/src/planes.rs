@@ -12,11 +12,11 @@ use crate::pack::Bounds;
 /// The name of the blob that [lists](crate::pack::Lists) the planes of each cluster that has no table.
 pub const BLOB: &str = "planes";
 
-/// The triangles of a cluster that lie in one plane, or nearly.
+/// The triangles of a cluster that face one way and lie about in one plane.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Plane {
-    /// Their normal times [`Self::NORMAL_LEN`], rounded. Zero if they have two sides.
+    /// Their normal times [`Self::NORMAL_LEN`]. Zero if they are always drawn.
     pub normal: [i8; 3],
     /// How far the cluster's centre lies in front of them, rounded up. The box's three extents add up to
     /// [`Self::NORMAL_LEN`] of these.
@@ -28,17 +28,17 @@ pub struct Plane {
 impl Plane {
     /// The length of a normal.
     pub const NORMAL_LEN: f32 = 126.0;
+    /// The most by which any part of a triangle's own normal differs from its plane's.
+    pub const SPREAD: i32 = 2;
 }
 
-/// The bits of the planes that may face an eye that lies within `slack` steps of `eye`.
+/// The bits of the planes that may face an eye that lies `offset` steps from the cluster's centre, give or take
+/// `slack`.
 #[inline(always)]
-pub(crate) fn facing(planes: &[Plane], bounds: &Bounds, eye: Vec3, slack: f32) -> u32 {
-    let [x, y, z] =
-        (eye - bounds.aabb().center).to_array().map(|steps| round(steps).clamp(-1 << 21, 1 << 21));
+pub(crate) fn facing(planes: &[Plane], bounds: &Bounds, offset: Vec3, slack: i32) -> u32 {
+    let [x, y, z] = offset.to_array().map(|steps| round(steps).clamp(-1 << 21, 1 << 21));
     let reach: i32 = bounds.extent.map(i32::from).iter().sum();
-    // Rounding moved each part of a normal by up to a half.
-    let margin =
-        (x.abs() + y.abs() + z.abs()) / 2 + round((slack + 1.0) * Plane::NORMAL_LEN).clamp(0, 1 << 28);
+    let margin = (x.abs() + y.abs() + z.abs()) * Plane::SPREAD + slack * Plane::NORMAL_LEN as i32;
     planes.iter().fold(0, |seen, &Plane { normal, lead, bits }| {
         let [nx, ny, nz] = normal.map(i32::from);
         seen | bits & !((nx * x + ny * y + nz * z + i32::from(lead) * reach + margin) >> 31) as u32

@@ -47,6 +47,9 @@ pub(crate) fn gather(tree: &Tree, frustum: &Frustum, far: f32, candidates: &mut 
     }
 }
 
+/// Metres under the eye from which a ridge hides too little to be worth its time.
+const BELOW_EYE: f32 = 4.0;
+
 /// What decides which occluders hold.
 pub(crate) struct Occluders<'a> {
     pub pack: &'a Pack,
@@ -56,6 +59,8 @@ pub(crate) struct Occluders<'a> {
     /// Coarse cells within the start are sure to be replaced, and those beyond the end are sure not to be.
     pub middle: Range<f32>,
     pub far: f32,
+    /// Whether tables of sightlines already drop what a roof below the eye would hide.
+    pub has_tables: bool,
 }
 
 impl Occluders<'_> {
@@ -66,13 +71,15 @@ impl Occluders<'_> {
         let ridges = |node: u32| {
             ridges.and_then(|lists| lists.get(node.wrapping_sub(tree.blocks) as usize)).unwrap_or_default()
         };
+        let eye_level = round((frustum.eye.y - BELOW_EYE / tree.unit).clamp(-1e6, 1e6));
+        let least_top = if self.has_tables { eye_level } else { i32::MIN };
         horizon.draw(frustum, |horizon| {
             for cell in candidates.iter().filter(|cell| cell.depth <= self.far) {
                 let node = &tree.nodes[cell.node as usize];
                 let children = &tree.nodes[node.children.range()];
-                horizon.add(&tree.occluders[node.occluders.range()], cell.distance_squared);
+                horizon.add(&tree.occluders[node.occluders.range()], cell.distance_squared, least_top);
                 if cell.distance_squared >= end * end {
-                    horizon.add(ridges(cell.node), cell.distance_squared);
+                    horizon.add(ridges(cell.node), cell.distance_squared, eye_level);
                 } else if cell.distance_squared < start * start
                     && are_loaded(children, &tree, &self.pack.index().groups, self.meshes)
                 {
@@ -80,7 +87,7 @@ impl Occluders<'_> {
                         (node.children.first..).zip(children.iter().map(|child| child.bounds.aabb()))
                     {
                         if frustum.clip(&aabb, cell.sides).is_some() {
-                            horizon.add(ridges(number), aabb.distance_squared(frustum.eye));
+                            horizon.add(ridges(number), aabb.distance_squared(frustum.eye), eye_level);
                         }
                     }
                 }
@@ -219,13 +226,16 @@ impl Walk<'_> {
             for (index, cluster) in (part.clusters.first..).zip(&self.tree.clusters[part.clusters.range()]) {
                 let (first, top) = (end, cluster.bounds.top());
                 end += u32::from(cluster.triangles);
+                if top < cover.surely {
+                    continue;
+                }
                 let aabb = cluster.bounds.aabb();
-                if top < cover.surely || self.frustum.clip(&aabb, sides).is_none() {
+                if self.frustum.clip(&aabb, sides).is_none() {
                     continue;
                 }
                 let bits = self.horizon.map_or(u32::MAX, |horizon| {
-                    let seen = lines.seen(index, &cluster.bounds, self.frustum.eye);
-                    if seen != 0 && top < cover.at_most && horizon.hides(&aabb) { 0 } else { seen }
+                    let is_hidden = top < cover.at_most && horizon.hides(&aabb);
+                    if is_hidden { 0 } else { lines.seen(index, &cluster.bounds, &aabb, self.frustum.eye) }
                 });
                 let bits = bits & !u32::MAX.unbounded_shl(cluster.triangles.into());
                 if bits != 0 {

@@ -76,7 +76,7 @@ pub fn direction(sectors: f32) -> Vec2 {
 pub fn bearing(offset: Vec2) -> (f32, f32) {
     let (along, across, middle) =
         if offset.x.abs() > offset.y.abs() { (offset.x, offset.y, 2.0) } else { (offset.y, -offset.x, 6.0) };
-    (middle + if along < 0.0 { 8.0 } else { 0.0 } + 2.0 * across / along, along.abs())
+    (middle + 4.0 - 4.0f32.copysign(along) + 2.0 * across / along, along.abs())
 }
 
 /// A pack's tables, and the planes of its other clusters.
@@ -85,7 +85,7 @@ pub(crate) struct Sightlines<'a> {
     /// Metres in a step.
     unit: f32,
     /// [`EYE_SLACK`] in steps.
-    slack: f32,
+    slack: i32,
     tables: &'a [Table],
     planes: Lists<'a, Plane>,
 }
@@ -93,17 +93,22 @@ pub(crate) struct Sightlines<'a> {
 impl<'a> Sightlines<'a> {
     pub fn read(pack: &'a Pack, [tables, planes]: [u32; 2]) -> Option<Self> {
         let (unit, planes) = (pack.index().tree.unit, Lists::read(pack.array(planes)?)?);
-        Some(Self { unit, slack: EYE_SLACK / unit, tables: pack.array(tables)?, planes })
+        Some(Self {
+            unit,
+            slack: ((EYE_SLACK / unit) as i32).min(1 << 20) + 2,
+            tables: pack.array(tables)?,
+            planes,
+        })
     }
 
     /// The bits of a cluster that may show from `eye`.
     #[inline(always)]
-    pub fn seen(&self, cluster: u32, bounds: &Bounds, eye: Vec3) -> u32 {
+    pub fn seen(&self, cluster: u32, bounds: &Bounds, aabb: &Aabb, eye: Vec3) -> u32 {
         if let Some(table) = self.tables.get(cluster as usize) {
-            return seen(table, &bounds.aabb(), self.unit, eye);
+            return seen(table, aabb, self.unit, eye);
         }
         let planes = self.planes.get(cluster as usize - self.tables.len());
-        planes.map_or(u32::MAX, |planes| planes::facing(planes, bounds, eye, self.slack))
+        planes.map_or(u32::MAX, |planes| planes::facing(planes, bounds, eye - aabb.center, self.slack))
     }
 }
 

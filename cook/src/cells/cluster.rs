@@ -14,7 +14,7 @@ use super::{Cell, Extent, Merged, Triangle, hilbert};
 /// Metres above a cell's floor from which a triangle shows over the roofs.
 const TALL: f32 = 26.0;
 /// The same, under which it is hidden by any house.
-const LOW: f32 = 3.5;
+pub(crate) const LOW: f32 = 3.5;
 /// A longer edge may reach past a device's guard band.
 const LONG_EDGE: f32 = 3.0;
 

@@ -11,7 +11,7 @@ mod quantise;
 use glam::{Vec2, Vec3};
 use grapnel_hal::Color;
 
-pub(crate) use self::cluster::{Cluster, Grouping, cluster};
+pub(crate) use self::cluster::{Cluster, Grouping, LOW, cluster};
 pub(crate) use self::extent::Extent;
 pub(crate) use self::merge::{Cell, Merged, Paging, merge};
 pub(crate) use self::quantise::quantise;

@@ -62,7 +62,9 @@ pub(crate) fn table(mesh: &Mesh) -> Vec<u8> {
     let words: Vec<u32> = columns.iter().map(|(word, _)| *word).collect();
     let table: Vec<u32> =
         (0..SQUARES).flat_map(|row| columns.iter().map(move |(_, column)| column[row])).collect();
-    facing::encode(&limbs, &planes, &words, &table)
+    let mut placed = vec![[[0.0; 4]; 32]; planes.len().div_ceil(32)];
+    (0..).zip(planes).for_each(|(n, plane)| placed[n / 32][facing::place_of(1 << (n % 32))] = plane);
+    facing::encode(&limbs, &placed, &words, &table)
 }
 
 fn weight(vertex: &Vertex, bone: u8) -> u8 {

@@ -54,7 +54,7 @@ pub(super) fn ridges(cell: &Cell, solid: &Heights, tier: Tier, unit: f32) -> Vec
         match tier {
             Tier::Coarse if length < 12.0 => {}
             Tier::Coarse => ridges.push(occluder([a, b], top, 10.0 * length, unit)),
-            _ => ridges.push(occluder([a, b], top, 80.0, unit)),
+            _ => ridges.push(occluder([a, b], top, 64.0, unit)),
         }
     }
     ridges.sort_by_key(|ridge| std::cmp::Reverse(ridge.reach));
