@@ -7,6 +7,10 @@
 //! }
 //! ```
 
+// Its `println!` and the like do not panic when a pipe closes early.
+#[macro_use]
+extern crate anstream;
+
 mod args;
 mod commands;
 mod files;

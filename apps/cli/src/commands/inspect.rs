@@ -1,6 +1,5 @@
 //! `grapnel inspect`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -27,10 +26,8 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let backend = args.backend.map(|name| registry.find(&name)).transpose()?.map(|driver| driver.name);
     let text =
         describe(&files::read(&args.file)?, backend).with_context(|| args.file.display().to_string())?;
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(Outcome::Fine),
-    }
+    print!("{text}");
+    Ok(Outcome::Fine)
 }
 
 fn describe(bytes: &[u8], backend: Option<&str>) -> Result<String> {
