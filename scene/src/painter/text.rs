@@ -105,6 +105,8 @@ impl Painter<'_> {
             (self.snap(at + vec2(-back, pen.style.height() * 0.5)), self.scale / self.sheet.scale);
         let drop = self.snap(vec2(0.0, 0.7)).y;
         let shadow = Color::rgba(8, 10, 16, (u16::from(pen.color.a) * 3 / 4) as u8);
+        // Tiles share their clear borders, so stretched type must stop at the middle of one.
+        let trim = if stretch == 1.0 { 0.0 } else { 0.5 };
         let mut width = 0.0;
         for (down, color) in [(drop, shadow), (0.0, pen.color)].into_iter().skip(usize::from(!pen.shadow)) {
             let (sheet, ink, origin) = (self.sheet, self.ink(color), start + vec2(0.0, down));
@@ -113,7 +115,13 @@ impl Painter<'_> {
                 if glyph.tile.size[0] > 0 {
                     let min = origin + (Vec2::from(glyph.offset.map(f32::from)) + vec2(width, 0.0)) * stretch;
                     let max = min + Vec2::from(glyph.tile.size.map(f32::from)) * stretch;
-                    self.tile(Area { min, max }, self.uv(glyph.tile), ink);
+                    let (uv, [pixels, texels]) =
+                        (self.uv(glyph.tile), [Vec2::splat(trim * stretch), self.texel * trim]);
+                    self.tile(
+                        Area { min: min + pixels, max: max - pixels },
+                        Area { min: uv.min + texels, max: uv.max - texels },
+                        ink,
+                    );
                 }
                 width += f32::from(glyph.advance);
             }
