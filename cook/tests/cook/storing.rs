@@ -1,11 +1,16 @@
-//! Budgets, receipts and the cache.
+//! Budgets, the cache, and packs from earlier releases.
 
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
+use glam::Vec3;
 use grapnel_cook::cache::Cache;
+use grapnel_game::{Game, Setup};
+use grapnel_hal::{Bytes, Color, Device};
+use grapnel_scene::{Camera, Pack, Scene};
+use grapnel_soft::Soft;
 
-use crate::hamlet;
+use crate::{frame, hamlet, picture};
 
 #[test]
 fn a_pack_over_its_budget_fails_with_the_figure_and_the_limit() {
@@ -59,4 +64,19 @@ fn a_faulty_world_is_named_and_an_empty_one_cooks() {
     assert!(error.contains("patch 3 has a vertex"), "{error}");
     world.patches.clear();
     assert!(hamlet::cooked(&hamlet::profile(), world).unwrap().pack.tree().nodes.is_empty());
+}
+
+/// A red triangle with the game's bodies, as release 0.1.0 cooked it.
+#[test]
+fn a_pack_from_the_first_release_opens_and_draws() {
+    let pack = Pack::open(Bytes::copy_of(include_bytes!("format-1.pack"))).unwrap();
+    let mut device = Device::new(Soft::new());
+    let mut scene = Scene::new(pack.clone(), &mut device).unwrap();
+    let camera = Camera::look_at(Vec3::new(1.0, 1.0, 6.0), Vec3::new(1.0, 1.0, 0.0), 1.0);
+    let Color { r, g, b, .. } = picture(&mut device, &frame(&mut scene, camera))[(240, 136)];
+    assert!(r > 100 && g < 20 && b < 20, "{r} {g} {b}");
+
+    let mut game = Game::new(pack, &mut device, Setup::default()).unwrap();
+    let list = game.draw(&mut device).unwrap();
+    assert!(device.submit(list).unwrap().triangles > 100);
 }
