@@ -13,8 +13,8 @@ use grapnel_scene::{Pack, Scene};
 
 pub const FILE: &str = "world.pack";
 
-/// What the game needs beside its pack: display lists, cluster boxes, the scene and the rules.
-const WORKING: usize = 3 << 20;
+/// What the game needs beside its pack: display lists, cluster boxes, the scene, a look and the rules.
+const WORKING: usize = 4 << 20;
 /// For streamed cells.
 const POOL: usize = 3 << 20;
 
