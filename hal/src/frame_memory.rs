@@ -95,8 +95,19 @@ impl FrameMemory {
     }
 
     /// Stores the picked triangles of a mesh's `indices`. Returns their address, and how many indices they are.
-    pub fn picks(&mut self, picks: impl Iterator<Item = Pick> + Clone, indices: &[u16]) -> (u32, u32) {
-        let count = picks.clone().map(|pick| pick.bits.count_ones() * 3).sum();
-        (self.store(count as usize, |room| _ = Pick::gather(picks, indices, room)), count)
+    pub fn picks(
+        &mut self,
+        picks: impl ExactSizeIterator<Item = Pick> + Clone,
+        indices: &[u16],
+    ) -> (u32, u32) {
+        // They are counted beforehand only if they might not fit.
+        let (start, most) = (self.wanted, picks.len() * 96);
+        let mut count = match self.block.len().saturating_sub(start) / 2 {
+            room if room >= most => most,
+            _ => picks.clone().map(|pick| pick.bits.count_ones() as usize * 3).sum(),
+        };
+        let address = self.store(count, |room| count = Pick::gather(picks, indices, room));
+        self.wanted = start.saturating_add((count * 2).next_multiple_of(4));
+        (address, count as u32)
     }
 }

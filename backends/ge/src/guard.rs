@@ -143,9 +143,9 @@ impl Guard {
         Outside(u8::from(past_band) | ends | sides(x, across) << 3 | sides(y, up) << 5)
     }
 
-    /// What is left of a triangle between the near and far planes and inside the band, or `None` if the near
-    /// plane was all that cut it.
-    pub fn cut(&self, triangle: [Corner; 3]) -> Option<Polygon<Corner>> {
+    /// Gives `replace` what is left of a triangle between the near and far planes and inside the band, unless
+    /// the near plane was all that cut it.
+    pub fn cut(&self, triangle: [Corner; 3], replace: impl FnOnce(&Polygon<Corner>)) {
         let mut polygon = Polygon::new(triangle);
         polygon.cut(|corner| corner.projected.z - self.near, Corner::mix);
         let (band, mut whole) = (self.band, true);
@@ -162,7 +162,9 @@ impl Guard {
                 whole = false;
             }
         }
-        (!whole).then_some(polygon)
+        if !whole {
+            replace(&polygon);
+        }
     }
 }
 

@@ -134,7 +134,8 @@ impl<'a> Lowering<'a> {
             suspects
         };
         let sifting = Sifting { indices, cull: material.cull, guard, suspects, place, vertex };
-        let mut run = Run::new(self.out, placed.source(world), self.clipping.then_some(sifting));
+        let source = placed.source(world);
+        let mut run = Run::new(self.out, &source, self.clipping.then_some(&sifting));
         match picks {
             Some(picks) => run.picks(picks.iter().copied(), indices),
             None => ranges.iter().for_each(|&range| run.range(range)),
@@ -169,7 +170,7 @@ impl<'a> Lowering<'a> {
 
         let local =
             |bone: u8, unit: f32| local(&bones[usize::from(bone)], mesh.position_scale * unit, anchor);
-        let mut loaded = [None; BoneBatch::MAX_BONES];
+        let (vertices, mut loaded) = (source.vertices, [None; BoneBatch::MAX_BONES]);
         for (batch, boxes) in mesh.batches.iter().zip(&placed.bounds.batches) {
             let palette = &batch.bones[..mesh.layout.batch_bones()];
             for (slot, &bone) in palette.iter().enumerate() {
@@ -177,8 +178,8 @@ impl<'a> Lowering<'a> {
                     self.out.matrix(Op::BONE_NUMBER, slot * 12, &local(bone, SHORT_UNIT).to_cols_array());
                 }
             }
-            let source = Source { vertices: source.vertices + batch.first_vertex * stride as u32, ..source };
-            let draw = |mut run: Run| match picks {
+            source.vertices = vertices + batch.first_vertex * stride as u32;
+            let draw = |run: &mut Run| match picks {
                 Some(picks) => run.picks(Pick::all_within(picks, batch.indices), indices),
                 None => run.range(batch.indices),
             };
@@ -188,7 +189,7 @@ impl<'a> Lowering<'a> {
                 .zip(palette)
                 .filter_map(|(own, &bone)| Some(own.as_ref()?.moved(swell.abs() * 128.0, &local(bone, 1.0))));
             if !self.clipping || guard.clears(&Bounds::around(reach)) {
-                draw(Run::new(self.out, source, None));
+                draw(&mut Run::new(self.out, &source, None));
                 continue;
             }
             let rig = Rig::new(mesh, batch, swell, |bone| local(bone, 1.0));
@@ -199,10 +200,10 @@ impl<'a> Lowering<'a> {
                 FrameVertex::new(rig.place(index), uv, lit.with_alpha(vertex.color.a))
             };
             let (cull, place) = (material.cull, &|index| rig.place(index));
-            draw(Run::new(
+            draw(&mut Run::new(
                 self.out,
-                source,
-                Some(Sifting { indices, cull, guard, suspects: &|_| !0, place, vertex }),
+                &source,
+                Some(&Sifting { indices, cull, guard, suspects: &|_| !0, place, vertex }),
             ));
         }
     }
@@ -219,7 +220,7 @@ impl<'a> Lowering<'a> {
         let place = &|index: u16| vertices[usize::from(index)].position - anchor;
         let vertex = &|index: u16| FrameVertex { position: place(index), ..vertices[usize::from(index)] };
         let sifting = Sifting { indices, cull: material.cull, guard, suspects: &|_| !0, place, vertex };
-        Run::new(self.out, source, at_risk.then_some(sifting))
+        Run::new(self.out, &source, at_risk.then_some(&sifting))
             .range(IndexRange { first: 0, count: indices.len() as u32 });
     }
 }

@@ -36,9 +36,11 @@ pub(crate) struct Sifting<'a> {
 /// A [`Source`] that is being drawn.
 pub(crate) struct Run<'a> {
     out: &'a mut DisplayList,
-    source: Source,
+    source: &'a Source,
+    /// Where the indices lie: the source's own, or those that were gathered.
+    indices: Address,
     /// `None` if nothing can need cutting.
-    sifting: Option<Sifting<'a>>,
+    sifting: Option<&'a Sifting<'a>>,
     /// Whether the registers are set for the source.
     bound: bool,
     /// The first index that is not drawn yet.
@@ -48,8 +50,8 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(out: &'a mut DisplayList, source: Source, sifting: Option<Sifting<'a>>) -> Self {
-        Self { out, source, sifting, bound: false, next: 0, cut: None }
+    pub fn new(out: &'a mut DisplayList, source: &'a Source, sifting: Option<&'a Sifting<'a>>) -> Self {
+        Self { out, source, indices: source.indices, sifting, bound: false, next: 0, cut: None }
     }
 
     /// Draws a range where it lies.
@@ -60,32 +62,31 @@ impl<'a> Run<'a> {
     }
 
     /// Gathers picks from `indices`, and draws them.
-    pub fn picks(mut self, picks: impl Iterator<Item = Pick> + Clone, indices: &[u16]) {
+    pub fn picks(&mut self, picks: impl ExactSizeIterator<Item = Pick> + Clone, indices: &[u16]) {
         let (address, count) = self.out.data.picks(picks.clone(), indices);
-        self.source.indices = address;
+        self.indices = address;
         self.draw(IndexRange { first: 0, count }, picks);
     }
 
     /// Draws a range of the source's indices, which holds the triangles that `picks` name.
     fn draw(&mut self, range: IndexRange, picks: impl Iterator<Item = Pick>) {
         self.next = range.first;
-        if let Some(sifting) = self.sifting.take() {
+        if let Some(sifting) = self.sifting {
             let mut at = range.first;
             for pick in picks {
                 let suspects = (sifting.suspects)(pick) & pick.bits;
                 if suspects != 0 {
-                    self.sift(&sifting, pick, suspects, at);
+                    self.sift(sifting, pick, suspects, at);
                 }
                 at += pick.bits.count_ones() * 3;
             }
-            self.sifting = Some(sifting);
         }
         self.draw_up_to(range.first + range.count);
     }
 
     /// Looks at the suspects in a pick whose first index is drawn `at`, and cuts those that need it.
     fn sift(&mut self, sifting: &Sifting, pick: Pick, suspects: u32, at: u32) {
-        let Sifting { indices, cull, guard, place, vertex, .. } = sifting;
+        let Sifting { indices, guard, place, .. } = sifting;
         // Neighbouring triangles share most of their corners.
         let mut recent = [(u32::MAX, Outside::default()); 16];
         for triangle in (Pick { bits: suspects, ..pick }).triangles() {
@@ -101,18 +102,25 @@ impl<'a> Run<'a> {
             if !Outside::threatens(planes) {
                 continue;
             }
-            let projected = corners.map(|index| guard.project(place(index)));
-            let corner = |n: usize| Corner { vertex: vertex(corners[n]), projected: projected[n] };
-            if !is_unseen(projected, *cull)
-                && let Some(polygon) = guard.cut([0, 1, 2].map(corner))
-            {
-                self.draw_up_to(at + (pick.bits & !(u32::MAX << (triangle - pick.first))).count_ones() * 3);
+            let before = (pick.bits & !(u32::MAX << (triangle - pick.first))).count_ones();
+            self.replace(sifting, corners, at + before * 3);
+        }
+    }
+
+    /// Cuts the triangle that is drawn `at`, if it shows and needs that.
+    #[inline(never)]
+    fn replace(&mut self, Sifting { cull, guard, place, vertex, .. }: &Sifting, corners: [u16; 3], at: u32) {
+        let projected = corners.map(|index| guard.project(place(index)));
+        let corner = |n: usize| Corner { vertex: vertex(corners[n]), projected: projected[n] };
+        if !is_unseen(projected, *cull) {
+            guard.cut([0, 1, 2].map(corner), |parts| {
+                self.draw_up_to(at);
                 self.next += 3;
-                for part in polygon.triangles() {
+                for part in parts.triangles() {
                     let address = self.out.data.copy(&part.map(|corner| corner.vertex));
                     self.cut.get_or_insert((address, 0)).1 += 3;
                 }
-            }
+            });
         }
     }
 
@@ -120,9 +128,9 @@ impl<'a> Run<'a> {
         if end > self.next && !self.out.is_over_limit() {
             self.draw_cut();
             if !core::mem::replace(&mut self.bound, true) {
-                self.out.bind(&self.source);
+                self.out.bind(self.source);
             }
-            self.out.draw_indexed(self.source.indices + self.next * 2, end - self.next);
+            self.out.draw_indexed(self.indices + self.next * 2, end - self.next);
         }
         self.next = end;
     }

@@ -45,7 +45,7 @@ impl Pick {
     }
 
     /// [`Self::within`] for each of a draw's picks that comes near `range`.
-    pub fn all_within(picks: &[Self], range: IndexRange) -> impl Iterator<Item = Self> + Clone {
+    pub fn all_within(picks: &[Self], range: IndexRange) -> impl ExactSizeIterator<Item = Self> + Clone {
         let before = |index: u32| picks.partition_point(|pick| pick.first < index / 3);
         let near = before(range.first.saturating_sub(3 * u32::BITS))..before(range.first + range.count);
         picks[near].iter().map(move |pick| pick.within(range))
@@ -55,22 +55,41 @@ impl Pick {
     /// returns how many indices that is.
     #[inline]
     pub fn gather(picks: impl IntoIterator<Item = Self>, indices: &[u16], out: &mut [u16]) -> usize {
-        let (triangles, mut out) = (indices.as_chunks::<3>().0, out.as_chunks_mut().0.iter_mut());
+        let (triangles, mut out) = (indices.as_chunks::<3>().0, out.as_chunks_mut().0);
         let room = out.len();
-        let mut put = |triangle: &[u16; 3]| *out.next().expect("room for every triangle") = *triangle;
         for pick in picks {
             match triangles.get(pick.first as usize..).and_then(<[_]>::first_chunk::<32>) {
-                // With no instruction that finds a set bit, testing each one is twice as quick.
+                // With no instruction that finds a set bit, a routine for each pattern of four is twice as quick.
                 Some(window) if cfg!(target_arch = "mips") => {
-                    for (byte, eight) in pick.bits.to_le_bytes().into_iter().zip(window.as_chunks::<8>().0) {
-                        if byte != 0 {
-                            (0..8).filter(|bit| byte >> bit & 1 == 1).for_each(|bit| put(&eight[bit]));
+                    let mut bits = pick.bits;
+                    for four in window.as_chunks().0 {
+                        macro_rules! by_pattern {
+                            ($($pattern:literal)*) => {
+                                match bits & 15 { $($pattern => copy_some::<$pattern>(four, &mut out),)* _ => {} }
+                            };
                         }
+                        by_pattern!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+                        bits >>= 4;
                     }
                 }
-                _ => pick.triangles().for_each(|triangle| put(&triangles[triangle as usize])),
+                _ => pick.triangles().for_each(|triangle| {
+                    *out.split_off_first_mut().expect(ROOM) = triangles[triangle as usize];
+                }),
             }
         }
         (room - out.len()) * 3
+    }
+}
+
+const ROOM: &str = "room for every triangle";
+
+/// Copies the triangles that `BITS` name to the start of `out`, and moves past them.
+#[inline(always)]
+fn copy_some<const BITS: u32>(four: &[[u16; 3]; 4], out: &mut &mut [[u16; 3]]) {
+    let room = out.split_off_mut(..BITS.count_ones() as usize).expect(ROOM);
+    for bit in 0..4 {
+        if BITS >> bit & 1 == 1 {
+            room[(BITS & !(!0 << bit)).count_ones() as usize] = four[bit];
+        }
     }
 }
