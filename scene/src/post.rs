@@ -18,7 +18,7 @@ const GRADE: Grade = Grade {
 };
 
 /// The `passes` for a camera whose lens has this `half_extent`. `speed_blur` runs from 0 to 1.
-pub(crate) fn post(
+pub(crate) fn settings(
     passes: Features,
     daylight: &Daylight,
     camera: &Camera,

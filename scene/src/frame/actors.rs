@@ -1,0 +1,118 @@
+//! What the caller adds to a frame: models, and triangles made for it.
+
+use glam::Affine3;
+use grapnel_hal::*;
+
+use super::Frame;
+use super::commands::whole;
+use crate::camera::Sides;
+use crate::facing::Facing;
+use crate::math::{Aabb, min};
+use crate::select::Slice;
+use crate::{Load, Model, Scene, Sphere, Visibility};
+
+/// Something of the caller's, whose data is already in the list.
+pub(crate) struct Actor {
+    pub(super) draw: Draw,
+    pub(super) picks: Option<Span<Pick>>,
+    pub(super) slice: Slice,
+}
+
+impl Frame<'_> {
+    /// What more actors may spend. Beyond that, the world gives up more detail than it should.
+    pub fn room(&self) -> Load {
+        Load { triangles: self.budget.triangles / 5 * 3, draws: self.budget.draws / 2 }.less(self.spent)
+    }
+
+    /// Draws a model that lies inside `bounds`. A static one is placed by the first of `bones`, and not lit.
+    pub fn model(&mut self, model: Model, bounds: Sphere, bones: &[Affine3], light: Light, blend: Blend) {
+        self.model_in(
+            Material { blend, cull: Cull::Back, ..Material::default() },
+            model,
+            bounds,
+            bones,
+            light,
+        );
+    }
+
+    /// The same in any material.
+    pub fn model_in(
+        &mut self,
+        material: Material,
+        model: Model,
+        bounds: Sphere,
+        bones: &[Affine3],
+        light: Light,
+    ) {
+        let shape = if model.skinned {
+            Shape::Skinned {
+                mesh: model.mesh,
+                light,
+                bones: Span::append(&mut self.list.bones, bones.iter().copied()),
+            }
+        } else {
+            whole(self.list, model, bones.first().copied().unwrap_or_default())
+        };
+        if self.scene.visibility == Visibility::Cooked || !self.is_hidden(bounds) {
+            self.spent += model.load;
+        }
+        let picks = model
+            .facing
+            .filter(|_| material.cull == Cull::Back)
+            .and_then(|table| self.pick(table, model, bounds, bones));
+        let actor = Actor {
+            draw: Draw { material, shape },
+            picks,
+            slice: self.split.slice_at(bounds.center / self.unit),
+        };
+        self.add(actor, self.depth(bounds.center) - bounds.radius);
+    }
+
+    /// The triangles of a model that face the eye, on the limbs that are in view and not hidden.
+    fn pick(&mut self, table: u32, model: Model, bounds: Sphere, bones: &[Affine3]) -> Option<Span<Pick>> {
+        let Scene { pack, horizon, marks, visibility, .. } = &mut *self.scene;
+        let facing = Facing::read(pack.array(table)?).filter(|_| *visibility == Visibility::Cooked)?;
+        let (whole, steps) = (bounds.aabb(self.unit), 1.0 / self.unit);
+        let sides = self.frustum.clip(&whole, Sides::ALL).unwrap_or(Sides::ALL);
+        let at_most = horizon.cover(&whole).at_most as f32;
+        let shows = |limb: &Aabb| {
+            let limb = Aabb { center: limb.center * steps, extent: limb.extent * steps };
+            self.frustum.clip(&limb, sides).is_some()
+                && !(limb.center.y + limb.extent.y < at_most && horizon.hides(&limb))
+        };
+        marks.clear();
+        marks.resize(model.load.triangles.div_ceil(32) as usize, 0);
+        facing.mark(bones, self.shot.camera.eye, shows, marks);
+        let picks = (0..).step_by(32).zip(&*marks).map(|(first, &bits)| Pick { first, bits });
+        Some(Span::append(&mut self.list.picks, picks.filter(|pick| pick.bits != 0)))
+    }
+
+    /// Draws triangles made for this frame, in the world. With none, it costs nothing.
+    pub fn geometry(
+        &mut self,
+        material: Material,
+        vertices: impl IntoIterator<Item = FrameVertex>,
+        indices: impl IntoIterator<Item = u16>,
+    ) {
+        let vertices = Span::append(&mut self.list.vertices, vertices);
+        let indices = Span::append(&mut self.list.indices, indices);
+        if indices.count == 0 {
+            return;
+        }
+        self.spent += Load { triangles: indices.count / 3, draws: 1 };
+        // Only a shallow depth buffer needs to know how near they come.
+        let corners = if self.split.cell.is_some() { &self.list[vertices] } else { &[] };
+        let depth =
+            corners.iter().fold(f32::MAX, |nearest, vertex| min(nearest, self.depth(vertex.position)));
+        let shape = Shape::Geometry(Geometry { vertices, indices });
+        let slice = self.split.slice_beyond(depth / self.unit);
+        self.add(Actor { draw: Draw { material, shape }, picks: None, slice }, depth);
+    }
+
+    fn add(&mut self, actor: Actor, depth: f32) {
+        self.nearest[actor.slice as usize] = min(self.nearest[actor.slice as usize], depth);
+        if actor.picks.is_none_or(|picks| picks.count > 0) {
+            self.scene.actors.push(actor);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Builds one frame: the world, the caller's actors, the sky and the post passes, inside the profile's limits.
+
+mod actors;
+mod commands;
+
+use glam::{Vec2, Vec3};
+use grapnel_hal::{CommandList, Size};
+
+pub(crate) use self::actors::Actor;
+use crate::camera::{Frustum, Sides};
+use crate::math::max;
+use crate::select::{self, Occluders, Split};
+use crate::{Camera, Distances, Load, Scene, Sphere, Visibility};
+
+/// The depth in metres at which the two eyes see the same picture.
+pub(crate) const CONVERGENCE: f32 = 6.0;
+/// The near plane of a shallow one, and how far it moves out while nothing is close.
+const NEAR: [f32; 2] = [0.4, 4.0];
+
+/// What a frame shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// The main screen's size.
+    pub size: Size,
+    /// The time, for surfaces that scroll.
+    pub seconds: f32,
+    /// Whether the profile's post passes run.
+    pub post: bool,
+    /// From 0 (none) to 1 (full).
+    pub speed_blur: f32,
+    /// Metres between the eyes; zero for no stereo. Each eye gets half the triangle limit.
+    pub eye_separation: f32,
+    /// The depth in metres that the near plane of a shallow depth buffer comes in to.
+    pub nearest: f32,
+}
+
+impl Shot {
+    /// A still view with the post passes on.
+    pub fn new(camera: Camera, size: Size) -> Self {
+        Self {
+            camera,
+            size,
+            seconds: 0.0,
+            post: true,
+            speed_blur: 0.0,
+            eye_separation: 0.0,
+            nearest: NEAR[0],
+        }
+    }
+}
+
+/// A frame that takes actors until [`Self::end`].
+#[must_use = "a frame has no commands until `end`"]
+pub struct Frame<'a> {
+    scene: &'a mut Scene,
+    list: &'a mut CommandList,
+    shot: Shot,
+    half_extent: Vec2,
+    /// Metres in a step of the frustum, the split and the horizon.
+    unit: f32,
+    frustum: Frustum,
+    split: Split,
+    distances: Distances,
+    /// What the world and the actors may spend between them.
+    budget: Load,
+    /// What actors have spent, leaving out any that cooked visibility hides.
+    spent: Load,
+    /// The depth of the nearest actor in each slice.
+    nearest: [f32; 2],
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn begin(scene: &'a mut Scene, list: &'a mut CommandList, shot: &Shot) -> Self {
+        list.clear();
+        scene.actors.clear();
+        let (tuning, tree) = (scene.pack.tuning(), scene.pack.tree());
+        let size = Size::new(shot.size.width.max(1), shot.size.height.max(1));
+        let aspect = size.width as f32 / size.height as f32;
+        let half_height = shot.camera.half_height();
+        let half_extent = Vec2::new(max(aspect * half_height, 1e-3), half_height);
+        let both_eyes = half_extent + Vec2::X * (scene.eye_separation / CONVERGENCE);
+        let frustum = Frustum::new(&shot.camera, both_eyes, tree.unit);
+
+        let (Distances { near, middle, far }, scale) = (tuning.distances, scene.governor.eased());
+        let distances = Distances { near, middle: max(middle * scale, near), far: far * scale };
+        let far = distances.far / tree.unit;
+        select::gather(&tree, &frustum, far, &mut scene.candidates);
+        let middle = distances.middle / tree.unit;
+        let occluders = Occluders {
+            pack: &scene.pack,
+            meshes: &scene.meshes,
+            ridges: scene.ridges,
+            middle: middle..middle,
+            far,
+            has_tables: scene.sightlines.is_some(),
+        };
+        occluders.draw(&scene.candidates, &frustum, &mut scene.horizon);
+
+        let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
+        let limit = tuning.limit.less(scene.reserved);
+        // Runs of clusters cannot be joined into as few draws as picks can.
+        let draws = limit.draws / if scene.sightlines.is_some() { eyes } else { 1 };
+        let per_eye = Load { triangles: limit.triangles / eyes, draws };
+        let budget = scene
+            .sky
+            .iter()
+            .flatten()
+            .fold(per_eye.less(tuning.interface), |left, (sky, _)| left.less(sky.load));
+        let shallow = scene.capabilities.precision.depth_bits < 24;
+        let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell / tree.unit) };
+        let (shot, spent, nearest) = (Shot { size, ..*shot }, Load::default(), [f32::MAX; 2]);
+        let unit = tree.unit;
+        Self { scene, list, shot, half_extent, unit, frustum, split, distances, budget, spent, nearest }
+    }
+
+    /// Where it is seen from.
+    pub fn camera(&self) -> &Camera {
+        &self.shot.camera
+    }
+
+    /// The depth in metres beyond which nothing is drawn. It may be infinite.
+    pub fn reach(&self) -> f32 {
+        self.distances.far
+    }
+
+    /// The pixel that shows `point`, which may lie off the screen; `None` if it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let seen = self.shot.camera.view_from_world.transform_point3(point);
+        let on_screen = Vec2::new(seen.x, -seen.y) / (self.half_extent * -seen.z);
+        (seen.z < -0.01).then(|| (on_screen * 0.5 + 0.5) * self.shot.size.to_vec2())
+    }
+
+    /// Whether any of `sphere` may show: it is in the frustum, within reach, and not hidden by the world.
+    pub fn sees(&self, sphere: Sphere) -> bool {
+        match self.scene.visibility {
+            Visibility::Cooked => self.shows(sphere),
+            Visibility::Frustum => self.in_view(sphere),
+        }
+    }
+
+    /// What [`Self::sees`] says under cooked visibility. Things that compete for an allowance ask this, so that
+    /// both kinds of visibility choose the same ones.
+    pub fn shows(&self, sphere: Sphere) -> bool {
+        self.in_view(sphere) && !self.is_hidden(sphere)
+    }
+
+    fn is_hidden(&self, sphere: Sphere) -> bool {
+        self.scene.horizon.hides(&sphere.aabb(self.unit))
+    }
+
+    fn in_view(&self, sphere: Sphere) -> bool {
+        self.depth(sphere.center) - sphere.radius <= self.distances.far
+            && self.frustum.clip(&sphere.aabb(self.unit), Sides::ALL).is_some()
+    }
+
+    fn depth(&self, point: Vec3) -> f32 {
+        self.frustum.forward.dot(point - self.shot.camera.eye)
+    }
+}
