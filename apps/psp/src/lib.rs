@@ -11,5 +11,6 @@ pub mod console;
 pub mod failure;
 pub mod files;
 pub mod heap;
-pub mod module;
+pub mod memory;
+mod module;
 pub mod system;
