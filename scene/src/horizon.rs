@@ -106,7 +106,11 @@ impl Horizon {
         fill(self);
         for ring in self.drawn.0..self.drawn.1 {
             let (before, after) = self.slopes.split_at_mut(ring + 1);
-            after[0].iter_mut().zip(&before[ring]).for_each(|(far, near)| *far = (*far).max(*near));
+            // In eights, which a compiler unrolls where it has no vectors.
+            for (far, near) in after[0].as_chunks_mut::<8>().0.iter_mut().zip(before[ring].as_chunks::<8>().0)
+            {
+                (0..8).for_each(|column| far[column] = far[column].max(near[column]));
+            }
         }
     }
 

@@ -76,6 +76,11 @@ impl Sheet {
     pub(super) fn glyph(&self, style: Style, character: char) -> Option<&Glyph> {
         let glyphs = &self.glyphs[style as usize];
         let find = |wanted| glyphs.binary_search_by_key(&wanted, |glyph| glyph.character).ok();
+        // A sheet that starts with all of printable ASCII needs no search for it.
+        let guess = glyphs.get((character as usize).wrapping_sub(' ' as usize));
+        if let Some(glyph) = guess.filter(|glyph| glyph.character == character) {
+            return Some(glyph);
+        }
         find(character).or_else(|| find('?')).map(|index| &glyphs[index])
     }
 }
