@@ -1,16 +1,18 @@
 //! Boxes around parts of a mesh, so that a frame looks at few of its triangles.
 
 use alloc::vec::Vec;
-use core::cell::OnceCell;
+use core::cell::{Cell, OnceCell};
 
 use glam::{Affine3, IVec3, Vec3};
-use grapnel_hal::{BoneBatch, Mesh};
+use grapnel_hal::{BoneBatch, Mesh, Pick};
+
+use crate::guard::Guard;
 
 /// Triangles in a cluster.
-pub(crate) const CLUSTER_LEN: u32 = 16;
+const CLUSTER_LEN: u32 = 16;
 const CLUSTERS: usize = 8;
 /// Triangles in a group of clusters.
-pub(crate) const GROUP_LEN: u32 = CLUSTERS as u32 * CLUSTER_LEN;
+const GROUP_LEN: u32 = CLUSTERS as u32 * CLUSTER_LEN;
 
 /// An axis-aligned box around some triangles.
 #[derive(Clone, Copy, Default)]
@@ -53,9 +55,9 @@ pub(crate) struct MeshBounds {
 }
 
 /// The boxes around a group and around each of its clusters.
-pub(crate) struct Group {
-    pub bounds: Bounds,
-    pub clusters: [Bounds; CLUSTERS],
+struct Group {
+    bounds: Bounds,
+    clusters: [Bounds; CLUSTERS],
 }
 
 impl MeshBounds {
@@ -83,11 +85,6 @@ impl MeshBounds {
             })
         }));
     }
-
-    #[inline]
-    pub fn group(&self, mesh: &Mesh, number: u32) -> &Group {
-        self.groups[number as usize].get_or_init(|| Group::measure(mesh, number))
-    }
 }
 
 impl Group {
@@ -111,6 +108,61 @@ impl Group {
             clusters[..used].iter().map(|part| [part.center - part.extent, part.center + part.extent]);
         let edge_squared = clusters.iter().fold(0.0, |most, part| part.edge_squared.max(most));
         Self { bounds: Bounds { edge_squared, ..Bounds::around(corners) }, clusters }
+    }
+}
+
+/// Finds the triangles of one draw of a static mesh that its boxes and their depths do not clear.
+pub(crate) struct Sieve<'a> {
+    mesh: &'a Mesh,
+    groups: &'a [OnceCell<Group>],
+    positions: Positions<'a>,
+    triangles: &'a [[u16; 3]],
+    guard: &'a Guard,
+    /// The group that was judged last, and whether it was safe. Picks come in order.
+    last: Cell<(u32, bool)>,
+}
+
+impl<'a> Sieve<'a> {
+    pub fn new(mesh: &'a Mesh, bounds: &'a MeshBounds, guard: &'a Guard) -> Self {
+        let (positions, triangles) = (Positions::of(mesh), mesh.indices().as_chunks().0);
+        Self { mesh, groups: &bounds.groups, positions, triangles, guard, last: Cell::new((u32::MAX, false)) }
+    }
+
+    #[inline(always)]
+    pub fn suspects(&self, pick: Pick) -> u32 {
+        let (mut suspects, mut bit) = (0, 0);
+        while pick.bits.unbounded_shr(bit) != 0 {
+            let (number, within) = ((pick.first + bit) / GROUP_LEN, (pick.first + bit) % GROUP_LEN);
+            if self.last.get().0 != number {
+                self.last.set((number, self.guard.clears(&self.group(number).bounds)));
+            }
+            if self.last.get().1 {
+                bit += GROUP_LEN - within;
+                continue;
+            }
+            let len = CLUSTER_LEN - within % CLUSTER_LEN;
+            let (cluster, bits) = (
+                &self.group(number).clusters[(within / CLUSTER_LEN) as usize],
+                pick.bits & ((1 << len) - 1) << bit,
+            );
+            if bits != 0 && !self.guard.clears(cluster) {
+                suspects |= self.shallow(cluster, Pick { bits, ..pick });
+            }
+            bit += len;
+        }
+        suspects
+    }
+
+    #[inline(always)]
+    fn group(&self, number: u32) -> &Group {
+        self.groups[number as usize].get_or_init(|| Group::measure(self.mesh, number))
+    }
+
+    #[inline(never)]
+    fn shallow(&self, cluster: &Bounds, pick: Pick) -> u32 {
+        self.guard.shallow(cluster, pick, |triangle, n| {
+            self.positions.get(self.triangles[triangle as usize][n]).as_vec3()
+        })
     }
 }
 

@@ -113,9 +113,11 @@ impl DisplayList {
     }
 
     /// Loads matrix elements from element `first`. The data command follows each number command.
-    pub fn matrix(&mut self, number: Op, first: usize, elements: &[f32]) {
+    #[inline]
+    pub fn matrix<const N: usize>(&mut self, number: Op, first: usize, elements: [f32; N]) {
         self.command(number, first as u32);
-        self.words.extend(elements.iter().map(|&element| number.plus(1).word(words::float(element))));
+        self.words
+            .extend(elements.iter().map(|&element| u32::from(number.0 + 1) << 24 | words::float(element)));
     }
 
     /// Loads the world matrix from the first element that changes. Cells differ only in where they lie.

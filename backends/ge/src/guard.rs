@@ -98,6 +98,15 @@ impl Guard {
         is_beyond(0, gaps.x) || is_beyond(1, gaps.x) || is_beyond(2, gaps.y) || is_beyond(3, gaps.y) || inside
     }
 
+    /// Whether every point lies inside the band and short of the far plane. Sign bits gather the answers.
+    pub fn holds(&self, points: impl Iterator<Item = Vec3>) -> bool {
+        let signs = points.map(|point| self.project(point)).fold(0, |signs, p| {
+            let room = self.band * p.w - p.xy().abs();
+            signs | room.x.to_bits() | room.y.to_bits() | (self.far - p.z).to_bits()
+        });
+        signs >> 31 == 0
+    }
+
     /// The bits of a pick in a box whose triangles are neither deep enough to be safe nor behind the camera.
     /// `corner` gives a corner of a triangle.
     #[inline(always)]

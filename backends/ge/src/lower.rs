@@ -1,11 +1,9 @@
 //! Walks a pass and writes its draws.
 
-use core::cell::Cell;
-
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
-use crate::bounds::{Bounds, CLUSTER_LEN, GROUP_LEN, Positions};
+use crate::bounds::{Bounds, Positions, Sieve};
 use crate::display_list::DisplayList;
 use crate::guard::Guard;
 use crate::resources::PlacedMesh;
@@ -107,38 +105,14 @@ impl<'a> Lowering<'a> {
             let vertex = mesh.vertex(&BoneBatch::default(), index);
             FrameVertex::new(local.transform_point3(place(index)), float_uv(&vertex), vertex.color)
         };
-        let cleared = Cell::new(u32::MAX);
-        let suspects = &|pick: Pick| {
-            let (mut suspects, mut bit) = (0, 0);
-            while pick.bits.unbounded_shr(bit) != 0 {
-                let (number, within) = ((pick.first + bit) / GROUP_LEN, (pick.first + bit) % GROUP_LEN);
-                let group = || placed.bounds.group(mesh, number);
-                if cleared.get() == number || guard.clears(&group().bounds) {
-                    cleared.set(number);
-                    bit += GROUP_LEN - within;
-                } else {
-                    let len = CLUSTER_LEN - within % CLUSTER_LEN;
-                    let (cluster, bits) = (
-                        &group().clusters[(within / CLUSTER_LEN) as usize],
-                        pick.bits & ((1 << len) - 1) << bit,
-                    );
-                    if bits != 0 && !guard.clears(cluster) {
-                        let corner = |triangle: u32, n: usize| {
-                            positions.get(indices[triangle as usize * 3 + n]).as_vec3()
-                        };
-                        suspects |= guard.shallow(cluster, Pick { bits, ..pick }, corner);
-                    }
-                    bit += len;
-                }
-            }
-            suspects
-        };
-        let sifting = Sifting { indices, cull: material.cull, guard, suspects, place, vertex };
+        let sieve = Sieve::new(mesh, &placed.bounds, guard);
+        let suspects = |pick| sieve.suspects(pick);
+        let sifting = Sifting { indices, cull: material.cull, guard, place, vertex };
         let source = placed.source(world);
         let mut run = Run::new(self.out, &source, self.clipping.then_some(&sifting));
         match picks {
-            Some(picks) => run.picks(picks.iter().copied(), indices),
-            None => ranges.iter().for_each(|&range| run.range(range)),
+            Some(picks) => run.picks(picks.iter().copied(), indices, suspects),
+            None => ranges.iter().for_each(|&range| run.range(range, suspects)),
         }
     }
 
@@ -173,15 +147,19 @@ impl<'a> Lowering<'a> {
         let (vertices, mut loaded) = (source.vertices, [None; BoneBatch::MAX_BONES]);
         for (batch, boxes) in mesh.batches.iter().zip(&placed.bounds.batches) {
             let palette = &batch.bones[..mesh.layout.batch_bones()];
+            let picks = picks.map(|picks| Pick::all_within(picks, batch.indices));
+            if picks.as_ref().is_some_and(|picks| picks.clone().all(|pick| pick.bits == 0)) {
+                continue;
+            }
             for (slot, &bone) in palette.iter().enumerate() {
                 if loaded[slot].replace(bone) != Some(bone) {
-                    self.out.matrix(Op::BONE_NUMBER, slot * 12, &local(bone, SHORT_UNIT).to_cols_array());
+                    self.out.matrix(Op::BONE_NUMBER, slot * 12, local(bone, SHORT_UNIT).to_cols_array());
                 }
             }
             source.vertices = vertices + batch.first_vertex * stride as u32;
             let draw = |run: &mut Run| match picks {
-                Some(picks) => run.picks(Pick::all_within(picks, batch.indices), indices),
-                None => run.range(batch.indices),
+                Some(picks) => run.picks(picks, indices, all),
+                None => run.range(batch.indices, all),
             };
             // A vertex lies between the places where its bones would put it, so inside a box around their boxes.
             let reach = boxes
@@ -200,11 +178,7 @@ impl<'a> Lowering<'a> {
                 FrameVertex::new(rig.place(index), uv, lit.with_alpha(vertex.color.a))
             };
             let (cull, place) = (material.cull, &|index| rig.place(index));
-            draw(&mut Run::new(
-                self.out,
-                &source,
-                Some(&Sifting { indices, cull, guard, suspects: &|_| !0, place, vertex }),
-            ));
+            draw(&mut Run::new(self.out, &source, Some(&Sifting { indices, cull, guard, place, vertex })));
         }
     }
 
@@ -216,13 +190,20 @@ impl<'a> Lowering<'a> {
         self.out.uv_map(Vec2::ONE, material.least_uv_offset());
 
         let whole = Bounds::around(vertices.iter().map(|vertex| [vertex.position; 2]));
-        let at_risk = self.clipping && !guard.clears(&Bounds { center: whole.center - anchor, ..whole });
+        let at_risk = self.clipping
+            && !guard.clears(&Bounds { center: whole.center - anchor, ..whole })
+            && !guard.holds(vertices.iter().map(|vertex| vertex.position - anchor));
         let place = &|index: u16| vertices[usize::from(index)].position - anchor;
         let vertex = &|index: u16| FrameVertex { position: place(index), ..vertices[usize::from(index)] };
-        let sifting = Sifting { indices, cull: material.cull, guard, suspects: &|_| !0, place, vertex };
+        let sifting = Sifting { indices, cull: material.cull, guard, place, vertex };
         Run::new(self.out, &source, at_risk.then_some(&sifting))
-            .range(IndexRange { first: 0, count: indices.len() as u32 });
+            .range(IndexRange { first: 0, count: indices.len() as u32 }, all);
     }
+}
+
+/// Suspects every triangle.
+fn all(pick: Pick) -> u32 {
+    pick.bits
 }
 
 /// From steps of `scale` metres, through `transform`, to the space that has `anchor` at its origin.

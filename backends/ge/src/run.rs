@@ -25,8 +25,6 @@ pub(crate) struct Sifting<'a> {
     pub cull: Cull,
     /// In the space of `place`.
     pub guard: &'a Guard,
-    /// The bits of a pick that need a look.
-    pub suspects: &'a dyn Fn(Pick) -> u32,
     /// Where a vertex is.
     pub place: &'a dyn Fn(u16) -> Vec3,
     /// A vertex as the GE would have it once it is moved to local space and lit.
@@ -54,27 +52,32 @@ impl<'a> Run<'a> {
         Self { out, source, indices: source.indices, sifting, bound: false, next: 0, cut: None }
     }
 
-    /// Draws a range where it lies.
-    pub fn range(&mut self, range: IndexRange) {
+    /// Draws a range where it lies. `suspects` gives the bits of a pick that need a look.
+    pub fn range(&mut self, range: IndexRange, suspects: impl Fn(Pick) -> u32) {
         let (first, end) = (range.first / 3, (range.first + range.count) / 3);
         let pick = |first: u32| Pick { first, bits: !u32::MAX.unbounded_shl(end - first) };
-        self.draw(range, (first..end).step_by(32).map(pick));
+        self.draw(range, (first..end).step_by(32).map(pick), suspects);
     }
 
     /// Gathers picks from `indices`, and draws them.
-    pub fn picks(&mut self, picks: impl ExactSizeIterator<Item = Pick> + Clone, indices: &[u16]) {
+    pub fn picks(
+        &mut self,
+        picks: impl ExactSizeIterator<Item = Pick> + Clone,
+        indices: &[u16],
+        suspects: impl Fn(Pick) -> u32,
+    ) {
         let (address, count) = self.out.data.picks(picks.clone(), indices);
         self.indices = address;
-        self.draw(IndexRange { first: 0, count }, picks);
+        self.draw(IndexRange { first: 0, count }, picks, suspects);
     }
 
     /// Draws a range of the source's indices, which holds the triangles that `picks` name.
-    fn draw(&mut self, range: IndexRange, picks: impl Iterator<Item = Pick>) {
+    fn draw(&mut self, range: IndexRange, picks: impl Iterator<Item = Pick>, suspects: impl Fn(Pick) -> u32) {
         self.next = range.first;
         if let Some(sifting) = self.sifting {
             let mut at = range.first;
             for pick in picks {
-                let suspects = (sifting.suspects)(pick) & pick.bits;
+                let suspects = suspects(pick);
                 if suspects != 0 {
                     self.sift(sifting, pick, suspects, at);
                 }

@@ -108,8 +108,8 @@ impl DisplayList {
         // The GE's clip Z runs from −W.
         let mut rows = view.clip_from_view().transpose();
         rows.z_axis = rows.z_axis * 2.0 - rows.w_axis;
-        self.matrix(Op::PROJECTION_NUMBER, 0, &rows.transpose().to_cols_array());
-        self.matrix(Op::VIEW_NUMBER, 0, &view.view_from_world.to_cols_array());
+        self.matrix(Op::PROJECTION_NUMBER, 0, rows.transpose().to_cols_array());
+        self.matrix(Op::VIEW_NUMBER, 0, view.view_from_world.to_cols_array());
     }
 
     /// Sets all of a material but its texture and its offset.
