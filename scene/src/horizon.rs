@@ -26,13 +26,16 @@ const WIDEST: f32 = 3.0;
 const SLOPE_OFFSET: f32 = 8.0;
 
 /// All lengths are in steps of the tree's unit.
+// The floats stay together: a vector load that took in a small integer would multiply a denormal, slowly.
+#[repr(C)]
 pub(crate) struct Horizon {
     eye: Vec3,
     forward: Vec2,
     /// An offset's product with this, over its depth, is its column.
     across: Vec2,
     near: f32,
-    first_ring: u32,
+    /// One over the depth at which the rings start.
+    first_ring: f32,
     /// Whether the columns cover the whole picture.
     closed: bool,
     /// No ring before the first has been drawn in, and those after the last are as the last.
@@ -77,7 +80,7 @@ impl Horizon {
             forward: Vec2::Y,
             across: Vec2::X,
             near: NEAR / unit,
-            first_ring: (unit / FIRST_RING).to_bits() >> 21,
+            first_ring: unit / FIRST_RING,
             closed: false,
             drawn: (RINGS, 0),
             slopes: Box::new([[0; COLUMNS]; RINGS]),
@@ -86,7 +89,7 @@ impl Horizon {
 
     #[inline(always)]
     fn ring(&self, inverse_depth: f32) -> usize {
-        self.first_ring.saturating_sub(inverse_depth.to_bits() >> 21) as usize
+        (self.first_ring.to_bits() >> 21).saturating_sub(inverse_depth.to_bits() >> 21) as usize
     }
 
     /// Draws the skyline of the occluders that `fill` [adds](Self::add).
