@@ -103,7 +103,10 @@ fn reachable_views(world: &World) -> impl Iterator<Item = Camera> {
                 .filter(|&to| world.is_clear(from, to))?
         } else {
             let above = away * draw(1) * sites.radius + Vec3::Y * 200.0;
-            world.ray(above, Vec3::NEG_Y, 400.0)?.point + Vec3::Y * (0.8 + draw(2).powi(3) * 40.0)
+            // One ray can slip between two roofs into a house, which the player cannot.
+            let drop = |aside: Vec3| Some(world.ray(above + aside, Vec3::NEG_Y, 400.0)?.point.y);
+            let floor = drop(Vec3::ZERO)?.max(drop(Vec3::X * 0.2)?).max(drop(Vec3::Z * 0.2)?);
+            above.with_y(floor + 0.8 + draw(2).powi(3) * 40.0)
         };
         let (ahead, fov) =
             (facing(draw(4) * TAU) + Vec3::Y * (draw(5) * 2.0 - 1.1).powi(3), 62.0 + 18.0 * draw(6));
