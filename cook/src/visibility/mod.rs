@@ -40,35 +40,19 @@ pub(crate) fn cook(
     }
     let Some(solid) = solid else { return vec![Vec::new(); merged.tiers()[0].len()] };
 
-    let survey = Survey { merged, surfaces, solid: &solid, has_tables };
-    let found: Vec<_> =
-        merged.tiers()[0].par_iter().with_max_len(1).map(|cell| survey.family(cell)).collect();
-    // The tree has all coarse cells, then all middle ones, then all near ones.
-    let cells = || (0..2).flat_map(|tier| found.iter().flat_map(move |family| &family[tier]));
-    writer.blob(Pack::RIDGES, &Lists::encode(&cells().map(|cell| &cell.ridges[..]).collect::<Vec<_>>()));
     if has_tables {
-        let tables: Vec<Table> = cells().flat_map(|cell| &cell.tables).copied().collect();
-        writer.blob(sight::BLOB, bytemuck::cast_slice(&tables));
-        // Near cells are too close to the eye for the buildings around them to hide much.
-        let near = merged.tiers()[2].par_iter().flat_map_iter(|cell| {
-            cell.clusters.iter().map(|cluster| planes::of(cluster, cell, surfaces, merged.unit))
-        });
-        let near: Vec<_> = near.collect();
-        writer.blob(
-            grapnel_scene::planes::BLOB,
-            &Lists::encode(&near.iter().map(Vec::as_slice).collect::<Vec<_>>()),
-        );
+        Survey { merged, surfaces, solid: &solid }.add_to(writer);
     }
     occluders::find(merged, &solid)
 }
 
+/// Finds the sightlines, the planes and the ridges.
 #[derive(Clone, Copy)]
 struct Survey<'a> {
     merged: &'a Merged,
     surfaces: &'a [Surface],
     /// What is solid at every level of detail.
     solid: &'a Heights,
-    has_tables: bool,
 }
 
 /// What a survey finds in one cell.
@@ -78,10 +62,28 @@ struct Found {
 }
 
 impl Survey<'_> {
+    fn add_to(&self, writer: &mut Writer) {
+        let Self { merged, surfaces, .. } = *self;
+        let found: Vec<_> =
+            merged.tiers()[0].par_iter().with_max_len(1).map(|cell| self.family(cell)).collect();
+        // The tree has all coarse cells, then all middle ones, then all near ones.
+        let cells = || (0..2).flat_map(|tier| found.iter().flat_map(move |family| &family[tier]));
+        writer.blob(Pack::RIDGES, &Lists::encode(&cells().map(|cell| &cell.ridges[..]).collect::<Vec<_>>()));
+        let tables: Vec<Table> = cells().flat_map(|cell| &cell.tables).copied().collect();
+        writer.blob(sight::BLOB, bytemuck::cast_slice(&tables));
+        // Near cells are too close to the eye for the buildings around them to hide much.
+        let near = merged.tiers()[2].par_iter().flat_map_iter(|cell| {
+            cell.clusters.iter().map(|cluster| planes::of(cluster, cell, surfaces, merged.unit))
+        });
+        let near: Vec<_> = near.collect();
+        let near: Vec<_> = near.iter().map(Vec::as_slice).collect();
+        writer.blob(grapnel_scene::planes::BLOB, &Lists::encode(&near));
+    }
+
     /// Surveys a coarse cell and its middle cells. It is drawn whole or replaced whole, so its
     /// own buildings hide more than those that are there at every level.
     fn family(&self, coarse: &Cell) -> [Vec<Found>; 2] {
-        let (Self { merged, surfaces, solid, has_tables }, coarse) = (*self, std::slice::from_ref(coarse));
+        let (Self { merged, surfaces, solid }, coarse) = (*self, std::slice::from_ref(coarse));
         let children = |cells: &[Cell], tier: usize| {
             let ends = cells.first().zip(cells.last());
             &merged.tiers()[tier][ends.map_or(0..0, |(first, last)| first.children.start..last.children.end)]
@@ -90,12 +92,10 @@ impl Survey<'_> {
         let near = children(middle, 2);
         let survey = |tiers: &[&[Cell]], tier: Tier| {
             let own = solid.of_cells(tiers, surfaces);
-            let mut terrain = has_tables.then(|| Terrain::new([solid, &own]));
+            let mut terrain = Terrain::new([solid, &own]);
             let found = |cell| Found {
                 ridges: occluders::ridges(cell, &own, tier, unit),
-                tables: terrain
-                    .as_mut()
-                    .map_or(Vec::new(), |terrain| sightlines::tables(cell, surfaces, unit, terrain)),
+                tables: sightlines::tables(cell, surfaces, unit, &mut terrain),
             };
             tiers[0].iter().map(found).collect()
         };
