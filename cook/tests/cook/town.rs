@@ -94,19 +94,20 @@ fn assert_no_body_has_holes(profile: &str, seed: u64, step: usize) {
 
 /// Views from places that the camera can reach: in a clear line from the route, or over any roof or ground.
 fn reachable_views(world: &World) -> impl Iterator<Item = Camera> {
-    (0..).filter_map(|view: u32| {
+    // A ray alone can slip into a house between two fronts, where nothing with any width can.
+    let is_passable = |from: Vec3, to: Vec3| {
+        (0..=300).all(|step| world.nearest(from.lerp(to, step as f32 / 300.0), 0.15).is_none())
+    };
+    (0..).filter_map(move |view: u32| {
         let draw = |which: u32| chance(view * 8 + which);
         let (sites, away) = (world.sites(), facing(draw(0) * TAU));
         let eye = if view.is_multiple_of(2) {
             let from = sites.route[(draw(1) * sites.route.len() as f32) as usize % sites.route.len()];
             Some(from + away * draw(2) * 60.0 + Vec3::Y * (draw(3) - 0.6) * 16.0)
-                .filter(|&to| world.is_clear(from, to))?
+                .filter(|&to| is_passable(from, to))?
         } else {
             let above = away * draw(1) * sites.radius + Vec3::Y * 200.0;
-            // One ray can slip between two roofs into a house, which the player cannot.
-            let drop = |aside: Vec3| Some(world.ray(above + aside, Vec3::NEG_Y, 400.0)?.point.y);
-            let floor = drop(Vec3::ZERO)?.max(drop(Vec3::X * 0.2)?).max(drop(Vec3::Z * 0.2)?);
-            above.with_y(floor + 0.8 + draw(2).powi(3) * 40.0)
+            world.ray(above, Vec3::NEG_Y, 400.0)?.point + Vec3::Y * (0.8 + draw(2).powi(3) * 40.0)
         };
         let (ahead, fov) =
             (facing(draw(4) * TAU) + Vec3::Y * (draw(5) * 2.0 - 1.1).powi(3), 62.0 + 18.0 * draw(6));
