@@ -123,6 +123,14 @@ fn top(mesh: &mut Mesh, side: Side) {
             mesh.slab(quad, MASONRY.scaled(0.8));
         }
     }
+    if mesh.is_ornate() {
+        // The arcade is cut otherwise than its neighbours, so hairlines open beside it. A core fills them with stone.
+        let ([a, b], [d, c]) = (side.ends(4.7), side.ends(-4.7));
+        for (left, right) in [(a, b), (c, d)] {
+            let core = upright(left, right, CORBEL - 4.0..WALL_HEIGHT - 0.3);
+            mesh.sheet(Vec2::ONE, [1, 1], MASONRY, |s, t| (super::shapes::within(core, s, t), Vec3::ONE));
+        }
+    }
     let [left, right] = side.ends(6.3);
     battlements(mesh, left, right, PARAPET, MASONRY.scaled(0.8));
 }
