@@ -14,6 +14,8 @@ const LEAST_WEIGHT: u8 = Vertex::FULL_WEIGHT / 8;
 const NEAREST_REACHES: f32 = 3.0;
 /// How many times the usual give a triangle gains if two of its corners share no bone.
 const SHEAR_GIVES: f32 = 16.0;
+/// The same if it follows more than two bones, as a robe does between two legs and the hips.
+const TAUT_GIVES: f32 = 64.0;
 
 /// The blob for a skinned mesh.
 pub(crate) fn table(mesh: &Mesh) -> Vec<u8> {
@@ -28,8 +30,11 @@ pub(crate) fn table(mesh: &Mesh) -> Vec<u8> {
     let plane = |corners: &[Vertex; 3]| {
         let [a, b, c] = corners.each_ref().map(place);
         let normal = (b - a).cross(c - a).normalize_or_zero();
+        let bones =
+            corners.iter().flat_map(Vertex::influences).fold(0u64, |bones, (bone, _)| bones | 1 << bone);
+        let gives = if bones.count_ones() > 2 { TAUT_GIVES } else { SHEAR_GIVES };
         // The give is added to a plane's product with the eye, so a shorter plane has more of it.
-        (normal.extend(-normal.dot(a)) / (1.0 + SHEAR_GIVES * shear(corners))).to_array()
+        (normal.extend(-normal.dot(a)) / (1.0 + gives * shear(corners))).to_array()
     };
     let planes: Vec<[f32; 4]> = triangles.iter().map(plane).collect();
 
