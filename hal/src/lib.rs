@@ -49,6 +49,7 @@ mod placement;
 mod polygon;
 mod space;
 mod texture;
+mod unknown_name;
 mod validate;
 
 pub use glam;
@@ -71,4 +72,5 @@ pub use self::placement::*;
 pub use self::polygon::*;
 pub use self::space::*;
 pub use self::texture::*;
+pub use self::unknown_name::*;
 pub use self::validate::MAX_MAGNITUDE;
