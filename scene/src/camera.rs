@@ -8,7 +8,7 @@ use crate::math::Aabb;
 /// A perspective camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// Where it is.
+    /// The camera's position in the world.
     pub eye: Vec3,
     /// From the world to the camera, without scaling.
     pub view_from_world: Affine3,
@@ -47,9 +47,9 @@ impl Camera {
 /// A ball in the world, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sphere {
-    /// Its middle.
+    /// The middle of the ball.
     pub center: Vec3,
-    /// Its radius.
+    /// The radius of the ball.
     pub radius: f32,
 }
 

@@ -9,7 +9,7 @@
 //!     let mut list = CommandList::default();
 //!     let camera = Camera::look_at(Vec3::new(0.0, 30.0, 80.0), Vec3::ZERO, 1.1);
 //!     let frame = scene.frame(&mut list, &Shot::new(camera, Size::new(480, 272)));
-//!     // Actors go here, through `frame.model` and `frame.geometry`.
+//!     // Actors go here, through `frame.mesh` and `frame.geometry`.
 //!     frame.end();
 //!     // Then quads, and a second screen.
 //!     scene.finish(&mut list);
@@ -27,6 +27,7 @@ mod fit;
 mod frame;
 mod governor;
 mod horizon;
+mod lod_budget;
 pub mod looks;
 mod math;
 pub mod pack;
@@ -35,7 +36,6 @@ mod picked;
 pub mod planes;
 mod post;
 pub mod pvs;
-mod retreat;
 pub mod rig;
 mod runs;
 mod scene;
@@ -48,4 +48,4 @@ pub use self::fit::fit;
 pub use self::frame::{Frame, Shot};
 pub use self::governor::Governor;
 pub use self::pack::{Daylight, Distances, Load, Pack, PackError, Tuning};
-pub use self::scene::{Model, Scene, Visibility};
+pub use self::scene::{NamedMesh, Scene, Visibility};

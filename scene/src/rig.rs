@@ -7,7 +7,7 @@ use glam::{Affine3, Quat, Vec4};
 use grapnel_hal::{Light, Material};
 use serde::{Deserialize, Serialize};
 
-use crate::{Frame, Model, PackError, Scene, Sphere};
+use crate::{Frame, NamedMesh, PackError, Scene, Sphere};
 
 /// A figure, as a pack stores it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -161,7 +161,7 @@ impl Rig {
 /// Poses and draws a pack's figure.
 pub struct Figure {
     rig: Rig,
-    models: Vec<(Model, Material)>,
+    models: Vec<(NamedMesh, Material)>,
     pose: Vec<[Vec4; 3]>,
     placed: Vec<Affine3>,
     bones: Vec<Affine3>,
@@ -177,7 +177,7 @@ impl Figure {
         let rig = postcard::from_bytes(&blob).ok().filter(Rig::is_sound).ok_or(DAMAGED)?;
         let model = |(index, piece): (usize, &Piece)| {
             let surface = scene.pack().index().surfaces.get(piece.surface as usize)?;
-            Some((scene.model(&Rig::mesh_name(index))?, scene.material(surface, 0.0)))
+            Some((scene.mesh(&Rig::mesh_name(index))?, scene.material(surface, 0.0)))
         };
         let models = rig.pieces.iter().enumerate().map(model).collect::<Option<_>>().ok_or(DAMAGED)?;
         Ok(Some(Self {
@@ -214,7 +214,7 @@ impl Figure {
             let (piece, (model, material)) = (&rig.pieces[index], models[index]);
             bones.clear();
             bones.extend(piece.bones.iter().map(|bone| placed[bone.joint as usize] * bone.bind));
-            frame.model_in(material, model, bounds, bones, if piece.unlit { even } else { light });
+            frame.mesh_in(material, model, bounds, bones, if piece.unlit { even } else { light });
         }
     }
 }

@@ -7,9 +7,9 @@ use grapnel_hal::*;
 
 use crate::frame::{Actor, CONVERGENCE};
 use crate::horizon::Horizon;
+use crate::lod_budget::LodBudget;
 use crate::pack::{Role, Surface};
 use crate::picked::Picked;
-use crate::retreat::Retreat;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
@@ -28,8 +28,8 @@ pub enum Visibility {
 
 /// A named mesh of the pack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Model {
-    /// What one draw of it costs.
+pub struct NamedMesh {
+    /// What drawing the whole mesh costs.
     pub load: Load,
     pub(crate) mesh: MeshId,
     pub(crate) skinned: bool,
@@ -48,14 +48,14 @@ pub struct Scene {
     pub(crate) reserved: Load,
     pub(crate) capabilities: Capabilities,
     pub(crate) textures: Vec<TextureId>,
-    /// `None` while a mesh is not in memory.
+    /// Each mesh of the pack, or `None` while it is not in memory.
     pub(crate) meshes: Vec<Option<MeshId>>,
-    pub(crate) sky: [Option<(Model, Material)>; 2],
+    pub(crate) sky: [Option<(NamedMesh, Material)>; 2],
     pub(crate) sky_surface: Option<u32>,
     pub(crate) pvs: Option<Bytes>,
-    /// The sections of the tables and the planes; `None` on a device that takes no picks.
+    /// The sections that hold the occlusion tables and the planes of near cells; `None` on a device that takes no picks.
     pub(crate) sightlines: Option<[u32; 2]>,
-    /// Their section.
+    /// The section that holds the occluders along roof ridges.
     pub(crate) ridges: Option<u32>,
     cycles: Option<Bytes>,
     pub(crate) stream: Option<Stream>,
@@ -66,9 +66,9 @@ pub struct Scene {
     pub(crate) horizon: Horizon,
     pub(crate) runs: Runs,
     pub(crate) picked: Picked,
-    /// A bit for each triangle of the model that is being drawn.
+    /// A bit for each triangle of the mesh that is being drawn.
     pub(crate) marks: Vec<u32>,
-    pub(crate) retreat: Retreat,
+    pub(crate) lod_budget: LodBudget,
     pub(crate) actors: Vec<Actor>,
 }
 
@@ -103,7 +103,7 @@ impl Scene {
             runs: Runs::new(index.groups.len() * 2, runs),
             picked: Picked::new(picks),
             marks: Vec::with_capacity(picks / 4),
-            retreat: Retreat::new(&pack),
+            lod_budget: LodBudget::new(&pack),
             actors: Vec::with_capacity(128),
             pack,
         };
@@ -114,7 +114,7 @@ impl Scene {
         let air = Material { hazed: false, ..Material::default() };
         let sky = Material { texture: scene.texture(Pack::SKY), wrap: [Wrap::Repeat, Wrap::Clamp], ..air };
         scene.sky = [(Pack::SKY, sky), (Pack::SUN, air.with_blend(Blend::Blended))]
-            .map(|(name, material)| Some((scene.model(name)?, material)));
+            .map(|(name, material)| Some((scene.mesh(name)?, material)));
         Ok(scene)
     }
 
@@ -144,13 +144,13 @@ impl Scene {
         Some(self.textures[self.pack.index().textures.iter().position(|entry| entry.name == name)?])
     }
 
-    /// A named model of the pack.
-    pub fn model(&self, name: &str) -> Option<Model> {
+    /// A mesh that the pack stores under this name.
+    pub fn mesh(&self, name: &str) -> Option<NamedMesh> {
         let mut meshes = self.pack.index().meshes.iter().zip(&self.meshes);
         let (entry, mesh) =
             meshes.find(|(entry, _)| matches!(&entry.role, Role::Model(own) if own == name))?;
         let facing = self.sightlines.and_then(|_| self.pack.blob_section(&facing::blob_name(name)));
-        Some(Model { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned(), facing })
+        Some(NamedMesh { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned(), facing })
     }
 
     /// How one of the pack's surfaces looks at a moment.

@@ -200,7 +200,7 @@ impl Scene {
     /// Pumps until every cell within reach of `eye` has arrived, failed, or found no room. `wait` is called
     /// between pumps, to let the source work. The next frame then depends on its view alone.
     pub fn catch_up(&mut self, device: &mut Device, eye: Vec3, mut wait: impl FnMut()) -> Result<()> {
-        (self.eye, self.retreat) = (eye, crate::retreat::Retreat::new(&self.pack));
+        (self.eye, self.lod_budget) = (eye, crate::lod_budget::LodBudget::new(&self.pack));
         self.stream.iter_mut().for_each(|stream| stream.ranked_at = Vec3::INFINITY);
         let mut stalls = 0;
         // A backend lets go of a destroyed mesh once its frames are finished. If this one does not, give up.

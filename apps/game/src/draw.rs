@@ -81,7 +81,7 @@ impl Game {
         }
         self.venue.scene.finish(&mut self.list);
         let seconds = self.seconds(blend);
-        let styled = self.venue.stylist.apply(&mut self.list, device, seconds);
+        let styled = self.venue.looks.apply(&mut self.list, device, seconds);
         self.give_up_look_if_exhausted(styled)?;
         Ok(&self.list)
     }

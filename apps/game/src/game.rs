@@ -277,7 +277,7 @@ impl Game {
 
     /// Strokes the fur in the next frame, between two pixels of the main screen.
     pub fn comb(&mut self, from: Vec2, to: Vec2) {
-        self.venue.stylist.comb(from, to, Comb::WIDTH * self.venue.size.height as f32);
+        self.venue.looks.comb(from, to, Comb::WIDTH * self.venue.size.height as f32);
     }
 
     /// The ticks of the fastest run in this world.
@@ -375,9 +375,9 @@ impl Game {
 
     fn tick(&mut self, mut input: Input) {
         if self.offers_comb() {
-            input = self.comb.wield(input, &mut self.venue.stylist, self.venue.size);
+            input = self.comb.wield(input, &mut self.venue.looks, self.venue.size);
         } else if self.tour.is_none() {
-            self.comb.sweep(input, &mut self.venue.stylist, self.venue.size);
+            self.comb.sweep(input, &mut self.venue.looks, self.venue.size);
         }
         if let Some(tour) = &mut self.tour {
             let input = if self.race.piloted { input } else { tour.wander(&self.race.world) };

@@ -1,7 +1,7 @@
 //! All that comes from one pack and lives on a device.
 
 use grapnel_hal::{Device, Size, TextureId};
-use grapnel_scene::looks::{Look, Stylist};
+use grapnel_scene::looks::{Look, LookRenderer};
 use grapnel_scene::painter::{self, Area, Font, Map, Typeface};
 use grapnel_scene::rig::Figure;
 use grapnel_scene::{Pack, Scene, Sphere};
@@ -14,7 +14,7 @@ use crate::{Error, Presentation};
 pub(crate) struct Venue {
     pub scene: Scene,
     pub stage: Stage,
-    pub stylist: Stylist,
+    pub looks: LookRenderer,
     /// What an imported world has that moves, with the ball around it and the light on it.
     pub figure: Option<(Figure, Sphere, Lighting)>,
     pub typeface: Typeface,
@@ -50,7 +50,7 @@ impl Venue {
         Ok(Self {
             figure: Figure::new(&scene)?.map(|figure| (figure, bounds, Lighting::new(daylight))),
             stage: Stage::new(&scene, world, sim),
-            stylist: Stylist::default(),
+            looks: LookRenderer::default(),
             scene,
             typeface: Typeface::new(device, font, size)?,
             map_texture: painter::upload(device, &map.texture)?,
@@ -63,15 +63,15 @@ impl Venue {
 
     /// Readies the next frame for a look.
     pub fn dress(&mut self, look: Look, device: &mut Device) -> grapnel_hal::Result<()> {
-        if core::mem::replace(&mut self.stylist.look, look) != look && matches!(look, Look::Fur(_)) {
-            stage::groom(&self.scene, &mut self.stylist);
+        if core::mem::replace(&mut self.looks.look, look) != look && matches!(look, Look::Fur(_)) {
+            stage::groom(&self.scene, &mut self.looks);
         }
-        self.stylist.follow(&mut self.scene);
+        self.looks.follow(&mut self.scene);
         self.stage.use_sprites(device, matches!(look, Look::Pixel(_)))
     }
 
     pub fn release(mut self, device: &mut Device) -> Result<(), Error> {
-        self.stylist.release(device)?;
+        self.looks.release(device)?;
         self.stage.use_sprites(device, false)?;
         self.typeface.release(device)?;
         device.destroy_texture(self.map_texture)?;

@@ -1,6 +1,6 @@
 //! Each look as the scene makes it for the backend, fallbacks and all. So every backend takes every case.
 
-use grapnel_scene::looks::{Billboard, Fur, Look, Pixel, Psx, Sprites, Stylist, Toon};
+use grapnel_scene::looks::{Billboard, Fur, Look, LookRenderer, Pixel, Psx, Sprites, Toon};
 
 use super::kit::*;
 use super::{Group, enlarged};
@@ -38,7 +38,10 @@ pub fn looks(g: &mut Group) {
         let about = "A street at half the lines, dithered, with bent textures, fading into close fog.";
         let case = g.add(name, about, move |c| {
             street(c);
-            c.dress(&mut Stylist::new(Look::Psx(Psx { lines: 120, fog: Some([4.0, 18.0]), scanlines })), 0.0);
+            c.dress(
+                &mut LookRenderer::new(Look::Psx(Psx { lines: 120, fog: Some([4.0, 18.0]), scanlines })),
+                0.0,
+            );
         });
         enlarged(case, 2);
     }
@@ -52,14 +55,14 @@ pub fn looks(g: &mut Group) {
             };
             let Some(mesh) = c.mesh(snowman(if textured { WHITE } else { AMBER })) else { return };
             stand(c, material, mesh, 0.0);
-            c.dress(&mut Stylist::new(Look::Toon(Toon { ink: 16.0 })), 0.0);
+            c.dress(&mut LookRenderer::new(Look::Toon(Toon { ink: 16.0 })), 0.0);
         });
     }
     fur(g);
     let pixel = Pixel { viewport: Size::new(96, 70), fill: false };
     let case = g.add("pixel", "A street of 96 x 70 pixels at three times, in a black frame.", move |c| {
         street(c);
-        c.dress(&mut Stylist::new(Look::Pixel(pixel)), 0.0);
+        c.dress(&mut LookRenderer::new(Look::Pixel(pixel)), 0.0);
     });
     enlarged(case, 3);
     g.aligned(
@@ -87,39 +90,39 @@ pub fn looks(g: &mut Group) {
 }
 
 fn fur(g: &mut Group) {
-    type Script = fn(&mut Easel, &mut Stylist, MeshId);
-    fn frame(c: &mut Easel, stylist: &mut Stylist, mesh: MeshId, x: f32, seconds: f32) {
+    type Script = fn(&mut Easel, &mut LookRenderer, MeshId);
+    fn frame(c: &mut Easel, looks: &mut LookRenderer, mesh: MeshId, x: f32, seconds: f32) {
         stand(c, Material::default(), mesh, x);
-        c.dress(stylist, seconds);
+        c.dress(looks, seconds);
     }
-    let still: Script = |c, stylist, mesh| frame(c, stylist, mesh, 0.0, 0.0);
+    let still: Script = |c, looks, mesh| frame(c, looks, mesh, 0.0, 0.0);
     let scripts: [(&str, &str, u32, Script); 6] = [
         ("fur-8", "A snowman in 8 layers of clumped fur with dark roots; its head's is shorter.", 8, still),
         ("fur-16", "The same in 16 layers.", 16, still),
         ("fur-24", "The same in 24 layers.", 24, still),
-        ("fur-parts", "Its head is bare.", 8, |c, stylist, mesh| {
-            stylist.groom(mesh, &[1.0, 0.0]);
-            frame(c, stylist, mesh, 0.0, 0.0);
+        ("fur-parts", "Its head is bare.", 8, |c, looks, mesh| {
+            looks.set_fur_lengths(mesh, &[1.0, 0.0]);
+            frame(c, looks, mesh, 0.0, 0.0);
         }),
-        ("fur-moving", "It has been moving right, so its tips trail to the left.", 8, |c, stylist, mesh| {
-            frame(c, stylist, mesh, -1.0, 0.0);
+        ("fur-moving", "It has been moving right, so its tips trail to the left.", 8, |c, looks, mesh| {
+            frame(c, looks, mesh, -1.0, 0.0);
             c.next_frame();
-            frame(c, stylist, mesh, 1.0, 0.2);
+            frame(c, looks, mesh, 1.0, 0.2);
         }),
-        ("fur-combed", "A stroke across its belly has laid a band of fur flat.", 8, |c, stylist, mesh| {
-            frame(c, stylist, mesh, 0.0, 0.0);
+        ("fur-combed", "A stroke across its belly has laid a band of fur flat.", 8, |c, looks, mesh| {
+            frame(c, looks, mesh, 0.0, 0.0);
             c.next_frame();
-            stylist.comb(vec2(80.0, 150.0), vec2(240.0, 160.0), 50.0);
-            frame(c, stylist, mesh, 0.0, 0.1);
+            looks.comb(vec2(80.0, 150.0), vec2(240.0, 160.0), 50.0);
+            frame(c, looks, mesh, 0.0, 0.1);
         }),
     ];
     for (name, about, layers, script) in scripts {
         g.add(name, about, move |c| {
             let Some(mesh) = c.mesh(snowman(AMBER)) else { return };
-            let mut stylist = Stylist::new(Look::Fur(Fur { layers, length: 0.8 }));
+            let mut looks = LookRenderer::new(Look::Fur(Fur { layers, length: 0.8 }));
             // Few enough triangles and draws for any device's buffers.
-            stylist.limit = Some(grapnel_scene::Load { triangles: 30_000, draws: 200 });
-            script(c, &mut stylist, mesh);
+            looks.limit = Some(grapnel_scene::Load { triangles: 30_000, draws: 200 });
+            script(c, &mut looks, mesh);
         });
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3, Vec2, Vec3, vec2};
 use grapnel_conformance::{Suite, Tolerance, compare};
 use grapnel_hal::*;
-use grapnel_scene::looks::{Fur, Look, Pixel, Psx, Stylist, Toon};
+use grapnel_scene::looks::{Fur, Look, LookRenderer, Pixel, Psx, Toon};
 use grapnel_scene::{Load, fit};
 use grapnel_soft::Soft;
 
@@ -22,7 +22,7 @@ fn case(name: &str, capabilities: &Capabilities) -> Image {
 /// A white ball 60 pixels wide, lit from the right, on blue.
 struct Studio {
     device: Device<Soft>,
-    stylist: Stylist,
+    looks: LookRenderer,
     mesh: MeshId,
     stats: FrameStats,
 }
@@ -48,7 +48,7 @@ impl Studio {
         Self {
             mesh: device.create_mesh(mesh).unwrap(),
             device,
-            stylist: Stylist::new(look),
+            looks: LookRenderer::new(look),
             stats: FrameStats::default(),
         }
     }
@@ -75,7 +75,7 @@ impl Studio {
 
     fn shoot(&mut self, x: f32, seconds: f32) -> Image {
         let mut list = self.list(x);
-        self.stylist.apply(&mut list, &mut self.device, seconds).unwrap();
+        self.looks.apply(&mut list, &mut self.device, seconds).unwrap();
         self.stats = self.device.submit(&list).unwrap();
         self.device.picture([Screen::Main]).unwrap()
     }
@@ -96,7 +96,7 @@ fn reach(image: &Image) -> [u32; 4] {
 fn no_look_leaves_the_list_alone() {
     let mut studio = Studio::new(Look::Plain);
     let mut list = studio.list(0.0);
-    studio.stylist.apply(&mut list, &mut studio.device, 0.0).unwrap();
+    studio.looks.apply(&mut list, &mut studio.device, 0.0).unwrap();
     assert_eq!(list, studio.list(0.0));
 }
 
@@ -132,7 +132,7 @@ fn fur_trails_the_motion_and_settles() {
 fn a_stroke_lays_fur_flat_under_it_and_it_springs_back() {
     let mut studio = Studio::new(FUR);
     let before = studio.shoot(0.0, 0.0);
-    studio.stylist.comb(vec2(50.0, 30.0), vec2(110.0, 30.0), 44.0);
+    studio.looks.comb(vec2(50.0, 30.0), vec2(110.0, 30.0), 44.0);
     let combed = studio.shoot(0.0, 1.0);
     assert!(reach(&combed)[2] > reach(&before)[2] + 1, "{:?}", [&combed, &before].map(reach));
     assert!(combed.rows().skip(70).eq(before.rows().skip(70)));
@@ -150,11 +150,11 @@ fn fur_gives_way_to_the_governor_and_to_the_limit() {
         studio.stats.draws - 1
     };
     assert_eq!(layers(&mut studio), 24);
-    (0..60).for_each(|_| studio.stylist.governor.record(true));
+    (0..60).for_each(|_| studio.looks.governor.record(true));
     assert_eq!(layers(&mut studio), 16);
-    studio.stylist.limit = Some(Load { triangles: studio.stats.triangles - 1, draws: 99 });
+    studio.looks.limit = Some(Load { triangles: studio.stats.triangles - 1, draws: 99 });
     assert_eq!(layers(&mut studio), 8);
-    studio.stylist.limit = Some(Load { triangles: u32::MAX, draws: 4 });
+    studio.looks.limit = Some(Load { triangles: u32::MAX, draws: 4 });
     assert_eq!(layers(&mut studio), 0);
 }
 
@@ -215,12 +215,12 @@ fn another_look_leaves_nothing_of_the_last_on_the_device() {
     let Studio { device, mesh, .. } = &Studio::new(Look::Plain);
     let mut recorder = Device::new(Recorder::default());
     assert_eq!(recorder.create_mesh(device.mesh(*mesh).unwrap().clone()), Ok(*mesh));
-    let (mut stylist, lined) = (Stylist::default(), Psx { scanlines: 0.5, ..Psx::default() });
+    let (mut looks, lined) = (LookRenderer::default(), Psx { scanlines: 0.5, ..Psx::default() });
     for look in
         [FUR, Look::Toon(Toon::default()), Look::Psx(lined), Look::Pixel(Pixel::default()), Look::Plain]
     {
-        stylist.look = look;
-        stylist.apply(&mut Studio::new(Look::Plain).list(0.0), &mut recorder, 0.0).unwrap();
+        looks.look = look;
+        looks.apply(&mut Studio::new(Look::Plain).list(0.0), &mut recorder, 0.0).unwrap();
     }
     let steps = &recorder.backend().capture.steps;
     let made = steps.iter().filter(|step| matches!(step, Step::SetMesh(..) | Step::SetTexture(..))).count();
@@ -240,8 +240,8 @@ fn wild_settings_and_strokes_give_a_valid_list() {
             Look::Pixel(Pixel { viewport: Size::new(count, count), fill: false }),
         ] {
             let mut studio = Studio::new(look);
-            studio.stylist.groom(studio.mesh, &[wild]);
-            studio.stylist.comb(Vec2::ZERO, Vec2::splat(wild), wild);
+            studio.looks.set_fur_lengths(studio.mesh, &[wild]);
+            studio.looks.comb(Vec2::ZERO, Vec2::splat(wild), wild);
             studio.shoot(0.0, wild);
             studio.shoot(0.1, 0.1);
         }

@@ -96,7 +96,7 @@ fn a_barn_hides_what_is_behind_it() {
         scene.visibility = visibility;
         let mut list = CommandList::default();
         let frame = scene.frame(&mut list, &shot);
-        places.map(|center| frame.sees(Sphere { center, radius: 5.0 }))
+        places.map(|center| frame.is_visible(Sphere { center, radius: 5.0 }))
     };
     assert_eq!(seen(Visibility::Cooked), [false, true, true, true]);
     assert_eq!(seen(Visibility::Frustum), [true; 4]);

@@ -1,4 +1,4 @@
-//! What the caller adds to a frame: models, and triangles made for it.
+//! What the caller adds to a frame: meshes, and triangles made for it.
 
 use glam::Affine3;
 use grapnel_hal::*;
@@ -9,7 +9,7 @@ use crate::camera::Sides;
 use crate::facing::Facing;
 use crate::math::{Aabb, min};
 use crate::select::Slice;
-use crate::{Load, Model, Scene, Sphere, Visibility};
+use crate::{Load, NamedMesh, Scene, Sphere, Visibility};
 
 /// Something of the caller's, whose data is already in the list.
 pub(crate) struct Actor {
@@ -24,42 +24,36 @@ impl Frame<'_> {
         Load { triangles: self.budget.triangles / 5 * 3, draws: self.budget.draws / 2 }.less(self.spent)
     }
 
-    /// Draws a model that lies inside `bounds`. A static one is placed by the first of `bones`, and not lit.
-    pub fn model(&mut self, model: Model, bounds: Sphere, bones: &[Affine3], light: Light, blend: Blend) {
-        self.model_in(
-            Material { blend, cull: Cull::Back, ..Material::default() },
-            model,
-            bounds,
-            bones,
-            light,
-        );
+    /// Draws a mesh that lies inside `bounds`. A static one is placed by the first of `bones`, and not lit.
+    pub fn mesh(&mut self, mesh: NamedMesh, bounds: Sphere, bones: &[Affine3], light: Light, blend: Blend) {
+        self.mesh_in(Material { blend, cull: Cull::Back, ..Material::default() }, mesh, bounds, bones, light);
     }
 
-    /// The same in any material.
-    pub fn model_in(
+    /// Draws a mesh as [`Self::mesh`] does, in any material.
+    pub fn mesh_in(
         &mut self,
         material: Material,
-        model: Model,
+        mesh: NamedMesh,
         bounds: Sphere,
         bones: &[Affine3],
         light: Light,
     ) {
-        let shape = if model.skinned {
+        let shape = if mesh.skinned {
             Shape::Skinned {
-                mesh: model.mesh,
+                mesh: mesh.mesh,
                 light,
                 bones: Span::append(&mut self.list.bones, bones.iter().copied()),
             }
         } else {
-            whole(self.list, model, bones.first().copied().unwrap_or_default())
+            whole(self.list, mesh, bones.first().copied().unwrap_or_default())
         };
         if self.scene.visibility == Visibility::Cooked || !self.is_hidden(bounds) {
-            self.spent += model.load;
+            self.spent += mesh.load;
         }
-        let picks = model
+        let picks = mesh
             .facing
             .filter(|_| material.cull == Cull::Back)
-            .and_then(|table| self.pick(table, model, bounds, bones));
+            .and_then(|table| self.pick(table, mesh, bounds, bones));
         let actor = Actor {
             draw: Draw { material, shape },
             picks,
@@ -68,8 +62,8 @@ impl Frame<'_> {
         self.add(actor, self.depth(bounds.center) - bounds.radius);
     }
 
-    /// The triangles of a model that face the eye, on the limbs that are in view and not hidden.
-    fn pick(&mut self, table: u32, model: Model, bounds: Sphere, bones: &[Affine3]) -> Option<Span<Pick>> {
+    /// The triangles of a mesh that face the eye, on the limbs that are in view and not hidden.
+    fn pick(&mut self, table: u32, mesh: NamedMesh, bounds: Sphere, bones: &[Affine3]) -> Option<Span<Pick>> {
         let Scene { pack, horizon, marks, visibility, .. } = &mut *self.scene;
         let facing = Facing::read(pack.array(table)?).filter(|_| *visibility == Visibility::Cooked)?;
         let (whole, steps) = (bounds.aabb(self.unit), 1.0 / self.unit);
@@ -81,7 +75,7 @@ impl Frame<'_> {
                 && !(limb.center.y + limb.extent.y < at_most && horizon.hides(&limb))
         };
         marks.clear();
-        marks.resize(model.load.triangles.div_ceil(32) as usize, 0);
+        marks.resize(mesh.load.triangles.div_ceil(32) as usize, 0);
         facing.mark(bones, self.shot.camera.eye, shows, marks);
         let picks = (0..).step_by(32).zip(&*marks).map(|(first, &bits)| Pick { first, bits });
         Some(Span::append(&mut self.list.picks, picks.filter(|pick| pick.bits != 0)))

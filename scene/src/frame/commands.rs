@@ -9,7 +9,7 @@ use crate::pack::Role;
 use crate::pvs::Row;
 use crate::select::{Occluders, Slice, Walk};
 use crate::sight::Sightlines;
-use crate::{Distances, Model, Scene, Visibility, post};
+use crate::{Distances, NamedMesh, Scene, Visibility, post};
 
 /// The near plane of a deep depth buffer.
 const DEEP_NEAR: f32 = 0.15;
@@ -72,7 +72,7 @@ impl Frame<'_> {
             candidates,
             runs,
             picked,
-            retreat,
+            lod_budget,
             visibility,
             ridges,
             pvs,
@@ -87,7 +87,7 @@ impl Frame<'_> {
             Walk { tree, groups, meshes, frustum, horizon: None, pvs, sightlines, distances: full, split };
         let allowed = self.budget.less(self.spent);
         let mut clearances = [0.0; 2];
-        retreat.until(self.shot.camera.eye, full, unit * 32_768.0, |Distances { near, middle, far }| {
+        lod_budget.until(self.shot.camera.eye, full, unit * 32_768.0, |Distances { near, middle, far }| {
             walk.distances = Distances { near: near / unit, middle: middle / unit, far: far / unit };
             if middle < full.middle && ridges.is_some() {
                 let (middle, far) = (middle / unit..full.middle / unit, far / unit);
@@ -177,14 +177,14 @@ impl Frame<'_> {
         let view_from_world = Affine3::from_mat3(view.view_from_world.matrix3);
         let depth = DepthRange { near: 10.0, far: 4000.0, slice: [f32::from(!over_mask); 2] };
         self.list.view(View { view_from_world, depth, haze: None, ..view });
-        for (model, material) in self.scene.sky.into_iter().flatten() {
-            let shape = whole(self.list, model, Affine3::IDENTITY);
+        for (mesh, material) in self.scene.sky.into_iter().flatten() {
+            let shape = whole(self.list, mesh, Affine3::IDENTITY);
             self.list.draw(if over_mask { material.with_blend(Blend::Blended) } else { material }, shape);
         }
     }
 }
 
-pub(super) fn whole(list: &mut CommandList, model: Model, transform: Affine3) -> Shape {
-    let ranges = Span::append(&mut list.ranges, [IndexRange { first: 0, count: model.load.triangles * 3 }]);
-    Shape::Cells { mesh: model.mesh, transform, ranges }
+pub(super) fn whole(list: &mut CommandList, mesh: NamedMesh, transform: Affine3) -> Shape {
+    let ranges = Span::append(&mut list.ranges, [IndexRange { first: 0, count: mesh.load.triangles * 3 }]);
+    Shape::Cells { mesh: mesh.mesh, transform, ranges }
 }

@@ -14,13 +14,13 @@ use crate::{Camera, Distances, Load, Scene, Sphere, Visibility};
 
 /// The depth in metres at which the two eyes see the same picture.
 pub(crate) const CONVERGENCE: f32 = 6.0;
-/// The near plane of a shallow one, and how far it moves out while nothing is close.
+/// The near plane of a shallow depth buffer in metres, and how far it moves out while nothing is close.
 const NEAR: [f32; 2] = [0.4, 4.0];
 
 /// What a frame shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
-    /// Where it is seen from.
+    /// The camera that the frame is seen through.
     pub camera: Camera,
     /// The main screen's size.
     pub size: Size,
@@ -28,7 +28,7 @@ pub struct Shot {
     pub seconds: f32,
     /// Whether the profile's post passes run.
     pub post: bool,
-    /// From 0 (none) to 1 (full).
+    /// How much the picture blurs toward its centre, from 0 (none) to 1 (full).
     pub speed_blur: f32,
     /// Metres between the eyes; zero for no stereo. Each eye gets half the triangle limit.
     pub eye_separation: f32,
@@ -115,7 +115,7 @@ impl<'a> Frame<'a> {
         Self { scene, list, shot, half_extent, unit, frustum, split, distances, budget, spent, nearest }
     }
 
-    /// Where it is seen from.
+    /// The camera that the frame is seen through.
     pub fn camera(&self) -> &Camera {
         &self.shot.camera
     }
@@ -133,16 +133,16 @@ impl<'a> Frame<'a> {
     }
 
     /// Whether any of `sphere` may show: it is in the frustum, within reach, and not hidden by the world.
-    pub fn sees(&self, sphere: Sphere) -> bool {
+    pub fn is_visible(&self, sphere: Sphere) -> bool {
         match self.scene.visibility {
-            Visibility::Cooked => self.shows(sphere),
+            Visibility::Cooked => self.is_unoccluded(sphere),
             Visibility::Frustum => self.in_view(sphere),
         }
     }
 
-    /// What [`Self::sees`] says under cooked visibility. Things that compete for an allowance ask this, so that
+    /// What [`Self::is_visible`] says under cooked visibility. Things that compete for an allowance ask this, so that
     /// both kinds of visibility choose the same ones.
-    pub fn shows(&self, sphere: Sphere) -> bool {
+    pub fn is_unoccluded(&self, sphere: Sphere) -> bool {
         self.in_view(sphere) && !self.is_hidden(sphere)
     }
 

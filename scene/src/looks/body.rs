@@ -5,11 +5,11 @@ use alloc::{vec, vec::Vec};
 use glam::{Affine3, Vec3};
 use grapnel_hal::*;
 
-use super::workshop::{Item, Workshop};
+use super::writer::{Item, ListWriter};
 use crate::math::{max, round};
 
 /// A solid skinned draw.
-pub(super) struct Figure {
+pub(super) struct SkinnedDraw {
     /// Its place among its target's commands.
     pub place: usize,
     pub view: View,
@@ -33,7 +33,7 @@ pub(super) struct Figure {
     pub ink: f32,
 }
 
-impl Figure {
+impl SkinnedDraw {
     /// About how large it looks.
     pub fn pixels(&self) -> f32 {
         self.size * self.pixels_per_step
@@ -93,14 +93,14 @@ impl Body {
 pub(super) struct Bodies(Slots<Mesh, Body>);
 
 impl Bodies {
-    /// Lists the figures among a target's commands, as each view will be after `reframed`. It leaves out a draw
+    /// Lists the models among a target's commands, as each view will be after `reframed`. It leaves out a draw
     /// that has a style of its own, and one that the device will refuse.
     pub fn find(
         &mut self,
         commands: &[Command],
         reframed: impl Fn(&View) -> View,
-        shop: &Workshop,
-        figures: &mut Vec<Figure>,
+        out: &ListWriter,
+        skinned_draws: &mut Vec<SkinnedDraw>,
     ) {
         let (mut view, mut next) = (None, Item::walker());
         for (place, command) in commands.iter().enumerate() {
@@ -114,7 +114,7 @@ impl Bodies {
             };
             let Shape::Skinned { mesh, light, bones } = shape else { continue };
             let is_solid = style == Style::PLAIN && material.blend == Blend::Opaque;
-            let Some(source) = shop.device.mesh(mesh).filter(|mesh| is_solid && mesh.layout.is_skinned())
+            let Some(source) = out.device.mesh(mesh).filter(|mesh| is_solid && mesh.layout.is_skinned())
             else {
                 continue;
             };
@@ -122,7 +122,7 @@ impl Bodies {
                 self.0.insert(mesh, Body::new(source));
             }
             let body = &self.0[mesh];
-            let Some(pose) = shop.list.bones.get(bones.range()).filter(|pose| pose.len() >= body.parts.len())
+            let Some(pose) = out.list.bones.get(bones.range()).filter(|pose| pose.len() >= body.parts.len())
             else {
                 continue;
             };
@@ -139,7 +139,7 @@ impl Bodies {
                 metres_per_step * view.viewport.height as f32 / (2.0 * view.lens.half_extent.y * depth);
             if pixels_per_step > 0.0 && pixels_per_step.is_finite() && centre.is_finite() {
                 let (to_eye, size) = (to_eye.normalize_or(Vec3::Z), body.size);
-                figures.push(Figure {
+                skinned_draws.push(SkinnedDraw {
                     place,
                     view,
                     material,
@@ -159,8 +159,8 @@ impl Bodies {
         }
     }
 
-    pub fn of(&self, figure: &Figure) -> &Body {
-        &self.0[figure.mesh]
+    pub fn of(&self, skinned: &SkinnedDraw) -> &Body {
+        &self.0[skinned.mesh]
     }
 }
 

@@ -1,14 +1,14 @@
-//! Other pictures from the same list. A [`Stylist`] rewrites a finished frame in a [`Look`].
+//! Other pictures from the same list. A [`LookRenderer`] rewrites a finished frame in a [`Look`].
 //!
 //! ```
 //! use grapnel_hal::*;
-//! use grapnel_scene::looks::{Look, Stylist, Toon};
+//! use grapnel_scene::looks::{Look, LookRenderer, Toon};
 //!
 //! # let (device, seconds) = (&mut Device::new(Recorder::default()), 0.0);
 //! # let mut list = CommandList::default();
-//! let mut stylist = Stylist::new(Look::Toon(Toon::default()));
+//! let mut looks = LookRenderer::new(Look::Toon(Toon::default()));
 //! // Each frame, once the list is whole:
-//! stylist.apply(&mut list, device, seconds)?;
+//! looks.apply(&mut list, device, seconds)?;
 //! device.submit(&list)?;
 //! # Ok::<(), Error>(())
 //! ```
@@ -17,13 +17,13 @@
 
 mod body;
 mod fur;
-mod kit;
 mod pixel;
 mod psx;
 mod reframe;
+mod rewrite;
 mod sprites;
 mod toon;
-mod workshop;
+mod writer;
 
 use alloc::vec::Vec;
 
@@ -32,12 +32,12 @@ use grapnel_hal::*;
 
 pub use self::fur::Fur;
 use self::fur::Stroke;
-use self::kit::{Cue, Kit};
 pub use self::pixel::Pixel;
 pub use self::psx::Psx;
+use self::rewrite::{FrameInfo, Rewriter};
 pub use self::sprites::{Billboard, Sprites};
 pub use self::toon::Toon;
-use crate::{Governor, Load, Model, Scene};
+use crate::{Governor, Load, NamedMesh, Scene};
 
 /// A kind of picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -78,22 +78,22 @@ impl Look {
 /// Rewrites frames in a look. It makes meshes and textures from those that it meets, the first time that it
 /// meets them, and keeps them until [`Self::release`] or another look.
 #[derive(Default)]
-pub struct Stylist {
+pub struct LookRenderer {
     /// The look of the next frame.
     pub look: Look,
-    /// The most that the views of a frame may give the device; `None` for no limit. The figures that look largest are
-    /// dressed first.
+    /// The most that the views of a frame may give the device; `None` for no limit. The models that look largest are
+    /// given their look first.
     pub limit: Option<Load>,
     /// Lowers the number of layers of fur.
     pub governor: Governor,
-    /// The lengths that [`Self::groom`] has given.
+    /// The lengths that [`Self::set_fur_lengths`] has given.
     parts: Slots<Mesh, Vec<f32>>,
     stroke: Option<Stroke>,
-    kit: Kit,
+    rewriter: Rewriter,
 }
 
-impl Stylist {
-    /// A stylist with no limit.
+impl LookRenderer {
+    /// A renderer with no limit.
     pub fn new(look: Look) -> Self {
         Self { look, ..Self::default() }
     }
@@ -108,7 +108,7 @@ impl Stylist {
     /// Sets the length of a model's fur part by part: for each bone, a multiple of [`Fur::length`] from 0 (bare)
     /// to 8. Without this, or for a bone beyond `shares`, a thinner part has shorter fur.
     /// Call it before the model is first drawn.
-    pub fn groom(&mut self, model: impl Into<MeshId>, shares: &[f32]) {
+    pub fn set_fur_lengths(&mut self, model: impl Into<MeshId>, shares: &[f32]) {
         self.parts.insert(model.into(), shares.into());
     }
 
@@ -122,26 +122,30 @@ impl Stylist {
     /// Rewrites a list that is otherwise ready for `device`. `seconds` is the time, by which fur moves.
     /// If the device refuses a mesh or a texture, the list is still fit to submit, without the look.
     pub fn apply(&mut self, list: &mut CommandList, device: &mut Device, seconds: f32) -> Result<()> {
-        if !self.kit.look.shares_resources(&self.look) {
+        if !self.rewriter.look.shares_resources(&self.look) {
             self.release(device)?;
         }
         let stroke = self.stroke.take();
-        self.kit.look = match self.look {
+        self.rewriter.look = match self.look {
             Look::Plain => return Ok(()),
             Look::Fur(fur) => Look::Fur(Fur { layers: self.governor.layers(fur.layers), ..fur }),
             other => other,
         };
-        self.kit.rewrite(list, device, &Cue { seconds, stroke, limit: self.limit, parts: &self.parts })
+        self.rewriter.rewrite(
+            list,
+            device,
+            &FrameInfo { seconds, stroke, limit: self.limit, parts: &self.parts },
+        )
     }
 
     /// Destroys all that it has made on `device`.
     pub fn release(&mut self, device: &mut Device) -> Result<()> {
-        core::mem::take(&mut self.kit).release(device)
+        core::mem::take(&mut self.rewriter).release(device)
     }
 }
 
-impl From<Model> for MeshId {
-    fn from(model: Model) -> Self {
+impl From<NamedMesh> for MeshId {
+    fn from(model: NamedMesh) -> Self {
         model.mesh
     }
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::Vec3;
 use grapnel_hal::*;
 
-use super::workshop::{Item, Workshop, indexed};
+use super::writer::{Item, ListWriter, indexed};
 use crate::math::round;
 
 /// A small picture with square pixels, nearest filtering and a short palette. Skinned models get bands of light
@@ -39,19 +39,17 @@ impl Pixel {
 pub(super) struct Pages(Slots<Texture, TextureId>);
 
 impl Pages {
-    pub fn restyle(&mut self, item: &mut Item, shop: &mut Workshop) -> Result<()> {
+    pub fn restyle(&mut self, item: &mut Item, out: &mut ListWriter) -> Result<()> {
         let Draw { material, shape } = &mut item.draw;
         material.filter = Filter::Nearest;
         // Per-frame geometry holds sprites, whose colours were chosen one by one.
         let Some(id) = material.texture.filter(|_| !matches!(shape, Shape::Geometry(_))) else {
             return Ok(());
         };
-        if let Some(source) = shop.device.texture(id).filter(|_| self.0.get(id).is_none()) {
-            let page = posterised(source, shop.device.capabilities());
-            self.0.insert(
-                id,
-                shop.texture(page.map_err(|rule| Error::Call { call: "create_texture", rule })?)?,
-            );
+        if let Some(source) = out.device.texture(id).filter(|_| self.0.get(id).is_none()) {
+            let page = posterised(source, out.device.capabilities());
+            self.0
+                .insert(id, out.texture(page.map_err(|rule| Error::Call { call: "create_texture", rule })?)?);
         }
         material.texture = Some(self.0.get(id).copied().unwrap_or(id));
         Ok(())

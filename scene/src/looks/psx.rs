@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3};
 use grapnel_hal::*;
 
-use super::workshop::{Item, Workshop};
+use super::writer::{Item, ListWriter};
 use crate::math::{max, min, round};
 
 /// Few lines, dithered to 15 bits; vertices that jump from pixel to pixel; textures that swim; and close fog.
@@ -67,18 +67,18 @@ impl Psx {
         target: Size,
         canvas: Option<Canvas>,
         texture: &mut Option<TextureId>,
-        shop: &mut Workshop,
+        out: &mut ListWriter,
     ) -> Result<()> {
         if self.scanlines <= 0.0 {
             return Ok(());
         }
         const PROFILE: [u8; 8] = [40, 0, 0, 40, 190, 255, 255, 190];
         let gap = || Image::from_fn(Size::new(8, 8), |_, y| Color::BLACK.with_alpha(PROFILE[y as usize]));
-        let texture = *texture.insert(texture.map_or_else(|| shop.picture(gap()), Ok)?);
+        let texture = *texture.insert(texture.map_or_else(|| out.picture(gap()), Ok)?);
         let (size, pitch) = (target.to_vec2(), canvas.map_or(2, |canvas| canvas.scale.max(2)));
         let color = Color::NEUTRAL.with_alpha((self.scanlines * 255.0) as u8);
         let quad = Quad::new([0.0, 0.0, size.x, size.y], [0.0, 0.0, 1.0, size.y / pitch as f32], color);
-        shop.list.quads(Material::textured(texture).with_blend(Blend::Blended), target.into(), [quad]);
+        out.list.quads(Material::textured(texture).with_blend(Blend::Blended), target.into(), [quad]);
         Ok(())
     }
 }

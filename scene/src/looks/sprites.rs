@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
 use grapnel_hal::*;
 
-use super::workshop::indexed;
+use super::writer::indexed;
 
 /// A page of sprites on a device. Where the device reads indexed textures, all its palettes share the page's memory.
 ///

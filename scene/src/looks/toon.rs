@@ -5,15 +5,15 @@ use alloc::vec::Vec;
 use glam::Vec3;
 use grapnel_hal::*;
 
-use super::body::{self, Body, Figure};
-use super::workshop::{Item, Workshop, even_light, load_of};
+use super::body::{self, Body, SkinnedDraw};
+use super::writer::{Item, ListWriter, even_light, load_of};
 use crate::Load;
 use crate::math::{max, min};
 
 /// Skinned models in three bands of light with a bright rim, outlined by the back of a swollen copy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Toon {
-    /// The width of the line, in thousandths of the screen's height; 0 for none. A small figure's is thinner.
+    /// The width of the line, in thousandths of the screen's height; 0 for none. A small model's is thinner.
     pub ink: f32,
 }
 
@@ -24,12 +24,12 @@ impl Default for Toon {
 }
 
 impl Toon {
-    pub(super) fn ink_pixels(&self, target: Size, figure: &Figure) -> f32 {
-        min(self.ink * target.height as f32 / 1000.0, figure.pixels() * self.ink / 400.0)
+    pub(super) fn ink_pixels(&self, target: Size, skinned: &SkinnedDraw) -> f32 {
+        min(self.ink * target.height as f32 / 1000.0, skinned.pixels() * self.ink / 400.0)
     }
 }
 
-/// What a figure's colours are multiplied by in the shade, in the half light and in the light.
+/// What a model's colours are multiplied by in the shade, in the half light and in the light.
 const BANDS: [Vec3; 3] = [Vec3::new(0.5, 0.48, 0.66), Vec3::new(0.76, 0.73, 0.82), Vec3::ONE];
 /// The cosines toward the light at which the second and the third band begin.
 const THRESHOLDS: [f32; 2] = [0.05, 0.5];
@@ -40,7 +40,7 @@ const RIM_COLOR: Vec3 = Vec3::new(1.0, 0.97, 0.88);
 const HEADROOM: f32 = 0.62;
 /// The light on an ink line. It takes its hue from what it outlines.
 const INK: Vec3 = Vec3::new(0.085, 0.06, 0.09);
-/// A line is at most this share of its figure's size, and is left out under this many pixels.
+/// A line is at most this share of its model's size, and is left out under this many pixels.
 const WIDEST: f32 = 0.03;
 const THINNEST: f32 = 0.3;
 
@@ -53,58 +53,58 @@ struct Meshes {
 }
 
 #[derive(Default)]
-pub(super) struct Inker {
-    /// The ramp that multiplies a figure's colours, and the one that is blended over a textured figure.
+pub(super) struct ToonBuilder {
+    /// The ramp that multiplies a model's colours, and the one that is blended over a textured model.
     ramps: Option<[TextureId; 2]>,
     meshes: Slots<Mesh, Meshes>,
 }
 
-impl Inker {
-    /// Makes what a figure needs, and gives it as many of its two extra draws as fit in `room`.
+impl ToonBuilder {
+    /// Makes what a model needs, and gives it as many of its two extra draws as fit in `room`.
     pub fn plan(
         &mut self,
         pixels: f32,
-        figure: &mut Figure,
+        skinned: &mut SkinnedDraw,
         body: &Body,
         room: &mut Load,
-        shop: &mut Workshop,
+        out: &mut ListWriter,
     ) -> Result<()> {
         if self.ramps.is_none() {
-            self.ramps = Some([shop.picture(ramp(multiplying))?, shop.picture(ramp(covering))?]);
+            self.ramps = Some([out.picture(ramp(multiplying))?, out.picture(ramp(covering))?]);
         }
-        let source = shop.device.mesh(figure.mesh).expect("a figure's mesh is live");
+        let source = out.device.mesh(skinned.mesh).expect("a found draw's mesh is live");
         let load = load_of(source);
-        if self.meshes.get(figure.mesh).is_none() {
+        if self.meshes.get(skinned.mesh).is_none() {
             let meshes = match smoothed(source) {
-                None => Meshes { skin: figure.mesh, hull: figure.mesh },
+                None => Meshes { skin: skinned.mesh, hull: skinned.mesh },
                 Some((mesh, is_faceted)) => {
-                    let hull = shop.mesh(mesh)?;
-                    Meshes { skin: if is_faceted { hull } else { figure.mesh }, hull }
+                    let hull = out.mesh(mesh)?;
+                    Meshes { skin: if is_faceted { hull } else { skinned.mesh }, hull }
                 }
             };
-            self.meshes.insert(figure.mesh, meshes);
+            self.meshes.insert(skinned.mesh, meshes);
         }
         let mut afford = || load.fits(*room).then(|| *room = room.less(load)).is_some();
-        figure.layers = u32::from(figure.material.texture.is_some() && afford());
-        let steps = min(max(pixels, 0.0) / figure.pixels_per_step, WIDEST * body.size);
-        if steps * figure.pixels_per_step >= THINNEST && afford() {
-            figure.ink = min(steps / 127.0, 256.0);
+        skinned.layers = u32::from(skinned.material.texture.is_some() && afford());
+        let steps = min(max(pixels, 0.0) / skinned.pixels_per_step, WIDEST * body.size);
+        if steps * skinned.pixels_per_step >= THINNEST && afford() {
+            skinned.ink = min(steps / 127.0, 256.0);
         }
         Ok(())
     }
 
-    pub fn draw(&self, item: &Item, figure: &Figure, shop: &mut Workshop) {
-        let (Some([multiplying, covering]), Meshes { skin, hull }) = (self.ramps, self.meshes[figure.mesh])
+    pub fn draw(&self, item: &Item, skinned: &SkinnedDraw, out: &mut ListWriter) {
+        let (Some([multiplying, covering]), Meshes { skin, hull }) = (self.ramps, self.meshes[skinned.mesh])
         else {
-            return shop.draw(item);
+            return out.draw(item);
         };
-        let (material, Light { ambient, beams }) = (item.draw.material, figure.light);
+        let (material, Light { ambient, beams }) = (item.draw.material, skinned.light);
         let key = beams.iter().map(|beam| beam.direction * beam.color.dot(Post::LUMA)).sum::<Vec3>();
-        let directions = [key.normalize_or(Vec3::Y), figure.to_eye];
+        let directions = [key.normalize_or(Vec3::Y), skinned.to_eye];
         let lit = ambient + (beams[0].color + beams[1].color) * 0.8;
         let skin = |style, material, light| Item {
             picks: item.picks,
-            ..Item::skinned(style, material, skin, even_light(light, directions), figure.bones)
+            ..Item::skinned(style, material, skin, even_light(light, directions), skinned.bones)
         };
         let ramped = Style { ramp: true, ..Style::PLAIN };
         let ramp = |texture| Material {
@@ -114,23 +114,24 @@ impl Inker {
             ..material
         };
         if material.texture.is_none() {
-            shop.draw(&skin(ramped, ramp(multiplying), lit / HEADROOM));
-        } else if figure.layers == 0 {
-            shop.draw(item);
+            out.draw(&skin(ramped, ramp(multiplying), lit / HEADROOM));
+        } else if skinned.layers == 0 {
+            out.draw(item);
         } else {
-            // A draw has one texture, so the bands go over the figure. Both draws must be posed alike.
+            // A draw has one texture, so the bands go over the model. Both draws must be posed alike.
             let under = skin(Style::PLAIN, material, lit);
-            if shop.features.contains(Features::RAMP) {
-                shop.draw(&under)
+            if out.features.contains(Features::RAMP) {
+                out.draw(&under)
             } else {
-                shop.draw_posed(&under)
+                out.draw_posed(&under)
             }
-            shop.draw(&skin(ramped, ramp(covering).with_blend(Blend::Blended), lit));
+            out.draw(&skin(ramped, ramp(covering).with_blend(Blend::Blended), lit));
         }
-        if figure.ink > 0.0 {
+        if skinned.ink > 0.0 {
             let cull = if material.cull == Cull::Front { Cull::Back } else { Cull::Front };
-            let (swollen, light) = (Style { swell: figure.ink, ..Style::PLAIN }, even_light(INK, directions));
-            shop.draw(&Item::skinned(swollen, Material { cull, ..material }, hull, light, figure.bones));
+            let (swollen, light) =
+                (Style { swell: skinned.ink, ..Style::PLAIN }, even_light(INK, directions));
+            out.draw(&Item::skinned(swollen, Material { cull, ..material }, hull, light, skinned.bones));
         }
     }
 }

@@ -5,7 +5,7 @@ use core::f32::consts::TAU;
 
 use glam::{Affine3, Mat3, Vec3};
 use grapnel_hal::{Blend, Color, Light};
-use grapnel_scene::{Frame, Load, Model, Scene, Sphere};
+use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
 use grapnel_sim::giant::{Giant, TOPPLE_TICKS};
 use grapnel_sim::math::{self, Norm, lerp, ramp};
 use grapnel_sim::pose::{GONE_TICKS, GiantPoser, Rig};
@@ -32,7 +32,7 @@ const EMBER: Color = rgb(0xff8020);
 
 pub struct Giants {
     /// For each build, its rig and its near and far models.
-    builds: [(Rig, [Option<Model>; 2]); 3],
+    builds: [(Rig, [Option<NamedMesh>; 2]); 3],
     /// For each build, the palette of a giant one unit tall at ease on the origin.
     statues: [[Affine3; BONES]; 3],
     poser: GiantPoser,
@@ -57,7 +57,7 @@ impl Giants {
         });
         Self {
             builds: BUILDS.map(|build| {
-                (Rig::new(Skeleton::giant(build)), giant_models(build).map(|name| scene.model(name)))
+                (Rig::new(Skeleton::giant(build)), giant_models(build).map(|name| scene.mesh(name)))
             }),
             statues: BUILDS.map(|build| Rig::new(Skeleton::giant(build)).palette(&poser.at_ease(build), 1.0)),
             poser,
@@ -75,7 +75,10 @@ impl Giants {
             let bounds = bounds(giant);
             let distance = (bounds.center - brush.eye).norm();
             let is_there = giant.felled.is_none_or(|ticks| ticks < GONE_TICKS + LINGER_TICKS);
-            if is_there && giant.site.height > LEAST_PIXELS * brush.pixel * distance && frame.sees(bounds) {
+            if is_there
+                && giant.site.height > LEAST_PIXELS * brush.pixel * distance
+                && frame.is_visible(bounds)
+            {
                 self.seen.push((distance, index));
             }
         }
@@ -85,10 +88,10 @@ impl Giants {
             let (giant, bounds) = (&sim.giants[index], bounds(&sim.giants[index]));
             let (rig, models) = &self.builds[giant.site.build as usize];
             let first = usize::from(distance > NEAR_HEIGHTS * giant.site.height);
-            let fits = |model: &&Model| model.load.fits(left) && model.load.fits(frame.room());
+            let fits = |model: &&NamedMesh| model.load.fits(left) && model.load.fits(frame.room());
             let Some(&model) = models[first..].iter().flatten().find(fits) else { continue };
             // One that is drawn only because hiding is off must not crowd out another.
-            let shows = frame.shows(bounds);
+            let shows = frame.is_unoccluded(bounds);
             left = left.less(if shows { model.load } else { Load::default() });
 
             let mut light = brush.light(lerp(0.3, 1.0, self.sunlit[index]));
@@ -99,7 +102,7 @@ impl Giants {
                 let turn = Mat3::from_quat(math::rotation(Vec3::Y, giant.yaw)) * giant.site.height;
                 let site = Affine3::from_mat3_translation(turn, giant.site.stand.position);
                 let statue = &self.statues[giant.site.build as usize];
-                frame.model(
+                frame.mesh(
                     model,
                     bounds,
                     &core::array::from_fn::<_, BONES, _>(|bone| site * statue[bone]),
@@ -123,7 +126,7 @@ impl Giants {
                     (Blend::Additive, Light { ambient: EMBER.to_vec3() * 0.09, ..Light::default() });
             }
             if giant.felled.is_none_or(|ticks| ticks < GONE_TICKS) {
-                frame.model(model, bounds, &rig.palette(&joints, giant.site.height), light, blend);
+                frame.mesh(model, bounds, &rig.palette(&joints, giant.site.height), light, blend);
             }
             if shows && distance < EFFECT_RANGE {
                 let presence = ramp(EFFECT_RANGE, 0.8 * EFFECT_RANGE, distance);

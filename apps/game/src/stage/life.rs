@@ -6,7 +6,7 @@ use core::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use grapnel_hal::{Blend, Color, FrameVertex, Light};
-use grapnel_scene::{Frame, Load, Model, Scene, Sphere};
+use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
 use grapnel_sim::life::{Figure, Life};
 use grapnel_sim::math::{self, Level, Norm, min, ramp};
 use grapnel_sim::pose::{OUTFITS, Outfit, Rig, stroll};
@@ -38,7 +38,7 @@ pub struct Townlife {
     /// The most triangles that it makes in a frame.
     pub triangles: usize,
     life: Life,
-    models: [Option<Model>; OUTFITS.len()],
+    models: [Option<NamedMesh>; OUTFITS.len()],
     rig: Rig,
     /// What the models may spend between them.
     allowance: Load,
@@ -53,7 +53,7 @@ impl Townlife {
         Self {
             triangles,
             life: Life::new(sites),
-            models: OUTFITS.map(|outfit| scene.model(outfit.model)),
+            models: OUTFITS.map(|outfit| scene.mesh(outfit.model)),
             rig: Rig::new(&Skeleton::PLAYER),
             allowance: Load { triangles: limit.triangles / 9, draws: limit.draws / 14 },
             seen: Vec::with_capacity(triangles / 10),
@@ -68,7 +68,10 @@ impl Townlife {
         seen.clear();
         let mut note = |kind: Kind, radius: f32, figure: Figure| {
             let sphere = Sphere { center: figure.position + Vec3::Y * 0.8, radius };
-            if brush.depth(sphere.center) > -radius && seen.len() < seen.capacity() && frame.shows(sphere) {
+            if brush.depth(sphere.center) > -radius
+                && seen.len() < seen.capacity()
+                && frame.is_unoccluded(sphere)
+            {
                 seen.push(((figure.position - eye).norm(), kind, figure));
             }
         };
@@ -86,11 +89,11 @@ impl Townlife {
                 continue;
             }
             let is_close = matches!(kind, Kind::Person) && distance * brush.pixel * PIXELS[2] < 1.7;
-            let fits = |model: &Model| is_close && model.load.fits(left) && model.load.fits(frame.room());
+            let fits = |model: &NamedMesh| is_close && model.load.fits(left) && model.load.fits(frame.room());
             if let Some(model) = self.models[outfit(figure)].filter(fits) {
                 let (bounds, height) =
                     (Sphere { center: figure.position + Vec3::Y * 0.8, radius: 1.0 }, height(figure));
-                frame.model(
+                frame.mesh(
                     model,
                     bounds,
                     &self.rig.palette(&stroll(figure, height), height),

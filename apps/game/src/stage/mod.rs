@@ -56,8 +56,8 @@ impl Stage {
         let (tuning, lighting) = (scene.pack().tuning(), Lighting::new(scene.pack().daylight()));
         let life = Townlife::new(scene, world.sites());
         Self {
-            player: Runner::new(scene.model(PLAYER_MODEL), world, sim, &lighting),
-            ghost: Runner::new(scene.model(GHOST_MODEL), world, sim, &lighting),
+            player: Runner::new(scene.mesh(PLAYER_MODEL), world, sim, &lighting),
+            ghost: Runner::new(scene.mesh(GHOST_MODEL), world, sim, &lighting),
             haunted: false,
             giants: Giants::new(scene, world, &lighting),
             crowd: None,

@@ -1,13 +1,13 @@
 //! How long the town's figures wear their fur.
 
 use grapnel_scene::Scene;
-use grapnel_scene::looks::Stylist;
+use grapnel_scene::looks::LookRenderer;
 use grapnel_sim::pose::OUTFITS;
 use grapnel_sim::sites::Build;
 use grapnel_sim::skeleton::{Bone, PLAYER_MODEL, giant_models};
 
 /// Gives giants a mane, and leaves people their faces and hands.
-pub fn groom(scene: &Scene, stylist: &mut Stylist) {
+pub fn groom(scene: &Scene, looks: &mut LookRenderer) {
     use Bone::*;
     let giant = Bone::ALL.map(|bone| match bone {
         Chest | LeftCollar | RightCollar => 1.2,
@@ -27,6 +27,6 @@ pub fn groom(scene: &Scene, stylist: &mut Stylist) {
     let giants = [Build::Lanky, Build::Stout, Build::Brawny].into_iter().flat_map(giant_models);
     let people = OUTFITS.iter().map(|outfit| outfit.model).chain([PLAYER_MODEL]);
     for (name, shares) in giants.map(|name| (name, &giant)).chain(people.map(|name| (name, &person))) {
-        scene.model(name).into_iter().for_each(|model| stylist.groom(model, shares));
+        scene.mesh(name).into_iter().for_each(|model| looks.set_fur_lengths(model, shares));
     }
 }

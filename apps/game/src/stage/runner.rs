@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Vec3, vec3};
 use grapnel_hal::{Beam, Blend, Light};
-use grapnel_scene::{Frame, Model, Sphere};
+use grapnel_scene::{Frame, NamedMesh, Sphere};
 use grapnel_sim::math::{Norm, lerp, ramp};
 use grapnel_sim::pose::{PlayerPose, Rig};
 use grapnel_sim::skeleton::{BONES, Bone, PLAYER_HEIGHT, Skeleton};
@@ -20,7 +20,7 @@ pub struct Runner {
     pub pose: PlayerPose,
     /// How much of the sun reaches it, eased so that a shadow's edge does not flick the light.
     pub sunlit: f32,
-    model: Option<Model>,
+    model: Option<NamedMesh>,
     rig: Rig,
     position: Vec3,
     /// The way that it moved in the last tick.
@@ -30,7 +30,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(model: Option<Model>, world: &World, sim: &Sim, lighting: &Lighting) -> Self {
+    pub fn new(model: Option<NamedMesh>, world: &World, sim: &Sim, lighting: &Lighting) -> Self {
         let position = sim.player.position;
         let sunlit = lighting.sunlit(world, position + Vec3::Y * 0.4);
         Self {
@@ -68,9 +68,9 @@ impl Runner {
         // A trace of sun stays even in the shade, so that the player stands out from the street.
         let light = brush.light(lerp(0.35, 1.0, self.sunlit));
         let bounds = self.bounds(shift);
-        if frame.sees(bounds) {
+        if frame.is_visible(bounds) {
             if let Some(model) = self.model {
-                frame.model(model, bounds, &self.palette(shift), light, Blend::Opaque);
+                frame.mesh(model, bounds, &self.palette(shift), light, Blend::Opaque);
             }
             gear::cloak(brush, &self.pose.cloak, shift, &light);
             gear::swing(brush, self.pose.swing, shift);
@@ -97,10 +97,12 @@ impl Runner {
         if strength == 0.0 {
             return;
         }
-        if let Some(model) = self.model.filter(|model| frame.sees(bounds) && model.load.fits(frame.room())) {
+        if let Some(model) =
+            self.model.filter(|model| frame.is_visible(bounds) && model.load.fits(frame.room()))
+        {
             let sky = Beam { direction: Vec3::Y, color: vec3(0.02, 0.1, 0.12) * strength };
             let light = Light { ambient: vec3(0.0, 0.13, 0.45) * strength, beams: [sky, Beam::default()] };
-            frame.model(model, bounds, &self.palette(shift), light, Blend::Additive);
+            frame.mesh(model, bounds, &self.palette(shift), light, Blend::Additive);
         }
         gear::phantom(brush, &self.pose, shift, strength);
     }

@@ -11,7 +11,7 @@ use std::ops::{Deref, DerefMut};
 
 pub use glam::{Affine3, Vec2, Vec3, vec2, vec3};
 pub use grapnel_hal::*;
-use grapnel_scene::looks::Stylist;
+use grapnel_scene::looks::LookRenderer;
 
 pub use self::model::*;
 pub use self::pictures::*;
@@ -165,10 +165,10 @@ impl<'a> Easel<'a> {
         self.call(|device| device.submit(&list));
     }
 
-    /// Rewrites the list in a stylist's look.
-    pub fn dress(&mut self, stylist: &mut Stylist, seconds: f32) {
+    /// Rewrites the list in a look.
+    pub fn dress(&mut self, looks: &mut LookRenderer, seconds: f32) {
         let mut list = std::mem::take(&mut self.list);
-        self.call(|device| stylist.apply(&mut list, device, seconds));
+        self.call(|device| looks.apply(&mut list, device, seconds));
         self.list = list;
     }
 

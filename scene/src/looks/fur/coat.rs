@@ -6,8 +6,8 @@ use alloc::{vec, vec::Vec};
 use glam::{IVec3, Vec2, Vec3, Vec4};
 use grapnel_hal::*;
 
-use super::{Order, strands};
-use crate::looks::body::{self, Body, Figure, position};
+use super::{FurSpec, strands};
+use crate::looks::body::{self, Body, SkinnedDraw, position};
 use crate::math::{max, min, round};
 
 /// A coat has about one triangle for this many that a frame may have, within these bounds.
@@ -33,13 +33,13 @@ fn thickest(body: &Body) -> f32 {
 }
 
 /// The largest multiple of the usual length that a part is given, or one.
-fn most(order: &Order) -> f32 {
-    order.parts.into_iter().flatten().fold(1.0, |most, &share| min(max(share, most), 8.0))
+fn most(spec: &FurSpec) -> f32 {
+    spec.parts.into_iter().flatten().fold(1.0, |most, &share| min(max(share, most), 8.0))
 }
 
 /// The longest fur on a body, in steps of its mesh.
-pub fn longest(order: &Order, body: &Body) -> f32 {
-    let length = order.fur.length * most(order);
+pub fn longest(spec: &FurSpec, body: &Body) -> f32 {
+    let length = spec.fur.length * most(spec);
     // A head as large as its body would otherwise vanish in its own fur.
     min(max(min(thickest(body), body.size / 7.0) * length, 0.0), 127.0 * 256.0)
 }
@@ -48,21 +48,21 @@ pub fn longest(order: &Order, body: &Body) -> f32 {
 type Surface = (Vec<Vertex>, Vec<[u32; 3]>);
 
 impl Coat {
-    /// `None` if the figure is bare all over.
-    pub fn new(order: &Order, figure: &Figure, body: &Body, device: &Device) -> Option<Self> {
-        let source = device.mesh(figure.mesh)?;
-        let (longest, thickest) = (longest(order, body), thickest(body));
+    /// `None` if the model is bare all over.
+    pub fn new(spec: &FurSpec, skinned: &SkinnedDraw, body: &Body, device: &Device) -> Option<Self> {
+        let source = device.mesh(skinned.mesh)?;
+        let (longest, thickest) = (longest(spec, body), thickest(body));
         let shares = body.parts.iter().enumerate().map(|(bone, part)| {
             let by_thickness = max(1.15 * part.thickness / thickest, 1.5 * SHORTEST);
-            let given = order.parts.and_then(|shares| shares.get(bone).copied());
-            min(max(given.unwrap_or(min(by_thickness, 1.0)) / most(order), 0.0), 1.0)
+            let given = spec.parts.and_then(|shares| shares.get(bone).copied());
+            min(max(given.unwrap_or(min(by_thickness, 1.0)) / most(spec), 0.0), 1.0)
         });
         let shares: Vec<f32> = shares.collect();
 
-        let wanted = order.limit.map_or(u32::MAX, |limit| limit.triangles / SHARE_OF_FRAME);
+        let wanted = spec.limit.map_or(u32::MAX, |limit| limit.triangles / SHARE_OF_FRAME);
         let wanted = wanted.clamp(TRIANGLES[0], TRIANGLES[1]) as usize;
-        let texture = figure.material.texture.and_then(|texture| device.texture(texture));
-        let mut surface = divided(source, wanted, &Dye::new(texture, &figure.material, source.uv_scale));
+        let texture = skinned.material.texture.and_then(|texture| device.texture(texture));
+        let mut surface = divided(source, wanted, &Dye::new(texture, &skinned.material, source.uv_scale));
         if surface.1.len() > wanted * 3 / 2 {
             let area: f32 = body.parts.iter().map(|part| part.area).sum();
             let cells =

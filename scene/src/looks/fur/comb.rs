@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::{Bytes, Mesh};
 
-use crate::looks::body::{self, Figure};
-use crate::looks::workshop::mixed;
+use crate::looks::body::{self, SkinnedDraw};
+use crate::looks::writer::mixed;
 use crate::math::{max, min};
 
 /// Seconds for which combed fur stays down, and in which it then springs back.
@@ -55,8 +55,15 @@ pub struct CombMap {
 
 impl CombMap {
     /// Lays flat the fur that faces the eye under a stroke. Figures that share the coat share the mark.
-    pub fn stroke(&mut self, stroke: &Stroke, coat: &Mesh, figure: &Figure, bones: &[Affine3], seconds: f32) {
-        let (view, way, radius) = (&figure.view, stroke.to - stroke.from, stroke.width / 2.0);
+    pub fn stroke(
+        &mut self,
+        stroke: &Stroke,
+        coat: &Mesh,
+        skinned: &SkinnedDraw,
+        bones: &[Affine3],
+        seconds: f32,
+    ) {
+        let (view, way, radius) = (&skinned.view, stroke.to - stroke.from, stroke.width / 2.0);
         if !(way.is_finite() && way != Vec2::ZERO && radius > 0.0) {
             return;
         }
@@ -71,7 +78,7 @@ impl CombMap {
                 * bone.transform_point3(body::position(&vertex) * coat.position_scale).extend(1.0);
             let pixel = middle + Vec2::new(clip.x, -clip.y) / clip.w * half - stroke.from;
             let miss = pixel.distance(way * (pixel.dot(way) / way.length_squared()).clamp(0.0, 1.0)) / radius;
-            let facing = bone.transform_vector3(normal).normalize_or_zero().dot(figure.to_eye);
+            let facing = bone.transform_vector3(normal).normalize_or_zero().dot(skinned.to_eye);
             if clip.w > 0.0 && miss < 1.0 && facing > -0.3 {
                 let flat =
                     (bone.matrix3.transpose() * along).reject_from_normalized(normal).normalize_or_zero();

@@ -1,4 +1,4 @@
-//! Tips that lag: a spring for each bone of each figure.
+//! Tips that lag: a spring for each bone of each model.
 
 use alloc::vec::Vec;
 
@@ -6,11 +6,11 @@ use glam::{Affine3, Vec3};
 use grapnel_hal::{Limits, MeshId};
 
 use super::coat::Coat;
-use crate::looks::body::{Body, Figure};
+use crate::looks::body::{Body, SkinnedDraw};
 use crate::math::{max, min};
 
-/// The most figures that have fur in one frame.
-const MOST_WEARERS: usize = 24;
+/// The most models that have fur in one frame.
+const MOST_INSTANCES: usize = 24;
 /// Tips trail by the way that their part goes in this many seconds.
 const DRAG: f32 = 0.07;
 /// How far tips hang at rest, and the farthest that they trail, as shares of their length.
@@ -32,8 +32,8 @@ struct Tuft {
     speed: Vec3,
 }
 
-/// A figure, from one frame to the next.
-struct Wearer {
+/// A model, from one frame to the next.
+struct FurInstance {
     mesh: MeshId,
     centre: Vec3,
     /// Whether this frame has followed it yet.
@@ -41,51 +41,57 @@ struct Wearer {
     tufts: [Tuft; Limits::MAX.bones as usize],
 }
 
-/// A list does not say which figure is which, so each is taken to be the nearest of its kind in the frame before.
+/// A list does not say which model is which, so each is taken to be the nearest of its kind in the frame before.
 #[derive(Default)]
-pub struct Wearers {
-    all: Vec<Wearer>,
+pub struct FurInstances {
+    all: Vec<FurInstance>,
     /// Seconds since that frame.
     elapsed: f32,
 }
 
-impl Wearers {
+impl FurInstances {
     pub fn begin_frame(&mut self, elapsed: f32) {
         self.elapsed = elapsed;
         let goes_on = (0.0..=LONGEST_GAP).contains(&elapsed);
-        self.all.retain_mut(|wearer| core::mem::take(&mut wearer.followed) && goes_on);
+        self.all.retain_mut(|instance| core::mem::take(&mut instance.followed) && goes_on);
     }
 
-    /// Moves a figure's tips, and returns its slot; `None` if too many have fur.
-    pub fn follow(&mut self, figure: &Figure, body: &Body, coat: &Coat, bones: &[Affine3]) -> Option<usize> {
-        let of_kind = || self.all.iter().enumerate().filter(|(_, wearer)| wearer.mesh == figure.mesh);
+    /// Moves a model's tips, and returns its slot; `None` if too many have fur.
+    pub fn follow(
+        &mut self,
+        skinned: &SkinnedDraw,
+        body: &Body,
+        coat: &Coat,
+        bones: &[Affine3],
+    ) -> Option<usize> {
+        let of_kind = || self.all.iter().enumerate().filter(|(_, instance)| instance.mesh == skinned.mesh);
         // The second eye sees it again.
         if let Some((slot, _)) =
-            of_kind().find(|(_, wearer)| wearer.followed && wearer.centre == figure.centre)
+            of_kind().find(|(_, instance)| instance.followed && instance.centre == skinned.centre)
         {
             return Some(slot);
         }
-        let within = body.size * figure.metres_per_step * (1.0 + 30.0 * self.elapsed);
-        let distance = |wearer: &Wearer| wearer.centre.distance(figure.centre);
-        let known = of_kind().filter(|(_, wearer)| !wearer.followed && distance(wearer) <= within);
-        let known = known.min_by_key(|(_, wearer)| distance(wearer).to_bits()).map(|(slot, _)| slot);
+        let within = body.size * skinned.metres_per_step * (1.0 + 30.0 * self.elapsed);
+        let distance = |instance: &FurInstance| instance.centre.distance(skinned.centre);
+        let known = of_kind().filter(|(_, instance)| !instance.followed && distance(instance) <= within);
+        let known = known.min_by_key(|(_, instance)| distance(instance).to_bits()).map(|(slot, _)| slot);
         let slot = known.unwrap_or(self.all.len());
         if known.is_none() {
             // Those of the frame before that are not claimed yet take slots too.
-            if self.all.iter().filter(|wearer| wearer.followed).count() == MOST_WEARERS {
+            if self.all.iter().filter(|instance| instance.followed).count() == MOST_INSTANCES {
                 return None;
             }
-            self.all.reserve_exact((2 * MOST_WEARERS).saturating_sub(slot));
+            self.all.reserve_exact((2 * MOST_INSTANCES).saturating_sub(slot));
             let tufts = [Tuft::default(); _];
-            self.all.push(Wearer { mesh: figure.mesh, centre: figure.centre, followed: true, tufts });
+            self.all.push(FurInstance { mesh: skinned.mesh, centre: skinned.centre, followed: true, tufts });
         }
-        let wearer = &mut self.all[slot];
-        (wearer.centre, wearer.followed) = (figure.centre, true);
+        let instance = &mut self.all[slot];
+        (instance.centre, instance.followed) = (skinned.centre, true);
         for (((tuft, bone), part), share) in
-            wearer.tufts.iter_mut().zip(bones).zip(&body.parts).zip(&coat.shares)
+            instance.tufts.iter_mut().zip(bones).zip(&body.parts).zip(&coat.shares)
         {
             let root = bone.transform_point3(part.centre * coat.mesh.position_scale);
-            let length = coat.swell * 127.0 * figure.metres_per_step * share;
+            let length = coat.swell * 127.0 * skinned.metres_per_step * share;
             let hanging = Vec3::NEG_Y * (DROOP * length);
             if known.is_none() {
                 *tuft = Tuft { root, lag: hanging, speed: Vec3::ZERO };
@@ -97,7 +103,7 @@ impl Wearers {
         Some(slot)
     }
 
-    /// For each bone of a figure, how far its tips are moved in the world.
+    /// For each bone of a model, how far its tips are moved in the world.
     pub fn lags(&self, slot: usize) -> impl Iterator<Item = Vec3> {
         self.all[slot].tufts.iter().map(|tuft| tuft.lag)
     }

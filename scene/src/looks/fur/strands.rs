@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2, Vec3};
 use grapnel_hal::*;
 
-use crate::looks::workshop::indexed;
+use crate::looks::writer::indexed;
 use crate::math::{max, min};
 
 /// The heights at which fur can be cut.

@@ -17,7 +17,7 @@ const STEPS: [[f32; 3]; 8] = [
     [0.0, 0.0, 0.35],
     [0.0, 0.0, 0.15],
 ];
-/// Metres. A frame goes over its limit rather than lose what is nearer than this.
+/// A frame goes over its limit rather than lose what is nearer than this many metres.
 const LEAST_FAR: f32 = 120.0;
 /// Frames between attempts to take a step back. Waiting saves a second walk, and keeps cells from flickering.
 const PATIENCE: u32 = 15;
@@ -26,7 +26,7 @@ const JUMP: f32 = 8.0;
 
 /// How much the last frame gave up. The default has no memory, so a frame depends only on its view.
 #[derive(Default)]
-pub(crate) struct Retreat {
+pub(crate) struct LodBudget {
     step: usize,
     waited: u32,
     eye: Vec3,
@@ -34,7 +34,7 @@ pub(crate) struct Retreat {
     plain: Option<[Vec3; 2]>,
 }
 
-impl Retreat {
+impl LodBudget {
     pub fn new(pack: &Pack) -> Self {
         let is_finer = |role: &Role| matches!(role, Role::Cells { tier: Tier::Middle | Tier::Near, .. });
         let tree = pack.tree();
@@ -87,11 +87,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_retreats_at_once_and_returns_a_step_at_a_time() {
-        let mut retreat = Retreat::default();
+    fn it_gives_up_detail_at_once_and_returns_a_step_at_a_time() {
+        let mut lod_budget = LodBudget::default();
         let mut middle = |eye, most| {
             let mut last = 0.0;
-            retreat.until(eye, Distances { near: 40.0, middle: 100.0, far: 400.0 }, 1e3, |distances| {
+            lod_budget.until(eye, Distances { near: 40.0, middle: 100.0, far: 400.0 }, 1e3, |distances| {
                 last = distances.middle;
                 last <= most
             });
@@ -106,9 +106,10 @@ mod tests {
     #[test]
     fn a_plain_world_is_offered_only_distances_that_cut_it() {
         for (side, offers) in [(50.0, 1), (200.0, 4)] {
-            let mut retreat = Retreat { plain: Some([Vec3::ZERO, Vec3::X * side]), ..Retreat::default() };
+            let mut lod_budget =
+                LodBudget { plain: Some([Vec3::ZERO, Vec3::X * side]), ..LodBudget::default() };
             let mut count = 0;
-            retreat.until(Vec3::ZERO, Distances { near: 40.0, middle: 100.0, far: 380.0 }, 1e3, |_| {
+            lod_budget.until(Vec3::ZERO, Distances { near: 40.0, middle: 100.0, far: 380.0 }, 1e3, |_| {
                 count += 1;
                 false
             });

@@ -6,16 +6,16 @@ use core::cmp::Reverse;
 use grapnel_hal::*;
 
 use super::Look;
-use super::body::{Bodies, Figure};
-use super::fur::{Furrier, Order, Stroke};
+use super::body::{Bodies, SkinnedDraw};
+use super::fur::{FurBuilder, FurSpec, Stroke};
 use super::pixel::Pages;
 use super::reframe::reframed;
-use super::toon::Inker;
-use super::workshop::{self, Item, Made, Workshop};
+use super::toon::ToonBuilder;
+use super::writer::{self, Item, ListWriter, Resources};
 use crate::Load;
 
-/// What the stylist knows of a frame.
-pub(super) struct Cue<'a> {
+/// What the renderer knows of a frame.
+pub(super) struct FrameInfo<'a> {
     pub seconds: f32,
     pub stroke: Option<Stroke>,
     pub limit: Option<Load>,
@@ -24,22 +24,22 @@ pub(super) struct Cue<'a> {
 
 /// All that belongs to one look on one device.
 #[derive(Default)]
-pub(super) struct Kit {
+pub(super) struct Rewriter {
     pub look: Look,
-    made: Made,
+    resources: Resources,
     /// The commands as they were given.
     source: Vec<Command>,
-    dresser: Dresser,
+    builders: Builders,
 }
 
 #[derive(Default)]
-struct Dresser {
+struct Builders {
     bodies: Bodies,
     /// The skinned models of one target.
-    figures: Vec<Figure>,
+    skinned_draws: Vec<SkinnedDraw>,
     scanlines: Option<TextureId>,
-    inker: Inker,
-    furrier: Furrier,
+    toon_builder: ToonBuilder,
+    fur_builder: FurBuilder,
     pages: Pages,
 }
 
@@ -54,20 +54,20 @@ struct Plan<'a> {
     canvas: Option<Canvas>,
 }
 
-impl Kit {
-    pub fn rewrite(&mut self, list: &mut CommandList, device: &mut Device, cue: &Cue) -> Result<()> {
-        let Self { look, made, source, dresser } = self;
-        let shop = &mut Workshop::new(list, device, made);
-        if matches!(look, Look::Psx(_)) && !shop.features.contains(Features::SNAP) {
-            super::psx::coarsen(shop.list);
+impl Rewriter {
+    pub fn rewrite(&mut self, list: &mut CommandList, device: &mut Device, info: &FrameInfo) -> Result<()> {
+        let Self { look, resources, source, builders } = self;
+        let out = &mut ListWriter::new(list, device, resources);
+        if matches!(look, Look::Psx(_)) && !out.features.contains(Features::SNAP) {
+            super::psx::coarsen(out.list);
         }
-        source.clone_from(&shop.list.commands);
-        shop.list.commands.clear();
-        dresser.furrier.begin_frame(cue.seconds, cue.stroke);
+        source.clone_from(&out.list.commands);
+        out.list.commands.clear();
+        builders.fur_builder.begin_frame(info.seconds, info.stroke);
 
         let passes = || source.chunk_by(|_, next| !matches!(next, Command::Target(_)));
         let has_views = |pass: &&[Command]| pass.iter().any(|command| matches!(command, Command::View(_)));
-        let limit = cue.limit.unwrap_or(Load { triangles: u32::MAX, draws: u32::MAX });
+        let limit = info.limit.unwrap_or(Load { triangles: u32::MAX, draws: u32::MAX });
         let eyes = passes().filter(has_views).count().max(1) as u32;
         let per_eye = Load { triangles: limit.triangles / eyes, ..limit };
         let outcome = passes().try_for_each(|pass| {
@@ -76,23 +76,18 @@ impl Kit {
                 let world;
                 (world, untouched) =
                     rest.split_at(rest.partition_point(|command| !matches!(command, Command::Quads(_))));
-                let plan = Plan::new(*look, target, world, shop.features);
-                dresser.cast(
-                    &plan,
-                    cue,
-                    per_eye.less(workshop::load(world, shop.list, shop.device)),
-                    shop,
-                )?;
-                dresser.write(&plan, shop)?;
+                let plan = Plan::new(*look, target, world, out.features);
+                builders.allot(&plan, info, per_eye.less(writer::load(world, out.list, out.device)), out)?;
+                builders.write(&plan, out)?;
             }
-            shop.list.commands.extend(untouched);
+            out.list.commands.extend(untouched);
             Ok(())
         });
-        outcome.inspect_err(|_| shop.list.commands.clone_from(source))
+        outcome.inspect_err(|_| out.list.commands.clone_from(source))
     }
 
     pub fn release(self, device: &mut Device) -> Result<()> {
-        self.made.destroy(device)
+        self.resources.destroy(device)
     }
 }
 
@@ -117,65 +112,66 @@ impl<'a> Plan<'a> {
     }
 }
 
-impl Dresser {
-    /// Finds a target's figures, and shares `room` among them from the one that looks largest.
-    fn cast(&mut self, plan: &Plan, cue: &Cue, mut room: Load, shop: &mut Workshop) -> Result<()> {
-        let Self { bodies, figures, inker, furrier, .. } = self;
-        figures.clear();
+impl Builders {
+    /// Finds a target's models, and shares `room` among them from the one that looks largest.
+    fn allot(&mut self, plan: &Plan, info: &FrameInfo, mut room: Load, out: &mut ListWriter) -> Result<()> {
+        let Self { bodies, skinned_draws, toon_builder, fur_builder, .. } = self;
+        skinned_draws.clear();
         if !matches!(plan.look, Look::Psx(_)) {
-            bodies.find(plan.world, |view| plan.reframed(view), shop, figures);
+            bodies.find(plan.world, |view| plan.reframed(view), out, skinned_draws);
         }
-        figures.sort_unstable_by_key(|figure| (Reverse(figure.pixels().to_bits()), figure.place));
-        for figure in figures.iter_mut() {
-            let (body, room) = (bodies.of(figure), &mut room);
+        skinned_draws.sort_unstable_by_key(|skinned| (Reverse(skinned.pixels().to_bits()), skinned.place));
+        for skinned in skinned_draws.iter_mut() {
+            let (body, room) = (bodies.of(skinned), &mut room);
             match plan.look {
                 Look::Fur(fur) => {
-                    let order = Order { fur, parts: cue.parts.get(figure.mesh), limit: cue.limit };
-                    furrier.plan(&order, figure, body, room, shop)?;
+                    let spec = FurSpec { fur, parts: info.parts.get(skinned.mesh), limit: info.limit };
+                    fur_builder.plan(&spec, skinned, body, room, out)?;
                 }
                 Look::Toon(toon) => {
-                    inker.plan(toon.ink_pixels(plan.target.size, figure), figure, body, room, shop)?
+                    toon_builder.plan(toon.ink_pixels(plan.target.size, skinned), skinned, body, room, out)?
                 }
-                _ => inker.plan(plan.pixel_side() as f32, figure, body, room, shop)?,
+                _ => toon_builder.plan(plan.pixel_side() as f32, skinned, body, room, out)?,
             }
         }
-        figures.sort_unstable_by_key(|figure| figure.place);
+        skinned_draws.sort_unstable_by_key(|skinned| skinned.place);
         Ok(())
     }
 
     /// Writes a target's commands in the look, up to its quads.
-    fn write(&mut self, plan: &Plan, shop: &mut Workshop) -> Result<()> {
+    fn write(&mut self, plan: &Plan, out: &mut ListWriter) -> Result<()> {
         let Plan { look, target, wanted, .. } = *plan;
-        shop.list.target(Target { multisample: target.multisample && wanted.is_none(), ..*target });
-        shop.list.commands.extend(plan.canvas.map(Command::Canvas));
-        let (mut figures, mut next, mut is_sky) = (self.figures.iter().peekable(), Item::walker(), false);
+        out.list.target(Target { multisample: target.multisample && wanted.is_none(), ..*target });
+        out.list.commands.extend(plan.canvas.map(Command::Canvas));
+        let (mut skinned_draws, mut next, mut is_sky) =
+            (self.skinned_draws.iter().peekable(), Item::walker(), false);
         for (place, command) in plan.world.iter().enumerate() {
             match (next(command), command) {
                 (Some(mut item), _) => {
                     match look {
-                        Look::Psx(psx) => psx.restyle(&mut item, is_sky, plan.pixel_side(), shop.features),
-                        Look::Pixel(_) => self.pages.restyle(&mut item, shop)?,
+                        Look::Psx(psx) => psx.restyle(&mut item, is_sky, plan.pixel_side(), out.features),
+                        Look::Pixel(_) => self.pages.restyle(&mut item, out)?,
                         _ => {}
                     }
-                    match (figures.next_if(|figure| figure.place == place), look) {
-                        (None, _) => shop.draw(&item),
-                        (Some(figure), Look::Fur(_)) => self.furrier.draw(&item, figure, shop),
-                        (Some(figure), _) => self.inker.draw(&item, figure, shop),
+                    match (skinned_draws.next_if(|skinned| skinned.place == place), look) {
+                        (None, _) => out.draw(&item),
+                        (Some(skinned), Look::Fur(_)) => self.fur_builder.draw(&item, skinned, out),
+                        (Some(skinned), _) => self.toon_builder.draw(&item, skinned, out),
                     }
                 }
                 (_, Command::View(view)) => {
                     is_sky = view.depth.slice[0] == view.depth.slice[1];
                     let haze =
                         if let Look::Psx(psx) = look { psx.haze(view, is_sky, target) } else { view.haze };
-                    shop.view(View { haze, ..plan.reframed(view) });
+                    out.view(View { haze, ..plan.reframed(view) });
                 }
                 // Each draw writes its own.
                 (_, Command::Style(_) | Command::Picks(_)) => {}
                 (_, Command::Post(_)) if wanted.is_some() => {}
-                (_, other) => shop.list.commands.push(*other),
+                (_, other) => out.list.commands.push(*other),
             }
         }
         let Look::Psx(psx) = look else { return Ok(()) };
-        psx.draw_scanlines(target.size, wanted, &mut self.scanlines, shop)
+        psx.draw_scanlines(target.size, wanted, &mut self.scanlines, out)
     }
 }

@@ -74,12 +74,12 @@ pub(super) fn load(commands: &[Command], list: &CommandList, device: &Device) ->
 
 /// The resources that a look has made.
 #[derive(Default)]
-pub(super) struct Made {
+pub(super) struct Resources {
     meshes: Vec<MeshId>,
     textures: Vec<TextureId>,
 }
 
-impl Made {
+impl Resources {
     pub fn destroy(self, device: &mut Device) -> Result<()> {
         // A failed update has destroyed its mesh already.
         self.meshes.into_iter().for_each(|mesh| _ = device.destroy_mesh(mesh));
@@ -87,26 +87,26 @@ impl Made {
     }
 }
 
-pub(super) struct Workshop<'a> {
+pub(super) struct ListWriter<'a> {
     pub list: &'a mut CommandList,
     pub device: &'a mut Device,
     pub features: Features,
-    made: &'a mut Made,
+    resources: &'a mut Resources,
     /// The style that is in force at the end of the list.
     style: Style,
 }
 
-impl<'a> Workshop<'a> {
-    pub fn new(list: &'a mut CommandList, device: &'a mut Device, made: &'a mut Made) -> Self {
-        Self { features: device.capabilities().features, list, device, made, style: Style::PLAIN }
+impl<'a> ListWriter<'a> {
+    pub fn new(list: &'a mut CommandList, device: &'a mut Device, resources: &'a mut Resources) -> Self {
+        Self { features: device.capabilities().features, list, device, resources, style: Style::PLAIN }
     }
 
     pub fn mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
-        self.device.create_mesh(mesh).inspect(|&id| self.made.meshes.push(id))
+        self.device.create_mesh(mesh).inspect(|&id| self.resources.meshes.push(id))
     }
 
     pub fn texture(&mut self, texture: Texture) -> Result<TextureId> {
-        self.device.create_texture(texture).inspect(|&id| self.made.textures.push(id))
+        self.device.create_texture(texture).inspect(|&id| self.resources.textures.push(id))
     }
 
     /// A texture of one level, from an image whose size a texture may have.
