@@ -3,11 +3,14 @@
 //! A shell opens the [front](crate::Pack::open_front) of a pack, gives the scene a [`Source`] for the rest, and calls
 //! [`Scene::pump`] once a frame. The nearest cells come first. A coarser one stands in for any that is missing.
 
+mod chunks;
+
 use alloc::{boxed::Box, vec::Vec};
 
 use glam::Vec3;
 use grapnel_hal::{Bytes, Device, Result};
 
+pub use self::chunks::ChunkReader;
 use crate::math::Aabb;
 use crate::pack::{Folding, Role, Section, Tier};
 use crate::{Pack, Scene};
@@ -34,7 +37,8 @@ pub struct Read {
     pub number: u32,
     /// Where it lies in the pack.
     pub section: Section,
-    folding: Folding,
+    /// Only meshes are folded.
+    folding: Option<Folding>,
     piece: usize,
     buffer: Bytes,
 }
@@ -50,7 +54,7 @@ impl Read {
     /// As [`Self::fill`], for bytes that come from [`Pack::folded`].
     pub fn fill_folded(self, read: impl FnOnce(&mut [u8]) -> bool) -> Answer {
         let folding = self.folding;
-        self.fill(|memory| read(memory).then(|| folding.unfold(memory)).is_some())
+        self.fill(|memory| read(memory).then(|| folding.map(|folding| folding.unfold(memory))).is_some())
     }
 
     /// Gives up.
@@ -81,9 +85,10 @@ impl Memory {
     }
 }
 
-/// The bytes in the largest section that `pack` lacks.
+/// The bytes in the largest mesh that `pack` lacks.
 pub fn slot_len(pack: &Pack) -> usize {
-    let sections = pack.index().sections.iter().map(Section::padded);
+    let sections =
+        pack.index().meshes.iter().map(|mesh| pack.index().sections[mesh.section as usize].padded());
     sections
         .filter(|section| section.end > pack.bytes().len())
         .map(|section| section.len())
@@ -182,7 +187,7 @@ impl Scene {
         while stream.credit > 0 && stream.pumps >= stream.idle_until {
             let Some(piece) = stream.most_urgent() else { break };
             let entry = &index.meshes[stream.pieces[piece].mesh];
-            let (number, folding) = (entry.section, Folding::of(entry));
+            let (number, folding) = (entry.section, Some(Folding::of(entry)));
             let section = index.sections[number as usize];
             let Some(buffer) = stream.take_memory(section.padded().len()) else {
                 if let Some(evicted) = stream.evict_for(piece).and_then(|mesh| self.meshes[mesh].take()) {

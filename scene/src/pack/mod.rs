@@ -143,7 +143,8 @@ impl Pack {
         const MISSING: &str = "its index names something that is not there";
         let Index { blobs, textures, meshes, surfaces, groups, .. } = &*self.index;
         let held = |section| self.section(section).ok_or(PackError::Malformed(MISSING));
-        blobs.iter().try_for_each(|(_, section)| held(*section).map(drop))?;
+        // A streamed blob need not be in memory.
+        require(blobs.iter().all(|(_, section)| (*section as usize) < self.index.sections.len()), MISSING)?;
         for entry in textures {
             entry.texture(&held(entry.section)?).validate(&Limits::MAX).map_err(PackError::Resource)?;
         }

@@ -42,6 +42,17 @@ impl Writer {
         self.index.blobs.push((name.into(), section));
     }
 
+    /// Adds a named run of bytes that need not be in memory, to be read by a
+    /// [`ChunkReader`](crate::stream::ChunkReader). Each chunk is a section of the last tier.
+    pub fn streamed_blob(&mut self, name: &str, chunks: &[&[u8]]) {
+        for (number, chunk) in chunks.iter().enumerate() {
+            let section = self.section(Tier::Near, [Bytes::copy_of(chunk), Bytes::default()]);
+            if number == 0 {
+                self.index.blobs.push((name.into(), section));
+            }
+        }
+    }
+
     /// Adds a texture and returns its index.
     pub fn texture(&mut self, name: &str, texture: Texture) -> u32 {
         let Texture { format, size, levels, texels, palette } = texture;

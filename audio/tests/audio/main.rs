@@ -1,0 +1,7 @@
+//! Renders sound and measures it.
+
+mod codec;
+mod music;
+mod player;
+mod threads;
+mod voices;
