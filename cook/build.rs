@@ -3,22 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-const SOURCES: &[&str] = &[
-    "src",
-    "fonts",
-    "../hal/src/color.rs",
-    "../hal/src/image.rs",
-    "../hal/src/list/material.rs",
-    "../hal/src/list/view.rs",
-    "../hal/src/mesh",
-    "../hal/src/texture",
-    "../scene/src/pack",
-    "../scene/src/painter/art.rs",
-    "../sim/src/math.rs",
-    "../sim/src/sites.rs",
-    "../sim/src/skeleton.rs",
-    "../sim/src/world",
-];
+/// The whole of this crate and of each Grapnel crate that it depends on, and the versions of all other crates.
+const SOURCES: &[&str] = &["src", "fonts", "../hal/src", "../scene/src", "../sim/src", "../Cargo.lock"];
 
 fn main() -> std::io::Result<()> {
     let mut hasher = DefaultHasher::new();
@@ -28,16 +14,20 @@ fn main() -> std::io::Result<()> {
         println!("cargo::rerun-if-changed={}", source.display());
         hash(source, &mut hasher)?;
     }
+    println!("cargo::rustc-env=GRAPNEL_COOKER_SOURCES={}", SOURCES.join(" "));
     println!("cargo::rustc-env=GRAPNEL_COOKER={:016x}", hasher.finish());
     Ok(())
 }
 
 fn hash(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
+    path.file_name().hash(hasher);
     if path.is_file() {
         std::fs::read(path)?.hash(hasher);
         return Ok(());
     }
     let mut inside = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    // Editors keep their swap files and locks under hidden names.
+    inside.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
     inside.sort();
     inside.iter().try_for_each(|path| hash(path, hasher))
 }

@@ -16,13 +16,16 @@ pub struct Files<'a> {
     pub source: &'a Path,
     pub folder: &'a Path,
     pub options: &'a Options,
+    /// Each file that has been read.
+    pub paths: Vec<PathBuf>,
     hasher: blake3::Hasher,
 }
 
 impl<'a> Files<'a> {
     pub fn beside(source: &'a Path, options: &'a Options) -> Self {
         let folder = source.parent().filter(|folder| !folder.as_os_str().is_empty());
-        Self { source, folder: folder.unwrap_or(Path::new(".")), options, hasher: blake3::Hasher::new() }
+        let folder = folder.unwrap_or(Path::new("."));
+        Self { source, folder, options, paths: Vec::new(), hasher: blake3::Hasher::new() }
     }
 
     /// Of all that has been read.
@@ -40,6 +43,7 @@ impl<'a> Files<'a> {
         }
         let bytes = fs::read(path)?;
         self.hasher.update(&bytes);
+        self.paths.push(path.into());
         Ok(bytes)
     }
 

@@ -78,14 +78,48 @@ pub fn cook(
     options: &Options,
     watcher: Watcher,
 ) -> Result<Imported, ImportError> {
-    let fail = |cause| ImportError { path: path.into(), cause };
+    open(path, profile, options)?.cook(watcher)
+}
+
+/// A file that has been read, and is yet to go through the passes, which take most of the time.
+pub struct Opened {
+    /// The file itself, then each that was read with it, such as its buffers, images and WADs.
+    pub files: Vec<PathBuf>,
+    source: Source,
+    profile: Profile,
+    notes: Notes,
+    seconds: f64,
+}
+
+/// Does the first half of [`cook`], so that a caller can learn which files a source uses.
+pub fn open(path: &Path, profile: &Profile, options: &Options) -> Result<Opened, ImportError> {
     let (start, mut notes) = (Instant::now(), Notes::new());
-    let source = read(path, profile, options, &mut notes).map_err(fail)?;
-    let reading = start.elapsed().as_secs_f64();
+    let mut files = Files::beside(path, options);
+    let source = read_files(&mut files, profile, &mut notes)
+        .map_err(|cause| ImportError { path: path.into(), cause })?;
+    let seconds = start.elapsed().as_secs_f64();
     let profile = suited(profile, &source.world, &mut notes);
-    let mut cooked = crate::cook(&profile, || source, watcher).map_err(|error| fail(error.to_string()))?;
-    cooked.receipt.passes[0].seconds += reading;
-    Ok(Imported { cooked, notes: notes.into_iter().collect() })
+    Ok(Opened { files: files.paths, source, profile, notes, seconds })
+}
+
+impl Opened {
+    /// Does the second half of [`cook`].
+    pub fn cook(self, watcher: Watcher) -> Result<Imported, ImportError> {
+        let Self { files, source, profile, notes, seconds } = self;
+        let mut cooked = crate::cook(&profile, || source, watcher)
+            .map_err(|error| ImportError { path: files[0].clone(), cause: error.to_string() })?;
+        cooked.receipt.passes[0].seconds += seconds;
+        Ok(Imported { cooked, notes: notes.into_iter().collect() })
+    }
+}
+
+/// Whether a file that starts with these bytes would be read as glTF.
+pub fn is_gltf(start: &[u8]) -> bool {
+    start.starts_with(b"glTF") || trim_text(start).starts_with(b"{")
+}
+
+fn trim_text(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start()
 }
 
 /// Reads the file at `path` into a world, and adds to `notes` what it leaves out or changes.
@@ -95,13 +129,20 @@ pub fn read(
     options: &Options,
     notes: &mut BTreeSet<String>,
 ) -> Result<Source> {
-    let mut files = Files::beside(path, options);
+    read_files(&mut Files::beside(path, options), profile, notes)
+}
+
+fn read_files(files: &mut Files, profile: &Profile, notes: &mut Notes) -> Result<Source> {
+    for folder in &files.options.search {
+        folder.read_dir().map_err(|error| format!("--search {}: {error}", folder.display()))?;
+    }
+    let path = files.source;
     let bytes = files.read(path).map_err(|error| error.to_string())?;
-    let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes).trim_ascii_start();
+    let text = trim_text(&bytes);
     let (world, lit) = match &bytes[..] {
-        [29 | 30, 0, 0, 0, ..] => (bsp::read(&bytes, &mut files, notes)?, true),
-        [b'g', b'l', b'T', b'F', ..] => (gltf::read(&bytes, &mut files, profile, notes)?, false),
-        _ if text.starts_with(b"{") => (gltf::read(text, &mut files, profile, notes)?, false),
+        [29 | 30, 0, 0, 0, ..] => (bsp::read(&bytes, files, notes)?, true),
+        [b'g', b'l', b'T', b'F', ..] => (gltf::read(&bytes, files, profile, notes)?, false),
+        _ if text.starts_with(b"{") => (gltf::read(text, files, profile, notes)?, false),
         [b'B', b'S', b'P', b'2', ..]
         | [b'2', b'P', b'S', b'B', ..]
         | [b'I' | b'V' | b'R', b'B', b'S', b'P', ..] => {

@@ -26,6 +26,20 @@ fn power_of_two(key: &str, value: u32, range: RangeInclusive<u32>) -> Checked {
     require(key, value.is_power_of_two(), format_args!("{value} is not a power of two"))
 }
 
+/// Holds two keys to a rule between them. It names both, since a file may have set either.
+fn relate<T: Display>(first: (&str, T), rule: &str, second: (&str, T), holds: bool) -> Checked {
+    require(first.0, holds, format_args!("{} must be {rule} {}, which is {}", first.1, second.0, second.1))
+}
+
+fn at_most<T: PartialOrd + Display>(low: (&str, T), high: (&str, T)) -> Checked {
+    let holds = low.1 <= high.1;
+    relate(low, "at most", high, holds)
+}
+
+fn at_most_half(part: (&str, u32), whole: (&str, u32)) -> Checked {
+    relate(part, "at most half of", whole, part.1 <= whole.1 / 2)
+}
+
 impl Profile {
     pub(super) fn check(&self) -> Checked {
         let Self { screen, town, textures, cells, distances, air, models, game, limits, .. } = self;
@@ -46,19 +60,28 @@ impl Profile {
 
         require("cells.layout", !cells.layout.is_skinned(), "expected static12 or static16")?;
         power_of_two("cells.side", cells.side, 16..=256)?;
-        power_of_two("cells.coarse_side", cells.coarse_side, cells.side..=1024)?;
+        power_of_two("cells.coarse_side", cells.coarse_side, 16..=1024)?;
+        at_most(("cells.side", cells.side), ("cells.coarse_side", cells.coarse_side))?;
         within("cells.steps_per_metre", cells.steps_per_metre, 8..=1024)?;
         within("cells.mesh_vertices", cells.mesh_vertices, 4096..=Limits::CORE.vertices)?;
         within("cells.cluster_triangles", cells.cluster_triangles, 8..=512)?;
 
         within("distances.near", distances.near, 0.0..=10_000.0)?;
-        within("distances.middle", distances.middle, distances.near..=10_000.0)?;
-        within("distances.far", distances.far, distances.middle.max(1.0)..=f32::INFINITY)?;
+        within("distances.middle", distances.middle, 0.0..=10_000.0)?;
+        within("distances.far", distances.far, 1.0..=f32::INFINITY)?;
+        at_most(("distances.near", distances.near), ("distances.middle", distances.middle))?;
+        at_most(("distances.middle", distances.middle), ("distances.far", distances.far))?;
         match air.haze {
             Haze::Squared { density } => within("air.haze.density", density, 0.0..=1.0)?,
             Haze::Linear { start, end } => {
                 within("air.haze.start", start, 0.0..=10_000.0)?;
-                within("air.haze.end", end, start + 2.0..=100_000.0)?;
+                within("air.haze.end", end, 2.0..=100_000.0)?;
+                relate(
+                    ("air.haze.start", start),
+                    "2 m or more short of",
+                    ("air.haze.end", end),
+                    start + 2.0 <= end,
+                )?;
             }
         }
         power_of_two("air.sky_side", air.sky_side, 32..=Limits::MAX.texture_side)?;
@@ -87,8 +110,14 @@ impl Profile {
 
         within("limits.frame.triangles", limits.frame.triangles, 1000..=100_000_000)?;
         within("limits.frame.draws", limits.frame.draws, 16..=100_000)?;
-        within("limits.interface.triangles", limits.interface.triangles, 0..=limits.frame.triangles / 2)?;
-        within("limits.interface.draws", limits.interface.draws, 0..=limits.frame.draws / 2)
+        at_most_half(
+            ("limits.interface.triangles", limits.interface.triangles),
+            ("limits.frame.triangles", limits.frame.triangles),
+        )?;
+        at_most_half(
+            ("limits.interface.draws", limits.interface.draws),
+            ("limits.frame.draws", limits.frame.draws),
+        )
     }
 }
 
@@ -109,9 +138,41 @@ mod tests {
     }
 
     #[test]
+    fn keys_that_disagree_are_both_named() {
+        assert_eq!(
+            cause("distances.near = 200"),
+            "distances.near: 200 must be at most distances.middle, which is 100"
+        );
+        let pairs = [
+            ("distances.far", 50, "distances.middle"),
+            ("distances.middle", 900, "distances.far"),
+            ("cells.side", 256, "cells.coarse_side"),
+            ("air.haze.start", 600, "air.haze.end"),
+            ("limits.frame.triangles", 1500, "limits.interface.triangles"),
+            ("limits.frame.draws", 20, "limits.interface.draws"),
+        ];
+        for (key, value, other) in pairs {
+            let cause = cause(&format!("{key} = {value}"));
+            assert!([key, &value.to_string(), other].iter().all(|word| cause.contains(word)), "{cause}");
+        }
+    }
+
+    #[test]
+    fn a_file_without_extends_is_told_all_that_it_lacks() {
+        let cause = |text: &str| Profile::parse("mine", text).unwrap_err();
+        let few = cause("air.post = []");
+        assert!(few.starts_with("it lacks air.haze, air.sky_segments, air.sky_side, cells,"), "{few}");
+        assert!(few.contains("extends = \"psp\""), "{few}");
+        let psp = include_str!("../../profiles/psp.toml");
+        let most = cause(&psp.replace("far = 480", "").replace("sightlines = true", ""));
+        assert!(most.starts_with("it lacks distances.far;"), "{most}");
+        assert!(cause("extend = 'psp'\nair.post = []").starts_with("unknown field `extend`"));
+    }
+
+    #[test]
     fn a_wrong_value_names_its_key_and_cause() {
         assert_eq!(cause("textures.side = 500"), "textures.side: 500 is not a power of two");
-        assert_eq!(cause("distances.middle = nan"), "distances.middle: NaN is not from 44 to 10000");
+        assert_eq!(cause("distances.middle = nan"), "distances.middle: NaN is not from 0 to 10000");
         assert!(cause("screen.size = 'big'").starts_with("screen.size: invalid type: string"));
         assert!(cause("cells.layout = 'x'").starts_with("cells.layout: unknown variant `x`, expected"));
         assert!(cause("cells.sied = 64").starts_with("cells: unknown field `sied`"));

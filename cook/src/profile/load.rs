@@ -32,6 +32,11 @@ impl Profile {
         BUILT_IN.map(|(name, _)| name)
     }
 
+    /// The file that [`Self::named`] reads for `name`, unless that is a built-in profile's.
+    pub fn file(name: &str) -> Option<&Path> {
+        built_in(name).is_err().then(|| Path::new(name))
+    }
+
     /// A built-in profile, or else the one in the file of this name.
     pub fn named(name: &str) -> Result<Self, ProfileError> {
         let path = Path::new(name);
@@ -47,16 +52,66 @@ impl Profile {
     }
 
     pub(super) fn parse(name: &str, text: &str) -> Result<Self, String> {
-        let profile: Self = resolve(text)?.try_into().map_err(|error: toml::de::Error| {
-            // The library puts the key on a line after the cause.
-            let text = error.to_string();
-            match text.trim_end().rsplit_once("\nin ") {
-                Some((cause, key)) => format!("{}: {cause}", key.trim_matches('`')),
-                None => text.trim_end().into(),
-            }
-        })?;
+        let table = resolve(text)?;
+        let profile = deserialize(table.clone()).map_err(|cause| incomplete(&table).unwrap_or(cause))?;
         profile.check()?;
         Ok(Self { name: name.into(), ..profile })
+    }
+}
+
+fn deserialize(table: Table) -> Result<Profile, String> {
+    table.try_into().map_err(|error: toml::de::Error| {
+        // The library puts the key on a line after the cause.
+        let text = error.to_string();
+        match text.trim_end().rsplit_once("\nin ") {
+            Some((cause, key)) => format!("{}: {cause}", key.trim_matches('`')),
+            None => text.trim_end().into(),
+        }
+    })
+}
+
+/// Says what a table lacks, or first what is wrong with the keys that it has, since one may be misspelt.
+fn incomplete(table: &Table) -> Option<String> {
+    let mut whole = resolve(BUILT_IN[0].1).ok()?;
+    overlay(&mut whole, table.clone());
+    if let Err(cause) = deserialize(whole.clone()) {
+        return Some(cause);
+    }
+    let is_needed = |path: &Vec<&str>| {
+        let mut without = whole.clone();
+        remove(&mut without, path);
+        deserialize(without).is_err()
+    };
+    let missing: Vec<_> =
+        absent(&whole, table).into_iter().filter(is_needed).map(|path| path.join(".")).collect();
+    (!missing.is_empty()).then(|| {
+        format!(
+            "it lacks {}; give every key, or start the file with a line such as extends = \"psp\" and give only what differs",
+            missing.join(", ")
+        )
+    })
+}
+
+/// The path of each key or table of `whole` that is not in `part`.
+fn absent<'a>(whole: &'a Table, part: &Table) -> Vec<Vec<&'a str>> {
+    let mut paths = Vec::new();
+    for (key, value) in whole {
+        match (value, part.get(key)) {
+            (_, None) => paths.push(vec![key.as_str()]),
+            (Value::Table(whole), Some(Value::Table(part))) => {
+                paths.extend(absent(whole, part).into_iter().map(|path| [vec![key.as_str()], path].concat()));
+            }
+            _ => {}
+        }
+    }
+    paths
+}
+
+fn remove(table: &mut Table, path: &[&str]) {
+    let [key, rest @ ..] = path else { return };
+    match table.get_mut(*key) {
+        Some(Value::Table(inner)) if !rest.is_empty() => remove(inner, rest),
+        _ => drop(table.remove(*key)),
     }
 }
 

@@ -4,6 +4,7 @@ mod damage;
 mod drawing;
 mod hamlet;
 mod importing;
+mod sources;
 mod storing;
 mod streaming;
 mod town;
