@@ -10,6 +10,9 @@ use crate::{Capabilities, CommandList, Image, Mesh, MeshId, Result, Screen, Text
 /// A [`Device`](crate::Device) makes every call, after validating it against [`Self::capabilities`]: handles
 /// are live, ranges are in bounds, numbers are finite, and resources come in a declared format. In return a
 /// backend draws all of it, or returns an error. It never skips a command.
+///
+/// Safe code can also call these methods directly. A backend may then panic, but one that uses `unsafe` must not
+/// rely on its caller: it goes inside [`Validated`](crate::Validated).
 pub trait Backend {
     /// What this backend can do. The answer never changes.
     fn capabilities(&self) -> &Capabilities;
@@ -75,35 +78,43 @@ pub struct Driver {
     pub open: fn() -> Result<Box<dyn Backend>>,
 }
 
+/// Writes every method of [`Backend`] as a call on another backend: `forward_backend!(self => self.inner)`.
+#[macro_export]
+macro_rules! forward_backend {
+    ($self:ident => $inner:expr) => {
+        fn capabilities(&$self) -> &$crate::Capabilities {
+            $inner.capabilities()
+        }
+        fn create_mesh(&mut $self, id: $crate::MeshId, mesh: &$crate::Mesh) -> $crate::Result<()> {
+            $inner.create_mesh(id, mesh)
+        }
+        fn update_mesh(&mut $self, id: $crate::MeshId, mesh: &$crate::Mesh) -> $crate::Result<()> {
+            $inner.update_mesh(id, mesh)
+        }
+        fn destroy_mesh(&mut $self, id: $crate::MeshId) {
+            $inner.destroy_mesh(id);
+        }
+        fn create_texture(&mut $self, id: $crate::TextureId, texture: &$crate::Texture) -> $crate::Result<()> {
+            $inner.create_texture(id, texture)
+        }
+        fn update_texture(&mut $self, id: $crate::TextureId, texture: &$crate::Texture) -> $crate::Result<()> {
+            $inner.update_texture(id, texture)
+        }
+        fn destroy_texture(&mut $self, id: $crate::TextureId) {
+            $inner.destroy_texture(id);
+        }
+        fn submit(&mut $self, list: &$crate::CommandList) -> $crate::Result<$crate::FrameStats> {
+            $inner.submit(list)
+        }
+        fn finish(&mut $self) -> $crate::Result<()> {
+            $inner.finish()
+        }
+        fn read_back(&mut $self, screen: $crate::Screen, image: &mut $crate::Image) -> $crate::Result<()> {
+            $inner.read_back(screen, image)
+        }
+    };
+}
+
 impl<B: Backend + ?Sized> Backend for Box<B> {
-    fn capabilities(&self) -> &Capabilities {
-        (**self).capabilities()
-    }
-    fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        (**self).create_mesh(id, mesh)
-    }
-    fn update_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        (**self).update_mesh(id, mesh)
-    }
-    fn destroy_mesh(&mut self, id: MeshId) {
-        (**self).destroy_mesh(id);
-    }
-    fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
-        (**self).create_texture(id, texture)
-    }
-    fn update_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
-        (**self).update_texture(id, texture)
-    }
-    fn destroy_texture(&mut self, id: TextureId) {
-        (**self).destroy_texture(id);
-    }
-    fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
-        (**self).submit(list)
-    }
-    fn finish(&mut self) -> Result<()> {
-        (**self).finish()
-    }
-    fn read_back(&mut self, screen: Screen, image: &mut Image) -> Result<()> {
-        (**self).read_back(screen, image)
-    }
+    forward_backend!(self => **self);
 }

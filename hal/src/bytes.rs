@@ -7,8 +7,24 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Memory that [`Bytes`] can share. A shell implements it for memory that its GPU can read.
-pub trait Storage: Send + Sync {
-    /// The memory, at the same address on every call.
+///
+/// # Safety
+///
+/// A mesh is validated once, and a GPU goes on reading it by its address. So once the value is in a [`Bytes`],
+/// both methods must return the same memory on every call until it is dropped, and nothing may change that
+/// memory except through [`Self::bytes_mut`].
+///
+/// ```compile_fail,E0200
+/// struct Plain(Vec<u8>);
+///
+/// impl grapnel_hal::Storage for Plain {
+///     fn bytes(&self) -> &[u8] { &self.0 }
+///     fn bytes_mut(&mut self) -> &mut [u8] { &mut self.0 }
+/// }
+/// ```
+#[allow(unsafe_code, reason = "it states a contract, and runs nothing")]
+pub unsafe trait Storage: Send + Sync {
+    /// The memory.
     fn bytes(&self) -> &[u8];
     /// The same memory, for filling.
     fn bytes_mut(&mut self) -> &mut [u8];
@@ -18,7 +34,9 @@ pub trait Storage: Send + Sync {
 #[repr(C, align(16))]
 struct Line([u8; Bytes::ALIGN]);
 
-impl Storage for Vec<Line> {
+#[allow(unsafe_code, reason = "it accepts a contract, and runs nothing")]
+// SAFETY: the vector is never resized, and owns its memory.
+unsafe impl Storage for Vec<Line> {
     fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self)
     }

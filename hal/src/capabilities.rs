@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use crate::{Canvas, Size, TextureFormat, VertexLayout};
 
 /// What a backend can draw, and how exactly.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Capabilities {
     /// The GPU, driver or model behind the backend, for people to read.
     pub adapter: String,
@@ -23,6 +23,16 @@ pub struct Capabilities {
     pub layouts: &'static [VertexLayout],
     /// The formats it reads: at least `Rgba8`, to which the device decodes any other.
     pub formats: &'static [TextureFormat],
+    /// Whether every mesh and list goes through a [`Validated`](crate::Validated) in the backend, so that a device
+    /// need not validate them too. It is false in a clone, which may come to describe another backend.
+    #[serde(skip)]
+    pub validates: bool,
+}
+
+impl Clone for Capabilities {
+    fn clone(&self) -> Self {
+        Self { adapter: self.adapter.clone(), validates: false, ..*self }
+    }
 }
 
 impl Capabilities {
@@ -36,6 +46,7 @@ impl Capabilities {
             precision: Precision::FULL,
             layouts: &[VertexLayout::Static16, VertexLayout::Skinned20],
             formats: &[TextureFormat::Rgba8],
+            validates: false,
         }
     }
 

@@ -2,38 +2,34 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
-use crate::validate::validate;
+use crate::validate::{Live, MeshSummary, ScreenSizes, validate};
 use crate::*;
 
 /// A backend behind validation. `&mut Device<B>` coerces to `&mut Device`, which portable code takes.
 pub struct Device<B: ?Sized = dyn Backend> {
-    resources: Resources,
-    screens: [Option<Size>; Screen::ALL.len()],
+    /// The live resources as their creator gave them.
+    meshes: Table<Mesh>,
+    textures: Table<Texture>,
+    /// What lists are validated against. It lacks the meshes that the backend validates itself.
+    live: Live,
+    screens: ScreenSizes,
     backend: B,
 }
 
-/// The live resources as their creator gave them.
-#[derive(Default)]
-pub(crate) struct Resources {
-    /// Each with the number of bones that it needs.
-    pub meshes: Table<Mesh, (Mesh, u32)>,
-    pub textures: Table<Texture, Texture>,
-}
-
 /// Live values, and the handles to give out next.
-pub(crate) struct Table<R, T> {
-    pub live: Slots<R, T>,
+struct Table<R> {
+    live: Slots<R, R>,
     free: Vec<Handle<R>>,
     slots: usize,
 }
 
-impl<R, T> Default for Table<R, T> {
+impl<R> Default for Table<R> {
     fn default() -> Self {
         Self { live: Slots::default(), free: Vec::new(), slots: 0 }
     }
 }
 
-impl<R, T> Table<R, T> {
+impl<R> Table<R> {
     fn reserve(&mut self) -> Handle<R> {
         self.free.pop().unwrap_or_else(|| {
             self.slots += 1;
@@ -47,7 +43,7 @@ impl<R, T> Table<R, T> {
     }
 
     /// Keeps `value` under `id` if the backend took it, and otherwise frees the handle.
-    fn settle(&mut self, id: Handle<R>, value: T, taken: Result<()>) -> Result<Handle<R>> {
+    fn settle(&mut self, id: Handle<R>, value: R, taken: Result<()>) -> Result<Handle<R>> {
         match taken {
             Ok(()) => drop(self.live.insert(id, value)),
             Err(_) => self.release(id),
@@ -63,7 +59,13 @@ impl<R, T> Table<R, T> {
 impl<B: Backend> Device<B> {
     /// Takes charge of a backend that holds no resources.
     pub fn new(backend: B) -> Self {
-        Self { resources: Resources::default(), screens: Default::default(), backend }
+        Self {
+            meshes: Table::default(),
+            textures: Table::default(),
+            live: Live::default(),
+            screens: ScreenSizes::default(),
+            backend,
+        }
     }
 
     /// Gives the backend back.
@@ -74,17 +76,23 @@ impl<B: Backend> Device<B> {
     /// Moves to a fresh backend with the same capabilities, as after a lost context. Handles stay valid, and
     /// every screen is blank.
     pub fn replace_backend(&mut self, mut backend: B) -> Result<()> {
-        for (id, (mesh, _)) in self.resources.meshes.live.iter() {
-            let (_, native) =
+        let mut summaries = Slots::default();
+        for (id, mesh) in self.meshes.live.iter() {
+            let (summary, native) =
                 prepare_mesh(mesh, backend.capabilities()).map_err(Rule::in_call("create_mesh"))?;
             backend.create_mesh(id, native.as_ref().unwrap_or(mesh))?;
+            if let Some(summary) = summary {
+                summaries.insert(id, summary);
+            }
         }
-        for (id, texture) in self.resources.textures.live.iter() {
+        for (id, texture) in self.textures.live.iter() {
             let native =
                 prepare_texture(texture, backend.capabilities()).map_err(Rule::in_call("create_texture"))?;
             backend.create_texture(id, native.as_ref().unwrap_or(texture))?;
         }
-        (self.backend, self.screens) = (backend, Default::default());
+        self.backend = backend;
+        self.live.meshes = summaries;
+        self.screens = ScreenSizes::default();
         Ok(())
     }
 }
@@ -107,27 +115,46 @@ impl<B: Backend + ?Sized> Device<B> {
 
     /// Creates a mesh. If the backend reads its layout, no bytes are copied here.
     pub fn create_mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
-        let (bones, native) =
+        let (summary, native) =
             prepare_mesh(&mesh, self.capabilities()).map_err(Rule::in_call("create_mesh"))?;
-        let id = self.resources.meshes.reserve();
+        let id = self.meshes.reserve();
         let taken = self.backend.create_mesh(id, native.as_ref().unwrap_or(&mesh));
-        self.resources.meshes.settle(id, (mesh, bones), taken)
+        self.settle_mesh(id, mesh, summary, taken)
     }
 
     /// Replaces a mesh. If the backend fails, the mesh is destroyed.
     pub fn update_mesh(&mut self, id: MeshId, mesh: Mesh) -> Result<()> {
-        self.resources.meshes.expect_live(id, "update_mesh", "mesh")?;
-        let (bones, native) =
+        self.meshes.expect_live(id, "update_mesh", "mesh")?;
+        let (summary, native) =
             prepare_mesh(&mesh, self.capabilities()).map_err(Rule::in_call("update_mesh"))?;
         let taken = self.backend.update_mesh(id, native.as_ref().unwrap_or(&mesh));
-        self.resources.meshes.settle(id, (mesh, bones), taken).map(drop)
+        if summary.is_none() && matches!(taken, Err(Error::Call { .. })) {
+            // The backend's own validation refused it, which changes nothing.
+            return taken;
+        }
+        self.settle_mesh(id, mesh, summary, taken).map(drop)
+    }
+
+    fn settle_mesh(
+        &mut self,
+        id: MeshId,
+        mesh: Mesh,
+        summary: Option<MeshSummary>,
+        taken: Result<()>,
+    ) -> Result<MeshId> {
+        match summary {
+            Some(summary) if taken.is_ok() => self.live.meshes.insert(id, summary),
+            _ => self.live.meshes.remove(id),
+        };
+        self.meshes.settle(id, mesh, taken)
     }
 
     /// Destroys a mesh.
     pub fn destroy_mesh(&mut self, id: MeshId) -> Result<()> {
-        self.resources.meshes.expect_live(id, "destroy_mesh", "mesh")?;
+        self.meshes.expect_live(id, "destroy_mesh", "mesh")?;
         self.backend.destroy_mesh(id);
-        self.resources.meshes.release(id);
+        self.live.meshes.remove(id);
+        self.meshes.release(id);
         Ok(())
     }
 
@@ -135,42 +162,58 @@ impl<B: Backend + ?Sized> Device<B> {
     pub fn create_texture(&mut self, texture: Texture) -> Result<TextureId> {
         let native =
             prepare_texture(&texture, self.capabilities()).map_err(Rule::in_call("create_texture"))?;
-        let id = self.resources.textures.reserve();
+        let id = self.textures.reserve();
         let taken = self.backend.create_texture(id, native.as_ref().unwrap_or(&texture));
-        self.resources.textures.settle(id, texture, taken)
+        self.settle_texture(id, texture, taken)
     }
 
     /// Replaces a texture. If the backend fails, the texture is destroyed.
     pub fn update_texture(&mut self, id: TextureId, texture: Texture) -> Result<()> {
-        self.resources.textures.expect_live(id, "update_texture", "texture")?;
+        self.textures.expect_live(id, "update_texture", "texture")?;
         let native =
             prepare_texture(&texture, self.capabilities()).map_err(Rule::in_call("update_texture"))?;
         let taken = self.backend.update_texture(id, native.as_ref().unwrap_or(&texture));
-        self.resources.textures.settle(id, texture, taken).map(drop)
+        self.settle_texture(id, texture, taken).map(drop)
+    }
+
+    fn settle_texture(&mut self, id: TextureId, texture: Texture, taken: Result<()>) -> Result<TextureId> {
+        match taken {
+            Ok(()) => self.live.textures.insert(id, ()),
+            Err(_) => self.live.textures.remove(id),
+        };
+        self.textures.settle(id, texture, taken)
     }
 
     /// Destroys a texture.
     pub fn destroy_texture(&mut self, id: TextureId) -> Result<()> {
-        self.resources.textures.expect_live(id, "destroy_texture", "texture")?;
+        self.textures.expect_live(id, "destroy_texture", "texture")?;
         self.backend.destroy_texture(id);
-        self.resources.textures.release(id);
+        self.live.textures.remove(id);
+        self.textures.release(id);
         Ok(())
     }
 
     /// A live mesh, as it was given.
     pub fn mesh(&self, id: MeshId) -> Option<&Mesh> {
-        self.resources.meshes.live.get(id).map(|(mesh, _)| mesh)
+        self.meshes.live.get(id)
     }
 
     /// A live texture, as it was given.
     pub fn texture(&self, id: TextureId) -> Option<&Texture> {
-        self.resources.textures.live.get(id)
+        self.textures.live.get(id)
     }
 
     /// Validates a list and starts drawing it.
     pub fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
-        validate(list, self.backend.capabilities(), &self.resources)?;
+        let capabilities = self.backend.capabilities();
+        if !capabilities.validates {
+            validate(list, capabilities, &self.live)?;
+        }
         let stats = self.backend.submit(list);
+        if matches!(stats, Err(Error::Command { .. })) {
+            // Nothing was drawn, so every screen keeps its picture.
+            return stats;
+        }
         for Pass { target, .. } in list.passes() {
             self.screens[target.screen as usize] = stats.is_ok().then_some(target.size);
         }
@@ -210,29 +253,45 @@ impl<B: Backend + ?Sized> Device<B> {
 
     /// A list with the resources that it uses.
     pub fn capture(&self, list: &CommandList) -> Result<Capture> {
-        validate(list, self.capabilities(), &self.resources)?;
         let (mut meshes, mut textures) = (BTreeSet::new(), BTreeSet::new());
         for mut command in list.commands.iter().copied() {
             meshes.extend(command.mesh_mut().copied());
             textures.extend(command.material_mut().and_then(|material| material.texture));
         }
-        let meshes = meshes.into_iter().map(|id| Step::SetMesh(id, self.resources.meshes.live[id].0.clone()));
-        let textures =
-            textures.into_iter().map(|id| Step::SetTexture(id, self.resources.textures.live[id].clone()));
+        let mut used = Live::default();
+        for &id in &meshes {
+            if let Some(mesh) = self.mesh(id) {
+                let summary = MeshSummary::validate(mesh, &self.capabilities().limits);
+                used.meshes.insert(id, summary.map_err(Rule::in_call("capture"))?);
+            }
+        }
+        for &id in textures.iter().filter(|&&id| self.texture(id).is_some()) {
+            used.textures.insert(id, ());
+        }
+        validate(list, self.capabilities(), &used)?;
+        let meshes = meshes.into_iter().map(|id| Step::SetMesh(id, self.meshes.live[id].clone()));
+        let textures = textures.into_iter().map(|id| Step::SetTexture(id, self.textures.live[id].clone()));
         Ok(Capture { steps: meshes.chain(textures).chain([Step::Submit(list.clone())]).collect() })
     }
 }
 
-/// Validates a mesh. Returns the bones that it needs, and a conversion if the backend needs one.
-fn prepare_mesh(mesh: &Mesh, capabilities: &Capabilities) -> Result<(u32, Option<Mesh>), Rule> {
-    let bones = mesh.validate(&capabilities.limits)?;
+/// Validates a mesh, unless the backend will. Returns any summary, and a conversion if the backend needs one.
+fn prepare_mesh(
+    mesh: &Mesh,
+    capabilities: &Capabilities,
+) -> Result<(Option<MeshSummary>, Option<Mesh>), Rule> {
+    let native = capabilities.layouts.contains(&mesh.layout);
+    if native && capabilities.validates {
+        return Ok((None, None));
+    }
+    let summary = Some(MeshSummary::validate(mesh, &capabilities.limits)?);
     let layout = match mesh.layout {
-        layout if capabilities.layouts.contains(&layout) => return Ok((bones, None)),
+        _ if native => return Ok((summary, None)),
         layout if !layout.is_skinned() => VertexLayout::Static16,
         _ if capabilities.layouts.contains(&VertexLayout::Skinned20) => VertexLayout::Skinned20,
         _ => VertexLayout::Batched28,
     };
-    Ok((bones, Some(mesh.converted(layout)?)))
+    Ok((summary, Some(mesh.converted(layout)?)))
 }
 
 /// Validates a texture. Returns a conversion if the backend needs one.

@@ -87,6 +87,11 @@ impl<R, T> Slots<R, T> {
         self.0[id.slot()].replace((id, value)).map(|(_, old)| old)
     }
 
+    /// Whether the slot of `id` holds nothing, of any generation.
+    pub(crate) fn is_vacant(&self, id: Handle<R>) -> bool {
+        self.0.get(id.slot()).is_none_or(Option::is_none)
+    }
+
     /// Takes out the value under `id`.
     pub fn remove(&mut self, id: Handle<R>) -> Option<T> {
         self.0.get_mut(id.slot())?.take_if(|(held, _)| *held == id).map(|(_, value)| value)

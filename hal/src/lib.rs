@@ -25,7 +25,7 @@
 //! - A fragment passes the depth test when it is nearer than or as near as what is there.
 
 #![no_std]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 
@@ -51,6 +51,7 @@ mod space;
 mod texture;
 mod unknown_name;
 mod validate;
+mod validated;
 
 pub use glam;
 
@@ -74,3 +75,4 @@ pub use self::space::*;
 pub use self::texture::*;
 pub use self::unknown_name::*;
 pub use self::validate::MAX_MAGNITUDE;
+pub use self::validated::*;

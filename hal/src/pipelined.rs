@@ -1,7 +1,7 @@
 //! The bookkeeping for a GPU that reads the program's own memory while the next frame is being built.
 
 use alloc::vec::Vec;
-use core::ops::{Deref, DerefMut};
+use core::ops::Deref;
 
 use crate::*;
 
@@ -61,8 +61,20 @@ impl<G: Gpu> Residents<G> {
 }
 
 /// A [`Gpu`] as a [`Backend`]. It keeps what is destroyed until the frame that reads it is done, and when it is
-/// dropped it waits and frees everything. It dereferences to the `Gpu`.
-pub struct Pipelined<G: Gpu> {
+/// dropped it waits and frees everything.
+///
+/// Every call is [`Validated`]. It dereferences to the `Gpu`, but never mutably, so no other code can drive that:
+///
+/// ```compile_fail,E0596
+/// # use grapnel_hal::*;
+/// fn start_again<G: Gpu>(backend: &mut Pipelined<G>) -> Result<()> {
+///     backend.start()
+/// }
+/// ```
+pub struct Pipelined<G: Gpu>(Validated<Pipeline<G>>);
+
+/// The backend inside [`Pipelined`], which trusts its caller.
+struct Pipeline<G: Gpu> {
     residents: Residents<G>,
     retired_meshes: Vec<G::Mesh>,
     retired_textures: Vec<G::Texture>,
@@ -77,9 +89,22 @@ impl<G: Gpu> Pipelined<G> {
         let white = Texture::encode(TextureFormat::Rgba8, &[white]).expect("a valid size");
         let white = Some(gpu.place_texture(&white)?);
         let residents = Residents { meshes: Slots::default(), textures: Slots::default(), white };
-        Ok(Self { residents, retired_meshes: Vec::new(), retired_textures: Vec::new(), drawing: false, gpu })
+        let pipeline = Pipeline {
+            residents,
+            retired_meshes: Vec::new(),
+            retired_textures: Vec::new(),
+            drawing: false,
+            gpu,
+        };
+        Ok(Self(Validated::new(pipeline)))
     }
+}
 
+impl<G: Gpu> Backend for Pipelined<G> {
+    forward_backend!(self => self.0);
+}
+
+impl<G: Gpu> Pipeline<G> {
     /// Frees what was destroyed, unless a frame may be reading it.
     fn sweep(&mut self) {
         if !self.drawing {
@@ -89,7 +114,7 @@ impl<G: Gpu> Pipelined<G> {
     }
 }
 
-impl<G: Gpu> Backend for Pipelined<G> {
+impl<G: Gpu> Backend for Pipeline<G> {
     fn capabilities(&self) -> &Capabilities {
         self.gpu.capabilities()
     }
@@ -136,7 +161,7 @@ impl<G: Gpu> Backend for Pipelined<G> {
     }
 }
 
-impl<G: Gpu> Drop for Pipelined<G> {
+impl<G: Gpu> Drop for Pipeline<G> {
     fn drop(&mut self) {
         let Residents { meshes, textures, white } = &mut self.residents;
         self.retired_meshes.extend(meshes.drain());
@@ -150,12 +175,6 @@ impl<G: Gpu> Deref for Pipelined<G> {
     type Target = G;
 
     fn deref(&self) -> &G {
-        &self.gpu
-    }
-}
-
-impl<G: Gpu> DerefMut for Pipelined<G> {
-    fn deref_mut(&mut self) -> &mut G {
-        &mut self.gpu
+        &self.0.inner().gpu
     }
 }

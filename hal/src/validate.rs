@@ -4,13 +4,36 @@ use core::ops::RangeInclusive;
 
 use glam::Affine3;
 
-use crate::device::Resources;
 use crate::*;
 
 /// No coordinate, matrix element or other number in a list may be larger than this.
 pub const MAX_MAGNITUDE: f32 = 1.0e6;
 
 type Checked = Result<(), Rule>;
+
+/// The size of each screen that has one.
+pub(crate) type ScreenSizes = [Option<Size>; Screen::ALL.len()];
+
+/// The resources that a list may name.
+#[derive(Default)]
+pub(crate) struct Live {
+    pub meshes: Slots<Mesh, MeshSummary>,
+    pub textures: Slots<Texture, ()>,
+}
+
+/// What the rules of a list need to know of a valid mesh.
+#[derive(Clone, Copy)]
+pub(crate) struct MeshSummary {
+    indices: u32,
+    /// The bones that a draw must give it: at least one if it is skinned, and otherwise none.
+    bones: u32,
+}
+
+impl MeshSummary {
+    pub fn validate(mesh: &Mesh, limits: &Limits) -> Result<Self, Rule> {
+        Ok(Self { bones: mesh.validate(limits)?, indices: mesh.whole().count })
+    }
+}
 
 /// How far a target's commands have come.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,23 +48,31 @@ enum Stage {
 struct Validator<'a> {
     list: &'a CommandList,
     capabilities: &'a Capabilities,
-    resources: &'a Resources,
+    live: &'a Live,
     stage: Stage,
     target: Target,
     canvas: Option<Size>,
     /// How many triangles the next draw's mesh needs, if it has picks.
     picked: Option<u32>,
-    screens_seen: [bool; Screen::ALL.len()],
+    targets: ScreenSizes,
 }
 
-pub(crate) fn validate(list: &CommandList, capabilities: &Capabilities, resources: &Resources) -> Result<()> {
-    let (stage, screens_seen) = (Stage::NoTarget, Default::default());
-    let target = Target::new(Size::default(), Color::BLACK);
-    let mut validator =
-        Validator { list, capabilities, resources, stage, target, canvas: None, picked: None, screens_seen };
-    list.commands.iter().enumerate().try_for_each(|(index, command)| {
-        validator.command(command).map_err(|rule| Error::Command { index, command: command.name(), rule })
-    })
+/// Checks a list, and returns the size of each screen that it draws.
+pub(crate) fn validate(list: &CommandList, capabilities: &Capabilities, live: &Live) -> Result<ScreenSizes> {
+    let mut validator = Validator {
+        list,
+        capabilities,
+        live,
+        stage: Stage::NoTarget,
+        target: Target::new(Size::default(), Color::BLACK),
+        canvas: None,
+        picked: None,
+        targets: ScreenSizes::default(),
+    };
+    for (index, command) in list.commands.iter().enumerate() {
+        validator.command(command).map_err(|rule| Error::Command { index, command: command.name(), rule })?;
+    }
+    Ok(validator.targets)
 }
 
 impl Validator<'_> {
@@ -79,7 +110,7 @@ impl Validator<'_> {
     }
 
     fn target(&mut self, target: &Target) -> Checked {
-        if core::mem::replace(&mut self.screens_seen[target.screen as usize], true) {
+        if self.targets[target.screen as usize].replace(target.size).is_some() {
             return Err(Rule::RepeatedScreen(target.screen));
         }
         (self.target, self.canvas) = (*target, None);
@@ -143,7 +174,7 @@ impl Validator<'_> {
     }
 
     fn material(&self, material: &Material) -> Checked {
-        if material.texture.is_some_and(|texture| self.resources.textures.live.get(texture).is_none()) {
+        if material.texture.is_some_and(|texture| self.live.textures.get(texture).is_none()) {
             return Err(Rule::DeadHandle("texture"));
         }
         within("mip_bias", &[material.mip_bias], -3.0..=3.0, "from -3 to 3")?;
@@ -151,13 +182,13 @@ impl Validator<'_> {
     }
 
     fn shape(&self, shape: &Shape) -> Checked {
-        let find = |mesh| self.resources.meshes.live.get(mesh).ok_or(Rule::DeadHandle("mesh"));
+        let find = |mesh| self.live.meshes.get(mesh).ok_or(Rule::DeadHandle("mesh"));
         match shape {
             Shape::Cells { mesh, transform: placement, ranges } => {
-                let (mesh, _) = find(*mesh)?;
-                Rule::require(!mesh.layout.is_skinned(), "the mesh is skinned")?;
+                let mesh = find(*mesh)?;
+                Rule::require(mesh.bones == 0, "the mesh is skinned")?;
                 transform("the transform", placement)?;
-                let len = mesh.whole().count as usize;
+                let len = mesh.indices as usize;
                 slice("ranges", &self.list.ranges, ranges)?.iter().try_for_each(
                     |&IndexRange { first, count }| {
                         Rule::require(
@@ -169,10 +200,10 @@ impl Validator<'_> {
                 )
             }
             Shape::Skinned { mesh, light, bones } => {
-                let (mesh, needed) = find(*mesh)?;
-                Rule::require(mesh.layout.is_skinned(), "the mesh is not skinned")?;
+                let mesh = find(*mesh)?;
+                Rule::require(mesh.bones > 0, "the mesh is not skinned")?;
                 let bones = slice("bones", &self.list.bones, bones)?;
-                Rule::bounds("bones", 0, *needed, bones.len())?;
+                Rule::bounds("bones", 0, mesh.bones, bones.len())?;
                 Rule::limit("the bone count", bones.len(), self.capabilities.limits.bones)?;
                 bones.iter().try_for_each(|bone| transform("a bone", bone))?;
                 for color in [light.ambient, light.beams[0].color, light.beams[1].color] {
@@ -207,8 +238,8 @@ impl Validator<'_> {
                 ));
             }
         };
-        let (mesh, _) = self.resources.meshes.live.get(*mesh).ok_or(Rule::DeadHandle("mesh"))?;
-        Rule::bounds("triangles", 0, triangles, mesh.whole().count as usize / 3)
+        let mesh = self.live.meshes.get(*mesh).ok_or(Rule::DeadHandle("mesh"))?;
+        Rule::bounds("triangles", 0, triangles, mesh.indices as usize / 3)
     }
 
     fn geometry(&self, geometry: &Geometry) -> Checked {

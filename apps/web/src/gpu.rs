@@ -66,7 +66,13 @@ impl Gpu {
 
 impl Gpu {
     fn on(mut api: Api) -> Self {
-        Self { capabilities: api.backend().capabilities().clone(), hold: Hold::none(), api }
+        let own = api.backend().capabilities();
+        // Every call is passed on, so a backend that validates does so for this too.
+        Self {
+            capabilities: Capabilities { validates: own.validates, ..own.clone() },
+            hold: Hold::none(),
+            api,
+        }
     }
 
     /// Offers no more than `hold` from now on, and returns the hold before. Resources that were made under

@@ -32,6 +32,9 @@ pub struct Buffers {
 }
 
 /// A 3DS, or a model of one. On the console each method is a few calls to libctru or citro3d.
+///
+/// A real machine trusts the words and addresses that it is given. So its owner must let no other code have one, or
+/// borrow one mutably: it passes it straight to [`Citro3d::new`](crate::Citro3d::new), which does neither.
 pub trait Machine {
     /// Whether it is a model.
     const MODELLED: bool;

@@ -38,6 +38,7 @@ mod state;
 pub mod words;
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::ops::Range;
 
 use grapnel_hal::*;
@@ -61,7 +62,7 @@ pub struct Ge<M: Machine> {
     lists: [DisplayList; 2],
     /// The frame buffer that was drawn last, or is being drawn.
     front: usize,
-    clipping: bool,
+    clipping: Cell<bool>,
 }
 
 impl<M: Machine> Ge<M> {
@@ -98,23 +99,18 @@ impl<M: Machine> Ge<M> {
             spare_bounds: Vec::new(),
             lists: Default::default(),
             front: 0,
-            clipping: true,
+            clipping: Cell::new(true),
         })
     }
 
     /// Leaves clipping to the hardware, to show what goes missing without it.
-    pub fn stop_clipping(&mut self) {
-        self.clipping = false;
+    pub fn stop_clipping(&self) {
+        self.clipping.set(false);
     }
 
     /// The machine under it.
     pub fn machine(&self) -> &M {
         &self.machine
-    }
-
-    /// The machine under it, for changing.
-    pub fn machine_mut(&mut self) -> &mut M {
-        &mut self.machine
     }
 
     /// The display list of the last frame.
@@ -174,7 +170,7 @@ impl<M: Machine> Gpu for Ge<M> {
         let out = &mut self.lists[back];
         loop {
             out.begin(&mut self.machine)?;
-            Lowering::new(out, list, self.clipping).pass(pass, frame_buffer(back), residents);
+            Lowering::new(out, list, self.clipping.get()).pass(pass, frame_buffer(back), residents);
             if let Some(stats) = out.end()? {
                 return Ok(stats);
             }

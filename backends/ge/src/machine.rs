@@ -27,6 +27,16 @@ pub(crate) const fn frame_buffer(index: usize) -> Address {
 }
 
 /// A PSP, or a model of one. On the console each method is a system call or nothing at all.
+///
+/// A real machine trusts the addresses that it is given. So its owner must let no other code have one, or borrow
+/// one mutably: it passes it straight to [`Ge::new`](crate::Ge::new), which does neither.
+///
+/// ```compile_fail,E0596
+/// # use grapnel_ge::{Ge, Machine};
+/// fn run_anything<M: Machine>(backend: &mut grapnel_hal::Pipelined<Ge<M>>) {
+///     backend.machine().run(0x0880_0000);
+/// }
+/// ```
 pub trait Machine {
     /// Whether it is a model.
     const MODELLED: bool;

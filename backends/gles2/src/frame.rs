@@ -5,7 +5,7 @@ use glam::{Mat4, Vec4};
 use grapnel_hal::lower::{Call, Calls, Cover, Picture, Program, Sampling};
 use grapnel_hal::*;
 
-use crate::Gles2;
+use crate::Renderer;
 use crate::programs::Uniform;
 use crate::resources::{Buffers, Resources};
 use crate::screen::Pictures;
@@ -21,7 +21,7 @@ struct Frame<'a> {
     resources: &'a Resources,
 }
 
-impl Gles2 {
+impl Renderer {
     pub(crate) fn draw(&mut self, list: &CommandList) -> Result<FrameStats> {
         // Before the frame starts shadowing state, since making a framebuffer changes bindings.
         list.passes().try_for_each(|pass| self.screens.prepare(&self.gl, pass))?;
@@ -29,7 +29,7 @@ impl Gles2 {
         let calls = Calls::new(list, &self.resources.meshes, GL_FROM_CLIP);
         let (vertices, indices) = (cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices)?));
         if !indices.is_empty() {
-            self.resources.frame.fill(&self.gl, vertices, indices, glow::STREAM_DRAW);
+            self.resources.frame.fill(&self.gl, vertices, indices, glow::STREAM_DRAW)?;
             frame.state.stats.command_bytes += (vertices.len() + indices.len()) as u32;
         }
         for pass in list.passes() {
@@ -38,21 +38,19 @@ impl Gles2 {
         Ok(frame.state.stats)
     }
 
-    /// Draws screens into a framebuffer of `size` pixels, and black around them. `None` is the context's own.
-    /// Showing it is left to the caller.
-    pub fn present(
+    pub(crate) fn present(
         &mut self,
         framebuffer: Option<glow::Framebuffer>,
         size: Size,
         placements: &[Placement],
+        depth: ColorDepth,
     ) -> Result<()> {
         self.gl.activate()?;
         let mut frame = Frame { state: State::new(&self.gl, &mut self.programs), resources: &self.resources };
         frame.state.begin(framebuffer, size, Some(Color::BLACK));
         for placement in placements {
             if let Ok(screen) = self.screens.get(placement.screen)
-                && let Some(mut cover) =
-                    Cover::present(placement, screen.extents.target, size, self.shown_depth)
+                && let Some(mut cover) = Cover::present(placement, screen.extents.target, size, depth)
             {
                 // A window's first row is its bottom one.
                 cover.viewport.y = size.height - cover.viewport.y - cover.viewport.height;

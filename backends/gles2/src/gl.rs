@@ -17,7 +17,7 @@ type Discard = unsafe extern "system" fn(target: u32, count: i32, attachments: *
 ///
 /// Every `unsafe` block that cites this type rests on the same three things. The context is current, because
 /// each of the backend's calls starts with [`Self::activate`]. Objects come from this context and are not used
-/// once deleted. Ranges and indices lie inside their buffers, because `Device` has validated them.
+/// once deleted. Ranges and indices lie inside their buffers, because `Validated` has checked them.
 pub struct Gl {
     context: glow::Context,
     /// Makes the context current, if it shares its thread with others.

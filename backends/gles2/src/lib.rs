@@ -60,6 +60,11 @@ pub use crate::window::{DRIVER, Window};
 pub struct Gles2 {
     /// What `present` rounds each finished picture to, to show it as a device of that depth would.
     pub shown_depth: ColorDepth,
+    renderer: Validated<Renderer>,
+}
+
+/// The backend inside [`Gles2`], which passes lengths and ranges to GL as it gets them.
+struct Renderer {
     capabilities: Capabilities,
     resources: Resources,
     screens: Screens,
@@ -97,12 +102,34 @@ impl Gles2 {
         let capabilities = gl.capabilities().map_err(unavailable)?;
         let resources = Resources::new(&gl).map_err(unavailable)?;
         let programs = Programs::new(capabilities.limits.bones);
-        let (shown_depth, screens, indices) = (ColorDepth::Rgb8, Screens::default(), Vec::new());
-        Ok(Self { shown_depth, capabilities, resources, screens, programs, indices, gl })
+        let renderer = Renderer {
+            capabilities,
+            resources,
+            screens: Screens::default(),
+            programs,
+            indices: Vec::new(),
+            gl,
+        };
+        Ok(Self { shown_depth: ColorDepth::Rgb8, renderer: Validated::new(renderer) })
+    }
+
+    /// Draws screens into a framebuffer of `size` pixels, and black around them. `None` is the context's own.
+    /// Showing it is left to the caller.
+    pub fn present(
+        &mut self,
+        framebuffer: Option<glow::Framebuffer>,
+        size: Size,
+        placements: &[Placement],
+    ) -> Result<()> {
+        self.renderer.inner_mut().present(framebuffer, size, placements, self.shown_depth)
     }
 }
 
 impl Backend for Gles2 {
+    forward_backend!(self => self.renderer);
+}
+
+impl Backend for Renderer {
     fn capabilities(&self) -> &Capabilities {
         &self.capabilities
     }
@@ -110,9 +137,9 @@ impl Backend for Gles2 {
     fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
         self.gl.activate()?;
         let buffers = Buffers::new(&self.gl)?;
-        buffers.fill(&self.gl, &mesh.vertices, &mesh.indices, glow::STATIC_DRAW);
+        let filled = buffers.fill(&self.gl, &mesh.vertices, &mesh.indices, glow::STATIC_DRAW);
         self.resources.meshes.insert(id, Uploaded::new(mesh, buffers));
-        self.gl.check().inspect_err(|_| self.destroy_mesh(id))
+        filled.and_then(|()| self.gl.check()).inspect_err(|_| self.destroy_mesh(id))
     }
 
     fn destroy_mesh(&mut self, id: MeshId) {

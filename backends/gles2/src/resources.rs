@@ -22,7 +22,7 @@ impl Resources {
     pub fn new(gl: &Gl) -> Result<Self> {
         let (frame, cover) = (Buffers::new(gl)?, Buffers::new(gl)?);
         let corners = [Vec2::ZERO, Vec2::X * 2.0, Vec2::Y * 2.0];
-        cover.fill(gl, bytemuck::bytes_of(&corners), bytemuck::bytes_of(&[0u16, 1, 2]), glow::STATIC_DRAW);
+        cover.fill(gl, bytemuck::bytes_of(&corners), bytemuck::bytes_of(&[0u16, 1, 2]), glow::STATIC_DRAW)?;
         gl.check().map(|()| Self { meshes: Slots::default(), textures: Slots::default(), frame, cover })
     }
 }
@@ -42,7 +42,16 @@ impl Buffers {
     }
 
     /// Gives them new storage, so that no frame in flight is waited for.
-    pub fn fill(self, gl: &Gl, vertices: &[u8], indices: &[u8], usage: u32) {
+    pub fn fill(self, gl: &Gl, vertices: &[u8], indices: &[u8], usage: u32) -> Result<()> {
+        // An offset into a buffer reaches GL as an `i32`, and a negative one would lie outside it.
+        let needed = vertices.len().max(indices.len());
+        if i32::try_from(needed).is_err() {
+            return Err(Error::Exhausted {
+                what: "room in a GL buffer",
+                needed,
+                available: i32::MAX as usize,
+            });
+        }
         // SAFETY: see `Gl`.
         unsafe {
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.vertices));
@@ -50,6 +59,7 @@ impl Buffers {
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
             gl.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, indices, usage);
         }
+        Ok(())
     }
 
     pub fn delete(self, gl: &Gl) {

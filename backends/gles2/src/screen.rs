@@ -30,7 +30,7 @@ impl Surface {
 
     fn attach(&mut self, gl: &Gl, multisampled: bool, renderbuffers: &[(u32, u32)]) -> Result<()> {
         let (width, height) = (self.size.width as i32, self.size.height as i32);
-        // SAFETY: see `Gl`; `Device` lets a multisampled target through only on ES 3.0.
+        // SAFETY: see `Gl`; `Validated` lets a multisampled target through only on ES 3.0.
         let status = unsafe {
             gl.bind_framebuffer(FRAMEBUFFER, Some(self.framebuffer));
             if !multisampled {

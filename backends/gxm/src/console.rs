@@ -100,6 +100,7 @@ impl Console {
     ///
     /// # Safety
     /// Its methods pass handles and addresses to the library unchecked, so only [`Gxm`](crate::Gxm) may call them.
+    /// The library also trusts a program's own lengths, so `compiler` must return whole, compiled programs.
     pub unsafe fn new(compiler: Compiler) -> Result<Self> {
         unsafe extern "C" fn flip(data: *const c_void) {
             // SAFETY: the queue passes a copy of the address that `present` gave it.

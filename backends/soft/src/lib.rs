@@ -39,7 +39,7 @@ use std::num::NonZeroUsize;
 
 use grapnel_hal::{
     Backend, Capabilities, CommandList, Driver, FrameStats, Image, Mesh, MeshId, Pass, Result, Screen,
-    Texture, TextureId,
+    Texture, TextureId, Validated,
 };
 
 use self::crew::Crew;
@@ -52,7 +52,7 @@ use self::texture::PackedTexture;
 use self::tile::{Surface, Tiles};
 
 /// The reference, by name.
-pub const DRIVER: Driver = Driver { name: "soft", open: || Ok(Box::new(Soft::new())) };
+pub const DRIVER: Driver = Driver { name: "soft", open: || Ok(Box::new(Validated::new(Soft::new()))) };
 
 /// More threads than this find too little to do in one frame.
 const MOST_THREADS_BY_DEFAULT: usize = 16;

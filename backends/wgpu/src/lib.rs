@@ -23,6 +23,8 @@
 //!   the weight in the last.
 //! - A browser cannot wait for the GPU. There `finish` returns at once and `read_back` is an error.
 
+#![forbid(unsafe_code)]
+
 mod frame;
 mod gpu;
 mod pipelines;
@@ -46,8 +48,10 @@ use crate::window::Window;
 
 /// Opens the fastest adapter without a window.
 #[cfg(not(target_family = "wasm"))]
-pub const DRIVER: grapnel_hal::Driver =
-    grapnel_hal::Driver { name: "wgpu", open: || Ok(Box::new(pollster::block_on(Wgpu::open(None))?)) };
+pub const DRIVER: grapnel_hal::Driver = grapnel_hal::Driver {
+    name: "wgpu",
+    open: || Ok(Box::new(grapnel_hal::Validated::new(pollster::block_on(Wgpu::open(None))?))),
+};
 
 /// The wgpu backend.
 pub struct Wgpu {

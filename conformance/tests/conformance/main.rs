@@ -5,6 +5,7 @@ mod bench;
 mod broken;
 mod comparer;
 mod looks;
+mod misuse;
 mod report;
 mod runner;
 mod wrapper;

@@ -103,7 +103,7 @@ fn without(word: u32, op: Op) -> u32 {
 fn the_ground_stays_only_while_the_backend_clips() {
     let ground = |picture: Image| picture.rows().skip(65).flatten().filter(|pixel| pixel.g > 200).count();
     assert_eq!(ground(draw_twice(super::open().unwrap()).unwrap()), 55 * 160);
-    let mut unclipped = super::open().unwrap();
+    let unclipped = super::open().unwrap();
     unclipped.stop_clipping();
     assert!(ground(draw_twice(unclipped).unwrap()) < 55 * 160 / 2);
 }

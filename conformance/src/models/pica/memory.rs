@@ -45,7 +45,8 @@ struct Linear {
     _owner: Arc<()>,
 }
 
-impl Storage for Linear {
+// SAFETY: it is the only owner of `bytes`, which keep the same contract.
+unsafe impl Storage for Linear {
     fn bytes(&self) -> &[u8] {
         &self.bytes
     }
