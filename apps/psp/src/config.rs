@@ -1,29 +1,33 @@
 //! `grapnel.cfg`, whose words steer an unattended run.
 
-use alloc::string::String;
+use alloc::vec;
 
-use crate::files;
+use grapnel_console::config::{self, Config};
 
-/// Words such as `frames=600`, separated by white space.
-pub struct Config(String);
+use crate::failure::fail;
+use crate::files::{self, File};
 
-impl Config {
-    const FILE: &str = "grapnel.cfg";
+const FILE: &str = "grapnel.cfg";
+/// The words of both programs, so that one file can serve either.
+const WORDS: &[&str] = &["auto", "clip", "draw", "frames", "from", "look", "ui", "until", "view"];
 
-    /// The file beside the program; no words if there is none.
-    pub fn read() -> Self {
-        Self(files::read_text(Self::FILE).unwrap_or_default())
-    }
+/// Whether the run is unattended.
+pub fn exists() -> bool {
+    File::open(FILE).is_ok()
+}
 
-    /// Whether the run is unattended.
-    pub fn exists() -> bool {
-        files::File::open(Self::FILE).is_ok()
-    }
-
-    /// The value of the last word that starts with `key=`.
-    pub fn get(&self, key: &str) -> Option<&str> {
-        let mut pairs =
-            self.0.trim_start_matches('\u{feff}').split_whitespace().filter_map(|word| word.split_once('='));
-        pairs.rfind(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value)
-    }
+/// What `interpret` makes of the file beside the program, if there is one. A mistake in it stops the program.
+pub fn read<T>(interpret: impl FnOnce(&Config) -> Result<T, config::Error>) -> Option<T> {
+    let contents = File::open(FILE).and_then(|file| {
+        // One byte over the limit is enough for the parser to refuse it.
+        let mut bytes = vec![0; file.size()?.min(config::MAX_LEN + 1)];
+        file.read_at(0, &mut bytes).map(|()| bytes)
+    });
+    let bytes = match contents {
+        Ok(bytes) => bytes,
+        Err(files::Error::Missing) => return None,
+        Err(error) => fail(format_args!("{FILE}: {error}")),
+    };
+    let settings = Config::parse(FILE, &bytes, WORDS).and_then(|config| interpret(&config));
+    Some(settings.unwrap_or_else(|error| fail(error)))
 }

@@ -1,10 +1,11 @@
 //! The real machine under the GE backend.
 
+use core::cell::Cell;
 use core::ptr;
 use core::sync::atomic::{AtomicU32, Ordering};
 
-use grapnel_ge::{Address, Machine, STRIDE, VIDEO_LEN, VIDEO_START};
-use grapnel_hal::{Error, Result};
+use grapnel_ge::{Address, Ge, Machine, STRIDE, VIDEO_LEN, VIDEO_START};
+use grapnel_hal::{Error, Pipelined, Result};
 use psp::sys::{self, DisplayPixelFormat, DisplaySetBufSync};
 
 use crate::system::microseconds;
@@ -18,19 +19,27 @@ pub fn count_as_work(work: impl FnOnce()) {
     OTHER_WORK.fetch_add(microseconds().wrapping_sub(start), Ordering::Relaxed);
 }
 
+/// Opens the GE backend on this console.
+pub fn open() -> Result<Pipelined<Ge<Console>>> {
+    Ge::new(Console { idle: 0, blind: Cell::new(false), refused: None })
+}
+
 /// The GE and the display.
-#[derive(Default)]
+///
+/// It runs whatever address it is given, so only the backend may drive it. [`open`] is the one way to make one, and
+/// the backend lends it only immutably.
 pub struct Console {
     /// Microseconds spent waiting for the GE and for the display.
     pub idle: u32,
     /// Keeps lists from the GE, for runs that only measure the CPU.
-    pub blind: bool,
+    pub blind: Cell<bool>,
     refused: Option<i32>,
 }
 
 /// Runs `copy` on video memory, through the mirror that bypasses the data cache.
 pub(crate) fn with_video(address: Address, len: usize, copy: impl FnOnce(&mut [u8])) {
-    assert!(address >= VIDEO_START && address as usize + len <= (VIDEO_START + VIDEO_LEN) as usize);
+    let video = VIDEO_START..VIDEO_START + VIDEO_LEN;
+    assert!(video.contains(&address) && len <= (video.end - address) as usize);
     // SAFETY: the range lies in video memory, which no Rust value occupies.
     copy(unsafe {
         core::slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(address as usize | 0x4000_0000), len)
@@ -99,11 +108,11 @@ impl Machine for Console {
 
     fn run(&mut self, list: Address) {
         const NO_CALLBACK: i32 = -1;
-        if self.blind {
+        if self.blind.get() {
             return;
         }
         let words = ptr::with_exposed_provenance(list as usize);
-        // SAFETY: the backend keeps the list and all that it names in place until `wait`.
+        // SAFETY: only the backend can call this, and it keeps the list and all that it names in place until `wait`.
         let id = unsafe { sys::sceGeListEnQueue(words, ptr::null_mut(), NO_CALLBACK, ptr::null_mut()) };
         self.refused = (id < 0).then_some(id);
     }

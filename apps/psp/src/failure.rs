@@ -8,9 +8,8 @@ use grapnel_ge::{SCREEN, STRIDE, VIDEO_START};
 use grapnel_hal::Color;
 use psp::sys::{self, DisplayMode};
 
-use crate::config::Config;
 use crate::files::{self, File};
-use crate::{console, system};
+use crate::{config, console, system};
 
 const PAPER: Color = Color::rgb(24, 22, 28);
 
@@ -41,7 +40,7 @@ pub fn fail(cause: impl fmt::Display) -> ! {
     ));
     let log = |name| File::create(name).map(|file| writeln!(Log(file), "{cause}"));
     _ = log("grapnel.log");
-    if Config::exists() {
+    if config::exists() {
         _ = log("ms0:/grapnel.log");
         _ = write_screen();
         _ = files::write("ms0:/done", b"failed");

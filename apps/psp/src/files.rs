@@ -1,7 +1,5 @@
 //! Files on the Memory Stick.
 
-use alloc::string::String;
-use core::ffi::CStr;
 use core::fmt;
 
 use grapnel_hal::Bytes;
@@ -10,25 +8,39 @@ use psp::sys::{self, IoOpenFlags, IoWhence, SceUid};
 use crate::system::Shared;
 
 /// The program's folder, with its last slash. Each thread has a working folder of its own, so none is used.
-static FOLDER: Shared<&[u8]> = Shared::new(b"ms0:/");
+static FOLDER: Shared<Option<Path>> = Shared::new(None);
 
-pub(crate) fn set_program(path: &'static CStr) {
-    let path = path.to_bytes();
+/// Takes the program's arguments, each terminated, of which the first is its path.
+pub(crate) fn set_program(arguments: &[u8]) {
+    let path = arguments.split(|&byte| byte == 0).next().unwrap_or_default();
     if let Some(slash) = path.iter().rposition(|&byte| byte == b'/') {
-        FOLDER.with(|folder| *folder = &path[..=slash]);
+        FOLDER.with(|folder| *folder = Some(Path::EMPTY.join(&path[..=slash])));
     }
 }
 
 /// A terminated path. It takes no heap, so that running out of memory can be logged.
+#[derive(Clone, Copy)]
 struct Path([u8; 256]);
 
 impl Path {
+    const EMPTY: Self = Self([0; 256]);
+
     /// `name` lies beside the program unless it names a device, as `ms0:/done` does.
     fn new(name: &str) -> Self {
-        let folder = if name.contains(':') { &[][..] } else { FOLDER.with(|folder| *folder) };
-        let mut path = [0; 256];
-        path[..255].iter_mut().zip(folder.iter().chain(name.as_bytes())).for_each(|(to, &from)| *to = from);
-        Self(path)
+        if name.contains(':') {
+            return Self::EMPTY.join(name.as_bytes());
+        }
+        let folder = FOLDER.with(|folder| *folder).unwrap_or_else(|| Self::EMPTY.join(b"ms0:/"));
+        folder.join(name.as_bytes())
+    }
+
+    /// Appends as much of `tail` as fits before the last byte, which stays zero.
+    fn join(mut self, tail: &[u8]) -> Self {
+        let room = self.0[..255].iter_mut().skip_while(|byte| **byte != 0);
+        for (to, &from) in room.zip(tail) {
+            *to = from;
+        }
+        self
     }
 }
 
@@ -119,11 +131,6 @@ pub fn read(name: &str) -> Result<Bytes, Error> {
     let mut bytes = Bytes::zeroed(file.size()?);
     file.read_at(0, bytes.get_mut().unwrap_or_default())?;
     Ok(bytes)
-}
-
-/// Reads a whole text file.
-pub fn read_text(name: &str) -> Result<String, Error> {
-    Ok(String::from_utf8_lossy(&read(name)?).into_owned())
 }
 
 /// Writes a whole file.

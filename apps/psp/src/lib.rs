@@ -10,6 +10,7 @@ pub mod config;
 pub mod console;
 pub mod failure;
 pub mod files;
+pub mod fpu;
 pub mod heap;
 pub mod memory;
 mod module;

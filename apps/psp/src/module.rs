@@ -1,12 +1,13 @@
 //! The tables that make a program a module that the firmware can load, and its entry point.
 
-use core::ffi::{CStr, c_void};
+use core::ffi::c_void;
 use core::ptr;
 
 use psp::Align16;
-use psp::sys::{self, SceLibAttr, SceLibraryEntry, SceLibraryEntryTable, SceModuleInfo};
+use psp::sys::{SceLibAttr, SceLibraryEntry, SceLibraryEntryTable, SceModuleInfo};
 
-use crate::{failure, heap, system};
+use crate::system::{self, Thread};
+use crate::{failure, files, fpu, heap};
 
 // The linker script puts the export and import tables between these markers.
 core::arch::global_asm!(
@@ -71,24 +72,23 @@ static EXPORTED: SceLibraryEntryTable = SceLibraryEntryTable {
 };
 
 /// The firmware passes the program's path. It expects a quick return, so the work goes to a thread.
+///
+/// No code of the program runs before this, and it runs on a thread that the firmware made, with traps on.
 #[unsafe(no_mangle)]
-extern "C" fn module_start(len: usize, path: *mut c_void) -> isize {
-    // SAFETY: the kernel copies the `len` bytes at `path` to the new thread's stack.
-    unsafe {
-        sys::sceKernelStartThread(
-            system::create_thread(c"main", main_thread, system::MAIN_PRIORITY, 256 << 10),
-            len,
-            path,
-        )
-    };
+extern "C" fn module_start(len: usize, arguments: *mut c_void) -> isize {
+    fpu::clear();
+    fpu::Slot::reserve().record();
+    if !arguments.is_null() {
+        // SAFETY: the firmware gives `len` bytes there.
+        files::set_program(unsafe { core::slice::from_raw_parts(arguments.cast(), len) });
+    }
+    Thread::with_stack(c"main", system::MAIN_PRIORITY, 256 << 10, main_thread);
     0
 }
 
-extern "C" fn main_thread(_: usize, path: *mut c_void) -> i32 {
+fn main_thread() -> ! {
     failure::show_screen();
     heap::init();
-    // SAFETY: the firmware's first argument is a terminated string, which stays on this thread's stack.
-    crate::files::set_program(unsafe { CStr::from_ptr(path.cast()) });
     system::init();
     grapnel_main()
 }

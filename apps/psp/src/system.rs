@@ -5,7 +5,9 @@ use core::ffi::{CStr, c_void};
 use core::ptr;
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use psp::sys::{self, PowerInfo, SceKernelThreadEntry, SceUid, ThreadAttributes};
+use psp::sys::{self, PowerInfo, SceUid, ThreadAttributes};
+
+use crate::fpu;
 
 /// A lower number runs first.
 pub const MAIN_PRIORITY: i32 = 32;
@@ -36,30 +38,49 @@ impl<T> Shared<T> {
     }
 }
 
-pub(crate) fn create_thread(name: &CStr, entry: SceKernelThreadEntry, priority: i32, stack: i32) -> SceUid {
-    // The `psp` crate's `fminf` and `fmaxf` use the vector unit.
-    let attributes = ThreadAttributes::USER | ThreadAttributes::VFPU;
-    // SAFETY: the name is terminated, and the options may be null.
-    unsafe {
-        sys::sceKernelCreateThread(name.as_ptr().cast(), entry, priority, stack, attributes, ptr::null_mut())
-    }
-}
-
 /// A running thread.
 #[derive(Clone, Copy)]
 pub struct Thread(SceUid);
 
+/// What a new thread is told.
+struct Start {
+    work: fn() -> !,
+    slot: fpu::Slot,
+}
+
 impl Thread {
-    /// Starts `work` on a thread of its own.
-    pub fn spawn(name: &CStr, priority: i32, mut work: fn() -> !) -> Self {
-        extern "C" fn enter(_: usize, work: *mut c_void) -> i32 {
-            // SAFETY: `spawn` passed a copy of this very type.
-            unsafe { work.cast::<fn() -> !>().read_unaligned()() }
+    /// Starts `work` on a thread of its own, with the FPU's traps off.
+    pub fn spawn(name: &CStr, priority: i32, work: fn() -> !) -> Self {
+        Self::with_stack(name, priority, 32 << 10, work)
+    }
+
+    /// As [`Self::spawn`], with a stack of `stack_len` bytes.
+    #[expect(clippy::disallowed_methods, reason = "this is the one place that makes a thread")]
+    pub(crate) fn with_stack(name: &CStr, priority: i32, stack_len: i32, work: fn() -> !) -> Self {
+        extern "C" fn enter(_: usize, start: *mut c_void) -> i32 {
+            fpu::clear();
+            // SAFETY: `with_stack` passed a copy of this very type.
+            let Start { work, slot } = unsafe { start.cast::<Start>().read_unaligned() };
+            slot.record();
+            work()
         }
-        let id = create_thread(name, enter, priority, 32 << 10);
+        // The `psp` crate's `fminf` and `fmaxf` use the vector unit.
+        let attributes = ThreadAttributes::USER | ThreadAttributes::VFPU;
+        // SAFETY: the name is terminated, and the options may be null.
+        let id = unsafe {
+            sys::sceKernelCreateThread(
+                name.as_ptr().cast(),
+                enter,
+                priority,
+                stack_len,
+                attributes,
+                ptr::null_mut(),
+            )
+        };
         assert!(id.0 >= 0, "the system has no memory for a thread");
+        let mut start = Start { work, slot: fpu::Slot::reserve() };
         // SAFETY: the kernel copies the argument before this returns.
-        unsafe { sys::sceKernelStartThread(id, size_of_val(&work), (&raw mut work).cast()) };
+        unsafe { sys::sceKernelStartThread(id, size_of::<Start>(), (&raw mut start).cast()) };
         Self(id)
     }
 
@@ -106,14 +127,17 @@ pub(crate) fn init() {
     Thread::spawn(c"callbacks", 17, serve_callbacks);
 }
 
-/// A callback runs on the thread that created it, while that thread waits.
+/// A callback runs on the thread that created it, while that thread waits. Nothing promises that it gets the
+/// thread's FCR31, so each clears that again.
 fn serve_callbacks() -> ! {
     extern "C" fn home(_: i32, _: i32, _: *mut c_void) -> i32 {
+        fpu::clear();
         // SAFETY: it takes no arguments.
         unsafe { sys::sceKernelExitGame() };
         0
     }
     extern "C" fn power(_: i32, events: i32, _: *mut c_void) -> i32 {
+        fpu::clear();
         RESUMED.fetch_or(events as u32 & PowerInfo::RESUME_COMPLETE.bits() != 0, Ordering::Relaxed);
         0
     }

@@ -8,12 +8,9 @@ extern crate alloc;
 use alloc::{format, string::String, string::ToString};
 
 use grapnel_console::player::{self, Folder};
-use grapnel_ge::Ge;
 use grapnel_hal::{Bytes, Device};
-use grapnel_psp::config::Config;
-use grapnel_psp::console::Console;
 use grapnel_psp::failure::{self, fail};
-use grapnel_psp::{files, system};
+use grapnel_psp::{config, console, files, fpu, system};
 
 /// Holds where the frames go.
 struct Cases(&'static str);
@@ -30,12 +27,16 @@ impl Folder for Cases {
 
 #[unsafe(no_mangle)]
 fn grapnel_main() -> ! {
-    let mut backend = Ge::new(Console::default()).unwrap_or_else(|error| fail(error));
-    if Config::read().get("clip") == Some("0") {
+    let backend = console::open().unwrap_or_else(|error| fail(error));
+    if config::read(|config| config.flag("clip")).flatten() == Some(false) {
         backend.stop_clipping();
     }
     // An emulator's runner collects files from the root.
-    let mut cases = Cases(if Config::exists() { "ms0:" } else { "cases" });
+    let mut cases = Cases(if config::exists() { "ms0:" } else { "cases" });
+    let stats = format!(r#"{{"fcr31": {}}}"#, fpu::report());
+    cases
+        .write("stats.json", stats.as_bytes())
+        .unwrap_or_else(|cause| fail(format_args!("stats.json: {cause}")));
     player::play(&mut Device::new(backend), &mut cases).unwrap_or_else(|cause| fail(cause));
     failure::show(format_args!(
         "All cases are drawn. Press HOME to leave, then run\n\ngrapnel conform --backend ge --profile psp --frames FOLDER"

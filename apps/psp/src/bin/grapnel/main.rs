@@ -17,9 +17,9 @@ use core::time::Duration;
 use grapnel_game::{Error, Game, Setup};
 use grapnel_ge::Ge;
 use grapnel_hal::{Device, Pipelined};
-use grapnel_psp::console::Console;
+use grapnel_psp::console::{self, Console};
 use grapnel_psp::failure::fail;
-use grapnel_psp::system;
+use grapnel_psp::{config, system};
 
 use self::unattended::Script;
 
@@ -32,9 +32,9 @@ fn grapnel_main() -> ! {
 }
 
 fn play() -> Result<core::convert::Infallible, Error> {
-    let mut script = Script::read();
+    let mut script = config::read(Script::new);
     let pack = world::load().unwrap_or_else(|cause| fail(format_args!("{}: {cause}", world::FILE)));
-    let mut device = Device::new(Ge::new(Console::default())?);
+    let mut device = Device::new(console::open()?);
     let mode = script.as_ref().map(Script::mode).unwrap_or_default();
     let mut game =
         Game::new(pack, &mut device, Setup { mode, storage: Box::new(saves::Saves), ..Setup::default() })?;

@@ -2,14 +2,13 @@
 
 use alloc::format;
 use core::fmt::Display;
-use core::str::FromStr;
 use core::time::Duration;
 
+use grapnel_console::config::{self, Config};
 use grapnel_game::{Error, Game, Mode, Page, Preset};
 use grapnel_hal::{FrameStats, Screen};
-use grapnel_psp::config::Config;
 use grapnel_psp::failure::fail;
-use grapnel_psp::{files, heap, system};
+use grapnel_psp::{files, fpu, heap, system};
 
 use crate::Psp;
 
@@ -63,25 +62,18 @@ impl Tally {
     }
 }
 
-fn value<T: FromStr<Err: Display>>(config: &Config, key: &str) -> Option<T> {
-    config.get(key).map(|text| {
-        text.parse().unwrap_or_else(|cause| fail(format_args!("grapnel.cfg: {key}={text}: {cause}")))
-    })
-}
-
 impl Script {
-    pub fn read() -> Option<Self> {
-        let config = Config::exists().then(Config::read)?;
-        let (view, ui) = (value(&config, "view"), value::<u8>(&config, "ui"));
-        let page = ui.map_or(view.is_none(), |ui| ui != 0).then_some(Page::Play);
-        let auto = value::<u8>(&config, "auto").is_some_and(|auto| auto != 0);
-        Some(Self {
+    pub fn new(config: &Config) -> Result<Self, config::Error> {
+        let view = config.value("view")?;
+        let page = config.flag("ui")?.unwrap_or(view.is_none()).then_some(Page::Play);
+        let auto = config.flag("auto")? == Some(true);
+        Ok(Self {
             mode: if auto { Mode::Unattended { view, page } } else { Mode::Play },
-            frames: value(&config, "frames"),
-            until: value(&config, "until"),
-            look: value(&config, "look"),
-            from: value(&config, "from").filter(|_| auto).unwrap_or(0),
-            blind: value::<u8>(&config, "draw") == Some(0),
+            frames: config.number("frames")?,
+            until: config.choice("until", &Page::ALL.map(Page::name))?,
+            look: config.choice("look", &Preset::ALL.map(Preset::name))?,
+            from: config.number("from")?.filter(|_| auto).unwrap_or(0),
+            blind: config.flag("draw")? == Some(false),
             frame: 0,
             page: (Page::Loading, 0),
             idle: 0,
@@ -97,7 +89,7 @@ impl Script {
 
     /// Moves the game to just before its first frame.
     pub fn prepare(&mut self, game: &mut Game, device: &mut Psp) -> Result<(), Error> {
-        device.backend_mut().machine_mut().blind = self.blind;
+        device.backend().machine().blind.set(self.blind);
         self.look.into_iter().for_each(|look| game.set_look(look));
         if self.from > 0 {
             (0..self.from).for_each(|_| game.update(Duration::ZERO));
@@ -145,10 +137,12 @@ impl Script {
         let failed = game.scene().progress().failed;
         let stats = format!(
             r#"{{"hash": "{hash:016x}", "frames": {}, "cpu_ms": {all}, "rules_ms": {rules}, "scene_ms": {scene}, "lowering_ms": {lowering},
- "triangles": {triangles}, "draws": {draws}, "memory_peak": {memory}, "video_memory": {video}, "failed_cells": {failed}}}"#,
-            self.frame
+ "triangles": {triangles}, "draws": {draws}, "memory_peak": {memory}, "video_memory": {video}, "failed_cells": {failed},
+ "fcr31": {}}}"#,
+            self.frame,
+            fpu::report()
         );
-        device.backend_mut().machine_mut().blind = false;
+        device.backend().machine().blind.set(false);
         let list = game.draw(device)?;
         device.submit(list)?;
         write("frame.raw", device.picture([Screen::Main])?.bytes());
