@@ -24,7 +24,8 @@ pub struct Capabilities {
     /// The formats it reads: at least `Rgba8`, to which the device decodes any other.
     pub formats: &'static [TextureFormat],
     /// Whether every mesh and list goes through a [`Validated`](crate::Validated) in the backend, so that a device
-    /// need not validate them too. It is false in a clone, which may come to describe another backend.
+    /// need not validate them too. It is false in a clone, which may come to describe another backend. So a
+    /// wrapper that looks into the calls that it passes on should declare a clone of its inner backend's capabilities.
     #[serde(skip)]
     pub validates: bool,
 }
