@@ -1,4 +1,5 @@
 import { after, describe } from 'node:test';
+import page from './page.mjs';
 import pictures from './pictures.mjs';
 import playing from './playing.mjs';
 import { close } from './site.mjs';
@@ -6,5 +7,5 @@ import trouble from './trouble.mjs';
 
 describe('the site', () => {
   after(close);
-  [pictures, playing, trouble].forEach((declare) => declare());
+  [pictures, playing, page, trouble].forEach((declare) => declare());
 });

@@ -30,14 +30,20 @@ export function manualFrames() {
   performance.now = () => now;
 }
 
+// A phone held upright, and a small window with a mouse.
+export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
+export const DESK = { viewport: { width: 640, height: 400 } };
+
 export class Visit {
   // What the page logged as an error or a warning, or threw.
   complaints = [];
+  #devtools;
+  #fingers = {};
 
-  // `prepare` may add routes and scripts to the page before it loads.
-  static async open(browser, url, { prepare, ...options } = {}) {
+  // `prepare` may add routes and scripts to the page before it loads. With `beside`, it is another tab of that visit's.
+  static async open(browser, url, { prepare, beside, waits = true, ...options } = {}) {
     const visit = new Visit();
-    const context = await browser.newContext({ viewport: { width: 400, height: 240 }, ...options });
+    const context = beside?.page.context() ?? (await browser.newContext({ viewport: { width: 400, height: 240 }, ...options }));
     const page = (visit.page = await context.newPage());
     page.setDefaultTimeout(120_000);
     page.on('pageerror', (error) => visit.complaints.push(error.message));
@@ -47,24 +53,24 @@ export class Visit {
     });
     await page.addInitScript(manualFrames);
     await prepare?.(page);
-    await page.goto(url);
-    await visit.loaded();
+    await page.goto(url, { waitUntil: 'commit' });
+    if (waits) await visit.loaded();
     return visit;
   }
 
   loaded() {
-    return this.page.waitForFunction(() => !!globalThis.grapnel || document.body.dataset.state === 'failed', null, { polling: 50 });
+    return this.page.waitForFunction(() => !!globalThis.grapnel || document.body?.dataset.state === 'failed', null, { polling: 50 });
   }
 
   frames(count = 1, hertz = 60) {
     return this.page.evaluate(([count, hertz]) => frames(count, hertz), [count, hertz]);
   }
 
-  // Draws frames until `test` holds in the page.
-  async until(test, argument) {
+  // Draws frames, so many at a time, until `test` holds in the page.
+  async until(test, argument, frames = 1) {
     for (let frame = 0; !(await this.page.evaluate(test, argument)); frame++) {
       assert(frame < 1000 && (await this.data()).state !== 'failed', `never came true: ${test}\n${this.complaints.join('\n')}`);
-      await this.frames();
+      await this.frames(frames);
       await this.page.waitForTimeout(20);
     }
   }
@@ -73,8 +79,43 @@ export class Visit {
     return this.page.evaluate(() => ({ ...document.body.dataset }));
   }
 
-  ask(method) {
-    return this.page.evaluate((method) => grapnel.shell[method](), method);
+  ask(method, ...values) {
+    return this.page.evaluate(([method, values]) => grapnel.shell[method](...values), [method, values]);
+  }
+
+  // An element's { x, y, width, height }, or null if it is not shown.
+  box(selector) {
+    return this.page.locator(selector).boundingBox();
+  }
+
+  // The [x, y] that is these shares across and down an element.
+  async within(selector, across = 0.5, down = 0.5) {
+    const { x, y, width, height } = await this.box(selector);
+    return [x + across * width, y + down * height];
+  }
+
+  // Puts a finger down at [x, y], or moves it there.
+  async touch(id, [x, y]) {
+    const type = id in this.#fingers ? 'touchMove' : 'touchStart';
+    this.#fingers[id] = { id, x, y };
+    await this.#sendFingers(type, Object.values(this.#fingers));
+  }
+
+  async lift(id) {
+    const finger = this.#fingers[id];
+    delete this.#fingers[id];
+    await this.#sendFingers('touchEnd', [finger]);
+  }
+
+  async tap(place) {
+    await this.touch(9, place);
+    await this.lift(9);
+    await this.frames();
+  }
+
+  async #sendFingers(type, touchPoints) {
+    this.#devtools ??= await this.page.context().newCDPSession(this.page);
+    await this.#devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
   }
 
   async press(key) {

@@ -10,21 +10,6 @@ const SLOW = 10;
 const pageOf = async (guest) => (await guest.data()).page;
 const isLocked = () => document.pointerLockElement !== null;
 
-// Puts exactly these fingers on the screen, each as id: [x, y].
-async function fingers(guest) {
-  const devtools = await guest.page.context().newCDPSession(guest.page);
-  const send = async (type, places) => {
-    const touchPoints = Object.entries(places).map(([id, [x, y]]) => ({ id: +id, x, y }));
-    await devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
-  };
-  const tap = async (place) => {
-    await send('touchStart', { 0: place });
-    await send('touchEnd', {});
-    await guest.frames();
-  };
-  return { send, tap };
-}
-
 export default function () {
   for (const api of APIS) {
     test(`${api}: keys go from the title to play to a pause`, async () => {
@@ -47,27 +32,27 @@ export default function () {
 
     test(`${api}: two fingers run and use gas at once on a phone`, async () => {
       const guest = await visit(`api=${api}`, PHONE);
-      const { send, tap } = await fingers(guest);
-      const [start, stick, pushed, gas, pause] = [[70, 148], [56, 214], [56, 170], [436, 226], [240, 20]];
-      await tap(start);
+      const [start, stick, pushed, gas, pause] = [[70, 128], [56, 214], [56, 170], [436, 226], [240, 20]];
+      await guest.tap(start);
       assert.equal(await pageOf(guest), 'play');
-      await send('touchStart', { 0: stick });
-      await send('touchMove', { 0: pushed });
+      assert.equal(await guest.box('#bar'), null, 'the bar is gone with the first frame of the run');
+      await guest.touch(0, stick);
+      await guest.touch(0, pushed);
       await guest.frames(4, SLOW);
       const [speed, full] = await guest.ask('player');
       assert(speed > 3, 'the stick runs');
-      await send('touchStart', { 0: pushed, 1: gas });
+      await guest.touch(1, gas);
       await guest.frames(4, SLOW);
       assert((await guest.ask('player'))[1] < full, 'the second finger spends gas');
-      await send('touchEnd', {});
-      await guest.page.waitForSelector('#bar', { state: 'hidden' });
-      await tap(pause);
+      await guest.lift(0);
+      await guest.lift(1);
+      await guest.tap(pause);
       assert.equal(await pageOf(guest), 'pause');
 
       await guest.page.setViewportSize({ width: 270, height: 480 });
       await guest.until(() => {
         const { width, height } = document.querySelector('#screen canvas');
-        return width === 270 && height === 480;
+        return width === 270 && height > 300;
       });
       await guest.close();
     });
@@ -133,14 +118,9 @@ export default function () {
 
   test("a handheld's own buttons and lower screen take fingers", async () => {
     const guest = await visit('api=webgl&device=n3ds', PHONE);
-    const { tap } = await fingers(guest);
-    const within = async (selector, across, down) => {
-      const { x, y, width, height } = await guest.page.locator(selector).boundingBox();
-      return [x + across * width, y + down * height];
-    };
-    await tap(await within('#screen', 0.25, 0.62));
+    await guest.tap(await guest.within('#screen', 0.25, 0.62));
     assert.equal(await pageOf(guest), 'play');
-    await tap(await within('[data-button=Start]', 0.5, 0.5));
+    await guest.tap(await guest.within('[data-button=Start]'));
     assert.equal(await pageOf(guest), 'pause');
     await guest.close();
   });

@@ -1,70 +1,70 @@
-// Keys, the mouse, fingers, gamepads and the handheld's own buttons.
+// Keys, the mouse and fingers on the picture, and which of all the player's devices is in use.
+import { Handheld } from './handheld.js';
+import { Pads } from './pads.js';
+import { follow, place } from './pointers.js';
 
-// The buttons of the standard gamepad mapping, by index.
-const PAD = ['South', 'East', 'West', 'North', 'LeftShoulder', 'RightShoulder', 'LeftShoulder', 'RightShoulder', ,
-  'Start', , , 'PadUp', 'PadDown', 'PadLeft', 'PadRight'];
 const MOUSE = ['MouseLeft', , 'MouseRight'];
 // The Escape that frees the pointer reaches the page in some browsers, this soon after.
 const ESCAPE_ECHO_MS = 150;
 
-// Where an event is in an element, from 0 to 1.
-function place(event, element) {
-  const { left, top, width, height } = element.getBoundingClientRect();
-  return [(event.clientX - left) / width, (event.clientY - top) / height];
-}
-
-// Calls `move` while a pointer that came down on `element` is held, and `lift` when it leaves.
-function follow(element, accepts, move, lift) {
-  const held = new Set();
-  element.addEventListener('pointerdown', (event) => {
-    if (!accepts(event)) return;
-    // No mouse events are then made up for a finger.
-    event.preventDefault();
-    element.setPointerCapture(event.pointerId);
-    held.add(event.pointerId);
-    move(event);
-  });
-  element.addEventListener('pointermove', (event) => held.has(event.pointerId) && move(event));
-  for (const type of ['pointerup', 'pointercancel']) {
-    element.addEventListener(type, (event) => held.delete(event.pointerId) && lift(event));
-  }
-}
-
 export class Input {
   #shell;
   #screen;
+  #handheld;
+  #pads;
   #captured = false;
   #freedAt = -Infinity;
-  #padButtons = new Set();
-  #padSticks = [[0, 0], [0, 0]];
   // What the player last used: 'desk' (keys and mouse), 'pad' or 'fingers'.
   #inUse;
+  // What is printed on the device that is shown, and on the gamepad that was last used.
+  #deviceLabels;
+  #padLabels;
 
   constructor(shell, screen, hasMouse) {
     [this.#shell, this.#screen] = [shell, screen];
-    this.use(hasMouse ? 'desk' : 'fingers');
+    this.#inUse = hasMouse ? 'desk' : 'fingers';
+    this.#handheld = new Handheld(shell, (event) => this.#use(event.pointerType === 'mouse' ? 'desk' : 'fingers'));
+    this.#pads = new Pads(shell, (face) => {
+      this.#padLabels = { face, sticks: 'two' };
+      this.#use('pad');
+    });
     this.#listenToKeys();
     this.#listenToMouse();
-    this.#listenToHandheld();
-    follow(screen, (event) => event.pointerType !== 'mouse', (event) => {
-      this.use('fingers');
-      shell.touch(event.pointerId, ...place(event, screen));
-    }, (event) => shell.lift(event.pointerId));
+    follow(screen, (event) => event.pointerType !== 'mouse', {
+      land: () => this.#use('fingers'),
+      move: (event) => shell.touch(event.pointerId, ...place(event, screen)),
+      lift: (event) => shell.lift(event.pointerId),
+    });
     addEventListener('gamepaddisconnected', () => shell.suspend());
   }
 
-  // A change forgets presses, so it comes before the one that causes it. Call it again after a change of pack.
-  use(inUse = this.#inUse) {
-    this.#inUse = inUse;
-    this.#shell.showTouchKeys(inUse === 'fingers');
+  // Call it at the start, and after each change of pack.
+  adoptDevice({ labels }) {
+    this.#deviceLabels = labels;
+    this.#handheld.label(labels.face);
+    this.#use(this.#inUse);
   }
 
-  // After each update. `eager` takes the pointer without waiting for a click on the picture.
+  // Call it before each update.
+  poll() {
+    this.#pads.poll();
+  }
+
+  // Call it after each update. `eager` takes the pointer without waiting for a click on the picture.
   followGame(eager) {
     const captured = this.#shell.capturesPointer();
     if (captured && !this.#captured && eager && this.#inUse === 'desk') this.#lock();
     if (!captured && document.pointerLockElement) document.exitPointerLock();
     this.#captured = captured;
+    this.#handheld.show();
+  }
+
+  // A change forgets presses, so it comes before the one that causes it.
+  #use(inUse) {
+    this.#inUse = inUse;
+    this.#shell.showTouchKeys(inUse === 'fingers');
+    const { face, sticks } = inUse === 'pad' ? this.#padLabels : this.#deviceLabels;
+    this.#shell.labelPad(face, sticks);
   }
 
   #lock() {
@@ -74,12 +74,17 @@ export class Input {
 
   #listenToKeys() {
     addEventListener('keydown', (event) => {
-      const onButton = event.target instanceof HTMLButtonElement && ['Enter', 'Space'].includes(event.code);
+      const onButton = event.target instanceof HTMLButtonElement && ['Enter', 'NumpadEnter', 'Space'].includes(event.code);
       const echo = event.code === 'Escape' && event.timeStamp - this.#freedAt < ESCAPE_ECHO_MS;
       if (onButton || echo || event.ctrlKey || event.metaKey || event.altKey) return;
+      // A key that repeats is still the press that chose a button of the page, or that freed the pointer.
+      if (event.repeat && /Enter|Escape/.test(event.code)) return;
       // A phone's own buttons, such as its volume keys, are no sign of a keyboard.
-      if (/^(Key|Arrow|Enter|Space|Escape)/.test(event.code)) this.use('desk');
-      if (this.#shell.button(event.code, true)) event.preventDefault();
+      if (/^(Key|Arrow|Enter|Space|Escape)/.test(event.code)) this.#use('desk');
+      if (!this.#shell.button(event.code, true)) return;
+      event.preventDefault();
+      // A player who is steering the game's menu means the next Enter for it.
+      document.activeElement.blur();
     });
     addEventListener('keyup', (event) => this.#shell.button(event.code, false));
   }
@@ -87,7 +92,7 @@ export class Input {
   #listenToMouse() {
     const [shell, screen] = [this.#shell, this.#screen];
     screen.addEventListener('mousedown', (event) => {
-      this.use('desk');
+      this.#use('desk');
       if (this.#captured && !document.pointerLockElement) this.#lock();
       shell.point(...place(event, screen));
       shell.button(MOUSE[event.button] ?? '', true);
@@ -101,48 +106,9 @@ export class Input {
     document.addEventListener('pointerlockchange', (event) => {
       if (document.pointerLockElement || !shell.capturesPointer()) return;
       this.#freedAt = event.timeStamp;
-      shell.suspend();
-    });
-  }
-
-  #listenToHandheld() {
-    const any = () => true;
-    for (const key of document.querySelectorAll('[data-button]')) {
-      const set = (down) => () => this.#shell.button(key.dataset.button, key.classList.toggle('held', down));
-      follow(key, any, set(true), set(false));
-    }
-    for (const stick of document.querySelectorAll('[data-stick]')) {
-      const tilt = (x, y) => {
-        const length = Math.max(Math.hypot(x, y), 1);
-        stick.style.setProperty('--x', x / length);
-        stick.style.setProperty('--y', y / length);
-        this.#shell.tilt(+stick.dataset.stick, x / length, y / length);
-      };
-      follow(stick, any, (event) => tilt(...place(event, stick).map((at) => (at - 0.5) * 2.5)), () => tilt(0, 0));
-    }
-  }
-
-  // Reports only changes, so that a resting pad does not undo the handheld's buttons.
-  pollPads() {
-    const pads = (navigator.getGamepads?.() ?? []).filter(Boolean);
-    const down = new Set();
-    for (const pad of pads) {
-      const names = PAD.filter((_, index) => pad.buttons[index]?.pressed);
-      names.forEach((name) => down.add(name));
-      if (names.length && document.body.dataset.device === 'window') {
-        this.use('pad');
-        this.#shell.labelPad(/054c|dual(shock|sense)/i.test(pad.id) ? 'shapes' : 'a-south');
-      }
-    }
-    for (const name of [...down, ...this.#padButtons]) {
-      if (down.has(name) !== this.#padButtons.has(name)) this.#shell.button(name, down.has(name));
-    }
-    this.#padButtons = down;
-    this.#padSticks = this.#padSticks.map((was, stick) => {
-      const tilts = pads.map(({ axes }) => [axes[2 * stick] ?? 0, axes[2 * stick + 1] ?? 0]);
-      const tilt = tilts.reduce((a, b) => (Math.hypot(...b) > Math.hypot(...a) ? b : a), [0, 0]);
-      if (tilt[0] !== was[0] || tilt[1] !== was[1]) this.#shell.tilt(stick, ...tilt);
-      return tilt;
+      // The browser has kept the player's Escape. Unlike a suspension, it leaves held keys held.
+      shell.button('Escape', true);
+      shell.button('Escape', false);
     });
   }
 }

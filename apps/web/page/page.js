@@ -1,34 +1,6 @@
-// The parts of the document around the picture. Words only ever enter it as text.
+// The bar, and the look of the device that is shown.
 
 export const byId = (id) => document.getElementById(id);
-const NOTICE_MS = 8000;
-let noticeTimer;
-
-export function showProgress(share) {
-  byId('wire').style.setProperty('--progress', share);
-}
-
-// Covers the game for good. The first failure is the cause of any others.
-export function fail(error) {
-  if (document.body.dataset.state === 'failed') return;
-  document.body.dataset.state = 'failed';
-  document.exitPointerLock?.();
-  byId('status').textContent = error?.message ?? String(error);
-  byId('reload').onclick = () => location.reload();
-}
-
-// Shows words for a while, or with `retry`, until that is chosen.
-export function notify(words, retry) {
-  const notice = byId('notice');
-  const [text, button] = notice.children;
-  clearTimeout(noticeTimer);
-  [text.textContent, notice.hidden, button.hidden] = [words, !words, !retry];
-  button.onclick = () => {
-    notice.hidden = true;
-    retry();
-  };
-  if (!retry) noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MS);
-}
 
 // Fills the bar. `choose` takes the name of a device.
 export function buildBar(devices, choose, stats) {
@@ -53,8 +25,8 @@ export function buildBar(devices, choose, stats) {
       // Only phones can lock their orientation.
     }
   };
-  // A clicked button must not keep Space and Enter from the game.
-  byId('bar').onmousedown = (event) => event.preventDefault();
+  // A button that has been chosen, by any means, must not keep Space and Enter from the game.
+  byId('tray').addEventListener('click', () => document.activeElement.blur());
 }
 
 export function markDevice(attribute, name) {
@@ -62,11 +34,9 @@ export function markDevice(attribute, name) {
 }
 
 // Dresses the page as a device whose screens are `size` pixels together.
-export function showDevice(name, { caption, labels }, size) {
+export function showDevice(name, { caption }, size) {
   document.body.dataset.device = size && name === 'window' ? 'custom' : name;
   markDevice('aria-pressed', name);
   byId('caption').textContent = caption;
   if (size) byId('handheld').style.setProperty('--aspect', size[0] / size[1]);
-  const marks = { 'a-east': 'XYAB', 'a-south': 'YXBA', shapes: '△□○✕' }[labels];
-  document.querySelectorAll('.face i').forEach((key, index) => (key.textContent = marks[index]));
 }

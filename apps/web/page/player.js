@@ -1,7 +1,8 @@
 // The running game: its frames, its size, its device, and what it does when the GPU or the network fails.
 import { openGpu } from './gpu.js';
 import { Input } from './input.js';
-import { buildBar, byId, fail, markDevice, notify, showDevice } from './page.js';
+import { dismiss, notify } from './notices.js';
+import { buildBar, byId, markDevice, showDevice } from './page.js';
 import { fetchAll, fetchPiece, sleep } from './pieces.js';
 import { Front, Hold, Pilot, Shell } from './shell.js';
 import site from './site.js';
@@ -30,16 +31,20 @@ export class Player {
   #stats = new Stats(byId('stats'));
   // Whether the picture is held at one tick.
   #still;
+  // Whether a person plays, rather than the autopilot.
+  #piloted;
   #device;
-  #wanted;
+  // The latest choice of a device. An earlier one that is still loading no longer counts.
+  #choice;
   #last;
   #losses = { count: 0, at: 0 };
-  #failedPieces = 0;
+  #hasFailedPieces = false;
   #pieceError;
 
   constructor(view, pieces, { device, auto, tick, stats, complaints }) {
     const pilot = tick !== undefined ? Pilot.Stepped : auto ? Pilot.Auto : Pilot.Person;
     this.#still = pilot === Pilot.Stepped;
+    this.#piloted = pilot === Pilot.Person;
     const keyboard = HAS_MOUSE && (!this.#still || device === 'window');
     this.shell = new Shell(view.gpu, this.#front(device, pieces), holdOf(site.devices[device]), pilot, keyboard);
     for (let count = 0; count < tick; count++) this.shell.update(0);
@@ -47,7 +52,7 @@ export class Player {
     buildBar(site.devices, (name) => this.changeDevice(name), stats);
     this.#adoptView(view);
     this.#adoptDevice(device);
-    notify(complaints.join(' '));
+    if (complaints.length) notify('address', complaints.join(' '));
 
     // A hidden page gets no frames, so a run stops by itself; this brings up the pause page and keeps the settings.
     const suspend = () => this.shell.suspend();
@@ -60,21 +65,37 @@ export class Player {
 
   // The run goes on while the pack arrives.
   async changeDevice(name) {
-    this.#wanted = name;
+    const choice = (this.#choice = Symbol(name));
+    const isWanted = () => this.#choice === choice;
+    dismiss('device');
     markDevice('aria-busy', name === this.#device ? null : name);
     if (name === this.#device) return;
+    const device = site.devices[name];
+    let [timer, isOver] = [undefined, false];
+    const wait = () => {
+      clearTimeout(timer);
+      if (isOver || !isWanted()) return;
+      dismiss('device');
+      timer = setTimeout(() => isWanted() && this.#notify('device', 'Waiting for the server.'), boot.PATIENCE_MS);
+    };
     try {
-      const pieces = await Promise.all(fetchAll(site.devices[name].front));
-      if (this.#wanted !== name || this.#device === name) return;
-      this.shell.changeDevice(this.#front(name, pieces), holdOf(site.devices[name]));
+      wait();
+      const pieces = await Promise.all(fetchAll(device.front, wait));
+      if (!isWanted()) return;
+      this.shell.changeDevice(this.#front(name, pieces), holdOf(device));
       this.#adoptDevice(name);
+      ['device', 'address'].forEach(dismiss);
       const url = new URL(location);
       url.searchParams.set('device', name);
       history.replaceState(null, '', url);
     } catch (error) {
-      notify(error.message, () => this.changeDevice(name));
+      if (!isWanted()) return;
+      this.#notify('device', `Could not change to ${device.title}. ${error.message}`, () => this.changeDevice(name));
+    } finally {
+      isOver = true;
+      clearTimeout(timer);
     }
-    markDevice('aria-busy', this.#wanted === name ? null : this.#wanted);
+    markDevice('aria-busy', null);
   }
 
   // The canvas as a PNG's data URL. It can be read only in the task that drew it.
@@ -82,6 +103,12 @@ export class Player {
     if (this.#still) this.shell.settle();
     this.shell.draw();
     return this.#view.canvas.toDataURL();
+  }
+
+  // A notice would move the controls under a player's thumbs. So it waits for a menu, and the game says the words.
+  #notify(topic, words, retry) {
+    notify(topic, words, retry);
+    if (document.body.classList.contains('playing')) this.shell.notify(words);
   }
 
   #front(name, pieces) {
@@ -101,8 +128,7 @@ export class Player {
 
   #adoptDevice(name) {
     this.#device = name;
-    this.#input.use();
-    this.shell.labelPad(site.devices[name].labels);
+    this.#input.adoptDevice(site.devices[name]);
     showDevice(name, site.devices[name], this.shell.ownSize());
     delete state.settled;
   }
@@ -112,19 +138,25 @@ export class Player {
     requestAnimationFrame(this.#loop);
     if (!this.#view) return;
     try {
-      this.#fit();
       if (this.#still) this.#hold();
       else this.#play(now);
       this.#reportFailedPieces();
     } catch (error) {
-      fail(error);
+      boot.fail(error);
     }
   };
 
+  // Lays the document out for the game's page, and fits the canvas to the room that is left.
   #fit() {
+    const page = this.shell.page();
+    if (state.page !== page) state.page = page;
+    document.body.classList.toggle('playing', this.#piloted && page === 'play');
+
     const { canvas } = this.#view;
     const { width, height } = byId('screen').getBoundingClientRect();
-    const scale = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
+    // The bar's coming and going must not change the scale, which would move a held finger in the game's pixels.
+    const area = state.device === 'window' ? width * byId('stage').clientHeight : width * height;
+    const scale = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / area));
     const size = (this.#still && this.shell.ownSize()) || [width, height].map((side) => Math.max(Math.round(side * scale), 1));
     if (canvas.width !== size[0] || canvas.height !== size[1]) {
       [canvas.width, canvas.height] = size;
@@ -134,6 +166,7 @@ export class Player {
   }
 
   #hold() {
+    this.#fit();
     if ('settled' in state || !this.shell.settle()) return;
     if (this.#draw()) state.settled = '';
   }
@@ -142,8 +175,9 @@ export class Player {
     const interval = Math.max(now - (this.#last ?? now), 0);
     const began = performance.now();
     this.#last = now;
-    this.#input.pollPads();
+    this.#input.poll();
     this.shell.update(now);
+    this.#fit();
     this.#input.followGame(state.device === 'window');
     this.#sound.feed(this.shell, interval / 1000);
     const updated = performance.now();
@@ -160,15 +194,13 @@ export class Player {
     } catch (error) {
       // After a panic the game's memory cannot be trusted.
       if (error instanceof WebAssembly.RuntimeError) throw error;
-      this.#recover(error).catch(fail);
+      this.#recover(error).catch(boot.fail);
       return false;
     }
     if (state.state === 'loading') {
       state.state = 'running';
       performance.mark('first-frame');
     }
-    const page = this.shell.page();
-    if (state.page !== page) state.page = page;
     return true;
   }
 
@@ -192,16 +224,16 @@ export class Player {
         error = next;
       }
     }
-    fail(`The GPU stopped and did not come back: ${error.message}`);
+    boot.fail(`The GPU stopped and did not come back: ${error.message}`);
   }
 
   #reportFailedPieces() {
-    const [, failed] = this.shell.progress();
-    if (failed > this.#failedPieces) {
+    const hasFailed = this.shell.progress()[1] > 0;
+    if (hasFailed && !this.#hasFailedPieces) {
       const cause = this.#pieceError?.message ?? 'A piece of it is damaged.';
-      notify(`Part of the town will stay coarse. ${cause}`, () => this.shell.retryFailed());
+      this.#notify('detail', `Part of the world will stay coarse. ${cause}`, () => this.shell.retryFailed());
     }
-    if (failed < this.#failedPieces) notify('');
-    this.#failedPieces = failed;
+    if (!hasFailed) dismiss('detail');
+    this.#hasFailedPieces = hasFailed;
   }
 }

@@ -35,14 +35,20 @@ impl Shell {
         self.game.controls().tilt(if stick == 0 { Stick::Left } else { Stick::Right }, vec2(x, -y));
     }
 
-    /// Says what is printed on the pad: `a-south`, `a-east`, or else shapes.
+    /// Describes the pad in hand. Its `face` is `a-south`, `a-east` or `shapes`, and its `sticks` are `one`,
+    /// `circle-pad` or `two`.
     #[wasm_bindgen(js_name = labelPad)]
-    pub fn label_pad(&mut self, labels: &str) {
-        self.game.set_pad(match labels {
+    pub fn label_pad(&mut self, face: &str, sticks: &str) {
+        let PadLabels { face, east_confirms, .. } = match face {
             "a-south" => PadLabels::A_SOUTH,
             "a-east" => PadLabels::A_EAST,
             _ => PadLabels::SHAPES,
-        });
+        };
+        let sticks = match sticks {
+            "circle-pad" => PadLabels::A_EAST,
+            _ => PadLabels::SHAPES,
+        };
+        self.game.set_pad(PadLabels { face, east_confirms, ..sticks });
     }
 
     /// Shows or hides the stick and keys on a picture that has the window's size.

@@ -171,6 +171,11 @@ impl Shell {
         self.game.suspend();
     }
 
+    /// Shows a message in the picture for a few seconds.
+    pub fn notify(&mut self, words: &str) {
+        self.game.notify(words);
+    }
+
     /// Asks again for the sections that failed.
     #[wasm_bindgen(js_name = retryFailed)]
     pub fn retry_failed(&mut self) {

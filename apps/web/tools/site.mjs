@@ -17,13 +17,28 @@ function like(name) {
   return { features, limits };
 }
 const DEVICES = {
-  window: { title: 'Window', labels: 'a-south' },
-  vita: { title: 'Vita', labels: 'shapes', caption: 'PS Vita · 960 × 544 · multisampling and post passes', ...like('gxm') },
-  psp: { title: 'PSP', labels: 'shapes', caption: 'PSP · 480 × 272 · palette textures, dithered 16-bit colour', ...like('ge') },
-  n3ds: { title: '3DS', labels: 'a-east', caption: 'Nintendo 3DS · 400 × 240 over a touch screen', ...like('citro3d') },
+  window: { title: 'Window', labels: { face: 'a-south', sticks: 'two' } },
+  vita: {
+    title: 'Vita',
+    labels: { face: 'shapes', sticks: 'two' },
+    caption: 'PS Vita · 960 × 544 · multisampling and post passes',
+    ...like('gxm'),
+  },
+  psp: {
+    title: 'PSP',
+    labels: { face: 'shapes', sticks: 'one' },
+    caption: 'PSP · 480 × 272 · palette textures, dithered 16-bit colour',
+    ...like('ge'),
+  },
+  n3ds: {
+    title: '3DS',
+    labels: { face: 'a-east', sticks: 'circle-pad' },
+    caption: 'Nintendo 3DS · 400 × 240 over a touch screen',
+    ...like('citro3d'),
+  },
   ipod: {
     title: 'iPod',
-    labels: 'shapes',
+    labels: { face: 'shapes', sticks: 'two' },
     caption: 'iPod touch · 480 × 320 · touch only',
     // What `gles2` declares on the least that ES 2.0 promises.
     features: ['SQUARED_HAZE', 'SECOND_SCREEN', 'STEREO', 'BLOOM', 'SHAFTS', 'GRADE', 'SPEED_BLUR'],
@@ -77,7 +92,7 @@ const devices = await Promise.all(packs.map(async (argument) => {
 const site = { wasm: await piece(wasm), devices: Object.fromEntries(devices) };
 
 // All but index.html is named by its contents, so a host may let it be cached for ever.
-const { 'index.html': index, ...files } = {
+const { 'index.html': index, 'boot.js': boot, 'page.css': pageStyle, 'handheld.css': handheldStyle, ...files } = {
   ...Object.fromEntries(fs.readdirSync(PAGE).sort().map((name) => [name, fs.readFileSync(new URL(name, PAGE))])),
   'icon.png': fs.readFileSync(`${work}/icon.png`),
   'shell.js': bindings.toString().replace(/^\s+/gm, ''),
@@ -86,10 +101,21 @@ const { 'index.html': index, ...files } = {
 const app = `app-${hashOf(...Object.entries(files).flat())}`;
 for (const [name, bytes] of Object.entries(files)) write(`${app}/${name}`, bytes);
 // Those that start the downloads come first.
-const FIRST = ['main.js', 'site.js', 'pieces.js', 'options.js', 'page.js'];
+const FIRST = ['main.js', 'site.js', 'pieces.js', 'options.js'];
 const scripts = [...new Set([...FIRST, ...Object.keys(files).filter((name) => name.endsWith('.js'))])];
-const preloads = scripts.map((name) => `<link rel="modulepreload" href="{app}/${name}">`);
-write('index.html', index.toString().replace('{preloads}', preloads.join('\n')).replaceAll('{app}', app));
+// The styles and the cover's script are in index.html itself, which can then say why nothing else arrives.
+// A browser hashes them with their line ends made plain.
+const [script, style] = [boot, `${pageStyle}\n${handheldStyle}`].map((text) => `${text}`.replaceAll('\r', '').replaceAll('{app}', app));
+const allow = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+const fields = {
+  app,
+  preloads: scripts.map((name) => `<link rel="modulepreload" href="${app}/${name}">`).join('\n'),
+  script,
+  style,
+  'script-hash': allow(script),
+  'style-hash': allow(style),
+};
+write('index.html', index.toString().replace(/\{([a-z-]+)\}/g, (_, field) => fields[field]));
 
 const megabytes = (list) => (list.reduce((sum, { size }) => sum + size, site.wasm.size) / 1e6).toFixed(2);
 for (const [name, { front, rest }] of devices) {
