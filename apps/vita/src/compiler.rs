@@ -1,6 +1,6 @@
 //! Compiled programs: from the package, from the cache on the card, or from the console's compiler.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{mem, ptr};
@@ -52,7 +52,12 @@ fn load() -> bool {
             sceKernelLoadStartModule(path.as_ptr(), 0, ptr::null_mut(), 0, ptr::null_mut(), ptr::null_mut())
                 >= 0
         };
-        MODULES.iter().any(start) && sceShaccCgSetDefaultAllocator(Some(malloc), Some(free)) >= 0
+        if !MODULES.iter().any(start) {
+            return false;
+        }
+        // What this returns is not documented as a status, and vitaShaRK ignores it.
+        sceShaccCgSetDefaultAllocator(Some(malloc), Some(free));
+        true
     }
 }
 
@@ -76,12 +81,15 @@ fn compile(source: &Source) -> Result<Bytes> {
             MODULES[0].to_string_lossy()
         )));
     }
+    let failed = |cause: &str| Error::Device(format!("{} does not compile: {cause}", source.name));
+    // The compiler is known to work only on text that is terminated, although it is also given the length.
+    let text = CString::new(source.text).map_err(|_| failed("its text holds a NUL"))?;
     let mut file = SceShaccCgSourceFile {
         fileName: c"program.cg".as_ptr(),
-        text: source.text.as_ptr().cast(),
+        text: text.as_ptr(),
         size: source.text.len() as u32,
     };
-    // SAFETY: zero is valid for both structures, `file` outlives the call, and the output is read within the
+    // SAFETY: zero is valid for both structures, `file` and `text` outlive the call, and the output is read within the
     // lengths that it gives before it is destroyed.
     unsafe {
         let (mut options, mut callbacks): (SceShaccCgCompileOptions, SceShaccCgCallbackList) = mem::zeroed();
@@ -89,11 +97,21 @@ fn compile(source: &Source) -> Result<Bytes> {
         (options.mainSourceFile, options.entryFunctionName) = (file.fileName, c"main".as_ptr());
         options.targetProfile =
             if source.stage == Stage::Vertex { SCE_SHACCCG_PROFILE_VP } else { SCE_SHACCCG_PROFILE_FP };
+        // The rest are as vitaShaRK sets them, since those are known to work.
+        options.macroDefinitions = ptr::null();
+        options.locale = SCE_SHACCCG_ENGLISH;
+        options.useFx = 1;
+        options.optimizationLevel = 2;
+        options.useFastmath = 0;
+        options.useFastprecision = 0;
+        options.useFastint = 0;
+        options.warningLevel = 0;
+        options.performanceWarnings = 0;
+        options.pedantic = 0;
         sceShaccCgInitializeCallbackList(&mut callbacks, SCE_SHACCCG_TRIVIAL);
         callbacks.openFile = Some(open);
         FILE.store(&mut file, Ordering::Relaxed);
 
-        let failed = |cause: &str| Error::Device(format!("{} does not compile: {cause}", source.name));
         let output =
             sceShaccCgCompileProgram(&options, &callbacks, 0).as_ref().ok_or_else(|| failed("no output"))?;
         let result = if output.programData.is_null() {

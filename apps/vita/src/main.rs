@@ -80,7 +80,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 
 fn open_device() -> grapnel_hal::Result<Device<Pipelined<Gxm<Console>>>> {
     boot::enter(Stage::Memory);
-    // SAFETY: the console goes straight to the backend.
+    // SAFETY: the console goes straight to the backend, and `compiled` checks that a stored program is whole.
     Ok(Device::new(Gxm::new(unsafe { Console::new(Box::new(compiler::compiled)) }?)?))
 }
 
