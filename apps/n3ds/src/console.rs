@@ -1,10 +1,12 @@
 //! The backend's machine, over citro3d.
 
+use std::rc::Rc;
+
 use citro3d_sys as c3d;
 use ctru::prelude::Gfx;
 use ctru_sys as sys;
 use grapnel_citro3d::*;
-use grapnel_hal::{Bytes, Error, Result, Screen};
+use grapnel_hal::{Bytes, Error, Pipelined, Result, Screen};
 
 use crate::linear;
 
@@ -19,19 +21,28 @@ const TO_DISPLAY: u32 = c3d::GX_TRANSFER_IN_FORMAT(sys::GX_TRANSFER_FMT_RGBA8)
 /// `GX_CMDLIST_FLUSH`, which the bindings lack. Without it, ending a frame writes back all of linear memory.
 const FLUSH_ONLY_THE_WORDS: u8 = 1 << 1;
 
+/// Opens the citro3d backend on this console.
+pub fn open(gfx: &Rc<Gfx>) -> Result<Pipelined<Citro3d<Console>>> {
+    Citro3d::new(Console::new(gfx)?)
+}
+
 /// citro3d, with a target for each screen.
+///
+/// It runs whatever words it is given, so only the backend may drive it. [`open`] is the one way to make one, and
+/// the backend lends it only immutably.
 pub struct Console {
     targets: Vec<*mut c3d::C3D_RenderTarget>,
+    /// Keeps the screens on.
+    _gfx: Rc<Gfx>,
 }
 
 impl Console {
-    /// The screens must stay on for as long as it lasts.
-    pub fn new(_: &Gfx) -> Result<Self> {
+    fn new(gfx: &Rc<Gfx>) -> Result<Self> {
         // SAFETY: the screens are on. It fails if citro3d is running already.
         if !unsafe { c3d::C3D_Init(COMMAND_BUFFER_LEN) } {
             return Err(Error::Unavailable("there is too little memory for citro3d".into()));
         }
-        let mut console = Self { targets: Vec::new() };
+        let mut console = Self { targets: Vec::new(), _gfx: Rc::clone(gfx) };
         let depth = c3d::C3D_DEPTHTYPE { __i: sys::GPU_RB_DEPTH24_STENCIL8.into() };
         for (display, eye, columns) in OUTPUTS {
             // SAFETY: citro3d is running, and the target is checked before it is used.

@@ -1,19 +1,32 @@
 //! Linear memory, which the GPU and the sound hardware can read.
 
+use grapnel_citro3d::LINEAR_ALIGN;
 use grapnel_hal::{Bytes, Storage};
 
 /// Items on a 128-byte boundary.
+///
+/// libctru's allocator has no lock, and its own libraries call it from the main thread. So on any other thread
+/// there is no linear memory to be had, and a block that is dropped there is never freed.
 pub struct Linear<T>(*mut [T]);
 
-// SAFETY: it owns its memory. libctru's allocator has no lock, but this program has one thread.
-unsafe impl<T> Send for Linear<T> {}
-// SAFETY: as above.
-unsafe impl<T> Sync for Linear<T> {}
+// SAFETY: it owns its items, as a `Box` does, and only the main thread calls the allocator.
+unsafe impl<T: Send> Send for Linear<T> {}
+// SAFETY: a shared `Linear` gives only shared items.
+unsafe impl<T: Sync> Sync for Linear<T> {}
+
+fn on_main_thread() -> bool {
+    // SAFETY: it takes nothing. Only the main thread has no handle.
+    unsafe { ctru_sys::threadGetCurrent() }.is_null()
+}
 
 impl<T: Copy + Default> Linear<T> {
     pub fn new(len: usize) -> Option<Self> {
-        // SAFETY: it takes no pointers.
-        let start = unsafe { ctru_sys::linearAlloc(len.max(1).checked_mul(size_of::<T>())?) }.cast::<T>();
+        const { assert!(align_of::<T>() <= LINEAR_ALIGN as usize) };
+        if !on_main_thread() {
+            return None;
+        }
+        // SAFETY: it takes no pointers, and this is the main thread.
+        let start = unsafe { ctru_sys::linearAlloc(len.checked_mul(size_of::<T>())?.max(1)) }.cast::<T>();
         (!start.is_null()).then(|| {
             // SAFETY: the block holds `len` items.
             (0..len).for_each(|place| unsafe { start.add(place).write(T::default()) });
@@ -29,12 +42,15 @@ impl<T: Copy + Default> Linear<T> {
 
 impl<T> Drop for Linear<T> {
     fn drop(&mut self) {
-        // SAFETY: it came from `linearAlloc`.
-        unsafe { ctru_sys::linearFree(self.0.cast()) };
+        if on_main_thread() {
+            // SAFETY: it came from `linearAlloc`, and this is the main thread.
+            unsafe { ctru_sys::linearFree(self.0.cast()) };
+        }
     }
 }
 
-impl Storage for Linear<u8> {
+// SAFETY: the block never moves, and this is its only owner.
+unsafe impl Storage for Linear<u8> {
     fn bytes(&self) -> &[u8] {
         // SAFETY: as in `items`.
         unsafe { &*self.0 }

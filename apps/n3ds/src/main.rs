@@ -9,6 +9,7 @@ mod sound;
 use std::error::Error;
 use std::fs::File;
 use std::io::Read;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 use std::{fmt, ptr};
@@ -16,13 +17,12 @@ use std::{fmt, ptr};
 use ctru::prelude::{Apt, Gfx, Hid, KeyPad};
 use ctru::services::gfx::{Screen, Swap};
 use ctru::services::romfs::RomFS;
-use grapnel_citro3d::{Citro3d, SCREEN};
+use grapnel_citro3d::SCREEN;
 use grapnel_console::{player, text};
 use grapnel_game::{Game, Setup};
 use grapnel_hal::Device;
 use grapnel_scene::Pack;
 
-use self::console::Console;
 use self::sound::Speaker;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -36,7 +36,7 @@ fn main() {
     std::panic::set_hook(Box::new(|panic| card::log(panic)));
     // This one logs, then shows the panic in the system's error dialog.
     ctru::set_panic_hook(true);
-    let (apt, gfx) = (Apt::new().expect("the applet service"), Gfx::new().expect("the screens"));
+    let (apt, gfx) = (Apt::new().expect("the applet service"), Rc::new(Gfx::new().expect("the screens")));
     let mut hid = Hid::new().expect("the buttons");
     // SAFETY: it takes no pointers, and does nothing on an Old 3DS.
     unsafe { ctru_sys::osSetSpeedupEnable(true) };
@@ -59,13 +59,13 @@ fn main() {
     }
 }
 
-fn conform(apt: &Apt, gfx: &Gfx) -> Outcome {
-    Ok(player::play(&mut Device::new(Citro3d::new(Console::new(gfx)?)?), &mut card::Cases(apt))?)
+fn conform(apt: &Apt, gfx: &Rc<Gfx>) -> Outcome {
+    Ok(player::play(&mut Device::new(console::open(gfx)?), &mut card::Cases(apt))?)
 }
 
-fn play(apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
+fn play(apt: &Apt, gfx: &Rc<Gfx>, hid: &mut Hid) -> Outcome {
     let pack = load(gfx).map_err(|cause| format!("{PACK}: {cause}"))?;
-    let mut device = Device::new(Citro3d::new(Console::new(gfx)?)?);
+    let mut device = Device::new(console::open(gfx)?);
     let setup = Setup { storage: Box::new(card::Saves), can_quit: true, ..Setup::default() };
     let mut game = Game::new(pack, &mut device, setup)?;
     let mut speaker = Speaker::open(game.sound_rate());
