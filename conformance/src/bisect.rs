@@ -42,8 +42,9 @@ pub(crate) fn bisect(
     let (_, before_last) = places.split_last()?;
     let (step, command) = places[before_last.partition_point(|&place| !fails(&prefix(place)))];
     let prefix = prefix((step, command));
-    let listing = prefix.to_string();
-    let lines: Vec<_> = listing.lines().collect();
+    // The lines are the whole capture's, since the prefix's would count a shortened frame's commands.
+    let listing = capture.to_string();
+    let lines: Vec<_> = listing.lines().take(prefix.to_string().lines().count()).collect();
     let summary = match (&capture.steps[step], command) {
         (Step::Submit(list), Some(index)) if capture.lists().count() > 1 => {
             format!(

@@ -63,6 +63,11 @@ impl Case {
         (self.source)(capabilities)
     }
 
+    /// Whether its name contains `text`, in either letter case.
+    pub fn is_named_by(&self, text: &str) -> bool {
+        self.name.to_lowercase().contains(&text.trim().to_lowercase())
+    }
+
     /// Its name as a file's, without an extension.
     pub fn stem(&self) -> String {
         file_stem(&self.name)

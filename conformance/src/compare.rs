@@ -153,18 +153,31 @@ impl Comparison<'_> {
         self.faults().is_empty()
     }
 
-    /// The reference in dim grey, with forgiven differences in blue and bad pixels from red to yellow.
+    /// The reference in dim grey, with each difference in the colour of its part in the verdict.
+    ///
+    /// A bad pixel is red, and the worst are the purest red. A difference that adds to a bias over the limit is
+    /// amber. Any other is forgiven, and blue.
     pub fn heat_map(&self) -> Image {
         let [reference, result] = self.pictures;
+        let adds_to_bias = |from: Color, to: Color| {
+            self.figures.bias.iter().enumerate().any(|(channel, &bias)| {
+                let change = f32::from(to.to_array()[channel]) - f32::from(from.to_array()[channel]);
+                bias.abs() > self.tolerance.bias && change * bias > 0.0
+            })
+        };
         let mut map = Image::from_fn(reference.size(), |x, y| {
-            let Color { r, g, b, .. } = reference[(x, y)];
-            let grey = ((u32::from(r) + 2 * u32::from(g) + u32::from(b)) / 16) as u8;
-            let gap = gap(reference[(x, y)], result[(x, y)]).min(16);
-            Color::rgb(grey, grey + gap * 5, grey + gap * 12)
+            let (from, to) = (reference[(x, y)], result[(x, y)]);
+            let grey = ((u32::from(from.r) + 2 * u32::from(from.g) + u32::from(from.b)) / 16) as u8;
+            let gap = gap(from, to).min(16);
+            if adds_to_bias(from, to) {
+                Color::rgb(grey + 112 + gap * 4, grey + 72 + gap * 3, 0)
+            } else {
+                Color::rgb(grey, grey + gap * 5, grey + gap * 12)
+            }
         });
         for &place in &self.bad {
-            map.pixels_mut()[place] =
-                Color::rgb(255, gap(reference.pixels()[place], result.pixels()[place]), 40);
+            let paleness = (u8::MAX - gap(reference.pixels()[place], result.pixels()[place])) / 4;
+            map.pixels_mut()[place] = Color::rgb(255, paleness, paleness);
         }
         map
     }

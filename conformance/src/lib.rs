@@ -28,7 +28,7 @@ pub use self::case::Case;
 pub use self::compare::*;
 pub use self::frames::*;
 pub use self::known::*;
-pub use self::report::{REPORT_PAGE, Report, ReportFile};
+pub use self::report::{Hint, Page, REPORT_PAGE, Report, ReportFile};
 pub use self::suite::{Observer, Suite};
 pub use self::verdict::*;
 

@@ -27,8 +27,7 @@ impl Suite {
 
     /// Keeps the cases whose names contain any of `texts`, in either letter case.
     pub fn filtered(mut self, texts: &[impl AsRef<str>]) -> Self {
-        let texts: Vec<_> = texts.iter().map(|text| text.as_ref().trim().to_lowercase()).collect();
-        self.cases.retain(|case| texts.iter().any(|text| case.name.to_lowercase().contains(text)));
+        self.cases.retain(|case| texts.iter().any(|text| case.is_named_by(text.as_ref())));
         self
     }
 

@@ -24,6 +24,8 @@ impl Display for Capture {
 /// A line for each command, with its index. The list need not be valid.
 impl Display for CommandList {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // How many triangles the next draw is given by picks.
+        let mut picked = None;
         for (index, command) in self.commands.iter().enumerate() {
             write!(f, "{index:5}  {:9}", command.name())?;
             match command {
@@ -32,7 +34,7 @@ impl Display for CommandList {
                 }
                 Command::View(view) => write!(f, "{view}")?,
                 Command::Draw(Draw { material, shape }) => {
-                    self.write_shape(f, shape)?;
+                    self.write_shape(f, shape, picked.take())?;
                     write!(f, "; {material}")?;
                 }
                 Command::Post(post) => write!(f, "{post:?}")?,
@@ -41,7 +43,8 @@ impl Display for CommandList {
                 }
                 Command::Picks(span) => {
                     let picks = self.picks.get(span.range()).unwrap_or_default();
-                    write!(f, "{} triangles for the next draw", Pick::count(picks))?;
+                    let triangles = picked.insert(Pick::count(picks));
+                    write!(f, "{triangles} triangles for the next draw")?;
                 }
                 Command::Style(style) => write!(f, "{style}")?,
                 Command::Canvas(Canvas { size, scale, dither }) => {
@@ -55,9 +58,12 @@ impl Display for CommandList {
 }
 
 impl CommandList {
-    fn write_shape(&self, f: &mut Formatter<'_>, shape: &Shape) -> fmt::Result {
-        match shape {
-            Shape::Cells { mesh, transform, ranges } => {
+    fn write_shape(&self, f: &mut Formatter<'_>, shape: &Shape, picked: Option<u32>) -> fmt::Result {
+        match (shape, picked) {
+            (Shape::Cells { mesh, transform, .. }, Some(triangles)) => {
+                write!(f, "{triangles} picked triangles of mesh {mesh:?} at {}", transform.translation)
+            }
+            (Shape::Cells { mesh, transform, ranges }, None) => {
                 let listed = self.ranges.iter().skip(ranges.first as usize).take(ranges.count as usize);
                 let triangles: u64 = listed.map(|range| u64::from(range.count / 3)).sum();
                 write!(
@@ -66,8 +72,11 @@ impl CommandList {
                     ranges.count, transform.translation
                 )
             }
-            Shape::Skinned { mesh, bones, .. } => write!(f, "mesh {mesh:?} on {} bones", bones.count),
-            Shape::Geometry(Geometry { vertices, indices }) => {
+            (Shape::Skinned { mesh, bones, .. }, Some(triangles)) => {
+                write!(f, "{triangles} picked triangles of mesh {mesh:?} on {} bones", bones.count)
+            }
+            (Shape::Skinned { mesh, bones, .. }, None) => write!(f, "mesh {mesh:?} on {} bones", bones.count),
+            (Shape::Geometry(Geometry { vertices, indices }), _) => {
                 write!(f, "{} triangles on {} vertices", indices.count / 3, vertices.count)
             }
         }

@@ -8,7 +8,12 @@ use serde::Serialize;
 use super::{Sample, Track};
 use crate::ReportFile;
 use crate::case::file_stem;
-use crate::report::{data_url, page};
+use crate::report::{Page, data_url};
+
+/// The file of a report that holds [`Summary::to_json`].
+pub const JSON_FILE: &str = "bench.json";
+/// The file of a report that holds [`Summary::to_csv`].
+pub const CSV_FILE: &str = "frames.csv";
 
 /// How one figure is spread over the frames. Percentiles are by nearest rank.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -137,26 +142,34 @@ impl Summary {
         csv
     }
 
+    /// The names of the [`Self::files`] beside the page, for a bench of these backends.
+    pub fn file_names<'a>(backends: impl Iterator<Item = &'a str>) -> Vec<String> {
+        backends.map(capture_name).chain([JSON_FILE.into(), CSV_FILE.into()]).collect()
+    }
+
     /// The page, `bench.json`, `frames.csv` and the capture of each backend's worst frame.
     pub fn files(&self) -> Vec<ReportFile> {
         let mut data = self.to_json();
-        let mut files = vec![
-            ("bench.json".into(), format!("{data:#}\n").into()),
-            ("frames.csv".into(), self.to_csv().into()),
-        ];
+        let mut files =
+            vec![(JSON_FILE.into(), format!("{data:#}\n").into()), (CSV_FILE.into(), self.to_csv().into())];
         for (index, track) in self.tracks.iter().enumerate() {
             let run = &mut data["runs"][index];
             run["samples"] = serde_json::json!(track.samples);
             if let Some(worst) = &track.worst {
-                let name = format!("{}.worst.cap", file_stem(&track.backend));
+                let name = capture_name(&track.backend);
                 (run["picture"], run["capture"]) =
                     (data_url(&worst.picture, false).into(), name.clone().into());
                 files.push((name, worst.capture.encode()));
             }
         }
-        files.push(page("Grapnel bench", include_str!("../report/bench.js"), &data));
+        data["fastest"] = serde_json::json!(self.fastest().map(|track| &track.backend));
+        files.push(Page::Bench.file(&data));
         files
     }
+}
+
+fn capture_name(backend: &str) -> String {
+    format!("{}.worst.cap", file_stem(backend))
 }
 
 /// A table with a column for each backend.
@@ -188,7 +201,13 @@ impl fmt::Display for Summary {
                 row(&format!("{label:24}mean max"), &|track| spread(track).map(cell))?;
             }
         }
-        row("render time over fastest", &|track| self.ratio(track).map(|ratio| format!("{ratio:.2}x")))?;
+        row("render ratio, median of frames", &|track| {
+            self.ratio(track).map(|ratio| format!("{ratio:.2}x"))
+        })?;
+        if let Some(Track { backend, .. }) = self.fastest().filter(|_| self.tracks.len() > 1) {
+            write!(f, "\nEach frame's render time is divided by {backend}'s for the same frame. ")?;
+            writeln!(f, "The ratio is the median of those, not one p50 over another.")?;
+        }
         self.tracks.iter().try_for_each(|track| write!(f, "\n{}: {}", track.backend, track.adapter))?;
         self.caveats().iter().try_for_each(|caveat| write!(f, "\n{caveat}"))
     }

@@ -4,10 +4,13 @@ const has = (row, status) => row.results.some((result) => result.verdict.status 
 const resultOf = (row, run) => row.results.find((result) => result.backend === run.backend);
 const groupOf = (row) => (has(row, "failed") ? "Failures" : has(row, "known") ? "Known failures" : row.name.split("/")[0]);
 const rank = (row) => (has(row, "failed") ? 0 : has(row, "known") ? 1 : 2);
+const firstFailing = (row) => runs.find((run) => ["failed", "known"].includes(resultOf(row, run).verdict.status));
 const rows = data.cases.toSorted((a, b) => rank(a) - rank(b));
 
-// `centre` is the point in the middle of each pane, in picture sizes.
-const state = { row: null, run: null, flipped: false, prefix: false, zoom: 1, centre: [0.5, 0.5] };
+// On a narrow screen the detail covers the matrix, and `row` is null while it is closed.
+const narrow = matchMedia("(max-width: 900px)");
+const state = { row: null, run: null, flipped: false, prefix: false };
+const notice = el("p.reason.known.notice", { hidden: true });
 const detail = el("section.detail");
 const cells = new Map();
 
@@ -33,10 +36,9 @@ function matrix() {
         cells.set(result, button);
         return el("td", button);
       });
-      const first = runs.find((run) => resultOf(row, run).verdict.status === "failed");
       const thumbnail = row.results.find((result) => result.whole?.reference != null);
       const picture = el("img.thumbnail", thumbnail ? { src: data.pictures[thumbnail.whole.reference], loading: "lazy", alt: "" } : {});
-      return (row.line = el("tr", el("th", { scope: "row", onclick: () => select(row, first ?? state.run) }, picture, row.name), buttons));
+      return (row.line = el("tr", el("th", { scope: "row", onclick: () => select(row, firstFailing(row) ?? state.run ?? runs[0]) }, picture, row.name), buttons));
     });
     return el("tbody", el("tr.group", el("th", { colSpan: runs.length + 1 }, name)), lines);
   });
@@ -45,18 +47,52 @@ function matrix() {
     for (const group of groups) group.hidden = !group.querySelector("tr:not(.group, [hidden])");
   };
   const search = el("input", { type: "search", placeholder: `Filter ${rows.length} cases`, ariaLabel: "Filter", oninput });
-  return el("nav.matrix", el("table", el("thead", el("tr", el("th", search), runs.map((run) => el("th", run.backend)))), groups));
+  return el(runs.length > 2 ? "nav.matrix.many" : "nav.matrix", el("table", el("thead", el("tr", el("th", search), runs.map((run) => el("th", run.backend)))), groups));
 }
 
+// The address holds the choice, so that a link or the Back button can make it too.
 function select(row, run) {
-  if (row !== state.row) Object.assign(state, { zoom: 1, centre: [0.5, 0.5] });
-  Object.assign(state, { row, run, prefix: false });
+  const address = `#${new URLSearchParams({ case: row.name, backend: run.backend })}`;
+  if (state.row) history.replaceState(history.state, "", address);
+  else history.pushState({ fromMatrix: true }, "", address);
+  followAddress();
+}
+
+function closeDetail() {
+  if (history.state?.fromMatrix) history.back();
+  else location.hash = "";
+}
+
+function followAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  const named = rows.find(({ name }) => name === wanted.get("case"));
+  notice.hidden = !!named || !wanted.has("case");
+  notice.textContent = `This report has no case named ${wanted.get("case")}.`;
+  const row = named ?? (narrow.matches ? null : rows[0]);
+  document.body.classList.toggle("open", !!row);
+  if (!row) return void (state.row = null);
+
+  const run = runs.find(({ backend }) => backend === wanted.get("backend")) ?? firstFailing(row) ?? runs[0];
+  if (row !== state.row) {
+    look(1);
+    detail.scrollTop = 0;
+  }
+  if (row.line.hidden) {
+    const search = document.querySelector("input");
+    search.value = "";
+    search.dispatchEvent(new Event("input"));
+  }
   document.querySelector(".cell.selected")?.classList.remove("selected");
   const cell = cells.get(resultOf(row, run));
   cell.classList.add("selected");
   cell.scrollIntoView({ block: "nearest" });
-  history.replaceState(null, "", `#${new URLSearchParams({ case: row.name, backend: run.backend })}`);
-  show();
+  change({ row, run, prefix: false });
+}
+
+// Moves through the rows that the filter shows, and through the backends.
+function move(down, across) {
+  const step = (list, item, by) => list[list.indexOf(item) + by] ?? item;
+  select(step(rows.filter((row) => !row.line.hidden), state.row, down), step(runs, state.run, across));
 }
 
 function change(values) {
@@ -64,62 +100,25 @@ function change(values) {
   show();
 }
 
-// Moves the pictures of all panes together.
-function look(zoom, centre = state.centre) {
-  state.zoom = Math.min(32, Math.max(1, zoom));
-  const margin = 0.5 / state.zoom;
-  state.centre = centre.map((at) => Math.min(1 - margin, Math.max(margin, at)));
-  const [x, y] = state.centre.map((at) => (0.5 - at) * 100);
-  detail.style.setProperty("--look", `scale(${state.zoom}) translate(${x}%, ${y}%)`);
-  detail.querySelector("output")?.replaceChildren(`${+state.zoom.toFixed(1)}×`);
-}
+const button = (label, key, pressed, onclick) => el("button", { onclick, ariaPressed: pressed }, label, key && el("kbd", key));
 
-function pane(kind, caption, picture, { width, height }) {
-  const frame = el("div.frame", { style: `--shape: ${width / height}` }, picture == null ? el("p.note", "No picture") : el("img", { src: data.pictures[picture], alt: caption, draggable: false }));
-  const offset = (event) => {
-    const box = frame.getBoundingClientRect();
-    return [(event.clientX - box.left) / box.width - 0.5, (event.clientY - box.top) / box.height - 0.5];
-  };
-  const under = (event) => offset(event).map((away, axis) => state.centre[axis] + away / state.zoom);
-  const hold = (point, event, zoom) => look(zoom, offset(event).map((away, axis) => point[axis] - away / zoom));
-  let grabbed = null;
-  frame.onwheel = (event) => {
-    event.preventDefault();
-    hold(under(event), event, Math.min(32, Math.max(1, state.zoom * 2 ** (-Math.sign(event.deltaY) / 2))));
-  };
-  frame.onpointerdown = (event) => {
-    grabbed = under(event);
-    frame.setPointerCapture(event.pointerId);
-  };
-  frame.onlostpointercapture = () => (grabbed = null);
-  frame.onpointermove = (event) => {
-    if (grabbed) hold(grabbed, event, state.zoom);
-    const [x, y] = under(event);
-    detail.querySelector(".pointer").textContent = `(${Math.floor(x * width)}, ${Math.floor(y * height)})`;
-  };
-  return el(`figure.${kind}`, el("figcaption", caption), frame);
-}
-
-function viewer(views, { figures }) {
-  const button = (label, key, pressed, onclick) => el("button", { onclick, ariaPressed: pressed }, label, key && el("kbd", key));
-  const blob = !state.prefix && figures?.blob && figures.blob_at.map((at, axis) => (at + 0.5) / [views.size.width, views.size.height][axis]);
+function viewer(views) {
+  const { figures, size } = views;
+  const blob = figures?.blob && figures.blob_at.map((at, axis) => (at + 0.5) / [size.width, size.height][axis]);
   const [reference, result] = [["Reference", views.reference], [`Result on ${state.run.backend}`, views.result]];
+  const heat = pane("Heat map", views.heat, size);
+  heat.append(el("p.legend.note", el("span.bad", "bad pixel"), el("span.bias", "adds to too large a bias"), el("span.forgiven", "forgiven")));
   return [
     el(
       "div.tools",
       button("Flip", "F", state.flipped, () => change({ flipped: !state.flipped })),
-      button("−", null, null, () => look(state.zoom / 2)),
+      button("−", null, null, () => look(lens.zoom / 2)),
       el("output"),
-      button("+", null, null, () => look(state.zoom * 2)),
-      blob ? button("Go to the largest blob", null, null, () => look(8, blob)) : null,
-      el("span.note", `${views.size.width} × ${views.size.height}`, views.lossy && ", shown as JPEG", " ", el("span.pointer")),
+      button("+", null, null, () => look(lens.zoom * 2)),
+      blob ? button("Largest blob", null, null, () => look(8, blob)) : null,
+      el("span.note", `${size.width} × ${size.height}`, views.lossy && ", shown as JPEG", " ", el("span.pointer")),
     ),
-    el(
-      "div.panes",
-      pane("first", ...(state.flipped ? result : reference), views.size),
-      pane("second", ...(state.flipped ? reference : result), views.size),
-      pane("heat", "Heat map: red is bad, blue is forgiven", views.heat, views.size),
-    ),
+    el("div.panes", pane(...(state.flipped ? result : reference), size), pane(...(state.flipped ? reference : result), size), heat),
   ];
 }
 
@@ -141,52 +140,53 @@ function figuresTable(figures, tolerance) {
 
 function show() {
   const { row, run } = state;
-  const { verdict, whole, prefix, capture } = resultOf(row, run);
+  const { verdict, whole, prefix, capture, hint } = resultOf(row, run);
   const views = state.prefix ? prefix : whole;
+  const figures = views?.figures;
+  const extent = state.prefix ? `up to ${verdict.divergence.summary}` : "the whole capture";
   const parts = [
+    el("nav.steps", button("‹ All cases", null, null, closeDetail), button("Previous", null, null, () => move(-1, 0)), button("Next", null, null, () => move(1, 0))),
     el("h2", row.name, el("span.note", ` on ${run.backend}`), el(`span.cell.${verdict.status}`, WORDS[verdict.status])),
     el("p", row.about),
-    verdict.reason && el(`p.reason.${verdict.status}`, verdict.reason),
-    views && viewer(views, verdict),
+    verdict.reason && el(`p.reason.${verdict.status}`, state.prefix && "The whole capture: ", verdict.reason),
+    views && viewer(views),
     verdict.divergence &&
       el(
         "div.card.divergence",
-        el("h3", `Begins at ${verdict.divergence.summary}`, prefix && el("button", { ariaPressed: state.prefix, onclick: () => change({ prefix: !state.prefix }) }, "Show the picture up to it", el("kbd", "D"))),
+        el("h3", `Begins at ${verdict.divergence.summary}`, prefix && button("Show the picture up to it", "D", state.prefix, () => change({ prefix: !state.prefix }))),
         verdict.divergence.listing.map((line) => el("pre", line)),
       ),
-    verdict.figures && figuresTable(verdict.figures, row.tolerance),
-    verdict.figures && el("p.note", `A pixel is bad when it lies over ${row.tolerance.levels} levels outside the other picture's ${row.tolerance.reach ? "neighbouring pixels" : "pixel"}. `, row.tolerance_reason),
-    capture && el("p", el("a", { href: encodeURIComponent(capture) }, "The capture"), " draws this again: ", el("code", `grapnel replay ${capture} --backend ${run.backend} --out result.png`)),
+    figures && prefix && el("h3.extent", `Figures, ${extent}`),
+    figures && figuresTable(figures, row.tolerance),
+    figures && el("p.note", `A pixel is bad when it lies over ${row.tolerance.levels} levels outside the other picture's ${row.tolerance.reach ? "neighbouring pixels" : "pixel"}. `, row.tolerance_reason),
+    capture && el("p", "The capture is ", el("a", { href: encodeURIComponent(capture) }, capture), ". ", hint?.text),
+    hint && el("pre.card.command", hint.command),
   ];
   detail.replaceChildren(...el("div", parts).childNodes);
-  look(state.zoom);
+  look(lens.zoom);
 }
 
 document.onkeydown = (event) => {
   if (!state.row || event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const step = (list, item, by) => list[list.indexOf(item) + by] ?? item;
-  const visible = rows.filter((row) => !row.line.hidden);
   const action = {
-    ArrowUp: () => select(step(visible, state.row, -1), state.run),
-    ArrowDown: () => select(step(visible, state.row, 1), state.run),
-    ArrowLeft: () => select(state.row, step(runs, state.run, -1)),
-    ArrowRight: () => select(state.row, step(runs, state.run, 1)),
+    ArrowUp: () => move(-1, 0),
+    ArrowDown: () => move(1, 0),
+    ArrowLeft: () => move(0, -1),
+    ArrowRight: () => move(0, 1),
+    Escape: narrow.matches && closeDetail,
     f: () => change({ flipped: !state.flipped }),
     d: () => resultOf(state.row, state.run).prefix && change({ prefix: !state.prefix }),
-    "+": () => look(state.zoom * 2),
-    "-": () => look(state.zoom / 2),
+    "+": () => look(lens.zoom * 2),
+    "-": () => look(lens.zoom / 2),
   }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   if (!action) return;
   event.preventDefault();
   action();
 };
 
-const heading = el("div", el("h1", "Conformance"), el("p.note", "Arrow keys move. Scroll to zoom, drag to pan."));
+const help = [el("p.note.for-mouse", "Arrow keys move. Scroll to zoom, drag to pan."), el("p.note.for-touch", "Tap a case. Pinch to zoom, drag to pan.")];
 document.body.classList.add("fitted");
-document.body.append(el("header", heading, data.runs.map(card)), el("main.split", matrix(), detail));
-if (rows.length) {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  const row = rows.find(({ name }) => name === wanted.get("case")) ?? rows[0];
-  const failing = runs.find((run) => resultOf(row, run).verdict.status === "failed");
-  select(row, runs.find(({ backend }) => backend === wanted.get("backend")) ?? failing ?? runs[0]);
-}
+document.body.append(el("header", el("div", el("h1", "Conformance"), help), data.runs.map(card)), notice, el("main.split", matrix(), detail));
+window.onhashchange = followAddress;
+narrow.onchange = followAddress;
+followAddress();

@@ -1,5 +1,7 @@
 //! Self-contained HTML pages. Their data is JSON that a script puts on the page as text, never as markup.
 
+mod page;
+
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -7,30 +9,26 @@ use base64::Engine;
 use grapnel_hal::Image;
 use image::codecs::{jpeg::JpegEncoder, png};
 use image::{ExtendedColorType, ImageEncoder};
+use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use self::page::{Page, REPORT_PAGE};
 use crate::case::file_stem;
 use crate::{Case, Evidence, Pictures, Run, Status, Tolerance, Verdict, compare};
 
 /// A file of a report: its name in the report's folder, and its bytes.
 pub type ReportFile = (String, Vec<u8>);
 
-/// The name of a report's page.
-pub const REPORT_PAGE: &str = "index.html";
-
-pub(crate) fn page(title: &str, script: &str, data: &Value) -> ReportFile {
-    // Without a `<`, nothing in the data can close its element.
-    let data = data.to_string().replace('<', "\\u003c");
-    let (style, common) = (include_str!("style.css"), include_str!("common.js"));
-    let html = format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{style}</style>\n<body>\n\
-         <script id=\"data\" type=\"application/json\">{data}</script>\n\
-         <script>\n{common}{script}</script>\n</html>\n"
-    );
-    (REPORT_PAGE.into(), html.into_bytes())
+/// Something to do with the capture of a failure.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hint {
+    /// What the command does.
+    pub text: String,
+    /// A line for a shell.
+    pub command: String,
 }
+
+type Hints = dyn Fn(&str, &str) -> Hint;
 
 /// A picture as a `data:` address: a PNG, or a JPEG if it may be `lossy`.
 pub(crate) fn data_url(picture: &Image, lossy: bool) -> String {
@@ -58,11 +56,17 @@ pub struct Report {
     pictures: Vec<String>,
     places: HashMap<u64, usize>,
     captures: Vec<ReportFile>,
+    hints: Option<Box<Hints>>,
 }
 
 impl Report {
     /// A picture that passed and has more pixels than this is kept as a JPEG, so that the page stays small.
     const LARGEST_EXACT_PASS: usize = 320 * 240;
+
+    /// A report that shows, beside each capture, what `hints` gives for its backend and its file's name.
+    pub fn with_hints(hints: impl Fn(&str, &str) -> Hint + 'static) -> Self {
+        Self { hints: Some(Box::new(hints)), ..Self::default() }
+    }
 
     /// Adds one case on one backend; an [`Observer`](crate::Observer) calls this.
     pub fn add(&mut self, backend: &str, case: &Case, verdict: &Verdict, evidence: &Evidence) {
@@ -72,10 +76,12 @@ impl Report {
             self.captures.push((name.clone(), capture.encode()));
             name
         });
+        let hint = self.hints.as_ref().zip(capture.as_ref()).map(|(hints, name)| hints(backend, name));
         let entry = json!({
             "backend": backend,
             "verdict": verdict,
             "capture": capture,
+            "hint": hint,
             "whole": self.views(&evidence.pictures, &case.tolerance, passed),
             "prefix": self.views(&evidence.at_divergence, &case.tolerance, false),
         });
@@ -100,7 +106,7 @@ impl Report {
     pub fn into_files(mut self, runs: &[Run]) -> Vec<ReportFile> {
         let runs: Vec<_> = runs.iter().map(Run::to_json).collect();
         let data = json!({ "runs": runs, "cases": self.cases, "pictures": self.pictures });
-        self.captures.push(page("Grapnel conformance", include_str!("conformance.js"), &data));
+        self.captures.push(Page::Conformance.file(&data));
         self.captures
     }
 
@@ -118,10 +124,14 @@ impl Report {
         let lossy = passed && size.area() > Self::LARGEST_EXACT_PASS;
         let comparison =
             reference.as_ref().zip(result.as_ref()).and_then(|(a, b)| compare(a, b, tolerance).ok());
+        let figures = comparison.as_ref().map(|comparison| comparison.figures);
         let heat = comparison.map(|comparison| comparison.heat_map());
         let [reference, result, heat] =
             [reference, result, &heat].map(|picture| Some(self.keep(picture.as_ref()?, lossy)));
-        json!({ "reference": reference, "result": result, "heat": heat, "size": size, "lossy": lossy })
+        json!({
+            "reference": reference, "result": result, "heat": heat,
+            "size": size, "lossy": lossy, "figures": figures,
+        })
     }
 
     fn keep(&mut self, picture: &Image, lossy: bool) -> usize {

@@ -97,6 +97,19 @@ fn scattered_faults_add_up() {
 }
 
 #[test]
+fn the_heat_map_is_reddest_where_worst_and_forgives_no_bias_that_fails() {
+    let grey = Image::new(SIZE, Color::rgb(20, 20, 20));
+    let heat = |result: Image| compare(&grey, &result, &Tolerance::DEFAULT).unwrap().heat_map();
+    let mut specks = grey.clone();
+    specks.pixels_mut()[..3].copy_from_slice(&[255, 40, 24].map(|level| Color::rgb(level, 20, 20)));
+    let [worst, bad, forgiven] = [0, 1, 2].map(|x| heat(specks.clone())[(x, 0)]);
+    assert!(worst.r == 255 && bad.r == 255 && worst.g < bad.g && bad.g < 64 && forgiven.b > forgiven.r);
+
+    let [slight, biased] = [21, 24].map(|level| heat(Image::new(SIZE, Color::rgb(20, level, 20)))[(0, 0)]);
+    assert!(slight.b > slight.r && biased.r > 128 && biased.b == 0, "{slight} {biased}");
+}
+
+#[test]
 fn sizes_must_match() {
     let (a, b) = (Image::new(SIZE, Color::BLACK), Image::new(Size::new(2, 3), Color::BLACK));
     assert_eq!(compare(&a, &b, &Tolerance::DEFAULT).err(), Some(SizeMismatch(SIZE, b.size())));

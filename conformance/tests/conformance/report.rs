@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use grapnel_conformance::{Report, ReportFile};
+use grapnel_conformance::{Page, Report, ReportFile};
 use grapnel_hal::Capture;
 
 use crate::wrapper::{NO_HAZE, faulty, full, only};
@@ -29,6 +29,8 @@ fn names_stay_text_and_the_capture_is_kept() {
     let (json, _) = page.split_once("application/json\">").unwrap().1.split_once('<').unwrap();
     let data: serde_json::Value = serde_json::from_str(json).unwrap();
     assert_eq!(data["cases"][1]["name"], NAME);
+    assert_eq!(Page::captures(page.as_bytes()), [name]);
+    assert!(Page::Conformance.begins(page.as_bytes()) && !Page::Bench.begins(page.as_bytes()));
 }
 
 #[cfg(unix)]
@@ -44,6 +46,7 @@ fn chromium_shows_the_failure_first() {
         .args([
             "--headless",
             "--disable-gpu",
+            "--window-size=1440,900",
             "--disable-background-networking",
             "--disable-component-update",
         ])

@@ -86,6 +86,34 @@ fn bisection_finds_the_command_or_the_call() {
 }
 
 #[test]
+fn a_failure_is_listed_as_inspect_lists_its_capture() {
+    let suite = only(&["haze/ramp"]);
+    let whole = suite.cases[0].record(&full()).unwrap().to_string();
+    let everywhere = Fault::View(|view| view.lens.perspective = !view.lens.perspective);
+    let listing = run(&suite, everywhere).verdicts.remove(0).divergence.unwrap().listing.join("\n");
+    assert!(
+        listing.contains("frame of ") && whole.contains(&listing) && !whole.trim_end().ends_with(&listing),
+        "{listing}"
+    );
+}
+
+#[test]
+fn a_picked_draw_is_listed_with_its_triangles() {
+    let listings: String = (Suite::standard().filtered(&["picks/"]).cases.iter())
+        .map(|case| case.record(&full()).unwrap().to_string())
+        .collect();
+    let lines: Vec<_> = listings.lines().collect();
+    let mut picked = 0;
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.ends_with("for the next draw")) {
+        let count = line.split_whitespace().nth(2).unwrap();
+        let draw = lines[index..].iter().find(|line| line.contains("mesh #")).unwrap();
+        assert!(draw.contains(&format!(" {count} picked triangles of mesh")), "{line}\n{draw}");
+        picked += 1;
+    }
+    assert!(picked > 1);
+}
+
+#[test]
 fn a_known_failure_fails_when_it_passes() {
     let mut suite = only(&["cells/one", "haze/ramp"]);
     let list = "\u{feff}# Two.\r\n\r\nFaulty  haze/ramp\tno haze yet\r\nfaulty cells/one mended\r\n";
