@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::Vec2;
 use grapnel_game::{Game, Mode, Page, Preset, Setup, Viewpoint};
-use grapnel_hal::{CommandList, Device, Image, Screen, Size};
+use grapnel_hal::{CommandList, Device, Features, Image, Screen, Size};
 use grapnel_scene::Pack;
+use grapnel_scene::looks::Look;
 
 use crate::args::{LookArgs, parse_size, parse_stroke};
+use crate::files::Files;
 use crate::world::WorldArgs;
 
 /// Ten hours.
@@ -42,6 +44,19 @@ pub struct FrameArgs {
     pub comb: Option<[Vec2; 2]>,
 }
 
+impl FrameArgs {
+    /// Refuses an option that would change nothing on backends that have `features` between them.
+    pub fn check(&self, features: Features) -> Result<()> {
+        ensure!(
+            !self.stereo || features.contains(Features::STEREO),
+            "--stereo needs a backend that has stereo; `backends` lists what each has"
+        );
+        let has_fur = self.look.look.is_some_and(|preset| matches!(preset.look(), Look::Fur(_)));
+        ensure!(self.comb.is_none() || has_fur, "--comb strokes fur, so it needs --look fur");
+        Ok(())
+    }
+}
+
 /// The autopilot's run from its first tick, with the governor off and nothing saved.
 pub struct Session {
     game: Game,
@@ -49,8 +64,8 @@ pub struct Session {
 
 impl Session {
     /// Loads the world onto `device` and flies to the chosen tick.
-    pub fn open(world: &WorldArgs, frame: &FrameArgs, device: &mut Device) -> Result<Self> {
-        let mut session = Self::on(world.load()?, frame, device)?;
+    pub fn open(world: &WorldArgs, frame: &FrameArgs, device: &mut Device, files: &Files) -> Result<Self> {
+        let mut session = Self::on(world.load(files)?, frame, device)?;
         session.game.scene().visibility = world.visibility.into();
         Ok(session)
     }

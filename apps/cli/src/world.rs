@@ -9,6 +9,8 @@ use grapnel_cook::{Profile, Watcher};
 use grapnel_scene::Pack;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::files::Files;
+
 /// Chooses a town and the device to cook it for.
 #[derive(clap::Args, Clone)]
 pub struct TownArgs {
@@ -62,24 +64,35 @@ impl From<Visibility> for grapnel_scene::Visibility {
 
 impl WorldArgs {
     /// Reads the pack, or finds the town in the cache, cooking it on first use.
-    pub fn load(&self) -> Result<Pack> {
-        if let Some(path) = &self.pack {
-            return read_pack(path);
+    pub fn load(&self, files: &Files) -> Result<Pack> {
+        match &self.pack {
+            Some(path) => read_pack(path, files),
+            None => cached_town(&read_profile(&self.town.profile, files)?, self.town.recipe()?),
         }
-        let (profile, cache) = (Profile::named(&self.town.profile)?, Cache::default());
-        let recipe = self.town.recipe()?;
-        let found = with_progress(&profile, |watcher| cache.town(&profile, recipe, watcher))?;
-        if let Some(error) = found.not_kept {
-            let folder = cache.folder.display();
-            eprintln!(
-                "warning: cannot keep the town in {folder}: {error}; GRAPNEL_CACHE names another folder"
-            );
-        }
-        Ok(found.pack)
     }
 }
 
-pub fn read_pack(path: &Path) -> Result<Pack> {
+/// Finds a town in the cache, cooking it on first use.
+pub fn cached_town(profile: &Profile, recipe: Recipe) -> Result<Pack> {
+    let cache = Cache::default();
+    let found = with_progress(profile, |watcher| cache.town(profile, recipe, watcher))?;
+    if let Some(error) = found.not_kept {
+        let folder = cache.folder.display();
+        eprintln!("warning: cannot keep the town in {folder}: {error}; GRAPNEL_CACHE names another folder");
+    }
+    Ok(found.pack)
+}
+
+/// A built-in profile, or the one in the file of this name.
+pub fn read_profile(name: &str, files: &Files) -> Result<Profile> {
+    if let Some(path) = Profile::file(name) {
+        files.input(path)?;
+    }
+    Ok(Profile::named(name)?)
+}
+
+pub fn read_pack(path: &Path, files: &Files) -> Result<Pack> {
+    files.input(path)?;
     cache::read_pack(path).with_context(|| format!("cannot read {}", path.display()))
 }
 

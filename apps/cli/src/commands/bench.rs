@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use grapnel_conformance::Page;
 use grapnel_conformance::bench::{Cause, Entrant, Summary, Track, Workload, measure};
 use grapnel_conformance::models::UNDRAWN;
 use grapnel_hal::{Backend, Capture, CommandList, Device, Driver};
 use indicatif::ProgressBar;
 
 use super::Outcome;
-use super::conform::write_report;
-use crate::files;
+use super::report::ReportFolder;
+use crate::files::Files;
 use crate::registry::Registry;
 use crate::session::{FrameArgs, Session};
 use crate::world::WorldArgs;
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3600))]
     every: u32,
     /// Draw this capture's last frame again and again, in place of the route
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "seed", "houses", "visibility", "FrameArgs", "look"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "seed", "houses", "visibility", "tick", "view", "screen", "no_ui", "size", "stereo", "look", "comb"])]
     capture: Option<PathBuf>,
     #[command(flatten)]
     world: WorldArgs,
@@ -71,9 +72,14 @@ impl Workload for Route {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let files = &Files::default();
     let mut devices = args.open(registry)?;
+    args.start.check(devices.iter().map(|(_, device)| device.capabilities().features).collect())?;
+    let names = Summary::file_names(devices.iter().map(|&(name, _)| name));
+    let folder =
+        args.report.as_ref().map(|path| ReportFolder::claim(files, path, Page::Bench, &names)).transpose()?;
     let mut summary = if let Some(path) = &args.capture {
-        let capture = files::read_capture(path)?;
+        let capture = files.read_capture(path)?;
         let tracks = args
             .on_capture(&capture, &mut devices, Vec::new())
             .with_context(|| path.display().to_string())?;
@@ -81,7 +87,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     } else {
         let mut entrants = Vec::new();
         for (backend, device) in &mut devices {
-            let session = Session::open(&args.world, &args.start, device)?;
+            let session = Session::open(&args.world, &args.start, device, files)?;
             entrants.push(Entrant {
                 backend,
                 device,
@@ -102,14 +108,14 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     } else {
         println!("{summary}");
     }
-    if let Some(folder) = &args.report {
+    if let Some(folder) = folder {
         for track in summary.tracks.iter_mut().filter(|track| args.undrawn(&track.backend).is_some()) {
             if let Some(worst) = &mut track.worst {
                 worst.picture =
                     worst.capture.draw(&mut Device::new(registry.open(Some(&track.backend), None)?))?;
             }
         }
-        write_report(folder, summary.files())?;
+        folder.write(&summary.files())?;
     }
     Ok(Outcome::Fine)
 }
@@ -148,7 +154,12 @@ impl Args {
             }
         }
         let has_soft = devices.iter().any(|&(name, _)| name == soft);
-        anyhow::ensure!(self.like.is_none() || has_soft, "--like changes {soft}, so add --backend {soft}");
+        ensure!(self.like.is_none() || has_soft, "--like changes {soft}, so add --backend {soft}");
+        let has_model = devices.iter().any(|&(name, _)| self.undrawn(name).is_some());
+        ensure!(
+            !self.no_model || has_model,
+            "--no-model applies only to a console's backend, and none is named"
+        );
         Ok(devices)
     }
 

@@ -7,7 +7,7 @@ use grapnel_hal::{Device, Recorder};
 
 use super::Outcome;
 use crate::args::BackendArgs;
-use crate::files;
+use crate::files::{Files, Kind};
 use crate::registry::Registry;
 use crate::session::{FrameArgs, Session};
 use crate::world::WorldArgs;
@@ -27,9 +27,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let files = &Files::default();
+    let output = files.output(&args.out, Kind::CAPTURE)?;
     let device = &mut Device::new(Recorder::like(args.backend.open(registry)?.capabilities()));
-    let mut session = Session::open(&args.world, &args.frame, device)?;
+    args.frame.check(device.capabilities().features)?;
+    let mut session = Session::open(&args.world, &args.frame, device, files)?;
     let list = session.whole_frame(device)?;
-    files::write(&args.out, &device.capture(list)?.encode())?;
+    output.write(&device.capture(list)?.encode())?;
     Ok(Outcome::Fine)
 }

@@ -1,19 +1,24 @@
 //! `grapnel conform`.
 
+mod export;
 mod own;
 mod town;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
-use grapnel_conformance::{Case, Evidence, KnownFailure, REPORT_PAGE, Report, Run, Suite, Verdict};
+use grapnel_conformance::{Case, Evidence, Hint, KnownFailure, Page, Report, Run, Suite, Verdict};
 use grapnel_hal::{Capabilities, Driver};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use self::town::Town;
 use super::Outcome;
-use super::cook::ImportArgs;
-use crate::files;
+use super::report::ReportFolder;
+use crate::files::Files;
+use crate::import::{Format, ImportArgs};
 use crate::registry::Registry;
+use crate::world::read_profile;
 
 /// Holds backends against the software reference, pixel by pixel
 #[derive(clap::Args)]
@@ -27,8 +32,8 @@ pub struct Args {
     /// Only the cases whose names contain this; repeatable
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
-    /// A profile to cook the town or a FILE for, by name or as FILE.toml; repeatable
-    #[arg(long, value_name = "NAME", default_values = town::PROFILES)]
+    /// A profile to cook the town or a FILE for, by name or as FILE.toml; repeatable [default: all that are built in]
+    #[arg(long, value_name = "NAME")]
     profile: Vec<String>,
     /// Write index.html to this folder, with the capture of each failure
     #[arg(long, value_name = "DIR")]
@@ -56,7 +61,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    let suite = args.suite(registry)?;
+    let files = &Files::default();
+    // Both come before any file is cooked.
+    registry.select(&args.backend)?;
+    let claim = |path: &PathBuf| ReportFolder::claim(files, path, Page::Conformance, &[]);
+    let report_folder = args.report.as_ref().map(claim).transpose()?;
+    let (suite, towns) = args.suite(registry, files)?;
     if args.list {
         if args.json {
             let cases =
@@ -77,10 +87,28 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         Ok(registry.open(Some(name), None)?.capabilities().clone())
     };
     if let Some(folder) = &args.export {
-        return export(&suite, &only_backend()?, folder, args.json);
+        let exported = export::export(&suite, &only_backend()?, folder, files)?;
+        let unsupported = suite.cases.len() - exported;
+        if args.json {
+            println!("{}", serde_json::json!({ "exported": exported, "unsupported": unsupported }));
+        } else {
+            println!("{exported} captures are in {}; {unsupported} cases are unsupported", folder.display());
+        }
+        return Ok(Outcome::Fine);
+    }
+    if let Some(folder) = &args.frames {
+        folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+        for case in &suite.cases {
+            for extension in ["cap", "raw", "err"] {
+                files.input(&folder.join(case.stem()).with_extension(extension))?;
+            }
+        }
     }
 
-    let mut report = args.report.as_ref().map(|_| Report::default());
+    let from_device = args.frames.is_some();
+    let mut report = args.report.clone().map(|folder| {
+        Report::with_hints(move |backend, capture| hint(backend, &folder.join(capture), from_device))
+    });
     let mut runs = Vec::new();
     for &driver in &drivers {
         let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {msg}")?;
@@ -89,13 +117,14 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         let mut coming = suite.cases.iter().map(|case| case.name.clone());
         bar.set_message(coming.next().unwrap_or_default());
         let mut observe = |case: &Case, verdict: &Verdict, evidence: &Evidence| {
-            report.iter_mut().for_each(|report| report.add(driver.name, case, verdict, evidence));
+            if let Some(report) = &mut report {
+                report.add(driver.name, case, verdict, evidence);
+            }
             bar.inc(1);
             bar.set_message(coming.next().unwrap_or_default());
         };
         let run = match &args.frames {
             Some(folder) => {
-                folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
                 let adapter = format!("frames in {}", folder.display());
                 suite.judge_frames(
                     driver.name,
@@ -107,6 +136,9 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
             None => suite.run(driver, &mut observe),
         };
         bar.finish_and_clear();
+        if let Some(failure) = towns.iter().find_map(|town| town.failure()) {
+            bail!("{failure}");
+        }
         if !args.json {
             println!("{run}");
         }
@@ -115,8 +147,8 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if args.json {
         println!("{}", serde_json::json!({ "backends": runs.iter().map(Run::to_json).collect::<Vec<_>>() }));
     }
-    if let Some((folder, report)) = args.report.as_ref().zip(report) {
-        write_report(folder, report.into_files(&runs))?;
+    if let Some((folder, report)) = report_folder.zip(report) {
+        folder.write(&report.into_files(&runs))?;
     }
 
     let required = args.require_all || !args.backend.is_empty() || added.is_some();
@@ -133,20 +165,38 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
 }
 
 impl Args {
-    fn suite(&self, registry: &Registry) -> Result<Suite> {
+    /// The cases to run, and the towns that some of them draw.
+    fn suite(&self, registry: &Registry, files: &Files) -> Result<(Suite, Vec<Rc<Town>>)> {
+        self.import.check(&self.worlds)?;
+        let all_packs = !self.worlds.is_empty()
+            && self.worlds.iter().all(|path| matches!(Format::of(path), Ok(Format::Pack)));
+        ensure!(
+            !all_packs || self.profile.is_empty(),
+            "--profile cannot change a pack, which is cooked already"
+        );
+        let names: Vec<&str> = match &self.profile[..] {
+            [] => town::PROFILES.into(),
+            named => named.iter().map(String::as_str).collect(),
+        };
+        let profiles = names.iter().map(|name| read_profile(name, files)).collect::<Result<Vec<_>>>()?;
+
         let mut suite = Suite::standard();
-        if !self.worlds.is_empty() {
-            suite.cases = own::cases(&self.worlds, &self.profile, &self.import)?;
-        }
-        for profile in self.profile.iter().filter(|_| self.worlds.is_empty()) {
-            let cases = town::cases(profile)?;
-            let repeated = suite.cases.iter().any(|case| case.name == cases[0].name);
-            ensure!(!repeated, "--profile {profile}: another profile has the same name");
-            suite.cases.extend(cases);
+        let mut towns = Vec::new();
+        if self.worlds.is_empty() {
+            for (name, profile) in names.iter().zip(profiles) {
+                let town = Town::new(profile);
+                let cases = town::cases(&town);
+                let repeated = suite.cases.iter().any(|case| case.name == cases[0].name);
+                ensure!(!repeated, "--profile {name}: another profile has the same name");
+                suite.cases.extend(cases);
+                towns.push(town);
+            }
+        } else {
+            suite.cases = own::cases(&self.worlds, &profiles, &self.import, files)?;
         }
         if let Some(path) = &self.known {
             let name = || path.display().to_string();
-            let text = String::from_utf8(files::read(path)?)
+            let text = String::from_utf8(files.read(path)?)
                 .with_context(|| format!("{}: save it as UTF-8", name()))?;
             for known in KnownFailure::parse_list(&text).with_context(name)? {
                 registry.find(&known.backend).with_context(name)?;
@@ -155,51 +205,34 @@ impl Args {
                 suite.known.push(known);
             }
         }
+        for text in &self.filter {
+            let matches = suite.cases.iter().any(|case| case.is_named_by(text));
+            ensure!(matches, "no case's name contains {text:?}; --list shows them");
+        }
         if !self.filter.is_empty() {
             suite = suite.filtered(&self.filter);
-            ensure!(
-                !suite.cases.is_empty(),
-                "no case's name contains {:?}; --list shows them",
-                self.filter.join("\" or \"")
-            );
         }
-        Ok(suite)
+        Ok((suite, towns))
     }
 }
 
-/// Writes a report's files, and says where its page is.
-pub(super) fn write_report(folder: &Path, report: Vec<(String, Vec<u8>)>) -> Result<()> {
-    report.iter().try_for_each(|(name, bytes)| files::write(&folder.join(name), bytes))?;
-    eprintln!("Report: {}", folder.join(REPORT_PAGE).display());
-    Ok(())
-}
-
-fn export(suite: &Suite, capabilities: &Capabilities, folder: &Path, json: bool) -> Result<Outcome> {
-    let mut index = String::new();
-    for case in &suite.cases {
-        let bytes = match case.record(capabilities) {
-            Err(error) if error.is_unsupported() => continue,
-            recorded => recorded.with_context(|| format!("cannot record {}", case.name))?.encode(),
-        };
-        let path = folder.join(case.stem()).with_extension("cap");
-        if !std::fs::read(&path).is_ok_and(|old| old == bytes) {
-            // What a device made of an older capture must not be judged against this one.
-            for stale in
-                ["raw", "err"].map(|kind| path.with_extension(kind)).iter().filter(|path| path.exists())
-            {
-                std::fs::remove_file(stale).with_context(|| format!("cannot remove {}", stale.display()))?;
-            }
-            files::write(&path, &bytes)?;
-        }
-        index += &(case.stem() + "\n");
-    }
-    files::write(&folder.join("index.txt"), index.as_bytes())?;
-    let exported = index.lines().count();
-    let unsupported = suite.cases.len() - exported;
-    if json {
-        println!("{}", serde_json::json!({ "exported": exported, "unsupported": unsupported }));
+/// What a report says can be done with the capture of a failure.
+fn hint(backend: &str, capture: &Path, from_device: bool) -> Hint {
+    // Only the program that was run is sure to have the backend.
+    let program = std::env::args_os().next().unwrap_or_default();
+    let program = program.to_string_lossy();
+    let capture = Path::new(".").join(capture);
+    let capture = capture.to_string_lossy();
+    let (text, words): (_, &[&str]) = if from_device {
+        (
+            "The result came from the device, and only the device can draw it again. This lists what it was given:",
+            &[&program, "inspect", &capture],
+        )
     } else {
-        println!("{exported} captures are in {}; {unsupported} cases are unsupported", folder.display());
-    }
-    Ok(Outcome::Fine)
+        (
+            "This draws it on the same backend:",
+            &[&program, "replay", &capture, "--backend", backend, "--out", "result.png"],
+        )
+    };
+    Hint { text: text.into(), command: shlex::try_join(words.iter().copied()).unwrap_or_default() }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use grapnel_conformance::{Tolerance, compare};
 
 use super::Outcome;
-use crate::files;
+use crate::files::{Files, Kind};
 use crate::registry::Registry;
 
 /// Compares two pictures as the conformance suite does
@@ -16,7 +16,7 @@ pub struct Args {
     reference: PathBuf,
     /// The picture to judge
     result: PathBuf,
-    /// Write a heat map: red to yellow is bad, blue is forgiven
+    /// Write a heat map: red is a bad pixel, amber adds to too large a bias, blue is forgiven
     #[arg(long, value_name = "HEAT.png")]
     out: Option<PathBuf>,
     /// Print one JSON object
@@ -25,24 +25,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
-    let (reference, result) = (files::read_image(&args.reference)?, files::read_image(&args.result)?);
+    let files = &Files::default();
+    let output = args.out.as_ref().map(|path| files.output(path, Kind::PNG)).transpose()?;
+    let (reference, result) = (files.read_image(&args.reference)?, files.read_image(&args.result)?);
     let comparison = compare(&reference, &result, &Tolerance::DEFAULT).with_context(|| {
         format!("cannot compare {} with {}", args.reference.display(), args.result.display())
     })?;
-    if let Some(path) = &args.out {
-        files::write_png(path, &comparison.heat_map())?;
+    if let Some(output) = output {
+        output.write_png(&comparison.heat_map())?;
     }
     let (figures, faults) = (comparison.figures, comparison.faults());
     if args.json {
         let (passed, tolerance) = (faults.is_empty(), Tolerance::DEFAULT);
-        println!(
-            "{}",
+        files.print(
             serde_json::json!({ "passed": passed, "faults": faults, "figures": figures, "tolerance": tolerance })
         );
     } else if faults.is_empty() {
-        println!("The pictures agree.\n{figures}");
+        files.print(format!("The pictures agree.\n{figures}"));
     } else {
-        println!("The pictures differ: {}.\n{figures}", faults.join(", and "));
+        files.print(format!("The pictures differ: {}.\n{figures}", faults.join(", and ")));
     }
     Ok(if faults.is_empty() { Outcome::Fine } else { Outcome::ComparisonFailed })
 }

@@ -9,7 +9,7 @@ use grapnel_scene::Pack;
 use grapnel_scene::pack::Header;
 
 use super::Outcome;
-use crate::files;
+use crate::files::Files;
 use crate::registry::Registry;
 
 /// Print a capture or a pack as text
@@ -24,8 +24,8 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let backend = args.backend.map(|name| registry.find(&name)).transpose()?.map(|driver| driver.name);
-    let text =
-        describe(&files::read(&args.file)?, backend).with_context(|| args.file.display().to_string())?;
+    let text = describe(&Files::default().read(&args.file)?, backend)
+        .with_context(|| args.file.display().to_string())?;
     print!("{text}");
     Ok(Outcome::Fine)
 }

@@ -55,6 +55,7 @@ mod diff;
 mod inspect;
 mod play;
 mod replay;
+mod report;
 mod shot;
 mod sim;
 mod view;

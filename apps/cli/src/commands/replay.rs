@@ -7,7 +7,7 @@ use grapnel_hal::{Capabilities, Capture, Device, Recorder, Step};
 
 use super::Outcome;
 use crate::args::BackendArgs;
-use crate::files;
+use crate::files::{Files, Kind};
 use crate::registry::Registry;
 
 /// Draw a capture on any backend
@@ -26,10 +26,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    let mut capture = files::read_capture(&args.file)?;
+    let files = &Files::default();
+    let mut capture = files.read_capture(&args.file)?;
+    let output = files.output(&args.out, Kind::PNG)?;
     let last = capture.lists_mut().next_back();
     if let (Some(list), Some(index)) = (last, args.until) {
-        list.commands.truncate(index.saturating_add(1));
+        let count = list.commands.len();
+        ensure!(
+            index < count,
+            "--until {index}: the last frame of {} has {count} commands, numbered from 0",
+            args.file.display()
+        );
+        list.commands.truncate(index + 1);
     }
     ensure!(capture.screens().next().is_some(), "{}: the capture draws nothing", args.file.display());
     let device = &mut args.backend.open(registry)?;
@@ -38,7 +46,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if fitted != capture {
         eprintln!("note: this backend lacks some of what {} uses, so fallbacks stand in", named());
     }
-    files::write_png(&args.out, &fitted.draw(device).with_context(named)?)?;
+    output.write_png(&fitted.draw(device).with_context(named)?)?;
     Ok(Outcome::Fine)
 }
 

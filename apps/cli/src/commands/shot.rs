@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use grapnel_hal::{Device, Size};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, RgbaImage};
 
 use super::Outcome;
 use crate::args::BackendArgs;
-use crate::files;
+use crate::files::{Files, Kind};
 use crate::registry::Registry;
 use crate::session::{FrameArgs, Session};
 use crate::world::WorldArgs;
@@ -36,17 +36,22 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let is = |kind: &str| args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind));
-    let clip = match args.frames {
-        frames if is("gif") => Some(frames.unwrap_or(1)),
-        None if is("png") => None,
-        None => bail!("{}: the name must end in .png or .gif", args.out.display()),
-        Some(_) => bail!("{}: --frames records a clip, so the name must end in .gif", args.out.display()),
-    };
+    let clip = args.frames.or(is("gif").then_some(1));
+    let files = &Files::default();
+    let output = files.output(&args.out, if clip.is_some() { Kind::GIF } else { Kind::PNG })?;
+    let endings = if clip.is_some() { ".gif, since --frames records a clip" } else { ".png or .gif" };
+    ensure!(
+        output.is_stream() || is("png") || is("gif"),
+        "{}: the name must end in {endings}",
+        args.out.display()
+    );
+
     let device = &mut args.backend.open(registry)?;
-    let mut session = Session::open(&args.world, &args.frame, device)?;
+    args.frame.check(device.capabilities().features)?;
+    let mut session = Session::open(&args.world, &args.frame, device, files)?;
     match clip {
-        Some(frames) => files::write(&args.out, &record(&mut session, device, frames)?)?,
-        None => files::write_png(&args.out, &session.picture(device)?)?,
+        Some(frames) => output.write(&record(&mut session, device, frames)?)?,
+        None => output.write_png(&session.picture(device)?)?,
     }
     Ok(Outcome::Fine)
 }

@@ -5,18 +5,21 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use grapnel_cook::{Profile, town};
+use grapnel_cook::town;
 use grapnel_sim::sound::{Cues, Synth};
 use grapnel_sim::{Autopilot, Sim, TICK_RATE, World, world};
 use serde_json::json;
 
 use super::Outcome;
-use crate::files;
+use crate::files::{Files, Kind};
 use crate::registry::Registry;
-use crate::world::{TownArgs, read_pack};
+use crate::world::{TownArgs, read_pack, read_profile};
 
 /// An hour. A recording is held in memory until it is written.
 const LONGEST_RECORDING: u32 = 3600 * TICK_RATE;
+
+const COLLISION: Kind =
+    Kind { name: "a collision world", extensions: &["bin"], matches: |start| start.starts_with(b"GSOL") };
 
 /// Let the autopilot play with no renderer, and print the state's hash
 #[derive(clap::Args)]
@@ -43,9 +46,13 @@ pub struct Args {
 pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
     let fits = args.wav.is_none() || args.ticks <= LONGEST_RECORDING;
     ensure!(fits, "--wav records an hour at most, which is --ticks {LONGEST_RECORDING}");
-    let (collision, rate) = args.source()?;
-    if let Some(path) = &args.collision_out {
-        files::write(path, &collision)?;
+    let files = &Files::default();
+    let wav_output = args.wav.as_ref().map(|path| files.output(path, Kind::WAV)).transpose()?;
+    let collision_output =
+        args.collision_out.as_ref().map(|path| files.output(path, COLLISION)).transpose()?;
+    let (collision, rate) = args.source(files)?;
+    if let Some(output) = collision_output {
+        output.write(&collision)?;
     }
     let world = World::open(collision)?;
 
@@ -65,8 +72,8 @@ pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
             synth.render(&cues, &mut frames[done..]);
         }
     }
-    if let Some(path) = &args.wav {
-        files::write(path, &wav(&frames, rate)?)?;
+    if let Some(output) = wav_output {
+        output.write(&wav(&frames, rate)?)?;
     }
 
     let (ticks, run, hash) = (args.ticks, sim.run, format!("{:016x}", sim.hash()));
@@ -76,24 +83,25 @@ pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
             "ticks": ticks, "hash": hash, "giants": sim.giants.len(), "giants_cut": run.giants_cut,
             "finished": run.finished, "run_ticks": run.ticks, "tick_us": tick_us,
         });
-        println!("{report}");
+        files.print(report);
     } else {
         let (clock, state) =
             (f64::from(run.ticks) / f64::from(TICK_RATE), if run.finished { "in" } else { "after" });
-        println!("{} of {} giants cut {state} {clock:.2} s", run.giants_cut, sim.giants.len());
-        println!("hash {hash} after {ticks} ticks, {tick_us:.1} µs a tick");
+        files.print(format!("{} of {} giants cut {state} {clock:.2} s", run.giants_cut, sim.giants.len()));
+        files.print(format!("hash {hash} after {ticks} ticks, {tick_us:.1} µs a tick"));
     }
     Ok(Outcome::Fine)
 }
 
 impl Args {
     /// The collision world and the sound rate. A town is grown without being drawn or lit, so this is quick.
-    fn source(&self) -> Result<(Vec<u8>, u32)> {
+    fn source(&self, files: &Files) -> Result<(Vec<u8>, u32)> {
         let Some(path) = &self.pack else {
-            let (profile, solids) = (Profile::named(&self.town.profile)?, town::solids(self.town.recipe()?));
+            let profile = read_profile(&self.town.profile, files)?;
+            let solids = town::solids(self.town.recipe()?);
             return Ok((world::encode(&solids.collision, &solids.sites)?, profile.game.sound_rate));
         };
-        let pack = read_pack(path)?;
+        let pack = read_pack(path, files)?;
         let found = pack.blob("collision").zip(pack.number("sound_rate"));
         let (collision, rate) = found.with_context(|| format!("{} holds no game", path.display()))?;
         Ok((collision.to_vec(), rate as u32))

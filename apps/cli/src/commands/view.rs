@@ -2,23 +2,23 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use grapnel_cook::Profile;
+use anyhow::{Result, ensure};
 
 use super::Outcome;
-use super::cook::{ImportArgs, is_pack};
+use crate::files::Files;
+use crate::import::{Format, ImportArgs};
 use crate::play::{self, Activity, WindowArgs};
 use crate::registry::Registry;
-use crate::world::{Visibility, read_pack};
+use crate::world::{Visibility, read_pack, read_profile};
 
 /// Walk, fly or orbit through a pack, a glTF file or a BSP map
 #[derive(clap::Args)]
 pub struct Args {
     /// The .pack, .glb, .gltf or .bsp file
     file: PathBuf,
-    /// The device to cook a glTF file or a map for: desktop, vita, psp, n3ds, ipod or FILE.toml
-    #[arg(long, value_name = "NAME", default_value = "desktop")]
-    profile: String,
+    /// The device to cook a glTF file or a map for: desktop, vita, psp, n3ds, ipod or FILE.toml [default: desktop]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
     #[command(flatten)]
     import: ImportArgs,
     /// What decides that something in range is not drawn
@@ -29,9 +29,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    let pack = match is_pack(&args.file)? {
-        true => read_pack(&args.file)?,
-        false => args.import.cook(&args.file, &Profile::named(&args.profile)?)?.pack,
+    let files = &Files::default();
+    args.import.check(std::slice::from_ref(&args.file))?;
+    let pack = if Format::of(&args.file)? == Format::Pack {
+        ensure!(
+            args.profile.is_none(),
+            "--profile cannot change {}, which is cooked already",
+            args.file.display()
+        );
+        read_pack(&args.file, files)?
+    } else {
+        let profile = read_profile(args.profile.as_deref().unwrap_or("desktop"), files)?;
+        args.import.cook(&args.file, &profile, files)?.pack
     };
     play::open(&args.window, registry, Activity::View, args.visibility, || Ok(pack)).map(|()| Outcome::Fine)
 }

@@ -7,6 +7,8 @@ mod screens;
 mod shell;
 #[cfg(feature = "sound")]
 mod sound;
+#[cfg(target_os = "linux")]
+mod x11;
 
 use std::time::Instant;
 
@@ -20,6 +22,7 @@ use winit::window::WindowId;
 
 use self::shell::Shell;
 use crate::args::{BackendArgs, LookArgs, parse_size};
+use crate::files::Files;
 use crate::registry::Registry;
 use crate::world::{Visibility, WorldArgs};
 
@@ -59,7 +62,7 @@ pub enum Activity {
 
 /// Plays until the window is closed.
 pub fn run(args: &Args, registry: &Registry) -> Result<()> {
-    open(&args.window, registry, Activity::Play, args.world.visibility, || args.world.load())
+    open(&args.window, registry, Activity::Play, args.world.visibility, || args.world.load(&Files::default()))
 }
 
 /// Shows the pack that `load` gives until the window is closed.
@@ -77,6 +80,8 @@ pub fn open(
     let event_loop = EventLoop::new().ok().context(
         "there is no display to open a window on; `grapnel shot --out frame.png` draws a frame without one",
     )?;
+    #[cfg(target_os = "linux")]
+    x11::report_lost_server();
     let mut app = App { args, registry, activity, visibility, pack: load()?, shell: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome

@@ -16,9 +16,10 @@ use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 use super::saves::SaveFolder;
 use super::{WindowArgs, screens};
+use crate::files::{Files, Kind};
 use crate::present::Presenter;
 use crate::registry::Registry;
-use crate::{files, session};
+use crate::session;
 
 pub struct Shell {
     pub game: Game,
@@ -231,13 +232,14 @@ impl Shell {
         });
         let [png, capture] = names
             .into_iter()
-            .find(|pair| pair.iter().all(|path| !path.exists()))
+            .find(|pair| pair.iter().all(|path| !path.exists() && !path.is_symlink()))
             .context("no name is free")?;
         let device = self.presenter.device();
         self.game.redraw_all();
         let list = self.game.draw(device)?;
-        files::write(&capture, &device.capture(list)?.encode())?;
-        files::write_png(&png, &session::picture(device, list)?)?;
+        let files = Files::default();
+        files.output(&capture, Kind::CAPTURE)?.write(&device.capture(list)?.encode())?;
+        files.output(&png, Kind::PNG)?.write_png(&session::picture(device, list)?)?;
         Ok(format!("Saved {} and {}", png.display(), capture.display()))
     }
 

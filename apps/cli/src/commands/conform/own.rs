@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use grapnel_conformance::Case;
 use grapnel_cook::Profile;
 
-use crate::commands::cook::{ImportArgs, is_pack};
+use crate::files::Files;
+use crate::import::{Format, ImportArgs};
 use crate::session::FrameArgs;
 use crate::world::read_pack;
 
@@ -14,13 +15,18 @@ use crate::world::read_pack;
 const TICKS: [u32; 3] = [0, 200, 600];
 
 /// A pack is judged as it is, and any other file is cooked for each profile.
-pub fn cases(files: &[PathBuf], profiles: &[String], import: &ImportArgs) -> Result<Vec<Case>> {
+pub fn cases(
+    worlds: &[PathBuf],
+    profiles: &[Profile],
+    import: &ImportArgs,
+    files: &Files,
+) -> Result<Vec<Case>> {
     let mut cases: Vec<Case> = Vec::new();
-    for file in files {
-        let cook = |profile: &String| Ok(import.cook(file, &Profile::named(profile)?)?.pack);
-        let packs = match is_pack(file)? {
-            true => vec![read_pack(file)?],
-            false => profiles.iter().map(cook).collect::<Result<_>>()?,
+    for file in worlds {
+        let cook = |profile| Ok(import.cook(file, profile, files)?.pack);
+        let packs = match Format::of(file)? {
+            Format::Pack => vec![read_pack(file, files)?],
+            Format::Gltf | Format::Map => profiles.iter().map(cook).collect::<Result<_>>()?,
         };
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_whitespace, "-");
         for (pack, tick) in packs.iter().flat_map(|pack| TICKS.map(|tick| (pack.clone(), tick))) {

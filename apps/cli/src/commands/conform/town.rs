@@ -6,11 +6,12 @@ use std::rc::Rc;
 use anyhow::Result;
 use grapnel_conformance::Case;
 use grapnel_cook::Profile;
+use grapnel_cook::town::Recipe;
 use grapnel_hal::{Capabilities, Capture, Device, Error, Recorder};
 use grapnel_scene::Pack;
 
 use crate::session::{FrameArgs, Session};
-use crate::world::{TownArgs, WorldArgs};
+use crate::world::cached_town;
 
 pub const PROFILES: [&str; 5] = ["psp", "n3ds", "ipod", "vita", "desktop"];
 const SEED: u64 = 1;
@@ -26,18 +27,38 @@ const FRAMES: [(&str, &str, Option<&str>); 5] = [
     ("play", "A frame in play, with the player and the interface; on two screens, in stereo too.", None),
 ];
 
-/// The frames for a profile's name or file. The town is cooked, or found in the cache, when one first runs.
-pub fn cases(profile: &str) -> Result<[Case; FRAMES.len()]> {
-    let name = Profile::named(profile)?.name;
-    let town =
-        TownArgs { profile: profile.into(), seed: SEED, houses: grapnel_cook::town::Recipe::USUAL_HOUSES };
-    let world = Rc::new((WorldArgs { town, pack: None, visibility: Default::default() }, OnceCell::new()));
-    Ok(FRAMES.map(|(frame, about, view)| {
-        let world = world.clone();
-        Case::captured(format!("town/{name}-{frame}"), about, move |capabilities| {
-            let (args, pack) = &*world;
-            let pack = pack.get_or_init(|| args.load().map_err(|error| format!("{error:#}")));
-            let pack = pack.clone().map_err(Error::Device)?;
+/// The town for one profile. It is cooked, or found in the cache, when one of its cases first runs.
+pub struct Town {
+    profile: Profile,
+    pack: OnceCell<Result<Pack, String>>,
+}
+
+impl Town {
+    pub fn new(profile: Profile) -> Rc<Self> {
+        Rc::new(Self { profile, pack: OnceCell::new() })
+    }
+
+    /// Why it could not be cooked, if that was tried. No backend is to blame for this.
+    pub fn failure(&self) -> Option<&str> {
+        self.pack.get()?.as_ref().err().map(String::as_str)
+    }
+
+    fn pack(&self) -> Result<Pack, String> {
+        let name = &self.profile.name;
+        let load = || {
+            cached_town(&self.profile, Recipe::from(SEED))
+                .map_err(|error| format!("cannot cook the town for {name}: {error:#}"))
+        };
+        self.pack.get_or_init(load).clone()
+    }
+}
+
+/// The frames of a town.
+pub fn cases(town: &Rc<Town>) -> [Case; FRAMES.len()] {
+    FRAMES.map(|(frame, about, view)| {
+        let town = town.clone();
+        Case::captured(format!("town/{}-{frame}", town.profile.name), about, move |capabilities| {
+            let pack = town.pack().map_err(Error::Device)?;
             let frame = FrameArgs {
                 tick: if view.is_none() { TICK_IN_PLAY } else { 0 },
                 view: view.map(|view| view.parse().expect("the views are well formed")),
@@ -46,7 +67,7 @@ pub fn cases(profile: &str) -> Result<[Case; FRAMES.len()]> {
             };
             capture(pack, &frame, capabilities)
         })
-    }))
+    })
 }
 
 /// One frame of a pack, as a device with `capabilities` gets it.

@@ -1,13 +1,21 @@
 //! The program as users run it: exit statuses, messages, and files that pass from one command to another.
 
+mod options;
+mod outputs;
+
 use std::path::Path;
 use std::process::Command;
 
-/// Runs `grapnel` in `folder` with no display, and returns its status and all that it printed.
-fn grapnel(folder: &Path, line: &str) -> (i32, String) {
+/// `grapnel`, to be run in `folder` with no display.
+fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grapnel"));
     command.args(line.split(' ')).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-    let output = command.output().unwrap();
+    command
+}
+
+/// Runs it, and returns its status and all that it printed.
+fn grapnel(folder: &Path, line: &str) -> (i32, String) {
+    let output = command(folder, line).output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
