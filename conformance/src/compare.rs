@@ -27,7 +27,7 @@ impl Tolerance {
     /// The tolerance of every backend, and of every case that gives no reason for another.
     ///
     /// A ledge thinner than a pixel comes and goes in runs when a vertex rounds the other way. The blob
-    /// leaves room for such runs in town frames; the block catches small things that are solid.
+    /// leaves room for such runs in a game's frames; the block catches small things that are solid.
     pub const DEFAULT: Self = Self { levels: 10, reach: 1, blob: 24, block: 2, share: 0.005, bias: 2.0 };
 }
 

@@ -1,6 +1,6 @@
-//! Keeps cooked towns between runs.
+//! Keeps cooked packs between runs.
 //!
-//! A pack's file is named by the cooker's sources, the profile and the recipe, so a stale one is never found.
+//! A pack's file is named by the cooker's sources, the profile and the source, so a stale one is never found.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -11,24 +11,23 @@ use grapnel_hal::Bytes;
 use grapnel_scene::Pack;
 use grapnel_scene::pack::{Header, Tier};
 
-use crate::town::Recipe;
-use crate::{COOKER, CookError, Profile, Watcher, cook_town};
+use crate::CookError;
 
 /// Beyond this, the packs that were used longest ago are deleted.
 const MOST_BYTES: u64 = 400_000_000;
 /// A lock or half-written file as old as this was left by a cook that was killed.
 const ABANDONED: Duration = Duration::from_secs(24 * 3600);
 /// Starts the name of every file that the cache owns; it touches no other.
-const PREFIX: &str = "grapnel-town-";
+const PREFIX: &str = "grapnel-cooked-";
 
-/// A folder of cooked towns.
+/// A folder of cooked packs.
 #[derive(Clone, Debug)]
 pub struct Cache {
     /// Where they are.
     pub folder: PathBuf,
 }
 
-/// A town from a [`Cache`].
+/// A pack from a [`Cache`].
 pub struct Found {
     /// Its pack.
     pub pack: Pack,
@@ -47,11 +46,6 @@ impl Default for Cache {
     }
 }
 
-/// The town of a seed or a recipe from the default [`Cache`].
-pub fn town(profile: &Profile, recipe: impl Into<Recipe>, watcher: Watcher) -> Result<Pack, CookError> {
-    Cache::default().town(profile, recipe, watcher).map(|found| found.pack)
-}
-
 /// Reads and checks a pack file. It stops at the end that the header gives, whatever follows.
 pub fn read_pack(path: &Path) -> io::Result<Pack> {
     let (mut file, mut start) = (File::open(path)?, Vec::new());
@@ -64,20 +58,6 @@ pub fn read_pack(path: &Path) -> io::Result<Pack> {
 }
 
 impl Cache {
-    /// The town of a seed or a recipe, which is cooked if it is missing or damaged.
-    pub fn town(
-        &self,
-        profile: &Profile,
-        recipe: impl Into<Recipe>,
-        watcher: Watcher,
-    ) -> Result<Found, CookError> {
-        let recipe = recipe.into();
-        let (seed, houses) = (recipe.seed(), recipe.houses());
-        self.find(&format!("{seed}-{houses}-{:.16}-{COOKER}", profile.hash().to_hex()), || {
-            Ok(cook_town(profile, recipe, watcher)?.pack)
-        })
-    }
-
     /// The pack that is kept under `key`, or else the one that `cook` makes.
     pub fn find(
         &self,
@@ -98,7 +78,7 @@ impl Cache {
         if let Some(found) = kept() {
             return Ok(found);
         }
-        // The lock only saves two programs from cooking the same town at once.
+        // The lock only saves two programs from cooking the same pack at once.
         let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(&lock_path));
         let _ = lock.as_ref().map(File::lock);
         let found = kept()

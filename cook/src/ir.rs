@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use grapnel_scene::Sphere;
 use grapnel_scene::pvs::Fork;
 use grapnel_scene::rig::{Bone, Rig};
-use grapnel_sim::sites::Sites;
+pub use grapnel_sim::world::Stand;
 use image::RgbaImage;
 
 /// A whole world before cooking.
@@ -24,8 +24,12 @@ pub struct World {
     /// Simple shapes that cast the baked shadows; only their fronts stop light. When there are none, the
     /// opaque [`Level::Near`] patches cast them, with both sides.
     pub shadow_casters: Vec<[Vec3; 3]>,
-    /// Where the game's things go.
-    pub sites: Sites,
+    /// Where a visitor starts.
+    pub spawn: Stand,
+    /// Stored at the end of the collision world, for [`game_bytes`](grapnel_sim::World::game_bytes) to give back.
+    pub game_bytes: Vec<u8>,
+    /// What the map shows, if not all that is solid.
+    pub map_area: Option<MapArea>,
     /// Sun and sky.
     pub daylight: Daylight,
     /// The surface through which the sky shows, hiding whatever lies behind it.
@@ -40,6 +44,25 @@ pub struct World {
     pub figure: Option<Figure>,
     /// For a world that opens in the viewer and not in the game.
     pub showing: Option<Showing>,
+}
+
+/// A square of the ground.
+#[derive(Clone, Copy, Debug)]
+pub struct MapArea {
+    /// The X and Z of its middle.
+    pub centre: Vec2,
+    /// Metres along its side.
+    pub side: f32,
+}
+
+impl MapArea {
+    /// The square that holds `places`, made a little over `margin` metres wider.
+    pub fn around(places: impl Iterator<Item = Vec3> + Clone, margin: f32) -> Self {
+        let places = places.map(|place| place.xz());
+        let low = places.clone().reduce(Vec2::min).unwrap_or_default();
+        let high = places.reduce(Vec2::max).unwrap_or_default();
+        Self { centre: low.midpoint(high), side: (high - low).max_element() * 1.03 + margin }
+    }
 }
 
 /// How the viewer starts.
@@ -169,7 +192,7 @@ pub enum Level {
     Middle,
     /// The simplest shape of each building.
     Far,
-    /// Runs of buildings as single masses; handhelds draw it in place of [`Level::Far`].
+    /// Runs of buildings as single masses; it is drawn in a world that has no [`Level::Far`].
     Horizon,
 }
 

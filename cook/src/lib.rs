@@ -2,13 +2,12 @@
 //!
 //! ```no_run
 //! let profile = grapnel_cook::Profile::named("psp")?;
-//! let cooked = grapnel_cook::cook_town(&profile, 1, &|progress| eprintln!("{}", progress.pass))?;
-//! std::fs::write("town.pack", cooked.pack.bytes())?;
+//! let imported = grapnel_cook::import::cook("level.glb".as_ref(), &profile, &Default::default(), &|_| ())?;
+//! std::fs::write("level.pack", imported.cooked.pack.bytes())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod bake;
-pub mod bodies;
 pub mod cache;
 mod cells;
 mod check;
@@ -22,13 +21,13 @@ mod passes;
 pub mod profile;
 mod pvs;
 mod receipt;
+pub mod sculpt;
 mod sky;
 mod sky_box;
 pub mod texture;
-pub mod town;
 mod visibility;
 
-pub use self::passes::{CookError, Cooked, Progress, Source, Watcher, cook, cook_town};
+pub use self::passes::{CookError, Cooked, Progress, Source, Watcher, cook};
 pub use self::profile::Profile;
 pub use self::receipt::{Receipt, Timing};
 

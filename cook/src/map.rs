@@ -5,7 +5,7 @@ use grapnel_hal::{Color, Image, Size, Texture, TextureFormat};
 use grapnel_scene::painter::Map;
 use rayon::prelude::*;
 
-use crate::ir::World;
+use crate::ir::{MapArea, World};
 
 /// Heights are sampled on a grid this many cells wide, whatever the size of the picture.
 const GRID: usize = 2048;
@@ -18,14 +18,15 @@ const STONE: Vec3 = Vec3::new(186.0, 194.0, 204.0);
 
 /// Cooks a map `side` texels wide, which is a power of two from 8 to 2,048.
 pub fn cook(world: &World, side: u32) -> Map {
-    let (centre, extent) = frame(world);
+    let whole = || MapArea::around(world.collision.as_flattened().iter().copied(), 1.0);
+    let MapArea { centre, side: extent } = world.map_area.unwrap_or_else(whole);
     let mut heights = vec![f32::NEG_INFINITY; GRID * GRID];
     let on_grid = |corner: Vec3| (((corner.xz() - centre) / extent + 0.5) * GRID as f32).extend(corner.y);
     let triangles: Vec<_> = world.collision.par_iter().map(|triangle| triangle.map(on_grid)).collect();
     heights.par_chunks_mut(BAND * GRID).enumerate().for_each(|(band, heights)| {
         triangles.iter().for_each(|&triangle| raise(heights, (band * BAND) as u32, triangle));
     });
-    let ground = world.sites.spawn.position.y.min(median(&heights));
+    let ground = world.spawn.position.y.min(median(&heights));
     let cells = (GRID / side as usize).max(1);
     let image = Image::from_fn(Size::new(side, side), |x, y| {
         let rows = heights.chunks(GRID).skip(y as usize * cells).take(cells);
@@ -41,19 +42,6 @@ pub fn cook(world: &World, side: u32) -> Map {
         _ => Texture::encode(TextureFormat::Rgb565, &image.into_mips()[..3]),
     };
     Map { texture: texture.expect("a power of two, in 201 colours"), centre, extent }
-}
-
-/// The square around the giants, the depots and the start, or around all that is solid if there are no giants.
-fn frame(World { sites, collision, .. }: &World) -> (Vec2, f32) {
-    let (places, margin): (Vec<Vec3>, f32) = if sites.giants.is_empty() {
-        (collision.concat(), 1.0)
-    } else {
-        let stands = sites.giants.iter().map(|giant| giant.stand).chain([sites.spawn]);
-        (stands.map(|stand| stand.position).chain(sites.depots.iter().copied()).collect(), 60.0)
-    };
-    let [low, high] = [Vec2::min, Vec2::max]
-        .map(|pick| places.iter().map(|place| place.xz()).reduce(pick).unwrap_or_default());
-    (low.midpoint(high), (high - low).max_element() * 1.03 + margin)
 }
 
 /// Lifts each cell of the band from row `first` whose centre lies under a triangle, given as grid X, grid Y and height.

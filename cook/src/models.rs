@@ -3,7 +3,31 @@
 use glam::{Vec2, Vec3};
 use grapnel_hal::{Color, Mesh, Rule, Vertex, VertexLayout};
 
-use crate::bodies::Model;
+/// A body in its bind pose. No triangle names more than four bones.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Model {
+    /// What the game asks the pack for.
+    pub name: String,
+    /// Its corners.
+    pub vertices: Vec<ModelVertex>,
+    /// Counter-clockwise triangles.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A corner of a [`Model`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ModelVertex {
+    /// Within two units of the origin.
+    pub position: Vec3,
+    /// Unit length.
+    pub normal: Vec3,
+    /// The unlit sRGB colour at full scale, with occlusion multiplied in.
+    pub color: [u8; 3],
+    /// Indices into the bone palette; the same twice when one bone carries the vertex.
+    pub bones: [u8; 2],
+    /// The first bone's share, from a half to one. The second has the rest.
+    pub weight: f32,
+}
 
 /// `model` in a skinned layout.
 pub fn encode(model: &Model, layout: VertexLayout) -> Result<Mesh, Rule> {
@@ -89,11 +113,10 @@ fn palettes(sets: &[u64], most: u32) -> Vec<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bodies;
 
     #[test]
     fn a_shuffled_chain_of_ten_bones_takes_three_batches() {
-        let vertex = |bone| bodies::Vertex { bones: [bone; 2], weight: 1.0, ..Default::default() };
+        let vertex = |bone| ModelVertex { bones: [bone; 2], weight: 1.0, ..Default::default() };
         let triangles = (0..90).map(|i| i * 4 % 9).map(|bone| [bone, bone + 1, bone]).collect();
         let model = Model { vertices: (0..10).map(vertex).collect(), triangles, ..Model::default() };
         assert_eq!(encode(&model, VertexLayout::Batched24).unwrap().batches.len(), 3);

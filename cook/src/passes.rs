@@ -5,13 +5,13 @@ use std::time::Instant;
 use grapnel_hal::{Blend, Color, Image, Rule, Size, Texture, TextureFormat, Wrap};
 use grapnel_scene::pack::{Surface, Value, Writer};
 use grapnel_scene::{Daylight, Pack, PackError, facing};
-use grapnel_sim::{pose::OUTFITS, skeleton::GHOST_MODEL};
+use image::RgbaImage;
 use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
 use crate::ir::{Alpha, Cycle, Showing, World};
 use crate::receipt::{Receipt, Timing};
-use crate::{Profile, bake, bodies, figure, font, map, models, sky, texture, town, visibility};
+use crate::{Profile, bake, figure, font, map, models, sky, texture, visibility};
 
 /// Each pass, with roughly its share of the time.
 const PASSES: [(&str, f32); 10] = [
@@ -65,6 +65,10 @@ pub struct Source {
     pub world: World,
     /// Whether its vertex colours already hold their light.
     pub lit: bool,
+    /// Skinned bodies, each with whether it gets a table of the directions that its triangles show from.
+    pub models: Vec<(models::Model, bool)>,
+    /// Named images, which are stored as they are.
+    pub textures: Vec<(String, RgbaImage)>,
 }
 
 /// A pack with its receipt.
@@ -97,32 +101,14 @@ impl Clock<'_> {
     }
 }
 
-/// Cooks the town that grows from a seed or a recipe. The limit on its size is in proportion to its houses.
-pub fn cook_town(
-    profile: &Profile,
-    recipe: impl Into<town::Recipe>,
-    watcher: Watcher,
-) -> Result<Cooked, CookError> {
-    let (recipe, mut profile) = (recipe.into(), profile.clone());
-    profile.limits.pack_bytes = recipe.scaled(profile.limits.pack_bytes);
-    let name = recipe.to_string();
-    let source = || Source {
-        hash: blake3::hash(name.as_bytes()),
-        name,
-        world: town::generate(recipe, &profile.town),
-        lit: false,
-    };
-    cook(&profile, source, watcher)
-}
-
-/// Cooks the world that `source` makes, with all that the game needs to play in it.
+/// Cooks the world that `source` makes.
 pub fn cook(
     profile: &Profile,
     source: impl FnOnce() -> Source,
     watcher: Watcher,
 ) -> Result<Cooked, CookError> {
     let mut clock = Clock { watcher, timings: Vec::new() };
-    let Source { name, hash, mut world, lit } = clock.pass(|_| source());
+    let Source { name, hash, mut world, lit, models, textures } = clock.pass(|_| source());
     crate::check::check(&world).map_err(CookError::World)?;
     clock.pass(|report| {
         (!lit).then(|| bake::bake(&mut world, |done, total| report(done as f32 / total as f32)))
@@ -139,9 +125,11 @@ pub fn cook(
         if let Some(figure) = &world.figure {
             figure::add(figure, &world.surfaces, &paging, profile.models.layout, &mut writer)?;
         }
-        add_models(profile, &mut writer)
+        add_models(models, textures, profile, &mut writer)
     })?;
-    writer.blob("collision", &clock.pass(|_| grapnel_sim::world::encode(&world.collision, &world.sites))?);
+    let collision =
+        clock.pass(|_| grapnel_sim::world::encode(&world.collision, world.spawn, &world.game_bytes))?;
+    writer.blob(grapnel_sim::World::BLOB, &collision);
     clock.pass(|_| {
         let game = &profile.game;
         let (font, map) = rayon::join(|| font::cook(&game.font_scales), || map::cook(&world, game.map_side));
@@ -250,24 +238,26 @@ fn add_textures(
     Ok((surfaces, paging))
 }
 
-fn add_models(profile: &Profile, writer: &mut Writer) -> Result<(), CookError> {
-    let crate::profile::Models { layout, player, giant_near, giant_far, rigid_far } = profile.models;
-    for model in bodies::build(bodies::Density { player, giant_near, giant_far, rigid_far }) {
-        let mesh = models::encode(&model, layout)?;
+fn add_models(
+    models: Vec<(models::Model, bool)>,
+    textures: Vec<(String, RgbaImage)>,
+    profile: &Profile,
+    writer: &mut Writer,
+) -> Result<(), CookError> {
+    for (model, has_table) in models {
+        let mesh = models::encode(&model, profile.models.layout)?;
         let (triangles, draws, most) =
             (model.triangles.len() as u64, mesh.batches.len() as u64, profile.limits.frame);
         budget(profile, "a model's triangle count", triangles, "limits.frame.triangles", most.triangles)?;
         budget(profile, "a model's draw count", draws, "limits.frame.draws", most.draws)?;
-        // Townsfolk and the ghost are drawn too seldom for a table to be worth its memory.
-        let is_rare = model.name == GHOST_MODEL || OUTFITS.iter().any(|outfit| outfit.model == model.name);
-        if profile.cells.sightlines && !is_rare {
+        if profile.cells.sightlines && has_table {
             writer.blob(&facing::blob_name(&model.name), &visibility::facing::table(&mesh));
         }
         writer.mesh(grapnel_scene::pack::Role::Model(model.name), mesh);
     }
-    let sprites = bodies::sprites();
-    let sprites =
-        Image::from_fn(Size::new(sprites.width(), sprites.height()), |x, y| sprites[(x, y)].0.into());
-    writer.texture("sprites", Texture::encode(TextureFormat::Rgba8, &[sprites])?);
+    for (name, image) in textures {
+        let image = Image::from_fn(Size::new(image.width(), image.height()), |x, y| image[(x, y)].0.into());
+        writer.texture(&name, Texture::encode(TextureFormat::Rgba8, &[image])?);
+    }
     Ok(())
 }

@@ -47,7 +47,7 @@ pub(crate) fn cook(
     })?;
 
     let (across, above) = daylight.to_sun.any_orthonormal_pair();
-    // The halo reaches out in uneven rays, which the shafts pass then draws across the town.
+    // The halo reaches out in uneven rays, which the shafts pass then draws across the world.
     let rayed = air.post.contains(&PostPass::Shafts);
     let sun = grid(air.sky_segments * if rayed { 3 } else { 1 }, HALO.len() as u32 - 1, |around, inward| {
         let (degrees, white, alpha) = HALO[((1.0 - inward) * (HALO.len() - 1) as f32).round() as usize];

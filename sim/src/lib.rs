@@ -1,17 +1,13 @@
-//! Every rule of the game, with the same bits on every target.
-//!
-//! A [`Sim`] advances one [`Input`] at a time against a shared [`World`]:
+//! What any game's rules need, with the same bits on every target: exact maths, a collision world and a walker.
 //!
 //! ```
-//! use grapnel_sim::{Autopilot, Sim, World, sites::Sites, world};
+//! use glam::Vec3;
+//! use grapnel_sim::world::{self, Stand, World};
 //!
-//! let world = World::open(world::encode(&[], &Sites::default())?)?;
-//! let (mut sim, mut autopilot) = (Sim::new(&world), Autopilot::new(&world));
-//! for _ in 0..60 {
-//!     let input = autopilot.steer(&world, &sim);
-//!     sim.tick(&world, input);
-//! }
-//! assert_eq!(sim.ticks, 60);
+//! let floor = [Vec3::new(-9.0, 0.0, 9.0), Vec3::new(9.0, 0.0, 9.0), Vec3::new(0.0, 0.0, -9.0)];
+//! let world = World::open(world::encode(&[floor], Stand::default(), &[])?)?;
+//! let hit = world.ray(Vec3::Y * 2.0, Vec3::NEG_Y, 10.0);
+//! assert_eq!(hit.map(|hit| hit.distance), Some(2.0));
 //! # Ok::<(), world::WorldError>(())
 //! ```
 
@@ -19,36 +15,13 @@
 
 extern crate alloc;
 
-mod autopilot;
-pub mod camera;
-mod contact;
-mod event;
-pub mod giant;
-mod input;
-pub mod life;
 pub mod math;
-pub mod player;
-pub mod pose;
-pub mod search;
-mod sim;
-pub mod sites;
-pub mod skeleton;
-mod solids;
-pub mod sound;
 pub mod walker;
-pub mod wire;
 pub mod world;
 
-pub use autopilot::Autopilot;
-pub use event::Event;
-pub use input::{Buttons, Input};
-pub use search::Marks;
-pub use sim::{Run, Sim};
 pub use world::World;
 
 /// Ticks in a second.
 pub const TICK_RATE: u32 = 60;
 /// Seconds in a tick.
 pub const DT: f32 = 1.0 / TICK_RATE as f32;
-/// Rises whenever the same inputs would give another run, which makes stored inputs useless.
-pub const RULES_VERSION: u32 = 1;

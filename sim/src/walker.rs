@@ -5,11 +5,11 @@
 
 mod hull;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 pub use self::hull::{Body, Hull, Plane};
 use crate::math::{self, Level, Norm, max, min};
-use crate::{Buttons, DT, Input, World};
+use crate::{DT, World};
 
 /// Metres from the feet to the eye.
 pub const EYE_HEIGHT: f32 = 1.45;
@@ -19,7 +19,7 @@ pub const STEP: f32 = 0.58;
 pub const RADIUS: f32 = 0.42;
 /// The heights of the two balls' centres. The upper one keeps the eye clear of walls and ceilings.
 const BALLS: [f32; 2] = [STEP + RADIUS, 1.32];
-/// In m/s; with a wire button held, walking is twice as fast and flying four times.
+/// In m/s; in a hurry, walking is twice as fast and flying four times.
 const WALK_SPEED: f32 = 5.0;
 const FLY_SPEED: f32 = 9.0;
 const JUMP_SPEED: f32 = 8.2;
@@ -31,12 +31,27 @@ const GROUND_RISE: f32 = 0.6;
 /// This far below the lowest triangle the walker starts again, in metres.
 const ABYSS: f32 = 20.0;
 
+/// What a [`Walker`] is asked to do in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Steering {
+    /// Right and forward of the view, no longer than one.
+    pub stick: Vec2,
+    /// How far the view turns right and up, in radians.
+    pub turn: Vec2,
+    /// Jumps on foot, and climbs in the air.
+    pub rise: bool,
+    /// Descends in the air.
+    pub sink: bool,
+    /// Goes faster.
+    pub hurry: bool,
+}
+
 /// Where a person is and looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Walker {
     /// The point between the feet.
     pub feet: Vec3,
-    /// As in [`Stand`](crate::sites::Stand).
+    /// As in [`Stand`](crate::world::Stand).
     pub yaw: f32,
     /// Radians above the horizon.
     pub pitch: f32,
@@ -52,7 +67,7 @@ pub struct Walker {
 impl Walker {
     /// At the world's spawn.
     pub fn new(world: &World) -> Self {
-        let spawn = world.sites().spawn;
+        let spawn = world.spawn();
         Self { feet: spawn.position, yaw: spawn.yaw, ..Self::default() }
     }
 
@@ -67,24 +82,22 @@ impl Walker {
     }
 
     /// Turns the view.
-    pub fn look(&mut self, input: Input) {
-        self.yaw = math::wrap_angle(self.yaw - input.turn().x);
-        self.pitch = (self.pitch + input.turn().y).clamp(-1.5, 1.5);
+    pub fn look(&mut self, input: Steering) {
+        self.yaw = math::wrap_angle(self.yaw - input.turn.x);
+        self.pitch = (self.pitch + input.turn.y).clamp(-1.5, 1.5);
     }
 
-    /// One tick in the air, where gas rises and a dive sinks.
-    pub fn fly(&mut self, input: Input) {
+    /// One tick in the air.
+    pub fn fly(&mut self, input: Steering) {
         self.look(input);
-        let [rise, sink] =
-            [Buttons::GAS, Buttons::DIVE].map(|button| f32::from(input.buttons.contains(button)));
-        let wish = self.wish(input, self.pitch) + Vec3::Y * (rise - sink);
+        let wish = self.wish(input, self.pitch) + Vec3::Y * (f32::from(input.rise) - f32::from(input.sink));
         self.velocity = self.velocity.lerp(wish * (FLY_SPEED * haste(input) * haste(input)), 0.2);
         self.feet = (self.feet + self.velocity * DT).at_most(2.0 * crate::world::MAX_COORDINATE);
         self.grounded = false;
     }
 
-    /// One tick on foot, where gas jumps.
-    pub fn walk(&mut self, world: &World, input: Input) {
+    /// One tick on foot.
+    pub fn walk(&mut self, world: &World, input: Steering) {
         self.steer(input);
         let (before, rise) = (self.feet, self.velocity.y);
         self.feet += self.velocity * DT;
@@ -106,7 +119,7 @@ impl Walker {
     }
 
     /// The same where `hull` says what is solid. A walker that is inside something starts again.
-    pub fn walk_in(&mut self, world: &World, hull: &Hull, input: Input) {
+    pub fn walk_in(&mut self, world: &World, hull: &Hull, input: Steering) {
         if !hull.has_room(self.feet) || self.feet.y < world.bounds()[0].y - ABYSS {
             *self = Self::new_in(world, hull);
         }
@@ -149,11 +162,11 @@ impl Walker {
     }
 
     /// Turns, and sets the velocity for a tick on foot.
-    fn steer(&mut self, input: Input) {
+    fn steer(&mut self, input: Steering) {
         self.look(input);
         let wish = self.wish(input, 0.0) * (WALK_SPEED * haste(input));
         let level = self.velocity.level().lerp(wish, if self.grounded { 0.25 } else { 0.06 });
-        let jumps = self.grounded && input.buttons.contains(Buttons::GAS);
+        let jumps = self.grounded && input.rise;
         let rise = match self.grounded {
             true => f32::from(jumps) * JUMP_SPEED,
             false => (self.velocity.y - GRAVITY * DT).clamp(-FALL_SPEED, JUMP_SPEED),
@@ -162,8 +175,8 @@ impl Walker {
         self.grounded &= !jumps;
     }
 
-    fn wish(&self, input: Input, pitch: f32) -> Vec3 {
-        math::facing(self.yaw).to_right() * input.tilt().x + math::direction(self.yaw, pitch) * input.tilt().y
+    fn wish(&self, input: Steering, pitch: f32) -> Vec3 {
+        math::facing(self.yaw).to_right() * input.stick.x + math::direction(self.yaw, pitch) * input.stick.y
     }
 
     /// Pushes the body out of what it touches, and gives how deep it was in at the last push.
@@ -201,8 +214,8 @@ impl Walker {
     }
 }
 
-fn haste(input: Input) -> f32 {
-    1.0 + f32::from(input.buttons.intersects(Buttons::LEFT_WIRE | Buttons::RIGHT_WIRE))
+fn haste(input: Steering) -> f32 {
+    1.0 + f32::from(input.hurry)
 }
 
 /// The way out of the world for the ball at `height`, and how far it is in; zeros if it is free.
@@ -215,12 +228,12 @@ fn overlap(world: &World, feet: Vec3, height: f32) -> (Vec3, f32) {
 mod tests {
     use alloc::vec::Vec;
 
-    use glam::{Vec2, vec3};
+    use glam::vec3;
 
     use super::*;
 
     /// Walks toward −Z for three seconds, at a ledge that starts 4 m away.
-    fn after_ledge(height: f32, buttons: Buttons, in_hull: bool) -> Vec3 {
+    fn after_ledge(height: f32, held: Steering, in_hull: bool) -> Vec3 {
         let profile = [(9.0, 0.0), (-4.0, 0.0), (-4.0, height), (-60.0, height)];
         let strip = |pair: &[(f32, f32)]| {
             let corner = |x: f32, end: usize| vec3(x, pair[end].1, pair[end].0);
@@ -230,7 +243,7 @@ mod tests {
             ]
         };
         let triangles: Vec<_> = profile.windows(2).flat_map(strip).collect();
-        let world = World::open(crate::world::encode(&triangles, &Default::default()).unwrap()).unwrap();
+        let world = World::open(crate::world::encode(&triangles, Default::default(), &[]).unwrap()).unwrap();
         let planes = [
             Plane { normal: Vec3::Y, distance: -0.001, links: [1, Plane::SOLID] },
             Plane { normal: Vec3::Y, distance: height, links: [Plane::OPEN, 2] },
@@ -240,7 +253,7 @@ mod tests {
         let (hull, mut walker) =
             (Hull { eye_height: 2.0, bodies: &bodies, planes: &planes }, Walker::new(&world));
         for tick in 0..240 {
-            let input = if tick < 180 { Input::new(buttons, Vec2::Y, Vec2::ZERO) } else { Input::default() };
+            let input = if tick < 180 { Steering { stick: Vec2::Y, ..held } } else { Steering::default() };
             if in_hull { walker.walk_in(&world, &hull, input) } else { walker.walk(&world, input) }
         }
         walker.feet
@@ -248,13 +261,14 @@ mod tests {
 
     #[test]
     fn a_step_is_climbed_a_crate_needs_a_jump_and_a_wall_stops_both() {
-        for (height, buttons, climbs) in [
-            (0.5625, Buttons::empty(), true),
-            (0.75, Buttons::empty(), false),
-            (1.25, Buttons::GAS, true),
-            (3.0, Buttons::all(), false),
+        let jump = Steering { rise: true, ..Steering::default() };
+        for (height, held, climbs) in [
+            (0.5625, Steering::default(), true),
+            (0.75, Steering::default(), false),
+            (1.25, jump, true),
+            (3.0, Steering { hurry: true, ..jump }, false),
         ] {
-            for feet in [false, true].map(|in_hull| after_ledge(height, buttons, in_hull)) {
+            for feet in [false, true].map(|in_hull| after_ledge(height, held, in_hull)) {
                 assert_eq!(feet.z < -4.0, climbs, "{height}: {feet}");
                 assert!((feet.y - if climbs { height } else { 0.0 }).abs() < 0.01, "{height}: {feet}");
             }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use grapnel_cook::cache::{self, Cache};
-use grapnel_cook::town::{HousesError, Recipe};
 use grapnel_cook::{Profile, Watcher};
 use grapnel_scene::Pack;
 use indicatif::{ProgressBar, ProgressStyle};
+use town_cook::{HousesError, Recipe, TownProfile};
 
 use crate::files::Files;
 
@@ -73,9 +73,10 @@ impl WorldArgs {
 }
 
 /// Finds a town in the cache, cooking it on first use.
-pub fn cached_town(profile: &Profile, recipe: Recipe) -> Result<Pack> {
+pub fn cached_town(profile: &TownProfile, recipe: Recipe) -> Result<Pack> {
     let cache = Cache::default();
-    let found = with_progress(profile, |watcher| cache.town(profile, recipe, watcher))?;
+    let found =
+        with_progress(&profile.device, |watcher| town_cook::cached(&cache, profile, recipe, watcher))?;
     if let Some(error) = found.not_kept {
         let folder = cache.folder.display();
         eprintln!("warning: cannot keep the town in {folder}: {error}; GRAPNEL_CACHE names another folder");
@@ -84,11 +85,11 @@ pub fn cached_town(profile: &Profile, recipe: Recipe) -> Result<Pack> {
 }
 
 /// A built-in profile, or the one in the file of this name.
-pub fn read_profile(name: &str, files: &Files) -> Result<Profile> {
+pub fn read_profile(name: &str, files: &Files) -> Result<TownProfile> {
     if let Some(path) = Profile::file(name) {
         files.input(path)?;
     }
-    Ok(Profile::named(name)?)
+    Ok(TownProfile::named(name)?)
 }
 
 pub fn read_pack(path: &Path, files: &Files) -> Result<Pack> {

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use grapnel_hal::Size;
 use grapnel_scene::looks::LookRenderer;
-use grapnel_sim::{Buttons, Input};
+use town_rules::{Buttons, Input};
 
 /// The comb. Places are in heights of the screen, from its middle, right and down.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

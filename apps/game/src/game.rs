@@ -7,8 +7,9 @@ use glam::Vec2;
 use grapnel_hal::{CommandList, Device, Limits, Screen, Size};
 use grapnel_scene::looks::Look;
 use grapnel_scene::{Pack, Scene};
-use grapnel_sim::sound::Cues;
-use grapnel_sim::{Input, Sim, math};
+use grapnel_sim::math;
+use town_rules::sound::Cues;
+use town_rules::{Input, Sim};
 
 use crate::clock::Clock;
 use crate::comb::Comb;
@@ -137,8 +138,9 @@ impl Game {
         Ok(())
     }
 
-    /// Changes to the viewer, which walks, flies or orbits through any pack, or back to the game.
+    /// Changes to the viewer, which walks, flies or orbits through any pack, or back to the game in a town.
     pub fn set_viewing(&mut self, viewing: bool) {
+        let viewing = viewing || self.venue.scene.pack().text("viewer").is_some();
         if viewing != self.tour.is_some() {
             self.tour = viewing.then(|| Tour::new(self.venue.scene.pack(), &self.race.world));
             self.obey(if viewing || self.mode != Mode::Play { Order::StartRun } else { Order::ShowTitle });

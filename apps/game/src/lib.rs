@@ -40,7 +40,7 @@ mod ui;
 mod venue;
 mod viewpoint;
 
-pub use grapnel_sim::sound::{Cues, Synth};
+pub use town_rules::sound::{Cues, Synth};
 
 pub use self::flow::Page;
 pub use self::game::Game;

@@ -1,6 +1,6 @@
 //! A run in progress: the rules, who steers, the ghost, and the recording.
 
-use grapnel_sim::{Autopilot, Input, RULES_VERSION, Sim, World};
+use town_rules::{Autopilot, Input, RULES_VERSION, Sim, World};
 
 use crate::Viewpoint;
 use crate::save::{Best, Playhead, Tape};

@@ -59,7 +59,7 @@ pub enum Error {
     Missing(&'static str),
     /// The pack's collision world is damaged.
     #[error(transparent)]
-    World(#[from] grapnel_sim::world::WorldError),
+    World(#[from] town_rules::world::WorldError),
     /// The pack's font or map is damaged.
     #[error(transparent)]
     Art(#[from] grapnel_scene::painter::ArtError),

@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3};
 use grapnel_hal::Bytes;
 use grapnel_scene::{Pack, Sphere};
+use grapnel_sim::DT;
 use grapnel_sim::math::{self, Norm};
 use grapnel_sim::walker::{Hull, Walker};
-use grapnel_sim::{Buttons, DT, Input, World};
+use town_rules::{Buttons, Input, World};
 
 use crate::Viewpoint;
 
@@ -112,12 +113,12 @@ impl Tour {
         }
         match self.gait {
             Gait::Walk => match self.hull.as_deref().and_then(Hull::read) {
-                Some(hull) => self.walker.walk_in(world, &hull, input),
-                None => self.walker.walk(world, input),
+                Some(hull) => self.walker.walk_in(world, &hull, input.into()),
+                None => self.walker.walk(world, input.into()),
             },
-            Gait::Fly => self.walker.fly(input),
+            Gait::Fly => self.walker.fly(input.into()),
             Gait::Orbit => {
-                self.orbit.look(input);
+                self.orbit.look(input.into());
                 self.orbit.yaw += input.tilt().x * (2.0 * DT);
                 let nearer = self.distance * (1.0 - input.tilt().y * (1.5 * DT));
                 self.distance = math::min(math::max(nearer, 0.5), self.focus.radius * 8.0 + 1.0);

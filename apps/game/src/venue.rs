@@ -5,7 +5,8 @@ use grapnel_scene::looks::{Look, LookRenderer};
 use grapnel_scene::painter::{self, Area, Font, Map, Typeface};
 use grapnel_scene::rig::Figure;
 use grapnel_scene::{Pack, Scene, Sphere};
-use grapnel_sim::{Sim, World};
+use town_rules::world::WorldError;
+use town_rules::{Sim, World};
 
 use crate::stage::{self, Lighting, Stage};
 use crate::ui::Layout;
@@ -30,7 +31,11 @@ pub(crate) struct Venue {
 pub(crate) fn open_world(pack: &Pack) -> Result<(World, u32), Error> {
     let found = pack.blob("collision").zip(pack.blob_checksum("collision"));
     let (bytes, id) = found.ok_or(Error::Missing("collision world"))?;
-    Ok((World::open(bytes)?, id))
+    let world = match pack.text("viewer") {
+        Some(_) => World::without_sites(grapnel_sim::World::open(bytes).map_err(WorldError::from)?),
+        None => World::open(bytes)?,
+    };
+    Ok((world, id))
 }
 
 impl Venue {

@@ -43,8 +43,8 @@ impl Viewpoint {
     }
 }
 
-impl From<&grapnel_sim::camera::Camera> for Viewpoint {
-    fn from(camera: &grapnel_sim::camera::Camera) -> Self {
+impl From<&town_rules::camera::Camera> for Viewpoint {
+    fn from(camera: &town_rules::camera::Camera) -> Self {
         Self { eye: camera.eye, forward: camera.forward(), up: camera.up(), fov: camera.fov }
     }
 }

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::{Cluster, Corner, Extent, Triangle, hilbert};
 use crate::ir::{Level, Patch, World};
-use crate::town::Coarsest;
 use crate::{Profile, power_of_two_above};
 
 /// The most steps across a mesh. The rest of 16 bits lets its origin be a round number.
@@ -57,11 +56,7 @@ impl Merged {
 
 pub(crate) fn merge(world: &World, paging: &[Paging], profile: &Profile) -> Merged {
     let has = |level: &Level| world.patches.iter().any(|patch| patch.level == *level);
-    let coarse = match profile.town.coarsest {
-        Coarsest::Far => [Level::Far, Level::Horizon],
-        Coarsest::Horizon => [Level::Horizon, Level::Far],
-    };
-    let coarse = coarse.into_iter().find(has);
+    let coarse = [Level::Far, Level::Horizon].into_iter().find(has);
     let levels: Vec<Level> =
         coarse.into_iter().chain([Level::Middle, Level::Near].into_iter().filter(has)).collect();
     let coarse_side = if coarse.is_some() { profile.cells.coarse_side } else { profile.cells.side };

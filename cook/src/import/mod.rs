@@ -1,4 +1,4 @@
-//! Cooks glTF models and GoldSrc and Quake maps, through the same world and passes as the town.
+//! Cooks glTF models and GoldSrc and Quake maps.
 
 mod bsp;
 mod files;
@@ -157,10 +157,10 @@ fn read_files(files: &mut Files, profile: &Profile, notes: &mut Notes) -> Result
         return Err(format!("it has no triangles to draw{reasons}"));
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-    Ok(Source { name, hash: files.hash(), world, lit })
+    Ok(Source { name, hash: files.hash(), world, lit, models: Vec::new(), textures: Vec::new() })
 }
 
-/// `profile` without the town's colour grading, and with full mips of textures that leave half the pack free.
+/// `profile` without colour grading, and with full mips of textures that leave half the pack free.
 fn suited(profile: &Profile, world: &World, notes: &mut Notes) -> Profile {
     let mut suited = profile.clone();
     suited.air.post.retain(|pass| *pass == PostPass::SpeedBlur);

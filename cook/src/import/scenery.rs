@@ -3,7 +3,7 @@
 
 use glam::{Vec3, vec3};
 use grapnel_sim::math::sin_cos;
-use grapnel_sim::sites::{Sites, Stand};
+use grapnel_sim::world::Stand;
 use grapnel_sim::{World, walker};
 use rayon::prelude::*;
 
@@ -94,7 +94,7 @@ fn step_within(triangles: impl Iterator<Item = Triangle> + Clone, wanted: f32, s
 
 /// Triangles to cast rays at.
 pub fn solid(collision: &[[Vec3; 3]]) -> Result<World> {
-    let encoded = grapnel_sim::world::encode(collision, &Sites::default());
+    let encoded = grapnel_sim::world::encode(collision, Stand::default(), &[]);
     encoded.and_then(World::open).map_err(|error| error.to_string())
 }
 

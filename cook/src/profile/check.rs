@@ -13,7 +13,8 @@ fn require(key: &str, holds: bool, rule: impl Display) -> Checked {
     if holds { Ok(()) } else { Err(format!("{key}: {rule}")) }
 }
 
-fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>) -> Checked {
+/// Checks that the value of `key` lies in `range`, for a [`GameValues::check`](super::GameValues::check).
+pub fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<(), String> {
     require(
         key,
         range.contains(&value),
@@ -42,7 +43,7 @@ fn at_most_half(part: (&str, u32), whole: (&str, u32)) -> Checked {
 
 impl Profile {
     pub(super) fn check(&self) -> Checked {
-        let Self { screen, town, textures, cells, distances, air, models, game, limits, .. } = self;
+        let Self { screen, textures, cells, distances, air, models, game, limits, .. } = self;
         let sides = 64..=Limits::MAX.target.width / 2;
         screen.size.into_iter().try_for_each(|side| within("screen.size", side, sides.clone()))?;
         screen
@@ -50,7 +51,6 @@ impl Profile {
             .into_iter()
             .flatten()
             .try_for_each(|side| within("screen.second", side, sides.clone()))?;
-        within("town.light_step", town.light_step, 1.0..=16.0)?;
 
         let opaque = matches!(textures.alpha_format, TextureFormat::Rgb565 | TextureFormat::Rgb565Tiled);
         require("textures.alpha_format", !opaque, "this format has no alpha")?;
@@ -65,6 +65,7 @@ impl Profile {
         within("cells.steps_per_metre", cells.steps_per_metre, 8..=1024)?;
         within("cells.mesh_vertices", cells.mesh_vertices, 4096..=Limits::CORE.vertices)?;
         within("cells.cluster_triangles", cells.cluster_triangles, 8..=512)?;
+        within("cells.light_step", cells.light_step, 1.0..=16.0)?;
 
         within("distances.near", distances.near, 0.0..=10_000.0)?;
         within("distances.middle", distances.middle, 0.0..=10_000.0)?;
@@ -88,9 +89,6 @@ impl Profile {
         within("air.sky_segments", air.sky_segments, 8..=128)?;
 
         require("models.layout", models.layout.is_skinned(), "expected skinned20, batched24 or batched28")?;
-        within("models.player", models.player, 500..=60_000)?;
-        within("models.giant_near", models.giant_near, 500..=60_000)?;
-        within("models.giant_far", models.giant_far, 500..=60_000)?;
 
         let known = ["single", "dual", "touch"].contains(&game.interface.as_str());
         require("game.interface", known, format_args!("{:?} is not single, dual or touch", game.interface))?;
@@ -124,9 +122,10 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::profile::game::NoValues;
 
     fn cause(changes: &str) -> String {
-        Profile::parse("mine", &format!("extends = 'psp'\n{changes}")).unwrap_err()
+        Profile::parse::<NoValues>("mine", &format!("extends = 'psp'\n{changes}")).unwrap_err()
     }
 
     #[test]
@@ -134,7 +133,7 @@ mod tests {
         let text = "\u{feff}extends = 'PSP'\r\nlimits.frame.draws = 99\r\nair.haze.density = 0.002\r\n";
         let mut expected = Profile::named("psp").unwrap();
         (expected.limits.frame.draws, expected.air.haze) = (99, Haze::Squared { density: 0.002 });
-        assert_eq!(Profile::parse("psp", text).unwrap(), expected);
+        assert_eq!(Profile::parse::<NoValues>("psp", text).unwrap().0, expected);
     }
 
     #[test]
@@ -159,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_file_without_extends_is_told_all_that_it_lacks() {
-        let cause = |text: &str| Profile::parse("mine", text).unwrap_err();
+        let cause = |text: &str| Profile::parse::<NoValues>("mine", text).unwrap_err();
         let few = cause("air.post = []");
         assert!(few.starts_with("it lacks air.haze, air.sky_segments, air.sky_side, cells,"), "{few}");
         assert!(few.contains("extends = \"psp\""), "{few}");

@@ -3,9 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 use super::Profile;
+use super::game::{GameValues, NoValues, take_own};
 
 const BUILT_IN: [(&str, &str); 5] = [
     ("desktop", include_str!("../../profiles/desktop.toml")),
@@ -14,6 +16,8 @@ const BUILT_IN: [(&str, &str); 5] = [
     ("n3ds", include_str!("../../profiles/n3ds.toml")),
     ("ipod", include_str!("../../profiles/ipod.toml")),
 ];
+/// A file that extends no profile starts from a game's values for this one, which asks the least of a device.
+const MODEST: &str = "psp";
 const LARGEST_FILE: u64 = 64 * 1024;
 
 /// Why a profile cannot be used.
@@ -39,6 +43,11 @@ impl Profile {
 
     /// A built-in profile, or else the one in the file of this name.
     pub fn named(name: &str) -> Result<Self, ProfileError> {
+        Self::with_game::<NoValues>(name).map(|(profile, _)| profile)
+    }
+
+    /// The profile that [`Self::named`] gives, and a game's own values for it.
+    pub fn with_game<G: GameValues>(name: &str) -> Result<(Self, G), ProfileError> {
         let path = Path::new(name);
         let profile = match built_in(name) {
             Ok((name, text)) => Self::parse(name, text),
@@ -51,15 +60,24 @@ impl Profile {
         profile.map_err(|cause| ProfileError { origin: name.into(), cause })
     }
 
-    pub(super) fn parse(name: &str, text: &str) -> Result<Self, String> {
-        let table = resolve(text)?;
-        let profile = deserialize(table.clone()).map_err(|cause| incomplete(&table).unwrap_or(cause))?;
+    pub(super) fn parse<G: GameValues>(name: &str, text: &str) -> Result<(Self, G), String> {
+        let (mut file, base) = parse_table(text)?;
+        let is_built_in = BUILT_IN.contains(&(name, text));
+        let mut values = game_table::<G>(if is_built_in { name } else { base.unwrap_or(MODEST) })?;
+        let changes = take_own(&mut file, &values, &device_table(MODEST)?);
+        overlay(&mut values, changes);
+        let mut device = base.map(device_table).transpose()?.unwrap_or_default();
+        overlay(&mut device, file);
+
+        let profile: Self = convert(device.clone()).map_err(|cause| incomplete(&device).unwrap_or(cause))?;
         profile.check()?;
-        Ok(Self { name: name.into(), ..profile })
+        let values: G = convert(values)?;
+        values.check()?;
+        Ok((Self { name: name.into(), ..profile }, values))
     }
 }
 
-fn deserialize(table: Table) -> Result<Profile, String> {
+fn convert<T: DeserializeOwned>(table: Table) -> Result<T, String> {
     table.try_into().map_err(|error: toml::de::Error| {
         // The library puts the key on a line after the cause.
         let text = error.to_string();
@@ -72,15 +90,15 @@ fn deserialize(table: Table) -> Result<Profile, String> {
 
 /// Says what a table lacks, or first what is wrong with the keys that it has, since one may be misspelt.
 fn incomplete(table: &Table) -> Option<String> {
-    let mut whole = resolve(BUILT_IN[0].1).ok()?;
+    let mut whole = device_table(BUILT_IN[0].0).ok()?;
     overlay(&mut whole, table.clone());
-    if let Err(cause) = deserialize(whole.clone()) {
+    if let Err(cause) = convert::<Profile>(whole.clone()) {
         return Some(cause);
     }
     let is_needed = |path: &Vec<&str>| {
         let mut without = whole.clone();
         remove(&mut without, path);
-        deserialize(without).is_err()
+        convert::<Profile>(without).is_err()
     };
     let missing: Vec<_> =
         absent(&whole, table).into_iter().filter(is_needed).map(|path| path.join(".")).collect();
@@ -130,14 +148,30 @@ fn read(path: &Path) -> Result<String, String> {
     text.ok_or_else(|| "it is not UTF-8 text; save it with that encoding".into())
 }
 
-/// The table of `text` over that of the profile it extends.
-fn resolve(text: &str) -> Result<Table, String> {
+/// The table of `text`, and the built-in profile that it extends.
+fn parse_table(text: &str) -> Result<(Table, Option<&'static str>), String> {
     let parsed = text.trim_start_matches('\u{feff}').parse::<Table>();
     let mut table = parsed.map_err(|error| error.to_string().trim_end().to_owned())?;
-    let Some(base) = table.remove("extends") else { return Ok(table) };
+    let Some(base) = table.remove("extends") else { return Ok((table, None)) };
     let base = base.as_str().ok_or("extends: expected the name of a built-in profile")?;
-    let mut whole = resolve(built_in(base).map_err(|unknown| format!("extends: {unknown}"))?.1)?;
-    overlay(&mut whole, table);
+    Ok((table, Some(built_in(base).map_err(|unknown| format!("extends: {unknown}"))?.0)))
+}
+
+/// Every key of a built-in profile.
+fn device_table(name: &str) -> Result<Table, String> {
+    let (changes, base) = parse_table(built_in(name)?.1)?;
+    let mut whole = base.map(device_table).transpose()?.unwrap_or_default();
+    overlay(&mut whole, changes);
+    Ok(whole)
+}
+
+/// A game's values for a built-in profile, over those for the profile that it extends.
+fn game_table<G: GameValues>(name: &str) -> Result<Table, String> {
+    let (_, base) = parse_table(built_in(name)?.1)?;
+    let mut whole = base.map(game_table::<G>).transpose()?.unwrap_or_default();
+    if let Some(Value::Table(changes)) = parse_table(G::TABLES)?.0.remove(name) {
+        overlay(&mut whole, changes);
+    }
     Ok(whole)
 }
 

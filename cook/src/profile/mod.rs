@@ -1,14 +1,16 @@
 //! What one device wants from the cooker. `docs/profiles.md` explains every key.
 
 mod check;
+mod game;
 mod load;
 
 use grapnel_hal::{Features, Filter, HazeCurve, Size, TextureFormat, VertexLayout};
 use grapnel_scene::{Distances, Load, Tuning};
 use serde::{Deserialize, Serialize};
 
+pub use self::check::within;
+pub use self::game::GameValues;
 pub use self::load::ProfileError;
-use crate::town::Detail;
 
 /// A device profile, as its TOML file has it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,8 +21,6 @@ pub struct Profile {
     pub name: String,
     /// What it shows on.
     pub screen: Screen,
-    /// How much geometry the town has.
-    pub town: Detail,
     /// How the world's images are stored and read.
     pub textures: Textures,
     /// How the world's triangles are stored.
@@ -31,7 +31,7 @@ pub struct Profile {
     pub air: Air,
     /// The skinned bodies.
     pub models: Models,
-    /// Values for the game.
+    /// What the interface and the sound can use.
     pub game: Game,
     /// What it can bear.
     pub limits: Limits,
@@ -97,9 +97,16 @@ pub struct Cells {
     pub mesh_vertices: u32,
     /// About how many triangles are culled together.
     pub cluster_triangles: u32,
-    /// Whether the town and its bodies get tables of the directions that each triangle shows from.
+    /// Whether the level and skinned bodies get tables of the directions that each triangle shows from.
     #[serde(default)]
     pub sightlines: bool,
+    /// Metres between the points at which a level's light is baked.
+    #[serde(default = "usual_light_step")]
+    pub light_step: f32,
+}
+
+fn usual_light_step() -> f32 {
+    4.5
 }
 
 /// The `[air]` table.
@@ -142,14 +149,6 @@ pub enum PostPass {
 pub struct Models {
     /// A skinned layout.
     pub layout: VertexLayout,
-    /// Triangles in the player.
-    pub player: u32,
-    /// Triangles in a giant close by.
-    pub giant_near: u32,
-    /// Triangles in a distant giant.
-    pub giant_far: u32,
-    /// Whether each vertex of a distant giant follows one bone only.
-    pub rigid_far: bool,
 }
 
 /// The `[game]` table.

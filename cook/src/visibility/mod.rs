@@ -27,7 +27,7 @@ pub(crate) fn cook(
 ) -> Vec<Vec<Occluder>> {
     // What lies under a roof is taken for solid, and in someone else's world it may be a room.
     let is_outdoors = world.showing.is_none() && world.rooms.is_none();
-    let solid = is_outdoors.then(|| Heights::solid(merged, surfaces, world.sites.spawn.position.y)).flatten();
+    let solid = is_outdoors.then(|| Heights::solid(merged, surfaces, world.spawn.position.y)).flatten();
     let has_tables = profile.cells.sightlines && solid.is_some();
     let grouping = if has_tables {
         Grouping::ByPlace

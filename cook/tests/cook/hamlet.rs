@@ -21,7 +21,6 @@ pub static PACK: LazyLock<Pack> = LazyLock::new(|| cooked(&profile(), whole_worl
 
 pub fn profile() -> Profile {
     let (mut profile, vita) = (Profile::named("n3ds").unwrap(), Profile::named("vita").unwrap());
-    (profile.models.player, profile.models.giant_near, profile.models.giant_far) = (500, 500, 500);
     (profile.textures.side, profile.cells.mesh_vertices, profile.game.map_side) = (1024, 4096, 8);
     (profile.air.post, profile.air.sky_side, profile.screen.multisample) = (vita.air.post, 64, true);
     profile
@@ -30,7 +29,14 @@ pub fn profile() -> Profile {
 pub fn cooked(profile: &Profile, world: World) -> Result<Cooked, CookError> {
     cook(
         profile,
-        || Source { name: "hamlet".into(), hash: blake3::hash(b"hamlet"), world, lit: true },
+        || Source {
+            name: "hamlet".into(),
+            hash: blake3::hash(b"hamlet"),
+            world,
+            lit: true,
+            models: Vec::new(),
+            textures: Vec::new(),
+        },
         &|_| (),
     )
 }
@@ -66,7 +72,6 @@ fn world(levels: &[(Level, [u8; 4], usize)]) -> World {
         },
         ..World::default()
     };
-    world.sites.radius = 300.0;
     for &(level, color, steps) in levels {
         let mut face = |surface, color, corner: Vec3, across: Vec3, up: Vec3, steps: usize| {
             let vertex = |i: usize| {

@@ -5,7 +5,6 @@ use std::time::{Duration, SystemTime};
 
 use glam::Vec3;
 use grapnel_cook::cache::Cache;
-use grapnel_game::{Game, Setup};
 use grapnel_hal::{Bytes, Color, Device};
 use grapnel_scene::{Camera, Pack, Scene};
 use grapnel_soft::Soft;
@@ -34,10 +33,10 @@ fn the_cache_cooks_once_mends_damage_and_forgets_the_oldest() {
         cooked
     };
     assert_eq!([cooks("a"), cooks("a")], [true, false]);
-    fs::write(folder.path().join("grapnel-town-a.pack"), "GRAPPACK").unwrap();
+    fs::write(folder.path().join("grapnel-cooked-a.pack"), "GRAPPACK").unwrap();
     assert_eq!([cooks("a"), cooks("a")], [true, false]);
 
-    for name in ["grapnel-town-old.pack", "someone-elses.pack"] {
+    for name in ["grapnel-cooked-old.pack", "someone-elses.pack"] {
         let file = File::create(folder.path().join(name)).unwrap();
         file.set_len(500_000_000).unwrap();
         file.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
@@ -46,7 +45,7 @@ fn the_cache_cooks_once_mends_damage_and_forgets_the_oldest() {
     let mut names: Vec<_> =
         fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().file_name()).collect();
     names.sort();
-    assert_eq!(names, ["grapnel-town-a.pack", "grapnel-town-b.pack", "someone-elses.pack"]);
+    assert_eq!(names, ["grapnel-cooked-a.pack", "grapnel-cooked-b.pack", "someone-elses.pack"]);
 }
 
 #[test]
@@ -66,17 +65,13 @@ fn a_faulty_world_is_named_and_an_empty_one_cooks() {
     assert!(hamlet::cooked(&hamlet::profile(), world).unwrap().pack.tree().nodes.is_empty());
 }
 
-/// A red triangle with the game's bodies, as release 0.1.0 cooked it.
+/// A red triangle, as release 0.1.0 cooked it.
 #[test]
 fn a_pack_from_the_first_release_opens_and_draws() {
     let pack = Pack::open(Bytes::copy_of(include_bytes!("format-1.pack"))).unwrap();
     let mut device = Device::new(Soft::new());
-    let mut scene = Scene::new(pack.clone(), &mut device).unwrap();
+    let mut scene = Scene::new(pack, &mut device).unwrap();
     let camera = Camera::look_at(Vec3::new(1.0, 1.0, 6.0), Vec3::new(1.0, 1.0, 0.0), 1.0);
     let Color { r, g, b, .. } = picture(&mut device, &frame(&mut scene, camera))[(240, 136)];
     assert!(r > 100 && g < 20 && b < 20, "{r} {g} {b}");
-
-    let mut game = Game::new(pack, &mut device, Setup::default()).unwrap();
-    let list = game.draw(&mut device).unwrap();
-    assert!(device.submit(list).unwrap().triangles > 100);
 }

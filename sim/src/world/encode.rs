@@ -6,11 +6,10 @@ use core::ops::Range;
 use glam::Vec3;
 
 use super::{
-    FINEST_STEP, GridPoint, Header, MAGIC, MAX_DEPTH, MAX_TRIANGLES, Node, Quad, VERSION, WorldError,
-    check_sites, in_range, on_grid,
+    FINEST_STEP, GridPoint, Header, MAGIC, MAX_DEPTH, MAX_TRIANGLES, Node, Quad, Stand, VERSION, WorldError,
+    is_in_range, on_grid,
 };
 use crate::math;
-use crate::sites::Sites;
 
 /// The most quads in a leaf. Fewer makes the tree larger and hardly faster.
 const LEAF_QUADS: usize = 4;
@@ -19,18 +18,21 @@ const BINS: usize = 16;
 /// Below this depth splits are even, which keeps any input within [`MAX_DEPTH`].
 const UNEVEN_DEPTH: usize = MAX_DEPTH - MAX_TRIANGLES.ilog2() as usize;
 
-/// Encodes solid triangles and sites. The same input gives the same bytes.
+/// Encodes solid triangles, the spawn and any bytes of the game's own. The same input gives the same bytes.
 ///
 /// Consecutive triangles that share an edge are stored as one quad, in 24 bytes. Corners move to a grid of
 /// 65,000 steps along each axis: 1/16 m for a world that is 4 km across.
-pub fn encode(triangles: &[[Vec3; 3]], sites: &Sites) -> Result<Vec<u8>, WorldError> {
+pub fn encode(triangles: &[[Vec3; 3]], spawn: Stand, game_bytes: &[u8]) -> Result<Vec<u8>, WorldError> {
     if triangles.len() > MAX_TRIANGLES {
         return Err(WorldError::TooManyTriangles(triangles.len()));
     }
-    if let Some(index) = triangles.iter().position(|corners| !corners.iter().all(|&point| in_range(point))) {
+    if let Some(index) = triangles.iter().position(|corners| !corners.iter().all(|&point| is_in_range(point)))
+    {
         return Err(WorldError::TriangleOutOfRange(index));
     }
-    check_sites(sites)?;
+    if !spawn.is_in_range() {
+        return Err(WorldError::SpawnOutOfRange);
+    }
 
     let (origin, step) = fit_grid(triangles.as_flattened());
     let snap = |point: Vec3| ((point - origin) / step).to_array().map(|x| math::floor(x + 0.5) as i16);
@@ -45,8 +47,8 @@ pub fn encode(triangles: &[[Vec3; 3]], sites: &Sites) -> Result<Vec<u8>, WorldEr
     let (node_count, quad_count) = (nodes.len() as u32, quads.len() as u32);
     let header =
         Header { magic: MAGIC, version: VERSION, nodes: node_count, quads: quad_count, origin, step };
-    let bytes = [bytemuck::bytes_of(&header), bytemuck::cast_slice(&nodes), bytemuck::cast_slice(&quads)];
-    postcard::to_extend(sites, bytes.concat()).map_err(|_| WorldError::BadSites("they cannot be written"))
+    let (nodes, quads) = (bytemuck::cast_slice(&nodes), bytemuck::cast_slice(&quads));
+    Ok([bytemuck::bytes_of(&header), nodes, quads, bytemuck::bytes_of(&spawn), game_bytes].concat())
 }
 
 /// The origin and step of the finest grid that holds every point.

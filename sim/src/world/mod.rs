@@ -1,8 +1,8 @@
-//! The solid world: a tree of boxes over pairs of triangles, read in place, and the game's [`Sites`].
+//! The solid world: a tree of boxes over pairs of triangles, read in place.
 //!
-//! The bytes are a header, the nodes, the quads and the sites (postcard), all little-endian. Corners are
-//! 16-bit points of one grid whose steps are powers of two, so shared corners stay shared and whole metres
-//! stay exact. Every triangle is solid from both sides.
+//! The bytes are a header, the nodes, the quads, the spawn and whatever the game adds, all little-endian.
+//! Corners are 16-bit points of one grid whose steps are powers of two, so shared corners stay shared and whole
+//! metres stay exact. Every triangle is solid from both sides.
 
 mod ball;
 mod encode;
@@ -16,12 +16,12 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 pub use encode::encode;
 pub use query::{Column, Hit};
 
 use self::tiles::Tiles;
-use crate::sites::Sites;
 
 const MAGIC: [u8; 4] = *b"GSOL";
 const VERSION: u32 = 1;
@@ -30,8 +30,6 @@ const VERSION: u32 = 1;
 pub const MAX_TRIANGLES: usize = 1 << 24;
 /// Nothing may lie farther from the origin along an axis, in metres.
 pub const MAX_COORDINATE: f32 = 16_000.0;
-/// The most giants that a world may have.
-pub const MAX_GIANTS: usize = 32;
 
 /// The most levels below the root, which sizes the stack of a query.
 const MAX_DEPTH: usize = 48;
@@ -47,9 +45,9 @@ pub enum WorldError {
     /// The triangle with this index is not finite or lies beyond [`MAX_COORDINATE`].
     #[error("collision triangle {0} is not within {MAX_COORDINATE} m of the origin")]
     TriangleOutOfRange(usize),
-    /// The sites break this rule.
-    #[error("the world's sites are not usable: {0}")]
-    BadSites(&'static str),
+    /// The spawn is not finite or lies beyond [`MAX_COORDINATE`].
+    #[error("the spawn is not within {MAX_COORDINATE} m of the origin")]
+    SpawnOutOfRange,
     /// The bytes are of this other version.
     #[error("the collision world has version {0}, and this release reads version {VERSION}")]
     Version(u32),
@@ -59,6 +57,23 @@ pub enum WorldError {
     /// The bytes are cut short or altered in this way.
     #[error("the collision world is damaged: {0}")]
     Damaged(&'static str),
+}
+
+/// A place to stand and a direction to face.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(C)]
+pub struct Stand {
+    /// The point between the feet.
+    pub position: Vec3,
+    /// Radians about +Y, counter-clockwise from above; zero faces −Z.
+    pub yaw: f32,
+}
+
+impl Stand {
+    /// Whether it is finite and within [`MAX_COORDINATE`] of the origin.
+    pub fn is_in_range(&self) -> bool {
+        is_in_range(self.position) && self.yaw.abs() <= 1e3
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -103,7 +118,7 @@ impl Node {
     }
 }
 
-/// A checked collision world and its sites. Any number of [`Sim`](crate::Sim)s may share one.
+/// A checked collision world.
 pub struct World {
     bytes: Box<dyn AsRef<[u8]>>,
     nodes: Range<usize>,
@@ -112,13 +127,15 @@ pub struct World {
     step: Vec3,
     per_metre: Vec3,
     bounds: [Vec3; 2],
-    sites: Sites,
+    spawn: Stand,
     tiles: Option<Tiles>,
 }
 
 impl World {
-    /// Checks bytes that [`encode`] wrote and keeps them. The sites are copied out, and a world with a
-    /// game in it gets an index of at most 60 bytes for each pair of triangles.
+    /// The name of the blob that holds it in a pack.
+    pub const BLOB: &str = "collision";
+
+    /// Checks bytes that [`encode`] wrote and keeps them.
     pub fn open(bytes: impl AsRef<[u8]> + 'static) -> Result<Self, WorldError> {
         Self::open_boxed(Box::new(bytes))
     }
@@ -135,7 +152,7 @@ impl World {
             return Err(WorldError::Version(header.version));
         }
         let Header { origin, step, .. } = header;
-        if !in_range(origin) || !(step.cmpge(Vec3::splat(FINEST_STEP)) & step.cmple(Vec3::ONE)).all() {
+        if !is_in_range(origin) || !(step.cmpge(Vec3::splat(FINEST_STEP)) & step.cmple(Vec3::ONE)).all() {
             return Err(Damaged("its grid is out of range"));
         }
         let section = |start: usize, count: u32, size: usize| {
@@ -146,22 +163,30 @@ impl World {
         let quads = section(nodes.end, header.quads, size_of::<Quad>())?;
         let tree = bytemuck::try_cast_slice(&all[nodes.clone()]).map_err(|_| WorldError::Misaligned)?;
         check_tree(tree, header.quads as usize).map_err(Damaged)?;
-        let sites: Sites = match postcard::take_from_bytes(&all[quads.end..]) {
-            Ok((sites, [])) => sites,
-            _ => return Err(Damaged("its sites cannot be read")),
-        };
-        check_sites(&sites)?;
+        let spawn: Stand = bytemuck::pod_read_unaligned(&all[section(quads.end, 1, size_of::<Stand>())?]);
+        if !spawn.is_in_range() {
+            return Err(WorldError::SpawnOutOfRange);
+        }
         let root = tree.first().copied().unwrap_or_default();
         let bounds = root.bounds.map(|corner| origin + on_grid(corner) * step);
-        // A world that is only walked in asks too little of the tree to be worth the memory.
-        let is_flown = !(sites.giants.is_empty() && sites.route.is_empty());
-        let tiles = is_flown.then(|| Tiles::new(bytemuck::cast_slice(&all[quads.clone()])));
-        Ok(Self { tiles, bytes, nodes, quads, origin, step, per_metre: step.recip(), bounds, sites })
+        Ok(Self { tiles: None, bytes, nodes, quads, origin, step, per_metre: step.recip(), bounds, spawn })
     }
 
-    /// Where the game's things are.
-    pub fn sites(&self) -> &Sites {
-        &self.sites
+    /// Adds an index that speeds up the queries of a wide, flat world without changing their answers.
+    ///
+    /// It takes at most 60 bytes for each pair of triangles, so it suits a game that casts many rays in a tick.
+    pub fn with_tiles(self) -> Self {
+        Self { tiles: Some(Tiles::new(self.tree().1)), ..self }
+    }
+
+    /// Where a visitor starts.
+    pub fn spawn(&self) -> Stand {
+        self.spawn
+    }
+
+    /// The bytes that the game gave to [`encode`]. The engine does not read them.
+    pub fn game_bytes(&self) -> &[u8] {
+        &(*self.bytes).as_ref()[self.quads.end + size_of::<Stand>()..]
     }
 
     /// The low and the high corner of the box around every triangle.
@@ -194,7 +219,8 @@ fn span([a, b, c, d]: &Quad, axis: usize) -> [i32; 2] {
     [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))]
 }
 
-fn in_range(point: Vec3) -> bool {
+/// Whether a point is finite and within [`MAX_COORDINATE`] of the origin along each axis.
+pub fn is_in_range(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()
 }
 
@@ -216,20 +242,4 @@ fn check_tree(nodes: &[Node], quads: usize) -> Result<(), &'static str> {
         walk(nodes, 0, 0, &mut next).ok_or(BROKEN)?;
     }
     if next == (nodes.len(), quads) { Ok(()) } else { Err(BROKEN) }
-}
-
-fn check_sites(sites: &Sites) -> Result<(), WorldError> {
-    let Sites { spawn, giants, depots, route, lanes, roosts, radius } = sites;
-    let mut stands = giants.iter().map(|giant| &giant.stand).chain([spawn]);
-    let mut points =
-        depots.iter().chain(route).chain(roosts).chain(lanes.iter().flat_map(|lane| &lane.points));
-    let rules = [
-        (giants.len() <= MAX_GIANTS, "there are more than 32 giants"),
-        (giants.iter().all(|giant| (1.0..=100.0).contains(&giant.height)), "a giant is not 1 to 100 m tall"),
-        (stands.all(|stand| in_range(stand.position) && stand.yaw.abs() <= 1e3), "a stand is out of range"),
-        (points.all(|&point| in_range(point)), "a point is out of range"),
-        (lanes.iter().all(|lane| (0.0..=100.0).contains(&lane.width)), "a lane is not 0 to 100 m wide"),
-        ((0.0..=2.0 * MAX_COORDINATE).contains(radius), "the radius is out of range"),
-    ];
-    rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(WorldError::BadSites(rule)))
 }

@@ -133,7 +133,7 @@ impl<'a> Probe<'a> for Slabs<'a> {
     #[inline(always)]
     fn enter(&self, bounds: &[GridPoint; 2], limit: f32) -> Option<f32> {
         let (mut entry, mut exit) = (0.0, limit);
-        // Height last: a town is wide and flat, so the level axes reject most boxes.
+        // Height last: most worlds are wide and flat, so the level axes reject most boxes.
         for axis in [0, 2, 1] {
             let (backward, inverse, ahead, behind) = self.slabs[axis];
             entry = max((f32::from(bounds[usize::from(backward)][axis]) - ahead) * inverse, entry);

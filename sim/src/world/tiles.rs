@@ -1,6 +1,6 @@
 //! Square tiles over the plan of the world, each with a list of the quads above it from the highest down.
 //!
-//! A town is wide and flat, so a query that goes straight to its tiles and stops at its own height does a
+//! Most worlds are wide and flat, so a query that goes straight to its tiles and stops at its own height does a
 //! fraction of the tree's work. The lists are made when the world is opened and are no part of its bytes.
 
 use alloc::vec;

@@ -1,13 +1,25 @@
-use glam::{Mat3, Vec2, Vec3, vec3};
-use grapnel_sim::life::Life;
+use glam::{Mat3, Vec3, vec3};
 use grapnel_sim::math::{chance, facing, nearest_on_segment, sin_cos};
-use grapnel_sim::sites::{Build, GiantSite, Lane, Sites, Stand};
-use grapnel_sim::world::{Column, WorldError, encode};
-use grapnel_sim::{Autopilot, Buttons, Input, Sim, World};
+use grapnel_sim::world::{Column, Stand, World, WorldError, encode};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::arena::{assert_near, block};
+/// The twelve triangles of a box.
+fn block(low: Vec3, high: Vec3) -> Vec<[Vec3; 3]> {
+    let corner = |bits: usize| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), high, low);
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
+        .into_iter()
+        .flat_map(|[a, b, c, d]| [[a, b, c].map(corner), [a, c, d].map(corner)])
+        .collect()
+}
+
+#[track_caller]
+fn assert_near(measured: f32, expected: f32, tolerance: f32) {
+    assert!(
+        (measured - expected).abs() <= tolerance,
+        "measured {measured}, expected {expected} ± {tolerance}"
+    );
+}
 
 /// A point of the half-metre lattice, which the grid holds exactly.
 fn point(seed: u32, size: f32) -> Vec3 {
@@ -24,7 +36,7 @@ fn clutter(count: u32) -> Vec<[Vec3; 3]> {
 }
 
 fn open(triangles: &[[Vec3; 3]]) -> World {
-    World::open(encode(triangles, &Sites::default()).unwrap()).unwrap()
+    World::open(encode(triangles, Stand::default(), &[]).unwrap()).unwrap()
 }
 
 /// Where a line meets a triangle, by solving for it directly.
@@ -73,10 +85,9 @@ fn crowded_streets() -> Vec<[Vec3; 3]> {
 }
 
 #[test]
-fn a_world_with_a_route_answers_with_the_same_bits_as_one_without() {
+fn a_world_with_tiles_answers_with_the_same_bits_as_one_without() {
     let triangles = crowded_streets();
-    let flown = Sites { route: vec![Vec3::ZERO], ..Sites::default() };
-    let (tiled, plain) = (World::open(encode(&triangles, &flown).unwrap()).unwrap(), open(&triangles));
+    let (tiled, plain) = (open(&triangles).with_tiles(), open(&triangles));
     assert_eq!(tiled.triangles().count(), triangles.len());
     let mut hits = 0;
     for index in 0..30_000 {
@@ -131,9 +142,9 @@ fn awkward_inputs_encode() {
 fn unusable_inputs_are_named() {
     for bad in [f32::NAN, f32::INFINITY, 1e5] {
         let triangles = [[Vec3::ZERO, Vec3::X, Vec3::Z], [Vec3::ZERO, Vec3::X, Vec3::splat(bad)]];
-        assert_eq!(encode(&triangles, &Sites::default()), Err(WorldError::TriangleOutOfRange(1)));
-        let sites = Sites { depots: vec![Vec3::splat(bad)], ..Sites::default() };
-        assert_eq!(encode(&[], &sites), Err(WorldError::BadSites("a point is out of range")));
+        assert_eq!(encode(&triangles, Stand::default(), &[]), Err(WorldError::TriangleOutOfRange(1)));
+        let spawn = Stand { position: Vec3::splat(bad), yaw: 0.0 };
+        assert_eq!(encode(&[], spawn, &[]), Err(WorldError::SpawnOutOfRange));
     }
     let mut newer = sample();
     newer[4] += 1;
@@ -141,18 +152,14 @@ fn unusable_inputs_are_named() {
 }
 
 fn sample() -> Vec<u8> {
-    let points = |seed: u32| (0..3).map(|index| point(seed + index, 60.0)).collect();
-    let stand = Stand { position: vec3(4.0, 0.0, -9.0), yaw: 1.0 };
-    let sites = Sites {
-        spawn: Stand::default(),
-        giants: vec![GiantSite { stand, build: Build::Stout, height: 12.0 }],
-        depots: points(10),
-        route: points(20),
-        lanes: vec![Lane { points: points(30), width: 8.0 }],
-        roosts: points(40),
-        radius: 50.0,
-    };
-    encode(&clutter(8), &sites).unwrap()
+    encode(&clutter(8), Stand::default(), &[]).unwrap()
+}
+
+#[test]
+fn the_spawn_and_the_games_bytes_come_back() {
+    let spawn = Stand { position: vec3(4.0, 0.0, -9.0), yaw: 1.0 };
+    let world = World::open(encode(&clutter(8), spawn, b"own").unwrap()).unwrap();
+    assert_eq!((world.spawn(), world.game_bytes()), (spawn, &b"own"[..]));
 }
 
 #[test]
@@ -166,20 +173,16 @@ proptest! {
     #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn damaged_bytes_are_refused_or_play_safely(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..5)) {
+    fn damaged_bytes_are_refused_or_answer_safely(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..5)) {
         let mut bytes = sample();
         for (place, byte) in changes {
             *place.get_mut(&mut bytes) = byte;
         }
-        if let Ok(world) = World::open(bytes) {
-            let (mut sim, mut autopilot) = (Sim::new(&world), Autopilot::new(&world));
-            for _ in 0..20 {
-                let flown = autopilot.steer(&world, &sim);
-                sim.tick(&world, flown);
-                sim.tick(&world, Input::new(Buttons::all() - Buttons::DIVE, Vec2::Y, Vec2::X));
+        if let Ok(world) = World::open(bytes).map(World::with_tiles) {
+            for from in (0..20).map(|seed| point(seed, 60.0)) {
+                let hits = [world.ray(from, facing(from.x), 90.0), world.nearest(from, 9.0)];
+                prop_assert!(hits.iter().flatten().all(|hit| hit.point.is_finite()));
             }
-            Life::new(world.sites()).folk(99, Vec3::ZERO, 100.0, |_| ());
-            prop_assert!(sim.player.position.is_finite() && sim.camera.eye.is_finite());
         }
     }
 }

@@ -1,11 +1,4 @@
-//! Measures the rules in small worlds made for the purpose.
+//! Measures the maths and the collision world.
 
-mod arena;
-mod camera;
 mod collision;
-mod giants;
-mod life;
 mod maths;
-mod movement;
-mod sound;
-mod wires;

@@ -1,5 +1,4 @@
 use grapnel_sim::math::{self, Level};
-use grapnel_sim::{Buttons, Input};
 
 /// The greatest error of `kernel` between `from` and `to`.
 fn worst(from: f32, to: f32, error: impl Fn(f32) -> f64) -> f64 {
@@ -18,12 +17,4 @@ fn kernels_are_as_close_to_double_precision_as_they_say() {
     assert!(worst(-3.1, 3.1, |yaw| f64::from(math::facing(yaw).yaw() - yaw)) < 1e-6);
     assert_eq!(worst(-1e4, 1e4, |x| f64::from(math::floor(x) - x.floor())), 0.0);
     assert_eq!(worst(0.0, 1e6, |x| f64::from(math::sqrt(x) - x.sqrt())), 0.0);
-}
-
-#[test]
-fn an_input_survives_its_stored_form() {
-    let input = Input { buttons: Buttons::GAS | Buttons::DIVE, stick: [-128, 90], look: [i16::MIN, 300] };
-    assert_eq!(Input::from(<[u8; Input::BYTES]>::from(input)), input);
-    assert!(input.tilt().length() <= 1.0 + 1e-6);
-    assert_eq!(Input::new(Buttons::empty(), glam::Vec2::NAN, glam::Vec2::NAN), Input::default());
 }

@@ -7,7 +7,7 @@
 use core::alloc::{GlobalAlloc, Layout};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use grapnel_sim::{Autopilot, Sim, World};
+use town_rules::{Autopilot, Sim, World};
 
 #[repr(align(16))]
 struct Aligned<T: ?Sized>(T);

@@ -9,10 +9,11 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use grapnel_sim::search::{self, COLUMNS, ROWS};
-use grapnel_sim::wire::{REACH, Side};
 use grapnel_sim::world::Column;
-use grapnel_sim::{Autopilot, Sim, TICK_RATE, World, math};
+use grapnel_sim::{TICK_RATE, math};
+use town_rules::search::{self, COLUMNS, ROWS};
+use town_rules::wire::{REACH, Side};
+use town_rules::{Autopilot, Sim, World};
 
 const RAYS: usize = COLUMNS * ROWS;
 /// Ticks from one recorded search to the next.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use grapnel_cook::{Cooked, cook_town};
+use grapnel_cook::Cooked;
 
 use super::Outcome;
 use crate::files::{Files, Kind};
@@ -39,7 +39,8 @@ pub struct Args {
 
 pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
     let files = &Files::default();
-    let profile = read_profile(&args.town.profile, files)?;
+    let town = read_profile(&args.town.profile, files)?;
+    let profile = &town.device;
     args.import.check(args.source.as_slice())?;
     if let Some(source) = &args.source {
         files.input(source)?;
@@ -49,10 +50,10 @@ pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
     let receipt_output = (!output.is_stream()).then(|| files.output(&receipt_path, RECEIPT)).transpose()?;
 
     let Cooked { pack, receipt } = match &args.source {
-        Some(source) => args.import.cook(source, &profile, files)?,
+        Some(source) => args.import.cook(source, profile, files)?,
         None => {
             let recipe = args.town.recipe()?;
-            with_progress(&profile, |watcher| cook_town(&profile, recipe, watcher))?
+            with_progress(profile, |watcher| town_cook::cook(&town, recipe, watcher))?
         }
     };
     let json = serde_json::to_string_pretty(&receipt)?;

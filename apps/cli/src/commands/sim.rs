@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use grapnel_cook::town;
-use grapnel_sim::sound::{Cues, Synth};
-use grapnel_sim::{Autopilot, Sim, TICK_RATE, World, world};
+use grapnel_sim::TICK_RATE;
 use serde_json::json;
+use town_rules::sound::{Cues, Synth};
+use town_rules::{Autopilot, Sim, World};
 
 use super::Outcome;
 use crate::files::{Files, Kind};
@@ -98,8 +98,7 @@ impl Args {
     fn source(&self, files: &Files) -> Result<(Vec<u8>, u32)> {
         let Some(path) = &self.pack else {
             let profile = read_profile(&self.town.profile, files)?;
-            let solids = town::solids(self.town.recipe()?);
-            return Ok((world::encode(&solids.collision, &solids.sites)?, profile.game.sound_rate));
+            return Ok((town_cook::collision(self.town.recipe()?)?, profile.device.game.sound_rate));
         };
         let pack = read_pack(path, files)?;
         let found = pack.blob("collision").zip(pack.number("sound_rate"));

@@ -40,7 +40,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         read_pack(&args.file, files)?
     } else {
         let profile = read_profile(args.profile.as_deref().unwrap_or("desktop"), files)?;
-        args.import.cook(&args.file, &profile, files)?.pack
+        args.import.cook(&args.file, &profile.device, files)?.pack
     };
     play::open(&args.window, registry, Activity::View, args.visibility, || Ok(pack)).map(|()| Outcome::Fine)
 }

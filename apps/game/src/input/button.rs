@@ -1,6 +1,6 @@
 //! The buttons that a shell reports, and what each does.
 
-use grapnel_sim::Buttons as Actions;
+use town_rules::Buttons as Actions;
 
 /// A button of a pad, by its place; a key, by its place on a US keyboard; or a button of a mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

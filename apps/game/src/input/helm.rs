@@ -1,8 +1,9 @@
 //! Turns frames of raw input into ticks of the rules' input.
 
 use glam::{Vec2, vec2};
+use grapnel_sim::DT;
 use grapnel_sim::math::Norm;
-use grapnel_sim::{Buttons as Actions, DT, Input};
+use town_rules::{Buttons as Actions, Input};
 
 use super::touch::TouchPad;
 use super::{ARROWS, Controls, DIRECTION_PAD, Stick, WASD};

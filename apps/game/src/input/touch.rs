@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use grapnel_hal::Screen;
 use grapnel_scene::painter::Area;
 use grapnel_sim::math::Norm;
-use grapnel_sim::{Buttons as Actions, Sim};
+use town_rules::{Buttons as Actions, Sim};
 
 use super::Controls;
 use crate::ui::Layout;

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use grapnel_sim::Input;
+use town_rules::Input;
 
 const REPEAT: u8 = 0x80;
 const _: () = assert!(Input::BYTES < 8);

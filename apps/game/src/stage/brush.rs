@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3, vec2};
 use grapnel_hal::{Color, FrameVertex, Light};
 use grapnel_scene::Camera;
-use grapnel_sim::life::Figure;
 use grapnel_sim::math::{self, Level, Norm, max, ramp};
-use grapnel_sim::skeleton::{BONES, Bone, Joint};
+use town_rules::life::Figure;
+use town_rules::skeleton::{BONES, Bone, Joint};
 
 use super::batch::{Batch, Sprite, faded, rgb};
 use super::crowd::Crowd;

@@ -6,9 +6,9 @@ use glam::{Vec3, vec3};
 use grapnel_hal::{Color, Device, FrameVertex, Quad, Rect, Result, Size};
 use grapnel_scene::Frame;
 use grapnel_scene::looks::{Billboard, Sprites};
-use grapnel_sim::life::Figure;
 use grapnel_sim::math::Level;
-use grapnel_sim::pose::{OUTFITS, Outfit};
+use town_rules::life::Figure;
+use town_rules::pose::{OUTFITS, Outfit};
 
 use super::batch::rgb;
 

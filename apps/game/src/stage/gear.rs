@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 use grapnel_hal::{Color, FrameVertex, Light};
 use grapnel_sim::math::{self, Level, Norm, lerp, min};
-use grapnel_sim::pose::{Cloak, PlayerPose, Rope, Swing};
+use town_rules::pose::{Cloak, PlayerPose, Rope, Swing};
 
 use super::batch::{Shade, Sprite, faded, rgb};
 use super::brush::Brush;

@@ -6,12 +6,12 @@ use core::f32::consts::TAU;
 use glam::{Affine3, Mat3, Vec3};
 use grapnel_hal::{Blend, Color, Light};
 use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
-use grapnel_sim::giant::{Giant, TOPPLE_TICKS};
 use grapnel_sim::math::{self, Norm, lerp, ramp};
-use grapnel_sim::pose::{GONE_TICKS, GiantPoser, Rig};
-use grapnel_sim::sites::Build;
-use grapnel_sim::skeleton::{BONES, Bone, Joint, Skeleton, giant_models};
-use grapnel_sim::{Sim, World};
+use town_rules::giant::{Giant, TOPPLE_TICKS};
+use town_rules::pose::{GONE_TICKS, GiantPoser, Rig};
+use town_rules::sites::Build;
+use town_rules::skeleton::{BONES, Bone, Joint, Skeleton, giant_models};
+use town_rules::{Sim, World};
 
 use super::EFFECT_RANGE;
 use super::batch::{Sprite, faded, rgb};

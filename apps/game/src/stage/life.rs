@@ -7,11 +7,11 @@ use core::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use grapnel_hal::{Blend, Color, FrameVertex, Light};
 use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
-use grapnel_sim::life::{Figure, Life};
 use grapnel_sim::math::{self, Level, Norm, min, ramp};
-use grapnel_sim::pose::{OUTFITS, Outfit, Rig, stroll};
-use grapnel_sim::sites::Sites;
-use grapnel_sim::skeleton::Skeleton;
+use town_rules::life::{Figure, Life};
+use town_rules::pose::{OUTFITS, Outfit, Rig, stroll};
+use town_rules::sites::Sites;
+use town_rules::skeleton::Skeleton;
 
 use super::EFFECT_RANGE;
 use super::batch::{Batch, Hoop, Shade, rgb};

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use grapnel_hal::{Beam, Light};
 use grapnel_scene::Daylight;
-use grapnel_sim::World;
 use grapnel_sim::math::Norm;
+use town_rules::World;
 
 /// Shadows are looked for this many metres toward the sun.
 const SHADOW_REACH: f32 = 130.0;

@@ -15,8 +15,8 @@ mod runner;
 
 use grapnel_hal::{Blend, Device, Material, Result, TextureId, Wrap};
 use grapnel_scene::{Frame, Scene};
-use grapnel_sim::skeleton::{GHOST_MODEL, PLAYER_MODEL};
-use grapnel_sim::{Sim, World};
+use town_rules::skeleton::{GHOST_MODEL, PLAYER_MODEL};
+use town_rules::{Sim, World};
 
 use self::batch::Batch;
 use self::brush::Brush;

@@ -2,9 +2,9 @@
 
 use grapnel_scene::Scene;
 use grapnel_scene::looks::LookRenderer;
-use grapnel_sim::pose::OUTFITS;
-use grapnel_sim::sites::Build;
-use grapnel_sim::skeleton::{Bone, PLAYER_MODEL, giant_models};
+use town_rules::pose::OUTFITS;
+use town_rules::sites::Build;
+use town_rules::skeleton::{Bone, PLAYER_MODEL, giant_models};
 
 /// Gives giants a mane, and leaves people their faces and hands.
 pub fn groom(scene: &Scene, looks: &mut LookRenderer) {

@@ -2,11 +2,12 @@
 
 use glam::{Vec3, vec3};
 use grapnel_hal::Color;
+use grapnel_sim::DT;
 use grapnel_sim::math::{self, Level, Norm, lerp, min, ramp};
-use grapnel_sim::player::Motion;
-use grapnel_sim::pose::PlayerPose;
-use grapnel_sim::skeleton::Bone;
-use grapnel_sim::{DT, Event, Sim};
+use town_rules::player::Motion;
+use town_rules::pose::PlayerPose;
+use town_rules::skeleton::Bone;
+use town_rules::{Event, Sim};
 
 use super::batch::{Shade, rgb};
 use super::brush::Brush;

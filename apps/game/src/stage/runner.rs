@@ -4,10 +4,10 @@ use glam::{Affine3, Vec3, vec3};
 use grapnel_hal::{Beam, Blend, Light};
 use grapnel_scene::{Frame, NamedMesh, Sphere};
 use grapnel_sim::math::{Norm, lerp, ramp};
-use grapnel_sim::pose::{PlayerPose, Rig};
-use grapnel_sim::skeleton::{BONES, Bone, PLAYER_HEIGHT, Skeleton};
 use grapnel_sim::world::Hit;
-use grapnel_sim::{Sim, World};
+use town_rules::pose::{PlayerPose, Rig};
+use town_rules::skeleton::{BONES, Bone, PLAYER_HEIGHT, Skeleton};
+use town_rules::{Sim, World};
 
 use super::brush::Brush;
 use super::gear;

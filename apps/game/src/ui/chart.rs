@@ -5,9 +5,9 @@ use core::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use grapnel_hal::{Color, TextureId};
 use grapnel_scene::painter::{Area, Map, Painter, clock_hand};
-use grapnel_sim::Sim;
 use grapnel_sim::math::floor;
-use grapnel_sim::sites::GiantSite;
+use town_rules::Sim;
+use town_rules::sites::GiantSite;
 
 use super::parts::*;
 

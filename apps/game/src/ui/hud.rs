@@ -2,9 +2,10 @@
 
 use glam::{Vec2, vec2};
 use grapnel_scene::painter::{Area, Label, Painter, Pen, Style};
+use grapnel_sim::DT;
 use grapnel_sim::math::{self, floor};
-use grapnel_sim::player::TANK;
-use grapnel_sim::{DT, Event, Sim};
+use town_rules::player::TANK;
+use town_rules::{Event, Sim};
 
 use super::legend::Legend;
 use super::marks::{self, Projector};

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3, vec2};
 use grapnel_scene::painter::{Area, Label, Painter, Pen, Style, clock_hand};
+use grapnel_sim::DT;
 use grapnel_sim::math::{self, Norm};
-use grapnel_sim::wire::Side;
-use grapnel_sim::{DT, Sim};
+use town_rules::Sim;
+use town_rules::wire::Side;
 
 use super::parts::*;
 use crate::Viewpoint;

@@ -7,7 +7,7 @@ use glam::Vec2;
 use grapnel_game::Button::*;
 use grapnel_game::{Mode, Page, Preset, Stick, Synth};
 use grapnel_hal::{CommandList, Screen, Size};
-use grapnel_sim::{Autopilot, Sim, World};
+use town_rules::{Autopilot, Sim, World};
 
 use crate::rig::{Card, Rig, pack};
 

@@ -7,12 +7,13 @@ use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use grapnel_cook::{Profile, Source, ir};
+use grapnel_cook::{Source, ir};
 use grapnel_game::{Button, Game, Mode, Setup, Storage};
 use grapnel_hal::*;
 use grapnel_scene::Pack;
-use grapnel_sim::sites::{Build, GiantSite, Sites, Stand};
-use grapnel_sim::skeleton::Skeleton;
+use town_cook::TownProfile;
+use town_rules::sites::{Build, GiantSite, Sites, Stand};
+use town_rules::skeleton::Skeleton;
 
 /// A walkway under a roof. It passes the nape of a giant, if there is one, 20 m from the start.
 fn arena(giants: usize) -> ir::World {
@@ -37,21 +38,23 @@ fn arena(giants: usize) -> ir::World {
         vertices: collision.iter().flatten().map(corner).collect(),
         triangles: (0..collision.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect(),
     };
+    let sites = Sites {
+        spawn: Stand { position: vec3(2.4, deck, 20.0), yaw: 0.0 },
+        giants: vec![giant; giants],
+        route: vec![
+            vec3(0.0, 20.0, -60.0),
+            vec3(60.0, 20.0, 0.0),
+            vec3(0.0, 20.0, 60.0),
+            vec3(-60.0, 20.0, 0.0),
+        ],
+        radius: 140.0,
+        ..Sites::default()
+    };
     ir::World {
         surfaces: vec![ir::Surface::default()],
         patches: vec![patch(ir::Level::Near)],
-        sites: Sites {
-            spawn: Stand { position: vec3(2.4, deck, 20.0), yaw: 0.0 },
-            giants: vec![giant; giants],
-            route: vec![
-                vec3(0.0, 20.0, -60.0),
-                vec3(60.0, 20.0, 0.0),
-                vec3(0.0, 20.0, 60.0),
-                vec3(-60.0, 20.0, 0.0),
-            ],
-            radius: 140.0,
-            ..Sites::default()
-        },
+        spawn: sites.spawn,
+        game_bytes: sites.encode().unwrap(),
         daylight: ir::Daylight { to_sun: Vec3::Y, sun: Vec3::ONE, ..ir::Daylight::default() },
         collision,
         ..ir::World::default()
@@ -62,9 +65,9 @@ fn arena(giants: usize) -> ir::World {
 pub fn pack(profile: &'static str, giants: usize) -> Pack {
     static COOKED: LazyLock<Mutex<BTreeMap<(&str, usize), Pack>>> = LazyLock::new(Mutex::default);
     let cook = || {
-        let source =
-            || Source { name: "arena".into(), hash: [0; 32].into(), world: arena(giants), lit: true };
-        grapnel_cook::cook(&Profile::named(profile).unwrap(), source, &|_| ()).unwrap().pack
+        let TownProfile { device, values } = TownProfile::named(profile).unwrap();
+        let source = || Source { lit: true, ..town_cook::source("arena".into(), arena(giants), &values) };
+        grapnel_cook::cook(&device, source, &|_| ()).unwrap().pack
     };
     COOKED.lock().unwrap().entry((profile, giants)).or_insert_with(cook).clone()
 }

@@ -12,8 +12,8 @@ mod textures;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use goldsrc_rs::bsp::{Face, Level};
 use grapnel_scene::Sphere;
-use grapnel_sim::sites::Stand;
 use grapnel_sim::walker::Hull;
+use grapnel_sim::world::Stand;
 
 use self::entities::Entity;
 use self::faces::{Lighting, Projection};
@@ -187,7 +187,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
             "it has no clip hull with room for a player to start in, so clip brushes stop nothing".into(),
         );
     }
-    (world.sites.spawn, world.hull) = (free.unwrap_or(starts[0]), free.and(hull).map(|hull| hull.encode()));
+    (world.spawn, world.hull) = (free.unwrap_or(starts[0]), free.and(hull).map(|hull| hull.encode()));
     let focus = Sphere { center: extent.center(), radius: extent.size().length() / 2.0 };
     world.showing = Some(Showing { orbits: false, focus });
     world.rooms = rooms::read(level, notes)?;

@@ -9,7 +9,7 @@ mod primitives;
 
 use glam::Vec3;
 use grapnel_scene::Sphere;
-use grapnel_sim::sites::Stand;
+use grapnel_sim::world::Stand;
 
 use self::data::Data;
 use self::geometry::Geometry;
@@ -56,7 +56,7 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
     }
     world.collision = solid.map(|corners| corners.map(|corner| corner * scale)).collect();
     let solid = scenery::solid(&world.collision)?;
-    world.sites.spawn = match start {
+    world.spawn = match start {
         Some(Placed { world, .. }) => {
             let back = world.matrix3.z_axis;
             Stand { position: world.translation * scale, yaw: grapnel_sim::math::atan2(back.x, back.z) }
@@ -86,7 +86,7 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
         ));
     }
     still.iter_mut().flat_map(|(_, corners)| corners).for_each(|corner| corner.position *= scale);
-    let (size, step) = (extent.size().max_element(), profile.town.light_step);
+    let (size, step) = (extent.size().max_element(), profile.cells.light_step);
     world.patches = match level {
         true => scenery::level(&still, &world.surfaces, step.min(size / 40.0), frame),
         false => scenery::model(&still, size, frame - count.min(share), notes),

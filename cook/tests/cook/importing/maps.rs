@@ -4,8 +4,8 @@ use std::fs;
 
 use bytemuck::cast_slice;
 use glam::{Vec2, vec3};
-use grapnel_sim::walker::{Hull, Walker};
-use grapnel_sim::{Buttons, Input, World};
+use grapnel_sim::World;
+use grapnel_sim::walker::{Hull, Steering, Walker};
 use proptest::prelude::*;
 
 use super::*;
@@ -77,7 +77,7 @@ fn a_floor_is_diced_lit_and_stood_on_once_its_wad_is_found() {
     fs::write(folder.path().join("ROOMS.WAD"), wad).unwrap();
     let (world, _) = read(&path, &Options::default()).unwrap();
     assert_eq!(world.textures[0].image[(3, 3)].0, [0, 255, 0, 255]);
-    assert_eq!((world.sites.spawn.position, world.sites.spawn.yaw), (vec3(1.0, 1.0 / 32.0, -0.5), 0.0));
+    assert_eq!((world.spawn.position, world.spawn.yaw), (vec3(1.0, 1.0 / 32.0, -0.5), 0.0));
     assert!(world.collision.iter().all(|[a, b, c]| (b - a).cross(c - a).y > 0.0));
     let patch = &world.patches[0];
     assert_eq!((patch.vertices.len(), patch.triangles.len()), (9, 8));
@@ -102,29 +102,19 @@ fn a_quake_map_takes_its_palette_and_light_from_beside_it() {
 
 /// Where two seconds of walking ahead end.
 fn walked(world: &ir::World) -> Walker {
-    let solid = World::open(grapnel_sim::world::encode(&world.collision, &world.sites).unwrap()).unwrap();
+    let solid = World::open(grapnel_sim::world::encode(&world.collision, world.spawn, &[]).unwrap()).unwrap();
     let hull = Hull::read(world.hull.as_ref().unwrap()).unwrap();
     let mut walker = Walker::new_in(&solid, &hull);
-    (0..120).for_each(|_| walker.walk_in(&solid, &hull, Input::new(Buttons::empty(), Vec2::Y, Vec2::ZERO)));
+    (0..120).for_each(|_| walker.walk_in(&solid, &hull, Steering { stick: Vec2::Y, ..Steering::default() }));
     walker
 }
 
 #[test]
-fn a_clip_brush_stops_the_walker_and_no_wire() {
+fn a_clip_brush_stops_the_walker_and_no_ray() {
     let folder = folder_with("room.bsp", &map(30, &[miptex("floor", Some(1))]));
     let (world, _) = read(&folder.path().join("room.bsp"), &Options::default()).unwrap();
     assert!(walked(&world).eye().abs_diff_eq(vec3(1.0, 2.0, -40.0 / 32.0), 0.01));
     assert!(world.collision.as_flattened().iter().all(|corner| corner.y == 0.0));
-}
-
-#[test]
-fn the_game_starts_on_a_maps_floor() {
-    let folder = folder_with("room.bsp", &map(30, &[miptex("floor", Some(1))]));
-    let mut viewer = Viewer::new(cook(&folder.path().join("room.bsp")));
-    let (_, alone) = viewer.after(0);
-    viewer.game.set_viewing(false);
-    assert!(viewer.after(5).1 > alone + 1000, "the player is drawn");
-    assert!(viewer.game.sim().player.position.distance(vec3(1.0, 0.5, -0.5)) < 1.0);
 }
 
 /// The middle of the floor from above, as time goes by.
@@ -183,7 +173,7 @@ proptest! {
         match read(file.path(), &Options::default()) {
             Ok((world, _)) => {
                 prop_assert!(world.collision.as_flattened().iter().all(|corner| corner.is_finite()));
-                let encodes = grapnel_sim::world::encode(&world.collision, &world.sites).is_ok();
+                let encodes = grapnel_sim::world::encode(&world.collision, world.spawn, &[]).is_ok();
                 prop_assert!(world.hull.is_none() || !encodes || walked(&world).eye().is_finite());
             }
             Err(cause) => prop_assert!(!cause.is_empty()),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use grapnel_conformance::Case;
-use grapnel_cook::Profile;
+use town_cook::TownProfile;
 
 use crate::files::Files;
 use crate::import::{Format, ImportArgs};
@@ -17,13 +17,13 @@ const TICKS: [u32; 3] = [0, 200, 600];
 /// A pack is judged as it is, and any other file is cooked for each profile.
 pub fn cases(
     worlds: &[PathBuf],
-    profiles: &[Profile],
+    profiles: &[TownProfile],
     import: &ImportArgs,
     files: &Files,
 ) -> Result<Vec<Case>> {
     let mut cases: Vec<Case> = Vec::new();
     for file in worlds {
-        let cook = |profile| Ok(import.cook(file, profile, files)?.pack);
+        let cook = |profile: &TownProfile| Ok(import.cook(file, &profile.device, files)?.pack);
         let packs = match Format::of(file)? {
             Format::Pack => vec![read_pack(file, files)?],
             Format::Gltf | Format::Map => profiles.iter().map(cook).collect::<Result<_>>()?,

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use grapnel_conformance::Case;
-use grapnel_cook::Profile;
-use grapnel_cook::town::Recipe;
 use grapnel_hal::{Capabilities, Capture, Device, Error, Recorder};
 use grapnel_scene::Pack;
+use town_cook::{Recipe, TownProfile};
 
 use crate::session::{FrameArgs, Session};
 use crate::world::cached_town;
@@ -29,12 +28,12 @@ const FRAMES: [(&str, &str, Option<&str>); 5] = [
 
 /// The town for one profile. It is cooked, or found in the cache, when one of its cases first runs.
 pub struct Town {
-    profile: Profile,
+    profile: TownProfile,
     pack: OnceCell<Result<Pack, String>>,
 }
 
 impl Town {
-    pub fn new(profile: Profile) -> Rc<Self> {
+    pub fn new(profile: TownProfile) -> Rc<Self> {
         Rc::new(Self { profile, pack: OnceCell::new() })
     }
 
@@ -44,7 +43,7 @@ impl Town {
     }
 
     fn pack(&self) -> Result<Pack, String> {
-        let name = &self.profile.name;
+        let name = &self.profile.device.name;
         let load = || {
             cached_town(&self.profile, Recipe::from(SEED))
                 .map_err(|error| format!("cannot cook the town for {name}: {error:#}"))
@@ -57,7 +56,7 @@ impl Town {
 pub fn cases(town: &Rc<Town>) -> [Case; FRAMES.len()] {
     FRAMES.map(|(frame, about, view)| {
         let town = town.clone();
-        Case::captured(format!("town/{}-{frame}", town.profile.name), about, move |capabilities| {
+        Case::captured(format!("town/{}-{frame}", town.profile.device.name), about, move |capabilities| {
             let pack = town.pack().map_err(Error::Device)?;
             let frame = FrameArgs {
                 tick: if view.is_none() { TICK_IN_PLAY } else { 0 },
