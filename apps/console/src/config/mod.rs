@@ -82,7 +82,7 @@ impl Config {
                 cause: "it is UTF-16, or not text: save it as UTF-8".into(),
             });
         }
-        let text = String::from_utf8_lossy(bytes).to_lowercase();
+        let text = String::from_utf8_lossy(bytes).to_ascii_lowercase();
         let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
         let mut settings = Vec::new();
         for (line, text) in (1..).zip(lines) {
