@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use grapnel_hal::{Blend, Wrap};
 use grapnel_scene::Sphere;
+pub use grapnel_scene::model::stored::Binding;
 use grapnel_scene::pvs::Fork;
-use grapnel_scene::rig::{Bone, Rig};
+use grapnel_sim::animation::{Curve, Skeleton};
 pub use grapnel_sim::world::Stand;
 use image::RgbaImage;
 
@@ -40,8 +42,10 @@ pub struct World {
     pub hull: Option<Vec<u8>>,
     /// What can be seen from where, if the source knows.
     pub rooms: Option<Rooms>,
-    /// What is drawn and moves.
-    pub figure: Option<Figure>,
+    /// What is drawn and moves, on the world's own surfaces. It becomes the model called "figure".
+    pub figure: Option<SkinnedMesh>,
+    /// Models that go in the same pack. With any, the world gets light probes.
+    pub models: Vec<NamedModel>,
     /// For a world that opens in the viewer and not in the game.
     pub showing: Option<Showing>,
 }
@@ -103,23 +107,60 @@ pub struct Rooms {
     pub sees: Vec<Vec<u8>>,
 }
 
-/// Triangles that follow bones.
+/// A model with its name in the pack and the way to cook it.
 #[derive(Clone, Debug)]
-pub struct Figure {
-    /// Its joints and clips, with no pieces yet.
-    pub rig: Rig,
-    /// Named by [`Bound::bones`].
-    pub bones: Vec<Bone>,
-    /// By their index into [`World::surfaces`].
+pub struct NamedModel {
+    /// The name that a game finds it by.
+    pub name: String,
+    /// The model.
+    pub model: Model,
+    /// How it is cooked.
+    pub options: crate::model::Options,
+}
+
+/// A character or a prop before cooking.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// Source images, named by [`Surface::texture`].
+    pub textures: Vec<Texture>,
+    /// What its triangles are made of.
+    pub surfaces: Vec<Surface>,
+    /// Its triangles, and what moves them.
+    pub mesh: SkinnedMesh,
+    /// Whether its vertex colours already hold their light, at half scale.
+    pub lit: bool,
+}
+
+/// Triangles that follow the bones of a skeleton.
+#[derive(Clone, Debug, Default)]
+pub struct SkinnedMesh {
+    /// The bones.
+    pub skeleton: Skeleton,
+    /// What the bones can do.
+    pub clips: Vec<Clip>,
+    /// The bones as triangles follow them, named by [`Bound::bones`].
+    pub bindings: Vec<Binding>,
+    /// The triangles, by the index of their surface.
     pub triangles: BTreeMap<usize, Vec<[Bound; 3]>>,
 }
 
-/// A corner of a [`Figure`].
+/// A named movement of a skeleton.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    /// The name that a game finds it by.
+    pub name: String,
+    /// Its length.
+    pub seconds: f32,
+    /// What it changes.
+    pub curves: Vec<Curve>,
+}
+
+/// A corner of a [`SkinnedMesh`].
 #[derive(Clone, Copy, Debug)]
 pub struct Bound {
     /// In its mesh's space, and never baked.
     pub vertex: Vertex,
-    /// The two bones that move it.
+    /// The two bindings that move it.
     pub bones: [u32; 2],
     /// The first bone's share.
     pub weight: f32,
@@ -167,6 +208,21 @@ pub struct Surface {
 }
 
 impl Surface {
+    /// The surface as a pack stores it, where its texture has this index.
+    pub(crate) fn stored(&self, texture: Option<u32>) -> grapnel_scene::pack::Surface {
+        grapnel_scene::pack::Surface {
+            texture,
+            blend: match self.alpha {
+                Alpha::Opaque => Blend::Opaque,
+                Alpha::CutOut => Blend::CutOut,
+                Alpha::Blended => Blend::Blended,
+            },
+            two_sided: self.two_sided,
+            wrap: self.clamped.map(|clamped| if clamped { Wrap::Clamp } else { Wrap::Repeat }),
+            scroll: self.scroll,
+        }
+    }
+
     /// Whether it ever shows this one of [`World::textures`].
     pub fn shows(&self, texture: usize) -> bool {
         let frames = self.cycle.map_or(1, |cycle| cycle.frames.into());

@@ -2,16 +2,17 @@
 
 use std::time::Instant;
 
-use grapnel_hal::{Blend, Color, Image, Rule, Size, Texture, TextureFormat, Wrap};
+use grapnel_hal::{Color, Image, Rule, Size, Texture, TextureFormat, Wrap};
 use grapnel_scene::pack::{Surface, Value, Writer};
 use grapnel_scene::{Daylight, Pack, PackError, facing};
 use image::RgbaImage;
 use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
-use crate::ir::{Alpha, Cycle, Showing, World};
+use crate::ir::{Alpha, Cycle, NamedModel, Showing, World};
+use crate::model::{CookedSurface, ModelError};
 use crate::receipt::{Receipt, Timing};
-use crate::{Profile, bake, figure, font, map, models, sky, texture, visibility};
+use crate::{Profile, bake, font, map, model, models, probes, sky, texture, visibility};
 
 /// Each pass, with roughly its share of the time.
 const PASSES: [(&str, f32); 10] = [
@@ -35,6 +36,8 @@ pub enum CookError {
     Budget { what: &'static str, figure: u64, limit: u32, profile: String, key: &'static str },
     #[error("the world cannot be cooked: {0}")]
     World(String),
+    #[error("the model \"{name}\" cannot be cooked: {cause}")]
+    Model { name: String, cause: ModelError },
     #[error(transparent)]
     Resource(#[from] Rule),
     #[error(transparent)]
@@ -116,15 +119,16 @@ pub fn cook(
 
     let daylight = daylight(&world);
     let mut writer = Writer::new(profile.tuning(), daylight);
+    if !world.models.is_empty() {
+        probes::add(&world, lit, &mut writer);
+    }
     let (surfaces, paging) = clock.pass(|_| add_textures(&world, &daylight, profile, &mut writer))?;
     let mut merged = clock.pass(|_| cells::merge(&world, &paging, profile));
     world.patches = Vec::new();
     let occluders = clock.pass(|_| visibility::cook(&world, &mut merged, &surfaces, profile, &mut writer));
     let quantised = clock.pass(|_| cells::quantise(&merged, &occluders, &profile.cells, &mut writer))?;
     clock.pass(|_| {
-        if let Some(figure) = &world.figure {
-            figure::add(figure, &world.surfaces, &paging, profile.models.layout, &mut writer)?;
-        }
+        add_placed_models(&world, &surfaces, &paging, profile, &mut writer)?;
         add_models(models, textures, profile, &mut writer)
     })?;
     let collision =
@@ -208,16 +212,11 @@ fn add_textures(
         paging.push(Paging { first: surfaces.len() as u32, pages: count, repeats, clamped: surface.clamped });
         surfaces.extend((0..count).map(|page| {
             Surface {
-                texture: surface.texture.map(|i| ids[all.partition_point(|&other| other < (i, page))]),
-                blend: match surface.alpha {
-                    Alpha::Opaque => Blend::Opaque,
-                    Alpha::CutOut => Blend::CutOut,
-                    Alpha::Blended => Blend::Blended,
-                },
-                two_sided: surface.two_sided,
                 wrap: [surface.clamped[0], surface.clamped[1] || !repeats]
                     .map(|clamped| if clamped { Wrap::Clamp } else { Wrap::Repeat }),
                 scroll: surface.scroll * glam::Vec2::new(1.0, count as f32),
+                ..surface
+                    .stored(surface.texture.map(|i| ids[all.partition_point(|&other| other < (i, page))]))
             }
         }));
     }
@@ -236,6 +235,36 @@ fn add_textures(
         writer.blob(Pack::CYCLES, cycles.as_flattened());
     }
     Ok((surfaces, paging))
+}
+
+/// Adds the world's figure and its named models.
+fn add_placed_models(
+    world: &World,
+    surfaces: &[Surface],
+    paging: &[Paging],
+    profile: &Profile,
+    writer: &mut Writer,
+) -> Result<(), CookError> {
+    let fail = |name: &str, cause| CookError::Model { name: name.into(), cause };
+    if let Some(figure) = &world.figure {
+        let texture = |paging: &Paging| surfaces[paging.first as usize].texture;
+        let own = world.surfaces.iter().zip(paging);
+        let own: Vec<_> =
+            own.map(|(surface, paging)| CookedSurface::new(surface, texture(paging), false)).collect();
+        // The importer has simplified it already, and its parts may lie all over a level.
+        let options = model::Options {
+            triangles: Some(u32::MAX),
+            detail_levels: false,
+            shadow: false,
+            ..Default::default()
+        };
+        let name = grapnel_scene::Model::FIGURE;
+        model::add_mesh(name, figure, &own, &options, profile, writer).map_err(|cause| fail(name, cause))?;
+    }
+    for NamedModel { name, model, options } in &world.models {
+        model::add(name, model, options, profile, writer).map_err(|cause| fail(name, cause))?;
+    }
+    Ok(())
 }
 
 fn add_models(

@@ -39,6 +39,11 @@ pub(crate) fn cook(rooms: &Rooms, merged: &Merged) -> Vec<u8> {
     pvs::encode(&rooms.forks, &rooms.sees.par_iter().map(row).collect::<Vec<_>>(), shift)
 }
 
+/// The pack's blob of which rooms see which; `None` if it would be too large to be worth its memory.
+pub(crate) fn cook_rooms(rooms: &Rooms) -> Option<Vec<u8>> {
+    Some(pvs::encode(&rooms.forks, &rooms.sees, 0)).filter(|blob| blob.len() <= MOST_BYTES)
+}
+
 /// Adds every room that a triangle may touch.
 fn descend(forks: &[Fork], link: i32, corners: &[Vec3; 3], found: &mut Vec<usize>) {
     let Ok(index) = usize::try_from(link) else {

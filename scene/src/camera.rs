@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::View;
+use serde::{Deserialize, Serialize};
 
 use crate::math::Aabb;
 
@@ -45,7 +46,7 @@ impl Camera {
 }
 
 /// A ball in the world, in metres.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sphere {
     /// The middle of the ball.
     pub center: Vec3,

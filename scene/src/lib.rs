@@ -9,7 +9,7 @@
 //!     let mut list = CommandList::default();
 //!     let camera = Camera::look_at(Vec3::new(0.0, 30.0, 80.0), Vec3::ZERO, 1.1);
 //!     let frame = scene.frame(&mut list, &Shot::new(camera, Size::new(480, 272)));
-//!     // Actors go here, through `frame.mesh` and `frame.geometry`.
+//!     // Models go here, through `frame.place`.
 //!     frame.end();
 //!     // Then quads, and a second screen.
 //!     scene.finish(&mut list);
@@ -22,30 +22,37 @@
 extern crate alloc;
 
 mod camera;
+pub mod effects;
 pub mod facing;
 mod fit;
 mod frame;
 mod governor;
 mod horizon;
+mod lighting;
 mod lod_budget;
 pub mod looks;
 mod math;
+pub mod model;
 pub mod pack;
 pub mod painter;
 mod picked;
 pub mod planes;
 mod post;
+pub mod probes;
 pub mod pvs;
-pub mod rig;
 mod runs;
 mod scene;
 mod select;
 pub mod sight;
+mod sprite;
 pub mod stream;
 
 pub use self::camera::{Camera, Sphere};
 pub use self::fit::fit;
-pub use self::frame::{Frame, Shot};
+pub use self::frame::{Frame, Placed, Shot};
 pub use self::governor::Governor;
+pub use self::lighting::Lighting;
+pub use self::model::{Model, ModelError};
 pub use self::pack::{Daylight, Distances, Load, Pack, PackError, Tuning};
 pub use self::scene::{NamedMesh, Scene, Visibility};
+pub use self::sprite::Sprite;

@@ -24,12 +24,20 @@ const PATIENCE: u32 = 15;
 /// An eye that has moved this many metres in a frame is in another place.
 const JUMP: f32 = 8.0;
 
-/// How much the last frame gave up. The default has no memory, so a frame depends only on its view.
-#[derive(Default)]
-pub(crate) struct LodBudget {
+/// How much one view of the last frame gave up.
+#[derive(Clone, Copy, Default)]
+struct Memory {
     step: usize,
     waited: u32,
     eye: Vec3,
+}
+
+/// Shortens the detail distances until a view fits its limit. A new one has no memory, so a frame then depends only
+/// on its view.
+#[derive(Default)]
+pub(crate) struct LodBudget {
+    /// For each of a frame's first views. Any more share the last.
+    views: [Memory; 4],
     /// The corners of a world with one level of detail, where only a shorter far distance gives anything up.
     plain: Option<[Vec3; 2]>,
 }
@@ -48,16 +56,18 @@ impl LodBudget {
     /// Offers shorter and shorter distances until `fits` takes them. `widest` stands in for an infinite one.
     pub fn until(
         &mut self,
+        view: usize,
         eye: Vec3,
         full: Distances,
         widest: f32,
         mut fits: impl FnMut(Distances) -> bool,
     ) {
-        self.waited += 1;
-        if core::mem::replace(&mut self.eye, eye).distance_squared(eye) > JUMP * JUMP {
-            (self.step, self.waited) = (0, 0);
-        } else if self.waited >= PATIENCE {
-            (self.step, self.waited) = (self.step.saturating_sub(1), 0);
+        let last = &mut self.views[view.min(3)];
+        last.waited += 1;
+        if core::mem::replace(&mut last.eye, eye).distance_squared(eye) > JUMP * JUMP {
+            (last.step, last.waited) = (0, 0);
+        } else if last.waited >= PATIENCE {
+            (last.step, last.waited) = (last.step.saturating_sub(1), 0);
         }
         let distances = |[near, middle, far]: [f32; 3]| Distances {
             near: full.near * near,
@@ -74,10 +84,10 @@ impl LodBudget {
             let far = distances(STEPS[*step]).far;
             self.plain.is_none() || far * far < farthest
         };
-        while !fits(distances(STEPS[self.step]))
-            && let Some(step) = (self.step + 1..STEPS.len()).find(gives_up)
+        while !fits(distances(STEPS[last.step]))
+            && let Some(step) = (last.step + 1..STEPS.len()).find(gives_up)
         {
-            (self.step, self.waited) = (step, 0);
+            (last.step, last.waited) = (step, 0);
         }
     }
 }
@@ -91,7 +101,7 @@ mod tests {
         let mut lod_budget = LodBudget::default();
         let mut middle = |eye, most| {
             let mut last = 0.0;
-            lod_budget.until(eye, Distances { near: 40.0, middle: 100.0, far: 400.0 }, 1e3, |distances| {
+            lod_budget.until(0, eye, Distances { near: 40.0, middle: 100.0, far: 400.0 }, 1e3, |distances| {
                 last = distances.middle;
                 last <= most
             });
@@ -109,7 +119,7 @@ mod tests {
             let mut lod_budget =
                 LodBudget { plain: Some([Vec3::ZERO, Vec3::X * side]), ..LodBudget::default() };
             let mut count = 0;
-            lod_budget.until(Vec3::ZERO, Distances { near: 40.0, middle: 100.0, far: 380.0 }, 1e3, |_| {
+            lod_budget.until(0, Vec3::ZERO, Distances { near: 40.0, middle: 100.0, far: 380.0 }, 1e3, |_| {
                 count += 1;
                 false
             });

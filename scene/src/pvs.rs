@@ -6,8 +6,12 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::Vec3;
 use grapnel_hal::Bytes;
 
+use crate::Sphere;
+
 /// The name of its blob in a pack.
 pub const BLOB: &str = "pvs";
+/// The name of a blob of the same form whose bits stand for rooms, by which actors are hidden.
+pub const ROOMS_BLOB: &str = "pvs rooms";
 
 /// A plane that divides space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -44,6 +48,7 @@ pub fn encode(forks: &[Fork], rows: &[Vec<u8>], shift: u32) -> Vec<u8> {
 /// What can be seen from one place.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Row<'a> {
+    forks: &'a [Fork],
     bits: &'a [u8],
     shift: u32,
 }
@@ -61,7 +66,41 @@ impl<'a> Row<'a> {
             link = Some(next).filter(|&next| next > link || (next < 0 && next != Fork::OUTSIDE))?;
         }
         let bits = rows.get((!link as usize).checked_mul(row_len as usize)?..)?.get(..row_len as usize)?;
-        Some(Self { bits, shift: shift.min(31) })
+        Some(Self { forks, bits, shift: shift.min(31) })
+    }
+
+    /// Whether every room that a ball touches is hidden, in a row of [`ROOMS_BLOB`].
+    pub fn hides_ball(&self, ball: Sphere) -> bool {
+        /// A ball that meets more planes than this is taken to show.
+        const MOST_VISITS: usize = 256;
+        let mut waiting = [0; 32];
+        let mut count = 1;
+        let mut touches_a_room = false;
+        for _ in 0..MOST_VISITS {
+            if count == 0 {
+                return touches_a_room;
+            }
+            count -= 1;
+            let link = waiting[count];
+            if link == Fork::OUTSIDE {
+                continue;
+            } else if link < 0 {
+                if !self.hides(!link as u32) {
+                    return false;
+                }
+                touches_a_room = true;
+                continue;
+            }
+            let Some(fork) = self.forks.get(link as usize).filter(|_| count + 2 <= waiting.len()) else {
+                break;
+            };
+            let height = fork.normal.dot(ball.center) - fork.distance;
+            for (link, reaches) in fork.links.into_iter().zip([height > -ball.radius, height < ball.radius]) {
+                waiting[count] = link;
+                count += usize::from(reaches);
+            }
+        }
+        false
     }
 
     #[inline(always)]

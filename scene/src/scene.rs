@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 use grapnel_hal::*;
+use grapnel_sim::World;
 
-use crate::frame::{Actor, CONVERGENCE};
+use crate::frame::{Actor, Batches, CONVERGENCE, DetailChooser, FOREGROUND, Instances, ModelScratch};
 use crate::horizon::Horizon;
 use crate::lod_budget::LodBudget;
 use crate::pack::{Role, Surface};
@@ -13,7 +14,7 @@ use crate::picked::Picked;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
-use crate::{Frame, Governor, Load, Pack, Shot, facing, fit, planes, sight};
+use crate::{Frame, Governor, Lighting, Load, Pack, Shot, effects, facing, fit, planes, probes, pvs, sight};
 
 /// What decides that something in range is not drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +54,13 @@ pub struct Scene {
     pub(crate) sky: [Option<(NamedMesh, Material)>; 2],
     pub(crate) sky_surface: Option<u32>,
     pub(crate) pvs: Option<Bytes>,
+    /// Which rooms see which, for hiding actors.
+    pub(crate) rooms: Option<Bytes>,
+    pub(crate) lighting: Lighting,
+    pub(crate) probes: Option<Bytes>,
+    /// What blob shadows fall on, in a pack that has light probes.
+    pub(crate) collision: Option<World>,
+    pub(crate) soft_sprites: Option<TextureId>,
     /// The sections that hold the occlusion tables and the planes of near cells; `None` on a device that takes no picks.
     pub(crate) sightlines: Option<[u32; 2]>,
     /// The section that holds the occluders along roof ridges.
@@ -70,6 +78,10 @@ pub struct Scene {
     pub(crate) marks: Vec<u32>,
     pub(crate) lod_budget: LodBudget,
     pub(crate) actors: Vec<Actor>,
+    pub(crate) instances: Instances,
+    pub(crate) detail: DetailChooser,
+    pub(crate) model_scratch: ModelScratch,
+    pub(crate) batches: Batches,
 }
 
 impl Scene {
@@ -82,6 +94,8 @@ impl Scene {
         let sightlines = sections.filter(|_| takes_picks).map(Into::into);
         let most = tree.clusters.len().min(4096);
         let (runs, picks) = if sightlines.is_some() { (0, most) } else { (most, 0) };
+        let probes = pack.blob(probes::BLOB);
+        let collision = pack.blob(World::BLOB).filter(|_| probes.is_some());
         let mut scene = Self {
             visibility: Visibility::default(),
             governor: Governor::default(),
@@ -91,7 +105,12 @@ impl Scene {
             meshes: Vec::with_capacity(index.meshes.len()),
             sky: [None; 2],
             sky_surface: pack.number(Pack::SKY_SURFACE).map(|index| index as u32),
-            pvs: pack.blob(crate::pvs::BLOB),
+            pvs: pack.blob(pvs::BLOB),
+            rooms: pack.blob(pvs::ROOMS_BLOB),
+            lighting: Lighting::new(pack.daylight()),
+            probes,
+            collision: collision.and_then(|blob| World::open(blob).ok()),
+            soft_sprites: None,
             sightlines,
             ridges: pack.blob_section(Pack::RIDGES),
             cycles: pack.blob(Pack::CYCLES),
@@ -105,6 +124,10 @@ impl Scene {
             marks: Vec::with_capacity(picks / 4),
             lod_budget: LodBudget::new(&pack),
             actors: Vec::with_capacity(128),
+            instances: Instances::default(),
+            detail: DetailChooser::default(),
+            model_scratch: ModelScratch::default(),
+            batches: Batches::default(),
             pack,
         };
         if let Err(error) = scene.create_resources(device) {
@@ -125,12 +148,16 @@ impl Scene {
         for entry in &self.pack.index().meshes {
             self.meshes.push(self.pack.mesh(entry).map(|mesh| device.create_mesh(mesh)).transpose()?);
         }
+        self.soft_sprites = Some(device.create_texture(effects::sheet())?);
         Ok(())
     }
 
     /// Destroys all that it created on `device`.
     pub fn release(self, device: &mut Device) -> Result<()> {
-        self.textures.into_iter().try_for_each(|texture| device.destroy_texture(texture))?;
+        self.textures
+            .into_iter()
+            .chain(self.soft_sprites)
+            .try_for_each(|texture| device.destroy_texture(texture))?;
         self.meshes.into_iter().flatten().try_for_each(|mesh| device.destroy_mesh(mesh))
     }
 
@@ -183,7 +210,8 @@ impl Scene {
         let stereo = self.capabilities.features.contains(Features::STEREO);
         self.eye_separation = if stereo { shot.eye_separation.clamp(0.0, 1.0) } else { 0.0 };
         self.eye = shot.camera.eye;
-        Frame::begin(self, list, shot)
+        list.clear();
+        Frame::begin(self, list, shot, 0)
     }
 
     /// Makes a list ready to submit, once its quads are in: adds the right eye if the last frame asked for one,
@@ -204,6 +232,8 @@ impl Scene {
 fn move_eye(commands: &mut [Command], metres: f32) {
     for command in commands {
         if let Command::View(view) = command {
+            // What is held at arm's length would be too far apart for the eyes to join.
+            let metres = if view.depth.far == FOREGROUND[1] { metres / 16.0 } else { metres };
             view.view_from_world.translation.x -= metres;
             view.lens.shift.x = (metres / (CONVERGENCE * view.lens.half_extent.x)).clamp(-1.0, 1.0);
         }

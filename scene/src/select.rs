@@ -101,11 +101,13 @@ fn are_loaded(cells: &[Node], tree: &Tree, groups: &[Group], meshes: &[Option<Me
     parts.all(|part| meshes[groups[part.group as usize].mesh as usize].is_some())
 }
 
-/// One of the two slices of a shallow depth buffer. A deep one has only the near.
+/// A part of the depth buffer. A deep buffer keeps the whole world in the near one.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Slice {
     Near,
     Far,
+    /// In front of the whole world.
+    Foreground,
 }
 
 /// Divides the world between the slices along the borders of coarse cells.

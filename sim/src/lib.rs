@@ -15,6 +15,7 @@
 
 extern crate alloc;
 
+pub mod animation;
 pub mod math;
 pub mod walker;
 pub mod world;

@@ -4,6 +4,7 @@ use grapnel_hal::{CommandList, Device, Screen, Target};
 use grapnel_scene::Shot;
 use grapnel_scene::looks::Look;
 use grapnel_scene::painter::Painter;
+use grapnel_sim::animation::{ClipId, Transform};
 use grapnel_sim::{DT, math};
 
 use crate::tour::Tour;
@@ -146,12 +147,14 @@ impl Game {
             ..still
         };
         let mut frame = scene.frame(&mut self.list, &shot);
-        if let Some((figure, bounds, lighting)) = figure {
+        if let Some((figure, animator)) = figure {
             let playing = |tour: &Tour| {
                 (tour.clip(figure.clips().len()), since(tour.ticks.wrapping_sub(tour.clip_start), blend))
             };
             let (clip, seconds) = tour.map_or((0, shot.seconds), playing);
-            figure.draw(&mut frame, clip, seconds, *bounds, lighting.at(1.0, -view.forward));
+            animator.play(ClipId(clip as u32));
+            animator.seek(seconds);
+            frame.place(figure, Transform::IDENTITY).animated(animator);
         }
         if tour.is_none() {
             stage.draw(sim, blend, &mut frame);

@@ -65,6 +65,9 @@ pub enum Error {
     Art(#[from] grapnel_scene::painter::ArtError),
     /// The pack's figure is damaged.
     #[error(transparent)]
+    Model(#[from] grapnel_scene::ModelError),
+    /// The pack is damaged.
+    #[error(transparent)]
     Pack(#[from] grapnel_scene::PackError),
     /// The device refused something.
     #[error(transparent)]

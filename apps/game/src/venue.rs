@@ -3,12 +3,12 @@
 use grapnel_hal::{Device, Size, TextureId};
 use grapnel_scene::looks::{Look, LookRenderer};
 use grapnel_scene::painter::{self, Area, Font, Map, Typeface};
-use grapnel_scene::rig::Figure;
-use grapnel_scene::{Pack, Scene, Sphere};
+use grapnel_scene::{Model, Pack, Scene};
+use grapnel_sim::animation::Animator;
 use town_rules::world::WorldError;
 use town_rules::{Sim, World};
 
-use crate::stage::{self, Lighting, Stage};
+use crate::stage::{self, Stage};
 use crate::ui::Layout;
 use crate::{Error, Presentation};
 
@@ -16,8 +16,8 @@ pub(crate) struct Venue {
     pub scene: Scene,
     pub stage: Stage,
     pub looks: LookRenderer,
-    /// What an imported world has that moves, with the ball around it and the light on it.
-    pub figure: Option<(Figure, Sphere, Lighting)>,
+    /// What an imported world has that moves.
+    pub figure: Option<(Model, Animator)>,
     pub typeface: Typeface,
     pub map: Map,
     pub map_texture: TextureId,
@@ -50,10 +50,10 @@ impl Venue {
             _ => return Err(Error::Missing("interface")),
         };
         let scene = Scene::new(pack, device)?;
-        let (bounds, daylight) =
-            (crate::tour::focus(scene.pack()).unwrap_or_default(), scene.pack().daylight());
+        let has_figure = scene.model_names().any(|name| name == Model::FIGURE);
+        let figure = has_figure.then(|| scene.model(Model::FIGURE)).transpose()?;
         Ok(Self {
-            figure: Figure::new(&scene)?.map(|figure| (figure, bounds, Lighting::new(daylight))),
+            figure: figure.map(|figure| (figure.clone(), figure.animator())),
             stage: Stage::new(&scene, world, sim),
             looks: LookRenderer::default(),
             scene,

@@ -37,20 +37,7 @@ const BATCH: usize = 4096;
 /// Replaces every vertex's tint with its lit colour. `progress` gets the work done and the work in all.
 pub fn bake(world: &mut World, progress: impl Fn(usize, usize) + Sync) {
     let (casters, (points, owners)) = rayon::join(|| casters(world), || points(&world.patches));
-    let lamp = Lamp {
-        casters,
-        daylight: world.daylight,
-        sky: from_fn(|axis| from_fn(|ray| sky_direction(ray)[axis])),
-    };
-    let done = AtomicUsize::new(0);
-    let light: Vec<Vec3> = (points.par_chunks(BATCH))
-        .flat_map_iter(|batch| {
-            // No operation is fused or reordered, so every width of SIMD gives the same bits.
-            let light = dispatch!(fearless_simd::Level::new(), simd => lamp.light_all(simd, batch));
-            progress(done.fetch_add(batch.len(), Ordering::Relaxed) + batch.len(), points.len());
-            light
-        })
-        .collect();
+    let light = light_points(casters, world.daylight, &points, progress);
     let linear: [f32; 256] = from_fn(|code| decode(code as f32 / 255.0));
     // The light at which each stored code gives way to the next.
     let steps: [f32; 255] = from_fn(|code| decode((code as f32 + 0.5) / 127.5));
@@ -63,6 +50,45 @@ pub fn bake(world: &mut World, progress: impl Fn(usize, usize) + Sync) {
             }
         }
     });
+}
+
+/// How much of the sun and of the sky reaches a place, each from 0 to 1.
+pub(crate) struct Exposure {
+    pub sunlit: f32,
+    pub openness: f32,
+}
+
+/// The exposure of a level surface at each of `places`, which reaches `spread` metres to each side.
+pub(crate) fn exposure(world: &World, places: &[Vec3], spread: f32) -> Vec<Exposure> {
+    let point = |place: &Vec3| Point {
+        normal: Vec3::Y,
+        starts: [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| place + side * spread),
+    };
+    // A red sun and a green sky keep the two apart in one measurement.
+    let to_sun = world.daylight.to_sun;
+    let daylight = Daylight { sun: Vec3::X / to_sun.y.max(1e-3), above: Vec3::Y, ..world.daylight };
+    let light =
+        light_points(casters(world), daylight, &places.iter().map(point).collect::<Vec<_>>(), |_, _| ());
+    light.into_iter().map(|light| Exposure { sunlit: light.x, openness: light.y }).collect()
+}
+
+/// The linear light that falls on each point.
+fn light_points(
+    casters: Casters,
+    daylight: Daylight,
+    points: &[Point],
+    progress: impl Fn(usize, usize) + Sync,
+) -> Vec<Vec3> {
+    let lamp = Lamp { casters, daylight, sky: from_fn(|axis| from_fn(|ray| sky_direction(ray)[axis])) };
+    let done = AtomicUsize::new(0);
+    (points.par_chunks(BATCH))
+        .flat_map_iter(|batch| {
+            // No operation is fused or reordered, so every width of SIMD gives the same bits.
+            let light = dispatch!(fearless_simd::Level::new(), simd => lamp.light_all(simd, batch));
+            progress(done.fetch_add(batch.len(), Ordering::Relaxed) + batch.len(), points.len());
+            light
+        })
+        .collect()
 }
 
 /// From sRGB to linear, also past 1.

@@ -3,10 +3,10 @@
 mod bsp;
 mod files;
 mod gltf;
-mod images;
+pub(crate) mod images;
 mod layers;
 mod scenery;
-mod shape;
+pub(crate) mod shape;
 mod sides;
 mod simplify;
 
@@ -18,7 +18,7 @@ use glam::vec3;
 use grapnel_hal::{Texture, TextureFormat};
 
 use self::files::Files;
-use crate::ir::{Alpha, Daylight, Surface, World};
+use crate::ir::{Alpha, Daylight, Model, Surface, World};
 use crate::profile::PostPass;
 use crate::{Cooked, Profile, Source, Watcher};
 
@@ -111,6 +111,37 @@ impl Opened {
         cooked.receipt.passes[0].seconds += seconds;
         Ok(Imported { cooked, notes: notes.into_iter().collect() })
     }
+}
+
+/// A glTF file that has been read as one model.
+pub struct OpenedModel {
+    /// The model, for [`model::add`](crate::model::add).
+    pub model: Model,
+    /// The file itself, then each that was read with it.
+    pub files: Vec<PathBuf>,
+    /// Of all those files.
+    pub hash: blake3::Hash,
+    /// What was left out or changed.
+    pub notes: Vec<String>,
+}
+
+/// Reads the glTF file at `path` as a model, with the nodes that `model_options` choose.
+pub fn open_model(
+    path: &Path,
+    model_options: &crate::model::Options,
+    profile: &Profile,
+    options: &Options,
+) -> Result<OpenedModel, ImportError> {
+    let fail = |cause| ImportError { path: path.into(), cause };
+    let mut files = Files::beside(path, options);
+    let bytes = files.read(path).map_err(|error| fail(error.to_string()))?;
+    if !is_gltf(&bytes) {
+        return Err(fail("a model must be glTF 2.0 (.glb, .gltf)".into()));
+    }
+    let mut notes = Notes::new();
+    let model =
+        gltf::read_model(trim_text(&bytes), &mut files, model_options, profile, &mut notes).map_err(fail)?;
+    Ok(OpenedModel { model, hash: files.hash(), files: files.paths, notes: notes.into_iter().collect() })
 }
 
 /// Whether a file that starts with these bytes would be read as glTF.

@@ -12,6 +12,7 @@ use crate::select::Slice;
 use crate::{Load, NamedMesh, Scene, Sphere, Visibility};
 
 /// Something of the caller's, whose data is already in the list.
+#[derive(Clone, Copy)]
 pub(crate) struct Actor {
     pub(super) draw: Draw,
     pub(super) picks: Option<Span<Pick>>,
@@ -54,11 +55,7 @@ impl Frame<'_> {
             .facing
             .filter(|_| material.cull == Cull::Back)
             .and_then(|table| self.pick(table, mesh, bounds, bones));
-        let actor = Actor {
-            draw: Draw { material, shape },
-            picks,
-            slice: self.split.slice_at(bounds.center / self.unit),
-        };
+        let actor = Actor { draw: Draw { material, shape }, picks, slice: self.slice_at(bounds.center) };
         self.add(actor, self.depth(bounds.center) - bounds.radius);
     }
 
@@ -88,23 +85,40 @@ impl Frame<'_> {
         vertices: impl IntoIterator<Item = FrameVertex>,
         indices: impl IntoIterator<Item = u16>,
     ) {
+        let load = self.add_geometry(material, vertices, indices, None);
+        self.spent += load;
+    }
+
+    /// Returns what it costs. Without a `slice`, it goes in that of its nearest corner.
+    pub(super) fn add_geometry(
+        &mut self,
+        material: Material,
+        vertices: impl IntoIterator<Item = FrameVertex>,
+        indices: impl IntoIterator<Item = u16>,
+        slice: Option<Slice>,
+    ) -> Load {
         let vertices = Span::append(&mut self.list.vertices, vertices);
         let indices = Span::append(&mut self.list.indices, indices);
         if indices.count == 0 {
-            return;
+            return Load::default();
         }
-        self.spent += Load { triangles: indices.count / 3, draws: 1 };
         // Only a shallow depth buffer needs to know how near they come.
         let corners = if self.split.cell.is_some() { &self.list[vertices] } else { &[] };
         let depth =
             corners.iter().fold(f32::MAX, |nearest, vertex| min(nearest, self.depth(vertex.position)));
         let shape = Shape::Geometry(Geometry { vertices, indices });
-        let slice = self.split.slice_beyond(depth / self.unit);
+        let slice = slice.unwrap_or_else(|| self.split.slice_beyond(depth / self.unit));
         self.add(Actor { draw: Draw { material, shape }, picks: None, slice }, depth);
+        Load { triangles: indices.count / 3, draws: 1 }
+    }
+
+    /// Keeps a slice's near plane in front of something at `depth`.
+    pub(super) fn come_near(&mut self, slice: Slice, depth: f32) {
+        self.nearest[slice as usize] = min(self.nearest[slice as usize], depth);
     }
 
     fn add(&mut self, actor: Actor, depth: f32) {
-        self.nearest[actor.slice as usize] = min(self.nearest[actor.slice as usize], depth);
+        self.come_near(actor.slice, depth);
         if actor.picks.is_none_or(|picks| picks.count > 0) {
             self.scene.actors.push(actor);
         }

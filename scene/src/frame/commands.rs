@@ -3,18 +3,21 @@
 use glam::{Affine3, Vec2};
 use grapnel_hal::*;
 
-use super::{Frame, NEAR};
+use super::detail::Allowance;
+use super::{FOREGROUND, Frame, NEAR, Shot};
 use crate::math::{max, min};
 use crate::pack::Role;
 use crate::pvs::Row;
 use crate::select::{Occluders, Slice, Walk};
 use crate::sight::Sightlines;
-use crate::{Distances, NamedMesh, Scene, Visibility, post};
+use crate::{Distances, Load, NamedMesh, Scene, Visibility, post};
 
 /// The near plane of a deep depth buffer.
 const DEEP_NEAR: f32 = 0.15;
 /// Each slice of a shallow depth buffer. The sky has its very end.
 const SLICES: [[f32; 2]; 2] = [[0.0, 0.75], [0.75, 0.9998]];
+/// The share of the depth buffer that the foreground takes, when anything is in it.
+const FOREGROUND_SLICE: f32 = 0.0625;
 
 /// What is drawn together.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,17 +34,68 @@ impl Layer {
     }
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    /// Ends this view and starts another in the same frame, for a split screen. Their viewports must not overlap.
+    ///
+    /// Each view takes its own models, and gets the share of the frame's limit that it has of the screen.
+    pub fn next_view(mut self, shot: &Shot) -> Frame<'a> {
+        self.write_view();
+        Self::begin(self.scene, self.list, &Shot { size: self.shot.size, ..*shot }, self.view_number + 1)
+    }
+
     /// Writes the main screen's commands: what is opaque, the sky, what is blended, then the post passes.
-    /// Blended actors keep the order in which they were given.
+    /// Blended meshes and geometry keep the order in which they were given.
     pub fn end(mut self) {
-        let clearances = self.select();
-        let (tuning, daylight) = (self.scene.pack.tuning(), self.scene.pack.daylight());
-        let post = (self.shot.post && !tuning.post.is_empty()).then(|| {
-            post::settings(tuning.post, daylight, &self.shot.camera, self.half_extent, self.shot.speed_blur)
-        });
-        self.list
-            .target(Target { multisample: tuning.multisample, ..Target::new(self.shot.size, daylight.haze) });
+        self.write_view();
+        let mut passes = self.scene.pack.tuning().post;
+        if self.viewport.size() != self.shot.size {
+            // These two spread from one camera's point across the whole screen.
+            passes -= Features::SHAFTS | Features::SPEED_BLUR;
+        }
+        if self.shot.post && !passes.is_empty() {
+            let daylight = self.scene.pack.daylight();
+            self.list.post(post::settings(
+                passes,
+                daylight,
+                &self.shot.camera,
+                self.half_extent,
+                self.shot.speed_blur,
+            ));
+        }
+    }
+
+    /// Shares the view's limit between the placed models and the world. Returns what [`Self::select`] does.
+    fn share_limit(&mut self) -> [f32; 2] {
+        if self.scene.instances.all.is_empty() {
+            return self.select().0;
+        }
+        let mut allowed = Allowance { load: self.room(), merged_triangles: self.budget.triangles / 6 };
+        let (models, is_cramped) = self.scene.detail.choose(&mut self.scene.instances.all, allowed);
+        let left = self.budget.less(self.spent);
+        self.spent += models;
+        let (clearances, world) = self.select();
+
+        // A light world leaves the models more than their share. One that cannot give up detail leaves them less,
+        // but never so little that they vanish.
+        let left = left.less(world);
+        if is_cramped || !models.fits(left) {
+            let triangles = left.triangles.max(self.budget.triangles / 10);
+            allowed.load = Load { triangles, draws: left.draws.max(self.budget.draws / 4) };
+            self.scene.detail.choose(&mut self.scene.instances.all, allowed);
+        }
+        clearances
+    }
+
+    fn write_view(&mut self) {
+        let clearances = self.share_limit();
+        self.draw_models();
+        if self.view_number == 0 {
+            let (tuning, daylight) = (self.scene.pack.tuning(), self.scene.pack.daylight());
+            self.list.target(Target {
+                multisample: tuning.multisample,
+                ..Target::new(self.shot.size, daylight.haze)
+            });
+        }
 
         let [near, far] = [Slice::Near, Slice::Far].map(|slice| self.view(slice, clearances[slice as usize]));
         let start = self.list.commands.len();
@@ -60,11 +114,24 @@ impl Frame<'_> {
         }
         self.emit(far, Slice::Far, Layer::Clear);
         self.emit(near, Slice::Near, Layer::Clear);
-        self.list.commands.extend(post.map(Command::Post));
+        if let Some(half_height) = self.foreground {
+            let view = View {
+                view_from_world: Affine3::IDENTITY,
+                lens: Lens {
+                    half_extent: self.half_extent * (half_height / self.half_extent.y),
+                    ..near.lens
+                },
+                depth: DepthRange { near: FOREGROUND[0], far: FOREGROUND[1], slice: [0.0, FOREGROUND_SLICE] },
+                haze: None,
+                ..near
+            };
+            self.emit(view, Slice::Foreground, Layer::Solid);
+            self.emit(view, Slice::Foreground, Layer::Clear);
+        }
     }
 
-    /// Chooses the world's ranges, and returns the square of each slice's distance from the eye.
-    fn select(&mut self) -> [f32; 2] {
+    /// Chooses the world's ranges. Returns the square of each slice's distance from the eye, and what they cost.
+    fn select(&mut self) -> ([f32; 2], Load) {
         let Scene {
             pack,
             meshes,
@@ -87,22 +154,37 @@ impl Frame<'_> {
             Walk { tree, groups, meshes, frustum, horizon: None, pvs, sightlines, distances: full, split };
         let allowed = self.budget.less(self.spent);
         let mut clearances = [0.0; 2];
-        lod_budget.until(self.shot.camera.eye, full, unit * 32_768.0, |Distances { near, middle, far }| {
-            walk.distances = Distances { near: near / unit, middle: middle / unit, far: far / unit };
-            if middle < full.middle && ridges.is_some() {
-                let (middle, far) = (middle / unit..full.middle / unit, far / unit);
-                Occluders { pack, meshes, ridges: *ridges, middle, far, has_tables: sightlines.is_some() }
+        let mut load = Load::default();
+        lod_budget.until(
+            self.view_number,
+            self.shot.camera.eye,
+            full,
+            unit * 32_768.0,
+            |Distances { near, middle, far }| {
+                walk.distances = Distances { near: near / unit, middle: middle / unit, far: far / unit };
+                if middle < full.middle && ridges.is_some() {
+                    let (middle, far) = (middle / unit..full.middle / unit, far / unit);
+                    Occluders {
+                        pack,
+                        meshes,
+                        ridges: *ridges,
+                        middle,
+                        far,
+                        has_tables: sightlines.is_some(),
+                    }
                     .draw(candidates, frustum, horizon);
-            }
-            clearances = Walk { horizon: Some(horizon), ..walk }.run(candidates, runs, picked);
-            (runs.settle(allowed.draws) + picked.settle()).fits(allowed)
-        });
+                }
+                clearances = Walk { horizon: Some(horizon), ..walk }.run(candidates, runs, picked);
+                load = runs.settle(allowed.draws) + picked.settle();
+                load.fits(allowed)
+            },
+        );
         if *visibility == Visibility::Frustum {
             Walk { pvs: Row::default(), ..walk }.run(candidates, runs, picked);
             runs.settle(allowed.draws);
             picked.settle();
         }
-        clearances
+        (clearances, load)
     }
 
     fn view(&self, slice: Slice, clearance_squared: f32) -> View {
@@ -119,6 +201,9 @@ impl Frame<'_> {
                 min(cells, self.nearest[slice as usize]).clamp(min(max(self.shot.nearest, 0.01), most), most);
             depth.slice = SLICES[slice as usize];
         }
+        if self.foreground.is_some() {
+            depth.slice = depth.slice.map(|end| FOREGROUND_SLICE + end * (1.0 - FOREGROUND_SLICE));
+        }
         // The haze comes in with the far distance, so that it still covers the world's edge.
         let scale = if self.distances.far.is_finite() { self.scene.governor.eased() } else { 1.0 };
         let curve = match pack.tuning().haze {
@@ -126,7 +211,7 @@ impl Frame<'_> {
             HazeCurve::Squared { density } => HazeCurve::Squared { density: density / scale },
         };
         View {
-            viewport: self.shot.size.into(),
+            viewport: self.viewport,
             view_from_world: camera.view_from_world,
             lens: Lens { perspective: true, half_extent: self.half_extent, shift: Vec2::ZERO },
             depth,

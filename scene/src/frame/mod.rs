@@ -1,14 +1,26 @@
 //! Builds one frame: the world, the caller's actors, the sky and the post passes, inside the profile's limits.
 
 mod actors;
+mod batches;
 mod commands;
+mod detail;
+mod effects;
+mod models;
+mod place;
 
 use glam::{Vec2, Vec3};
-use grapnel_hal::{CommandList, Size};
+use grapnel_hal::{CommandList, Rect, Size};
 
 pub(crate) use self::actors::Actor;
+pub(crate) use self::batches::Batches;
+pub(crate) use self::detail::DetailChooser;
+pub(crate) use self::models::ModelScratch;
+pub(crate) use self::place::Instances;
+pub use self::place::Placed;
 use crate::camera::{Frustum, Sides};
+use crate::effects::Eye;
 use crate::math::max;
+use crate::pvs::Row;
 use crate::select::{self, Occluders, Split};
 use crate::{Camera, Distances, Load, Scene, Sphere, Visibility};
 
@@ -16,14 +28,18 @@ use crate::{Camera, Distances, Load, Scene, Sphere, Visibility};
 pub(crate) const CONVERGENCE: f32 = 6.0;
 /// The near plane of a shallow depth buffer in metres, and how far it moves out while nothing is close.
 const NEAR: [f32; 2] = [0.4, 4.0];
+/// The near and the far plane of the view in front of the world, in metres.
+pub(crate) const FOREGROUND: [f32; 2] = [0.02, 8.0];
 
-/// What a frame shows.
+/// What a view of a frame shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
     /// The camera that the frame is seen through.
     pub camera: Camera,
     /// The main screen's size.
     pub size: Size,
+    /// The part of the screen that the view fills, for a split screen; `None` for all of it.
+    pub viewport: Option<Rect>,
     /// The time, for surfaces that scroll.
     pub seconds: f32,
     /// Whether the profile's post passes run.
@@ -42,6 +58,7 @@ impl Shot {
         Self {
             camera,
             size,
+            viewport: None,
             seconds: 0.0,
             post: true,
             speed_blur: 0.0,
@@ -49,14 +66,45 @@ impl Shot {
             nearest: NEAR[0],
         }
     }
+
+    /// The same view in one of `count` equal parts of the screen: side by side for two, and in quarters for three or
+    /// four. `index` counts from zero, at the top left.
+    pub fn split(self, index: u32, count: u32) -> Self {
+        let across = count.clamp(1, 2);
+        let down = count.max(1).div_ceil(2);
+        let span = |part: u32, parts: u32, side: u32| {
+            (side * part / parts, side * (part + 1) / parts - side * part / parts)
+        };
+        let (x, width) = span(index % across, across, self.size.width);
+        let (y, height) = span(index / across % down, down, self.size.height);
+        Self { viewport: Some(Rect { x, y, width, height }), ..self }
+    }
+
+    /// The viewport, with at least one pixel and none outside the screen.
+    fn area(&self) -> Rect {
+        let Rect { x, y, width, height } = self.viewport.unwrap_or(self.size.into());
+        let (x, y) = (x.min(self.size.width - 1), y.min(self.size.height - 1));
+        Rect {
+            x,
+            y,
+            width: width.clamp(1, self.size.width - x),
+            height: height.clamp(1, self.size.height - y),
+        }
+    }
 }
 
-/// A frame that takes actors until [`Self::end`].
+/// A frame in the making. It takes models and other actors for one view, until [`Self::next_view`] or [`Self::end`].
 #[must_use = "a frame has no commands until `end`"]
 pub struct Frame<'a> {
     scene: &'a mut Scene,
     list: &'a mut CommandList,
     shot: Shot,
+    /// How many views came before this one.
+    view_number: usize,
+    viewport: Rect,
+    eye: Eye,
+    /// The tangent of half the foreground's field of view, if anything is in it.
+    foreground: Option<f32>,
     half_extent: Vec2,
     /// Metres in a step of the frustum, the split and the horizon.
     unit: f32,
@@ -68,16 +116,24 @@ pub struct Frame<'a> {
     /// What actors have spent, leaving out any that cooked visibility hides.
     spent: Load,
     /// The depth of the nearest actor in each slice.
-    nearest: [f32; 2],
+    nearest: [f32; 3],
 }
 
 impl<'a> Frame<'a> {
-    pub(crate) fn begin(scene: &'a mut Scene, list: &'a mut CommandList, shot: &Shot) -> Self {
-        list.clear();
+    pub(crate) fn begin(
+        scene: &'a mut Scene,
+        list: &'a mut CommandList,
+        shot: &Shot,
+        view_number: usize,
+    ) -> Self {
         scene.actors.clear();
+        scene.instances.clear();
+        scene.batches.clear();
         let (tuning, tree) = (scene.pack.tuning(), scene.pack.tree());
         let size = Size::new(shot.size.width.max(1), shot.size.height.max(1));
-        let aspect = size.width as f32 / size.height as f32;
+        let shot = Shot { size, ..*shot };
+        let viewport = shot.area();
+        let aspect = viewport.width as f32 / viewport.height as f32;
         let half_height = shot.camera.half_height();
         let half_extent = Vec2::new(max(aspect * half_height, 1e-3), half_height);
         let both_eyes = half_extent + Vec2::X * (scene.eye_separation / CONVERGENCE);
@@ -103,16 +159,39 @@ impl<'a> Frame<'a> {
         // Runs of clusters cannot be joined into as few draws as picks can.
         let draws = limit.draws / if scene.sightlines.is_some() { eyes } else { 1 };
         let per_eye = Load { triangles: limit.triangles / eyes, draws };
-        let budget = scene
-            .sky
-            .iter()
-            .flatten()
-            .fold(per_eye.less(tuning.interface), |left, (sky, _)| left.less(sky.load));
+        let mut budget = per_eye.less(tuning.interface);
+        if viewport.size() != size {
+            let share = viewport.size().area() as f32 / size.area() as f32;
+            let [triangles, draws] =
+                [budget.triangles, budget.draws].map(|whole| (whole as f32 * share) as u32);
+            budget = Load { triangles, draws };
+        }
+        let budget = scene.sky.iter().flatten().fold(budget, |left, (sky, _)| left.less(sky.load));
         let shallow = scene.capabilities.precision.depth_bits < 24;
         let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell / tree.unit) };
-        let (shot, spent, nearest) = (Shot { size, ..*shot }, Load::default(), [f32::MAX; 2]);
         let unit = tree.unit;
-        Self { scene, list, shot, half_extent, unit, frustum, split, distances, budget, spent, nearest }
+        Self {
+            scene,
+            list,
+            shot,
+            view_number,
+            viewport,
+            eye: Eye::new(&shot.camera, viewport.height as f32),
+            foreground: None,
+            half_extent,
+            unit,
+            frustum,
+            split,
+            distances,
+            budget,
+            spent: Load::default(),
+            nearest: [f32::MAX; 3],
+        }
+    }
+
+    /// The camera's axes and the size of its pixels, for making shapes that face it.
+    pub fn eye(&self) -> &Eye {
+        &self.eye
     }
 
     /// The camera that the frame is seen through.
@@ -129,7 +208,8 @@ impl<'a> Frame<'a> {
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let seen = self.shot.camera.view_from_world.transform_point3(point);
         let on_screen = Vec2::new(seen.x, -seen.y) / (self.half_extent * -seen.z);
-        (seen.z < -0.01).then(|| (on_screen * 0.5 + 0.5) * self.shot.size.to_vec2())
+        let corner = Vec2::new(self.viewport.x as f32, self.viewport.y as f32);
+        (seen.z < -0.01).then(|| corner + (on_screen * 0.5 + 0.5) * self.viewport.size().to_vec2())
     }
 
     /// Whether any of `sphere` may show: it is in the frustum, within reach, and not hidden by the world.
@@ -147,7 +227,8 @@ impl<'a> Frame<'a> {
     }
 
     fn is_hidden(&self, sphere: Sphere) -> bool {
-        self.scene.horizon.hides(&sphere.aabb(self.unit))
+        let row = || Row::at(self.scene.rooms.as_ref()?, self.shot.camera.eye);
+        self.scene.horizon.hides(&sphere.aabb(self.unit)) || row().is_some_and(|row| row.hides_ball(sphere))
     }
 
     fn in_view(&self, sphere: Sphere) -> bool {

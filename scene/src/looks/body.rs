@@ -25,9 +25,12 @@ pub(super) struct SkinnedDraw {
     pub pixels_per_step: f32,
     /// [`Body::size`].
     size: f32,
-    /// How many more times it is drawn: a look's to decide.
+    /// Whether it gets bands of light, and whether a second draw blends them over its texture.
+    pub is_toon: bool,
+    pub has_band_pass: bool,
+    /// How many layers of fur it gets.
     pub layers: u32,
-    /// Where the look keeps what else it has decided.
+    /// Where the motion of its fur is kept.
     pub slot: usize,
     /// How far its ink line swells.
     pub ink: f32,
@@ -151,6 +154,8 @@ impl Bodies {
                     metres_per_step,
                     pixels_per_step,
                     size,
+                    is_toon: false,
+                    has_band_pass: false,
                     layers: 0,
                     slot: 0,
                     ink: 0.0,

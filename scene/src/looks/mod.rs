@@ -29,6 +29,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 use grapnel_hal::*;
+use grapnel_sim::animation::BoneId;
 
 pub use self::fur::Fur;
 use self::fur::Stroke;
@@ -37,7 +38,7 @@ pub use self::psx::Psx;
 use self::rewrite::{FrameInfo, Rewriter};
 pub use self::sprites::{Billboard, Sprites};
 pub use self::toon::Toon;
-use crate::{Governor, Load, NamedMesh, Scene};
+use crate::{Governor, Load, Model, NamedMesh, Scene};
 
 /// A kind of picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,6 +76,27 @@ impl Look {
     }
 }
 
+/// The look of one model, in place of what the frame's [`Look`] does to models. The default is plain.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ModelLook {
+    /// Bands of light and an ink line.
+    pub toon: Option<Toon>,
+    /// Fur, which grows over the bands if it has both.
+    pub fur: Option<Fur>,
+}
+
+impl From<Toon> for ModelLook {
+    fn from(toon: Toon) -> Self {
+        Self { toon: Some(toon), fur: None }
+    }
+}
+
+impl From<Fur> for ModelLook {
+    fn from(fur: Fur) -> Self {
+        Self { toon: None, fur: Some(fur) }
+    }
+}
+
 /// Rewrites frames in a look. It makes meshes and textures from those that it meets, the first time that it
 /// meets them, and keeps them until [`Self::release`] or another look.
 #[derive(Default)]
@@ -88,6 +110,10 @@ pub struct LookRenderer {
     pub governor: Governor,
     /// The lengths that [`Self::set_fur_lengths`] has given.
     parts: Slots<Mesh, Vec<f32>>,
+    /// The looks that [`Self::set_model_look`] has given, by each of the model's meshes.
+    model_looks: Slots<Mesh, ModelLook>,
+    /// Whether fur that has been grown may have the wrong length.
+    is_stale: bool,
     stroke: Option<Stroke>,
     rewriter: Rewriter,
 }
@@ -102,14 +128,48 @@ impl LookRenderer {
     /// Call it before each [`Scene::frame`].
     pub fn follow(&mut self, scene: &mut Scene) {
         let limit = scene.pack.tuning().limit.less(scene.pack.tuning().interface);
-        (self.limit, self.governor, scene.reserved) = (Some(limit), scene.governor, self.look.share(limit));
+        self.limit = Some(limit);
+        self.governor = scene.governor;
+        scene.reserved = self.look.share(limit);
+        for (_, ModelLook { toon, fur }) in self.model_looks.iter() {
+            let share = fur.map(Look::Fur).or(toon.map(Look::Toon)).unwrap_or_default().share(limit);
+            if scene.reserved.fits(share) {
+                scene.reserved = share;
+            }
+        }
     }
 
-    /// Sets the length of a model's fur part by part: for each bone, a multiple of [`Fur::length`] from 0 (bare)
+    /// Gives every copy of a model a look of its own, whatever the frame's is.
+    pub fn set_model_look(&mut self, model: &Model, look: impl Into<ModelLook>) {
+        let look = look.into();
+        let length = |look: ModelLook| look.fur.map(|fur| fur.length.to_bits());
+        for piece in model.pieces() {
+            let before = self.model_looks.insert(piece.id, look);
+            self.is_stale |= length(look).is_some() && before.and_then(length) != length(look);
+        }
+    }
+
+    /// Gives a model the frame's look again.
+    pub fn clear_model_look(&mut self, model: &Model) {
+        for piece in model.pieces() {
+            self.is_stale |= self.model_looks.remove(piece.id).is_some_and(|look| look.fur.is_some());
+        }
+    }
+
+    /// Sets the length of a model's fur on each bone, as a multiple of [`Fur::length`] from 0 (bare) to 8.
+    pub fn set_bone_fur(&mut self, model: &Model, share: impl Fn(BoneId) -> f32) {
+        for piece in model.pieces() {
+            self.parts
+                .insert(piece.id, piece.stored.bindings.iter().map(|binding| share(binding.bone)).collect());
+        }
+        self.is_stale = true;
+    }
+
+    /// Sets the length of a mesh's fur part by part: for each bone, a multiple of [`Fur::length`] from 0 (bare)
     /// to 8. Without this, or for a bone beyond `shares`, a thinner part has shorter fur.
-    /// Call it before the model is first drawn.
-    pub fn set_fur_lengths(&mut self, model: impl Into<MeshId>, shares: &[f32]) {
-        self.parts.insert(model.into(), shares.into());
+    /// Call it before the mesh is first drawn.
+    pub fn set_fur_lengths(&mut self, mesh: impl Into<MeshId>, shares: &[f32]) {
+        self.parts.insert(mesh.into(), shares.into());
     }
 
     /// Strokes the fur that the next frame shows between two pixels of the main screen, with a comb `width`
@@ -122,20 +182,24 @@ impl LookRenderer {
     /// Rewrites a list that is otherwise ready for `device`. `seconds` is the time, by which fur moves.
     /// If the device refuses a mesh or a texture, the list is still fit to submit, without the look.
     pub fn apply(&mut self, list: &mut CommandList, device: &mut Device, seconds: f32) -> Result<()> {
-        if !self.rewriter.look.shares_resources(&self.look) {
+        if core::mem::take(&mut self.is_stale) || !self.rewriter.look.shares_resources(&self.look) {
             self.release(device)?;
         }
         let stroke = self.stroke.take();
-        self.rewriter.look = match self.look {
-            Look::Plain => return Ok(()),
-            Look::Fur(fur) => Look::Fur(Fur { layers: self.governor.layers(fur.layers), ..fur }),
-            other => other,
+        self.rewriter.look = self.look;
+        let has_model_looks = self.model_looks.iter().next().is_some();
+        if self.look == Look::Plain && !has_model_looks {
+            return Ok(());
+        }
+        let info = FrameInfo {
+            seconds,
+            stroke,
+            limit: self.limit,
+            governor: self.governor,
+            parts: &self.parts,
+            model_looks: has_model_looks.then_some(&self.model_looks),
         };
-        self.rewriter.rewrite(
-            list,
-            device,
-            &FrameInfo { seconds, stroke, limit: self.limit, parts: &self.parts },
-        )
+        self.rewriter.rewrite(list, device, &info)
     }
 
     /// Destroys all that it has made on `device`.

@@ -5,21 +5,24 @@ use core::cmp::Reverse;
 
 use grapnel_hal::*;
 
-use super::Look;
 use super::body::{Bodies, SkinnedDraw};
 use super::fur::{FurBuilder, FurSpec, Stroke};
 use super::pixel::Pages;
 use super::reframe::reframed;
-use super::toon::ToonBuilder;
+use super::toon::{Toon, ToonBuilder};
 use super::writer::{self, Item, ListWriter, Resources};
-use crate::Load;
+use super::{Fur, Look, ModelLook};
+use crate::{Governor, Load};
 
 /// What the renderer knows of a frame.
 pub(super) struct FrameInfo<'a> {
     pub seconds: f32,
     pub stroke: Option<Stroke>,
     pub limit: Option<Load>,
+    pub governor: Governor,
     pub parts: &'a Slots<Mesh, Vec<f32>>,
+    /// `None` if no model has a look of its own.
+    pub model_looks: Option<&'a Slots<Mesh, ModelLook>>,
 }
 
 /// All that belongs to one look on one device.
@@ -107,6 +110,10 @@ impl<'a> Plan<'a> {
         self.wanted.filter(|_| self.canvas.is_none()).map_or(1, |canvas| canvas.scale)
     }
 
+    fn ink_pixels(&self, toon: Toon, skinned: &SkinnedDraw) -> f32 {
+        toon.ink_pixels(self.canvas.map_or(self.target.size, |canvas| canvas.size), skinned)
+    }
+
     fn reframed(&self, view: &View) -> View {
         self.canvas.map_or(*view, |canvas| reframed(view, &canvas, self.target.size))
     }
@@ -117,21 +124,26 @@ impl Builders {
     fn allot(&mut self, plan: &Plan, info: &FrameInfo, mut room: Load, out: &mut ListWriter) -> Result<()> {
         let Self { bodies, skinned_draws, toon_builder, fur_builder, .. } = self;
         skinned_draws.clear();
-        if !matches!(plan.look, Look::Psx(_)) {
+        if !matches!(plan.look, Look::Psx(_)) || info.model_looks.is_some() {
             bodies.find(plan.world, |view| plan.reframed(view), out, skinned_draws);
         }
         skinned_draws.sort_unstable_by_key(|skinned| (Reverse(skinned.pixels().to_bits()), skinned.place));
         for skinned in skinned_draws.iter_mut() {
-            let (body, room) = (bodies.of(skinned), &mut room);
-            match plan.look {
-                Look::Fur(fur) => {
-                    let spec = FurSpec { fur, parts: info.parts.get(skinned.mesh), limit: info.limit };
-                    fur_builder.plan(&spec, skinned, body, room, out)?;
-                }
-                Look::Toon(toon) => {
-                    toon_builder.plan(toon.ink_pixels(plan.target.size, skinned), skinned, body, room, out)?
-                }
-                _ => toon_builder.plan(plan.pixel_side() as f32, skinned, body, room, out)?,
+            let body = bodies.of(skinned);
+            let (ink, fur) = match (info.model_looks.and_then(|looks| looks.get(skinned.mesh)), plan.look) {
+                (Some(own), _) => (own.toon.map(|toon| plan.ink_pixels(toon, skinned)), own.fur),
+                (_, Look::Toon(toon)) => (Some(plan.ink_pixels(toon, skinned)), None),
+                (_, Look::Pixel(_)) => (Some(plan.pixel_side() as f32), None),
+                (_, Look::Fur(fur)) => (None, Some(fur)),
+                (_, Look::Plain | Look::Psx(_)) => (None, None),
+            };
+            if let Some(pixels) = ink {
+                toon_builder.plan(pixels, skinned, body, &mut room, out)?;
+            }
+            if let Some(fur) = fur {
+                let fur = Fur { layers: info.governor.layers(fur.layers), ..fur };
+                let spec = FurSpec { fur, parts: info.parts.get(skinned.mesh), limit: info.limit };
+                fur_builder.plan(&spec, skinned, body, &mut room, out)?;
             }
         }
         skinned_draws.sort_unstable_by_key(|skinned| skinned.place);
@@ -153,11 +165,15 @@ impl Builders {
                         Look::Pixel(_) => self.pages.restyle(&mut item, out)?,
                         _ => {}
                     }
-                    match (skinned_draws.next_if(|skinned| skinned.place == place), look) {
-                        (None, _) => out.draw(&item),
-                        (Some(skinned), Look::Fur(_)) => self.fur_builder.draw(&item, skinned, out),
-                        (Some(skinned), _) => self.toon_builder.draw(&item, skinned, out),
+                    let Some(skinned) = skinned_draws.next_if(|skinned| skinned.place == place) else {
+                        out.draw(&item);
+                        continue;
+                    };
+                    match skinned.is_toon {
+                        true => self.toon_builder.draw(&item, skinned, out),
+                        false => out.draw(&item),
                     }
+                    self.fur_builder.draw(skinned, out);
                 }
                 (_, Command::View(view)) => {
                     is_sky = view.depth.slice[0] == view.depth.slice[1];

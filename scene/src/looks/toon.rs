@@ -85,7 +85,8 @@ impl ToonBuilder {
             self.meshes.insert(skinned.mesh, meshes);
         }
         let mut afford = || load.fits(*room).then(|| *room = room.less(load)).is_some();
-        skinned.layers = u32::from(skinned.material.texture.is_some() && afford());
+        skinned.is_toon = true;
+        skinned.has_band_pass = skinned.material.texture.is_some() && afford();
         let steps = min(max(pixels, 0.0) / skinned.pixels_per_step, WIDEST * body.size);
         if steps * skinned.pixels_per_step >= THINNEST && afford() {
             skinned.ink = min(steps / 127.0, 256.0);
@@ -115,7 +116,7 @@ impl ToonBuilder {
         };
         if material.texture.is_none() {
             out.draw(&skin(ramped, ramp(multiplying), lit / HEADROOM));
-        } else if skinned.layers == 0 {
+        } else if !skinned.has_band_pass {
             out.draw(item);
         } else {
             // A draw has one texture, so the bands go over the model. Both draws must be posed alike.

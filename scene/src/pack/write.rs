@@ -61,6 +61,11 @@ impl Writer {
         self.index.textures.len() as u32 - 1
     }
 
+    /// The index of the texture that was added under this name.
+    pub fn texture_named(&self, name: &str) -> Option<u32> {
+        self.index.textures.iter().position(|entry| entry.name == name).map(|index| index as u32)
+    }
+
     /// Adds a mesh and returns its index.
     pub fn mesh(&mut self, role: Role, mesh: Mesh) -> u32 {
         let (vertex_count, triangle_count) = (mesh.vertex_count() as u32, mesh.whole().count / 3);

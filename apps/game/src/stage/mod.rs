@@ -23,7 +23,7 @@ use self::brush::Brush;
 use self::crowd::Crowd;
 use self::giants::Giants;
 use self::life::Townlife;
-pub(crate) use self::light::Lighting;
+use self::light::Lighting;
 pub(crate) use self::pelts::groom;
 use self::puffs::Puffs;
 use self::runner::Runner;

@@ -2,7 +2,7 @@
 
 use glam::vec2;
 use grapnel_scene::painter::{Label, Painter, Pen};
-use grapnel_scene::rig::Clip;
+use grapnel_sim::animation::Clip;
 use grapnel_sim::{DT, math};
 
 use super::legend::Legend;
@@ -28,7 +28,7 @@ pub(crate) fn tour(painter: &mut Painter, pages: &Pages, tour: &Tour, clips: &[C
     painter.text(name, frame.min + vec2(0.0, 6.0), HEADING.shadowed());
     if !clips.is_empty() {
         let (index, at) = (tour.clip(clips.len()), frame.at(1.0, 0.0) + vec2(0.0, 6.0));
-        painter.text(&Label::new(&clips[index].name), at, BODY.right().shadowed());
+        painter.text(&Label::new(clips[index].name()), at, BODY.right().shadowed());
         let count = Label::new(format_args!("CLIP {} OF {}", index + 1, clips.len()));
         painter.text(&count, at + vec2(0.0, 16.0), Pen { color: PAPER, ..CAPTION }.right().shadowed());
     }

@@ -18,8 +18,8 @@ use self::nodes::{Hierarchy, Placed};
 use super::files::Files;
 use super::{NOON, Notes, Result, scenery, sides, simplify};
 use crate::cells::Extent;
-use crate::ir::{Alpha, Figure, Showing, World};
-use crate::{Profile, power_of_two_above};
+use crate::ir::{Alpha, Model, Showing, SkinnedMesh, World};
+use crate::{Profile, model, power_of_two_above};
 
 /// Still geometry that is at least this many metres wide and deep is a level to walk in.
 const LEVEL_SIDE: f32 = 20.0;
@@ -31,10 +31,10 @@ const BACKDROP: [u8; 3] = [124, 140, 164];
 pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Notes) -> Result<World> {
     let (document, binary) = &document::parse(bytes, notes)?;
     let (data, chosen_scale) = (&Data::new(document, binary, files)?, files.options.scale);
-    let (mut hierarchy, mut world) =
-        (Hierarchy::new(document)?, World { daylight: NOON, ..World::default() });
+    let hierarchy = Hierarchy::new(document, &model::Options::default())?;
+    let mut world = World { daylight: NOON, ..World::default() };
     let mut materials = Materials::new(data, files, profile.textures.side);
-    let mut geometry = meshes(data, &hierarchy, &mut materials, &mut world, notes)?;
+    let mut geometry = meshes(data, &hierarchy, false, &mut materials, &mut world, notes)?;
     if geometry.points.is_empty() {
         return Ok(world);
     }
@@ -75,7 +75,7 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
         let fades = corners.iter().any(|corner| corner.color[3] < 255);
         fades || (!level && world.surfaces[surface].alpha == Alpha::Blended)
     });
-    let Geometry { mut still, mut moving, bones, mut points } = geometry;
+    let Geometry { mut still, mut moving, bindings, mut points, .. } = geometry;
     let count: usize = moving.values().map(Vec::len).sum();
     let share = if level { frame / 2 } else { frame * count / (count + still.len()) };
     if count > share {
@@ -94,12 +94,12 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
     world.shadow_casters = sides::casters(&world.patches, &world.surfaces)?;
     points.iter_mut().for_each(|point| *point *= scale);
     if !moving.is_empty() {
-        hierarchy.add_clips(data)?;
-        hierarchy.rig.joints[0].rest[2] = Vec3::splat(scale).extend(1.0);
-        let figure = world.figure.insert(Figure { rig: hierarchy.rig, bones, triangles: moving });
+        let clips = hierarchy.clips(data)?;
+        let figure = SkinnedMesh { skeleton: hierarchy.skeleton, clips, bindings, triangles: moving };
+        let figure = world.figure.insert(figure.scaled(scale));
         // A clip that travels far would leave the model a speck.
         let near = |point: &Vec3| point.distance(extent.center()) < extent.size().length() * 1.5;
-        points.extend(geometry::in_first_clip(figure).filter(near));
+        points.extend(geometry::in_first_clip(figure).into_iter().filter(near));
     }
     let center = Extent::of(points.iter().copied()).center();
     let radius = points.iter().fold(0.0f32, |most, point| most.max(point.distance(center)));
@@ -107,23 +107,44 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
     Ok(world)
 }
 
-/// The triangles of every mesh in the scene. Their materials are added to `world`.
+/// Reads the scene, or the part of it that `options` choose, as one model.
+pub fn read_model(
+    bytes: &[u8],
+    files: &mut Files,
+    options: &model::Options,
+    profile: &Profile,
+    notes: &mut Notes,
+) -> Result<Model> {
+    let (document, binary) = &document::parse(bytes, notes)?;
+    let data = &Data::new(document, binary, files)?;
+    let hierarchy = Hierarchy::new(document, options)?;
+    let mut materials = Materials::new(data, files, profile.textures.side);
+    let mut world = World::default();
+    let Geometry { moving, bindings, .. } =
+        meshes(data, &hierarchy, true, &mut materials, &mut world, notes)?;
+    let clips = hierarchy.clips(data)?;
+    let mesh = SkinnedMesh { skeleton: hierarchy.skeleton, clips, bindings, triangles: moving };
+    Ok(Model { textures: world.textures, surfaces: world.surfaces, mesh, lit: false })
+}
+
+/// The triangles of every mesh in the scene. Their materials are added to `world`. With `all_move`, none is still.
 fn meshes(
     data: &Data,
     hierarchy: &Hierarchy,
+    all_move: bool,
     materials: &mut Materials,
     world: &mut World,
     notes: &mut Notes,
 ) -> Result<Geometry> {
     let mut geometry = Geometry::default();
-    for (joint, placed) in hierarchy.placed.iter().enumerate().filter(|(_, placed)| placed.shown) {
+    for placed in hierarchy.placed.iter().filter(|placed| placed.shown) {
         let Some((node, mesh)) = placed.node.as_ref().and_then(|node| Some((node, node.mesh()?))) else {
             continue;
         };
         let name = mesh.name().filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("mesh {}", mesh.index()), |name| format!("mesh {name:?}"));
-        let (bones, weights) =
-            (geometry.add_bones(data, hierarchy, joint)?, node.weights().or(mesh.weights()));
+        let attachment = geometry.attach(data, hierarchy, placed, all_move)?;
+        let weights = node.weights().or(mesh.weights());
         for primitive in mesh.primitives() {
             data.spend(64 + weights.map_or(0, <[f32]>::len))?;
             if let Some(kind) = primitives::undrawn(&primitive) {
@@ -136,7 +157,7 @@ fn meshes(
             let finish = materials.finish(&primitive.material(), world, notes)?;
             let surface = &world.surfaces[finish.surface];
             primitives::triangles(data, &primitive, weights.unwrap_or_default(), finish, surface)
-                .and_then(|triangles| geometry.add(finish.surface, triangles, placed, &bones))
+                .and_then(|triangles| geometry.add(finish.surface, triangles, placed, &attachment))
                 .map_err(|cause| format!("{name}: {cause}"))?;
         }
     }

@@ -29,11 +29,11 @@ fn a_maps_visibility_changes_no_pixel() {
 }
 
 #[test]
-fn a_rig_with_too_many_bones_is_split_and_keeps_its_clips() {
+fn a_rig_of_many_bones_keeps_its_clips_and_takes_four_bones_a_draw() {
     let Some(corpus) = corpus() else { return };
     let pack = cook(&corpus.join("gltf/Knight/Knight.glb"));
-    let rig: grapnel_scene::rig::Rig = postcard::from_bytes(&pack.blob("figure").unwrap()).unwrap();
-    assert_eq!(rig.clips.len(), 76);
-    assert!(rig.pieces.len() > 1 && rig.pieces.iter().all(|piece| piece.bones.len() <= 24));
+    let scene = grapnel_scene::Scene::new(pack.clone(), &mut Device::new(Soft::default())).unwrap();
+    assert_eq!(scene.model("figure").unwrap().clips().len(), 76);
+    assert!(pack.index().meshes.iter().all(|mesh| mesh.layout.batch_bones() <= 4));
     assert!(Viewer::new(pack).after(20).1 > 5000);
 }

@@ -121,8 +121,8 @@ impl FurBuilder {
         map.mesh_at(self.seconds, &coat.mesh).map_or(Ok(()), |mesh| out.device.update_mesh(*id, mesh))
     }
 
-    pub fn draw(&self, item: &Item, skinned: &SkinnedDraw, out: &mut ListWriter) {
-        out.draw(item);
+    /// Draws the layers of fur, if it has been given any.
+    pub fn draw(&self, skinned: &SkinnedDraw, out: &mut ListWriter) {
         let Some(Some(UploadedCoat { id, coat, .. })) =
             self.coats.get(skinned.mesh).filter(|_| skinned.layers > 0)
         else {
