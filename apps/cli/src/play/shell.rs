@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use grapnel_game::{Button, Game, Mode, Setup};
 use grapnel_hal::{Screen, Size};
 use grapnel_scene::Pack;
-use winit::dpi::{LogicalSize, PhysicalPosition};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, Touch, TouchPhase, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{KeyCode, PhysicalKey};
@@ -31,6 +31,8 @@ pub struct Shell {
     sound: Option<super::sound::Output>,
     /// Whether the picture takes the window's size, rather than being scaled to it.
     follows_window: bool,
+    /// The window's size, as its events give it. Asking X for it panics once the server has gone.
+    size: Size,
     hidden: bool,
     focused: bool,
     captured: bool,
@@ -58,6 +60,7 @@ impl Shell {
             .with_title("Grapnel")
             .with_inner_size(LogicalSize::new(own.width * zoom, own.height * zoom));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let PhysicalSize { width, height } = window.inner_size();
         let mut presenter = Presenter::open(window.clone(), &args.backend, registry)?;
 
         let mode = if args.auto { Mode::Demo } else { Mode::Play };
@@ -85,6 +88,7 @@ impl Shell {
             presenter,
             window,
             follows_window,
+            size: Size::new(width, height),
             hidden: false,
             focused: false,
             captured: false,
@@ -114,7 +118,7 @@ impl Shell {
     }
 
     pub fn frame(&mut self) -> Result<()> {
-        let (now, size) = (Instant::now(), self.size());
+        let (now, size) = (Instant::now(), self.size);
         // Not every platform says when a window is minimised, and asking is slow on some.
         if size.area() == 0 || (!self.window.has_focus() && self.window.is_minimized() == Some(true)) {
             self.due = now + Duration::from_millis(100);
@@ -142,7 +146,7 @@ impl Shell {
         device.submit(list)?;
         let placements = screens::place(device, size);
         self.window.pre_present_notify();
-        self.presenter.present(&placements)?;
+        self.presenter.present(size, &placements)?;
         self.frames += 1;
         Ok(())
     }
@@ -179,7 +183,12 @@ impl Shell {
             // A new window may be told that it lacks the focus, which must not pause the viewer.
             WindowEvent::Focused(false) if self.focused => self.suspend(),
             WindowEvent::Focused(true) => self.focused = true,
-            WindowEvent::Resized(size) if size.width == 0 || size.height == 0 => self.suspend(),
+            WindowEvent::Resized(PhysicalSize { width, height }) => {
+                self.size = Size::new(width, height);
+                if self.size.area() == 0 {
+                    self.suspend();
+                }
+            }
             _ => {}
         }
     }
@@ -243,13 +252,8 @@ impl Shell {
         Ok(format!("Saved {} and {}", png.display(), capture.display()))
     }
 
-    fn size(&self) -> Size {
-        let size = self.window.inner_size();
-        Size::new(size.width, size.height)
-    }
-
     fn locate(&mut self, position: PhysicalPosition<f64>) -> Option<(Screen, glam::Vec2)> {
-        let (window, point) = (self.size(), glam::vec2(position.x as f32, position.y as f32));
+        let (window, point) = (self.size, glam::vec2(position.x as f32, position.y as f32));
         screens::locate(self.presenter.device(), window, self.game.screens(), point)
     }
 }

@@ -21,7 +21,6 @@ use crate::registry::Registry;
 pub struct Presenter {
     name: &'static str,
     route: Route,
-    window: Arc<Window>,
 }
 
 enum Route {
@@ -39,7 +38,7 @@ impl Presenter {
             && !backend.is_software()
         {
             let route = Route::Wgpu(Box::new(Device::new(backend)));
-            return Ok(Self { name: grapnel_wgpu::DRIVER.name, route, window });
+            return Ok(Self { name: grapnel_wgpu::DRIVER.name, route });
         }
 
         let name = args.backend.as_deref().or(added.filter(|_| args.like.is_none()));
@@ -55,7 +54,7 @@ impl Presenter {
         } else {
             Route::ReadBack(Box::new(ReadBack::new(args.open(registry)?, window.clone())?))
         };
-        Ok(Self { name, route, window })
+        Ok(Self { name, route })
     }
 
     /// The backend's name.
@@ -76,13 +75,9 @@ impl Presenter {
         }
     }
 
-    /// Shows these screens, and black around them. A screen that has not been drawn is black too.
-    pub fn present(&mut self, placements: &[Placement]) -> Result<()> {
-        let size = self.window.inner_size();
-        self.present_at(Size::new(size.width, size.height), placements)
-    }
-
-    fn present_at(&mut self, size: Size, placements: &[Placement]) -> Result<()> {
+    /// Shows these screens in a window of `size`, and black around them.
+    /// A screen that has not been drawn is black too.
+    pub fn present(&mut self, size: Size, placements: &[Placement]) -> Result<()> {
         match &mut self.route {
             Route::Wgpu(device) => Ok(device.backend_mut().present(size, placements)?),
             Route::Gles2(device, surface) => Ok(surface.present(device.backend_mut(), size, placements)?),

@@ -54,9 +54,9 @@ fn pictures_reach_the_window_unchanged_after_it_shrinks_to_nothing() {
         let placements = [Placement { screen: Screen::Main, area: Rect::new(0, 0, 512, 160) }];
         for Size { width, height } in [PICTURE, Size::new(1, 1), WINDOW] {
             let _ = window.request_inner_size(PhysicalSize::new(width, height));
-            presenter.present(&placements).unwrap();
+            presenter.present(Size::new(width, height), &placements).unwrap();
             // X has no empty windows, but other systems report a minimised one so.
-            presenter.present_at(Size::new(0, 0), &placements).unwrap();
+            presenter.present(Size::new(0, 0), &placements).unwrap();
         }
         let expected = Image::from_fn(WINDOW, |x, y| match y {
             16..144 => picture[(x / 2, (y - 16) / 2)],
@@ -66,7 +66,7 @@ fn pictures_reach_the_window_unchanged_after_it_shrinks_to_nothing() {
         let start = Instant::now();
         while photograph(&window).as_ref() != Some(&expected) {
             assert!(start.elapsed() < Duration::from_secs(10), "{name}'s window does not show its picture");
-            presenter.present(&placements).unwrap();
+            presenter.present(WINDOW, &placements).unwrap();
         }
     }
 }
