@@ -125,7 +125,7 @@ fn each_command_replaces_its_own_output() {
         "capture --pack a.pack --out empty",
         "shot --pack a.pack --out new/folder/b.png",
         "shot --pack a.pack --size 16x16 --out b.gif",
-        "sim --ticks 1 --pack a.pack --wav b.wav --collision-out b.bin",
+        "sim --ticks 1 --wav b.wav --collision-out b.bin",
         &format!("{BENCH} bench"),
         &format!("{CONFORM} report"),
         &format!("{EXPORT} report"),
