@@ -31,6 +31,16 @@ pub trait Source {
     fn poll(&mut self) -> Option<Answer>;
 }
 
+impl<S: Source + ?Sized> Source for Box<S> {
+    fn request(&mut self, read: Read) {
+        (**self).request(read);
+    }
+
+    fn poll(&mut self) -> Option<Answer> {
+        (**self).poll()
+    }
+}
+
 /// A section to read, with the memory for it. It may be sent to another thread.
 pub struct Read {
     /// Its place in [`Index::sections`](crate::pack::Index::sections).

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use glam::Vec2;
-use grapnel_game::Preset;
 use grapnel_hal::{Backend, Device, Size};
+use grapnel_runtime::Preset;
 
 use crate::registry::Registry;
 

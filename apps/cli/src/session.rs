@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use glam::Vec2;
-use grapnel_game::{Game, Mode, Page, Preset, Setup, Viewpoint};
 use grapnel_hal::{CommandList, Device, Features, Image, Screen, Size};
+use grapnel_runtime::{Mode, Page, Preset, Program, Runner, Setup, Viewpoint, follows_window};
 use grapnel_scene::Pack;
 use grapnel_scene::looks::Look;
 
@@ -25,7 +25,7 @@ pub struct FrameArgs {
     /// Look from a point toward another, with a vertical field in degrees; hides the interface unless --screen is given
     #[arg(long, value_name = "px,py,pz,tx,ty,tz,fov", allow_hyphen_values = true)]
     pub view: Option<Viewpoint>,
-    /// The screen to show: loading, title, play, pause, settings, controls, results or emblem [default: play]
+    /// The screen to show: loading, title, play, pause, settings, controls, results, emblem or confirm [default: play]
     #[arg(long, value_name = "NAME", conflicts_with = "no_ui")]
     pub screen: Option<Page>,
     /// Draw the world alone
@@ -59,7 +59,7 @@ impl FrameArgs {
 
 /// The autopilot's run from its first tick, with the governor off and nothing saved.
 pub struct Session {
-    game: Game,
+    game: Runner,
 }
 
 impl Session {
@@ -80,13 +80,13 @@ impl Session {
             can_quit: keyboard,
             ..Setup::default()
         };
-        let mut session = Self { game: Game::new(pack, device, setup)? };
+        let mut session = Self { game: Runner::new(program_for(&pack), pack, device, setup)? };
         if let Some(size) = frame.size {
             session.game.resize(size);
         }
         session.game.set_stereo(frame.stereo.into());
         session.game.set_look(frame.look.look.unwrap_or(Preset::Plain));
-        session.advance(frame.tick);
+        session.advance(device, frame.tick)?;
         if let Some([from, to]) = frame.comb {
             session.game.comb(from, to);
         }
@@ -94,13 +94,13 @@ impl Session {
     }
 
     /// Runs the autopilot, the rules and the animation, and builds no frame.
-    pub fn advance(&mut self, ticks: u32) {
-        (0..ticks).for_each(|_| self.game.update(Duration::ZERO));
+    pub fn advance(&mut self, device: &mut Device, ticks: u32) -> Result<()> {
+        (0..ticks).try_for_each(|_| self.game.update(device, Duration::ZERO))
     }
 
     /// Builds the frame as a device in play gets it, without a second screen that has not changed.
     pub fn frame(&mut self, device: &mut Device) -> Result<&CommandList> {
-        Ok(self.game.draw(device)?)
+        self.game.draw(device)
     }
 
     /// Builds the frame with every screen in it.
@@ -123,7 +123,9 @@ pub fn picture(device: &mut Device, list: &CommandList) -> Result<Image> {
     Ok(device.picture(Screen::ALL.into_iter().filter(drawn))?)
 }
 
-/// Whether a pack is for a window of any size, rather than for a device's screen.
-pub fn follows_window(pack: &Pack) -> bool {
-    pack.text("sizing") == Some("window")
+/// The game that a pack was cooked for.
+pub fn program_for(pack: &Pack) -> Program {
+    if grapnel_viewer::is_for_viewer(pack) { VIEWER } else { Program::of::<town::Town>() }
 }
+
+pub const VIEWER: Program = Program::of::<grapnel_viewer::Viewer>();

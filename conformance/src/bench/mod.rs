@@ -15,9 +15,13 @@ pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 /// A source of frames. Each backend has its own, since handles and fallbacks belong to a device.
 pub trait Workload {
     /// Moves to just before the next frame, off the clock.
-    fn skip(&mut self) {}
+    fn skip(&mut self, _: &mut Device) -> Result<(), Cause> {
+        Ok(())
+    }
     /// Runs the rules for one frame.
-    fn tick(&mut self) {}
+    fn tick(&mut self, _: &mut Device) -> Result<(), Cause> {
+        Ok(())
+    }
     /// Builds the frame.
     fn frame(&mut self, device: &mut Device) -> Result<&CommandList, Cause>;
 }
@@ -142,13 +146,13 @@ impl Entrant<'_> {
                 device.finish()?;
             }
         }
-        workload.skip();
+        workload.skip(device)?;
         let mut clock = Instant::now();
         let mut lap = || {
             let start = std::mem::replace(&mut clock, Instant::now());
             (clock - start).as_secs_f64() * 1000.0
         };
-        workload.tick();
+        workload.tick(device)?;
         let sim_ms = lap();
         let list = workload.frame(device)?;
         let scene_ms = lap();

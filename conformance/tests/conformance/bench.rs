@@ -17,10 +17,11 @@ struct Growing<'a> {
 }
 
 impl Workload for Growing<'_> {
-    fn tick(&mut self) {
+    fn tick(&mut self, _: &mut Device) -> Result<(), Cause> {
         self.turns.borrow_mut().push(self.name);
         self.ticks += 1;
         std::thread::sleep(Duration::from_millis(if self.ticks == 3 { 300 } else { 0 }));
+        Ok(())
     }
 
     fn frame(&mut self, _: &mut Device) -> Result<&CommandList, Cause> {

@@ -58,12 +58,12 @@ struct Route {
 }
 
 impl Workload for Route {
-    fn skip(&mut self) {
-        self.session.advance(self.every - 1);
+    fn skip(&mut self, device: &mut Device) -> Result<(), Cause> {
+        Ok(self.session.advance(device, self.every - 1)?)
     }
 
-    fn tick(&mut self) {
-        self.session.advance(1);
+    fn tick(&mut self, device: &mut Device) -> Result<(), Cause> {
+        Ok(self.session.advance(device, 1)?)
     }
 
     fn frame(&mut self, device: &mut Device) -> Result<&CommandList, Cause> {

@@ -66,7 +66,7 @@ fn record(session: &mut Session, device: &mut Device, frames: u32) -> Result<Vec
         let Size { width, height } = picture.size();
         let pixels = RgbaImage::from_raw(width, height, picture.bytes().into()).context("a short picture")?;
         encoder.encode_frame(Frame::from_parts(pixels, 0, 0, delay))?;
-        session.advance(TICKS_PER_GIF_FRAME);
+        session.advance(device, TICKS_PER_GIF_FRAME)?;
     }
     drop(encoder);
     Ok(bytes)

@@ -1,7 +1,7 @@
 //! Gamepads, which may come and go.
 
 use gilrs::{Axis, EventType, Gilrs};
-use grapnel_game::{Button, Game, PadLabels, Stick};
+use grapnel_runtime::{Button, PadLabels, Runner, Stick};
 
 /// The USB vendor whose pads carry shapes.
 const SONY: u16 = 0x054c;
@@ -14,7 +14,7 @@ impl Gamepads {
     }
 
     /// Passes on what every pad has done since the last call.
-    pub fn poll(&mut self, game: &mut Game) {
+    pub fn poll(&mut self, game: &mut Runner, device: &mut grapnel_hal::Device) -> anyhow::Result<()> {
         while let Some(event) = self.0.next_event() {
             let pad = self.0.gamepad(event.id);
             match event.event {
@@ -28,14 +28,14 @@ impl Gamepads {
                     game.controls().tilt(Stick::Right, tilt(Axis::RightStickX, Axis::RightStickY));
                 }
                 EventType::Disconnected => {
-                    game.suspend();
-                    game.notify("A gamepad was disconnected.");
+                    game.lose_pad(device, 0)?;
                     continue;
                 }
                 _ => continue,
             }
             game.set_pad(if pad.vendor_id() == Some(SONY) { PadLabels::SHAPES } else { PadLabels::A_SOUTH });
         }
+        Ok(())
     }
 }
 

@@ -24,6 +24,7 @@ use self::shell::Shell;
 use crate::args::{BackendArgs, LookArgs, parse_size};
 use crate::files::Files;
 use crate::registry::Registry;
+use crate::session;
 use crate::world::{Visibility, WorldArgs};
 
 /// Play the game in a window
@@ -98,12 +99,14 @@ struct App<'a> {
 }
 
 impl App<'_> {
-    fn finish(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+    fn finish(&mut self, event_loop: &ActiveEventLoop, mut outcome: Result<()>) {
         if let Some(shell) = self.shell.take() {
             let report = shell.close();
-            if self.args.frames.is_some() && outcome.is_ok() {
-                println!("{report}");
-            }
+            outcome = outcome.and(report).map(|report| {
+                if self.args.frames.is_some() {
+                    println!("{report}");
+                }
+            });
         }
         self.outcome = outcome;
         event_loop.exit();
@@ -113,12 +116,12 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.shell.is_none() {
-            match Shell::open(event_loop, self.args, self.registry, self.pack.clone()) {
-                Ok(shell) => {
-                    let game = &mut self.shell.insert(shell).game;
-                    game.set_viewing(self.activity == Activity::View);
-                    game.scene().visibility = self.visibility.into();
-                }
+            let program = match self.activity {
+                Activity::Play => session::program_for(&self.pack),
+                Activity::View => session::VIEWER,
+            };
+            match Shell::open(event_loop, self.args, self.registry, program, self.pack.clone()) {
+                Ok(shell) => self.shell.insert(shell).game.scene().visibility = self.visibility.into(),
                 Err(error) => self.finish(event_loop, Err(error)),
             }
         }
@@ -134,7 +137,11 @@ impl ApplicationHandler for App<'_> {
                     self.finish(event_loop, drawn);
                 }
             }
-            (Some(shell), event) => shell.handle(event),
+            (Some(shell), event) => {
+                if let Err(error) = shell.handle(event) {
+                    self.finish(event_loop, Err(error));
+                }
+            }
         }
     }
 

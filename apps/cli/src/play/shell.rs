@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use grapnel_game::{Button, Game, Mode, Setup};
 use grapnel_hal::{Screen, Size};
+use grapnel_runtime::{Button, Mode, Program, Runner, Setup};
 use grapnel_scene::Pack;
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, Touch, TouchPhase, WindowEvent};
@@ -22,13 +22,13 @@ use crate::registry::Registry;
 use crate::session;
 
 pub struct Shell {
-    pub game: Game,
+    pub game: Runner,
     presenter: Presenter,
     pub window: Arc<Window>,
     #[cfg(feature = "gamepad")]
     gamepads: Option<super::gamepad::Gamepads>,
     #[cfg(feature = "sound")]
-    sound: Option<super::sound::Output>,
+    _sound: Option<cpal::Stream>,
     /// Whether the picture takes the window's size, rather than being scaled to it.
     follows_window: bool,
     /// The window's size, as its events give it. Asking X for it panics once the server has gone.
@@ -36,7 +36,6 @@ pub struct Shell {
     hidden: bool,
     focused: bool,
     captured: bool,
-    wants_screenshot: bool,
     /// The least time between frames.
     period: Duration,
     due: Instant,
@@ -49,23 +48,30 @@ impl Shell {
         event_loop: &ActiveEventLoop,
         args: &WindowArgs,
         registry: &Registry,
+        program: Program,
         pack: Pack,
     ) -> Result<Self> {
-        let follows_window = args.size.is_none() && session::follows_window(&pack);
+        let follows_window = args.size.is_none() && grapnel_runtime::follows_window(&pack);
         let own = screens::stacked(args.size.unwrap_or(pack.tuning().screen), pack.tuning().second_screen);
         let monitor = event_loop.primary_monitor();
         let room = monitor.map_or(900, |monitor| monitor.size().to_logical(monitor.scale_factor()).height);
         let zoom = if own.width <= 480 && own.height * 2 + 60 <= room { 2 } else { 1 };
         let attributes = Window::default_attributes()
-            .with_title("Grapnel")
+            .with_title(program.info.title)
             .with_inner_size(LogicalSize::new(own.width * zoom, own.height * zoom));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let PhysicalSize { width, height } = window.inner_size();
         let mut presenter = Presenter::open(window.clone(), &args.backend, registry)?;
 
         let mode = if args.auto { Mode::Demo } else { Mode::Play };
-        let setup = Setup { mode, storage: Box::new(SaveFolder), keyboard: true, can_quit: true };
-        let mut game = Game::new(pack, presenter.device(), setup)?;
+        #[cfg(feature = "sound")]
+        let (sound, mixer) =
+            super::sound::open().inspect_err(|error| eprintln!("no sound: {error:#}")).ok().unzip();
+        #[cfg(not(feature = "sound"))]
+        let mixer = None;
+        let storage = Box::new(SaveFolder::of_game(program.info.id));
+        let setup = Setup { mode, storage, mixer, streaming: None, keyboard: true, can_quit: true };
+        let mut game = Runner::new(program, pack, presenter.device(), setup)?;
         if let Some(size) = args.size {
             game.resize(size);
         }
@@ -82,7 +88,7 @@ impl Shell {
                 .inspect_err(|error| eprintln!("no gamepads: {error:#}"))
                 .ok(),
             #[cfg(feature = "sound")]
-            sound: super::sound::Output::open().inspect_err(|error| eprintln!("no sound: {error:#}")).ok(),
+            _sound: sound,
             period: if presenter.waits_for_display() { refresh * 3 / 4 } else { refresh },
             game,
             presenter,
@@ -92,7 +98,6 @@ impl Shell {
             hidden: false,
             focused: false,
             captured: false,
-            wants_screenshot: false,
             due: Instant::now(),
             started: Instant::now(),
             frames: 0,
@@ -100,12 +105,12 @@ impl Shell {
     }
 
     /// Keeps the settings, and says how fast the game ran.
-    pub fn close(mut self) -> String {
-        self.game.suspend();
+    pub fn close(mut self) -> Result<String> {
+        self.game.suspend(self.presenter.device())?;
         let (frames, seconds) = (self.frames, self.started.elapsed().as_secs_f64());
         let (name, rate) = (self.presenter.name(), frames as f64 / seconds);
         let adapter = &self.presenter.device().capabilities().adapter;
-        format!("{frames} frames in {seconds:.2} s: {rate:.1} a second on {name} ({adapter})")
+        Ok(format!("{frames} frames in {seconds:.2} s: {rate:.1} a second on {name} ({adapter})"))
     }
 
     pub fn is_done(&self, frames: Option<u64>) -> bool {
@@ -130,13 +135,12 @@ impl Shell {
         }
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
-            gamepads.poll(&mut self.game);
+            gamepads.poll(&mut self.game, self.presenter.device())?;
         }
-        self.game.update(now - self.started);
+        self.game.update(self.presenter.device(), now - self.started)?;
         self.follow_game();
 
-        let wants_screenshot = std::mem::take(&mut self.wants_screenshot);
-        if wants_screenshot {
+        if self.game.take_screenshot_request() {
             let message = self.screenshot().unwrap_or_else(|error| format!("{error:#}"));
             eprintln!("{message}");
             self.game.notify(&message);
@@ -151,7 +155,7 @@ impl Shell {
         Ok(())
     }
 
-    pub fn handle(&mut self, event: WindowEvent) {
+    pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
         match event {
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
@@ -178,24 +182,27 @@ impl Shell {
             WindowEvent::Occluded(false) => self.hidden = false,
             WindowEvent::Occluded(true) => {
                 self.hidden = true;
-                self.suspend();
+                self.suspend()?;
             }
             // A new window may be told that it lacks the focus, which must not pause the viewer.
-            WindowEvent::Focused(false) if self.focused => self.suspend(),
-            WindowEvent::Focused(true) => self.focused = true,
             WindowEvent::Resized(PhysicalSize { width, height }) => {
                 self.size = Size::new(width, height);
                 if self.size.area() == 0 {
-                    self.suspend();
+                    self.suspend()?;
                 }
+            }
+            WindowEvent::Focused(false) if self.focused => self.suspend()?,
+            WindowEvent::Focused(true) => {
+                self.focused = true;
+                self.game.reload_saves(self.presenter.device())?;
             }
             _ => {}
         }
+        Ok(())
     }
 
     fn key(&mut self, code: KeyCode, down: bool) {
         match code {
-            KeyCode::F12 => self.wants_screenshot |= down,
             KeyCode::F11 if down => {
                 self.window.set_fullscreen(
                     self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
@@ -210,17 +217,14 @@ impl Shell {
         }
     }
 
-    fn suspend(&mut self) {
-        self.game.suspend();
+    fn suspend(&mut self) -> Result<()> {
+        self.game.suspend(self.presenter.device())?;
         self.follow_game();
+        Ok(())
     }
 
-    /// Brings the pointer and the sound in line with the game.
+    /// Brings the pointer in line with the game.
     fn follow_game(&mut self) {
-        #[cfg(feature = "sound")]
-        if let Some(output) = &self.sound {
-            output.play(self.game.sound());
-        }
         let captured = self.game.captures_pointer();
         if std::mem::replace(&mut self.captured, captured) != captured {
             // Each platform has one of the two grabs. With neither, the mouse still turns the view.
@@ -244,8 +248,7 @@ impl Shell {
             .find(|pair| pair.iter().all(|path| !path.exists() && !path.is_symlink()))
             .context("no name is free")?;
         let device = self.presenter.device();
-        self.game.redraw_all();
-        let list = self.game.draw(device)?;
+        let list = self.game.draw_all(device)?;
         let files = Files::default();
         files.output(&capture, Kind::CAPTURE)?.write(&device.capture(list)?.encode())?;
         files.output(&png, Kind::PNG)?.write_png(&session::picture(device, list)?)?;

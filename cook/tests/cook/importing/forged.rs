@@ -46,7 +46,7 @@ proptest! {
         crate::damage::reseal(&PACKS[kind], &mut bytes, true);
         let pack = Pack::open(Bytes::copy_of(&bytes)).expect("a blob is not the pack's to check");
         let Ok(Viewer { mut game, mut device }) = Viewer::open(pack, None) else { return Ok(()) };
-        (0..10).for_each(|_| game.update(Default::default()));
+        for _ in 0..10 { game.update(&mut device, Default::default()).unwrap(); }
         _ = game.draw(&mut device).map(|list| device.submit(list));
     }
 

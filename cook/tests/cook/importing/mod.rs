@@ -38,7 +38,7 @@ fn cook_for(profile: &str, path: &Path) -> Pack {
 
 /// The viewer on the reference, left to itself.
 struct Viewer {
-    game: grapnel_game::Game,
+    game: grapnel_runtime::Runner,
     device: Device<Soft>,
 }
 
@@ -52,18 +52,21 @@ impl Viewer {
         Self::open(pack, Some(view.parse().unwrap())).unwrap()
     }
 
-    fn open(pack: Pack, view: Option<grapnel_game::Viewpoint>) -> Result<Self, grapnel_game::Error> {
+    fn open(pack: Pack, view: Option<grapnel_runtime::Viewpoint>) -> Result<Self, grapnel_runtime::Error> {
         let mut device = Device::new(Soft::default());
-        let mode = grapnel_game::Mode::Unattended { view, page: None };
-        let setup = grapnel_game::Setup { mode, ..Default::default() };
-        let mut game = grapnel_game::Game::new(pack, &mut device, setup)?;
+        let mode = grapnel_runtime::Mode::Unattended { view, page: None };
+        let setup = grapnel_runtime::Setup { mode, ..Default::default() };
+        let program = grapnel_runtime::Program::of::<grapnel_viewer::Viewer>();
+        let mut game = grapnel_runtime::Runner::new(program, pack, &mut device, setup)?;
         game.resize(grapnel_hal::Size::new(160, 96));
         Ok(Self { game, device })
     }
 
     /// The picture `ticks` later, and its triangle count.
     fn after(&mut self, ticks: u32) -> (Image, u32) {
-        (0..ticks).for_each(|_| self.game.update(Default::default()));
+        for _ in 0..ticks {
+            self.game.update(&mut self.device, Default::default()).unwrap();
+        }
         let list = self.game.draw(&mut self.device).unwrap();
         (crate::picture(&mut self.device, list), crate::load(list, &self.device).triangles)
     }

@@ -1,7 +1,7 @@
 //! Files that users of release 0.1.0 have.
 
-use grapnel_game::{Game, Setup};
 use grapnel_hal::{Bytes, Device};
+use grapnel_runtime::{Program, Runner, Setup};
 use grapnel_scene::Pack;
 use grapnel_soft::Soft;
 use town_cook::TownProfile;
@@ -45,7 +45,7 @@ fn a_pack_opens_in_the_game() {
     let pack = Pack::open(Bytes::copy_of(include_bytes!("../../../../../../cook/tests/cook/format-1.pack")))
         .unwrap();
     let mut device = Device::new(Soft::new());
-    let mut game = Game::new(pack, &mut device, Setup::default()).unwrap();
+    let mut game = Runner::new(Program::of::<town::Town>(), pack, &mut device, Setup::default()).unwrap();
     let list = game.draw(&mut device).unwrap();
     assert!(device.submit(list).unwrap().triangles > 100);
 }

@@ -3,12 +3,13 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
+use ::town::Town;
 use glam::Vec3;
 use grapnel_conformance::{Tolerance, compare};
 use grapnel_cook::Profile;
 use grapnel_cook::cache::Cache;
-use grapnel_game::{Game, Mode, Page, Setup};
 use grapnel_hal::{CommandList, Device, Recorder};
+use grapnel_runtime::{Mode, Page, Program, Runner, Setup};
 use grapnel_scene::{Camera, Load, Pack, Scene, Visibility};
 use grapnel_sim::math::{chance, facing};
 use grapnel_soft::Soft;
@@ -41,20 +42,22 @@ fn one_thread_cooks_the_same_bytes_as_several() {
 }
 
 /// Flies the autopilot's whole run, and calls `visit` at every `step`th tick.
-fn fly(pack: Pack, device: &mut Device, step: usize, mut visit: impl FnMut(u32, &mut Game, &mut Device)) {
+fn fly(pack: Pack, device: &mut Device, step: usize, mut visit: impl FnMut(u32, &mut Runner, &mut Device)) {
     let setup = Setup { mode: Mode::Unattended { view: None, page: Some(Page::Play) }, ..Setup::default() };
-    let mut game = Game::new(pack, device, setup).unwrap();
+    let mut game = Runner::new(Program::of::<Town>(), pack, device, setup).unwrap();
     for tick in (0..60_000).step_by(step) {
-        if game.sim().giants.iter().all(|giant| !giant.is_standing()) {
+        if game.app::<Town>().unwrap().sim().giants.iter().all(|giant| !giant.is_standing()) {
             return;
         }
         visit(tick, &mut game, device);
-        (0..step).for_each(|_| game.update(Duration::ZERO));
+        for _ in 0..step {
+            game.update(device, Duration::ZERO).unwrap();
+        }
     }
     panic!("the autopilot did not finish");
 }
 
-fn draw<'a>(game: &'a mut Game, device: &mut Device, visibility: Visibility) -> &'a CommandList {
+fn draw<'a>(game: &'a mut Runner, device: &mut Device, visibility: Visibility) -> &'a CommandList {
     game.scene().visibility = visibility;
     game.redraw_all();
     game.draw(device).unwrap()

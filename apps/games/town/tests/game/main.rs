@@ -1,0 +1,9 @@
+//! The whole game, driven as a shell drives it.
+
+mod flow;
+mod frames;
+mod looks;
+mod menus;
+mod rig;
+mod saves;
+mod touch;

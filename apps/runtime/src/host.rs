@@ -1,0 +1,237 @@
+//! What the runtime offers a game.
+
+use alloc::string::String;
+
+use anyhow::Result;
+use glam::{Vec2, Vec3};
+use grapnel_audio::{Mixer, Music, Sound};
+use grapnel_hal::{CommandList, Device, Size};
+use grapnel_scene::looks::{Look, LookRenderer};
+use grapnel_scene::painter::Map;
+use grapnel_scene::{Camera, Frame, Pack, Scene, Shot};
+use grapnel_sim::{DT, math};
+
+use crate::assets::Assets;
+use crate::flow::{Flow, Request};
+use crate::screens::Display;
+use crate::settings::Preferences;
+use crate::ui::{Layout, Notice};
+use crate::{Buttons, Controls, Mode, Page, Saves, Settings, Viewpoint};
+
+/// Metres between the eyes at full strength.
+const EYE_SEPARATION: f32 = 0.18;
+
+/// The part of a [`Runner`](crate::Runner) that its game can reach.
+pub(crate) struct HostState {
+    pub mode: Mode,
+    pub assets: Assets,
+    pub display: Display,
+    pub controls: Controls,
+    pub saves: Saves,
+    pub preferences: Preferences,
+    pub mixer: Mixer,
+    pub flow: Flow,
+    /// What the game has asked for since the runner last looked.
+    pub request: Option<Request>,
+    /// Whether the game has finished since it last started.
+    pub is_finished: bool,
+    pub notice: Option<Notice>,
+    /// Since the game last started.
+    pub ticks: u32,
+    /// Of the frame that is being drawn; 1 at other times.
+    pub between_ticks: f32,
+    pub stereo: f32,
+    /// Where the last frame was seen from; `None` if there has been a tick since.
+    pub eye: Option<Vec3>,
+    pub second_screen_is_stale: bool,
+}
+
+impl HostState {
+    pub fn layout(&self) -> Layout {
+        self.assets.screens.layout(self.display, self.assets.typeface.scale())
+    }
+
+    pub fn is_played(&self) -> bool {
+        self.mode == Mode::Play && self.flow.base != Page::Title
+    }
+
+    pub fn seconds(&self) -> f32 {
+        math::max(self.ticks as f32 - 1.0 + self.between_ticks, 0.0) * DT
+    }
+}
+
+/// A game's way to its pack, its screens, its saves and its sound.
+pub struct Host<'a> {
+    pub(crate) state: &'a mut HostState,
+    pub(crate) device: &'a mut Device,
+}
+
+/// The pack.
+impl Host<'_> {
+    /// The game's content, cooked for this device.
+    pub fn pack(&self) -> &Pack {
+        self.state.assets.scene.pack()
+    }
+
+    /// The pack's level, models and textures, on the device.
+    pub fn scene(&mut self) -> &mut Scene {
+        &mut self.state.assets.scene
+    }
+
+    /// The device, for meshes and textures that the game makes itself. The game destroys those too.
+    pub fn device(&mut self) -> &mut Device {
+        self.device
+    }
+
+    /// The pack's level from above, if it has one. [`Ui::map`](crate::ui::Ui::map) paints it.
+    pub fn map(&self) -> Option<&Map> {
+        self.state.assets.map.as_ref().map(|(map, _)| map)
+    }
+
+    /// The pack's sound of this name.
+    pub fn sound(&self, name: &str) -> Result<Sound> {
+        Ok(Sound::load(self.pack(), name)?)
+    }
+
+    /// The pack's music of this name, which is streamed if the device has no room for it.
+    pub fn music(&mut self, name: &str) -> Result<Music> {
+        let music = Music::load(self.pack(), name)?;
+        if let Some(open) = self.state.assets.open_source.as_mut().filter(|_| !music.is_in_memory()) {
+            music.stream(open());
+        }
+        Ok(music)
+    }
+}
+
+/// Drawing.
+impl Host<'_> {
+    /// Starts the frame in `list` with the pack's level, seen through `camera`. Place models in it, then end it.
+    pub fn frame<'a>(&'a mut self, list: &'a mut CommandList, camera: impl Into<Camera>) -> Frame<'a> {
+        let shot = self.shot(camera);
+        self.scene().frame(list, &shot)
+    }
+
+    /// What [`Self::frame`] would show, for a game that changes it and then calls [`Scene::frame`] itself.
+    pub fn shot(&mut self, camera: impl Into<Camera>) -> Shot {
+        let camera = self.fixed_view().map_or_else(|| camera.into(), Camera::from);
+        self.state.eye = Some(camera.eye);
+        Shot {
+            seconds: self.seconds(),
+            post: self.settings().post,
+            eye_separation: self.state.stereo * EYE_SEPARATION,
+            ..Shot::new(camera, self.screen())
+        }
+    }
+
+    /// The camera that replaces the game's, if the command line has given one.
+    pub fn fixed_view(&self) -> Option<Viewpoint> {
+        match self.state.mode {
+            Mode::Unattended { view, .. } => view,
+            _ => None,
+        }
+    }
+
+    /// Whether any frame will be drawn. If not, a tick can leave out what only affects the picture.
+    pub fn draws(&self) -> bool {
+        self.state.mode != Mode::RulesOnly
+    }
+
+    /// The size of the main screen in pixels.
+    pub fn screen(&self) -> Size {
+        self.state.assets.screens.main
+    }
+
+    /// The screens in a painter's units.
+    pub fn layout(&self) -> Layout {
+        self.state.layout()
+    }
+
+    /// The look in force.
+    pub fn look(&self) -> Look {
+        self.state.assets.looks.look
+    }
+
+    /// What draws the look, beside the scene that it applies to.
+    pub fn look_renderer(&mut self) -> (&mut LookRenderer, &Scene) {
+        (&mut self.state.assets.looks, &self.state.assets.scene)
+    }
+
+    /// Strokes the fur that the next frame shows, with a comb `width` wide. Places and the width are in heights of
+    /// the screen, from its middle, right and down.
+    pub fn comb(&mut self, stroke: [Vec2; 2], width: f32) {
+        let screen = self.screen().to_vec2();
+        let [from, to] = stroke.map(|at| screen / 2.0 + at * screen.y);
+        self.state.assets.looks.comb(from, to, width * screen.y);
+    }
+
+    /// Has the second screen painted again. It otherwise keeps its picture while the menus are at rest.
+    pub fn redraw_second_screen(&mut self) {
+        self.state.second_screen_is_stale = true;
+    }
+}
+
+/// Time, sound and saves.
+impl Host<'_> {
+    /// Ticks since the game last started, with the one that is running.
+    pub fn ticks(&self) -> u32 {
+        self.state.ticks
+    }
+
+    /// The same in seconds. While a frame is drawn, it is that frame's time.
+    pub fn seconds(&self) -> f32 {
+        self.state.seconds()
+    }
+
+    /// Plays sounds, tones and music. The runtime pauses it, and sets its master volume.
+    pub fn mixer(&mut self) -> &mut Mixer {
+        &mut self.state.mixer
+    }
+
+    /// What is kept between runs.
+    pub fn saves(&mut self) -> &mut Saves {
+        &mut self.state.saves
+    }
+
+    /// The player's settings.
+    pub fn settings(&self) -> Settings {
+        self.state.preferences.settings
+    }
+}
+
+/// The player and the pages.
+impl Host<'_> {
+    /// Whether a person is playing, rather than the autopilot. Only then should a score be saved.
+    pub fn is_played(&self) -> bool {
+        self.state.is_played()
+    }
+
+    /// The page that is up.
+    pub fn page(&self) -> Page {
+        self.state.flow.page
+    }
+
+    /// The title, play, a pause or the results: whichever lies under the page that is up.
+    pub fn base_page(&self) -> Page {
+        self.state.flow.base
+    }
+
+    /// Ends the round. A player is shown the results page, behind which the game is still ticked.
+    pub fn finish(&mut self) {
+        self.state.is_finished = true;
+    }
+
+    /// Leaves play for the title page, or starts again if the game has none.
+    pub fn show_title(&mut self) {
+        self.state.request = Some(Request::Title);
+    }
+
+    /// Lets go of an action that a tap has [latched](crate::Action::latching).
+    pub fn unlatch(&mut self, action: impl Into<Buttons>) {
+        self.state.controls.unlatch(action.into());
+    }
+
+    /// Shows a message for a few seconds.
+    pub fn notify(&mut self, words: impl Into<String>) {
+        self.state.notice = Some(Notice::new(words.into()));
+    }
+}
