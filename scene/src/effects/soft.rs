@@ -62,3 +62,19 @@ fn cloud(at: Vec2) -> (f32, f32) {
     let relief = density(at) - density(at - vec2(0.05, 0.12));
     ((0.9 + 0.25 * relief).clamp(0.74, 1.0), smoothstep(0.0, 1.15, density(at)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_is_clear_at_its_edge_and_solid_in_the_middle() {
+        let image = &sheet().decode()[0];
+        for (x, y) in [(0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)] {
+            assert!(image[(x + SIDE / 2, y + SIDE / 2)].a > 220);
+            let mut edge =
+                (0..SIDE).flat_map(|along| [(along, 0), (0, along), (along, SIDE - 1), (SIDE - 1, along)]);
+            assert!(edge.all(|(across, down)| image[(x + across, y + down)].a == 0));
+        }
+    }
+}

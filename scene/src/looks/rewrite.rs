@@ -128,23 +128,29 @@ impl Builders {
             bodies.find(plan.world, |view| plan.reframed(view), out, skinned_draws);
         }
         skinned_draws.sort_unstable_by_key(|skinned| (Reverse(skinned.pixels().to_bits()), skinned.place));
+        let own_look =
+            |skinned: &SkinnedDraw| info.model_looks.and_then(|looks| looks.get(skinned.mesh).copied());
+        // Fur takes whatever room there is, so it comes second.
         for skinned in skinned_draws.iter_mut() {
-            let body = bodies.of(skinned);
-            let (ink, fur) = match (info.model_looks.and_then(|looks| looks.get(skinned.mesh)), plan.look) {
-                (Some(own), _) => (own.toon.map(|toon| plan.ink_pixels(toon, skinned)), own.fur),
-                (_, Look::Toon(toon)) => (Some(plan.ink_pixels(toon, skinned)), None),
-                (_, Look::Pixel(_)) => (Some(plan.pixel_side() as f32), None),
-                (_, Look::Fur(fur)) => (None, Some(fur)),
-                (_, Look::Plain | Look::Psx(_)) => (None, None),
+            let pixels = match (own_look(skinned), plan.look) {
+                (Some(ModelLook { toon: Some(toon), .. }), _) | (None, Look::Toon(toon)) => {
+                    plan.ink_pixels(toon, skinned)
+                }
+                (None, Look::Pixel(_)) => plan.pixel_side() as f32,
+                _ => continue,
             };
-            if let Some(pixels) = ink {
-                toon_builder.plan(pixels, skinned, body, &mut room, out)?;
-            }
-            if let Some(fur) = fur {
-                let fur = Fur { layers: info.governor.layers(fur.layers), ..fur };
-                let spec = FurSpec { fur, parts: info.parts.get(skinned.mesh), limit: info.limit };
-                fur_builder.plan(&spec, skinned, body, &mut room, out)?;
-            }
+            let body = bodies.of(skinned);
+            toon_builder.plan(pixels, skinned, body, &mut room, out)?;
+        }
+        for skinned in skinned_draws.iter_mut() {
+            let fur = match (own_look(skinned), plan.look) {
+                (Some(ModelLook { fur: Some(fur), .. }), _) | (None, Look::Fur(fur)) => fur,
+                _ => continue,
+            };
+            let fur = Fur { layers: info.governor.layers(fur.layers), ..fur };
+            let spec = FurSpec { fur, parts: info.parts.get(skinned.mesh), limit: info.limit };
+            let body = bodies.of(skinned);
+            fur_builder.plan(&spec, skinned, body, &mut room, out)?;
         }
         skinned_draws.sort_unstable_by_key(|skinned| skinned.place);
         Ok(())

@@ -24,14 +24,14 @@ pub use self::recipe::{HousesError, Recipe};
 /// A hash of the sources that decide the town and its bodies.
 const GENERATOR: &str = env!("TOWN_GENERATOR");
 
-/// `world` with the bodies and sprites that the game needs to play in it.
+/// `world` with the bodies that the game needs to play in it.
 pub fn source(name: String, world: World, values: &Values) -> Source {
     let models = bodies::build(values.models).into_iter().map(|model| {
         // Townsfolk and the ghost are drawn too seldom for a table to be worth its memory.
         let is_rare = model.name == GHOST_MODEL || OUTFITS.iter().any(|outfit| outfit.model == model.name);
         (model, !is_rare)
     });
-    let textures = vec![("sprites".into(), bodies::sprites())];
+    let textures = Vec::new();
     Source {
         hash: blake3::hash(name.as_bytes()),
         name,

@@ -6,7 +6,7 @@ use grapnel_sim::math::{self, Level, Norm, max};
 use grapnel_sim::world::Hit;
 
 use crate::sites::{Build, GiantSite};
-use crate::skeleton::{Bone, Skeleton};
+use crate::skeleton::{Bone, Proportions};
 
 /// A giant's eyes follow a player within this many metres.
 pub const WATCH_RANGE: f32 = 110.0;
@@ -47,7 +47,7 @@ pub struct Giant {
 
 impl Giant {
     pub(crate) fn new(site: GiantSite) -> Self {
-        let skeleton = Skeleton::giant(site.build);
+        let skeleton = Proportions::giant(site.build);
         let [trunk, head, leg, arm] = match site.build {
             Build::Lanky => [0.075, 0.07, 0.035, 0.03],
             Build::Stout => [0.19, 0.11, 0.075, 0.06],

@@ -4,7 +4,10 @@
 //! at identity it stands *at rest*, limbs straight down. Bodies are meshed in the *bind* pose, which
 //! spreads the limbs so that they do not fuse with the trunk.
 
+use alloc::borrow::Cow;
+
 use glam::{Quat, Vec3, vec3};
+use grapnel_sim::animation::{self, BoneId, Pose, Skeleton, Transform};
 
 use crate::sites::Build;
 
@@ -96,25 +99,33 @@ impl Bone {
     }
 }
 
-/// Where a bone is: the joint that it turns about, and its rotation from rest.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Joint {
-    /// The pivot.
-    pub position: Vec3,
-    /// Identity at rest.
-    pub rotation: Quat,
-}
+/// The engine's skeleton that every figure is posed on. It rests in the player's proportions; a pose brings each
+/// figure's own.
+pub static SKELETON: Skeleton = Skeleton::from_static(&SKELETON_BONES);
 
-impl Joint {
-    /// Where a point that the bone carries ends up.
-    pub fn carry(&self, local: Vec3) -> Vec3 {
-        self.position + self.rotation * local
-    }
+#[rustfmt::skip]
+static SKELETON_BONES: [animation::Bone; BONES] = [
+    named(Pelvis, "pelvis"), named(Spine, "spine"), named(Chest, "chest"), named(Neck, "neck"), named(Head, "head"),
+    named(LeftCollar, "left collar"), named(LeftArm, "left arm"),
+    named(LeftForearm, "left forearm"), named(LeftHand, "left hand"),
+    named(RightCollar, "right collar"), named(RightArm, "right arm"),
+    named(RightForearm, "right forearm"), named(RightHand, "right hand"),
+    named(LeftThigh, "left thigh"), named(LeftShin, "left shin"), named(LeftFoot, "left foot"),
+    named(RightThigh, "right thigh"), named(RightShin, "right shin"), named(RightFoot, "right foot"),
+];
+
+const fn named(bone: Bone, name: &'static str) -> animation::Bone {
+    let parent = match bone.parent() {
+        Some(parent) => Some(BoneId(parent as u32)),
+        None => None,
+    };
+    let rest = Transform::at(Proportions::PLAYER.offsets[bone as usize]);
+    animation::Bone { name: Cow::Borrowed(name), parent, rest }
 }
 
 /// One figure's proportions, in units of its height.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Skeleton {
+pub struct Proportions {
     /// Each joint from its parent's, at rest; the pelvis from the ground.
     pub offsets: [Vec3; BONES],
     /// The centre of the mark on the back of the neck, from the neck's joint.
@@ -134,7 +145,7 @@ struct Measures {
     nape: Vec3,
 }
 
-impl Skeleton {
+impl Proportions {
     /// The player.
     pub const PLAYER: Self = Self::measured(&Measures {
         trunk: [(53.0, 0.0), (59.0, 0.0), (68.0, 0.0), (80.5, 0.8), (85.0, 0.3)],
@@ -180,7 +191,7 @@ impl Skeleton {
         nape: vec3(0.0, 3.5, 5.6),
     });
 
-    /// The skeleton of a giant.
+    /// The proportions of a giant.
     pub const fn giant(build: Build) -> &'static Self {
         match build {
             Build::Lanky => &Self::LANKY,
@@ -230,22 +241,18 @@ impl Skeleton {
     }
 
     /// Places every joint, given the pelvis's, each other bone's rotation in its parent, and the height.
-    pub fn place(&self, pelvis: Joint, rotations: &[Quat; BONES], height: f32) -> [Joint; BONES] {
-        let mut joints = [pelvis; BONES];
-        for (index, bone) in Bone::ALL.into_iter().enumerate() {
-            if let Some(parent) = bone.parent() {
-                let parent = joints[parent as usize];
-                joints[index] = Joint {
-                    position: parent.carry(self.offsets[index] * height),
-                    rotation: parent.rotation * rotations[index],
-                };
-            }
+    pub fn place(&self, pelvis: Transform, rotations: &[Quat; BONES], height: f32) -> [Transform; BONES] {
+        let mut pose = Pose([pelvis; BONES]);
+        for ((local, offset), &rotation) in pose.0.iter_mut().zip(&self.offsets).zip(rotations).skip(1) {
+            *local = Transform::new(offset * height, rotation);
         }
+        let mut joints = [pelvis; BONES];
+        SKELETON.place(&pose, &mut joints);
         joints
     }
 
     /// The pose that bodies are meshed in.
-    pub fn bind(&self) -> [Joint; BONES] {
+    pub fn bind(&self) -> [Transform; BONES] {
         // Half-angle sines and cosines of 40° and 8°, so that no target's trigonometry is involved.
         const SPREADS: [(Bone, f32, f32); 2] =
             [(RightArm, 0.342_020_15, 0.939_692_6), (RightThigh, 0.069_756_47, 0.997_564_1)];
@@ -254,6 +261,6 @@ impl Skeleton {
             rotations[bone as usize] = Quat::from_xyzw(0.0, 0.0, sine, cosine);
             rotations[bone.mirrored() as usize] = Quat::from_xyzw(0.0, 0.0, -sine, cosine);
         }
-        self.place(Joint { position: self.at_rest(Pelvis), rotation: Quat::IDENTITY }, &rotations, 1.0)
+        self.place(Transform::new(self.at_rest(Pelvis), Quat::IDENTITY), &rotations, 1.0)
     }
 }

@@ -10,7 +10,7 @@ use grapnel_sim::math::Level;
 use town_rules::life::Figure;
 use town_rules::pose::{OUTFITS, Outfit};
 
-use super::batch::rgb;
+use super::light::rgb;
 
 /// A row of gowns and a row of tunics: from the front, from the back, from the side, and striding.
 /// The letters are those of [`INKS`]. A capital is in the light.

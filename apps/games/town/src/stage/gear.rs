@@ -2,11 +2,12 @@
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use grapnel_hal::{Color, FrameVertex, Light};
+use grapnel_scene::effects::{Shade, SoftSprite, faded};
 use grapnel_sim::math::{self, Level, Norm, lerp, min};
 use town_rules::pose::{Cloak, PlayerPose, Rope, Swing};
 
-use super::batch::{Shade, Sprite, faded, rgb};
 use super::brush::Brush;
+use super::light::rgb;
 
 /// The most solid triangles that this module makes in a frame.
 pub const TRIANGLES: usize = 2 * (Cloak::ROWS + 1) * (Cloak::COLUMNS - 1) + 2 * (2 * Rope::POINTS + 24);
@@ -20,7 +21,7 @@ const PHANTOM: Color = rgb(0x1878ff);
 pub fn cloak(brush: &mut Brush, cloak: &Cloak, shift: Vec3, light: &Light) {
     const LAST_ROW: usize = Cloak::ROWS - 1;
     let (points, origin) = (&cloak.points, cloak.origin + shift);
-    let to_eye = brush.eye - origin;
+    let to_eye = brush.eye.position - origin;
     // Each pair of rows shares its light, which halves the cost and does not show.
     let mut shades = [[Shade::default(); Cloak::COLUMNS]; Cloak::ROWS / 2];
     for (pair, (shades, [upper, lower])) in shades.iter_mut().zip(points.as_chunks().0).enumerate() {
@@ -49,7 +50,7 @@ fn ribbon(brush: &Brush, rope: &Rope, shift: Vec3, width: f32) -> [[Vec3; 2]; Ro
     core::array::from_fn(|index| {
         let along = rope.points[(index + 1).min(Rope::POINTS - 1)] - rope.points[index.saturating_sub(1)];
         let point = rope.points[index] + shift * (1.0 - index as f32 / (Rope::POINTS - 1) as f32);
-        let edge = brush.line_edge(point, along, width, 1.0);
+        let edge = brush.eye.line_edge(point, along, width, 1.0);
         [edge, point * 2.0 - edge]
     })
 }
@@ -65,7 +66,7 @@ pub fn rope(brush: &mut Brush, rope: &Rope, shift: Vec3, light: &Light) {
     let [.., before, tip] = rope.points;
     let along = (tip - before).unit();
     let size = lerp(0.3, 0.8, math::ramp(2.0, 40.0, (tip - rope.points[0]).norm()));
-    if size < 4.0 * brush.pixel * brush.depth(tip) {
+    if size < 4.0 * brush.eye.pixel * brush.eye.depth(tip) {
         return;
     }
     let right = along.to_right().unit_or(Vec3::X);
@@ -99,14 +100,14 @@ pub fn swing(brush: &mut Brush, swing: Option<Swing>, shift: Vec3) {
             [rgb(0x60b8ff), Color::WHITE, Color::WHITE][lane],
             [0.0, 0.8 * fresh * strength, 0.0][lane],
         );
-        FrameVertex::new(frame.carry(point) + shift, Sprite::Glow.uv(Vec2::ZERO), color)
+        FrameVertex::new(frame.transform_point(point) + shift, SoftSprite::Glow.uv(Vec2::ZERO), color)
     });
 }
 
 /// The ghost's cloak and ropes, and a halo that shows where it is from afar.
 pub fn phantom(brush: &mut Brush, pose: &PlayerPose, shift: Vec3, strength: f32) {
     let (color, origin) = (faded(PHANTOM, 0.35 * strength), pose.cloak.origin + shift);
-    let solid = Sprite::Glow.uv(vec2(0.0, 0.0));
+    let solid = SoftSprite::Glow.uv(vec2(0.0, 0.0));
     brush.glowing.sheet(Cloak::ROWS / 2, Cloak::COLUMNS / 2 + 1, |row, column| {
         let row = row * (Cloak::ROWS - 1) / (Cloak::ROWS / 2 - 1);
         FrameVertex::new(origin + pose.cloak.points[row][2 * column], solid, color)
@@ -117,6 +118,6 @@ pub fn phantom(brush: &mut Brush, pose: &PlayerPose, shift: Vec3, strength: f32)
             .glowing
             .sheet(Rope::POINTS, 2, |index, edge| FrameVertex::new(edges[index][edge], solid, color));
     }
-    let (halo, opacity) = (brush.facing(1.5, 0.0), 0.5 * math::ramp(12.0, 40.0, brush.depth(origin)));
-    brush.glowing.sprite(Sprite::Glow, origin, halo, faded(PHANTOM, opacity));
+    let (halo, opacity) = (brush.eye.facing(1.5, 0.0), 0.5 * math::ramp(12.0, 40.0, brush.eye.depth(origin)));
+    brush.glowing.sprite(SoftSprite::Glow, origin, halo, faded(PHANTOM, opacity));
 }

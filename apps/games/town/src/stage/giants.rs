@@ -5,19 +5,21 @@ use core::f32::consts::TAU;
 
 use glam::{Affine3, Mat3, Vec3};
 use grapnel_hal::{Blend, Color, Light};
+use grapnel_scene::Lighting;
+use grapnel_scene::effects::{SoftSprite, faded, scatter};
 use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
+use grapnel_sim::animation::Transform;
 use grapnel_sim::math::{self, Norm, lerp, ramp};
 use town_rules::giant::{Giant, TOPPLE_TICKS};
-use town_rules::pose::{GONE_TICKS, GiantPoser, Rig};
+use town_rules::pose::{BindPose, GONE_TICKS, GiantPoser};
 use town_rules::sites::Build;
-use town_rules::skeleton::{BONES, Bone, Joint, Skeleton, giant_models};
+use town_rules::skeleton::{BONES, Bone, Proportions, giant_models};
 use town_rules::{Sim, World};
 
 use super::EFFECT_RANGE;
-use super::batch::{Sprite, faded, rgb};
 use super::brush::Brush;
-use super::light::Lighting;
-use super::puffs::scatter;
+use super::light;
+use super::light::rgb;
 
 /// A giant has its near model within this many times its height.
 const NEAR_HEIGHTS: f32 = 5.0;
@@ -32,7 +34,7 @@ const EMBER: Color = rgb(0xff8020);
 
 pub struct Giants {
     /// For each build, its rig and its near and far models.
-    builds: [(Rig, [Option<NamedMesh>; 2]); 3],
+    builds: [(BindPose, [Option<NamedMesh>; 2]); 3],
     /// For each build, the palette of a giant one unit tall at ease on the origin.
     statues: [[Affine3; BONES]; 3],
     poser: GiantPoser,
@@ -51,15 +53,17 @@ impl Giants {
         let (sites, limit) = (&world.sites().giants, scene.pack().tuning().limit);
         let poser = GiantPoser::default();
         let sunlit = sites.iter().map(|site| {
-            let at =
-                |share: f32| lighting.sunlit(world, site.stand.position + Vec3::Y * (site.height * share));
+            let at = |share: f32| {
+                light::sunlit(lighting, world, site.stand.position + Vec3::Y * (site.height * share))
+            };
             (at(0.45) + at(0.65) + at(0.8) + at(0.95)) / 4.0
         });
         Self {
             builds: BUILDS.map(|build| {
-                (Rig::new(Skeleton::giant(build)), giant_models(build).map(|name| scene.mesh(name)))
+                (BindPose::new(Proportions::giant(build)), giant_models(build).map(|name| scene.mesh(name)))
             }),
-            statues: BUILDS.map(|build| Rig::new(Skeleton::giant(build)).palette(&poser.at_ease(build), 1.0)),
+            statues: BUILDS
+                .map(|build| BindPose::new(Proportions::giant(build)).palette(&poser.at_ease(build), 1.0)),
             poser,
             sunlit: sunlit.collect(),
             seen: Vec::with_capacity(sites.len()),
@@ -73,10 +77,10 @@ impl Giants {
         self.seen.clear();
         for (index, giant) in sim.giants.iter().enumerate().take(self.sunlit.len()) {
             let bounds = bounds(giant);
-            let distance = (bounds.center - brush.eye).norm();
+            let distance = (bounds.center - brush.eye.position).norm();
             let is_there = giant.felled.is_none_or(|ticks| ticks < GONE_TICKS + LINGER_TICKS);
             if is_there
-                && giant.site.height > LEAST_PIXELS * brush.pixel * distance
+                && giant.site.height > LEAST_PIXELS * brush.eye.pixel * distance
                 && frame.is_visible(bounds)
             {
                 self.seen.push((distance, index));
@@ -97,7 +101,7 @@ impl Giants {
             let mut light = brush.light(lerp(0.3, 1.0, self.sunlit[index]));
             if distance > EFFECT_RANGE
                 && giant.is_standing()
-                && giant.site.height < STILL_PIXELS * brush.pixel * distance
+                && giant.site.height < STILL_PIXELS * brush.eye.pixel * distance
             {
                 let turn = Mat3::from_quat(math::rotation(Vec3::Y, giant.yaw)) * giant.site.height;
                 let site = Affine3::from_mat3_translation(turn, giant.site.stand.position);
@@ -121,7 +125,7 @@ impl Giants {
                 light.beams.iter_mut().for_each(|beam| beam.color *= warmth);
             }
             let mut blend = Blend::Opaque;
-            if felled.is_some() && is_in_the_way(&joints, giant.site.height, brush.eye) {
+            if felled.is_some() && is_in_the_way(&joints, giant.site.height, brush.eye.position) {
                 (blend, light) =
                     (Blend::Additive, Light { ambient: EMBER.to_vec3() * 0.09, ..Light::default() });
             }
@@ -141,7 +145,7 @@ impl Giants {
         &self,
         brush: &mut Brush,
         giant: &Giant,
-        joints: &[Joint; BONES],
+        joints: &[Transform; BONES],
         felled: Option<f32>,
         ticks: u32,
         presence: f32,
@@ -149,11 +153,11 @@ impl Giants {
         let (height, feet) = (giant.site.height, giant.site.stand.position);
 
         let Some(felled) = felled else {
-            let crystals = Skeleton::giant(giant.site.build).nape + Vec3::Z * 0.04;
-            let nape = joints[Bone::Neck as usize].carry(crystals * height);
+            let crystals = Proportions::giant(giant.site.build).nape + Vec3::Z * 0.04;
+            let nape = joints[Bone::Neck as usize].transform_point(crystals * height);
             let pulse = 0.75 + 0.25 * math::sin((ticks % 90) as f32 * (TAU / 90.0));
-            let axes = brush.facing(0.12 * height, 0.0);
-            brush.glowing.sprite(Sprite::Glow, nape, axes, faded(EMBER, 0.8 * pulse * presence));
+            let axes = brush.eye.facing(0.12 * height, 0.0);
+            brush.glowing.sprite(SoftSprite::Glow, nape, axes, faded(EMBER, 0.8 * pulse * presence));
             return;
         };
         flash(brush, giant.nape(), felled);
@@ -187,8 +191,8 @@ impl Giants {
 }
 
 /// Whether the eye is in or against the head or trunk. A fallen giant is not solid, so the camera flies through.
-fn is_in_the_way(joints: &[Joint; BONES], height: f32, eye: Vec3) -> bool {
-    let crown = joints[Bone::Head as usize].carry(Vec3::Y * (0.1 * height));
+fn is_in_the_way(joints: &[Transform; BONES], height: f32, eye: Vec3) -> bool {
+    let crown = joints[Bone::Head as usize].transform_point(Vec3::Y * (0.1 * height));
     let nearest = math::nearest_on_segment(eye, joints[Bone::Pelvis as usize].position, crown);
     (eye - nearest).norm() < 0.21 * height + 0.6
 }
@@ -200,9 +204,9 @@ fn bounds(giant: &Giant) -> Sphere {
     Sphere { center: giant.site.stand.position + Vec3::Y * (0.52 * height), radius }
 }
 
-fn shadows(brush: &mut Brush, giant: &Giant, joints: &[Joint; BONES], opacity: f32, sunlit: f32) {
+fn shadows(brush: &mut Brush, giant: &Giant, joints: &[Transform; BONES], opacity: f32, sunlit: f32) {
     let (height, ground) = (giant.site.height, giant.site.stand.position.y);
-    let girth = Skeleton::giant(giant.site.build).at_rest(Bone::RightArm).x * 0.8 * height;
+    let girth = Proportions::giant(giant.site.build).at_rest(Bone::RightArm).x * 0.8 * height;
     let under = joints[Bone::Pelvis as usize].position.with_y(ground);
     brush.shadow(under, Vec3::Y, 0.12 * height + girth, 0.65 * opacity);
     brush.silhouette(joints, Vec3::ZERO, ground, girth, 0.36 * opacity * sunlit * sunlit);
@@ -213,17 +217,22 @@ fn flash(brush: &mut Brush, nape: Vec3, age: f32) {
     let bright = ramp(14.0, 0.0, age);
     if bright > 0.0 {
         // In front of the neck, which would otherwise hide half of it.
-        let centre = nape + (brush.eye - nape).at_most(1.5);
+        let centre = nape + (brush.eye.position - nape).at_most(1.5);
         let (star, glow) =
-            (brush.facing(4.5 - 2.5 * bright * bright, 0.4 + 0.03 * age), brush.facing(2.6, 0.0));
-        brush.glowing.sprite(Sprite::Glow, centre, glow, faded(EMBER, 0.8 * bright));
-        brush.glowing.sprite(Sprite::Star, centre, star, faded(rgb(0xfff4d0), bright));
+            (brush.eye.facing(4.5 - 2.5 * bright * bright, 0.4 + 0.03 * age), brush.eye.facing(2.6, 0.0));
+        brush.glowing.sprite(SoftSprite::Glow, centre, glow, faded(EMBER, 0.8 * bright));
+        brush.glowing.sprite(SoftSprite::Star, centre, star, faded(rgb(0xfff4d0), bright));
     }
     let hot = ramp(44.0, 10.0, age);
     for spark in (0..22).filter(|_| hot > 0.0) {
         let velocity = scatter(spark) * 0.3 + Vec3::Y * 0.12;
         let at = |age: f32| nape + velocity * (age * (1.0 - age / 110.0)) - Vec3::Y * (0.0022 * age * age);
-        brush.streak([at(math::max(age - 4.0, 0.0)), at(age + 1.0)], 0.2, faded(rgb(0xffc050), hot));
+        brush.glowing.streak(
+            &brush.eye,
+            [at(math::max(age - 4.0, 0.0)), at(age + 1.0)],
+            0.2,
+            faded(rgb(0xffc050), hot),
+        );
     }
 }
 

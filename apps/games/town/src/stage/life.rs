@@ -6,16 +6,17 @@ use core::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use grapnel_hal::{Blend, Color, FrameVertex, Light};
+use grapnel_scene::effects::{Batch, Hoop, Shade};
 use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
 use grapnel_sim::math::{self, Level, Norm, min, ramp};
 use town_rules::life::{Figure, Life};
-use town_rules::pose::{OUTFITS, Outfit, Rig, stroll};
+use town_rules::pose::{BindPose, OUTFITS, Outfit, stroll};
 use town_rules::sites::Sites;
-use town_rules::skeleton::Skeleton;
+use town_rules::skeleton::Proportions;
 
 use super::EFFECT_RANGE;
-use super::batch::{Batch, Hoop, Shade, rgb};
 use super::brush::Brush;
+use super::light::rgb;
 
 const HIDES: [u32; 4] = [0x8c5430, 0x6c4830, 0xd8d0c0, 0xa87848];
 const LOADS: [u32; 4] = [0xe0bc58, 0xece4d0, 0xd8b050, 0xb89468];
@@ -39,7 +40,7 @@ pub struct Townlife {
     pub triangles: usize,
     life: Life,
     models: [Option<NamedMesh>; OUTFITS.len()],
-    rig: Rig,
+    rig: BindPose,
     /// What the models may spend between them.
     allowance: Load,
     /// Those in sight, with their distances.
@@ -54,7 +55,7 @@ impl Townlife {
             triangles,
             life: Life::new(sites),
             models: OUTFITS.map(|outfit| scene.mesh(outfit.model)),
-            rig: Rig::new(&Skeleton::PLAYER),
+            rig: BindPose::new(&Proportions::PLAYER),
             allowance: Load { triangles: limit.triangles / 9, draws: limit.draws / 14 },
             seen: Vec::with_capacity(triangles / 10),
         }
@@ -62,13 +63,13 @@ impl Townlife {
 
     /// Draws the nearest first, until the triangles run out.
     pub fn draw(&mut self, tick: u32, brush: &mut Brush, frame: &mut Frame) {
-        let range = min(1.7 / (PIXELS[0] * brush.pixel), 0.8 * EFFECT_RANGE);
+        let range = min(1.7 / (PIXELS[0] * brush.eye.pixel), 0.8 * EFFECT_RANGE);
         let bird_range = min(1.6 * range, EFFECT_RANGE);
-        let (eye, seen) = (brush.eye, &mut self.seen);
+        let (eye, seen) = (brush.eye.position, &mut self.seen);
         seen.clear();
         let mut note = |kind: Kind, radius: f32, figure: Figure| {
             let sphere = Sphere { center: figure.position + Vec3::Y * 0.8, radius };
-            if brush.depth(sphere.center) > -radius
+            if brush.eye.depth(sphere.center) > -radius
                 && seen.len() < seen.capacity()
                 && frame.is_unoccluded(sphere)
             {
@@ -82,13 +83,13 @@ impl Townlife {
 
         // With a low sun the streets are mostly in shade, and the sky is not.
         let (street, sky) = (brush.light(0.5), brush.light(1.0));
-        let allowance = brush.solid.triangles.len() + self.triangles;
+        let allowance = brush.solid.triangles().len() + self.triangles;
         let mut left = self.allowance;
         for (distance, kind, figure) in seen.iter() {
             if matches!(kind, Kind::Person) && brush.cut_out(figure, outfit(figure), height(figure)) {
                 continue;
             }
-            let is_close = matches!(kind, Kind::Person) && distance * brush.pixel * PIXELS[2] < 1.7;
+            let is_close = matches!(kind, Kind::Person) && distance * brush.eye.pixel * PIXELS[2] < 1.7;
             let fits = |model: &NamedMesh| is_close && model.load.fits(left) && model.load.fits(frame.room());
             if let Some(model) = self.models[outfit(figure)].filter(fits) {
                 let (bounds, height) =
@@ -104,13 +105,13 @@ impl Townlife {
                 left = left.less(model.load);
                 continue;
             }
-            let is_near = distance * brush.pixel * PIXELS[1] < 1.7;
+            let is_near = distance * brush.eye.pixel * PIXELS[1] < 1.7;
             let (light, reach, triangles) = match kind {
                 Kind::Person => (&street, range, if is_near { 104 } else { 20 }),
                 Kind::Cart => (&street, 1.25 * range, if is_near { 250 } else { 80 }),
                 Kind::Bird => (&sky, bird_range, 14),
             };
-            if brush.solid.triangles.len() + triangles > allowance {
+            if brush.solid.triangles().len() + triangles > allowance {
                 continue;
             }
             // Figures shrink away at the edge of their range rather than blink out.

@@ -2,7 +2,6 @@
 //!
 //! Bodies are skinned models. All else is made each frame and goes in three draws: solid, blended, glowing.
 
-mod batch;
 mod brush;
 mod crowd;
 mod gear;
@@ -13,22 +12,22 @@ mod pelts;
 mod puffs;
 mod runner;
 
-use grapnel_hal::{Blend, Device, Material, Result, TextureId, Wrap};
+use grapnel_hal::{Blend, Device, Material, Result, Wrap};
 use grapnel_scene::{Frame, Scene};
 use town_rules::skeleton::{GHOST_MODEL, PLAYER_MODEL};
 use town_rules::{Sim, World};
 
-use self::batch::Batch;
 use self::brush::Brush;
 use self::crowd::Crowd;
 use self::giants::Giants;
 use self::life::Townlife;
-use self::light::Lighting;
 pub(crate) use self::pelts::groom;
 use self::puffs::Puffs;
 use self::runner::Runner;
+use grapnel_scene::Lighting;
+use grapnel_scene::effects::Batch;
 
-/// Everything that moves in the world. What a pack has no model or sprites for is left out.
+/// Everything that moves in the world. What a pack has no mesh for is left out.
 pub struct Stage {
     lighting: Lighting,
     player: Runner,
@@ -40,7 +39,6 @@ pub struct Stage {
     /// While townsfolk are sprites.
     crowd: Option<Crowd>,
     puffs: Puffs,
-    sprites: Option<TextureId>,
     /// Solid, blended and glowing.
     batches: [Batch; 3],
     screen_height: f32,
@@ -62,7 +60,6 @@ impl Stage {
             giants: Giants::new(scene, world, &lighting),
             crowd: None,
             puffs: Puffs::default(),
-            sprites: scene.texture("sprites"),
             batches: [gear::TRIANGLES + life.triangles, 480, 320].map(Batch::new),
             screen_height: tuning.screen.height as f32,
             life,
@@ -81,7 +78,8 @@ impl Stage {
     /// Forgets all motion, when a run starts again.
     pub fn reset(&mut self, world: &World, sim: &Sim) {
         self.player.reset(world, sim, &self.lighting);
-        (self.haunted, self.puffs) = (false, Puffs::default());
+        self.haunted = false;
+        self.puffs.clear();
     }
 
     /// Follows one tick of the rules, and of the ghost's run if there is one.
@@ -117,13 +115,9 @@ impl Stage {
             crowd.draw(frame);
         }
 
-        for (batch, blend) in self.batches.iter().zip([Blend::Opaque, Blend::Blended, Blend::Additive]) {
-            let texture = self.sprites.filter(|_| blend != Blend::Opaque);
-            if texture.is_some() || blend == Blend::Opaque {
-                let material = Material { blend, texture, wrap: [Wrap::Clamp; 2], ..Material::default() };
-                let indices = batch.triangles.as_flattened().iter().copied();
-                frame.geometry(material, batch.vertices.iter().copied(), indices);
-            }
-        }
+        let [solid, blended, glowing] = &self.batches;
+        frame.batch(Material { wrap: [Wrap::Clamp; 2], ..Material::default() }, solid);
+        frame.batch(frame.soft_material(Blend::Blended), blended);
+        frame.batch(frame.soft_material(Blend::Additive), glowing);
     }
 }

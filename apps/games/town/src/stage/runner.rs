@@ -2,16 +2,17 @@
 
 use glam::{Affine3, Vec3, vec3};
 use grapnel_hal::{Beam, Blend, Light};
+use grapnel_scene::Lighting;
 use grapnel_scene::{Frame, NamedMesh, Sphere};
 use grapnel_sim::math::{Norm, lerp, ramp};
 use grapnel_sim::world::Hit;
-use town_rules::pose::{PlayerPose, Rig};
-use town_rules::skeleton::{BONES, Bone, PLAYER_HEIGHT, Skeleton};
+use town_rules::pose::{BindPose, PlayerPose};
+use town_rules::skeleton::{BONES, Bone, PLAYER_HEIGHT, Proportions};
 use town_rules::{Sim, World};
 
 use super::brush::Brush;
 use super::gear;
-use super::light::Lighting;
+use super::light;
 
 /// The player's shadow fades out at this height, in metres.
 const SHADOW_HEIGHT: f32 = 16.0;
@@ -21,7 +22,7 @@ pub struct Runner {
     /// How much of the sun reaches it, eased so that a shadow's edge does not flick the light.
     pub sunlit: f32,
     model: Option<NamedMesh>,
-    rig: Rig,
+    rig: BindPose,
     position: Vec3,
     /// The way that it moved in the last tick.
     travel: Vec3,
@@ -32,12 +33,12 @@ pub struct Runner {
 impl Runner {
     pub fn new(model: Option<NamedMesh>, world: &World, sim: &Sim, lighting: &Lighting) -> Self {
         let position = sim.player.position;
-        let sunlit = lighting.sunlit(world, position + Vec3::Y * 0.4);
+        let sunlit = light::sunlit(lighting, world, position + Vec3::Y * 0.4);
         Self {
             pose: PlayerPose::new(world, sim),
             sunlit,
             model,
-            rig: Rig::new(&Skeleton::PLAYER),
+            rig: BindPose::new(&Proportions::PLAYER),
             position,
             travel: Vec3::ZERO,
             sun_goal: sunlit,
@@ -58,7 +59,7 @@ impl Runner {
     pub fn survey(&mut self, world: &World, sim: &Sim, lighting: &Lighting) {
         self.ground = world.ray(self.position, Vec3::NEG_Y, SHADOW_HEIGHT);
         if sim.ticks % 4 == 1 {
-            self.sun_goal = lighting.sunlit(world, self.position + Vec3::Y * 0.4);
+            self.sun_goal = light::sunlit(lighting, world, self.position + Vec3::Y * 0.4);
         }
         self.sunlit = lerp(self.sunlit, self.sun_goal, 0.14);
     }
@@ -93,7 +94,7 @@ impl Runner {
         let shift = self.travel * -brush.lag;
         let bounds = self.bounds(shift);
         let strength =
-            ramp(0.3, 2.5, (self.position - player).norm()) * ramp(0.5, 3.0, brush.depth(bounds.center));
+            ramp(0.3, 2.5, (self.position - player).norm()) * ramp(0.5, 3.0, brush.eye.depth(bounds.center));
         if strength == 0.0 {
             return;
         }

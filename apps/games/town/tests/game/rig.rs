@@ -15,12 +15,12 @@ use grapnel_scene::Pack;
 use town::Town;
 use town_cook::TownProfile;
 use town_rules::sites::{Build, GiantSite, Sites, Stand};
-use town_rules::skeleton::Skeleton;
+use town_rules::skeleton::Proportions;
 
 /// A walkway under a roof. It passes the nape of a giant, if there is one, 20 m from the start.
 fn arena(giants: usize) -> ir::World {
     let giant = GiantSite { stand: Stand::default(), build: Build::Lanky, height: 12.0 };
-    let deck = Skeleton::giant(giant.build).nape_at_rest().y * giant.height;
+    let deck = Proportions::giant(giant.build).nape_at_rest().y * giant.height;
     let slab = |west: f32, east: f32, y: f32| {
         let corners =
             [(west, -150.0), (west, 150.0), (east, 150.0), (east, -150.0)].map(|(x, z)| vec3(x, y, z));

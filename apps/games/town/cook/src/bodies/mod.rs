@@ -12,7 +12,6 @@ mod lanky;
 mod player;
 mod sculpt;
 mod skin;
-mod sprites;
 mod stout;
 mod trim;
 
@@ -21,11 +20,10 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use town_rules::pose::OUTFITS;
 use town_rules::sites::Build;
-use town_rules::skeleton::{GHOST_MODEL, PLAYER_MODEL, Skeleton, giant_models};
+use town_rules::skeleton::{GHOST_MODEL, PLAYER_MODEL, Proportions, giant_models};
 
 use self::finish::{Rig, finish};
 use self::sculpt::{Detail, Sculptor};
-pub use self::sprites::sprites;
 
 /// How many triangles a profile spends on each body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -51,7 +49,7 @@ impl Density {
 /// Every model that the game draws.
 pub fn build(density: Density) -> Vec<Model> {
     type Design<'a> = Box<dyn Fn(&mut Sculptor) + Send + 'a>;
-    let (human, far_rig) = (&Skeleton::PLAYER, if density.rigid_far { Rig::Rigid } else { Rig::Reduced });
+    let (human, far_rig) = (&Proportions::PLAYER, if density.rigid_far { Rig::Rigid } else { Rig::Reduced });
     let mut orders: Vec<(_, _, Design, _, _)> = vec![
         (PLAYER_MODEL, human, Box::new(player::sculpt), density.player, Rig::Full),
         (GHOST_MODEL, human, Box::new(player::sculpt), density.giant_far, Rig::Reduced),
@@ -62,7 +60,7 @@ pub fn build(density: Density) -> Vec<Model> {
             Build::Stout => stout::sculpt,
             Build::Brawny => brawny::sculpt,
         };
-        let ([near, far], skeleton) = (giant_models(build), Skeleton::giant(build));
+        let ([near, far], skeleton) = (giant_models(build), Proportions::giant(build));
         orders.push((near, skeleton, Box::new(design), density.giant_near, Rig::Full));
         orders.push((far, skeleton, Box::new(design), density.giant_far, far_rig));
     }

@@ -3,7 +3,8 @@
 use glam::{Affine3A, Vec2, Vec3};
 use grapnel_cook::sculpt::field::{Action, Color, Field, Stroke};
 use grapnel_cook::sculpt::shape::{Point, Shape};
-use town_rules::skeleton::{BONES, Bone, Joint, Skeleton};
+use grapnel_sim::animation::Transform;
+use town_rules::skeleton::{BONES, Bone, Proportions};
 
 use super::trim::{Decal, Hoop, Tube};
 
@@ -40,8 +41,8 @@ pub struct Sculptor {
     pub tubes: Vec<Tube>,
     pub decals: Vec<Decal>,
     pub detail: Detail,
-    pub skeleton: &'static Skeleton,
-    bind: [Joint; BONES],
+    pub skeleton: &'static Proportions,
+    bind: [Transform; BONES],
     frame: Affine3A,
     bone: Bone,
     color: Color,
@@ -52,7 +53,7 @@ pub struct Sculptor {
 
 impl Sculptor {
     /// Starts with no surface.
-    pub fn new(skeleton: &'static Skeleton, detail: Detail) -> Self {
+    pub fn new(skeleton: &'static Proportions, detail: Detail) -> Self {
         Self {
             fields: Vec::new(),
             tubes: Vec::new(),

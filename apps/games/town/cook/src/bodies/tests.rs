@@ -89,7 +89,7 @@ fn any_budget_gives_whole_models() {
 
 #[test]
 fn a_painted_ball_stays_closed_and_round_with_a_sharp_border() {
-    let mut s = Sculptor::new(&Skeleton::PLAYER, Detail::Fine);
+    let mut s = Sculptor::new(&Proportions::PLAYER, Detail::Fine);
     s.surface(1.0).trunk(Bone::Pelvis).color(0xff0000).add(ball([0.0; 3], 20.0));
     s.color(0x0000ff).coat(block([0.0, 35.0, 0.0], [30.0; 3], 0.0), 0.0);
     let model = finish("ball", &s, 1_000, Rig::Full);
@@ -107,17 +107,4 @@ fn a_painted_ball_stays_closed_and_round_with_a_sharp_border() {
         }
     }
     assert!(edges.values().all(|&uses| uses == 0), "an edge has no twin");
-}
-
-#[test]
-fn sprites_are_clear_at_their_edges_and_solid_in_the_middle() {
-    let sheet = sprites();
-    let side = sheet.width() / 2;
-    for (x, y, texel) in sheet.enumerate_pixels() {
-        match [x % side, y % side] {
-            at if at.contains(&0) || at.contains(&(side - 1)) => assert_eq!(texel[3], 0),
-            at if at == [side / 2; 2] => assert!(texel[3] > 220),
-            _ => {}
-        }
-    }
 }

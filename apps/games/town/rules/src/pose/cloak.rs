@@ -4,9 +4,10 @@ use core::f32::consts::TAU;
 
 use glam::{Vec3, vec3};
 use grapnel_sim::DT;
+use grapnel_sim::animation::Transform;
 use grapnel_sim::math::{self, Norm, lerp, max, ramp};
 
-use crate::skeleton::{BONES, Bone, Joint};
+use crate::skeleton::{BONES, Bone};
 
 const COLUMNS: usize = 7;
 const ROWS: usize = 8;
@@ -38,7 +39,7 @@ impl Cloak {
     /// Points down.
     pub const ROWS: usize = ROWS;
 
-    pub(super) fn tick(&mut self, joints: &[Joint; BONES], velocity: Vec3, acceleration: Vec3) {
+    pub(super) fn tick(&mut self, joints: &[Transform; BONES], velocity: Vec3, acceleration: Vec3) {
         let (chest, pelvis) = (joints[Bone::Chest as usize], joints[Bone::Pelvis as usize]);
         self.origin = chest.position;
         let [right, up, back] = Vec3::AXES.map(|axis| chest.rotation * axis);
@@ -95,11 +96,11 @@ impl Cloak {
 mod tests {
     use super::super::rig::{pitch, yaw};
     use super::*;
-    use crate::skeleton::{PLAYER_HEIGHT, Skeleton};
+    use crate::skeleton::{PLAYER_HEIGHT, Proportions};
 
-    fn joints(rotation: glam::Quat) -> [Joint; BONES] {
-        let pelvis = Joint { position: Vec3::ZERO, rotation };
-        Skeleton::PLAYER.place(pelvis, &[glam::Quat::IDENTITY; BONES], PLAYER_HEIGHT)
+    fn joints(rotation: glam::Quat) -> [Transform; BONES] {
+        let pelvis = Transform::new(Vec3::ZERO, rotation);
+        Proportions::PLAYER.place(pelvis, &[glam::Quat::IDENTITY; BONES], PLAYER_HEIGHT)
     }
 
     fn hem_after_two_seconds(velocity: Vec3) -> Vec3 {

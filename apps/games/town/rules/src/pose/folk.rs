@@ -3,12 +3,13 @@
 use core::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
+use grapnel_sim::animation::Transform;
 use grapnel_sim::math::{self, Level};
 
 use super::gait;
 use super::rig::{Foothold, pitch, plant, roll, yaw};
 use crate::life::Figure;
-use crate::skeleton::{BONES, Bone, Joint, PLAYER_HEIGHT, Skeleton};
+use crate::skeleton::{BONES, Bone, PLAYER_HEIGHT, Proportions};
 
 /// One kind of townsperson. Its model and its stand-in at a distance share these colours, as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug)]
@@ -44,17 +45,17 @@ pub const OUTFITS: [Outfit; 6] = [
 ];
 
 /// The bones of a townsperson `height` metres tall, in the world.
-pub fn stroll(figure: &Figure, height: f32) -> [Joint; BONES] {
+pub fn stroll(figure: &Figure, height: f32) -> [Transform; BONES] {
     /// Townsfolk take shorter steps than the player.
     const STRIDE: f32 = 0.7;
-    let (skeleton, scale) = (&Skeleton::PLAYER, height / PLAYER_HEIGHT);
-    let ground = Joint { position: figure.position, rotation: yaw(figure.heading.yaw()) };
+    let (skeleton, scale) = (&Proportions::PLAYER, height / PLAYER_HEIGHT);
+    let ground = Transform::new(figure.position, yaw(figure.heading.yaw()));
     let (treads, sink) = gait::running(figure.phase, 1.3);
     let step = math::cos(TAU * figure.phase);
-    let pelvis = Joint {
-        position: figure.position + skeleton.at_rest(Bone::Pelvis) * height - Vec3::Y * (0.35 * sink * scale),
-        rotation: ground.rotation * yaw(-0.07 * step),
-    };
+    let pelvis = Transform::new(
+        figure.position + skeleton.at_rest(Bone::Pelvis) * height - Vec3::Y * (0.35 * sink * scale),
+        ground.rotation * yaw(-0.07 * step),
+    );
     let mut rotations = [Quat::IDENTITY; BONES];
     rotations[Bone::Chest as usize] = yaw(0.12 * step);
     for (side, (tread, out)) in treads.into_iter().zip([-1.0, 1.0]).enumerate() {
@@ -62,10 +63,10 @@ pub fn stroll(figure: &Figure, height: f32) -> [Joint; BONES] {
         rotations[arm as usize] = pitch(0.3 * out * step) * roll(0.22 * out);
         rotations[forearm as usize] = pitch(0.35 + 0.15 * out * step);
         let ankle = Vec3::Y * (skeleton.at_rest(Bone::LeftFoot).y * height);
-        let foothold = Foothold {
-            position: ground.carry(ankle + tread.offset * (STRIDE * scale)),
-            rotation: ground.rotation * pitch(-STRIDE * tread.tiptoe),
-        };
+        let foothold = Foothold::new(
+            ground.transform_point(ankle + tread.offset * (STRIDE * scale)),
+            ground.rotation * pitch(-STRIDE * tread.tiptoe),
+        );
         plant(skeleton, height, &pelvis, side, foothold, 1.0, &mut rotations);
     }
     skeleton.place(pelvis, &rotations, height)

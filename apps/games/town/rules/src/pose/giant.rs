@@ -4,13 +4,14 @@ use core::f32::consts::{PI, TAU};
 
 use glam::{Vec3, vec3};
 use grapnel_sim::DT;
+use grapnel_sim::animation::Transform;
 use grapnel_sim::math::{self, Norm, lerp, min, ramp, smoothstep};
 
 use super::rig::{Foothold, pitch, plant, roll, yaw};
 use super::stance::{Rotations, Stance, blend};
 use crate::giant::{Giant, TOPPLE_TICKS, TURN_RATE};
 use crate::sites::{Build, GiantSite, Stand};
-use crate::skeleton::{BONES, Bone, Joint, Skeleton};
+use crate::skeleton::{BONES, Bone, Proportions};
 
 /// Ticks from the cut until a giant has sunk out of sight.
 pub const GONE_TICKS: u32 = 360;
@@ -42,14 +43,14 @@ impl Default for GiantPoser {
 
 impl GiantPoser {
     /// The bones of a giant one unit tall that stands on the origin with nobody near.
-    pub fn at_ease(&self, build: Build) -> [Joint; BONES] {
+    pub fn at_ease(&self, build: Build) -> [Transform; BONES] {
         self.pose(&Giant::new(GiantSite { stand: Stand::default(), build, height: 1.0 }), 0, Vec3::splat(1e3))
     }
 
     /// A giant's bones in the world at a tick, with the player at a point.
-    pub fn pose(&self, giant: &Giant, ticks: u32, player: Vec3) -> [Joint; BONES] {
-        let (skeleton, height) = (Skeleton::giant(giant.site.build), giant.site.height);
-        let ground = Joint { position: giant.site.stand.position, rotation: yaw(giant.yaw) };
+    pub fn pose(&self, giant: &Giant, ticks: u32, player: Vec3) -> [Transform; BONES] {
+        let (skeleton, height) = (Proportions::giant(giant.site.build), giant.site.height);
+        let ground = Transform::new(giant.site.stand.position, yaw(giant.yaw));
         // How far each stage of the fall has come. The drop gathers speed until the knees hit.
         let felled = min(giant.felled.unwrap_or(0) as f32, GONE_TICKS as f32);
         let topple = TOPPLE_TICKS as f32;
@@ -95,11 +96,11 @@ impl GiantPoser {
         // The hips swing forward about the ankles before they fall.
         let hips =
             vec3(upright.x, lerp(upright.y, kneeling.y, dropped), kneeling.z * math::sqrt(dropped) * 0.9);
-        let ground = Joint { position: ground.position - Vec3::Y * (0.7 * sunk * height), ..ground };
-        let pelvis = Joint {
-            position: ground.carry(hips * height),
-            rotation: ground.rotation * roll(0.03 * shift) * pitch(-0.7 * slumped),
-        };
+        let ground = Transform { position: ground.position - Vec3::Y * (0.7 * sunk * height), ..ground };
+        let pelvis = Transform::new(
+            ground.transform_point(hips * height),
+            ground.rotation * roll(0.03 * shift) * pitch(-0.7 * slumped),
+        );
         for (side, out) in [-1.0, 1.0].into_iter().enumerate() {
             // Feet take turns to catch up with the body. The yaw alone says where in its step each is.
             let steps = giant.yaw / STEP + 0.25 * out;
@@ -108,10 +109,10 @@ impl GiantPoser {
             let lift =
                 0.03 * math::sin(PI * moving) * ramp(0.0, 0.4 * TURN_RATE, giant.turning.abs()) * alive;
             let ankle = skeleton.at_rest(Bone::LEGS[side][2]) + vec3(0.018 * out, lift + 0.06 * dropped, 0.0);
-            let foothold = Foothold {
-                position: ground.carry(yaw(lag) * ankle * height),
-                rotation: ground.rotation * yaw(lag - 0.2 * out) * pitch(-1.4 * dropped),
-            };
+            let foothold = Foothold::new(
+                ground.transform_point(yaw(lag) * ankle * height),
+                ground.rotation * yaw(lag - 0.2 * out) * pitch(-1.4 * dropped),
+            );
             plant(skeleton, height, &pelvis, side, foothold, 1.0, &mut rotations);
         }
         skeleton.place(pelvis, &rotations, height)
@@ -131,12 +132,12 @@ mod tests {
     fn the_nape_is_drawn_where_the_rules_have_it_and_the_feet_stay_down() {
         let poser = GiantPoser::default();
         for mut giant in giants() {
-            let skeleton = Skeleton::giant(giant.site.build);
+            let skeleton = Proportions::giant(giant.site.build);
             for tick in 0..1_500 {
                 let player = math::facing(tick as f32 * 0.01) * 15.0 + Vec3::Y * 12.0;
                 giant.watch(player, 15.0);
                 let joints = poser.pose(&giant, tick, player);
-                let nape = joints[Bone::Neck as usize].carry(skeleton.nape * 16.0);
+                let nape = joints[Bone::Neck as usize].transform_point(skeleton.nape * 16.0);
                 assert!(nape.distance(giant.nape()) < 1.2);
                 let lower =
                     Bone::LEGS.map(|leg| joints[leg[2] as usize].position.y).into_iter().fold(99.0, f32::min);

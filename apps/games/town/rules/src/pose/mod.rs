@@ -17,5 +17,5 @@ pub use cloak::Cloak;
 pub use folk::{OUTFITS, Outfit, stroll};
 pub use giant::{GONE_TICKS, GiantPoser};
 pub use player::{PlayerPose, Swing};
-pub use rig::Rig;
+pub use rig::BindPose;
 pub use rope::Rope;

@@ -1,24 +1,25 @@
-//! Blending rotations, bending limbs to a target, and turning joints into a bone palette.
+//! Bending limbs to a target, and turning joints into a bone palette.
 
 use glam::{Affine3, Mat3, Quat, Vec3};
+use grapnel_sim::animation::{Transform, arc, mix};
 use grapnel_sim::math::{self, Norm};
 
-use crate::skeleton::{BONES, Joint, Skeleton};
+use crate::skeleton::{BONES, Proportions};
 
-/// A skeleton with what it takes to move a body that was meshed in its bind pose.
+/// The pose that a body was meshed in, which moving it must undo.
 #[derive(Clone, Debug)]
-pub struct Rig {
-    bind: [Joint; BONES],
+pub struct BindPose {
+    bind: [Transform; BONES],
 }
 
-impl Rig {
-    /// The rig of one figure.
-    pub fn new(skeleton: &Skeleton) -> Self {
+impl BindPose {
+    /// The bind pose of one figure.
+    pub fn new(skeleton: &Proportions) -> Self {
         Self { bind: skeleton.bind() }
     }
 
     /// For each bone, the transform from the model to the world, for a figure `height` metres tall.
-    pub fn palette(&self, joints: &[Joint; BONES], height: f32) -> [Affine3; BONES] {
+    pub fn palette(&self, joints: &[Transform; BONES], height: f32) -> [Affine3; BONES] {
         core::array::from_fn(|bone| {
             let (joint, bind) = (&joints[bone], &self.bind[bone]);
             let matrix = Mat3::from_quat(joint.rotation * bind.rotation.conjugate()) * height;
@@ -40,17 +41,6 @@ pub fn yaw(angle: f32) -> Quat {
 /// A turn about +Z: it swings a hanging limb right and tips a trunk left.
 pub fn roll(angle: f32) -> Quat {
     math::rotation(Vec3::Z, angle)
-}
-
-/// Part of the short way from one rotation to another.
-pub fn mix(from: Quat, to: Quat, share: f32) -> Quat {
-    (from * (1.0 - share) + to * if from.dot(to) < 0.0 { -share } else { share }).unit()
-}
-
-/// The smallest turn from one unit vector to another.
-pub fn arc(from: Vec3, to: Vec3) -> Quat {
-    let axis = from.cross(to);
-    Quat::from_xyzw(axis.x, axis.y, axis.z, 1.0 + from.dot(to)).unit_or(Quat::from_xyzw(1.0, 0.0, 0.0, 0.0))
 }
 
 /// Which way the middle joint of a limb points.
@@ -80,13 +70,13 @@ pub fn reach(target: Vec3, [upper, lower]: [f32; 2], hinge: Hinge, ease: Quat) -
 }
 
 /// Where a foot should be, in the world.
-pub type Foothold = Joint;
+pub type Foothold = Transform;
 
 /// Bends a leg by `share` toward putting its ankle on a foothold.
 pub fn plant(
-    skeleton: &Skeleton,
+    skeleton: &Proportions,
     height: f32,
-    pelvis: &Joint,
+    pelvis: &Transform,
     side: usize,
     foothold: Foothold,
     share: f32,
@@ -131,11 +121,11 @@ mod tests {
 
         #[test]
         fn a_planted_foot_takes_its_foothold(offset in vector(0.15), lean in -0.5f32..0.5, turn in -1.0f32..1.0) {
-            let pelvis = Joint { position: Vec3::Y * 0.7, rotation: pitch(lean) };
-            let foothold = Foothold { position: offset + Vec3::Y * 0.15, rotation: yaw(turn) };
+            let pelvis = Transform::new(Vec3::Y * 0.7, pitch(lean));
+            let foothold = Foothold::new(offset + Vec3::Y * 0.15, yaw(turn));
             let mut rotations = [Quat::IDENTITY; BONES];
-            plant(&Skeleton::PLAYER, 1.75, &pelvis, 1, foothold, 1.0, &mut rotations);
-            let foot = Skeleton::PLAYER.place(pelvis, &rotations, 1.75)[Bone::RightFoot as usize];
+            plant(&Proportions::PLAYER, 1.75, &pelvis, 1, foothold, 1.0, &mut rotations);
+            let foot = Proportions::PLAYER.place(pelvis, &rotations, 1.75)[Bone::RightFoot as usize];
             prop_assert!(foot.position.distance(foothold.position) < 2e-3);
             prop_assert!(foot.rotation.dot(foothold.rotation).abs() > 0.9999);
         }
@@ -150,8 +140,9 @@ mod tests {
 
     #[test]
     fn the_bind_pose_only_scales_a_model() {
-        let bind = Skeleton::PLAYER.bind().map(|joint| Joint { position: joint.position * 2.0, ..joint });
-        for bone in Rig::new(&Skeleton::PLAYER).palette(&bind, 2.0) {
+        let bind =
+            Proportions::PLAYER.bind().map(|joint| Transform { position: joint.position * 2.0, ..joint });
+        for bone in BindPose::new(&Proportions::PLAYER).palette(&bind, 2.0) {
             assert!(bone.abs_diff_eq(Affine3::from_scale(Vec3::splat(2.0)), 1e-5));
         }
     }

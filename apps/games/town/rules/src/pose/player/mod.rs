@@ -4,16 +4,18 @@ use core::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use grapnel_sim::DT;
+use grapnel_sim::animation::Transform;
+use grapnel_sim::animation::{arc, mix};
 use grapnel_sim::math::{self, Level, Norm, max, min, ramp, smoothstep};
 
 use super::gait;
-use super::rig::{Foothold, Hinge, arc, mix, pitch, plant, reach, roll, yaw};
+use super::rig::{Foothold, Hinge, pitch, plant, reach, roll, yaw};
 use super::spring::Spring;
 use super::stance::{Rotations, Stance, blend};
 use super::{Cloak, Rope};
 use crate::event::Event;
 use crate::player::{Motion, Player, RADIUS, RUN_SPEED};
-use crate::skeleton::{BONES, Bone, Joint, PLAYER_HEIGHT, Skeleton};
+use crate::skeleton::{BONES, Bone, PLAYER_HEIGHT, Proportions};
 use crate::{Sim, World};
 
 /// One for each [`Motion`], in its order. On the ground the gait takes over the legs.
@@ -58,7 +60,7 @@ const NOZZLE: Vec3 = vec3(0.0, -0.06, 0.19);
 #[derive(Clone, Copy, Debug)]
 pub struct Swing {
     /// Its centre and axes. The blade starts along +X and turns to the left about +Y.
-    pub frame: Joint,
+    pub frame: Transform,
     /// Radians turned so far.
     pub angle: f32,
     /// From one, fading to zero as the cut ends.
@@ -69,7 +71,7 @@ pub struct Swing {
 #[derive(Clone, Debug)]
 pub struct PlayerPose {
     /// The bones.
-    pub joints: [Joint; BONES],
+    pub joints: [Transform; BONES],
     /// The cloak.
     pub cloak: Cloak,
     /// The left wire, then the right.
@@ -97,7 +99,7 @@ impl PlayerPose {
     /// The pose of a player who has been doing this for a moment.
     pub fn new(world: &World, sim: &Sim) -> Self {
         let mut pose = Self {
-            joints: [Joint::default(); BONES],
+            joints: [Transform::default(); BONES],
             cloak: Cloak::default(),
             ropes: [Rope::default(); 2],
             swing: None,
@@ -122,7 +124,7 @@ impl PlayerPose {
 
     /// Where the gas leaves the tank.
     pub fn nozzle(&self) -> Vec3 {
-        self.joints[Bone::Pelvis as usize].carry(NOZZLE)
+        self.joints[Bone::Pelvis as usize].transform_point(NOZZLE)
     }
 
     /// Follows one tick of the rules.
@@ -151,10 +153,10 @@ impl PlayerPose {
         let unwound = 1.0 - ramp(0.0, SPIN_TICKS, slash);
         let spin = TAU * (1.0 - unwound * unwound);
         let hips = self.sway(sim, felt, grounded, cutting, &mut rotations);
-        let mut pelvis = Joint {
-            position: player.feet() + Skeleton::PLAYER.offsets[0] * PLAYER_HEIGHT,
-            rotation: frame * yaw(spin + hips),
-        };
+        let mut pelvis = Transform::new(
+            player.feet() + Proportions::PLAYER.offsets[0] * PLAYER_HEIGHT,
+            frame * yaw(spin + hips),
+        );
         let crouch = self.crouch.follow(Vec2::ZERO, 13.0).x;
         if grounded > 0.0 {
             // A body that comes down head first rights itself before its feet reach for the ground.
@@ -162,16 +164,16 @@ impl PlayerPose {
             self.stand(world, player, crouch, share, &mut pelvis, &mut rotations);
         }
         self.reach_for_anchors(sim, pelvis, 1.0 - cutting, &mut rotations);
-        self.joints = Skeleton::PLAYER.place(pelvis, &rotations, PLAYER_HEIGHT);
+        self.joints = Proportions::PLAYER.place(pelvis, &rotations, PLAYER_HEIGHT);
 
         self.swing = (cutting > 0.0).then(|| Swing {
-            frame: Joint { position: self.joints[Bone::LeftCollar as usize].position, rotation: frame },
+            frame: Transform::new(self.joints[Bone::LeftCollar as usize].position, frame),
             angle: spin + 0.4,
             strength: cutting,
         });
         self.cloak.tick(&self.joints, player.velocity, acceleration);
         for ((rope, wire), out) in self.ropes.iter_mut().zip(&sim.wires).zip([-1.0, 1.0]) {
-            rope.tick(pelvis.carry(MUZZLE.with_x(out * MUZZLE.x)), wire, acceleration);
+            rope.tick(pelvis.transform_point(MUZZLE.with_x(out * MUZZLE.x)), wire, acceleration);
         }
     }
 
@@ -261,7 +263,7 @@ impl PlayerPose {
         player: &Player,
         crouch: f32,
         share: f32,
-        pelvis: &mut Joint,
+        pelvis: &mut Transform,
         rotations: &mut Rotations,
     ) {
         let [standing, running, sliding, ..] = self.weights;
@@ -286,21 +288,21 @@ impl PlayerPose {
             let hit = player.ground.and_then(|_| world.ray(on_plane + Vec3::Y * 0.3, Vec3::NEG_Y, 0.6));
             let (point, normal) = hit.map_or((on_plane, normal), |hit| (hit.point, hit.normal));
             lowest = min(lowest, point.y + tread.offset.y);
-            let ankle = Skeleton::PLAYER.at_rest(Bone::LeftFoot).y * PLAYER_HEIGHT;
-            Foothold {
-                position: point + Vec3::Y * (ankle + tread.offset.y),
-                rotation: arc(Vec3::Y, normal) * yaw(self.yaw + tread.turn) * pitch(-tread.tiptoe),
-            }
+            let ankle = Proportions::PLAYER.at_rest(Bone::LeftFoot).y * PLAYER_HEIGHT;
+            Foothold::new(
+                point + Vec3::Y * (ankle + tread.offset.y),
+                arc(Vec3::Y, normal) * yaw(self.yaw + tread.turn) * pitch(-tread.tiptoe),
+            )
         });
         let downhill = (under.y - lowest) * (1.0 - 0.8 * running);
         pelvis.position.y -= share * (player.feet().y - under.y + min(downhill + sink + crouch, 0.55));
         for (side, foothold) in footholds.into_iter().enumerate() {
-            plant(&Skeleton::PLAYER, PLAYER_HEIGHT, pelvis, side, foothold, share, rotations);
+            plant(&Proportions::PLAYER, PLAYER_HEIGHT, pelvis, side, foothold, share, rotations);
         }
     }
 
     /// Swings each arm toward its wire's anchor.
-    fn reach_for_anchors(&mut self, sim: &Sim, pelvis: Joint, freedom: f32, rotations: &mut Rotations) {
+    fn reach_for_anchors(&mut self, sim: &Sim, pelvis: Transform, freedom: f32, rotations: &mut Rotations) {
         let chest = pelvis.rotation * rotations[Bone::Spine as usize] * rotations[Bone::Chest as usize];
         for (side, out) in [-1.0, 1.0].into_iter().enumerate() {
             let (wire, (share, aim)) = (&sim.wires[side], &mut self.reaching[side]);
@@ -316,7 +318,7 @@ impl PlayerPose {
                 continue;
             }
             let [collar, arm, forearm, hand] = Bone::ARMS[side].map(|bone| bone as usize);
-            let lengths = [forearm, hand].map(|bone| -Skeleton::PLAYER.offsets[bone].y);
+            let lengths = [forearm, hand].map(|bone| -Proportions::PLAYER.offsets[bone].y);
             let shrug = roll(out * 0.25 * aim.y);
             let target = shrug.conjugate() * *aim * (0.97 * (lengths[0] + lengths[1]));
             let [upper, lower] = reach(target, lengths, Hinge::Elbow, pitch(FRAC_PI_2));

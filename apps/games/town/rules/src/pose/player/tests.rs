@@ -28,7 +28,7 @@ fn play(world: &World, ticks: u32, input: impl Fn(u32) -> Input, mut check: impl
 
 #[test]
 fn both_feet_stand_on_a_slope() {
-    let ankle = Skeleton::PLAYER.at_rest(Bone::LeftFoot).y * PLAYER_HEIGHT;
+    let ankle = Proportions::PLAYER.at_rest(Bone::LeftFoot).y * PLAYER_HEIGHT;
     for slope in [0.0, 0.25, -0.5] {
         play(
             &street(slope),
