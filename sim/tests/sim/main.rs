@@ -1,4 +1,5 @@
 //! Measures the maths and the collision world.
 
+mod animation;
 mod collision;
 mod maths;
