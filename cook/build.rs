@@ -4,7 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 /// The whole of this crate and of each Grapnel crate that it depends on, and the versions of all other crates.
-const SOURCES: &[&str] = &["src", "fonts", "../hal/src", "../scene/src", "../sim/src", "../Cargo.lock"];
+const SOURCES: &[&str] =
+    &["src", "fonts", "../audio/src", "../hal/src", "../scene/src", "../sim/src", "../Cargo.lock"];
 
 fn main() -> std::io::Result<()> {
     let mut hasher = DefaultHasher::new();

@@ -25,6 +25,7 @@ mod receipt;
 pub mod sculpt;
 mod sky;
 mod sky_box;
+pub mod sound;
 pub mod sprite;
 pub mod texture;
 mod visibility;

@@ -5,6 +5,7 @@ mod drawing;
 mod frames;
 mod hamlet;
 mod importing;
+mod sound;
 mod sources;
 mod storing;
 mod streaming;
