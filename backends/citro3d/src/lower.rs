@@ -109,11 +109,13 @@ impl<M: Machine> Lowering<'_, M> {
         if let Some((Haze { curve, .. }, HazeSource::Table)) = haze {
             self.out.fog_table(curve, camera.view.depth);
         }
-        self.material(material, material.texture.map(|id| &self.residents.textures[id]), haze, true);
+        let texture = material.texture.map(|id| &self.residents.textures[id]);
+        self.material(material, texture, haze, true);
         if !self.programs.styles.is_empty() {
             self.out.set_uniforms(GRID, style_rows(style, camera.view.viewport.size()));
         }
-        let offset = material.least_uv_offset();
+        let rounding = texture.map_or(Vec2::ZERO, |texture| material.uv_rounding(texture.size));
+        let offset = material.least_uv_offset() + rounding;
         match *shape {
             Shape::Cells { mesh, transform, ranges } => {
                 let placed @ PlacedMesh { mesh, .. } = &self.residents.meshes[mesh];

@@ -92,10 +92,12 @@ impl Frame<'_> {
         state.program(Program::Triangles(call.shading))?;
         state.place(call.viewport, call.scissor, call.depth);
         state.raster(call.material.blend, call.material.cull);
+        let mut constants = call.constants;
         if let Some(id) = call.material.texture {
+            constants.uv_offset += call.material.uv_rounding(resources.textures[id].size);
             state.texture(0, &resources.textures[id], Sampling::from(call.material));
         }
-        let [vertex @ .., fragment, style] = call.constants.vectors();
+        let [vertex @ .., fragment, style] = constants.vectors();
         state.uniform(Uniform::Vertex, vertex);
         state.uniform(Uniform::Fragment, &[*fragment]);
         state.uniform(Uniform::Style, &[*style]);

@@ -70,6 +70,7 @@ impl Buffers {
 
 pub struct GlTexture {
     pub name: glow::Texture,
+    pub size: Size,
     has_mips: bool,
     /// What its parameters were last set for.
     pub sampling: Cell<Option<Sampling>>,
@@ -77,18 +78,18 @@ pub struct GlTexture {
 
 impl GlTexture {
     /// Makes a texture with no levels yet, and binds it.
-    fn new(gl: &Gl, has_mips: bool) -> Result<Self> {
+    fn new(gl: &Gl, size: Size, has_mips: bool) -> Result<Self> {
         // SAFETY: see `Gl`.
         unsafe {
             let name = gl.create_texture().map_err(Error::Device)?;
             gl.bind_texture(TEXTURE_2D, Some(name));
-            Ok(Self { name, has_mips, sampling: Cell::new(None) })
+            Ok(Self { name, size, has_mips, sampling: Cell::new(None) })
         }
     }
 
     /// A texture to draw into.
     pub fn blank(gl: &Gl, size: Size) -> Result<Self> {
-        let texture = Self::new(gl, false)?;
+        let texture = Self::new(gl, size, false)?;
         set_level(gl, 0, size, TextureFormat::Rgba8, None);
         // Sides that are not powers of two are legal only when clamped and without mips.
         texture.set_sampling(gl, Sampling::SMOOTH);
@@ -96,7 +97,7 @@ impl GlTexture {
     }
 
     pub fn upload(gl: &Gl, source: &Texture) -> Result<Self> {
-        let texture = Self::new(gl, source.levels > 1 || !gl.has_max_level)?;
+        let texture = Self::new(gl, source.size, source.levels > 1 || !gl.has_max_level)?;
         for level in 0..source.levels {
             set_level(gl, level, source.size.mip(level), source.format, Some(source.level(level)));
         }

@@ -137,7 +137,8 @@ impl<'a, A: Api> Frame<'a, A> {
         self.texture(0, material.texture.map_or(*state, sampled))?;
 
         // The program has no switches, so it takes haze in metres, and numbers that turn a style's parts off.
-        let mut vectors = *Constants { haze_plane: call.depth_plane, ..call.constants }.vectors();
+        let uv_offset = call.constants.uv_offset + material.uv_rounding(state.size);
+        let mut vectors = *Constants { uv_offset, haze_plane: call.depth_plane, ..call.constants }.vectors();
         let style = core::mem::replace(&mut vectors[7], haze_curve(call.haze));
         let extra = &if general { general_vectors(call, style) } else { Default::default() };
         if let Some(skin) = &call.skin {

@@ -4,7 +4,7 @@ use bytemuck::{bytes_of, cast_slice};
 use glam::{Mat4, Vec4};
 use grapnel_hal::lower::{Call, Calls, Constants, Cover, Picture, Program, Sampling};
 use grapnel_hal::{
-    Blend, Color, Command, CommandList, Cull, Draw, FrameStats, Limits, Pass, Rect, Result, Shape,
+    Blend, Color, Command, CommandList, Cull, Draw, FrameStats, Limits, Pass, Rect, Result, Shape, Size,
 };
 use wgpu::{BufferUsages, IndexFormat, LoadOp, StoreOp};
 
@@ -200,13 +200,18 @@ impl<'a> Frame<'a> {
         {
             out.set_bind_group(1, group, &[]);
         }
+        let mut constants = call.constants;
+        if let Some(id) = call.material.texture {
+            let texture = resources.textures[id].view.texture();
+            constants.uv_offset += call.material.uv_rounding(Size::new(texture.width(), texture.height()));
+        }
         if let Some(skin) = &call.skin {
             held.constants = None;
-            buffer.begin_block(out, call.constants.vectors());
+            buffer.begin_block(out, constants.vectors());
             buffer.bytes.extend_from_slice(bytes_of(&skin.light()));
             skin.bones().for_each(|rows| buffer.bytes.extend_from_slice(bytes_of(&rows)));
-        } else if held.constants.replace(call.constants) != Some(call.constants) {
-            buffer.begin_block(out, &call.constants.vectors()[..7 + usize::from(call.shading.is_styled())]);
+        } else if held.constants.replace(constants) != Some(constants) {
+            buffer.begin_block(out, &constants.vectors()[..7 + usize::from(call.shading.is_styled())]);
         }
         let split = |mesh: Option<&'a GpuMesh>| {
             mesh.map_or((&buffer.buffer, self.indices_at), |mesh| (&mesh.buffer, mesh.indices_at))

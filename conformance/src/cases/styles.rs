@@ -185,6 +185,25 @@ fn affine(g: &mut Group) {
             },
         );
     }
+    g.aligned(
+        "affine-ties",
+        "Snapped tiles with each pixel's centre between two unfiltered texels. It shows the one to the lower right.",
+        |c| {
+            let speckled = nearest(c.texture(speckled(square(32), 0)));
+            c.view(front());
+            c.style(Style { snap: 1, affine: Some(0.5), ..PLAIN });
+            for i in 0..12u8 {
+                let pixels = area(16 + u32::from(i % 4) * 80, 16 + u32::from(i / 4) * 80, 48, 48);
+                let leaning = Model::over(pixels, 0.0, WHITE).each(|point| {
+                    // Each corner moves along its line of sight.
+                    let depth = 4.0 + 0.3 * f32::from(i) + 1.7 * point.uv.x + 0.9 * point.uv.y;
+                    point.position = (point.position * depth / 6.0).with_z(6.0 - depth);
+                    point.uv = point.uv * 1.5 + 0.5 / 32.0;
+                });
+                c.put(speckled, leaning);
+            }
+        },
+    );
     g.add(
         "affine-near",
         "Within 5 m the squares are true, even where the floor is clipped; beyond that they bend.",

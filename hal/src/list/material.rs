@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::TextureId;
+use crate::{Size, TextureId};
 
 /// How a draw's fragments are coloured and stored. The default is opaque, untextured and two-sided.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,13 @@ impl Material {
         let least =
             |offset: f32, wrap| if wrap == Wrap::Repeat { offset - offset as i32 as f32 } else { offset };
         Vec2::new(least(self.uv_offset.x, self.wrap[0]), least(self.uv_offset.y, self.wrap[1]))
+    }
+
+    /// What a backend adds to coordinates on a texture of this size, so that [`Filter::Nearest`] rounds them to
+    /// 1/256 of a texel as the reference does. Snapped, affine triangles put whole rows of pixels exactly between two
+    /// texels, and without it the last bit of a float would choose.
+    pub fn uv_rounding(&self, texture: Size) -> Vec2 {
+        if self.filter == Filter::Nearest { (texture.to_vec2() * 512.0).recip() } else { Vec2::ZERO }
     }
 }
 
