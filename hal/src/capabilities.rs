@@ -150,6 +150,8 @@ pub struct Precision {
     pub depth_bits: u8,
     /// Vertices snap to a grid of 2^−n pixels; from 4 to 8.
     pub subpixel_bits: u8,
+    /// Which edges of a view's triangles own the samples that lie exactly on them. Quads are always top-left.
+    pub fill_rule: FillRule,
     /// Whether vertex colour is interpolated with perspective, like texture coordinates, or linearly on screen.
     pub perspective_color: bool,
     /// Triangles are cut to this many pixels from the viewport's centre, as [`Polygon`](crate::Polygon) describes.
@@ -170,12 +172,22 @@ impl Precision {
         color: ColorDepth::Rgb8,
         depth_bits: 24,
         subpixel_bits: 8,
+        fill_rule: FillRule::TopLeft,
         perspective_color: true,
         guard_band: None,
         haze: HazeSampling::PerPixel,
         footprint: Footprint::Length,
         completes_mips: false,
     };
+}
+
+/// Which edges of a triangle own the samples that lie exactly on them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum FillRule {
+    /// Those on its left, and a level one on top.
+    TopLeft,
+    /// Those underneath it, and an upright one on its right: the top-left rule of a screen that is mounted sideways.
+    BottomRight,
 }
 
 /// The depth of a target's pixels.

@@ -19,7 +19,8 @@
 //!
 //! - Space is right-handed with Y up, in metres. A camera looks along its −Z.
 //! - Front faces wind counter-clockwise as seen on the screen.
-//! - Pixels and texels count from the top left, with centres at half units. The fill rule is top-left.
+//! - Pixels and texels count from the top left, with centres at half units. The fill rule is top-left,
+//!   unless a backend declares another [`FillRule`].
 //! - Colour is texel × vertex colour × 2, clamped; alpha is texel × vertex. Haze follows, then blending.
 //!   All of it happens in gamma space: no step converts to or from sRGB.
 //! - A fragment passes the depth test when it is nearer than or as near as what is there.

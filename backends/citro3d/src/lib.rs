@@ -16,6 +16,7 @@
 //!
 //! - Floats keep 16 bits, a centimetre at a kilometre. Positions are made relative to the camera first.
 //! - The screens are mounted sideways. The projection turns the picture, and that turns the fill rule too.
+//!   Views declare that, and quads are moved to make up for it.
 //! - The GPU hangs on an empty draw, on a stride that its attributes do not fill, and on several mistakes in a
 //!   program. The model refuses all of them.
 //! - `GPUCMD_AddRawCommands` checks no bounds, so a frame that does not fit never reaches it.
@@ -69,6 +70,7 @@ impl<M: Machine> Citro3d<M> {
             limits: Limits { target: SCREEN, texture_side: 1024, bones: programs::MAX_BONES, ..Limits::MAX },
             precision: Precision {
                 subpixel_bits: 4,
+                fill_rule: FillRule::BottomRight,
                 footprint: Footprint::LargestComponent,
                 ..Precision::FULL
             },

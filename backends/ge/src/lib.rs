@@ -75,6 +75,7 @@ impl<M: Machine> Ge<M> {
                 color: ColorDepth::DITHERED,
                 depth_bits: 16,
                 subpixel_bits: 4,
+                fill_rule: FillRule::TopLeft,
                 perspective_color: false,
                 guard_band: Some(guard::BAND),
                 haze: HazeSampling::ScreenLinear,

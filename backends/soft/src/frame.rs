@@ -59,6 +59,7 @@ pub struct Batch {
     /// [`Style::snap`], and the pixels from the viewport's top left to its centre.
     pub grid: Option<(f32, [f32; 2])>,
     pub multisample: bool,
+    pub fill_rule: FillRule,
     /// Its place in [`Plan::looks`].
     pub look: u32,
 }
@@ -133,13 +134,14 @@ impl Plan {
         self.triangles = 0;
         let steps = ((1u32 << precision.depth_bits.min(MOST_DEPTH_BITS)) - 1) as f32;
         for (view, draws) in pass.styled_views() {
-            let camera = Camera::new(view, view.viewport, pass.target.multisample, steps);
+            let camera =
+                Camera::new(view, view.viewport, pass.target.multisample, precision.fill_rule, steps);
             draws.for_each(|styled| self.push(list, resources, &camera, styled, stats));
         }
         self.world_triangles = self.triangles;
         let overlay = View::overlay(pass.target.size);
         for &Quads { material, scissor, geometry } in pass.quads() {
-            let camera = Camera::new(&overlay, scissor, false, 0.0);
+            let camera = Camera::new(&overlay, scissor, false, FillRule::TopLeft, 0.0);
             let draw = Draw { material, shape: Shape::Geometry(geometry) };
             self.push(list, resources, &camera, (&Style::PLAIN, &draw, None), stats);
         }
@@ -227,6 +229,7 @@ impl Plan {
             scissor: camera.scissor,
             grid: (style.snap > 0).then(|| (style.snap.into(), (viewport.size().to_vec2() / 2.0).into())),
             multisample: camera.multisample,
+            fill_rule: camera.fill_rule,
             look: self.looks.len() as u32 - 1,
         });
     }
@@ -303,11 +306,12 @@ struct Camera<'a> {
     rows: [[f64; 4]; 4],
     scissor: Rect,
     multisample: bool,
+    fill_rule: FillRule,
     depth_steps: f32,
 }
 
 impl<'a> Camera<'a> {
-    fn new(view: &'a View, scissor: Rect, multisample: bool, depth_steps: f32) -> Self {
+    fn new(view: &'a View, scissor: Rect, multisample: bool, fill_rule: FillRule, depth_steps: f32) -> Self {
         let [width, height] = view.viewport.size().to_vec2().to_array().map(|side| f64::from(side) / 2.0);
         let [extent, shift] =
             [view.lens.half_extent, view.lens.shift].map(|pair| pair.to_array().map(f64::from));
@@ -322,7 +326,7 @@ impl<'a> Camera<'a> {
             [0.0, 0.0, nearness, nearness * far],
             w,
         ];
-        Self { view, rows: after(rows, view.view_from_world), scissor, multisample, depth_steps }
+        Self { view, rows: after(rows, view.view_from_world), scissor, multisample, fill_rule, depth_steps }
     }
 
     fn rows_after(&self, transform: Affine3, scale: f32) -> [[f32; 4]; 4] {

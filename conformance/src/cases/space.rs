@@ -79,6 +79,20 @@ pub fn views(g: &mut Group) {
             }
         },
     );
+    g.aligned(
+        "fill-rule",
+        "Squares in two hues, whose sides and diagonals pass through pixel centres. The declared edges own them.",
+        |c| {
+            c.view(front());
+            for i in 0..12 {
+                let pixels = area(8 + i % 4 * 80, 8 + i / 4 * 80, 64, 64).map(|edge| edge + 0.5);
+                let halves = if i % 2 == 0 { [[0, 2, 3], [0, 3, 1]] } else { [[0, 2, 1], [1, 2, 3]] };
+                for (half, indices) in (0..).zip(halves) {
+                    c.solid(Model { indices: indices.into(), ..Model::over(pixels, 0.0, hue(i + half)) });
+                }
+            }
+        },
+    );
     g.add("far-from-origin", "Cubes and their camera, both 500 m from the origin.", |c| {
         let offset = vec3(400.0, 50.0, -300.0);
         c.view(camera(offset + vec3(3.5, 3.5, 6.0), offset));

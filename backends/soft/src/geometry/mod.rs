@@ -48,7 +48,9 @@ impl Triangle {
     pub const CUT_OUT: u32 = 8;
     /// Its scissor passes through blocks of pixels.
     pub const SCISSORED: u32 = 16;
-    const FLAG_BITS: u32 = 5;
+    /// Its fill rule is [`FillRule::BottomRight`](grapnel_hal::FillRule::BottomRight).
+    pub const BOTTOM_RIGHT: u32 = 32;
+    const FLAG_BITS: u32 = 6;
 
     pub fn batch_of(tag: u32) -> usize {
         (tag >> Self::FLAG_BITS) as usize

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
-use grapnel_hal::{Blend, Color, Cull, FrameVertex, Style};
+use grapnel_hal::{Blend, Color, Cull, FillRule, FrameVertex, Style};
 
 use super::{Chunk, Cut, Triangle};
 use crate::frame::{Batch, Call, Frame, Look, Triangles, Vertices};
@@ -95,6 +95,7 @@ impl<'a> Setup<'a> {
             subpixel_bits: u32::from(frame.precision.subpixel_bits).min(FRACTION_BITS),
             tag: (index as u32) << Triangle::FLAG_BITS
                 | kind
+                | if batch.fill_rule == FillRule::BottomRight { Triangle::BOTTOM_RIGHT } else { 0 }
                 | if on_blocks { 0 } else { Triangle::SCISSORED },
         }
     }
@@ -221,11 +222,13 @@ impl<'a> Setup<'a> {
         let line_bits = if batch.multisample { 2 } else { 0 };
         let spacing_bits = FRACTION_BITS - line_bits;
         let spans = [[batch.scissor.x, batch.scissor.width], [batch.scissor.y, batch.scissor.height]];
+        // The fill rule leaves out a line that lies on one end of the bounds.
+        let owns_last = i32::from(batch.fill_rule == FillRule::BottomRight);
         let bounds = each!(axis in 2 => {
             let ([a, b, c], [start, len]) = (points[axis], spans[axis]);
             let half = 1 << (spacing_bits - 1);
-            let first = ((a.min(b).min(c) + (half - 1)) >> spacing_bits).max((start << line_bits) as i32);
-            let last = ((a.max(b).max(c) - (half + 1)) >> spacing_bits).min(((start + len) << line_bits) as i32 - 1);
+            let first = ((a.min(b).min(c) + (half - 1 + owns_last)) >> spacing_bits).max((start << line_bits) as i32);
+            let last = ((a.max(b).max(c) - (half + 1 - owns_last)) >> spacing_bits).min(((start + len) << line_bits) as i32 - 1);
             shown &= first.simd_le(last);
             first >> line_bits | last >> line_bits << 16
         });

@@ -65,10 +65,12 @@ impl Prepared {
             let [a, b, c] = [[x0, x1, x2], [y0, y1, y2]][axis];
             [a - middle, turned.select(c, b) - middle, turned.select(b, c) - middle]
         });
+        let bottom_right = (tags & Triangle::BOTTOM_RIGHT as i32).simd_gt(0);
         for (from, edges) in self.edges.iter_mut().enumerate() {
             edges.fill::<S, N>(
                 each!(axis in 2 => corners[axis][from]),
                 each!(axis in 2 => corners[axis][(from + 1) % 3]),
+                bottom_right,
             );
         }
 
@@ -108,15 +110,16 @@ fn power_of_two<S: Simd>(exponents: Ints<S>) -> Ints<S> {
 impl Edges {
     /// As [`Edge`](crate::triangle::edge::Edge), between points that are measured from the tile's middle.
     #[inline(always)]
-    fn fill<S: Simd, const N: usize>(&mut self, from: [Ints<S>; 2], to: [Ints<S>; 2]) {
+    fn fill<S: Simd, const N: usize>(&mut self, from: [Ints<S>; 2], to: [Ints<S>; 2], bottom_right: Mask<S>) {
         // Inside the guard band a function changes by less than this from a tile's middle to any corner.
         const FAR: f32 = (1 << 30) as f32;
         const BELOW_GRID: i32 = (1 << GRID_BITS) - 1;
         let [across, down] = [to[1] - from[1], from[0] - to[0]];
-        let top_left = across.simd_gt(0) | across.simd_eq(0) & down.simd_gt(0);
+        let [first, second] = [bottom_right.select(-down, across), bottom_right.select(-across, down)];
+        let owns_ties = first.simd_gt(0) | first.simd_eq(0) & second.simd_gt(0);
         // Wrapping integers are exact where the edge passes near the tile, and floats tell where it does.
         let fine = across * (from[0] & BELOW_GRID) + down * (from[1] & BELOW_GRID);
-        let fine = (top_left.select(fine, fine + 1) + BELOW_GRID) >> GRID_BITS;
+        let fine = (owns_ties.select(fine, fine + 1) + BELOW_GRID) >> GRID_BITS;
         let exact = across * (from[0] >> GRID_BITS) + down * (from[1] >> GRID_BITS) + fine;
         let rough =
             (floats(across) * floats(from[0]) + floats(down) * floats(from[1])) / (1 << GRID_BITS) as f32;

@@ -65,6 +65,23 @@ fn a_rectangle_owns_the_centres_on_its_top_and_left() {
 }
 
 #[test]
+fn the_bottom_right_rule_is_the_top_left_rule_on_its_side() {
+    let (size, random) = (Size::new(64, 64), &mut Random(2));
+    let turned = |at: Vec2| Vec2::new(64.0 - at.y, 64.0 - at.x);
+    let precision = Precision { fill_rule: FillRule::BottomRight, ..Precision::FULL };
+    for _ in 0..200 {
+        // So coarse a grid puts many centres on edges.
+        let centre = random.point(28.0) + 32.0;
+        let corners = [(); 3].map(|()| (((centre + random.point(3.0)) * 2.0).round() / 2.0).with_z(0.0));
+        let mut sheet = Sheet::with(Target::new(size, Color::BLACK), precision);
+        sheet.triangle(Material::default(), corners, grey(100));
+        let on_its_side = corners.map(|at| turned(at.truncate()).extend(0.0));
+        let owned = |x: u32, y: u32| owns(on_its_side, turned(Vec2::new(x as f32, y as f32) + 0.5));
+        assert_pixels(&sheet.draw().0, 0, |x, y| grey(200 * u8::from(owned(x, y))));
+    }
+}
+
+#[test]
 fn corners_snap_to_the_declared_grid() {
     for (subpixel_bits, expected) in [(4, 16), (8, 0)] {
         let precision = Precision { subpixel_bits, ..Precision::FULL };

@@ -7,6 +7,7 @@ pub fn precision(random: &mut Random) -> Precision {
         color: random.pick(&[ColorDepth::Rgb8, ColorDepth::Rgb8, ColorDepth::DITHERED]),
         depth_bits: random.pick(&[16, 24]),
         subpixel_bits: random.pick(&[4, 8]),
+        fill_rule: FillRule::TopLeft,
         perspective_color: random.pick(&[true, false]),
         haze: random.pick(&[HazeSampling::PerPixel, HazeSampling::PerVertex, HazeSampling::ScreenLinear]),
         footprint: random.pick(&[Footprint::Length, Footprint::LargestComponent, Footprint::AlongAxes]),
