@@ -17,7 +17,8 @@
 //!
 //! - The GE clips only at the near plane, and drops a triangle with a corner beyond 4,096 pixels. The `guard`
 //!   module finds the few triangles at risk and cuts them on the CPU.
-//! - Its floats keep 16 bits. Positions are made relative to a whole-metre point near the camera, which is exact.
+//! - Its floats keep 16 bits. Positions are made relative to a whole-metre point near the camera, which is exact,
+//!   and the `projection` module makes up for what the camera loses.
 //! - Colour doubling is part of texturing, so an untextured draw binds a white texture.
 //! - It samples a pixel at 7/16, not at a half; the screen offset makes up the difference.
 
@@ -31,6 +32,7 @@ mod display_list;
 mod guard;
 mod lower;
 mod machine;
+mod projection;
 mod resources;
 mod rig;
 mod run;

@@ -6,6 +6,7 @@ use grapnel_hal::*;
 use crate::bounds::{Bounds, Positions, Sieve};
 use crate::display_list::DisplayList;
 use crate::guard::Guard;
+use crate::projection::Projection;
 use crate::resources::PlacedMesh;
 use crate::rig::{self, Rig};
 use crate::run::{Run, Sifting, Source};
@@ -81,11 +82,13 @@ impl<'a> Lowering<'a> {
 
     fn view(&mut self, view: &View, depth_test: bool) {
         // A camera that cannot be inverted gives NaN, which becomes zero.
-        self.anchor = view.view_from_world.inverse().translation.as_ivec3().as_vec3();
+        let mut local_from_view = view.view_from_world.inverse();
+        self.anchor = local_from_view.translation.as_ivec3().as_vec3();
+        local_from_view.translation -= self.anchor;
         let translation = view.view_from_world.transform_point3(self.anchor);
         let local = View { view_from_world: Affine3 { translation, ..view.view_from_world }, ..*view };
         (self.guard, self.material) = (Guard::new(&local), None);
-        self.out.view(&local, depth_test);
+        self.out.view(&local, &Projection::new(&local, &local_from_view), depth_test);
     }
 
     fn cells(

@@ -5,6 +5,7 @@ use grapnel_hal::*;
 
 use crate::display_list::DisplayList;
 use crate::machine::{CANVAS, CANVAS_SIDE, DEPTH_BUFFER};
+use crate::projection::Projection;
 use crate::resources::PlacedTexture;
 use crate::words::{self, Op, float};
 use crate::{Address, SCREEN, STRIDE, VIDEO_START};
@@ -91,11 +92,11 @@ impl DisplayList {
         self.set_row(Op::SCISSOR, [y << 10 | x, (y + height - 1) << 10 | (x + width - 1)]);
     }
 
-    pub fn view(&mut self, view: &View, depth_test: bool) {
+    pub fn view(&mut self, view: &View, projection: &Projection, depth_test: bool) {
         let Rect { x, y, width, height } = view.viewport;
-        let half = view.viewport.size().to_vec2() * 0.5;
+        let scale = projection.viewport_scale;
         let [near, far] = view.depth.slice.map(|end| end * 65_535.0);
-        self.set_row(Op::VIEWPORT_SCALE, [half.x, -half.y, (far - near) * 0.5].map(float));
+        self.set_row(Op::VIEWPORT_SCALE, [scale.x, scale.y, (far - near) * 0.5].map(float));
         self.set_row(Op::VIEWPORT_CENTER, [MIDDLE as f32, MIDDLE as f32, (far + near) * 0.5].map(float));
         // The extra sixteenth puts the centre of a pixel where the GE samples it.
         self.set_row(
@@ -104,11 +105,7 @@ impl DisplayList {
         );
         self.scissor(view.viewport);
         self.set(Op::DEPTH_TESTING, depth_test);
-
-        // The GE's clip Z runs from −W.
-        let mut rows = view.clip_from_view().transpose();
-        rows.z_axis = rows.z_axis * 2.0 - rows.w_axis;
-        self.matrix(Op::PROJECTION_NUMBER, 0, rows.transpose().to_cols_array());
+        self.matrix(Op::PROJECTION_NUMBER, 0, projection.matrix.to_cols_array());
         self.matrix(Op::VIEW_NUMBER, 0, view.view_from_world.to_cols_array());
     }
 

@@ -4,6 +4,7 @@ mod backends;
 mod bench;
 mod broken;
 mod comparer;
+mod edges;
 mod looks;
 mod misuse;
 mod report;
