@@ -1,9 +1,10 @@
 //! Keeps cooked packs between runs.
 //!
-//! A pack's file is named by the cooker's sources, the profile and the source, so a stale one is never found.
+//! A file is named by the cooker's sources, the profile and the list of content. It starts with a record of every file
+//! that the cook read or looked for, and its pack is used only while all of those are as they were.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -11,7 +12,8 @@ use grapnel_hal::Bytes;
 use grapnel_scene::Pack;
 use grapnel_scene::pack::{Header, Tier};
 
-use crate::CookError;
+use crate::inputs::Record;
+use crate::{COOKER, Content, CookError, Cooked, Inputs, Profile, Progress, Watcher};
 
 /// Beyond this, the packs that were used longest ago are deleted.
 const MOST_BYTES: u64 = 400_000_000;
@@ -31,6 +33,8 @@ pub struct Cache {
 pub struct Found {
     /// Its pack.
     pub pack: Pack,
+    /// What its sources had that was left out or changed, each with its file.
+    pub notes: Vec<String>,
     /// Why it could not be kept, if it was just cooked.
     pub not_kept: Option<io::Error>,
 }
@@ -48,47 +52,87 @@ impl Default for Cache {
 
 /// Reads and checks a pack file. It stops at the end that the header gives, whatever follows.
 pub fn read_pack(path: &Path) -> io::Result<Pack> {
-    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    let file = File::open(path)?;
+    let len = file.metadata()?.len();
+    read_pack_from(file, len)
+}
+
+fn read_pack_from(mut file: File, len: u64) -> io::Result<Pack> {
+    let mut start = Vec::new();
     Read::by_ref(&mut file).take(Header::LEN as u64).read_to_end(&mut start)?;
     let promised = Header::read(&start).map_err(io::Error::other)?.len_through(Tier::Near);
-    let len = file.metadata()?.len().clamp(Header::LEN as u64, promised as u64 + 1);
-    let mut bytes = Bytes::zeroed(len as usize);
+    let mut bytes = Bytes::zeroed(len.clamp(Header::LEN as u64, promised as u64 + 1) as usize);
     start.chain(file).read_exact(bytes.get_mut().unwrap_or_default())?;
     Pack::open(bytes).map_err(io::Error::other)
 }
 
+/// The pack that is kept at `path`, unless it is missing, damaged or cooked from files that have since changed.
+fn kept(path: &Path, inputs: &Inputs) -> Option<Found> {
+    let mut file = File::open(path).ok()?;
+    let mut len = [0; 4];
+    file.read_exact(&mut len).ok()?;
+    let mut start = Vec::new();
+    Read::by_ref(&mut file).take(u32::from_le_bytes(len).into()).read_to_end(&mut start).ok()?;
+    let (record, notes): (Record, Vec<String>) = postcard::from_bytes(&start).ok()?;
+    let again = Inputs::repeat(&record)?;
+    let rest = file.metadata().ok()?.len().saturating_sub(file.stream_position().ok()?);
+    let pack = read_pack_from(file, rest).ok()?;
+    inputs.extend(&again);
+    // In a read-only cache the date stays, and nothing is deleted either.
+    let _ = File::options().append(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+    Some(Found { pack, notes, not_kept: None })
+}
+
 impl Cache {
-    /// The pack that is kept under `key`, or else the one that `cook` makes.
-    pub fn find(
+    /// The pack of `content`, which is cooked only if the cache has none that is up to date. A pack that is found
+    /// costs a hash of each source: nothing is decoded, and `watcher` is not called.
+    ///
+    /// The files that it depends on are added to `inputs`, even after an error.
+    pub fn get(
         &self,
-        key: &str,
-        cook: impl FnOnce() -> Result<Pack, CookError>,
+        content: &Content,
+        profile: &Profile,
+        inputs: &Inputs,
+        watcher: Watcher,
     ) -> Result<Found, CookError> {
+        let key = blake3::hash(format!("{COOKER} {} {}", profile.hash(), content.key()).as_bytes()).to_hex();
         let [path, lock_path] =
-            ["pack", "lock"].map(|kind| self.folder.join(format!("{PREFIX}{key}.{kind}")));
-        let kept = || {
-            let pack = read_pack(&path).ok()?;
-            // In a read-only cache the date stays, and nothing is deleted either.
-            let _ = File::options()
-                .append(true)
-                .open(&path)
-                .and_then(|file| file.set_modified(SystemTime::now()));
-            Some(Found { pack, not_kept: None })
-        };
-        if let Some(found) = kept() {
+            ["cooked", "lock"].map(|kind| self.folder.join(format!("{PREFIX}{key:.32}.{kind}")));
+        if let Some(found) = kept(&path, inputs) {
             return Ok(found);
         }
         // The lock only saves two programs from cooking the same pack at once.
         let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(&lock_path));
         let _ = lock.as_ref().map(File::lock);
-        let found = kept()
-            .map_or_else(|| cook().map(|pack| Found { not_kept: self.keep(&path, &pack).err(), pack }), Ok);
+        let found =
+            kept(&path, inputs).map_or_else(|| self.cook(&path, content, profile, inputs, watcher), Ok);
         let _ = fs::remove_file(lock_path);
         found
     }
 
-    fn keep(&self, path: &Path, pack: &Pack) -> io::Result<()> {
+    fn cook(
+        &self,
+        path: &Path,
+        content: &Content,
+        profile: &Profile,
+        inputs: &Inputs,
+        watcher: Watcher,
+    ) -> Result<Found, CookError> {
+        watcher(Progress::START);
+        // The caller's inputs may hold what an earlier cook found.
+        let own = Inputs::default();
+        let sources = content.read(profile, &own);
+        inputs.extend(&own);
+        let Cooked { pack, notes, .. } = sources?.cook(watcher)?;
+        let not_kept = self.keep(path, &own.record(), &notes, &pack).err();
+        Ok(Found { pack, notes, not_kept })
+    }
+
+    fn keep(&self, path: &Path, record: &Record, notes: &[String], pack: &Pack) -> io::Result<()> {
+        let start = postcard::to_allocvec(&(record, notes)).map_err(io::Error::other)?;
         let mut file = tempfile::Builder::new().prefix(PREFIX).tempfile_in(&self.folder)?;
+        file.write_all(&(start.len() as u32).to_le_bytes())?;
+        file.write_all(&start)?;
         file.write_all(pack.bytes())?;
         file.persist(path)?;
 

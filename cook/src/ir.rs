@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use grapnel_hal::{Blend, Wrap};
 use grapnel_scene::Sphere;
 pub use grapnel_scene::model::stored::Binding;
+use grapnel_scene::pack::Marker;
 use grapnel_scene::pvs::Fork;
 use grapnel_sim::animation::{Curve, Skeleton};
 pub use grapnel_sim::world::Stand;
@@ -46,8 +47,23 @@ pub struct World {
     pub figure: Option<SkinnedMesh>,
     /// Models that go in the same pack. With any, the world gets light probes.
     pub models: Vec<NamedModel>,
-    /// For a world that opens in the viewer and not in the game.
+    /// The places that its author has named.
+    pub markers: Vec<Marker>,
+    /// The parts of a map that markers place.
+    pub brushes: Vec<Brush>,
+    /// How the viewer shows it. Without this it is taken for open country, whose roofs hide all that is under them.
     pub showing: Option<Showing>,
+}
+
+/// A brush entity, in metres from its marker.
+#[derive(Clone, Debug)]
+pub struct Brush {
+    /// Its name in the pack.
+    pub name: String,
+    /// What is drawn of it, on the world's own surfaces and with its light in its colours.
+    pub mesh: Option<SkinnedMesh>,
+    /// All its faces.
+    pub collision: Vec<[Vec3; 3]>,
 }
 
 /// A square of the ground.
@@ -298,4 +314,17 @@ pub struct Daylight {
     pub haze: [u8; 3],
     /// The glow around the sun, sRGB.
     pub glow: [u8; 3],
+}
+
+impl Daylight {
+    /// A white noon, which leaves colours as their author chose them.
+    pub const NOON: Self = Self {
+        to_sun: vec3(-0.42, 0.7, 0.577_581),
+        sun: vec3(0.62, 0.59, 0.53),
+        above: vec3(0.44, 0.47, 0.54),
+        below: vec3(0.36, 0.34, 0.32),
+        zenith: [84, 134, 200],
+        haze: [200, 210, 222],
+        glow: [255, 240, 210],
+    };
 }

@@ -1,9 +1,11 @@
-//! Cooks a world into a pack for one device profile.
+//! Cooks a game's [`Content`] into a pack for one device [`Profile`].
 //!
 //! ```no_run
-//! let profile = grapnel_cook::Profile::named("psp")?;
-//! let imported = grapnel_cook::import::cook("level.glb".as_ref(), &profile, &Default::default(), &|_| ())?;
-//! std::fs::write("level.pack", imported.cooked.pack.bytes())?;
+//! use grapnel_cook::{Content, Profile};
+//!
+//! let content = Content::new().level("level.glb").model("fox", "Fox.glb");
+//! let cooked = content.cook(&Profile::named("psp")?, &|progress| eprintln!("{}", progress.pass))?;
+//! std::fs::write("game.pack", cooked.pack.bytes())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -11,8 +13,10 @@ pub mod bake;
 pub mod cache;
 mod cells;
 mod check;
+pub mod content;
 pub mod font;
 pub mod import;
+mod inputs;
 pub mod ir;
 pub mod map;
 pub mod model;
@@ -23,6 +27,7 @@ pub mod profile;
 mod pvs;
 mod receipt;
 pub mod sculpt;
+pub mod shapes;
 mod sky;
 mod sky_box;
 pub mod sound;
@@ -30,6 +35,8 @@ pub mod sprite;
 pub mod texture;
 mod visibility;
 
+pub use self::content::Content;
+pub use self::inputs::Inputs;
 pub use self::passes::{CookError, Cooked, Progress, Source, Watcher, cook};
 pub use self::profile::Profile;
 pub use self::receipt::{Receipt, Timing};

@@ -2,17 +2,17 @@
 
 use std::time::Instant;
 
-use grapnel_hal::{Color, Image, Rule, Size, Texture, TextureFormat, Wrap};
-use grapnel_scene::pack::{Surface, Value, Writer};
-use grapnel_scene::{Daylight, Pack, PackError, facing};
-use image::RgbaImage;
+use grapnel_hal::{Color, Rule, Wrap};
+use grapnel_scene::pack::{Markers, Surface, Value, Writer};
+use grapnel_scene::{Daylight, Pack, PackError};
 use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
-use crate::ir::{Alpha, Cycle, NamedModel, Showing, World};
+use crate::content::ReadyAsset;
+use crate::ir::{Alpha, Brush, Cycle, NamedModel, Showing, World};
 use crate::model::{CookedSurface, ModelError};
 use crate::receipt::{Receipt, Timing};
-use crate::{Profile, bake, font, map, model, models, probes, sky, texture, visibility};
+use crate::{Profile, bake, font, map, model, probes, sky, texture, visibility};
 
 /// Each pass, with roughly its share of the time.
 const PASSES: [(&str, f32); 10] = [
@@ -34,6 +34,8 @@ const PASSES: [(&str, f32); 10] = [
 pub enum CookError {
     #[error("{what} is {figure}, over the limit of {limit} in profile {profile} ({key})")]
     Budget { what: &'static str, figure: u64, limit: u32, profile: String, key: &'static str },
+    #[error("{0}")]
+    Content(String),
     #[error("the world cannot be cooked: {0}")]
     World(String),
     #[error("the model \"{name}\" cannot be cooked: {cause}")]
@@ -55,6 +57,11 @@ pub struct Progress {
     pub done: f32,
 }
 
+impl Progress {
+    /// The start of the first pass.
+    pub(crate) const START: Self = Self { pass: PASSES[0].0, done: 0.0 };
+}
+
 /// Is told how a cook goes, from any thread.
 pub type Watcher<'a> = &'a (dyn Fn(Progress) + Sync);
 
@@ -68,10 +75,6 @@ pub struct Source {
     pub world: World,
     /// Whether its vertex colours already hold their light.
     pub lit: bool,
-    /// Skinned bodies, each with whether it gets a table of the directions that its triangles show from.
-    pub models: Vec<(models::Model, bool)>,
-    /// Named images, which are stored as they are.
-    pub textures: Vec<(String, RgbaImage)>,
 }
 
 /// A pack with its receipt.
@@ -80,6 +83,17 @@ pub struct Cooked {
     pub pack: Pack,
     /// Its receipt.
     pub receipt: Receipt,
+    /// What its sources had that was left out or changed, each with its file.
+    pub notes: Vec<String>,
+}
+
+/// What goes in a pack beside its world.
+pub(crate) struct Additions {
+    /// Without a level the world is empty, and the pack gets no sky, map or collision.
+    pub has_level: bool,
+    /// Whether any of the assets is a model, which needs the level's light probes.
+    pub has_models: bool,
+    pub assets: Vec<ReadyAsset>,
 }
 
 /// Times the passes and reports them.
@@ -104,14 +118,23 @@ impl Clock<'_> {
     }
 }
 
-/// Cooks the world that `source` makes.
+/// Cooks the world that `source` makes, and nothing else. A game cooks its [`Content`](crate::Content).
 pub fn cook(
     profile: &Profile,
     source: impl FnOnce() -> Source,
     watcher: Watcher,
 ) -> Result<Cooked, CookError> {
+    run(profile, source, Additions { has_level: true, has_models: false, assets: Vec::new() }, watcher)
+}
+
+pub(crate) fn run(
+    profile: &Profile,
+    source: impl FnOnce() -> Source,
+    Additions { has_level, has_models, assets }: Additions,
+    watcher: Watcher,
+) -> Result<Cooked, CookError> {
     let mut clock = Clock { watcher, timings: Vec::new() };
-    let Source { name, hash, mut world, lit, models, textures } = clock.pass(|_| source());
+    let Source { name, hash, mut world, lit } = clock.pass(|_| source());
     crate::check::check(&world).map_err(CookError::World)?;
     clock.pass(|report| {
         (!lit).then(|| bake::bake(&mut world, |done, total| report(done as f32 / total as f32)))
@@ -119,27 +142,37 @@ pub fn cook(
 
     let daylight = daylight(&world);
     let mut writer = Writer::new(profile.tuning(), daylight);
-    if !world.models.is_empty() {
+    if has_models || !world.models.is_empty() {
         probes::add(&world, lit, &mut writer);
     }
-    let (surfaces, paging) = clock.pass(|_| add_textures(&world, &daylight, profile, &mut writer))?;
+    let (surfaces, paging) = clock.pass(|_| match has_level {
+        true => add_textures(&world, &daylight, profile, &mut writer),
+        false => Ok(Default::default()),
+    })?;
     let mut merged = clock.pass(|_| cells::merge(&world, &paging, profile));
     world.patches = Vec::new();
     let occluders = clock.pass(|_| visibility::cook(&world, &mut merged, &surfaces, profile, &mut writer));
     let quantised = clock.pass(|_| cells::quantise(&merged, &occluders, &profile.cells, &mut writer))?;
     clock.pass(|_| {
         add_placed_models(&world, &surfaces, &paging, profile, &mut writer)?;
-        add_models(models, textures, profile, &mut writer)
+        assets
+            .into_iter()
+            .try_for_each(|asset| asset.add_to(profile, &mut writer))
+            .map_err(CookError::Content)
     })?;
-    let collision =
-        clock.pass(|_| grapnel_sim::world::encode(&world.collision, world.spawn, &world.game_bytes))?;
-    writer.blob(grapnel_sim::World::BLOB, &collision);
+    clock.pass(|_| if has_level { add_collision(&world, &mut writer) } else { Ok(()) })?;
     clock.pass(|_| {
         let game = &profile.game;
-        let (font, map) = rayon::join(|| font::cook(&game.font_scales), || map::cook(&world, game.map_side));
+        let (font, map) = rayon::join(
+            || font::cook(&game.font_scales),
+            || has_level.then(|| map::cook(&world, game.map_side)),
+        );
         world.hull.iter().for_each(|hull| writer.blob(grapnel_sim::walker::Hull::BLOB, hull));
         writer.blob("font", &font.encode());
-        writer.blob("map", &map.encode());
+        if let Some(map) = map {
+            writer.blob("map", &map.encode());
+        }
+        Markers::write(&world.markers, &mut writer);
         writer.value("profile", Value::Text(profile.name.clone()));
         writer.value("source", Value::Text(name.clone()));
         writer.value("interface", Value::Text(game.interface.clone()));
@@ -160,10 +193,10 @@ pub fn cook(
         budget(profile, "the pack's size in bytes", len, "limits.pack_bytes", profile.limits.pack_bytes)?;
         Ok::<_, CookError>(Pack::open(bytes.unwrap_or_default())?)
     })?;
-    Ok(Cooked { receipt: Receipt::new(&pack, profile, name, hash, clock.timings), pack })
+    Ok(Cooked { receipt: Receipt::new(&pack, profile, name, hash, clock.timings), pack, notes: Vec::new() })
 }
 
-fn budget(
+pub(crate) fn budget(
     profile: &Profile,
     what: &'static str,
     figure: u64,
@@ -237,7 +270,7 @@ fn add_textures(
     Ok((surfaces, paging))
 }
 
-/// Adds the world's figure and its named models.
+/// Adds the world's figure, its brushes and its named models.
 fn add_placed_models(
     world: &World,
     surfaces: &[Surface],
@@ -246,20 +279,27 @@ fn add_placed_models(
     writer: &mut Writer,
 ) -> Result<(), CookError> {
     let fail = |name: &str, cause| CookError::Model { name: name.into(), cause };
-    if let Some(figure) = &world.figure {
+    // The importer has simplified these already, and the figure's parts may lie all over a level.
+    let options = model::Options {
+        triangles: Some(u32::MAX),
+        detail_levels: false,
+        shadow: false,
+        ..Default::default()
+    };
+    let mut add = |name: &str, mesh, lit| {
         let texture = |paging: &Paging| surfaces[paging.first as usize].texture;
         let own = world.surfaces.iter().zip(paging);
         let own: Vec<_> =
-            own.map(|(surface, paging)| CookedSurface::new(surface, texture(paging), false)).collect();
-        // The importer has simplified it already, and its parts may lie all over a level.
-        let options = model::Options {
-            triangles: Some(u32::MAX),
-            detail_levels: false,
-            shadow: false,
-            ..Default::default()
-        };
-        let name = grapnel_scene::Model::FIGURE;
-        model::add_mesh(name, figure, &own, &options, profile, writer).map_err(|cause| fail(name, cause))?;
+            own.map(|(surface, paging)| CookedSurface::new(surface, texture(paging), lit)).collect();
+        model::add_mesh(name, mesh, &own, &options, profile, writer).map_err(|cause| fail(name, cause))
+    };
+    if let Some(figure) = &world.figure {
+        add(grapnel_scene::Model::FIGURE, figure, false)?;
+    }
+    for Brush { name, mesh, .. } in &world.brushes {
+        if let Some(mesh) = mesh {
+            add(name, mesh, true)?;
+        }
     }
     for NamedModel { name, model, options } in &world.models {
         model::add(name, model, options, profile, writer).map_err(|cause| fail(name, cause))?;
@@ -267,26 +307,11 @@ fn add_placed_models(
     Ok(())
 }
 
-fn add_models(
-    models: Vec<(models::Model, bool)>,
-    textures: Vec<(String, RgbaImage)>,
-    profile: &Profile,
-    writer: &mut Writer,
-) -> Result<(), CookError> {
-    for (model, has_table) in models {
-        let mesh = models::encode(&model, profile.models.layout)?;
-        let (triangles, draws, most) =
-            (model.triangles.len() as u64, mesh.batches.len() as u64, profile.limits.frame);
-        budget(profile, "a model's triangle count", triangles, "limits.frame.triangles", most.triangles)?;
-        budget(profile, "a model's draw count", draws, "limits.frame.draws", most.draws)?;
-        if profile.cells.sightlines && has_table {
-            writer.blob(&facing::blob_name(&model.name), &visibility::facing::table(&mesh));
-        }
-        writer.mesh(grapnel_scene::pack::Role::Model(model.name), mesh);
-    }
-    for (name, image) in textures {
-        let image = Image::from_fn(Size::new(image.width(), image.height()), |x, y| image[(x, y)].0.into());
-        writer.texture(&name, Texture::encode(TextureFormat::Rgba8, &[image])?);
+fn add_collision(world: &World, writer: &mut Writer) -> Result<(), CookError> {
+    use grapnel_sim::world::encode;
+    writer.blob(grapnel_sim::World::BLOB, &encode(&world.collision, world.spawn, &world.game_bytes)?);
+    for Brush { name, collision, .. } in &world.brushes {
+        writer.brush_collision(name, &encode(collision, Default::default(), &[])?);
     }
     Ok(())
 }

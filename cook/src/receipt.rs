@@ -86,7 +86,14 @@ impl Receipt {
         index.textures.iter().for_each(|texture| store("textures", texture.section));
         index.tree.sections.iter().for_each(|&section| store("visibility", section));
         for (name, section) in &index.blobs {
-            store(if name == "collision" || name == "hull" { "collision" } else { "interface" }, *section);
+            let kind = match name.split('/').next().unwrap_or_default() {
+                "collision" | "hull" => "collision",
+                "model" => "models",
+                "sound" | "music" | "stream" => "sound",
+                "game" | "markers" => "game",
+                _ => "interface",
+            };
+            store(kind, *section);
         }
         Self { profile: profile.name.clone(), source, hashes: hashes.into(), bytes, counts, models, passes }
     }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use grapnel_cook::{Cooked, Profile, import};
+use grapnel_cook::{Content, Cooked, Inputs, Profile, import};
 use grapnel_scene::pack::Header;
 
 use crate::files::Files;
@@ -15,6 +15,8 @@ use crate::world::with_progress;
 pub enum Format {
     Pack,
     Gltf,
+    /// Told by its extension.
+    Manifest,
     /// Anything else, which the importer refuses unless it is a map.
     Map,
 }
@@ -29,6 +31,8 @@ impl Format {
             .with_context(|| format!("cannot read {}", path.display()))?;
         Ok(if start.starts_with(&Header::MAGIC) {
             Self::Pack
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            Self::Manifest
         } else if import::is_gltf(&start) {
             Self::Gltf
         } else {
@@ -80,6 +84,9 @@ impl ImportArgs {
 
     /// Cooks a file, and says what was left out of it.
     pub fn cook(&self, path: &Path, profile: &Profile, files: &Files) -> Result<Cooked> {
+        if Format::of(path)? == Format::Manifest {
+            return cook_content(&Content::new().manifest(path), profile, files);
+        }
         let options = import::Options {
             scale: self.scale,
             allow_outside: self.allow_outside,
@@ -95,4 +102,18 @@ impl ImportArgs {
         }
         Ok(imported.cooked)
     }
+}
+
+/// Cooks content, keeps outputs off its sources, and says what was left out of them.
+fn cook_content(content: &Content, profile: &Profile, files: &Files) -> Result<Cooked> {
+    let inputs = Inputs::default();
+    let sources = content.read(profile, &inputs)?;
+    for input in inputs.files() {
+        files.input(&input)?;
+    }
+    let cooked = with_progress(profile, |watcher| sources.cook(watcher))?;
+    for note in &cooked.notes {
+        eprintln!("warning: {note}");
+    }
+    Ok(cooked)
 }

@@ -7,43 +7,40 @@ use std::path::{Component, Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::{Options, Result};
-
-/// The most that a source and all that it names may hold.
-const MOST_BYTES: u64 = 1 << 30;
+use super::{Options, Purpose, Result};
+use crate::inputs::{Inputs, MOST_BYTES};
 
 pub struct Files<'a> {
     pub source: &'a Path,
     pub folder: &'a Path,
     pub options: &'a Options,
-    /// Each file that has been read.
-    pub paths: Vec<PathBuf>,
-    hasher: blake3::Hasher,
+    pub purpose: Purpose,
+    pub inputs: &'a Inputs,
+    /// How many more bytes the source and all that it names may hold.
+    allowance: u64,
 }
 
 impl<'a> Files<'a> {
-    pub fn beside(source: &'a Path, options: &'a Options) -> Self {
+    pub fn beside(source: &'a Path, options: &'a Options, purpose: Purpose, inputs: &'a Inputs) -> Self {
         let folder = source.parent().filter(|folder| !folder.as_os_str().is_empty());
         let folder = folder.unwrap_or(Path::new("."));
-        Self { source, folder, options, paths: Vec::new(), hasher: blake3::Hasher::new() }
+        Self { source, folder, options, purpose, inputs, allowance: MOST_BYTES }
     }
 
-    /// Of all that has been read.
-    pub fn hash(&self) -> blake3::Hash {
-        self.hasher.finalize()
+    /// How the user spells an option: on the command line for the viewer, and as a key for a game.
+    pub fn option(&self, key: &str) -> String {
+        match self.purpose {
+            Purpose::Viewing => format!("--{}", key.replace('_', "-")),
+            Purpose::Game { .. } => format!("the option `{key}`"),
+        }
     }
 
     pub fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::new(ErrorKind::InvalidInput, "it is not a plain file"));
-        }
-        if metadata.len().saturating_add(self.hasher.count()) > MOST_BYTES {
-            return Err(io::Error::new(ErrorKind::FileTooLarge, "a source may hold at most 1 GiB in all"));
-        }
-        let bytes = fs::read(path)?;
-        self.hasher.update(&bytes);
-        self.paths.push(path.into());
+        let bytes = self.inputs.read(path, self.allowance).map_err(|error| match error.kind() {
+            ErrorKind::FileTooLarge => io::Error::new(error.kind(), "a source may hold at most 1 GiB in all"),
+            _ => error,
+        })?;
+        self.allowance = self.allowance.saturating_sub(bytes.len() as u64);
         Ok(bytes)
     }
 
@@ -73,7 +70,8 @@ impl<'a> Files<'a> {
                 "{uri:?} is not a file's name, and nothing is fetched; put the file beside the model"
             ));
         }
-        let outside = || format!("{name:?} lies outside the model's folder; --allow-outside lets it be read");
+        let option = self.option("allow_outside");
+        let outside = || format!("{name:?} lies outside the model's folder; {option} lets it be read");
         let depth = Path::new(&name).components().try_fold(0usize, |depth, part| match part {
             Component::Normal(_) => Some(depth + 1),
             Component::CurDir => Some(depth),
@@ -83,33 +81,13 @@ impl<'a> Files<'a> {
         if depth.is_none() && !self.options.allow_outside {
             return Err(outside());
         }
-        let path = find(self.folder, &name).or_else(|| depth.and(find(self.folder, uri)));
+        let path =
+            self.inputs.find(self.folder, &name).or_else(|| depth.and(self.inputs.find(self.folder, uri)));
         let path = path.ok_or_else(|| format!("{name:?} is not in {}", self.folder.display()))?;
         // A link may lead out too.
         let inside = matches!([&path, self.folder].map(fs::canonicalize), [Ok(file), Ok(folder)] if file.starts_with(&folder));
         if inside || self.options.allow_outside { self.read_needed(&path) } else { Err(outside()) }
     }
-}
-
-/// The path that `name` leads to from `folder`, whatever the case of its letters.
-pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
-    Path::new(name).components().try_fold(folder.to_path_buf(), |folder, part| {
-        let sought = part.as_os_str().to_string_lossy().to_lowercase();
-        Some(folder.join(part))
-            .filter(|path| path.exists())
-            .or_else(|| list(&folder, |name| name == sought).pop())
-    })
-}
-
-/// The entries of `folder` whose names, in lower case, are `wanted`.
-pub fn list(folder: &Path, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries
-        .filter(|entry| wanted(&entry.file_name().to_string_lossy().to_lowercase()))
-        .map(|entry| entry.path())
-        .collect();
-    paths.sort();
-    paths
 }
 
 /// Folders, for a message.

@@ -5,42 +5,30 @@ mod files;
 mod gltf;
 pub(crate) mod images;
 mod layers;
-mod scenery;
+pub(crate) mod scenery;
 pub(crate) mod shape;
-mod sides;
+pub(crate) mod sides;
 mod simplify;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use glam::vec3;
 use grapnel_hal::{Texture, TextureFormat};
 
 use self::files::Files;
-use crate::ir::{Alpha, Daylight, Model, Surface, World};
+use crate::ir::{Alpha, Model, Surface, World};
 use crate::profile::PostPass;
-use crate::{Cooked, Profile, Source, Watcher};
+use crate::{Cooked, Inputs, Profile, Source, Watcher};
 
 /// The most triangles that a file may draw, counting each use of a mesh.
 const MOST_TRIANGLES: usize = 2_000_000;
-
-/// A white noon, which leaves a file's colours as its author chose them.
-const NOON: Daylight = Daylight {
-    to_sun: vec3(-0.42, 0.7, 0.577_581),
-    sun: vec3(0.62, 0.59, 0.53),
-    above: vec3(0.44, 0.47, 0.54),
-    below: vec3(0.36, 0.34, 0.32),
-    zenith: [84, 134, 200],
-    haze: [200, 210, 222],
-    glow: [255, 240, 210],
-};
 
 /// The cause of a failure, in words for the file's author.
 type Result<T, E = String> = std::result::Result<T, E>;
 
 /// What a file had that the pack has not, each said once.
-type Notes = BTreeSet<String>;
+pub(crate) type Notes = BTreeSet<String>;
 
 /// How to read a file.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +39,15 @@ pub struct Options {
     pub allow_outside: bool,
     /// More folders in which to look for a map's WADs and palette.
     pub search: Vec<PathBuf>,
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// The viewer, which shows a map whole and may take a glTF for a model to orbit.
+    Viewing,
+    /// A game. Unless a map is to stay `whole`, its brush entities become models.
+    Game { whole: bool },
 }
 
 /// Why a file did not become a pack.
@@ -83,8 +80,9 @@ pub fn cook(
 
 /// A file that has been read, and is yet to go through the passes, which take most of the time.
 pub struct Opened {
-    /// The file itself, then each that was read with it, such as its buffers, images and WADs.
+    /// The file itself and each that was read with it, such as its buffers, images and WADs.
     pub files: Vec<PathBuf>,
+    path: PathBuf,
     source: Source,
     profile: Profile,
     notes: Notes,
@@ -94,54 +92,40 @@ pub struct Opened {
 /// Does the first half of [`cook`], so that a caller can learn which files a source uses.
 pub fn open(path: &Path, profile: &Profile, options: &Options) -> Result<Opened, ImportError> {
     let (start, mut notes) = (Instant::now(), Notes::new());
-    let mut files = Files::beside(path, options);
-    let source = read_files(&mut files, profile, &mut notes)
+    let inputs = Inputs::default();
+    let source = read_for(Purpose::Viewing, path, profile, options, &inputs, &mut notes)
         .map_err(|cause| ImportError { path: path.into(), cause })?;
     let seconds = start.elapsed().as_secs_f64();
     let profile = suited(profile, &source.world, &mut notes);
-    Ok(Opened { files: files.paths, source, profile, notes, seconds })
+    Ok(Opened { files: inputs.files(), path: path.into(), source, profile, notes, seconds })
 }
 
 impl Opened {
     /// Does the second half of [`cook`].
     pub fn cook(self, watcher: Watcher) -> Result<Imported, ImportError> {
-        let Self { files, source, profile, notes, seconds } = self;
+        let Self { path, source, profile, notes, seconds, .. } = self;
         let mut cooked = crate::cook(&profile, || source, watcher)
-            .map_err(|error| ImportError { path: files[0].clone(), cause: error.to_string() })?;
+            .map_err(|error| ImportError { path, cause: error.to_string() })?;
         cooked.receipt.passes[0].seconds += seconds;
         Ok(Imported { cooked, notes: notes.into_iter().collect() })
     }
 }
 
-/// A glTF file that has been read as one model.
-pub struct OpenedModel {
-    /// The model, for [`model::add`](crate::model::add).
-    pub model: Model,
-    /// The file itself, then each that was read with it.
-    pub files: Vec<PathBuf>,
-    /// Of all those files.
-    pub hash: blake3::Hash,
-    /// What was left out or changed.
-    pub notes: Vec<String>,
-}
-
-/// Reads the glTF file at `path` as a model, with the nodes that `model_options` choose.
-pub fn open_model(
+/// Reads the glTF file at `path` as a model, with the nodes that `options` choose.
+pub(crate) fn read_model(
     path: &Path,
-    model_options: &crate::model::Options,
+    options: &crate::model::Options,
     profile: &Profile,
-    options: &Options,
-) -> Result<OpenedModel, ImportError> {
-    let fail = |cause| ImportError { path: path.into(), cause };
-    let mut files = Files::beside(path, options);
-    let bytes = files.read(path).map_err(|error| fail(error.to_string()))?;
+    inputs: &Inputs,
+    notes: &mut Notes,
+) -> Result<Model> {
+    let reach = Options { allow_outside: options.allow_outside, ..Options::default() };
+    let files = &mut Files::beside(path, &reach, Purpose::Game { whole: true }, inputs);
+    let bytes = files.read(path).map_err(|error| error.to_string())?;
     if !is_gltf(&bytes) {
-        return Err(fail("a model must be glTF 2.0 (.glb, .gltf)".into()));
+        return Err("a model must be glTF 2.0 (.glb, .gltf)".into());
     }
-    let mut notes = Notes::new();
-    let model =
-        gltf::read_model(trim_text(&bytes), &mut files, model_options, profile, &mut notes).map_err(fail)?;
-    Ok(OpenedModel { model, hash: files.hash(), files: files.paths, notes: notes.into_iter().collect() })
+    gltf::read_model(trim_text(&bytes), files, options, profile, notes)
 }
 
 /// Whether a file that starts with these bytes would be read as glTF.
@@ -160,14 +144,23 @@ pub fn read(
     options: &Options,
     notes: &mut BTreeSet<String>,
 ) -> Result<Source> {
-    read_files(&mut Files::beside(path, options), profile, notes)
+    read_for(Purpose::Viewing, path, profile, options, &Inputs::default(), notes)
 }
 
-fn read_files(files: &mut Files, profile: &Profile, notes: &mut Notes) -> Result<Source> {
+pub(crate) fn read_for(
+    purpose: Purpose,
+    path: &Path,
+    profile: &Profile,
+    options: &Options,
+    inputs: &Inputs,
+    notes: &mut Notes,
+) -> Result<Source> {
+    let files = &mut Files::beside(path, options, purpose, inputs);
     for folder in &files.options.search {
-        folder.read_dir().map_err(|error| format!("--search {}: {error}", folder.display()))?;
+        folder
+            .read_dir()
+            .map_err(|error| format!("{} {}: {error}", files.option("search"), folder.display()))?;
     }
-    let path = files.source;
     let bytes = files.read(path).map_err(|error| error.to_string())?;
     let text = trim_text(&bytes);
     let (world, lit) = match &bytes[..] {
@@ -188,11 +181,11 @@ fn read_files(files: &mut Files, profile: &Profile, notes: &mut Notes) -> Result
         return Err(format!("it has no triangles to draw{reasons}"));
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-    Ok(Source { name, hash: files.hash(), world, lit, models: Vec::new(), textures: Vec::new() })
+    Ok(Source { name, hash: inputs.record().contents_hash(), world, lit })
 }
 
 /// `profile` without colour grading, and with full mips of textures that leave half the pack free.
-fn suited(profile: &Profile, world: &World, notes: &mut Notes) -> Profile {
+pub(crate) fn suited(profile: &Profile, world: &World, notes: &mut Notes) -> Profile {
     let mut suited = profile.clone();
     suited.air.post.retain(|pass| *pass == PostPass::SpeedBlur);
     suited.textures.levels = Texture::MAX_LEVELS;
@@ -215,7 +208,7 @@ fn suited(profile: &Profile, world: &World, notes: &mut Notes) -> Profile {
 }
 
 /// The index of `surface`, which is added if it is new.
-fn share_surface(surfaces: &mut Vec<Surface>, surface: Surface) -> usize {
+pub(crate) fn share_surface(surfaces: &mut Vec<Surface>, surface: Surface) -> usize {
     surfaces.iter().position(|other| *other == surface).unwrap_or_else(|| {
         surfaces.push(surface);
         surfaces.len() - 1

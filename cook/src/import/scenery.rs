@@ -11,7 +11,7 @@ use super::shape::{self, Triangle};
 use super::{Notes, Result, layers, simplify};
 use crate::Profile;
 use crate::cells::Extent;
-use crate::ir::{Level, Patch, Surface};
+use crate::ir::{Level, Patch, Surface, Vertex};
 
 /// The longest edge in metres, which keeps a triangle close to its cell.
 const LONGEST_EDGE: f32 = 16.0;
@@ -21,6 +21,11 @@ const DISTANT_ERROR: f32 = 0.4;
 /// The triangles that a frame has for the world.
 pub fn frame_triangles(profile: &Profile) -> usize {
     profile.limits.frame.triangles as usize * 3 / 4
+}
+
+/// Metres between the lit points of a level. A small one can afford them closer than the profile has them.
+pub fn light_step(profile: &Profile, extent: Extent) -> f32 {
+    profile.cells.light_step.min(extent.size().max_element() / 40.0)
 }
 
 /// For what is seen all at once, is `size` metres across and may have `frame` triangles.
@@ -46,6 +51,26 @@ pub fn level(triangles: &[(usize, Triangle)], surfaces: &[Surface], step: f32, f
         let distant = layers::print(distant, surfaces).into_iter();
         patches.extend(distant.map(|patch| Patch { level: Level::Far, ..patch }));
     }
+    patches
+}
+
+/// For a level that is built in code. One that fits a frame with room to spare gets only as much fine light as keeps it so.
+pub fn built(
+    triangles: Vec<(usize, Triangle)>,
+    surfaces: &[Surface],
+    extent: Extent,
+    profile: &Profile,
+) -> Vec<Patch> {
+    // The underside of the ground needs no fine light.
+    let is_lowest = |corner: &Vertex| corner.position.y == extent.low.y && corner.normal.y < 0.0;
+    let (under, seen): (Vec<_>, Vec<_>) =
+        triangles.into_iter().partition(|(_, corners)| corners.iter().all(is_lowest));
+    let frame = frame_triangles(profile);
+    let spare = (frame * 3 / 4).saturating_sub(seen.len());
+    let affordable =
+        step_within(seen.iter().map(|(_, corners)| *corners), light_step(profile, extent), spare);
+    let mut patches = level(&seen, surfaces, affordable.min(profile.cells.light_step), frame);
+    patches.extend(coarse(&under, frame));
     patches
 }
 

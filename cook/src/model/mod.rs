@@ -42,6 +42,8 @@ pub struct Options {
     pub without: Vec<String>,
     /// Nodes of a glTF file that no clip moves, and that the game will move as bones.
     pub bones: Vec<String>,
+    /// Whether a glTF file may name files outside its own folder.
+    pub allow_outside: bool,
 }
 
 impl Default for Options {
@@ -56,6 +58,7 @@ impl Default for Options {
             node: None,
             without: Vec::new(),
             bones: Vec::new(),
+            allow_outside: false,
         }
     }
 }

@@ -29,14 +29,7 @@ pub fn profile() -> Profile {
 pub fn cooked(profile: &Profile, world: World) -> Result<Cooked, CookError> {
     cook(
         profile,
-        || Source {
-            name: "hamlet".into(),
-            hash: blake3::hash(b"hamlet"),
-            world,
-            lit: true,
-            models: Vec::new(),
-            textures: Vec::new(),
-        },
+        || Source { name: "hamlet".into(), hash: blake3::hash(b"hamlet"), world, lit: true },
         &|_| (),
     )
 }

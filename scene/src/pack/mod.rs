@@ -7,6 +7,8 @@ mod describe;
 mod fold;
 mod index;
 mod lists;
+mod markers;
+mod named;
 mod tree;
 mod tuning;
 mod write;
@@ -16,6 +18,8 @@ use alloc::{sync::Arc, vec::Vec};
 use grapnel_hal::{Bytes, HazeCurve, Limits, Mesh, Rule, Texture};
 
 pub(crate) use self::fold::Folding;
+pub use self::markers::{Brush, Marker, Markers};
+pub use self::named::CollisionError;
 pub use self::{index::*, lists::Lists, tree::*, tuning::*, write::Writer};
 
 /// Why some bytes are not a usable pack.

@@ -19,10 +19,10 @@ const RECEIPT: Kind = Kind {
     },
 };
 
-/// Cook the town, a glTF file or a BSP map into a pack for one device
+/// Cook the town, a manifest, a glTF file or a BSP map into a pack for one device
 #[derive(clap::Args)]
 pub struct Args {
-    /// The .glb, .gltf or .bsp file [default: the town]
+    /// The .toml, .glb, .gltf or .bsp file [default: the town]
     #[arg(conflicts_with_all = ["seed", "houses"])]
     source: Option<PathBuf>,
     /// The pack to write; its receipt goes beside it, with .json added
@@ -49,7 +49,7 @@ pub fn run(args: Args, _: &Registry) -> Result<Outcome> {
     let receipt_path = args.out.with_added_extension("json");
     let receipt_output = (!output.is_stream()).then(|| files.output(&receipt_path, RECEIPT)).transpose()?;
 
-    let Cooked { pack, receipt } = match &args.source {
+    let Cooked { pack, receipt, .. } = match &args.source {
         Some(source) => args.import.cook(source, profile, files)?,
         None => {
             let recipe = args.town.recipe()?;

@@ -13,6 +13,11 @@ impl Entity {
         self.0.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(key)).map_or("", |(_, value)| value)
     }
 
+    /// Every key with its value, in order.
+    pub fn properties(&self) -> Vec<(String, String)> {
+        self.0.clone()
+    }
+
     pub fn class(&self) -> &str {
         self.text("classname")
     }

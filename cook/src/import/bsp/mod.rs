@@ -3,6 +3,7 @@
 mod entities;
 mod faces;
 mod hull;
+mod markers;
 mod rooms;
 mod sight;
 mod sky;
@@ -20,11 +21,11 @@ use self::faces::{Lighting, Projection};
 use self::hull::Clipping;
 use self::surfaces::{Finish, Surfaces};
 use self::textures::{Layer, Textures};
-use super::files::{self, Files};
+use super::files::Files;
 use super::shape::{self, Triangle};
-use super::{MOST_TRIANGLES, NOON, Notes, Result, item, scenery, too_many_triangles};
+use super::{MOST_TRIANGLES, Notes, Result, item, scenery, too_many_triangles};
 use crate::cells::Extent;
-use crate::ir::{Showing, Surface, Vertex, World};
+use crate::ir::{Daylight, Showing, Surface, Vertex, World};
 
 /// Map units in a metre. A power of two keeps whole units exact on the position grid.
 const UNITS: f64 = 32.0;
@@ -50,20 +51,6 @@ const TOOLS: &[&str] = &[
     "*lavaskip",
     "*slimeskip",
     "*waterskip",
-];
-/// Entities whose brushes are neither seen nor solid at the start, beside `trigger_*`.
-const VOLUMES: &[&str] = &[
-    "env_bubbles",
-    "func_bomb_target",
-    "func_buyzone",
-    "func_episodegate",
-    "func_escapezone",
-    "func_friction",
-    "func_hostage_rescue",
-    "func_ladder",
-    "func_monsterclip",
-    "func_mortar_field",
-    "func_vip_safetyzone",
 ];
 
 /// Whose conventions a map follows.
@@ -147,7 +134,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     let mut reader = Reader {
         surfaces: Surfaces::new(Textures::new(texture_lump, quake, entities[0].text("wad"))?, game),
         clipping: Clipping::default(),
-        world: World { daylight: NOON, ..World::default() },
+        world: World { daylight: Daylight::NOON, ..World::default() },
         sky: None,
         triangles: Vec::new(),
         allowance: MOST_TRIANGLES,
@@ -198,7 +185,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
 /// The samples of the `.lit` file beside the map.
 fn colored_light(level: &Level, files: &mut Files, notes: &mut Notes) -> Result<Option<Vec<u8>>> {
     let name = files.source.with_extension("lit");
-    let Some(path) = files::find(files.folder, &name.file_name().unwrap_or_default().to_string_lossy())
+    let Some(path) = files.inputs.find(files.folder, &name.file_name().unwrap_or_default().to_string_lossy())
     else {
         return Ok(None);
     };
@@ -234,42 +221,20 @@ fn with_room(start: Stand, hull: &Hull) -> Option<Stand> {
     Some(Stand { position: places.find(|&feet| hull.has_room(feet))?, ..start })
 }
 
-impl Reader<'_, '_> {
-    fn entity(&mut self, entity: &Entity) -> Result<()> {
-        let (class, model) = (entity.class(), entity.text("model"));
-        if [".mdl", ".spr"].iter().any(|kind| model.to_lowercase().ends_with(kind)) {
-            self.notes.insert("entities that are .mdl models or sprites are not drawn".into());
-        }
-        let Some(model @ 1..) = model.strip_prefix('*').and_then(|number| number.parse().ok()) else {
-            return Ok(());
-        };
-        if class.starts_with("trigger_") || VOLUMES.contains(&class) {
-            return Ok(());
-        }
-        let opacity = match entity.number("rendermode") as u8 {
-            1..=3 => entity.number("renderamt") as u8,
-            5 => entity.number("renderamt") as u8 / 2,
-            _ => 255,
-        };
-        // Nothing opens a door here, so one walks through it.
-        let solid =
-            !["func_door", "func_illusionary", "func_water"].iter().any(|kind| class.starts_with(kind));
-        let origin = entity.vector("origin").unwrap_or_default().clamp_length_max(faces::REACH);
-        let before = self.world.collision.len();
-        self.model(model, Placing { origin, solid, opacity })?;
-        // A game's own kinds of volume are told by their trigger texture.
-        if self.world.collision.len() > before || ["func_clip", "func_wall"].contains(&class) {
-            self.clipping.add(self.level, self.game, model, origin)?;
-        }
-        Ok(())
+impl<'a> Reader<'a, '_> {
+    fn model(&mut self, index: usize, placing: Placing) -> Result<()> {
+        self.faces_of(index)?.iter().try_for_each(|face| self.face(face, placing))
     }
 
-    fn model(&mut self, index: usize, placing: Placing) -> Result<()> {
-        let level = self.level;
-        let model = item(level.models, index, "model")?;
+    fn faces_of(&self, model: usize) -> Result<&'a [Face]> {
+        let faces = self.level.faces;
+        let model = item(self.level.models, model, "model")?;
         let first = model.first_face_id.get() as usize;
-        (first..first + model.faces_num.get() as usize)
-            .try_for_each(|face| self.face(item(level.faces, face, "face")?, placing))
+        let count = model.faces_num.get() as usize;
+        if count > 0 {
+            item(faces, first.saturating_add(count - 1), "face")?;
+        }
+        Ok(faces.get(first..first + count).unwrap_or_default())
     }
 
     fn face(&mut self, face: &Face, placing: Placing) -> Result<()> {

@@ -42,10 +42,11 @@ fn read_box(name: &str, files: &mut Files, notes: &mut Notes) -> Result<Option<S
     let name = name.strip_prefix("gfx/env/").unwrap_or(&name);
     let stays_inside = name.split('/').all(|part| !matches!(part, "" | ".."));
     let folders = files.game_folders();
+    let inputs = files.inputs;
     let find = |suffix: &str| {
         let kinds = ["", "_"].into_iter().flat_map(|gap| ["tga", "png", "jpg"].map(|kind| (gap, kind)));
         let mut names = kinds.map(|(gap, kind)| format!("gfx/env/{name}{gap}{suffix}.{kind}"));
-        names.find_map(|name| folders.iter().find_map(|folder| files::find(folder, &name)))
+        names.find_map(|name| folders.iter().find_map(|folder| inputs.find(folder, &name)))
     };
     let mut faces = <[RgbaImage; 6]>::default();
     for (face, suffix) in faces.iter_mut().zip(SUFFIXES) {

@@ -114,13 +114,15 @@ impl<'a> Textures<'a> {
         let slot = item(&self.slots, index, "texture")?.clone();
         let damaged = || format!("texture {:?} is damaged", slot.name);
         let folders = files.game_folders();
+        let inputs = files.inputs;
+        let option = files.option("search");
         let searched = || files::listed(&folders);
-        let find = |name: &str| folders.iter().find_map(|folder| files::find(folder, name));
+        let find = |name: &str| folders.iter().find_map(|folder| inputs.find(folder, name));
 
         if slot.embedded.is_some() {
             if self.quake && self.palette.is_none() {
                 let path = find("palette.lmp").or_else(|| find("gfx/palette.lmp")).ok_or_else(|| {
-                    format!("a Quake map needs palette.lmp or gfx/palette.lmp, which is not in {}; --search adds a folder", searched())
+                    format!("a Quake map needs palette.lmp or gfx/palette.lmp, which is not in {}; {option} adds a folder", searched())
                 })?;
                 let palette = Some(files.read_needed(&path)?).filter(|bytes| bytes.len() >= PALETTE_BYTES);
                 self.palette = Some(
@@ -131,7 +133,7 @@ impl<'a> Textures<'a> {
         }
 
         // Some compilers leave the list out, so any WAD in reach is tried after those that are named.
-        let unlisted = folders.iter().flat_map(|folder| files::list(folder, |name| name.ends_with(".wad")));
+        let unlisted = folders.iter().flat_map(|folder| inputs.list(folder, ".wad"));
         let listed = self.listed.iter().filter_map(|name| find(name)).map(|path| (path, true));
         for (path, is_listed) in listed.chain(unlisted.map(|path| (path, false))) {
             if !self.wads.contains_key(&path) {
@@ -158,7 +160,7 @@ impl<'a> Textures<'a> {
             self.listed.iter().map(String::as_str).filter(|name| find(name).is_none()).collect();
         let sought = if absent.is_empty() { "a WAD that has it".into() } else { absent.join(", ") };
         Err(format!(
-            "texture {:?} is not in the map; looked for {sought} in {}; --search adds a folder",
+            "texture {:?} is not in the map; looked for {sought} in {}; {option} adds a folder",
             slot.name,
             searched()
         ))

@@ -19,21 +19,28 @@ const MOST_VALUES: usize = 1 << 22;
 const UNREAD: [&str; 8] =
     ["camera", ".min", ".max", ".magFilter", ".target", ".byteStride", "<invalid semantic", ".mimeType"];
 
-/// A file's document, and its binary chunk if it has one.
-pub fn parse(bytes: &[u8], notes: &mut Notes) -> Result<(Document, Vec<u8>)> {
-    let Some(header) = bytes.strip_prefix(b"glTF") else { return Ok((from_json(bytes, notes)?, Vec::new())) };
+pub struct Parsed {
+    pub document: Document,
+    /// The file's binary chunk, if it has one.
+    pub binary: Vec<u8>,
+    /// Each node's custom properties, which the crate would drop.
+    pub extras: Vec<Value>,
+}
+
+pub fn parse(bytes: &[u8], notes: &mut Notes) -> Result<Parsed> {
+    let Some(header) = bytes.strip_prefix(b"glTF") else { return from_json(bytes, notes) };
     let cut = || format!("it is cut short or damaged: its chunks do not fit its {} bytes", bytes.len());
     match header.as_chunks().0 {
         [[2, 0, 0, 0], len, ..] if u32::from_le_bytes(*len) >= 12 => {
             let glb = gltf::Glb::from_slice(bytes).map_err(|_| cut())?;
-            Ok((from_json(&glb.json, notes)?, glb.bin.unwrap_or_default().into_owned()))
+            Ok(Parsed { binary: glb.bin.unwrap_or_default().into_owned(), ..from_json(&glb.json, notes)? })
         }
         [[2, 0, 0, 0], ..] | [] => Err(cut()),
         _ => Err("its GLB container is not of version 2".into()),
     }
 }
 
-fn from_json(json: &[u8], notes: &mut Notes) -> Result<Document> {
+fn from_json(json: &[u8], notes: &mut Notes) -> Result<Parsed> {
     // Some exporters pad the JSON chunk with zeros.
     let json = &json[..json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let weight = |byte: &u8| usize::from(matches!(byte, b',' | b'[')) + 8 * usize::from(*byte == b'{');
@@ -48,6 +55,8 @@ fn from_json(json: &[u8], notes: &mut Notes) -> Result<Document> {
     }
     check_extensions(&value, notes)?;
     allow_omissions(&mut value, notes);
+    let nodes = value["nodes"].as_array().into_iter().flatten();
+    let extras = nodes.map(|node| node["extras"].clone()).collect();
     // Only an error from the text has a line and a column.
     let root = serde_json::from_value(value)
         .map_err(|error| {
@@ -56,7 +65,7 @@ fn from_json(json: &[u8], notes: &mut Notes) -> Result<Document> {
         })
         .map_err(not_gltf)?;
     validate(&root)?;
-    Ok(Document::from_json_without_validation(root))
+    Ok(Parsed { document: Document::from_json_without_validation(root), binary: Vec::new(), extras })
 }
 
 fn check_extensions(document: &Value, notes: &mut Notes) -> Result<()> {

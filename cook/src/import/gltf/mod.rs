@@ -3,6 +3,7 @@
 mod data;
 mod document;
 mod geometry;
+mod markers;
 mod materials;
 mod nodes;
 mod primitives;
@@ -12,13 +13,14 @@ use grapnel_scene::Sphere;
 use grapnel_sim::world::Stand;
 
 use self::data::Data;
+use self::document::Parsed;
 use self::geometry::Geometry;
 use self::materials::Materials;
 use self::nodes::{Hierarchy, Placed};
 use super::files::Files;
-use super::{NOON, Notes, Result, scenery, sides, simplify};
+use super::{Notes, Purpose, Result, scenery, sides, simplify};
 use crate::cells::Extent;
-use crate::ir::{Alpha, Model, Showing, SkinnedMesh, World};
+use crate::ir::{Alpha, Daylight, Model, Showing, SkinnedMesh, World};
 use crate::{Profile, model, power_of_two_above};
 
 /// Still geometry that is at least this many metres wide and deep is a level to walk in.
@@ -29,10 +31,12 @@ const MODEL_SIZES: [f32; 2] = [2.0, 32.0];
 const BACKDROP: [u8; 3] = [124, 140, 164];
 
 pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Notes) -> Result<World> {
-    let (document, binary) = &document::parse(bytes, notes)?;
+    let Parsed { document, binary, extras } = &document::parse(bytes, notes)?;
+    let is_for_game = files.purpose != Purpose::Viewing;
+    let scale_option = files.option("scale");
     let (data, chosen_scale) = (&Data::new(document, binary, files)?, files.options.scale);
     let hierarchy = Hierarchy::new(document, &model::Options::default())?;
-    let mut world = World { daylight: NOON, ..World::default() };
+    let mut world = World { daylight: Daylight::NOON, ..World::default() };
     let mut materials = Materials::new(data, files, profile.textures.side);
     let mut geometry = meshes(data, &hierarchy, false, &mut materials, &mut world, notes)?;
     if geometry.points.is_empty() {
@@ -44,13 +48,13 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
         hierarchy.placed.iter().find(|placed| placed.shown && placed.node.as_ref().is_some_and(is_spawn));
     let solid = geometry.still.iter().map(|(_, corners)| corners.map(|corner| corner.position));
     let floor = Extent::of(solid.clone().flatten()).size() * chosen_scale.unwrap_or(1.0);
-    let level = start.is_some() || floor.x.min(floor.z) >= LEVEL_SIDE;
+    let level = is_for_game || start.is_some() || floor.x.min(floor.z) >= LEVEL_SIDE;
     let extent = Extent::of(geometry.points.iter().copied());
     let scale = chosen_scale.unwrap_or_else(|| if level { 1.0 } else { showing_scale(extent, notes) });
     let extent = Extent { low: extent.low * scale, high: extent.high * scale };
     if extent.reach() > grapnel_sim::world::MAX_COORDINATE {
         return Err(format!(
-            "it reaches {:.0} m from its origin, over the limit of 16 km; --scale shrinks it",
+            "it reaches {:.0} m from its origin, over the limit of 16 km; {scale_option} shrinks it",
             extent.reach()
         ));
     }
@@ -63,7 +67,9 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
         }
         None => scenery::find_spawn(&world.collision, &solid, extent)?,
     };
-    if !level {
+    if level {
+        world.markers = markers::find(document, &hierarchy, extras, scale);
+    } else {
         world.daylight.haze = BACKDROP;
     }
 
@@ -86,9 +92,9 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
         ));
     }
     still.iter_mut().flat_map(|(_, corners)| corners).for_each(|corner| corner.position *= scale);
-    let (size, step) = (extent.size().max_element(), profile.cells.light_step);
+    let size = extent.size().max_element();
     world.patches = match level {
-        true => scenery::level(&still, &world.surfaces, step.min(size / 40.0), frame),
+        true => scenery::level(&still, &world.surfaces, scenery::light_step(profile, extent), frame),
         false => scenery::model(&still, size, frame - count.min(share), notes),
     };
     world.shadow_casters = sides::casters(&world.patches, &world.surfaces)?;
@@ -115,7 +121,7 @@ pub fn read_model(
     profile: &Profile,
     notes: &mut Notes,
 ) -> Result<Model> {
-    let (document, binary) = &document::parse(bytes, notes)?;
+    let Parsed { document, binary, .. } = &document::parse(bytes, notes)?;
     let data = &Data::new(document, binary, files)?;
     let hierarchy = Hierarchy::new(document, options)?;
     let mut materials = Materials::new(data, files, profile.textures.side);

@@ -23,8 +23,13 @@ pub fn miptex(name: &str, color: Option<u8>) -> Vec<u8> {
 /// One floor of 64 × 64 units in the first of `textures`, under one leaf, with a light that brightens toward +X.
 /// A clip brush stops a GoldSrc player at Y = 40.
 pub fn map(version: u32, textures: &[Vec<u8>]) -> Vec<u8> {
+    map_with(version, textures, "")
+}
+
+/// The same with more entities, for which model 1 is a copy of the floor.
+pub fn map_with(version: u32, textures: &[Vec<u8>], more: &str) -> Vec<u8> {
     let entities = "{\"classname\" \"worldspawn\" \"wad\" \"C:\\Sierra\\valve\\Rooms.wad;\" \"skyname\" \"dawn\"}\n\
-        {\"classname\" \"info_player_start\" \"origin\" \"32 16 36\" \"angle\" \"90\"}\n\0";
+        {\"classname\" \"info_player_start\" \"origin\" \"32 16 36\" \"angle\" \"90\"}\n";
     let floats = |numbers: &[f32]| cast_slice(numbers).to_vec();
     let shorts = |numbers: &[i16]| cast_slice(numbers).to_vec();
     let words = |numbers: &[i32]| cast_slice(numbers).to_vec();
@@ -32,7 +37,7 @@ pub fn map(version: u32, textures: &[Vec<u8>]) -> Vec<u8> {
     let starts = (0..textures.len()).map(|index| 4 + 4 * textures.len() + textures[..index].concat().len());
     let starts: Vec<i32> = starts.map(|start| start as i32).collect();
     let lumps: [Vec<u8>; 15] = [
-        entities.into(),
+        [entities, more, "\0"].concat().into(),
         floats(&[0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 36.0, 0.0, 0.0, 1.0, 0.0, 40.0, 0.0]),
         [words(&[textures.len() as i32]), words(&starts), textures.concat()].concat(),
         floats(&[0.0, 0.0, 0.0, 0.0, 64.0, 0.0, 64.0, 64.0, 0.0, 64.0, 0.0, 0.0]),
@@ -46,7 +51,12 @@ pub fn map(version: u32, textures: &[Vec<u8>]) -> Vec<u8> {
         Vec::new(),
         shorts(&[0, 1, 1, 2, 2, 3, 3, 0]),
         words(&[0, 1, 2, 3]),
-        words(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1]),
+        [
+            words(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1]),
+            floats(&[0.0, 0.0, 0.0, 64.0, 64.0, 0.0]),
+            words(&[0, 0, 0, 0, -1, 0, 0, 0, 0, 1]),
+        ]
+        .concat(),
     ];
     let mut header = vec![version];
     lumps.iter().fold(124, |offset, lump| {

@@ -2,8 +2,8 @@
 
 mod corpus;
 mod forged;
-mod gltf;
-mod maps;
+pub mod gltf;
+pub mod maps;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -72,7 +72,7 @@ impl Viewer {
     }
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),

@@ -26,7 +26,9 @@ pub fn cases(
         let cook = |profile: &TownProfile| Ok(import.cook(file, &profile.device, files)?.pack);
         let packs = match Format::of(file)? {
             Format::Pack => vec![read_pack(file, files)?],
-            Format::Gltf | Format::Map => profiles.iter().map(cook).collect::<Result<_>>()?,
+            Format::Gltf | Format::Manifest | Format::Map => {
+                profiles.iter().map(cook).collect::<Result<_>>()?
+            }
         };
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_whitespace, "-");
         for (pack, tick) in packs.iter().flat_map(|pack| TICKS.map(|tick| (pack.clone(), tick))) {

@@ -14,7 +14,7 @@ mod recipe;
 
 use grapnel_cook::cache::{Cache, Found};
 use grapnel_cook::ir::World;
-use grapnel_cook::{CookError, Cooked, Source, Watcher};
+use grapnel_cook::{Content, CookError, Cooked, Inputs, Profile, Watcher};
 use town_rules::pose::OUTFITS;
 use town_rules::skeleton::GHOST_MODEL;
 
@@ -24,30 +24,32 @@ pub use self::recipe::{HousesError, Recipe};
 /// A hash of the sources that decide the town and its bodies.
 const GENERATOR: &str = env!("TOWN_GENERATOR");
 
-/// `world` with the bodies that the game needs to play in it.
-pub fn source(name: String, world: World, values: &Values) -> Source {
-    let models = bodies::build(values.models).into_iter().map(|model| {
-        // Townsfolk and the ghost are drawn too seldom for a table to be worth its memory.
-        let is_rare = model.name == GHOST_MODEL || OUTFITS.iter().any(|outfit| outfit.model == model.name);
-        (model, !is_rare)
-    });
-    let textures = Vec::new();
-    Source {
-        hash: blake3::hash(name.as_bytes()),
-        name,
-        world,
-        lit: false,
-        models: models.collect(),
-        textures,
-    }
+/// The town that grows from a seed or a recipe. The limit on its size is in proportion to its houses.
+pub fn content(profile: &TownProfile, recipe: impl Into<Recipe>) -> Content {
+    let recipe = recipe.into();
+    let values = profile.values;
+    let grow = move |_: &Profile| {
+        with_bodies(Content::new(), &values).world(generator::generate(recipe, &values.town))
+    };
+    Content::new()
+        .named(&recipe.to_string())
+        .size_limit(recipe.scaled(profile.device.limits.pack_bytes))
+        .generated(&format!("{recipe} {values:?} {GENERATOR}"), grow)
 }
 
-/// Cooks the town that grows from a seed or a recipe. The limit on its size is in proportion to its houses.
+/// Adds the bodies that the game needs in any world.
+pub fn with_bodies(mut content: Content, values: &Values) -> Content {
+    for model in bodies::build(values.models) {
+        // Townsfolk and the ghost are drawn too seldom for a table to be worth its memory.
+        let is_rare = model.name == GHOST_MODEL || OUTFITS.iter().any(|outfit| outfit.model == model.name);
+        content = content.mesh(model, !is_rare);
+    }
+    content
+}
+
+/// Cooks the town's [`content`].
 pub fn cook(profile: &TownProfile, recipe: impl Into<Recipe>, watcher: Watcher) -> Result<Cooked, CookError> {
-    let (recipe, values, mut device) = (recipe.into(), &profile.values, profile.device.clone());
-    device.limits.pack_bytes = recipe.scaled(device.limits.pack_bytes);
-    let source = || source(recipe.to_string(), generator::generate(recipe, &values.town), values);
-    grapnel_cook::cook(&device, source, watcher)
+    content(profile, recipe).cook(&profile.device, watcher)
 }
 
 /// The same town from `cache`. It is cooked if it is missing or damaged.
@@ -57,9 +59,7 @@ pub fn cached(
     recipe: impl Into<Recipe>,
     watcher: Watcher,
 ) -> Result<Found, CookError> {
-    let recipe = recipe.into();
-    let key = blake3::hash(format!("{recipe} {profile:?} {GENERATOR} {}", grapnel_cook::COOKER).as_bytes());
-    cache.find(&format!("{:.32}", key.to_hex()), || Ok(cook(profile, recipe, watcher)?.pack))
+    cache.get(&content(profile, recipe), &profile.device, &Inputs::default(), watcher)
 }
 
 /// The bytes of the town's collision world, which are the same in every profile's pack. This is quick.

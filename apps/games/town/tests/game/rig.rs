@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use grapnel_cook::{Source, ir};
+use grapnel_cook::{Content, ir};
 use grapnel_hal::*;
 use grapnel_runtime::audio::{self, Output};
 use grapnel_runtime::{Button, Mode, Program, Runner, Setup, Storage};
@@ -68,8 +68,8 @@ pub fn pack(profile: &'static str, giants: usize) -> Pack {
     static COOKED: LazyLock<Mutex<BTreeMap<(&str, usize), Pack>>> = LazyLock::new(Mutex::default);
     let cook = || {
         let TownProfile { device, values } = TownProfile::named(profile).unwrap();
-        let source = || Source { lit: true, ..town_cook::source("arena".into(), arena(giants), &values) };
-        grapnel_cook::cook(&device, source, &|_| ()).unwrap().pack
+        let content = town_cook::with_bodies(Content::new().world(arena(giants)), &values);
+        content.cook(&device, &|_| ()).unwrap().pack
     };
     COOKED.lock().unwrap().entry((profile, giants)).or_insert_with(cook).clone()
 }
