@@ -139,6 +139,12 @@ impl Controls {
         }
     }
 
+    /// Reports that a finger has slid off such a button, which is no tap however short.
+    pub fn slide_off(&mut self, button: Button) {
+        self.drawn.leave(button);
+        self.muted.set(button, false);
+    }
+
     /// Whether a tap has left this button held.
     pub fn is_latched(&self, button: Button) -> bool {
         self.drawn.latched.has_any(button)
@@ -279,6 +285,17 @@ impl Controls {
         });
     }
 
+    /// Keeps all that was meant for play from acting on a menu that the shell has brought up.
+    pub(crate) fn interrupt(&mut self) {
+        for pad in self.pads.iter_mut().chain([&mut self.keys]) {
+            pad.pressed = Buttons::NONE;
+        }
+        self.drawn.pressed = Buttons::NONE;
+        for contact in self.contacts.iter_mut().flatten() {
+            contact.is_older_than_page = true;
+        }
+    }
+
     /// Gives the input for the first of the `ticks_left` of this frame, and forgets what that has used.
     /// `playing` is the game whose touch controls are up, if no menu is.
     pub(crate) fn take_input(
@@ -367,7 +384,8 @@ impl Controls {
         };
         match role {
             Role::Key(last) => {
-                let button = key_at(finger.at).unwrap_or(last);
+                // A finger at rest keeps its key while the picture changes size under it.
+                let button = key_at(finger.at).filter(|_| finger.travel != Vec2::ZERO).unwrap_or(last);
                 if button != last {
                     self.drawn.leave(last);
                 }

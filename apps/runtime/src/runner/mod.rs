@@ -173,10 +173,16 @@ impl Runner {
     /// Pauses play, lets go of every button and saves the settings: for when the player looks away, and before
     /// the game ends.
     pub fn suspend(&mut self, device: &mut Device) -> Result<()> {
+        self.state.controls.release_all();
+        self.pause(device)
+    }
+
+    /// As [`Self::suspend`], but what is held stays held: for a shell that goes on reporting every release.
+    pub fn pause(&mut self, device: &mut Device) -> Result<()> {
         if self.state.flow.page == Page::Play && self.state.mode == Mode::Play {
             self.state.flow.show(Page::Pause);
+            self.state.controls.interrupt();
         }
-        self.state.controls.release_all();
         self.state.preferences.save_changes(&mut self.state.saves);
         self.follow_page();
         self.state.mixer.pump();
