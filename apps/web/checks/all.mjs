@@ -1,11 +1,14 @@
 import { after, describe } from 'node:test';
+import holding from './holding.mjs';
+import menus from './menus.mjs';
 import page from './page.mjs';
 import pictures from './pictures.mjs';
 import playing from './playing.mjs';
 import { close } from './site.mjs';
+import tabs from './tabs.mjs';
 import trouble from './trouble.mjs';
 
 describe('the site', () => {
   after(close);
-  [pictures, playing, page, trouble].forEach((declare) => declare());
+  [pictures, playing, holding, menus, page, tabs, trouble].forEach((declare) => declare());
 });

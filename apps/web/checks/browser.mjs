@@ -20,6 +20,15 @@ export function launch() {
 export function manualFrames() {
   let [waiting, now] = [[], 0];
   globalThis.requestAnimationFrame = (callback) => waiting.push(callback);
+  // Runs so many ticks of the game without drawing them, which is much quicker.
+  globalThis.ticks = (count) => {
+    grapnel.shell.draw = () => {};
+    for (let tick = 0; tick < count; tick++) {
+      now += 1000 / 60;
+      waiting.splice(0).forEach((callback) => callback(now));
+    }
+    delete grapnel.shell.draw;
+  };
   globalThis.frames = async (count, hertz) => {
     for (let frame = 0; frame < count; frame++) {
       now += 1000 / hertz;
@@ -66,6 +75,10 @@ export class Visit {
     return this.page.evaluate(([count, hertz]) => frames(count, hertz), [count, hertz]);
   }
 
+  ticks(count) {
+    return this.page.evaluate((count) => ticks(count), count);
+  }
+
   // Draws frames, so many at a time, until `test` holds in the page.
   async until(test, argument, frames = 1) {
     for (let frame = 0; !(await this.page.evaluate(test, argument)); frame++) {
@@ -91,6 +104,23 @@ export class Visit {
   // The [x, y] that is these shares across and down an element.
   async within(selector, across = 0.5, down = 0.5) {
     const { x, y, width, height } = await this.box(selector);
+    return [x + across * width, y + down * height];
+  }
+
+  // The rows of the game's menu by name, each as a box on the page.
+  async rows() {
+    const [picture, rows] = [await this.box('#screen'), await this.ask('menuRows')];
+    return Object.fromEntries(Object.entries(rows).map(([name, [left, top, right, bottom]]) => [name, {
+      x: picture.x + left * picture.width,
+      y: picture.y + top * picture.height,
+      width: (right - left) * picture.width,
+      height: (bottom - top) * picture.height,
+    }]));
+  }
+
+  // The [x, y] that is these shares across and down a row.
+  async row(name, across = 0.5, down = 0.5) {
+    const { x, y, width, height } = (await this.rows())[name] ?? assert.fail(`the menu has no ${name}`);
     return [x + across * width, y + down * height];
   }
 

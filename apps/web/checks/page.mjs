@@ -19,15 +19,17 @@ function awkwardControls() {
   return { count: shown.length, awkward: shown.filter(isAwkward).map((control) => control.outerHTML) };
 }
 
-// Runs in the page, and notes in `calls` what the game is told through one of its methods.
-function watch(method) {
+// Runs in the page, and notes in `calls` what the game is told through these methods.
+function watch(methods) {
   const { shell } = grapnel;
-  const original = shell[method];
   globalThis.calls = [];
-  shell[method] = (...values) => {
-    calls.push(values.join(' '));
-    return original.apply(shell, values);
-  };
+  for (const method of methods) {
+    const original = shell[method];
+    shell[method] = (...values) => {
+      calls.push(values.join(' '));
+      return original.apply(shell, values);
+    };
+  }
 }
 
 export default function () {
@@ -53,10 +55,10 @@ export default function () {
       return guest.page.evaluate(() => calls.splice(0));
     };
     await guest.tap(await key('South'));
-    await guest.page.evaluate(watch, 'button');
+    await guest.page.evaluate(watch, ['drawnButton', 'slideOff']);
     await guest.touch(0, await key('South'));
     await guest.touch(0, await key('West'));
-    assert.deepEqual(await told(), ['South true', 'West true', 'South false']);
+    assert.deepEqual(await told(), ['South true', 'West true', 'South']);
     await guest.touch(1, await key('West'));
     await guest.touch(0, await key('Start'));
     assert.deepEqual(await told(), [], 'the other thumb holds on, and one that strays does not pause');
@@ -88,13 +90,13 @@ export default function () {
       return guest.page.evaluate(() => calls.pop());
     };
     const hold = (pad) => guest.page.evaluate((pad) => (globalThis.pad = { axes: [], buttons: [], ...pad }), pad);
-    await guest.page.evaluate(watch, 'labelPad');
+    await guest.page.evaluate(watch, ['labelPad']);
     await hold({ id: 'Xbox Wireless Controller (STANDARD GAMEPAD Vendor: 045e Product: 0b13)', axes: [0, 1] });
-    assert.equal(await told(), 'a-south two');
+    assert.equal(await told(), 'a-south');
     await hold({ id: '057e-2009-Pro Controller', axes: [0, 0, 1, 0] });
-    assert.equal(await told(), 'a-east two');
+    assert.equal(await told(), 'a-east');
     await guest.tap(await guest.within('[data-button=PadUp]'));
-    assert.equal(await told(), 'shapes one');
+    assert.equal(await told(), 'shapes-one-stick');
     await guest.close();
   });
 }

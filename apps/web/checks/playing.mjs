@@ -20,7 +20,7 @@ export default function () {
       await guest.page.waitForFunction(isLocked, null, { polling: 50 });
       await guest.page.keyboard.down('KeyW');
       await guest.frames(4, SLOW);
-      assert((await guest.ask('player'))[0] > 3, 'W runs');
+      assert((await guest.ask('status')).speed > 3, 'W runs');
       await guest.press('Escape');
       assert.equal(await pageOf(guest), 'pause');
       const hash = await guest.ask('hash');
@@ -32,18 +32,18 @@ export default function () {
 
     test(`${api}: two fingers run and use gas at once on a phone`, async () => {
       const guest = await visit(`api=${api}`, PHONE);
-      const [start, stick, pushed, gas, pause] = [[70, 128], [56, 214], [56, 170], [436, 226], [240, 20]];
-      await guest.tap(start);
+      const [stick, pushed, gas, pause] = [[56, 214], [56, 170], [436, 226], [240, 20]];
+      await guest.tap(await guest.row('START'));
       assert.equal(await pageOf(guest), 'play');
       assert.equal(await guest.box('#bar'), null, 'the bar is gone with the first frame of the run');
       await guest.touch(0, stick);
       await guest.touch(0, pushed);
       await guest.frames(4, SLOW);
-      const [speed, full] = await guest.ask('player');
+      const { speed, gas: full } = await guest.ask('status');
       assert(speed > 3, 'the stick runs');
       await guest.touch(1, gas);
       await guest.frames(4, SLOW);
-      assert((await guest.ask('player'))[1] < full, 'the second finger spends gas');
+      assert((await guest.ask('status')).gas < full, 'the second finger spends gas');
       await guest.lift(0);
       await guest.lift(1);
       await guest.tap(pause);
@@ -93,7 +93,7 @@ export default function () {
       };
     });
     const guest = await visit('api=webgl&device=psp', { prepare });
-    const loudness = await guest.ask('loudness');
+    const loudness = (await guest.ask('settings')).sound;
     for (const key of ['ArrowDown', 'Enter', 'ArrowLeft', 'Escape', 'ArrowUp']) await guest.press(key);
     await guest.until(() => loudest > 0);
 
@@ -102,7 +102,7 @@ export default function () {
     assert.equal(await pageOf(guest), 'play');
     await guest.page.evaluate(() => (pad.axes = [0, -1, 0, 0]));
     await guest.frames(4, SLOW);
-    assert((await guest.ask('player'))[0] > 3, 'the stick runs');
+    assert((await guest.ask('status')).speed > 3, 'the stick runs');
 
     await guest.page.evaluate(() => {
       Object.defineProperty(document, 'hidden', { value: true });
@@ -112,13 +112,13 @@ export default function () {
 
     await guest.page.reload();
     await guest.loaded();
-    assert.equal(await guest.ask('loudness'), loudness - 1);
+    assert.equal((await guest.ask('settings')).sound, loudness - 1);
     await guest.close();
   });
 
   test("a handheld's own buttons and lower screen take fingers", async () => {
     const guest = await visit('api=webgl&device=n3ds', PHONE);
-    await guest.tap(await guest.within('#screen', 0.25, 0.62));
+    await guest.tap(await guest.row('START'));
     assert.equal(await pageOf(guest), 'play');
     await guest.tap(await guest.within('[data-button=Start]'));
     assert.equal(await pageOf(guest), 'pause');

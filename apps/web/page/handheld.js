@@ -2,8 +2,6 @@
 import { follow, place } from './pointers.js';
 
 const MARKS = { 'a-east': 'XYAB', 'a-south': 'YXBA', shapes: '△□○✕' };
-// A thumb cannot hold these and work the others, so the game lets a tap latch them.
-const LATCHING = ['LeftShoulder', 'RightShoulder'];
 // A stick is at full tilt this share of its width from its centre.
 const STICK_REACH = 0.4;
 
@@ -20,7 +18,7 @@ export class Handheld {
     follow(body, (event) => event.target.closest('.wing') && !event.target.closest('[data-stick]'), {
       land: onUse,
       move: (event) => this.#press(event.pointerId, keyAt(event, this.#under.get(event.pointerId))),
-      lift: (event) => this.#press(event.pointerId, null),
+      lift: (event) => this.#press(event.pointerId, null, event.type === 'pointerup'),
     });
     for (const stick of document.querySelectorAll('[data-stick]')) {
       follow(stick, () => true, {
@@ -36,9 +34,9 @@ export class Handheld {
     document.querySelectorAll('.face i').forEach((key, index) => (key.textContent = MARKS[face][index]));
   }
 
-  // Lights the keys that are held.
+  // Lights the keys that are held, by a pointer or by the game's latch.
   show() {
-    for (const key of this.#keys) key.classList.toggle('held', this.#isHeld(key));
+    for (const key of this.#keys) key.classList.toggle('held', this.#isHeld(key) || this.#shell.isLatched(key.dataset.button));
   }
 
   #isHeld(key) {
@@ -46,19 +44,17 @@ export class Handheld {
     return false;
   }
 
-  // Moves a pointer to `key`, or off every key. A key is down while any pointer is on it.
-  #press(pointer, key) {
+  // Moves a pointer to `key`, or off every key. A key is down while any pointer is on it. Only one that `isLifted`,
+  // rather than slid away, may have been a tap.
+  #press(pointer, key, isLifted = false) {
     const left = this.#under.get(pointer) ?? null;
     if (key === left) return;
-    if (key && !this.#isHeld(key)) this.#report(key, true);
+    if (key && !this.#isHeld(key)) this.#shell.drawnButton(key.dataset.button, true);
     if (key) this.#under.set(pointer, key);
     else this.#under.delete(pointer);
-    if (left && !this.#isHeld(left)) this.#report(left, false);
-    this.show();
-  }
-
-  #report({ dataset: { button } }, down) {
-    this.#shell.button(button, down);
+    if (!left || this.#isHeld(left)) return;
+    if (isLifted) this.#shell.drawnButton(left.dataset.button, false);
+    else this.#shell.slideOff(left.dataset.button);
   }
 
   #tilt(stick, x, y) {

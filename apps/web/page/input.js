@@ -3,7 +3,9 @@ import { Handheld } from './handheld.js';
 import { Pads } from './pads.js';
 import { follow, place } from './pointers.js';
 
-const MOUSE = ['MouseLeft', , 'MouseRight'];
+const MOUSE = ['MouseLeft', 'MouseMiddle', 'MouseRight'];
+// These stay the browser's: they reach the bar, reload, and open its tools.
+const BROWSER_KEYS = /^(Tab|F\d+)$/;
 // The Escape that frees the pointer reaches the page in some browsers, this soon after.
 const ESCAPE_ECHO_MS = 150;
 
@@ -16,16 +18,19 @@ export class Input {
   #freedAt = -Infinity;
   // What the player last used: 'desk' (keys and mouse), 'pad' or 'fingers'.
   #inUse;
-  // What is printed on the device that is shown, and on the gamepad that was last used.
-  #deviceLabels;
-  #padLabels;
+  // What is printed on the gamepad that was last used.
+  #padFace;
+  // The device's own pad, where its pack does not describe it.
+  #devicePad;
+  // The keys and mouse buttons that are down.
+  #down = new Set();
 
   constructor(shell, screen, hasMouse) {
     [this.#shell, this.#screen] = [shell, screen];
     this.#inUse = hasMouse ? 'desk' : 'fingers';
     this.#handheld = new Handheld(shell, (event) => this.#use(event.pointerType === 'mouse' ? 'desk' : 'fingers'));
     this.#pads = new Pads(shell, (face) => {
-      this.#padLabels = { face, sticks: 'two' };
+      this.#padFace = face;
       this.#use('pad');
     });
     this.#listenToKeys();
@@ -35,19 +40,23 @@ export class Input {
       move: (event) => shell.touch(event.pointerId, ...place(event, screen)),
       lift: (event) => shell.lift(event.pointerId),
     });
-    addEventListener('gamepaddisconnected', () => shell.suspend());
+    addEventListener('gamepaddisconnected', () => this.#inUse === 'pad' && shell.losePad());
+    // A page that has lost the keyboard hears of no release. Fingers and pads go on being reported.
+    addEventListener('blur', () => this.#down.forEach((name) => this.#set(name, false)));
   }
 
   // Call it at the start, and after each change of pack.
-  adoptDevice({ labels }) {
-    this.#deviceLabels = labels;
-    this.#handheld.label(labels.face);
+  adoptDevice({ face, pad }) {
+    this.#devicePad = pad;
+    this.#handheld.label(face);
     this.#use(this.#inUse);
   }
 
   // Call it before each update.
   poll() {
     this.#pads.poll();
+    // Where there is no lock to ask for, clicks go straight to the game.
+    this.#shell.setPointerHeld(!!document.pointerLockElement || !this.#screen.requestPointerLock);
   }
 
   // Call it after each update. `eager` takes the pointer without waiting for a click on the picture.
@@ -59,12 +68,18 @@ export class Input {
     this.#handheld.show();
   }
 
-  // A change forgets presses, so it comes before the one that causes it.
+  // Call it before reporting the press that shows what is in use.
   #use(inUse) {
     this.#inUse = inUse;
-    this.#shell.showTouchKeys(inUse === 'fingers');
-    const { face, sticks } = inUse === 'pad' ? this.#padLabels : this.#deviceLabels;
-    this.#shell.labelPad(face, sticks);
+    this.#shell.setTouch(inUse === 'fingers');
+    this.#shell.labelPad(inUse === 'pad' ? this.#padFace : this.#devicePad);
+  }
+
+  // Reports a key or a mouse button, and says whether the game has it.
+  #set(name, down) {
+    if (down) this.#down.add(name);
+    else this.#down.delete(name);
+    return this.#shell.button(name, down);
   }
 
   #lock() {
@@ -76,17 +91,16 @@ export class Input {
     addEventListener('keydown', (event) => {
       const onButton = event.target instanceof HTMLButtonElement && ['Enter', 'NumpadEnter', 'Space'].includes(event.code);
       const echo = event.code === 'Escape' && event.timeStamp - this.#freedAt < ESCAPE_ECHO_MS;
-      if (onButton || echo || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (onButton || echo || BROWSER_KEYS.test(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;
       // A key that repeats is still the press that chose a button of the page, or that freed the pointer.
       if (event.repeat && /Enter|Escape/.test(event.code)) return;
       // A phone's own buttons, such as its volume keys, are no sign of a keyboard.
       if (/^(Key|Arrow|Enter|Space|Escape)/.test(event.code)) this.#use('desk');
-      if (!this.#shell.button(event.code, true)) return;
-      event.preventDefault();
+      if (this.#set(event.code, true)) event.preventDefault();
       // A player who is steering the game's menu means the next Enter for it.
-      document.activeElement.blur();
+      if (/^(Key|Arrow)/.test(event.code)) document.activeElement.blur();
     });
-    addEventListener('keyup', (event) => this.#shell.button(event.code, false));
+    addEventListener('keyup', (event) => this.#set(event.code, false));
   }
 
   #listenToMouse() {
@@ -95,9 +109,9 @@ export class Input {
       this.#use('desk');
       if (this.#captured && !document.pointerLockElement) this.#lock();
       shell.point(...place(event, screen));
-      shell.button(MOUSE[event.button] ?? '', true);
+      this.#set(MOUSE[event.button] ?? '', true);
     });
-    addEventListener('mouseup', (event) => shell.button(MOUSE[event.button] ?? '', false));
+    addEventListener('mouseup', (event) => this.#set(MOUSE[event.button] ?? '', false));
     addEventListener('mousemove', (event) => {
       if (document.pointerLockElement) shell.moveMouse(event.movementX, event.movementY);
       else shell.point(...place(event, screen));
@@ -106,9 +120,7 @@ export class Input {
     document.addEventListener('pointerlockchange', (event) => {
       if (document.pointerLockElement || !shell.capturesPointer()) return;
       this.#freedAt = event.timeStamp;
-      // The browser has kept the player's Escape. Unlike a suspension, it leaves held keys held.
-      shell.button('Escape', true);
-      shell.button('Escape', false);
+      shell.pause();
     });
   }
 }

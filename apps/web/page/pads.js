@@ -1,8 +1,8 @@
 // The gamepads that are plugged in, as one pad.
 
 // The buttons of the standard gamepad mapping, by index.
-const BUTTONS = ['South', 'East', 'West', 'North', 'LeftShoulder', 'RightShoulder', 'LeftShoulder', 'RightShoulder', ,
-  'Start', , , 'PadUp', 'PadDown', 'PadLeft', 'PadRight'];
+const BUTTONS = ['South', 'East', 'West', 'North', 'LeftShoulder', 'RightShoulder', 'LeftTrigger', 'RightTrigger',
+  'Select', 'Start', 'LeftStick', 'RightStick', 'PadUp', 'PadDown', 'PadLeft', 'PadRight'];
 // A stick that is tilted this far is in a hand, however worn it is.
 const PUSHED = 0.5;
 

@@ -55,10 +55,14 @@ export class Player {
     if (complaints.length) notify('address', complaints.join(' '));
 
     // A hidden page gets no frames, so a run stops by itself; this brings up the pause page and keeps the settings.
-    const suspend = () => this.shell.suspend();
-    document.addEventListener('visibilitychange', () => document.hidden && suspend());
-    addEventListener('blur', suspend);
-    addEventListener('pagehide', suspend);
+    const pause = () => this.shell.pause();
+    addEventListener('blur', pause);
+    addEventListener('pagehide', pause);
+    // Other tabs share the saves. One that was frozen has missed their changes.
+    const reloadSaves = () => this.shell.reloadSaves();
+    addEventListener('storage', reloadSaves);
+    addEventListener('pageshow', reloadSaves);
+    document.addEventListener('visibilitychange', () => (document.hidden ? pause() : reloadSaves()));
     addEventListener('online', () => this.shell.retryFailed());
     this.#loop(performance.now());
   }
@@ -162,7 +166,7 @@ export class Player {
       [canvas.width, canvas.height] = size;
       delete state.settled;
     }
-    this.shell.resize(...size);
+    this.shell.resize(...size, width);
   }
 
   #hold() {
@@ -207,7 +211,7 @@ export class Player {
   async #recover(error) {
     const { api } = this.#view;
     this.#view = null;
-    this.shell.suspend();
+    this.shell.pause();
     if (performance.now() - this.#losses.at > LASTED_MS) this.#losses.count = 0;
     while (this.#losses.count < RECOVERY_DELAYS_MS.length) {
       console.warn(`Reopening the GPU: ${error.message}`);

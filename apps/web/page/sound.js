@@ -1,5 +1,6 @@
 // Keeps a short queue of samples ahead of the speakers. A worklet would need shared memory, which a plain
 // static host cannot allow.
+import { Shell } from './shell.js';
 
 // Seconds that are queued: two and a half frames, within these bounds.
 const LEAD = [0.06, 0.3];
@@ -16,7 +17,7 @@ export class Sound {
     for (const type of ['keydown', 'pointerdown', 'pointerup', 'touchend']) {
       addEventListener(type, () => {
         if (navigator.userActivation?.hasBeenActive === false) return;
-        this.#context ??= new AudioContext({ latencyHint: 'interactive' });
+        this.#context ??= new AudioContext({ latencyHint: 'interactive', sampleRate: Shell.soundRate() });
         if (this.#context.state !== 'running') this.#context.resume().catch(() => {});
       });
     }
@@ -33,7 +34,7 @@ export class Sound {
     if (frames < LEAST) return;
 
     const buffer = context.createBuffer(2, frames, rate);
-    shell.sound(rate, buffer.getChannelData(0), buffer.getChannelData(1));
+    shell.sound(buffer.getChannelData(0), buffer.getChannelData(1));
     const source = new AudioBufferSourceNode(context, { buffer });
     source.connect(context.destination);
     source.start(this.#end / rate);

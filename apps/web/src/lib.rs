@@ -1,22 +1,23 @@
 //! The game in a browser. The scripts in `page/` own the document, the network and the clock, and call [`Shell`].
 
+mod game;
 mod gpu;
 mod input;
 mod pieces;
 mod saves;
+mod state;
 
 use std::time::Duration;
 
-use grapnel_game::{Game, Mode, Page, Setup, Synth};
 use grapnel_hal::{ColorDepth, Device, FrameStats, Placement, Rect, Screen, Size};
-use grapnel_scene::stream::Memory;
+use grapnel_runtime::{Mode, Page, Runner, Setup, audio};
 use wasm_bindgen::prelude::*;
 
 pub use self::gpu::{Gpu, Hold};
 pub use self::pieces::{Folded, Front};
 
-/// Sections that are fetched at once: enough to hide a round trip, and few enough that the nearest comes first.
-const READS: usize = 3;
+/// Frames of sound a second. The game starts before the browser allows sound, so it cannot ask for the speakers' own.
+const SOUND_RATE: u32 = 48_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,14 +31,17 @@ fn report_panics() {
     std::panic::set_hook(Box::new(|panic| report_error(JsError::new(&panic.to_string()).into())));
 }
 
+/// One of the game's errors, with its causes.
+fn explain(error: grapnel_runtime::Error) -> JsError {
+    JsError::new(&format!("{error:#}"))
+}
+
 /// The game on a canvas.
 #[wasm_bindgen]
 pub struct Shell {
-    game: Game,
+    runner: Runner,
     device: Device<Gpu>,
-    /// Waits for the first frame, which says where the eye is.
-    source: Option<pieces::Fetcher>,
-    synth: Option<Synth>,
+    sound: audio::Output,
     samples: Vec<[i16; 2]>,
     canvas: Size,
     stats: FrameStats,
@@ -72,13 +76,21 @@ impl Shell {
             Pilot::Stepped => Mode::Unattended { view: None, page: Some(Page::Play) },
         };
         gpu.hold(*hold);
-        let (mut device, (pack, source)) = (Device::new(gpu), front.open()?);
-        let setup = Setup { mode, storage: Box::new(saves::LocalStorage), keyboard, can_quit: false };
+        let mut device = Device::new(gpu);
+        let (pack, streaming) = front.open()?;
+        let (mixer, sound) = audio::channel(SOUND_RATE);
+        let setup = Setup {
+            mode,
+            storage: Box::new(saves::LocalStorage),
+            mixer: Some(mixer),
+            streaming: Some(streaming),
+            keyboard,
+            can_quit: false,
+        };
         Ok(Self {
-            game: Game::new(pack, &mut device, setup)?,
+            runner: Runner::new(game::PROGRAM, pack, &mut device, setup).map_err(explain)?,
             device,
-            source: Some(source),
-            synth: None,
+            sound,
             samples: Vec::new(),
             canvas: Size::default(),
             stats: FrameStats::default(),
@@ -88,13 +100,12 @@ impl Shell {
     /// Carries the run over to another device. After an error the old one is still in use.
     #[wasm_bindgen(js_name = changeDevice)]
     pub fn change_device(&mut self, front: Front, hold: &Hold) -> Result<(), JsError> {
-        let (pack, source) = front.open()?;
+        let (pack, streaming) = front.open()?;
         let before = self.device.backend_mut().hold(*hold);
-        self.game.change_pack(pack, &mut self.device).inspect_err(|_| {
+        self.runner.change_pack(pack, Some(streaming), &mut self.device).map_err(|error| {
             self.device.backend_mut().hold(before);
-        })?;
-        self.source = Some(source);
-        Ok(())
+            explain(error)
+        })
     }
 
     /// Moves to a new context after the old one was lost.
@@ -113,26 +124,28 @@ impl Shell {
         (!self.follows_window()).then(|| vec![width, height])
     }
 
-    /// Gives the canvas's size in pixels.
-    pub fn resize(&mut self, width: u32, height: u32) {
+    /// Gives the canvas's size in its own pixels, and its width in CSS pixels.
+    pub fn resize(&mut self, width: u32, height: u32, css_width: f32) {
         self.canvas = Size::new(width, height);
         if self.follows_window() {
-            self.game.resize(self.canvas);
+            self.runner.resize(self.canvas);
         }
+        // Both screens are enlarged alike.
+        let ratio = css_width / self.stacked().width as f32;
+        self.runner.set_pixel_ratio(ratio, ratio);
     }
 
     /// Runs the ticks that are due at a time in milliseconds.
-    pub fn update(&mut self, now: f64) {
-        self.game.update(Duration::from_micros((now * 1000.0) as u64));
+    pub fn update(&mut self, now: f64) -> Result<(), JsError> {
+        self.runner.update(&mut self.device, Duration::from_micros((now * 1000.0) as u64)).map_err(explain)
     }
 
     /// Draws a frame and shows it.
     pub fn draw(&mut self) -> Result<(), JsError> {
-        let list = self.game.draw(&mut self.device)?;
+        let list = self.runner.draw(&mut self.device).map_err(explain)?;
         self.stats = self.device.submit(list)?;
-        self.start_streaming();
 
-        let (canvas, main) = (self.canvas, self.game.screens().0);
+        let (canvas, main) = (self.canvas, self.runner.screens().0);
         let split = canvas.height * main.height / self.stacked().height;
         let lower = Rect::new(0, split, canvas.width, canvas.height - split);
         let placements = [
@@ -140,98 +153,66 @@ impl Shell {
             Placement { screen: Screen::Second, area: lower },
         ];
         let count = if lower.height > 0 { 2 } else { 1 };
-        let dithered = self.game.scene().pack().tuning().dithered;
+        let dithered = self.runner.scene().pack().tuning().dithered;
         let depth = if dithered { ColorDepth::DITHERED } else { ColorDepth::Rgb8 };
         Ok(self.device.backend_mut().present(canvas, &placements[..count], depth)?)
     }
 
     /// Streams without drawing. Once it says `true`, the next frame is the one that the whole pack would give.
     pub fn settle(&mut self) -> Result<bool, JsError> {
-        self.game.draw(&mut self.device)?;
-        self.game.redraw_all();
-        self.start_streaming();
-        let settled = self.game.scene().progress().awaited == 0;
+        self.runner.draw(&mut self.device).map_err(explain)?;
+        self.runner.redraw_all();
+        let settled = self.runner.scene().progress().awaited == 0;
         if settled {
-            self.game.catch_up(&mut self.device, || ())?;
+            self.runner.catch_up(&mut self.device, || ()).map_err(explain)?;
         }
         Ok(settled)
     }
 
-    /// Fills the two channels with what comes next. `rate` is fixed by the first call.
-    pub fn sound(&mut self, rate: u32, left: &mut [f32], right: &mut [f32]) {
+    /// The frames of sound in a second.
+    #[wasm_bindgen(js_name = soundRate)]
+    pub fn sound_rate() -> u32 {
+        SOUND_RATE
+    }
+
+    /// Fills the two channels with what comes next.
+    pub fn sound(&mut self, left: &mut [f32], right: &mut [f32]) {
         self.samples.resize(left.len(), [0; 2]);
-        self.synth.get_or_insert_with(|| Synth::new(rate)).render(&self.game.sound(), &mut self.samples);
+        self.sound.render(&mut self.samples);
         for ((left, right), frame) in left.iter_mut().zip(right).zip(&self.samples) {
             [*left, *right] = frame.map(|sample| f32::from(sample) / 32_768.0);
         }
     }
 
-    /// Pauses a run, lets go of every button and keeps the settings.
-    pub fn suspend(&mut self) {
-        self.game.suspend();
+    /// Pauses a run and saves. What the player is holding stays held.
+    pub fn pause(&mut self) -> Result<(), JsError> {
+        self.runner.pause(&mut self.device).map_err(explain)
+    }
+
+    /// Takes up what another tab has saved.
+    #[wasm_bindgen(js_name = reloadSaves)]
+    pub fn reload_saves(&mut self) -> Result<(), JsError> {
+        self.runner.reload_saves(&mut self.device).map_err(explain)
     }
 
     /// Shows a message in the picture for a few seconds.
     pub fn notify(&mut self, words: &str) {
-        self.game.notify(words);
+        self.runner.notify(words);
     }
 
     /// Asks again for the sections that failed.
     #[wasm_bindgen(js_name = retryFailed)]
     pub fn retry_failed(&mut self) {
-        self.game.scene().retry_failed();
-    }
-
-    /// How many streamed sections have arrived, have failed at every attempt, and there are.
-    pub fn progress(&mut self) -> Vec<usize> {
-        let progress = self.game.scene().progress();
-        vec![progress.loaded, progress.failed, progress.total]
-    }
-
-    /// The last frame's triangles and draws.
-    pub fn load(&self) -> Vec<u32> {
-        vec![self.stats.triangles, self.stats.draws]
-    }
-
-    /// The name of the page that is up.
-    pub fn page(&self) -> String {
-        self.game.page().name().into()
-    }
-
-    /// Ticks since the run began.
-    pub fn ticks(&self) -> u32 {
-        self.game.sim().ticks
-    }
-
-    /// The hash of the run's state, as `grapnel sim` prints it.
-    pub fn hash(&self) -> String {
-        format!("{:016x}", self.game.sim().hash())
-    }
-
-    /// The player's speed in metres a second, and gas.
-    pub fn player(&self) -> Vec<f32> {
-        let player = &self.game.sim().player;
-        vec![player.speed(), player.gas]
-    }
-
-    /// The loudness that the settings hold.
-    pub fn loudness(&self) -> u8 {
-        self.game.settings().sound
+        self.runner.scene().retry_failed();
     }
 
     fn follows_window(&mut self) -> bool {
-        self.game.scene().pack().text("sizing") == Some("window")
+        grapnel_runtime::follows_window(self.runner.scene().pack())
     }
 
     fn stacked(&self) -> Size {
-        let (main, second) = self.game.screens();
+        let (main, second) = self.runner.screens();
         let second = second.unwrap_or_default();
         Size::new(main.width.max(second.width), main.height + second.height)
-    }
-
-    fn start_streaming(&mut self) {
-        if let Some(source) = self.source.take() {
-            self.game.scene().stream(source, Memory::Heap, READS);
-        }
     }
 }

@@ -3,12 +3,16 @@
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 use grapnel_hal::Bytes;
+use grapnel_runtime::Streaming;
 use grapnel_scene::pack::Tier;
-use grapnel_scene::stream::{Answer, Read, Source};
+use grapnel_scene::stream::{Answer, Memory, Read, Source};
 use grapnel_scene::{Pack, PackError};
 use js_sys::{Function, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+
+/// Sections that are fetched at once: enough to hide a round trip, and few enough that the nearest comes first.
+const READS: usize = 3;
 
 /// A pack made ready to cut. Packaging runs this, so that a site is folded by the code that unfolds it.
 #[wasm_bindgen(getter_with_clone)]
@@ -55,12 +59,17 @@ impl Front {
         Self { bytes, fetch }
     }
 
-    pub(crate) fn open(self) -> Result<(Pack, Fetcher), PackError> {
-        Ok((Pack::open_folded(self.bytes)?, Fetcher { fetch: self.fetch, answers: Rc::default() }))
+    pub(crate) fn open(self) -> Result<(Pack, Streaming), PackError> {
+        let Self { bytes, fetch } = self;
+        let open = move || Box::new(Fetcher { fetch: fetch.clone(), answers: Rc::default() }) as _;
+        Ok((
+            Pack::open_folded(bytes)?,
+            Streaming { open: Box::new(open), memory: Memory::Heap, reads: READS },
+        ))
     }
 }
 
-pub(crate) struct Fetcher {
+struct Fetcher {
     fetch: Function,
     answers: Rc<RefCell<VecDeque<Answer>>>,
 }

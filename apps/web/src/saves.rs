@@ -1,6 +1,6 @@
 //! Saves in `localStorage`, a character for each byte.
 
-use grapnel_game::Storage;
+use grapnel_runtime::Storage;
 
 const REFUSED: &str = "this browser does not let the page keep data";
 

@@ -17,28 +17,19 @@ function like(name) {
   return { features, limits };
 }
 const DEVICES = {
-  window: { title: 'Window', labels: { face: 'a-south', sticks: 'two' } },
-  vita: {
-    title: 'Vita',
-    labels: { face: 'shapes', sticks: 'two' },
-    caption: 'PS Vita · 960 × 544 · multisampling and post passes',
-    ...like('gxm'),
-  },
+  window: { title: 'Window', face: 'a-south' },
+  vita: { title: 'Vita', face: 'shapes', caption: 'PS Vita · 960 × 544 · multisampling and post passes', ...like('gxm') },
   psp: {
     title: 'PSP',
-    labels: { face: 'shapes', sticks: 'one' },
+    face: 'shapes',
+    pad: 'shapes-one-stick',
     caption: 'PSP · 480 × 272 · palette textures, dithered 16-bit colour',
     ...like('ge'),
   },
-  n3ds: {
-    title: '3DS',
-    labels: { face: 'a-east', sticks: 'circle-pad' },
-    caption: 'Nintendo 3DS · 400 × 240 over a touch screen',
-    ...like('citro3d'),
-  },
+  n3ds: { title: '3DS', face: 'a-east', caption: 'Nintendo 3DS · 400 × 240 over a touch screen', ...like('citro3d') },
   ipod: {
     title: 'iPod',
-    labels: { face: 'shapes', sticks: 'two' },
+    face: 'shapes',
     caption: 'iPod touch · 480 × 320 · touch only',
     // What `gles2` declares on the least that ES 2.0 promises.
     features: ['SQUARED_HAZE', 'SECOND_SCREEN', 'STEREO', 'BLOOM', 'SHAFTS', 'GRADE', 'SPEED_BLUR'],

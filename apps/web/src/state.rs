@@ -1,0 +1,81 @@
+//! What the page, and a script that drives it, can ask of the game.
+
+use grapnel_runtime::Value;
+use js_sys::{Array, Object, Reflect};
+use wasm_bindgen::prelude::*;
+
+use crate::Shell;
+
+#[wasm_bindgen]
+impl Shell {
+    /// How many streamed sections have arrived, have failed at every attempt, and there are.
+    pub fn progress(&mut self) -> Vec<usize> {
+        let progress = self.runner.scene().progress();
+        vec![progress.loaded, progress.failed, progress.total]
+    }
+
+    /// The last frame's triangles and draws.
+    pub fn load(&self) -> Vec<u32> {
+        vec![self.stats.triangles, self.stats.draws]
+    }
+
+    /// The name of the page that is up.
+    pub fn page(&self) -> String {
+        self.runner.page().name().into()
+    }
+
+    /// Ticks since the run began.
+    pub fn ticks(&self) -> u32 {
+        self.runner.ticks()
+    }
+
+    /// The hash of the run's state, as `grapnel sim` prints it.
+    pub fn hash(&self) -> String {
+        format!("{:016x}", self.runner.hash())
+    }
+
+    /// The game's own description of its state, by name.
+    pub fn status(&self) -> Object {
+        object(self.runner.status().into_iter().map(|(name, value)| (name, to_js(value))))
+    }
+
+    /// The settings in force, by name.
+    pub fn settings(&self) -> Object {
+        let settings = self.runner.settings();
+        object([
+            ("sound", settings.sound.into()),
+            ("lookSpeed", settings.look_speed.into()),
+            ("invert", settings.invert.into()),
+            ("post", settings.post.into()),
+            ("picture", self.runner.look().name().into()),
+        ])
+    }
+
+    /// Each row of the menu that is up, by name: its left, top, right and bottom on the canvas, from 0 to 1.
+    #[wasm_bindgen(js_name = menuRows)]
+    pub fn menu_rows(&self) -> Object {
+        let whole = self.stacked().to_vec2();
+        object(self.runner.menu_rows().into_iter().map(|(name, screen, area)| {
+            let [min, max] = [area.min, area.max].map(|at| (at + self.corner(screen)) / whole);
+            (name, Array::from_iter([min.x, min.y, max.x, max.y].map(JsValue::from)).into())
+        }))
+    }
+}
+
+fn object(fields: impl IntoIterator<Item = (&'static str, JsValue)>) -> Object {
+    let object = Object::new();
+    for (name, value) in fields {
+        Reflect::set(&object, &name.into(), &value).expect("a new object takes any field");
+    }
+    object
+}
+
+fn to_js(value: Value) -> JsValue {
+    match value {
+        Value::Bool(value) => value.into(),
+        Value::Integer(value) => (value as f64).into(),
+        Value::Number(value) => value.into(),
+        Value::Text(value) => value.into(),
+        Value::List(values) => values.into_iter().map(to_js).collect::<Array>().into(),
+    }
+}
