@@ -113,12 +113,19 @@ impl Preferences {
     /// Saves what the player has changed here, and takes up what has been changed elsewhere.
     pub fn synchronise(&mut self, saves: &mut Saves) {
         let (before, after) = (self.saved_settings, self.settings);
-        saves.update("settings", &mut self.saved_settings, |saved| saved.take_changes(before, after));
+        if before == after {
+            saves.load("settings", &mut self.saved_settings);
+        } else {
+            saves.update("settings", &mut self.saved_settings, |saved| saved.take_changes(before, after));
+        }
         self.saved_settings = self.saved_settings.clamped();
         self.settings = self.saved_settings;
 
-        let unsaved = (!self.look_is_saved).then_some(self.chosen_look);
-        saves.update("look", &mut self.chosen_look, |saved| *saved = unsaved.unwrap_or(*saved));
-        self.look_is_saved = true;
+        let chosen = self.chosen_look;
+        if core::mem::replace(&mut self.look_is_saved, true) {
+            saves.load("look", &mut self.chosen_look);
+        } else {
+            saves.update("look", &mut self.chosen_look, |saved| *saved = chosen);
+        }
     }
 }

@@ -3,10 +3,14 @@
 use glam::{Vec2, vec2};
 use grapnel_hal::Color;
 use grapnel_scene::painter::{Area, Painter, Pen, Style};
+use grapnel_sim::math;
 
 use super::grid::Cell;
 use super::{Grid, Menu, Row, RowValue, SLIDER_STEPS};
 use crate::ui::theme::*;
+
+/// A row for a finger is taller than looks right for its bar.
+const TALLEST_BAR: f32 = 36.0;
 
 impl Menu {
     /// Paints the rows, with the selected one on a bar.
@@ -14,8 +18,9 @@ impl Menu {
         // The highlight slides within one column, and jumps among several.
         let cursor = if grid.is_one_column() { self.cursor } else { self.selected as f32 };
         let below = grid.cell(cursor as usize);
+        let margin = math::max(1.0, math::floor((below.size().y - TALLEST_BAR) * 0.5));
         let highlight =
-            below.moved(vec2(0.0, (cursor - cursor as usize as f32) * below.size().y)).inset(0.0, 1.0);
+            below.moved(vec2(0.0, (cursor - cursor as usize as f32) * below.size().y)).inset(0.0, margin);
         bar(painter, Area { max: highlight.at(ease(0.0, 0.2, self.age), 1.0), ..highlight }, AMBER);
         for (index, row) in rows.iter().enumerate() {
             let arrived = ease(0.0, 0.25, self.age - 0.03 * index.min(8) as f32);

@@ -61,11 +61,11 @@ impl Saves {
 
     /// Replaces `value` with what is saved under `name`, if anything is.
     pub fn load<T: Serialize + DeserializeOwned>(&mut self, name: &str, value: &mut T) {
-        self.update(name, value, |_| ());
+        self.access(name, value, None::<fn(&mut T)>);
     }
 
-    /// Loads `value`, applies `change` to it, and saves it if that made a difference. `change` runs even if the
-    /// save cannot be read, and then on `value` as it was.
+    /// Loads `value`, applies `change` to it, and saves the result. If nothing is saved yet, or the save cannot be
+    /// read, `change` runs on `value` as it was.
     ///
     /// ```
     /// # let mut saves = grapnel_runtime::Saves::new(Box::new(std::collections::BTreeMap::new()));
@@ -78,9 +78,17 @@ impl Saves {
         value: &mut T,
         change: impl FnOnce(&mut T),
     ) {
-        let mut change = Some(change);
+        self.access(name, value, Some(change));
+    }
+
+    fn access<T: Serialize + DeserializeOwned>(
+        &mut self,
+        name: &str,
+        value: &mut T,
+        mut change: Option<impl FnOnce(&mut T)>,
+    ) {
         let outcome = check_name(name).and_then(|()| self.storage.lock()).and_then(|()| {
-            let outcome = self.update_locked(name, value, &mut change);
+            let outcome = self.access_locked(name, value, &mut change);
             self.storage.unlock();
             outcome
         });
@@ -92,7 +100,7 @@ impl Saves {
         }
     }
 
-    fn update_locked<T: Serialize + DeserializeOwned>(
+    fn access_locked<T: Serialize + DeserializeOwned>(
         &mut self,
         name: &str,
         value: &mut T,
@@ -100,16 +108,16 @@ impl Saves {
     ) -> Result<(), String> {
         let (mut files, stored) = FilePair::read(&mut *self.storage, name)?;
         self.message = files.warning.take().or(self.message.take());
+        let is_stored = stored.is_some();
         if let Some(stored) = stored {
             *value = stored;
         }
         let before = encode(value)?;
         files.repair(&before)?;
-        if let Some(change) = change.take() {
-            change(value);
-        }
+        let Some(change) = change.take() else { return Ok(()) };
+        change(value);
         let after = encode(value)?;
-        if after == before { Ok(()) } else { files.write(&after) }
+        if is_stored && after == before { Ok(()) } else { files.write(&after) }
     }
 }
 

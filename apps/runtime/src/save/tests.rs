@@ -64,7 +64,9 @@ impl Card {
     }
 
     fn best(&self) -> (u32, Option<String>) {
-        self.finish(u32::MAX)
+        let (mut saves, mut best) = (self.open(), u32::MAX);
+        saves.load("best", &mut best);
+        (best, saves.message)
     }
 
     fn put(&self, name: &str, bytes: &[u8]) {
@@ -97,6 +99,13 @@ fn nothing_is_written_unless_it_has_changed() {
     let card = Card::with_runs(&[900]);
     card.bytes_left.set(Some(0));
     assert_eq!(card.finish(950), (900, None));
+}
+
+#[test]
+fn the_first_value_is_saved_even_if_the_game_already_held_it() {
+    let card = Card::default();
+    card.open().update("best", &mut 700u32, |best| *best = 700.min(*best));
+    assert_eq!(card.best(), (700, None));
 }
 
 #[test]

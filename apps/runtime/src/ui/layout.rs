@@ -108,7 +108,8 @@ impl PageLayout {
                 let square = Area::new(body.max.x - side, body.min.y, side, side);
                 let width = min(ROW_WIDTH, body.size().x - side - 6.0);
                 let under_heading = grid_from(body.min.y, width);
-                let beside_heading = grid_from(max(content.min.y - 12.0, 0.0), width);
+                let centred = floor((layout.panel.max.y - layout.finger * rows as f32) * 0.5);
+                let beside_heading = grid_from(max(centred, 0.0), width - 4.0);
                 if under_heading.is_one_column() {
                     aside = Some(square);
                     under_heading

@@ -80,7 +80,7 @@ fn a_click_that_resumes_or_takes_the_pointer_fires_no_wire() {
 
 #[test]
 fn each_arrow_of_a_choice_steps_its_own_way() {
-    for (profile, left, right) in [("psp", 0.55, 0.93), ("n3ds", 0.1, 0.9), ("ipod", 0.1, 0.9)] {
+    for (profile, left, right) in [("psp", 0.55, 0.93), ("n3ds", 0.1, 0.9), ("ipod", 0.55, 0.93)] {
         let rig = &mut Rig::new(profile);
         rig.tap_row("SETTINGS");
         for (across, look) in
