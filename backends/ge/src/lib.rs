@@ -5,7 +5,7 @@
 //! # Choices
 //!
 //! - Meshes and textures are read where they lie. Paletted textures are copied to video memory while there is
-//!   room, since the GE reads a texel for every fragment, hidden or not.
+//!   room, since the GE reads a texel for every fragment, hidden or not. Pages of glyphs are not.
 //! - A frame is lowered while the GE draws the one before, so there are two display lists and two frame buffers.
 //! - Lists are written through the data cache and then written back, never through the uncached mirror.
 //! - A mesh that arrives while a frame is being drawn is measured piece by piece as it is first seen, so streaming
@@ -127,6 +127,13 @@ impl<M: Machine> Ge<M> {
     }
 }
 
+/// Whether a texture should take video memory. A large page that is white throughout its palette holds glyphs, and a
+/// frame reads few of its texels.
+fn is_worth_copying(texture: &Texture) -> bool {
+    let is_white = texture.colors().iter().all(|color| color.with_alpha(255) == Color::WHITE);
+    texture.format.is_indexed() && !(is_white && texture.size.area() > 128 * 128)
+}
+
 impl<M: Machine> Gpu for Ge<M> {
     type Mesh = PlacedMesh;
     type Texture = PlacedTexture;
@@ -157,7 +164,7 @@ impl<M: Machine> Gpu for Ge<M> {
                 .inspect(|room| self.machine.write_video(room.start, &texture.texels));
             room.ok_or(Error::Exhausted { what: "video memory", needed, available })
         };
-        let copy = if texture.format.is_indexed() { self.pages.share(texture, copy).ok() } else { None };
+        let copy = if is_worth_copying(texture) { self.pages.share(texture, copy).ok() } else { None };
         Ok(PlacedTexture { texture: texture.clone(), addresses, copy })
     }
 

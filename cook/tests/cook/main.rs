@@ -10,5 +10,6 @@ mod sound;
 mod sources;
 mod storing;
 mod streaming;
+mod text;
 
 use self::frames::{frame, load, picture};

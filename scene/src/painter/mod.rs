@@ -1,20 +1,30 @@
 //! Text, shapes and images over a picture.
 //!
 //! A [`Painter`] works in units, which are a pixel on the smallest screens and more on larger ones. Glyphs
-//! and smooth edges come from one texture, so everything but an image joins a single draw.
+//! and smooth edges share a texture where they fit in one, so everything but an image or a sprite joins a single draw.
 
 mod area;
 mod art;
+mod atlas;
+mod characters;
+mod font;
+mod glyphs;
 mod shapes;
+mod sprite;
+mod style;
 mod text;
+mod typeface;
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use grapnel_hal::{
-    Blend, Color, Command, CommandList, Device, FrameVertex, Geometry, Limits, Material, Quad, Quads, Size,
-    Span, Texture, TextureId, Wrap,
+    Blend, Color, Command, CommandList, Device, Filter, FrameVertex, Geometry, Limits, Material, Quad, Quads,
+    Size, Span, Texture, TextureId, Wrap,
 };
 
-pub use self::{area::Area, art::*, shapes::clock_hand, text::*};
+use self::atlas::Tile;
+pub use self::characters::{composed, is_invisible};
+use self::glyphs::Glyphs;
+pub use self::{area::Area, art::*, font::*, shapes::clock_hand, style::*, text::*, typeface::*};
 
 /// Puts a texture on a device, made smaller if it has to be.
 pub fn upload(device: &mut Device, texture: &Texture) -> grapnel_hal::Result<TextureId> {
@@ -22,73 +32,21 @@ pub fn upload(device: &mut Device, texture: &Texture) -> grapnel_hal::Result<Tex
     device.create_texture(fitted.map_err(|rule| grapnel_hal::Error::Call { call: "create_texture", rule })?)
 }
 
-/// A font with one of its sheets on a device.
-pub struct Typeface {
-    font: Font,
-    sheet: usize,
-    texture: TextureId,
-    scale: f32,
-}
-
-impl Typeface {
-    /// Every screen is at least this many units across and down.
-    pub const LEAST_ROOM: Vec2 = vec2(400.0, 240.0);
-    /// The room that is aimed for, where the font has a choice of scales.
-    const ROOM: Vec2 = vec2(400.0, 270.0);
-
-    /// Loads the sheet that suits a screen of `size`.
-    pub fn new(device: &mut Device, font: Font, size: Size) -> grapnel_hal::Result<Self> {
-        let (sheet, scale) = Self::choose(&font, size);
-        let texture = upload(device, &font.sheets[sheet].texture)?;
-        Ok(Self { font, sheet, texture, scale })
-    }
-
-    /// Changes to the sheet that suits a screen of `size`.
-    pub fn fit(&mut self, device: &mut Device, size: Size) -> grapnel_hal::Result<()> {
-        let (sheet, scale) = Self::choose(&self.font, size);
-        if sheet != self.sheet {
-            let texture = upload(device, &self.font.sheets[sheet].texture)?;
-            device.destroy_texture(core::mem::replace(&mut self.texture, texture))?;
-        }
-        (self.sheet, self.scale) = (sheet, scale);
-        Ok(())
-    }
-
-    /// Pixels in a unit.
-    pub fn scale(&self) -> f32 {
-        self.scale
-    }
-
-    /// Takes its texture off the device.
-    pub fn release(self, device: &mut Device) -> grapnel_hal::Result<()> {
-        device.destroy_texture(self.texture)
-    }
-
-    /// Type is sharpest at a sheet's own scale, so it is stretched only when no sheet comes close.
-    fn choose(font: &Font, size: Size) -> (usize, f32) {
-        let [ideal, most] = [Self::ROOM, Self::LEAST_ROOM].map(|room| (size.to_vec2() / room).min_element());
-        let sheet = font.sheets.iter().rposition(|sheet| sheet.scale <= ideal).unwrap_or(0);
-        let scale = match font.sheets[sheet].scale {
-            own if own > most => most,
-            own if own * 1.6 < ideal => ideal,
-            own => own,
-        };
-        (sheet, scale.max(0.01))
-    }
-}
-
 /// Draws on the last target of a list. Colours are as they will be seen.
 pub struct Painter<'a> {
     /// Multiplies the alpha of all that follows; from 0 to 1.
     pub opacity: f32,
+    /// Whether the images and sprites that follow are enlarged into sharp squares, for pixel art.
+    pub pixelated: bool,
     list: &'a mut CommandList,
-    sheet: &'a Sheet,
+    typeface: &'a Typeface,
+    /// That of the open draw.
     material: Material,
+    /// The typeface's page that the open draw uses, if it uses one.
+    page: Option<u8>,
     size: Size,
     scale: f32,
-    /// The size of a texel in texture coordinates.
-    texel: Vec2,
-    /// Texture coordinates at which the sheet is opaque.
+    /// Texture coordinates at which the first page is opaque.
     solid: Vec2,
     /// The first vertex and index that are not yet part of a command.
     open: (usize, usize),
@@ -97,23 +55,18 @@ pub struct Painter<'a> {
 impl<'a> Painter<'a> {
     /// Starts painting on a target of `size`. The last draw is added to `list` when the painter is dropped.
     pub fn new(list: &'a mut CommandList, typeface: &'a Typeface, size: Size) -> Self {
-        let sheet = &typeface.font.sheets[typeface.sheet];
-        let texel = sheet.texture.size.to_vec2().recip();
-        let largest = sheet.dots[sheet.dots.len() - 1];
+        let Glyphs { pages, dots, .. } = &typeface.glyphs;
         Self {
             opacity: 1.0,
+            pixelated: false,
             open: (list.vertices.len(), list.indices.len()),
             list,
-            sheet,
-            material: Material {
-                wrap: [Wrap::Clamp; 2],
-                hazed: false,
-                ..Material::textured(typeface.texture).with_blend(Blend::Blended)
-            },
+            typeface,
+            material: material(pages[0].texture),
+            page: Some(0),
             size,
-            scale: typeface.scale,
-            texel,
-            solid: texels(largest).centre() * texel,
+            scale: typeface.scale(),
+            solid: texels(dots[dots.len() - 1]).centre() * pages[0].texel,
         }
     }
 
@@ -130,11 +83,26 @@ impl<'a> Painter<'a> {
 
     /// Shows the part `uv` of a texture.
     pub fn image(&mut self, texture: TextureId, area: Area, uv: Area, tint: Color) {
-        self.flush();
-        let sheet = self.material.texture.replace(texture);
+        let filter = if self.pixelated { Filter::Nearest } else { Filter::Bilinear };
+        self.select(Material { filter, ..material(texture) });
         self.tile(self.snapped(area), uv, self.ink(tint));
-        self.flush();
-        self.material.texture = sheet;
+    }
+
+    /// Starts a new draw, unless the open one has this material.
+    fn select(&mut self, material: Material) {
+        if material != self.material {
+            self.flush();
+            self.material = material;
+            self.page = None;
+        }
+    }
+
+    #[inline]
+    fn select_page(&mut self, page: u8) {
+        if self.page != Some(page) {
+            self.select(material(self.typeface.glyphs.pages[usize::from(page)].texture));
+            self.page = Some(page);
+        }
     }
 
     /// The vertex colour that shows `color`.
@@ -179,7 +147,8 @@ impl<'a> Painter<'a> {
 
     fn uv(&self, tile: Tile) -> Area {
         let area = texels(tile);
-        Area { min: area.min * self.texel, max: area.max * self.texel }
+        let texel = self.typeface.glyphs.pages[usize::from(tile.page)].texel;
+        Area { min: area.min * texel, max: area.max * texel }
     }
 
     fn flush(&mut self) {
@@ -203,7 +172,15 @@ impl Drop for Painter<'_> {
     }
 }
 
-fn texels(Tile { corner: [x, y], size: [width, height] }: Tile) -> Area {
+fn material(texture: TextureId) -> Material {
+    Material {
+        wrap: [Wrap::Clamp; 2],
+        hazed: false,
+        ..Material::textured(texture).with_blend(Blend::Blended)
+    }
+}
+
+fn texels(Tile { corner: [x, y], size: [width, height], .. }: Tile) -> Area {
     Area::new(x.into(), y.into(), width.into(), height.into())
 }
 

@@ -45,6 +45,7 @@ impl Painter<'_> {
     /// Fills a circle.
     pub fn disc(&mut self, centre: Vec2, radius: f32, color: Color) {
         let (uv, reach) = self.dot(radius * self.scale);
+        self.select_page(0);
         self.tile(Area::around(centre * self.scale, Vec2::splat(reach)), uv, self.ink(color));
     }
 
@@ -60,7 +61,7 @@ impl Painter<'_> {
             (inner.max, middle),
             (inner.max + reach, uv.max),
         ];
-        let first = self.begin(16);
+        let first = self.begin_shape(16);
         for (row, v) in stops {
             for (column, u) in stops {
                 self.vertex(vec2(column.x, row.y), vec2(u.x, v.y), ink);
@@ -73,7 +74,7 @@ impl Painter<'_> {
 
     /// Fills a polygon whose corners run clockwise and can all be seen from the first.
     pub fn polygon<const N: usize>(&mut self, corners: [Vec2; N], color: Color) {
-        let (first, ink) = (self.begin(2 * N), self.ink(color));
+        let (first, ink) = (self.begin_shape(2 * N), self.ink(color));
         let edges: [Vec2; N] = core::array::from_fn(|i| normal(corners[i], corners[(i + 1) % N]));
         for (i, corner) in corners.into_iter().enumerate() {
             let inward = mitre(edges[(i + N - 1) % N], edges[i]) * 0.5;
@@ -116,7 +117,7 @@ impl Painter<'_> {
         let (start, end) = (station(0), station(count - 1));
         let capped = start.0.distance_squared(end.0) > 0.01;
         let rungs = count + 2 * usize::from(capped);
-        let first = self.begin(2 * rungs);
+        let first = self.begin_shape(2 * rungs);
         let mut rung = |(point, across): (Vec2, Vec2), beyond: f32, v: f32| {
             let (across, point) = (across * reach, point * self.scale - across.perp() * (beyond * reach));
             self.vertex(point - across, vec2(uv.min.x, v), ink);
@@ -134,8 +135,14 @@ impl Painter<'_> {
         }
     }
 
+    /// Makes room for `count` vertices in a draw that has the dots, and gives the index of the first.
+    fn begin_shape(&mut self, count: usize) -> u16 {
+        self.select_page(0);
+        self.begin(count)
+    }
+
     fn pixel_quad(&mut self, corners: [Vec2; 4], colors: [Color; 4]) {
-        let first = self.begin(4);
+        let first = self.begin_shape(4);
         for (corner, color) in corners.into_iter().zip(colors) {
             self.vertex(corner, self.solid, self.ink(color));
         }
@@ -145,7 +152,7 @@ impl Painter<'_> {
     /// The dot for a circle of `radius` pixels, and how far from the centre its tile then reaches. It is never
     /// shrunk by much, since that would make its edge harder than a pixel.
     fn dot(&self, radius: f32) -> (Area, f32) {
-        let dots = &self.sheet.dots;
+        let dots = &self.typeface.glyphs.dots;
         let widest = (radius * 2.2) as u16 + 2;
         let dot = dots[dots.partition_point(|dot| dot.size[0] <= widest).saturating_sub(1)];
         let side = f32::from(dot.size[0]);
