@@ -1,4 +1,5 @@
-//! What any game's rules need, with the same bits on every target: exact maths, a collision world and a walker.
+//! What any game's rules need, with the same bits on every target: exact maths, a collision world, a character mover,
+//! triggers and a follow camera.
 //!
 //! ```
 //! use glam::Vec3;
@@ -16,11 +17,19 @@
 extern crate alloc;
 
 pub mod animation;
+mod follow;
 pub mod math;
+mod mover;
+pub mod solids;
+mod trigger;
 pub mod walker;
 pub mod world;
 
-pub use world::World;
+pub use self::follow::FollowCamera;
+pub use self::mover::{Mover, MoverEvents, MoverSettings};
+pub use self::solids::{MovingSolid, Solids};
+pub use self::trigger::{Crossing, Trigger, Volume};
+pub use self::world::World;
 
 /// Ticks in a second.
 pub const TICK_RATE: u32 = 60;

@@ -67,7 +67,8 @@ impl Probe<'_> for Ball {
 }
 
 /// The point of a triangle nearest to the origin, if its squared distance is under `limit`.
-fn nearest_to_origin([a, b, c]: [Vec3; 3], mut limit: f32) -> Option<Vec3> {
+#[inline]
+pub(crate) fn nearest_to_origin([a, b, c]: [Vec3; 3], mut limit: f32) -> Option<Vec3> {
     let normal = (b - a).cross(c - a);
     let (height, scale) = (normal.dot(a), normal.length_squared());
     if height * height >= limit * scale {

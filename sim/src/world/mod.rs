@@ -10,6 +10,7 @@ mod query;
 mod ray;
 mod sweep;
 mod tiles;
+mod within;
 
 use alloc::boxed::Box;
 use core::ops::Range;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 pub use encode::encode;
 pub use query::{Column, Hit};
 
+pub(crate) use self::ball::nearest_to_origin;
 use self::tiles::Tiles;
 
 const MAGIC: [u8; 4] = *b"GSOL";
@@ -138,6 +140,18 @@ impl World {
     /// Checks bytes that [`encode`] wrote and keeps them.
     pub fn open(bytes: impl AsRef<[u8]> + 'static) -> Result<Self, WorldError> {
         Self::open_boxed(Box::new(bytes))
+    }
+
+    /// A hollow box between two opposite corners: a floor, a platform or a door that needs no file. Its spawn is in the
+    /// middle of its top.
+    pub fn cuboid(a: Vec3, b: Vec3) -> Result<Self, WorldError> {
+        const FACES: [[usize; 4]; 6] =
+            [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+        let corner =
+            |bits: usize| Vec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), b, a);
+        let triangles = FACES.map(|[p, q, r, s]| [[p, q, r].map(corner), [p, r, s].map(corner)]);
+        let spawn = Stand { position: a.midpoint(b).with_y(crate::math::max(a.y, b.y)), yaw: 0.0 };
+        Self::open(encode(triangles.as_flattened(), spawn, &[])?)
     }
 
     fn open_boxed(bytes: Box<dyn AsRef<[u8]>>) -> Result<Self, WorldError> {

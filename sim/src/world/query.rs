@@ -103,7 +103,7 @@ impl World {
         Some(Hit { distance: math::sqrt(limit), point: centre + offset, normal: (-offset).unit_or(Vec3::Y) })
     }
 
-    fn to_grid(&self, point: Vec3) -> Vec3 {
+    pub(super) fn to_grid(&self, point: Vec3) -> Vec3 {
         (point - self.origin) * self.per_metre
     }
 
@@ -141,7 +141,7 @@ impl World {
     }
 
     /// Shows the probe every quad that may be under `limit`, nearer boxes first, and returns the final limit.
-    fn descend<'a>(&'a self, probe: &mut impl Probe<'a>, mut limit: f32) -> f32 {
+    pub(super) fn descend<'a>(&'a self, probe: &mut impl Probe<'a>, mut limit: f32) -> f32 {
         let (nodes, quads) = self.tree();
         let Some(root) = nodes.first() else { return limit };
         // Left unset: clearing it would cost as much as a short query where memset goes byte by byte.

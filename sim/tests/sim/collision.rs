@@ -23,7 +23,10 @@ fn assert_near(measured: f32, expected: f32, tolerance: f32) {
 
 /// A point of the half-metre lattice, which the grid holds exactly.
 fn point(seed: u32, size: f32) -> Vec3 {
-    Vec3::from([0, 1, 2].map(|axis| ((chance(seed * 3 + axis) - 0.5) * size * 2.0).round() * 0.5))
+    Vec3::from(
+        [0, 1, 2]
+            .map(|axis| ((chance(seed.wrapping_mul(3).wrapping_add(axis)) - 0.5) * size * 2.0).round() * 0.5),
+    )
 }
 
 fn clutter(count: u32) -> Vec<[Vec3; 3]> {

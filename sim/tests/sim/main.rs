@@ -3,3 +3,4 @@
 mod animation;
 mod collision;
 mod maths;
+mod mover;

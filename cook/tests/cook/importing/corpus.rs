@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
+use glam::Vec3;
 use grapnel_cook::Content;
 use grapnel_cook::content::LevelOptions;
 use grapnel_scene::Visibility;
+use grapnel_sim::solids::Hull;
+use grapnel_sim::{Mover, MoverSettings, Solids, World, math, world};
 
 use super::*;
 
@@ -72,4 +75,51 @@ fn a_maps_brushes_are_placed_where_the_whole_map_has_them() {
         }
     }
     assert!(solids > 0);
+}
+
+#[test]
+fn a_mover_roams_real_maps_without_leaving_them_or_sticking() {
+    let Some(corpus) = corpus() else { return };
+    let small = MoverSettings { radius: 0.2, height: 0.5, step_height: 0.3, ..MoverSettings::PERSON };
+    let fast = MoverSettings { speed: 30.0, acceleration: 300.0, ..MoverSettings::PERSON };
+    for map in ["v30/ndu.bsp", "v30/weapon_test.bsp", "v29/lq_e0m1.bsp", "v29/lqdm2.bsp"] {
+        let (source, _) = read(&corpus.join("bsp").join(map), &Options::default()).unwrap();
+        let level = World::open(world::encode(&source.collision, source.spawn, &[]).unwrap()).unwrap();
+        let by_faces = Solids::new(&level);
+        let by_hull = by_faces.with_hull(Hull::read(source.hull.as_ref().unwrap()).unwrap());
+        let person = MoverSettings::PERSON;
+        let cases =
+            [(by_faces, person), (by_faces, small), (by_faces, fast), (by_hull, person), (by_hull, fast)];
+        for (case, (solids, settings)) in cases.into_iter().enumerate() {
+            let mut mover = Mover::new(level.spawn().position, settings);
+            let mut farthest = 0.0f32;
+            let has_hull = case >= 3;
+            for leg in 0..300 {
+                let wish = math::facing(math::chance(leg) * 6.3);
+                for tick in 0..60 {
+                    let (before, middle) = (mover, Vec3::Y * (0.5 * settings.height));
+                    let events = mover.step(solids, wish, leg % 3 == 0 && tick == 30);
+                    let went_straight =
+                        events.bumped.is_none() && !before.is_grounded() && !mover.is_grounded();
+                    let is_clear = level.is_clear(before.position + middle, mover.position + middle);
+                    assert!(is_clear || !went_straight || has_hull, "{map}, case {case}: {before:?}");
+                }
+                let place = format!("{map}, case {case}, leg {leg}: {mover:?}");
+                assert!(solids.has_room(settings.cylinder(), mover.position + Vec3::Y * 1e-4), "{place}");
+                let can_leave = (0..8).any(|eighth| {
+                    let mut copy = mover;
+                    (0..15).for_each(|_| _ = copy.step(solids, math::facing(eighth as f32 * 0.785), true));
+                    copy.position.distance(mover.position) > 0.2
+                });
+                assert!(can_leave, "{place}");
+                // A map's visible faces need not enclose it, as its hull does.
+                if mover.position.y < level.bounds()[0].y - 1.0 {
+                    assert!(!has_hull, "{place}");
+                    mover.teleport(level.spawn().position);
+                }
+                farthest = farthest.max(mover.position.distance(level.spawn().position));
+            }
+            assert!(farthest > 5.0, "{map}, case {case}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Where a walker's feet cannot be, as trees of planes. A Quake map calls this its clip hull.
+//! Where a character's feet cannot be, as trees of planes. A Quake map calls this its clip hull.
 //!
 //! The planes already stand off from the walls by the size of the body, so a point is all that is traced.
 
@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, try_cast_slice};
 use glam::Vec3;
 
-use crate::DT;
-use crate::math::{Norm, max, min};
+use super::Impact;
+use crate::math::{max, min};
 
 /// Metres that are kept between the feet and a plane.
 const SKIN: f32 = 1.0 / 1024.0;
@@ -64,16 +64,6 @@ pub struct Hull<'a> {
     pub planes: &'a [Plane],
 }
 
-/// How far a point got.
-#[derive(Clone, Copy)]
-pub(super) struct Sweep {
-    pub end: Vec3,
-    /// Of the way.
-    pub share: f32,
-    /// Of what stopped it; zero if nothing did, or if it began inside.
-    pub normal: Vec3,
-}
-
 impl<'a> Hull<'a> {
     /// The name of its blob in a pack.
     pub const BLOB: &'static str = "hull";
@@ -95,10 +85,11 @@ impl<'a> Hull<'a> {
 
     /// Whether there is room to stand with the feet at this point.
     pub fn has_room(&self, feet: Vec3) -> bool {
-        self.sweep(feet, Vec3::ZERO).share == 1.0
+        self.sweep(feet, Vec3::ZERO).is_none()
     }
 
-    pub(super) fn sweep(&self, from: Vec3, way: Vec3) -> Sweep {
+    /// What stops the feet on their way. Its normal is zero if they begin inside it.
+    pub(super) fn sweep(&self, from: Vec3, way: Vec3) -> Option<Impact> {
         let (low, high) = (from.min(from + way), from.max(from + way));
         let (mut share, mut normal) = (1.0, Vec3::ZERO);
         for body in self.bodies {
@@ -108,10 +99,8 @@ impl<'a> Hull<'a> {
                 (share, normal) = hit.filter(|hit| hit.0 < share).unwrap_or((share, normal));
             }
         }
-        if share < 1.0 {
-            share = max(share - SKIN / max(-normal.dot(way), 1e-9), 0.0);
-        }
-        Sweep { end: from + way * share, share, normal }
+        let fraction = max(share - SKIN / max(-normal.dot(way), 1e-9), 0.0);
+        (share < 1.0).then(|| Impact { fraction, position: from + way * fraction, normal, solid: None })
     }
 
     /// The share of the way at which it enters what is solid, and the normal there. Each open leaf that it
@@ -141,25 +130,5 @@ impl<'a> Hull<'a> {
             link = plane.links[usize::from(behind)];
         }
         Some(entry)
-    }
-
-    /// Where a tick at `velocity` ends, gliding along what it meets, and the velocity that is left.
-    pub(super) fn slide(&self, mut feet: Vec3, mut velocity: Vec3) -> (Vec3, Vec3) {
-        let (mut seconds, mut last, mut clear) = (DT, Vec3::ZERO, Vec3::ZERO);
-        for _ in 0..4 {
-            let Sweep { end, share, normal } = self.sweep(feet, velocity * seconds + clear);
-            (feet, seconds) = (end, seconds * (1.0 - share));
-            if share == 1.0 {
-                return (feet, velocity);
-            }
-            velocity -= normal * min(velocity.dot(normal), 0.0);
-            if velocity.dot(last) < -1e-3 {
-                let crease = normal.cross(last).unit_or(Vec3::ZERO);
-                velocity = crease * velocity.dot(crease);
-            }
-            // Leaning away from the planes keeps rounding from meeting them again.
-            (last, clear) = (normal, (normal + last) * (SKIN / 8.0));
-        }
-        (feet, Vec3::ZERO)
     }
 }
