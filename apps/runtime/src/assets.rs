@@ -2,10 +2,10 @@
 
 use alloc::boxed::Box;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use grapnel_hal::{Device, TextureId};
 use grapnel_scene::looks::LookRenderer;
-use grapnel_scene::painter::{self, Font, Map, Typeface};
+use grapnel_scene::painter::{self, Map, Typeface};
 use grapnel_scene::stream::{Memory, Source};
 use grapnel_scene::{Pack, Scene};
 
@@ -29,9 +29,8 @@ impl Assets {
     /// After an error the device is as it was.
     pub fn load(pack: Pack, streaming: Option<Streaming>, device: &mut Device) -> Result<Self> {
         let screens = Screens::of(&pack)?;
-        let font = Font::decode(&pack.blob("font").context("the pack has no font; cook it again")?)?;
         let map = pack.blob("map").map(|bytes| Map::decode(&bytes)).transpose()?;
-        let typeface = Typeface::new(device, font, screens.main)?;
+        let typeface = Typeface::load(device, &pack, screens.main)?;
         let scene = match Scene::new(pack, device) {
             Ok(scene) => scene,
             Err(error) => return typeface.release(device).and(Err(error)).map_err(Into::into),

@@ -88,6 +88,11 @@ impl Host<'_> {
         self.state.assets.map.as_ref().map(|(map, _)| map)
     }
 
+    /// The style that draws in the pack's font of this name.
+    pub fn font(&self, name: &str) -> Result<grapnel_scene::painter::Style> {
+        Ok(self.state.assets.typeface.style(name)?)
+    }
+
     /// The pack's sound of this name.
     pub fn sound(&self, name: &str) -> Result<Sound> {
         Ok(Sound::load(self.pack(), name)?)

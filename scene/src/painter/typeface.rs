@@ -17,7 +17,7 @@ const MAX_MISSING: usize = 256;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message is its variant's documentation")]
 pub enum TypefaceError {
-    #[error("the pack has no built-in font")]
+    #[error("the pack has no font; cook it again")]
     NoFont,
     #[error(transparent)]
     Art(#[from] ArtError),
