@@ -166,7 +166,8 @@ export class Player {
       [canvas.width, canvas.height] = size;
       delete state.settled;
     }
-    this.shell.resize(...size, width);
+    // A held frame is that of `grapnel shot`, however large it is shown.
+    this.shell.resize(...size, this.#still ? size[0] : width);
   }
 
   #hold() {
