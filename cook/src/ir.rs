@@ -45,8 +45,6 @@ pub struct World {
     pub rooms: Option<Rooms>,
     /// What is drawn and moves, on the world's own surfaces. It becomes the model called "figure".
     pub figure: Option<SkinnedMesh>,
-    /// Models that go in the same pack. With any, the world gets light probes.
-    pub models: Vec<NamedModel>,
     /// The places that its author has named.
     pub markers: Vec<Marker>,
     /// The parts of a map that markers place.
@@ -121,17 +119,6 @@ pub struct Rooms {
     pub forks: Vec<Fork>,
     /// For each room, a bit for each room that may be seen from it.
     pub sees: Vec<Vec<u8>>,
-}
-
-/// A model with its name in the pack and the way to cook it.
-#[derive(Clone, Debug)]
-pub struct NamedModel {
-    /// The name that a game finds it by.
-    pub name: String,
-    /// The model.
-    pub model: Model,
-    /// How it is cooked.
-    pub options: crate::model::Options,
 }
 
 /// A character or a prop before cooking.

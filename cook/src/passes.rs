@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
 use crate::content::ReadyAsset;
-use crate::ir::{Alpha, Brush, Cycle, NamedModel, Showing, World};
+use crate::ir::{Alpha, Brush, Cycle, Showing, World};
 use crate::model::{CookedSurface, ModelError};
 use crate::receipt::{Receipt, Timing};
 use crate::{Profile, bake, font, map, model, probes, sky, texture, visibility};
@@ -142,7 +142,7 @@ pub(crate) fn run(
 
     let daylight = daylight(&world);
     let mut writer = Writer::new(profile.tuning(), daylight);
-    if has_models || !world.models.is_empty() {
+    if has_models {
         probes::add(&world, lit, &mut writer);
     }
     let (surfaces, paging) = clock.pass(|_| match has_level {
@@ -270,7 +270,7 @@ fn add_textures(
     Ok((surfaces, paging))
 }
 
-/// Adds the world's figure, its brushes and its named models.
+/// Adds the world's figure and its brushes.
 fn add_placed_models(
     world: &World,
     surfaces: &[Surface],
@@ -300,9 +300,6 @@ fn add_placed_models(
         if let Some(mesh) = mesh {
             add(name, mesh, true)?;
         }
-    }
-    for NamedModel { name, model, options } in &world.models {
-        model::add(name, model, options, profile, writer).map_err(|cause| fail(name, cause))?;
     }
     Ok(())
 }

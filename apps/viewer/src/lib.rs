@@ -9,6 +9,8 @@ mod comb;
 pub mod controls;
 mod hud;
 
+use alloc::vec::Vec;
+
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::looks::Look;
 use grapnel_runtime::scene::{Model, Pack, Shot};
@@ -27,6 +29,8 @@ pub struct Viewer {
     camera: ViewerCamera,
     /// What an imported file has that moves.
     figure: Option<(Model, Animator)>,
+    /// The doors and lifts that a game's map has apart from its level, where they start.
+    brushes: Vec<(Model, Transform)>,
     /// The figure's clip that plays.
     clip: usize,
     /// The ticks at which the gait and the clip began.
@@ -54,7 +58,14 @@ impl App for Viewer {
         let scene = host.scene();
         let has_figure = scene.model_names().any(|name| name == Model::FIGURE);
         let figure = has_figure.then(|| scene.model(Model::FIGURE)).transpose()?;
+        let mut brushes = Vec::new();
+        for marker in scene.pack().markers()?.iter() {
+            if let Some(name) = marker.model() {
+                brushes.push((scene.model(name)?, Transform::at(marker.position)));
+            }
+        }
         Ok(Self {
+            brushes,
             camera: ViewerCamera::new(host.pack())?,
             figure: figure.map(|model| (model.clone(), model.animator())),
             clip: 0,
@@ -107,6 +118,9 @@ impl App for Viewer {
             animator.play(ClipId(self.clip as u32));
             animator.seek(math::max(shot.seconds - self.clip_start as f32 * DT, 0.0));
             frame.place(model, Transform::IDENTITY).animated(animator);
+        }
+        for (model, transform) in &self.brushes {
+            frame.place(model, *transform);
         }
         frame.end();
         Ok(())

@@ -14,7 +14,7 @@ use crate::world::{Visibility, read_pack, read_profile};
 /// Walk, fly or orbit through a pack, a glTF file or a BSP map
 #[derive(clap::Args)]
 pub struct Args {
-    /// The .pack, .glb, .gltf or .bsp file
+    /// The .pack, .toml, .glb, .gltf or .bsp file
     file: PathBuf,
     /// The device to cook a glTF file or a map for: desktop, vita, psp, n3ds, ipod or FILE.toml [default: desktop]
     #[arg(long, value_name = "NAME")]
