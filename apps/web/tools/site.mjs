@@ -49,7 +49,8 @@ const pieces = new Map();
 function piece(bytes) {
   const name = `pieces/${hashOf(bytes)}.bin`;
   const compress = async () => {
-    const packed = await promisify(zlib.gzip)(bytes, { level: 7 });
+    // Less memory makes shorter blocks, each with codes of its own, and those suit a folded pack.
+    const packed = await promisify(zlib.gzip)(bytes, { level: 8, memLevel: 6 });
     write(name, packed);
     return { name, size: packed.length, length: bytes.length };
   };
