@@ -1,7 +1,8 @@
 //! Where a frame is seen from, and what lies inside its sides.
 
-use glam::{Affine3, Vec2, Vec3};
+use glam::{Affine3, Mat3, Vec2, Vec3};
 use grapnel_hal::View;
+use grapnel_sim::Viewpoint;
 use serde::{Deserialize, Serialize};
 
 use crate::math::Aabb;
@@ -15,6 +16,13 @@ pub struct Camera {
     pub view_from_world: Affine3,
     /// The vertical field of view in radians.
     pub fov_y: f32,
+}
+
+impl From<Viewpoint> for Camera {
+    fn from(Viewpoint { eye, forward, up, fov }: Viewpoint) -> Self {
+        let rotation = Mat3::from_cols(forward.cross(up), up, -forward).transpose();
+        Self { eye, view_from_world: Affine3::from_mat3_translation(rotation, -(rotation * eye)), fov_y: fov }
+    }
 }
 
 impl Camera {

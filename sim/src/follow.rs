@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::math::{self, Level, max, min};
-use crate::{DT, Mover, Solids};
+use crate::{DT, Mover, Solids, Viewpoint};
 
 /// The farthest that it looks up or down, in radians.
 const MAX_PITCH: f32 = 1.4;
@@ -40,9 +40,13 @@ pub struct FollowCamera {
     pub yaw: f32,
     /// Radians above the horizon at which it looks.
     pub pitch: f32,
+    /// Radians from the bottom of the screen to the top.
+    pub fov: f32,
     focus: Vec3,
     /// The share of `distance` that walls leave it.
     extension: f32,
+    /// The view before the last tick, if there has been one.
+    before: Option<Viewpoint>,
 }
 
 impl FollowCamera {
@@ -58,11 +62,14 @@ impl FollowCamera {
             pitch: -0.3,
             focus: mover.position + Vec3::Y * height,
             extension: 1.0,
+            fov: 1.0,
+            before: None,
         }
     }
 
     /// Follows `mover` after its step, and turns right and up by `turn` radians.
     pub fn follow<'a>(&mut self, solids: impl Into<Solids<'a>>, mover: &Mover, turn: Vec2) {
+        self.before = Some(self.view(1.0));
         let solids = solids.into();
         let turn = if turn.is_finite() { turn } else { Vec2::ZERO };
         let sideways = mover.velocity.dot(math::facing(self.yaw).to_right()) * DT;
@@ -79,6 +86,12 @@ impl FollowCamera {
         let room =
             solids.sweep_sphere(self.radius, self.focus, farthest).map_or(1.0, |impact| impact.fraction);
         self.extension = min(room, math::lerp(self.extension, room, RECOVERY));
+    }
+
+    /// The view for a frame that lies `between_ticks` of the way from the tick before the last to the last.
+    pub fn view(&self, between_ticks: f32) -> Viewpoint {
+        let now = Viewpoint::facing(self.eye(), self.forward(), Vec3::Y, self.fov);
+        self.before.map_or(now, |before| before.toward(now, between_ticks))
     }
 
     /// Where it sees from. It is at the focus when a wall leaves it no room, so aim by [`Self::forward`].

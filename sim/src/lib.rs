@@ -22,6 +22,7 @@ pub mod math;
 mod mover;
 pub mod solids;
 mod trigger;
+mod viewpoint;
 pub mod walker;
 pub mod world;
 
@@ -29,6 +30,7 @@ pub use self::follow::FollowCamera;
 pub use self::mover::{Mover, MoverEvents, MoverSettings};
 pub use self::solids::{MovingSolid, Solids};
 pub use self::trigger::{Crossing, Trigger, Volume};
+pub use self::viewpoint::Viewpoint;
 pub use self::world::World;
 
 /// Ticks in a second.

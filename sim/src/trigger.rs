@@ -1,6 +1,6 @@
 //! Volumes that notice when something enters or leaves them.
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::Mover;
 use crate::math::{self, Level, Norm, max, min};
@@ -38,12 +38,12 @@ impl Volume {
 
     /// The cube from −1 to 1 under `transform`, which is how Blender shows an empty. If that is tilted, it is the
     /// upright box around it.
-    pub fn cube_at(transform: Affine3A) -> Self {
+    pub fn cube_at(transform: Affine3) -> Self {
         let axes = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| transform.transform_vector3(axis));
         let level_axis = if axes[2].unit().y.abs() < 0.7 { axes[2] } else { axes[0] };
         let yaw = (-level_axis).yaw();
         let half_size = axes.map(|axis| unturned(axis, yaw).abs()).into_iter().sum();
-        Self::Box { centre: transform.translation.into(), half_size, yaw }
+        Self::Box { centre: transform.translation, half_size, yaw }
     }
 
     /// Whether `point` is in it.

@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use grapnel_audio::{Mixer, Music, Sound};
 use grapnel_hal::{CommandList, Device, Size};
 use grapnel_scene::looks::{Look, LookRenderer};
-use grapnel_scene::painter::Map;
-use grapnel_scene::{Camera, Frame, Pack, Scene, Shot};
+use grapnel_scene::painter::{Map, Style};
+use grapnel_scene::{Camera, Frame, Model, Pack, Scene, Shot, Sprite};
 use grapnel_sim::{DT, math};
 
 use crate::assets::Assets;
@@ -89,8 +89,18 @@ impl Host<'_> {
     }
 
     /// The style that draws in the pack's font of this name.
-    pub fn font(&self, name: &str) -> Result<grapnel_scene::painter::Style> {
+    pub fn font(&self, name: &str) -> Result<Style> {
         Ok(self.state.assets.typeface.style(name)?)
+    }
+
+    /// The pack's model of this name.
+    pub fn model(&self, name: &str) -> Result<Model> {
+        Ok(self.state.assets.scene.model(name)?)
+    }
+
+    /// The pack's sprite of this name.
+    pub fn sprite(&self, name: &str) -> Result<Sprite> {
+        Ok(self.state.assets.scene.sprite(name)?)
     }
 
     /// The pack's sound of this name.
@@ -156,9 +166,9 @@ impl Host<'_> {
         self.state.assets.looks.look
     }
 
-    /// What draws the look, beside the scene that it applies to.
-    pub fn look_renderer(&mut self) -> (&mut LookRenderer, &Scene) {
-        (&mut self.state.assets.looks, &self.state.assets.scene)
+    /// What draws the look, through which one model can be given its own.
+    pub fn look_renderer(&mut self) -> &mut LookRenderer {
+        &mut self.state.assets.looks
     }
 
     /// Strokes the fur that the next frame shows, with a comb `width` wide. Places and the width are in heights of

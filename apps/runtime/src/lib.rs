@@ -46,14 +46,13 @@ mod screens;
 mod settings;
 mod setup;
 pub mod ui;
-mod viewpoint;
 
 pub use anyhow::{self, Error, Result};
 pub use grapnel_audio as audio;
 pub use grapnel_hal as hal;
 pub use grapnel_scene as scene;
 pub use grapnel_sim as sim;
-pub use grapnel_sim::math;
+pub use grapnel_sim::{Viewpoint, math};
 
 pub use self::app::{App, Event, Program, Status, Value};
 pub use self::flow::Page;
@@ -67,7 +66,6 @@ pub use self::save::{Saves, Storage};
 pub use self::screens::{Presentation, follows_window};
 pub use self::settings::Settings;
 pub use self::setup::{Mode, Setup, Streaming, sound_rate};
-pub use self::viewpoint::Viewpoint;
 
 /// What most games use.
 pub mod prelude {
@@ -76,10 +74,14 @@ pub mod prelude {
     pub use glam::{Affine3, Quat, Vec2, Vec3, vec2, vec3};
     pub use grapnel_audio::{Music, Sound, Tone};
     pub use grapnel_hal::{Color, CommandList};
-    pub use grapnel_scene::Camera;
+    pub use grapnel_scene::effects::{DecalKind, Decals, ParticleKind, Particles};
     pub use grapnel_scene::painter::{Area, Label, Pen, Style};
-    pub use grapnel_sim::DT;
+    pub use grapnel_scene::{Camera, Frame, Model, Sprite};
+    pub use grapnel_sim::animation::{Animator, BoneId, ClipId, Transform};
     pub use grapnel_sim::math::Norm;
+    pub use grapnel_sim::{
+        Crossing, DT, FollowCamera, Mover, MoverSettings, MovingSolid, Solids, Trigger, World,
+    };
 
     pub use crate::ui::{Decoration, Ui, theme};
     pub use crate::{Action, App, Button, Event, Host, Info, Input, Result, Status, hash, math};

@@ -10,7 +10,7 @@ use crate::PadLabels;
 use crate::ui::Layout;
 
 /// The least side of something that a finger must hit, in points: a phone's or a browser's pixels before zooming.
-const FINGER_POINTS: f32 = 44.0;
+pub(crate) const FINGER_POINTS: f32 = 44.0;
 
 /// How the interface is laid out, which a pack's profile chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ mod slide;
 
 use core::f32::consts::PI;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3, Vec3};
 
 use self::slide::{Slid, Slider};
 use crate::DT;
@@ -114,7 +114,7 @@ pub struct Mover {
     /// The normal of what it stands on.
     ground: Option<Vec3>,
     /// The moving solid that it stands on, and where that was at the last step.
-    carrier: Option<(usize, Affine3A)>,
+    carrier: Option<(usize, Affine3)>,
     /// Whether it landed in its last step, and so has a velocity that is not yet relative to the ground.
     just_landed: bool,
     /// Ticks for which it can still jump.
@@ -123,6 +123,8 @@ pub struct Mover {
     moved: Vec3,
     /// How far above `position` its feet are drawn.
     visual_offset: f32,
+    /// How far its last step took its drawn feet.
+    visual_move: Vec3,
 }
 
 impl Mover {
@@ -172,10 +174,18 @@ impl Mover {
         self.position + Vec3::Y * self.visual_offset
     }
 
+    /// [`Self::visual_position`] for a frame that lies `between_ticks` of the way through its last step.
+    pub fn position_at(&self, between_ticks: f32) -> Vec3 {
+        self.visual_position() - self.visual_move * (1.0 - between_ticks)
+    }
+
     /// Moves it for one tick. `wish` is the level direction to go in, with a length of one for top speed. It jumps if
     /// `jump` is set and it has footing.
     pub fn step<'a>(&mut self, solids: impl Into<Solids<'a>>, wish: Vec3, jump: bool) -> MoverEvents {
-        self.step_among(solids.into(), wish, jump)
+        let before = self.visual_position();
+        let events = self.step_among(solids.into(), wish, jump);
+        self.visual_move = self.visual_position() - before;
+        events
     }
 
     fn step_among(&mut self, mut solids: Solids<'_>, wish: Vec3, jump: bool) -> MoverEvents {

@@ -1,12 +1,12 @@
 //! Everything that stops a ray or a body: a level, and the solids that move in it.
 //!
 //! ```
-//! use glam::{Affine3A, Vec3};
+//! use glam::{Affine3, Vec3};
 //! use grapnel_sim::{MovingSolid, Solids, World};
 //!
 //! let level = World::cuboid(Vec3::new(-9.0, -1.0, -9.0), Vec3::new(9.0, 0.0, 9.0))?;
 //! let mut lifts = [MovingSolid::new(World::cuboid(-Vec3::ONE, Vec3::ONE)?)];
-//! lifts[0].set_transform(Affine3A::from_translation(Vec3::Y * 2.0));
+//! lifts[0].set_transform(Affine3::from_translation(Vec3::Y * 2.0));
 //!
 //! let impact = Solids::new(&level).with_moving(&lifts).ray(Vec3::Y * 8.0, Vec3::ZERO).unwrap();
 //! assert_eq!((impact.position.y, impact.solid), (3.0, Some(0)));

@@ -1,6 +1,6 @@
 //! A shape that a game places.
 
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3, Mat3, Vec3};
 
 use crate::World;
 use crate::math::Norm;
@@ -11,9 +11,9 @@ pub struct MovingSolid {
     /// Whether it stops anything. Turn it off for a wall that has been broken.
     pub enabled: bool,
     shape: World,
-    transform: Affine3A,
+    transform: Affine3,
     /// It is `None` while the transform flattens the shape.
-    inverse: Option<Affine3A>,
+    inverse: Option<Affine3>,
     /// The low and the high corner of a box around the placed shape.
     bounds: [Vec3; 2],
 }
@@ -21,18 +21,19 @@ pub struct MovingSolid {
 impl MovingSolid {
     /// `shape`, where its own coordinates put it.
     pub fn new(shape: World) -> Self {
-        let transform = Affine3A::IDENTITY;
+        let transform = Affine3::IDENTITY;
         Self { enabled: true, bounds: shape.bounds(), shape, transform, inverse: Some(transform) }
     }
 
     /// Takes its shape's coordinates to the level's.
-    pub fn transform(&self) -> Affine3A {
+    pub fn transform(&self) -> Affine3 {
         self.transform
     }
 
     /// Puts it somewhere else. Do so before the movers' steps. To push a mover aside, it must go less than that mover's
     /// radius in a tick.
-    pub fn set_transform(&mut self, transform: Affine3A) {
+    pub fn set_transform(&mut self, transform: impl Into<Affine3>) {
+        let transform = transform.into();
         let is_solid = transform.is_finite() && transform.matrix3.determinant().abs() > 1e-12;
         self.transform = transform;
         self.inverse = is_solid.then(|| transform.inverse());
@@ -67,8 +68,8 @@ impl MovingSolid {
     }
 }
 
-fn transform_box(transform: &Affine3A, [low, high]: [Vec3; 2]) -> [Vec3; 2] {
+fn transform_box(transform: &Affine3, [low, high]: [Vec3; 2]) -> [Vec3; 2] {
     let centre = transform.transform_point3((low + high) * 0.5);
-    let half = Mat3A::abs(&transform.matrix3) * ((high - low) * 0.5);
+    let half = Mat3::abs(&transform.matrix3) * ((high - low) * 0.5);
     [centre - half, centre + half]
 }

@@ -1,6 +1,6 @@
 //! The character mover, in small levels made for the purpose.
 
-use glam::{Affine3A, Vec2, Vec3, vec3};
+use glam::{Affine3, Vec2, Vec3, vec3};
 use grapnel_sim::math::{self, Level};
 use grapnel_sim::solids::Cylinder;
 use grapnel_sim::world::{self, Stand};
@@ -146,7 +146,7 @@ fn it_stands_on_a_slope_up_to_its_limit_and_cannot_climb_a_steeper_one() {
 
 #[test]
 fn it_slides_along_a_wall_of_many_triangles_and_rests_in_a_corner() {
-    let turn = Affine3A::from_rotation_y(0.3);
+    let turn = Affine3::from_rotation_y(0.3);
     let wall = profile(&[(1.0, 0.0), (1.0, 1.0), (1.0, 3.0)]);
     let wall = wall.iter().map(|triangle| triangle.map(|corner| turn.transform_point3(corner))).collect();
     let level = level(&[floor(), wall, cuboid([-20.0, 0.0, 15.0], [20.0, 3.0, 16.0])]);
@@ -206,7 +206,7 @@ fn a_platform_carries_and_turns_it_and_a_jump_lands_on_the_same_spot() {
         let time = tick as f32 * DT;
         let turn = time.min(1.0);
         let place = vec3(3.0 * time, 4.0 * (1.0 - (2.0 * time.min(3.0)).cos()), 0.0);
-        let transform = Affine3A::from_translation(place) * Affine3A::from_rotation_y(turn);
+        let transform = Affine3::from_translation(place) * Affine3::from_rotation_y(turn);
         platform[0].set_transform(transform);
         mover.step(Solids::new(&level).with_moving(&platform), Vec3::ZERO, tick == 200);
         if !(200..250).contains(&tick) {
@@ -228,7 +228,7 @@ fn a_door_pushes_it_and_crushes_it_but_not_through_a_wall() {
     let mut mover = standing(&level, Vec3::ZERO);
     for tick in 0..120 {
         let face = tick as f32 * 0.05 - 1.0;
-        door[0].set_transform(Affine3A::from_translation(Vec3::X * (face + 1.0)));
+        door[0].set_transform(Affine3::from_translation(Vec3::X * (face + 1.0)));
         let events = mover.step(Solids::new(&level).with_moving(&door), Vec3::ZERO, false);
         assert!(mover.position.x < 2.6 && mover.position.y.abs() < 0.01);
         if face < 2.18 {
@@ -335,7 +335,7 @@ proptest! {
         from in point(12.0), to in point(2.0),
     ) {
         let rotation = math::rotation(axis.normalize_or(Vec3::Y), angle);
-        let transform = Affine3A::from_scale_rotation_translation(vec3(stretch, 1.0, 1.0), rotation, shift);
+        let transform = Affine3::from_scale_rotation_translation(vec3(stretch, 1.0, 1.0), rotation, shift);
         let shape = level(&[clutter]);
         let placed = level(&[shape.triangles().map(|triangle| triangle.map(|corner| transform.transform_point3(corner))).collect()]);
         let empty = level(&[]);
@@ -356,7 +356,7 @@ proptest! {
 
     #[test]
     fn a_cube_at_a_transform_holds_what_the_cube_held(yaw in 0.0..6.3f32, size in point(3.0), shift in point(9.0), inner in point(2.0)) {
-        let transform = Affine3A::from_scale_rotation_translation(size.abs() + 0.1, math::rotation(Vec3::Y, yaw), shift);
+        let transform = Affine3::from_scale_rotation_translation(size.abs() + 0.1, math::rotation(Vec3::Y, yaw), shift);
         let inside = Volume::cube_at(transform).contains(transform.transform_point3(inner));
         prop_assert_eq!(inside, inner.abs().max_element() <= 1.0);
     }

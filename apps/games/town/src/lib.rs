@@ -222,8 +222,7 @@ impl App for Town {
             Event::LookChanged => {
                 let look = host.look();
                 if let Look::Fur(_) = look {
-                    let (looks, scene) = host.look_renderer();
-                    stage::groom(scene, looks);
+                    stage::set_fur_lengths(host);
                 }
                 self.stage.use_sprites(host.device(), matches!(look, Look::Pixel(_)))?;
             }

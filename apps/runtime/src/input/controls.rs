@@ -308,6 +308,10 @@ impl Controls {
         self.drawn.latching = playing.map_or(Buttons::NONE, Info::latching_buttons);
         let mut input = Input {
             pads: self.pads,
+            keys: Pad {
+                sticks: [WASD, ARROWS].map(|four| self.keys.held.direction(four).at_most(1.0)),
+                ..self.keys
+            },
             pointer: self.pointer.filter(|_| !self.wants_pointer),
             wheel: mem::take(&mut self.wheel),
             typed: self.typed.take(),
@@ -373,7 +377,7 @@ impl Controls {
 
     /// A finger keeps the kind of control that it landed on. One on a key may slide to another key.
     fn work_touch_controls(&mut self, role: Role, finger: &Finger, info: &Info, layout: &Layout) -> Role {
-        let key_at = |point| touch::key_at(info, layout.main, point);
+        let key_at = |point| touch::key_at(info, layout, point);
         let role = match role {
             Role::Undecided => match key_at(finger.start) {
                 Some(button) => Role::Key(button),

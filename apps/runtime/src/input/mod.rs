@@ -32,6 +32,8 @@ pub struct Input {
     pub look: Vec2,
     /// Each pad by itself, for a game with several players.
     pub pads: [Pad; PADS],
+    /// The keyboard and the mouse's buttons by themselves. W, A, S and D are its left stick, and the arrows its right.
+    pub keys: Pad,
     /// The mouse's pointer, while the mouse is not turning the view. Its left button is then also a finger.
     pub pointer: Option<Pointer>,
     /// Notches that the wheel has turned away from the player.

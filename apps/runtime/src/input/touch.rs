@@ -2,10 +2,12 @@
 
 use glam::{Vec2, vec2};
 use grapnel_scene::painter::Area;
-use grapnel_sim::math::Norm;
+use grapnel_sim::math::{Norm, max, min};
 
 use super::Button;
 use crate::Info;
+use crate::screens::FINGER_POINTS;
+use crate::ui::Layout;
 
 /// How far the stick's knob travels, in units.
 pub(crate) const STICK_REACH: f32 = 32.0;
@@ -30,21 +32,24 @@ pub(crate) struct Key {
 }
 
 /// The keys for a game's actions.
-pub(crate) fn keys(info: &Info, screen: Area) -> impl Iterator<Item = Key> {
+pub(crate) fn keys(info: &Info, layout: &Layout) -> impl Iterator<Item = Key> + use<> {
+    let screen = layout.main;
+    // Keys grow where a unit is less than a point, for as long as they leave the stick its half of the screen.
+    let growth = max(min(layout.finger / FINGER_POINTS, screen.size().x / 340.0), 1.0);
     info.actions.iter().enumerate().filter_map(move |(index, action)| {
         let &(offset, radius) = PLACES.get(action.touch_key.map_or(index, usize::from))?;
         Some(Key {
             button: action.pad_button()?,
             label: action.touch_label,
-            centre: screen.max - offset,
-            radius,
+            centre: screen.max - offset * growth,
+            radius: radius * growth,
         })
     })
 }
 
 /// The button of the key under a point.
-pub(crate) fn key_at(info: &Info, screen: Area, point: Vec2) -> Option<Button> {
-    let gaps = keys(info, screen).map(|key| ((point - key.centre).norm() - key.radius, key.button));
+pub(crate) fn key_at(info: &Info, layout: &Layout, point: Vec2) -> Option<Button> {
+    let gaps = keys(info, layout).map(|key| ((point - key.centre).norm() - key.radius, key.button));
     gaps.filter(|(gap, _)| *gap < KEY_MARGIN).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, button)| button)
 }
 

@@ -133,6 +133,11 @@ impl Runner {
         self.state.notice.as_ref().map(Notice::words)
     }
 
+    /// A character that has been drawn as a box for want of a glyph, for the shell's log. Each is given once.
+    pub fn next_missing_character(&self) -> Option<char> {
+        self.state.assets.typeface.next_missing()
+    }
+
     /// The settings in force.
     pub fn settings(&self) -> Settings {
         self.state.preferences.settings

@@ -106,10 +106,10 @@ impl PageLayout {
             _ => {
                 let side = min(body.size().y, body.size().x - 126.0);
                 let square = Area::new(body.max.x - side, body.min.y, side, side);
-                let width = min(ROW_WIDTH, body.size().x - side - 6.0);
+                let width = min(ROW_WIDTH, body.size().x - side - 10.0);
                 let under_heading = grid_from(body.min.y, width);
                 let centred = floor((layout.panel.max.y - layout.finger * rows as f32) * 0.5);
-                let beside_heading = grid_from(max(centred, 0.0), width - 4.0);
+                let beside_heading = grid_from(max(centred, 0.0), width);
                 if under_heading.is_one_column() {
                     aside = Some(square);
                     under_heading

@@ -37,7 +37,7 @@ impl Ui<'_> {
             let knob = base + tilt * vec2(touch::STICK_REACH, -touch::STICK_REACH);
             self.disc(knob, 16.0, PAPER.with_alpha(if stick.is_some() { 220 } else { 130 }));
         }
-        for key in touch::keys(self.info, screen) {
+        for key in touch::keys(self.info, &self.layout) {
             let lit = controls.drawn_buttons().has_any(key.button);
             round_key(self, key.centre, key.radius, lit);
             let is_large =

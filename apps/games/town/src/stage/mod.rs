@@ -4,11 +4,11 @@
 
 mod brush;
 mod crowd;
+mod fur;
 mod gear;
 mod giants;
 mod life;
 mod light;
-mod pelts;
 mod puffs;
 mod runner;
 
@@ -19,9 +19,9 @@ use town_rules::{Sim, World};
 
 use self::brush::Brush;
 use self::crowd::Crowd;
+pub(crate) use self::fur::set_fur_lengths;
 use self::giants::Giants;
 use self::life::Townlife;
-pub(crate) use self::pelts::groom;
 use self::puffs::Puffs;
 use self::runner::Runner;
 use grapnel_scene::Lighting;

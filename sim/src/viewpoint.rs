@@ -2,8 +2,9 @@
 
 use core::str::FromStr;
 
-use glam::{Affine3, Mat3, Vec3};
-use grapnel_sim::math::{self, Norm};
+use glam::Vec3;
+
+use crate::math::{self, Norm};
 
 /// A camera that can be moved smoothly between two ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,13 +41,6 @@ impl Viewpoint {
             self.up.lerp(next.up, blend),
             fov,
         )
-    }
-}
-
-impl From<Viewpoint> for grapnel_scene::Camera {
-    fn from(Viewpoint { eye, forward, up, fov }: Viewpoint) -> Self {
-        let rotation = Mat3::from_cols(forward.cross(up), up, -forward).transpose();
-        Self { eye, view_from_world: Affine3::from_mat3_translation(rotation, -(rotation * eye)), fov_y: fov }
     }
 }
 

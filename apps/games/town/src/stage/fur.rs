@@ -1,13 +1,12 @@
 //! How long the town's figures wear their fur.
 
-use grapnel_scene::Scene;
-use grapnel_scene::looks::LookRenderer;
+use grapnel_runtime::Host;
 use town_rules::pose::OUTFITS;
 use town_rules::sites::Build;
 use town_rules::skeleton::{Bone, PLAYER_MODEL, giant_models};
 
 /// Gives giants a mane, and leaves people their faces and hands.
-pub fn groom(scene: &Scene, looks: &mut LookRenderer) {
+pub fn set_fur_lengths(host: &mut Host) {
     use Bone::*;
     let giant = Bone::ALL.map(|bone| match bone {
         Chest | LeftCollar | RightCollar => 1.2,
@@ -27,6 +26,8 @@ pub fn groom(scene: &Scene, looks: &mut LookRenderer) {
     let giants = [Build::Lanky, Build::Stout, Build::Brawny].into_iter().flat_map(giant_models);
     let people = OUTFITS.iter().map(|outfit| outfit.model).chain([PLAYER_MODEL]);
     for (name, shares) in giants.map(|name| (name, &giant)).chain(people.map(|name| (name, &person))) {
-        scene.mesh(name).into_iter().for_each(|model| looks.set_fur_lengths(model, shares));
+        if let Some(mesh) = host.scene().mesh(name) {
+            host.look_renderer().set_fur_lengths(mesh, shares);
+        }
     }
 }
