@@ -2,6 +2,8 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
+use core::convert::Infallible;
+
 use serde::{Deserialize, Serialize};
 
 use crate::*;
@@ -73,9 +75,31 @@ impl Capture {
 
     /// The bytes of its file.
     pub fn encode(&self) -> Vec<u8> {
-        let body = postcard::to_allocvec(self).expect("plain data always encodes");
-        [&Self::MAGIC[..], &Self::VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body]
-            .concat()
+        let mut file = Vec::new();
+        let Ok(()) = self.write(|bytes| {
+            file.extend_from_slice(bytes);
+            Ok::<_, Infallible>(())
+        });
+        file
+    }
+
+    /// Gives `sink` the bytes of its file piece by piece, for a device that has no room for a second copy of them.
+    pub fn write<E>(&self, mut sink: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        let mut checksum = crc32fast::Hasher::new();
+        self.write_body(&mut |bytes| checksum.update(bytes));
+        sink(&Self::MAGIC)?;
+        sink(&Self::VERSION.to_le_bytes())?;
+        let mut outcome = sink(&checksum.finalize().to_le_bytes());
+        self.write_body(&mut |bytes| {
+            if outcome.is_ok() {
+                outcome = sink(bytes);
+            }
+        });
+        outcome
+    }
+
+    fn write_body(&self, sink: &mut dyn FnMut(&[u8])) {
+        postcard::serialize_with_flavor(self, Pieces(sink)).expect("plain data always encodes");
     }
 
     /// Reads a file's bytes. What they draw is validated on replay.
@@ -137,6 +161,26 @@ impl Capture {
         playback.meshes.into_values().for_each(|mesh| _ = device.destroy_mesh(mesh));
         playback.textures.into_values().for_each(|texture| _ = device.destroy_texture(texture));
         result
+    }
+}
+
+/// Hands on what postcard encodes, and keeps none of it.
+struct Pieces<'a>(&'a mut dyn FnMut(&[u8]));
+
+impl postcard::ser_flavors::Flavor for Pieces<'_> {
+    type Output = ();
+
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.0(bytes);
+        Ok(())
+    }
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
     }
 }
 

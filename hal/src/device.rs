@@ -248,7 +248,8 @@ impl<B: Backend + ?Sized> Device<B> {
             self.read_back(screen, &mut image)?;
             images.push(image);
         }
-        Ok(Image::stacked(&images))
+        // A small device has no room for a needless copy.
+        Ok(if images.len() == 1 { images.remove(0) } else { Image::stacked(&images) })
     }
 
     /// A list with the resources that it uses.

@@ -108,12 +108,13 @@ async function main() {
     await (verb === 'wait' ? waitFor(name) : setButton(name, Number(verb === 'down')));
   }
   await waitFor('done');
-  const written = await page.evaluate(
-    (stick) => psp.FS.readdir(stick)
-      .filter((name) => psp.FS.isFile(psp.FS.stat(`${stick}/${name}`).mode))
-      .map((name) => [name, psp.FS.readFile(`${stick}/${name}`).toBase64()]),
-    STICK,
+  const filesIn = (folder) => page.evaluate(
+    ([folder, given]) => psp.FS.readdir(folder)
+      .filter((name) => psp.FS.isFile(psp.FS.stat(`${folder}/${name}`).mode) && !given.includes(`${folder}/${name}`))
+      .map((name) => [name, psp.FS.readFile(`${folder}/${name}`).toBase64()]),
+    [folder, Object.keys(files)],
   );
+  const written = [...(await filesIn(FOLDER)), ...(await filesIn(STICK))];
   fs.mkdirSync(out, { recursive: true });
   for (const [name, data] of written) fs.writeFileSync(path.join(out, name), Buffer.from(data, 'base64'));
   await stop(0, `the program wrote ${written.length} files`);

@@ -2,11 +2,13 @@
 
 use core::fmt::{self, Write};
 
-use font8x8::{BASIC_FONTS, UnicodeFonts};
+use font8x8::{BASIC_FONTS, LATIN_FONTS, UnicodeFonts};
 use grapnel_hal::{Color, Size};
 
 /// A colour for the letters.
 pub const INK: Color = Color::rgb(240, 226, 200);
+/// A colour for what is behind them.
+pub const PAPER: Color = Color::rgb(24, 22, 28);
 
 const MARGIN: u32 = 24;
 const LETTER: Size = Size::new(8, 12);
@@ -36,7 +38,9 @@ impl<F: FnMut(u32, u32)> Page<F> {
     }
 
     fn letter(&mut self, letter: char) {
-        for (y, bits) in (self.y..self.size.height).zip(BASIC_FONTS.get(letter).unwrap_or_default()) {
+        let glyph =
+            BASIC_FONTS.get(letter).or_else(|| LATIN_FONTS.get(letter)).or_else(|| BASIC_FONTS.get('?'));
+        for (y, bits) in (self.y..self.size.height).zip(glyph.unwrap_or_default()) {
             (0..LETTER.width).filter(|x| bits >> x & 1 == 1).for_each(|x| (self.plot)(self.x + x, y));
         }
         self.x += LETTER.width;
@@ -46,7 +50,7 @@ impl<F: FnMut(u32, u32)> Page<F> {
 impl<F: FnMut(u32, u32)> Write for Page<F> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for word in text.split_inclusive([' ', '\n']) {
-            self.make_room(word.trim_end().len());
+            self.make_room(word.trim_end().chars().count());
             for letter in word.chars() {
                 self.make_room(usize::from(!letter.is_whitespace()));
                 if letter == '\n' { self.new_line() } else { self.letter(letter) }

@@ -3,9 +3,10 @@
 #include <stdint.h>
 
 // In the library.
-void grapnel_start(const char *pack, const char *saves);
+void grapnel_start(const char *bundle, const char *documents);
 void grapnel_frame(double seconds, uint32_t framebuffer, uint32_t width, uint32_t height);
 void grapnel_touch(uintptr_t finger, float x, float y, uint32_t width, uint32_t height, bool lifted);
+void grapnel_screenshot(void);
 void grapnel_set_active(bool active);
 
 // In main.m.

@@ -20,7 +20,7 @@ int CCRandomGenerateBytes(void *bytes, size_t count) {
 }
 
 void grapnel_alert(const char *words) {
-    [[[UIAlertView alloc] initWithTitle:@"Grapnel has stopped"
+    [[[UIAlertView alloc] initWithTitle:nil
                                 message:[NSString stringWithUTF8String:words]
                                delegate:nil
                       cancelButtonTitle:nil
@@ -53,7 +53,19 @@ void grapnel_alert(const char *words) {
     [EAGLContext setCurrentContext:context];
     glGenFramebuffers(1, &framebuffer);
     glGenRenderbuffers(1, &renderbuffer);
+
+    UITapGestureRecognizer *tap = [[UITapGestureRecognizer alloc] initWithTarget:self action:@selector(screenshot:)];
+    tap.numberOfTouchesRequired = 3;
+    // The game hears of every touch at once, whatever becomes of the gesture.
+    tap.delaysTouchesEnded = NO;
+    tap.cancelsTouchesInView = NO;
+    [self addGestureRecognizer:tap];
     return self;
+}
+
+- (void)screenshot:(UITapGestureRecognizer *)sender {
+    // There is no link in the background, where GL may not be called.
+    if (link) grapnel_screenshot();
 }
 
 - (void)layoutSubviews {
@@ -69,9 +81,9 @@ void grapnel_alert(const char *words) {
 - (void)setActive:(BOOL)active {
     if (active && !started) {
         started = YES;
-        NSString *pack = [[[NSBundle mainBundle] bundlePath] stringByAppendingPathComponent:@"world.pack"];
+        NSString *bundle = [[NSBundle mainBundle] bundlePath];
         NSArray *documents = NSSearchPathForDirectoriesInDomains(NSDocumentDirectory, NSUserDomainMask, YES);
-        grapnel_start([pack fileSystemRepresentation], [[documents lastObject] fileSystemRepresentation]);
+        grapnel_start([bundle fileSystemRepresentation], [[documents lastObject] fileSystemRepresentation]);
     }
     grapnel_set_active(active);
     [link invalidate];

@@ -1,34 +1,57 @@
-//! The game on an iPod touch. `app/main.m` owns the view, the display link and the touches, and calls the
+//! Runs any Grapnel game on an iPod touch. `GAME package ipod` writes a `staticlib` crate whose whole source is:
+//!
+//! ```ignore
+//! grapnel_ipod::main!(coins::Coins);
+//! ```
+//!
+//! That crate needs Rust 1.96 with `rust-src` and `RUSTC_BOOTSTRAP=1`, this crate's `.cargo/config.toml`, which names
+//! the target and builds `std` for it, and this crate's `[profile.release]`.
+//!
+//! The library is linked with `app/main.m`, which owns the view, the display link and the touches. That calls the
 //! functions here, all on the main thread and with its GL context current. `app/grapnel.h` declares them.
 
-mod files;
+mod platform;
 mod sound;
 
 use std::cell::RefCell;
-use std::error::Error;
-use std::ffi::{CStr, CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_char};
 use std::num::NonZeroU32;
-use std::time::Duration;
 
-use grapnel_game::{Game, Setup};
-use grapnel_gles2::{Gles2, glow};
-use grapnel_hal::{Device, Placement, Screen, Size, glam::Vec2};
+use grapnel_console::failure::{self, Page};
+use grapnel_console::files::StdFolder;
+use grapnel_console::{Folders, Platform, Session};
+use grapnel_gles2::glow;
+use grapnel_hal::{Placement, Screen, Size, glam::Vec2};
+pub use grapnel_runtime::Program;
+use grapnel_runtime::{Error, Info, Result};
 
-use self::sound::Speaker;
+use self::platform::Ipod;
+
+const SCREEN: Size = Size::new(480, 320);
+
+/// Makes the app's library of an [`App`](grapnel_runtime::App), given its type.
+#[macro_export]
+macro_rules! main {
+    ($app:ty) => {
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn grapnel_start(
+            bundle: *const ::core::ffi::c_char,
+            documents: *const ::core::ffi::c_char,
+        ) {
+            // SAFETY: `main.m` keeps the promises that this asks for.
+            unsafe { $crate::start($crate::Program::of::<$app>(), bundle, documents) }
+        }
+    };
+}
 
 unsafe extern "C" {
-    fn grapnel_find_gl(name: *const c_char) -> *const c_void;
     /// Shows a message until the player leaves.
     fn grapnel_alert(words: *const c_char);
 }
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
-
 struct Shell {
-    game: Game,
-    device: Device<Gles2>,
-    /// Without one the game is silent.
-    speaker: Option<Speaker>,
+    session: Session<Ipod>,
+    ipod: Ipod,
 }
 
 thread_local! {
@@ -37,84 +60,91 @@ thread_local! {
 }
 
 /// Runs `job` on the game, if there is one. An error ends it.
-fn with(job: impl FnOnce(&mut Shell) -> Outcome) {
-    if let Some(Err(error)) = SHELL.with_borrow_mut(|shell| shell.as_mut().map(job)) {
-        SHELL.set(None);
-        alert(&*error);
+fn with(job: impl FnOnce(&mut Shell) -> Result<()>) {
+    let Some(Err(error)) = SHELL.with_borrow_mut(|shell| shell.as_mut().map(job)) else { return };
+    if let Some(Shell { session, ipod }) = SHELL.take() {
+        fail(session.runner.info(), &ipod, &error);
     }
 }
 
-fn alert(error: &dyn Error) {
-    let words = CString::new(error.to_string()).unwrap_or_default();
+fn fail(info: &Info, ipod: &Ipod, cause: &Error) {
+    let page = Page { info, folders: &ipod.folders(), cause, way_out: "Press the Home button to leave." };
+    failure::report(&page, SCREEN);
+    alert(&page.to_string());
+}
+
+fn alert(words: &str) {
+    let words = CString::new(words).unwrap_or_default();
     // SAFETY: the words are a C string, and are copied.
     unsafe { grapnel_alert(words.as_ptr()) };
 }
 
-/// Opens the pack, and the saves in a folder.
+/// Starts a game, with its pack in one folder and its saves in another.
 ///
 /// # Safety
 ///
 /// Both are UTF-8 C strings, and an ES 2.0 context is current during this call and every later one.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn grapnel_start(pack: *const c_char, saves: *const c_char) {
+#[doc(hidden)]
+pub unsafe fn start(program: Program, bundle: *const c_char, documents: *const c_char) {
     // SAFETY: the caller's promise.
-    let [pack, saves] = [pack, saves].map(|path| unsafe { CStr::from_ptr(path) }.to_string_lossy());
-    let start = || -> Outcome<Shell> {
-        let pack = files::read_pack(&pack).map_err(|cause| format!("world.pack: {cause}"))?;
-        // SAFETY: the caller's promise, and `dlsym` gives the named function or null.
-        let mut device = Device::new(unsafe { Gles2::load(|name| grapnel_find_gl(name.as_ptr())) }?);
-        let storage = Box::new(files::Saves(saves.as_ref().into()));
-        let game = Game::new(pack, &mut device, Setup { storage, ..Setup::default() })?;
-        Ok(Shell { game, device, speaker: None })
-    };
-    match start() {
-        Ok(shell) => SHELL.set(Some(shell)),
-        Err(error) => alert(&*error),
+    let [bundle, data] =
+        [bundle, documents].map(|path| StdFolder(unsafe { CStr::from_ptr(path) }.to_string_lossy().into()));
+    // SAFETY: the caller's promise.
+    let mut ipod = unsafe { Ipod::new(Folders { program: bundle, reports: data.clone(), data }) };
+    match Session::start(program, &mut ipod) {
+        Ok(session) => SHELL.set(Some(Shell { session, ipod })),
+        Err(error) => fail(&program.info, &ipod, &error),
     }
 }
 
 /// Draws the frame for a time in seconds into a framebuffer of this size.
 #[unsafe(no_mangle)]
-pub extern "C" fn grapnel_frame(seconds: f64, framebuffer: u32, width: u32, height: u32) {
-    with(|Shell { game, device, speaker }| {
-        game.update(Duration::try_from_secs_f64(seconds)?);
-        speaker.iter().for_each(|speaker| speaker.hear(game.sound()));
-        let list = game.draw(device)?;
-        device.submit(list)?;
-        let (framebuffer, size) = (NonZeroU32::new(framebuffer), Size::new(width, height));
-        Ok(device.backend_mut().present(
-            framebuffer.map(glow::NativeFramebuffer),
-            size,
-            &[Placement::main(size)],
-        )?)
+extern "C" fn grapnel_frame(seconds: f64, framebuffer: u32, width: u32, height: u32) {
+    let mut ending = None;
+    with(|Shell { session, ipod }| {
+        ipod.begin_frame(seconds);
+        ending = session.frame(ipod)?;
+        let framebuffer = NonZeroU32::new(framebuffer).map(glow::NativeFramebuffer);
+        let size = Size::new(width, height);
+        Ok(session.device.backend_mut().present(framebuffer, size, &[Placement::main(size)])?)
     });
+    if ending.is_some() {
+        SHELL.set(None);
+        alert("The run is over.");
+    }
 }
 
 /// Reports a finger, in the points of a view of this size.
 #[unsafe(no_mangle)]
-pub extern "C" fn grapnel_touch(id: usize, x: f32, y: f32, width: u32, height: u32, lifted: bool) {
-    with(|Shell { game, .. }| {
-        let picture = game.screens().0;
+extern "C" fn grapnel_touch(id: usize, x: f32, y: f32, width: u32, height: u32, lifted: bool) {
+    with(|Shell { session: Session { runner, .. }, .. }| {
+        let picture = runner.screens().0;
         let shown = Placement::main(Size::new(width, height)).fitted(picture);
         let at =
             Vec2::new(x - shown.x as f32, y - shown.y as f32) * picture.to_vec2() / shown.size().to_vec2();
-        game.controls().touch(id as u64, Screen::Main, at);
+        runner.controls().touch(id as u64, Screen::Main, at);
         if lifted {
-            game.controls().lift(id as u64);
+            runner.controls().lift(id as u64);
         }
         Ok(())
     });
 }
 
-/// Starts the sound, or stops it, pauses and keeps the settings. A call or an alarm ends an audio queue, so
-/// each return to the front makes a new one.
+/// Saves a picture and a capture in Documents. The fingers that asked for it are forgotten.
 #[unsafe(no_mangle)]
-pub extern "C" fn grapnel_set_active(active: bool) {
-    with(|Shell { game, speaker, .. }| {
-        *speaker = active.then(|| Speaker::open(game.sound_rate())).flatten();
-        if !active {
-            game.suspend();
-        }
+extern "C" fn grapnel_screenshot() {
+    with(|Shell { session, ipod }| {
+        session.runner.controls().release_all();
+        session.save_screenshot(ipod);
         Ok(())
+    });
+}
+
+/// Starts the sound, or stops it, pauses and keeps the settings.
+#[unsafe(no_mangle)]
+extern "C" fn grapnel_set_active(active: bool) {
+    with(|Shell { session, ipod }| {
+        ipod.set_audible(active);
+        if active { Ok(()) } else { session.runner.suspend(&mut session.device) }
     });
 }

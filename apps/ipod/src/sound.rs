@@ -2,9 +2,8 @@
 
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
-use std::sync::{Arc, Mutex};
 
-use grapnel_game::{Cues, Synth};
+use grapnel_runtime::audio::Output;
 
 /// 23 ms at 22.05 kHz.
 const FRAMES: usize = 512;
@@ -57,26 +56,41 @@ unsafe extern "C" {
     fn AudioQueueDispose(queue: Queue, immediately: u8) -> i32;
 }
 
-/// What only the queue's thread touches, once it runs.
-struct Voice {
-    synth: Synth,
-    cues: Cues,
-    newest: Arc<Mutex<Cues>>,
-}
-
-/// Plays for as long as it lives.
+/// A call or an alarm ends an audio queue, so each start makes a new one.
 pub struct Speaker {
+    /// Null while it is stopped.
     queue: Queue,
-    voice: *mut Voice,
-    newest: Arc<Mutex<Cues>>,
+    /// A box, which only the queue's thread touches while there is a queue.
+    output: *mut Output,
+    rate: u32,
 }
 
 impl Speaker {
-    pub fn open(rate: u32) -> Option<Self> {
+    pub fn new(output: Output) -> Self {
+        Self { queue: null_mut(), rate: output.rate(), output: Box::into_raw(Box::new(output)) }
+    }
+
+    /// If the system refuses, the game is silent until the next start.
+    pub fn start(&mut self) {
+        self.stop();
+        if self.open_queue().is_none() {
+            self.stop();
+        }
+    }
+
+    pub fn stop(&mut self) {
+        let queue = std::mem::replace(&mut self.queue, null_mut());
+        if !queue.is_null() {
+            // SAFETY: it is open. No callback comes once this returns.
+            unsafe { AudioQueueDispose(queue, 1) };
+        }
+    }
+
+    fn open_queue(&mut self) -> Option<()> {
         const SIGNED: u32 = 1 << 2;
         const PACKED: u32 = 1 << 3;
         let format = Format {
-            rate: rate.into(),
+            rate: self.rate.into(),
             id: u32::from_be_bytes(*b"lpcm"),
             flags: SIGNED | PACKED,
             packet_bytes: 4,
@@ -86,48 +100,34 @@ impl Speaker {
             channel_bits: 16,
             reserved: 0,
         };
-        let newest = Arc::<Mutex<Cues>>::default();
-        let voice = Voice { synth: Synth::new(rate), cues: Cues::default(), newest: newest.clone() };
-        let mut speaker = Self { queue: null_mut(), voice: Box::into_raw(Box::new(voice)), newest };
-        let (user, fine) = (speaker.voice.cast(), |status| (status == 0).then_some(()));
-        // SAFETY: the voice outlives the queue, each buffer holds a block, and no callback comes before the start.
+        let user = self.output.cast();
+        let fine = |status| (status == 0).then_some(());
+        // SAFETY: the output outlives the queue, each buffer holds a block, and no callback comes before the start.
         unsafe {
-            fine(AudioQueueNewOutput(&format, refill, user, null(), null(), 0, &mut speaker.queue))?;
+            fine(AudioQueueNewOutput(&format, refill, user, null(), null(), 0, &mut self.queue))?;
             for _ in 0..BUFFERS {
                 let mut buffer = null_mut();
-                fine(AudioQueueAllocateBuffer(speaker.queue, size_of::<Block>() as u32, &mut buffer))?;
-                refill(user, speaker.queue, buffer);
+                fine(AudioQueueAllocateBuffer(self.queue, size_of::<Block>() as u32, &mut buffer))?;
+                refill(user, self.queue, buffer);
             }
-            fine(AudioQueueStart(speaker.queue, null()))?;
+            fine(AudioQueueStart(self.queue, null()))
         }
-        Some(speaker)
-    }
-
-    pub fn hear(&self, cues: Cues) {
-        self.newest.lock().into_iter().for_each(|mut newest| *newest = cues);
     }
 }
 
 impl Drop for Speaker {
     fn drop(&mut self) {
-        // SAFETY: no callback comes once the queue is disposed of, so the voice is ours again.
-        unsafe {
-            if !self.queue.is_null() {
-                AudioQueueDispose(self.queue, 1);
-            }
-            drop(Box::from_raw(self.voice));
-        }
+        self.stop();
+        // SAFETY: `new` made the box, and no queue is left to use it.
+        drop(unsafe { Box::from_raw(self.output) });
     }
 }
 
-unsafe extern "C" fn refill(voice: *mut c_void, queue: Queue, buffer: *mut Buffer) {
-    // SAFETY: see `Speaker::open`; the queue calls back on one thread.
+unsafe extern "C" fn refill(output: *mut c_void, queue: Queue, buffer: *mut Buffer) {
+    let mut block: Block = [[0; 2]; FRAMES];
+    // SAFETY: see `Speaker::open_queue`; the queue calls back on one thread.
     unsafe {
-        let Voice { synth, cues, newest } = &mut *voice.cast();
-        // This thread must never wait, and a frame-old sound is as good.
-        *cues = newest.try_lock().map_or(*cues, |newest| *newest);
-        let mut block: Block = [[0; 2]; FRAMES];
-        synth.render(cues, &mut block);
+        (*output.cast::<Output>()).render(&mut block);
         (*buffer).data.write(block);
         (*buffer).len = size_of::<Block>() as u32;
         AudioQueueEnqueueBuffer(queue, buffer, 0, null());

@@ -1,116 +1,104 @@
-//! Sound through the DSP, or through CSND on a console whose DSP firmware was never dumped.
-//!
-//! Both play a ring of blocks, which each frame tops up.
+//! The two kinds of sound hardware.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ctru_sys as sys;
-use grapnel_game::{Cues, Synth};
+use grapnel_n3ds_core::sound::{self, AHEAD, BLOCK, LOOP, StereoBlock};
 
 use crate::linear::{Linear, write_back};
 
-/// Samples in a block.
-const BLOCK: usize = 256;
-/// How many are ready to play: 70 ms at 22.05 kHz, which outlasts a late frame.
-const AHEAD: usize = 6;
-/// The blocks in CSND's loop.
-const LOOP: usize = 16;
 /// The first CSND channel that a program gets.
 const CHANNEL: u32 = 8;
 
 static LOOPING: AtomicBool = AtomicBool::new(false);
 
-pub struct Speaker {
-    synth: Synth,
-    rate: u32,
-    output: Output,
+pub struct Dsp {
+    frames: Linear<[i16; 2]>,
+    /// The DSP's thread writes to them, so they are never borrowed.
+    headers: *mut [sys::ndspWaveBuf; AHEAD],
 }
 
-enum Output {
-    /// The DSP's thread writes to the headers, so they are never borrowed.
-    Dsp { samples: Linear<[i16; 2]>, headers: *mut [sys::ndspWaveBuf; AHEAD] },
-    /// In mono. CSND does not say how far it has come, so that is worked out from the clock that drives it.
-    Csnd { samples: Linear<i16>, start: u64, blocks_written: u64 },
-}
-
-impl Speaker {
+impl Dsp {
     pub fn open(rate: u32) -> Option<Self> {
-        let (stereo, mono) = (Linear::new(AHEAD * BLOCK)?, Linear::new(LOOP * BLOCK)?);
+        let frames = Linear::new(AHEAD * BLOCK)?;
         // SAFETY: none of these takes a pointer, and channel 0 is set only once the DSP runs.
-        let output = unsafe {
-            if sys::ndspInit() >= 0 {
-                sys::ndspChnSetFormat(0, sys::NDSP_FORMAT_STEREO_PCM16.into());
-                sys::ndspChnSetRate(0, rate as f32);
-                Output::Dsp { samples: stereo, headers: Box::into_raw(Box::default()) }
-            } else if sys::csndInit() >= 0 {
-                Output::Csnd { samples: mono, start: 0, blocks_written: 0 }
-            } else {
+        unsafe {
+            if sys::ndspInit() < 0 {
                 return None;
             }
-        };
-        Some(Self { synth: Synth::new(rate), rate, output })
+            sys::ndspChnSetFormat(0, sys::NDSP_FORMAT_STEREO_PCM16.into());
+            sys::ndspChnSetRate(0, rate as f32);
+        }
+        Some(Self { frames, headers: Box::into_raw(Box::default()) })
+    }
+}
+
+impl sound::Dsp for Dsp {
+    fn is_free(&self, block: usize) -> bool {
+        // SAFETY: the headers are never freed, and the index is checked.
+        let status = unsafe { (&raw const (*self.headers)[block].status).read_volatile() };
+        matches!(status, sys::NDSP_WBUF_FREE | sys::NDSP_WBUF_DONE)
     }
 
-    pub fn fill(&mut self, cues: &Cues) {
-        match &mut self.output {
-            Output::Dsp { samples, headers } => {
-                for (n, block) in samples.items().chunks_mut(BLOCK).enumerate() {
-                    // SAFETY: there is a header for each block, and the DSP is done with both unless it says so.
-                    unsafe {
-                        let header = headers.cast::<sys::ndspWaveBuf>().add(n);
-                        if matches!(
-                            (&raw const (*header).status).read_volatile(),
-                            sys::NDSP_WBUF_FREE | sys::NDSP_WBUF_DONE
-                        ) {
-                            self.synth.render(cues, block);
-                            write_back(block);
-                            (*header).__bindgen_anon_1.data_vaddr = block.as_ptr().cast();
-                            (*header).nsamples = BLOCK as u32;
-                            sys::ndspChnWaveBufAdd(0, header);
-                        }
-                    }
-                }
-            }
-            Output::Csnd { samples, start, blocks_written } => {
-                let samples = samples.items();
-                if !LOOPING.swap(true, Relaxed) {
-                    start_loop(samples, self.rate);
-                    (*start, *blocks_written) = (ticks(), 0);
-                }
-                // CSND divides a quarter of the system clock by a whole number.
-                let ticks_per_block = u64::from(sys::SYSCLOCK_ARM11 / 4 / self.rate) * 4 * BLOCK as u64;
-                let playing = (ticks() - *start) / ticks_per_block;
-                let end = playing + 1 + AHEAD as u64;
-                for n in std::mem::replace(blocks_written, end).max(playing + 1)..end {
-                    let (mut stereo, block) =
-                        ([[0; 2]; BLOCK], &mut samples[n as usize % LOOP * BLOCK..][..BLOCK]);
-                    self.synth.render(cues, &mut stereo);
-                    block
-                        .iter_mut()
-                        .zip(stereo)
-                        .for_each(|(mono, [left, right])| *mono = left.midpoint(right));
-                    write_back(block);
-                }
-            }
+    fn queue(&mut self, block: usize, frames: &StereoBlock) {
+        assert!(self.is_free(block));
+        let copy = &mut self.frames.items()[block * BLOCK..][..BLOCK];
+        copy.copy_from_slice(frames);
+        write_back(copy);
+        // SAFETY: the DSP is done with the header, and is closed before the frames are freed.
+        unsafe {
+            let header = &raw mut (*self.headers)[block];
+            (*header).__bindgen_anon_1.data_vaddr = copy.as_ptr().cast();
+            (*header).nsamples = BLOCK as u32;
+            sys::ndspChnWaveBufAdd(0, header);
         }
     }
 }
 
-fn ticks() -> u64 {
-    // SAFETY: it takes nothing.
-    unsafe { sys::svcGetSystemTick() }
+impl Drop for Dsp {
+    fn drop(&mut self) {
+        // SAFETY: it was opened.
+        unsafe { sys::ndspExit() };
+    }
 }
 
-fn start_loop(samples: &mut [i16], rate: u32) {
-    samples.fill(0);
-    write_back(samples);
-    let flags = sys::SOUND_REPEAT | sys::SOUND_FORMAT_16BIT | sys::SOUND_LINEAR_INTERP;
-    let (start, len) = (samples.as_mut_ptr().cast(), size_of_val(samples) as u32);
-    // SAFETY: the samples are in linear memory, and `hush` comes before they are freed.
-    _ = unsafe { sys::csndPlaySound(CHANNEL as _, flags.into(), rate, 1.0, 0.0, start, start, len) };
+pub struct Csnd {
+    samples: Linear<i16>,
+    rate: u32,
 }
 
-/// Stops CSND's loop, which would repeat while the game is away. The next [`Speaker::fill`] starts it again.
+impl Csnd {
+    pub fn open(rate: u32) -> Option<Self> {
+        let samples = Linear::new(LOOP * BLOCK)?;
+        // SAFETY: it takes nothing.
+        if unsafe { sys::csndInit() } < 0 { None } else { Some(Self { samples, rate }) }
+    }
+}
+
+impl sound::Csnd for Csnd {
+    fn start(&mut self) -> bool {
+        if LOOPING.swap(true, Relaxed) {
+            return false;
+        }
+        let samples = self.samples.items();
+        samples.fill(0);
+        write_back(samples);
+        let flags = sys::SOUND_REPEAT | sys::SOUND_FORMAT_16BIT | sys::SOUND_LINEAR_INTERP;
+        let len = size_of_val(samples) as u32;
+        let start = samples.as_mut_ptr().cast();
+        // SAFETY: the samples are in linear memory, and `hush` comes before they are freed.
+        _ = unsafe { sys::csndPlaySound(CHANNEL as _, flags.into(), self.rate, 1.0, 0.0, start, start, len) };
+        true
+    }
+
+    fn write(&mut self, block: usize, samples: &[i16; BLOCK]) {
+        let copy = &mut self.samples.items()[block * BLOCK..][..BLOCK];
+        copy.copy_from_slice(samples);
+        write_back(copy);
+    }
+}
+
+/// Stops CSND's loop, which would repeat while the game is away. The next frame starts it again.
 pub fn hush() {
     if LOOPING.swap(false, Relaxed) {
         // SAFETY: CSND is open, since it is looping.
@@ -121,15 +109,10 @@ pub fn hush() {
     }
 }
 
-impl Drop for Speaker {
+impl Drop for Csnd {
     fn drop(&mut self) {
         hush();
-        // SAFETY: each was opened, and the samples are freed after this.
-        unsafe {
-            match self.output {
-                Output::Dsp { .. } => sys::ndspExit(),
-                Output::Csnd { .. } => sys::csndExit(),
-            }
-        }
+        // SAFETY: it was opened, and the samples are freed after this.
+        unsafe { sys::csndExit() };
     }
 }

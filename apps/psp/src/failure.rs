@@ -1,22 +1,20 @@
 //! Says what went wrong, on the screen and in a log, with no heap and no GE.
 
-use core::fmt::{self, Write};
+use core::fmt;
 use core::panic::PanicInfo;
 
+use grapnel_console::failure::{Page, report};
 use grapnel_console::text;
 use grapnel_ge::{SCREEN, STRIDE, VIDEO_START};
-use grapnel_hal::Color;
 use psp::sys::{self, DisplayMode};
 
-use crate::files::{self, File};
-use crate::{config, console, system};
-
-const PAPER: Color = Color::rgb(24, 22, 28);
+use crate::files::FOLDERS;
+use crate::{console, system};
 
 /// Turns the screen on, blank. The backend draws its first frame in the other buffer.
 pub(crate) fn show_screen() {
     console::with_video(VIDEO_START, (STRIDE * SCREEN.height * 2) as usize, |video| {
-        video.as_chunks_mut().0.fill(PAPER.swapped().to_rgb565().to_le_bytes());
+        video.as_chunks_mut().0.fill(text::PAPER.swapped().to_rgb565().to_le_bytes());
     });
     // SAFETY: it takes no pointers.
     unsafe { sys::sceDisplaySetMode(DisplayMode::Lcd, SCREEN.width as usize, SCREEN.height as usize) };
@@ -33,33 +31,13 @@ pub fn show(message: fmt::Arguments) {
     });
 }
 
-/// Shows `cause`, writes it to `grapnel.log` beside the program, and waits for the HOME button.
+/// Shows `cause`, writes it to the log beside the program, and waits for the HOME button.
 pub fn fail(cause: impl fmt::Display) -> ! {
-    show(format_args!(
-        "Grapnel has stopped.\n\n{cause}\n\nThis is also in grapnel.log. Press HOME to leave."
-    ));
-    let log = |name| File::create(name).map(|file| writeln!(Log(file), "{cause}"));
-    _ = log("grapnel.log");
-    if config::exists() {
-        _ = log("ms0:/grapnel.log");
-        _ = write_screen();
-        _ = files::write("ms0:/done", b"failed");
-    }
+    let info = &crate::GRAPNEL_ENTRY.info;
+    let page = Page { info, folders: &FOLDERS, cause: &cause, way_out: "Press HOME to leave." };
+    show(format_args!("{page}"));
+    report(&page, SCREEN);
     system::halt()
-}
-
-/// Saves the message's picture where an unattended run leaves its last frame.
-fn write_screen() -> Result<(), files::Error> {
-    let file = File::create("ms0:/frame.raw")?;
-    (0..SCREEN.height).try_for_each(|y| {
-        let mut row = [[0; 4]; SCREEN.width as usize];
-        console::with_video(VIDEO_START + y * STRIDE * 2, row.len() * 2, |video| {
-            for (pixel, &texel) in row.iter_mut().zip(video.as_chunks().0) {
-                *pixel = Color::from_rgb565(u16::from_le_bytes(texel)).swapped().to_array();
-            }
-        });
-        file.write(row.as_flattened())
-    })
 }
 
 /// The `psp` crate has a handler that spins in silence, and a program may declare only one. This one takes
@@ -69,10 +47,6 @@ fn rust_begin_unwind(panic: &PanicInfo) -> ! {
     fail(panic)
 }
 
-struct Log(File);
-
-impl Write for Log {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.write(text.as_bytes()).map_err(|_| fmt::Error)
-    }
-}
+// Unlike a build script's argument, this one reaches the link of every program that depends on this crate.
+#[link(kind = "link-arg", name = "--allow-multiple-definition", modifiers = "+verbatim")]
+unsafe extern "C" {}

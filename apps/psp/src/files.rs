@@ -2,19 +2,26 @@
 
 use core::fmt;
 
-use grapnel_hal::Bytes;
+use grapnel_console::Folders;
+use grapnel_console::files::{self, Error};
 use psp::sys::{self, IoOpenFlags, IoWhence, SceUid};
 
 use crate::system::Shared;
 
+/// An emulator's runner collects reports from the root.
+pub const FOLDERS: Folders<Folder> =
+    Folders { program: Folder::Program, data: Folder::Program, reports: Folder::Root };
+
+const ROOT: &[u8] = b"ms0:/";
+
 /// The program's folder, with its last slash. Each thread has a working folder of its own, so none is used.
-static FOLDER: Shared<Option<Path>> = Shared::new(None);
+static PROGRAM_FOLDER: Shared<Option<Path>> = Shared::new(None);
 
 /// Takes the program's arguments, each terminated, of which the first is its path.
 pub(crate) fn set_program(arguments: &[u8]) {
     let path = arguments.split(|&byte| byte == 0).next().unwrap_or_default();
     if let Some(slash) = path.iter().rposition(|&byte| byte == b'/') {
-        FOLDER.with(|folder| *folder = Some(Path::EMPTY.join(&path[..=slash])));
+        PROGRAM_FOLDER.with(|folder| *folder = Some(Path::EMPTY.join(&path[..=slash])));
     }
 }
 
@@ -24,15 +31,6 @@ struct Path([u8; 256]);
 
 impl Path {
     const EMPTY: Self = Self([0; 256]);
-
-    /// `name` lies beside the program unless it names a device, as `ms0:/done` does.
-    fn new(name: &str) -> Self {
-        if name.contains(':') {
-            return Self::EMPTY.join(name.as_bytes());
-        }
-        let folder = FOLDER.with(|folder| *folder).unwrap_or_else(|| Self::EMPTY.join(b"ms0:/"));
-        folder.join(name.as_bytes())
-    }
 
     /// Appends as much of `tail` as fits before the last byte, which stays zero.
     fn join(mut self, tail: &[u8]) -> Self {
@@ -44,24 +42,60 @@ impl Path {
     }
 }
 
-/// Why a file could not be used.
+/// A folder that a program uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Error {
-    /// It is not there.
-    Missing,
-    /// It ended early, or the Memory Stick is full.
-    Short,
-    /// The firmware's error code.
-    Code(i32),
+pub enum Folder {
+    /// The one with the EBOOT.
+    Program,
+    /// The conformance cases, inside that.
+    Cases,
+    /// The root of the Memory Stick.
+    Root,
 }
 
-impl fmt::Display for Error {
+impl Folder {
+    fn path(self, name: &str) -> Path {
+        let root = Path::EMPTY.join(ROOT);
+        let program = PROGRAM_FOLDER.with(|folder| *folder).unwrap_or(root);
+        let folder = match self {
+            Self::Program => program,
+            Self::Cases => program.join(b"cases/"),
+            Self::Root => root,
+        };
+        folder.join(name.as_bytes())
+    }
+
+    fn open_with(self, name: &str, flags: IoOpenFlags) -> Result<File, Error> {
+        // SAFETY: the path is terminated.
+        let id = unsafe { sys::sceIoOpen(self.path(name).0.as_ptr(), flags, 0o777) };
+        checked(id.0).map(|_| File(id))
+    }
+}
+
+impl fmt::Display for Folder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Missing => f.write_str("the file is missing"),
-            Self::Short => f.write_str("the file is cut short, or the Memory Stick is full"),
-            Self::Code(code) => write!(f, "the Memory Stick reports error {code:#010x}"),
-        }
+        f.write_str(match self {
+            Self::Program => "the game's folder",
+            Self::Cases => "the cases folder",
+            Self::Root => "the root of the Memory Stick",
+        })
+    }
+}
+
+impl files::Folder for Folder {
+    type File = File;
+
+    fn open(&self, name: &str) -> Result<File, Error> {
+        self.open_with(name, IoOpenFlags::RD_ONLY)
+    }
+
+    fn create(&self, name: &str) -> Result<File, Error> {
+        self.open_with(name, IoOpenFlags::WR_ONLY | IoOpenFlags::CREAT | IoOpenFlags::TRUNC)
+    }
+
+    fn remove(&self, name: &str) -> Result<(), Error> {
+        // SAFETY: the path is terminated.
+        checked(unsafe { sys::sceIoRemove(self.path(name).0.as_ptr()) }).map(drop)
     }
 }
 
@@ -74,31 +108,14 @@ fn checked(status: i32) -> Result<usize, Error> {
 /// An open file. Suspending the console makes it fail, and it must then be opened again.
 pub struct File(SceUid);
 
-impl File {
-    /// Opens a file to read.
-    pub fn open(name: &str) -> Result<Self, Error> {
-        Self::with(name, IoOpenFlags::RD_ONLY)
-    }
-
-    /// Opens a file to write, emptied.
-    pub fn create(name: &str) -> Result<Self, Error> {
-        Self::with(name, IoOpenFlags::WR_ONLY | IoOpenFlags::CREAT | IoOpenFlags::TRUNC)
-    }
-
-    fn with(name: &str, flags: IoOpenFlags) -> Result<Self, Error> {
-        // SAFETY: the path is terminated.
-        let id = unsafe { sys::sceIoOpen(Path::new(name).0.as_ptr(), flags, 0o777) };
-        checked(id.0).map(|_| Self(id))
-    }
-
-    /// Its length in bytes.
-    pub fn size(&self) -> Result<usize, Error> {
+// An empty slice's pointer is one that the firmware rejects.
+impl files::File for File {
+    fn size(&mut self) -> Result<usize, Error> {
         // SAFETY: it takes no pointers.
         checked(unsafe { sys::sceIoLseek32(self.0, 0, IoWhence::End) })
     }
 
-    /// Fills `bytes` from `offset`.
-    pub fn read_at(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Error> {
+    fn read_at(&mut self, offset: usize, bytes: &mut [u8]) -> Result<(), Error> {
         if bytes.is_empty() {
             return Ok(());
         }
@@ -110,8 +127,10 @@ impl File {
         if read == bytes.len() { Ok(()) } else { Err(Error::Short) }
     }
 
-    /// Appends `bytes`.
-    pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
         // SAFETY: the length is that of the slice.
         let written = checked(unsafe { sys::sceIoWrite(self.0, bytes.as_ptr().cast(), bytes.len()) })?;
         if written == bytes.len() { Ok(()) } else { Err(Error::Short) }
@@ -123,19 +142,4 @@ impl Drop for File {
         // SAFETY: it takes no pointers.
         unsafe { sys::sceIoClose(self.0) };
     }
-}
-
-/// Reads a whole file.
-pub fn read(name: &str) -> Result<Bytes, Error> {
-    let file = File::open(name)?;
-    let mut bytes = Bytes::zeroed(file.size()?);
-    file.read_at(0, bytes.get_mut().unwrap_or_default())?;
-    Ok(bytes)
-}
-
-/// Writes a whole file.
-pub fn write(name: &str, bytes: &[u8]) -> Result<(), Error> {
-    let file = File::create(name)?;
-    // An empty slice's pointer is one that the firmware rejects.
-    if bytes.is_empty() { Ok(()) } else { file.write(bytes) }
 }

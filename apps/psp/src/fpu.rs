@@ -4,7 +4,6 @@
 //! expects an infinity or a NaN from those, so with traps on, ordinary code stops the console.
 
 use core::arch::asm;
-use core::fmt;
 
 use crate::system::Shared;
 
@@ -14,8 +13,7 @@ const MOST_THREADS: usize = 16;
 
 static THREADS: Shared<Report> = Shared::new(Report { registers: [None; MOST_THREADS], len: 0 });
 
-/// The control bits of each thread's FCR31, in the order that the threads were made. It prints as a JSON array,
-/// with `null` for a thread that has yet to run.
+/// The control bits of each thread's FCR31, in the order that the threads were made.
 #[derive(Clone, Copy)]
 pub struct Report {
     registers: [Option<u32>; MOST_THREADS],
@@ -27,17 +25,10 @@ pub fn report() -> Report {
     THREADS.with(|report| *report)
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("[")?;
-        for (n, register) in self.registers[..self.len].iter().enumerate() {
-            f.write_str(if n > 0 { ", " } else { "" })?;
-            match register {
-                Some(bits) => write!(f, "{bits}")?,
-                None => f.write_str("null")?,
-            }
-        }
-        f.write_str("]")
+impl Report {
+    /// One for each thread, and `None` if that has yet to run.
+    pub fn registers(&self) -> &[Option<u32>] {
+        &self.registers[..self.len]
     }
 }
 

@@ -25,17 +25,21 @@ core::arch::global_asm!(
     .endr"#
 );
 
+// A PRX is one segment, so all its parts must lie in the file as they do in memory. The linker sees to that only
+// if the first part is as strictly aligned as any static. The loader promises no more than 256.
+core::arch::global_asm!(
+    r#".pushsection .text.grapnel_alignment, "axR"
+    .balign 256
+    .word 0
+    .popsection"#
+);
+
 unsafe extern "C" {
     static _gp: u8;
     static grapnel_ent_start: u8;
     static grapnel_ent_end: u8;
     static grapnel_stub_start: u8;
     static grapnel_stub_end: u8;
-}
-
-unsafe extern "Rust" {
-    /// Each binary defines this.
-    safe fn grapnel_main() -> !;
 }
 
 #[unsafe(link_section = ".rodata.sceModuleInfo")]
@@ -90,5 +94,5 @@ fn main_thread() -> ! {
     failure::show_screen();
     heap::init();
     system::init();
-    grapnel_main()
+    (crate::GRAPNEL_ENTRY.main)()
 }

@@ -5,29 +5,29 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{mem, ptr};
 
+use grapnel_console::Folders;
+use grapnel_console::files::{Folder, StdFolder};
 use grapnel_gxm::api::Stage;
 use grapnel_gxm::programs::Source;
 use grapnel_hal::{Bytes, Error, Result};
 use vitasdk_sys::*;
 
 use crate::boot;
-use crate::files::{self, DATA, Folder};
 
 /// Where the tools that extract it from the firmware put it.
 const MODULES: [&CStr; 2] = [c"ur0:data/libshacccg.suprx", c"ur0:data/external/libshacccg.suprx"];
 
-pub fn compiled(source: &Source) -> Result<Bytes> {
-    let (name, cache) = (source.cache_name(), Folder(format!("{DATA}/shaders")));
-    let mut stored = ["app0:shaders", &cache.0]
-        .into_iter()
-        .filter_map(|folder| files::read(&format!("{folder}/{name}")).ok());
+pub fn compiled(source: &Source, folders: &Folders<StdFolder>) -> Result<Bytes> {
+    let name = source.cache_name();
+    let [packaged, cache] = [&folders.program, &folders.data].map(|folder| folder.child("shaders"));
+    let mut stored = [&packaged, &cache].into_iter().filter_map(|folder| folder.read(&name).ok());
     if let Some(bytes) = stored.find(is_whole) {
         return Ok(bytes);
     }
     boot::enter(boot::Stage::Shaders);
     let bytes = compile(source)?;
     // Without a cache it only starts more slowly next time.
-    _ = cache.store(&name, &bytes);
+    _ = cache.write(&name, &bytes);
     boot::enter(boot::Stage::Memory);
     Ok(bytes)
 }

@@ -2,12 +2,12 @@
 
 use std::mem;
 
-use grapnel_game::{Button, Controls, Stick};
 use grapnel_hal::Screen;
 use grapnel_hal::glam::Vec2;
+use grapnel_runtime::{Button, Controls, Stick};
 use vitasdk_sys::*;
 
-const BUTTONS: [(SceCtrlButtons, Button); 11] = [
+const BUTTONS: [(SceCtrlButtons, Button); 12] = [
     (SCE_CTRL_CROSS, Button::South),
     (SCE_CTRL_CIRCLE, Button::East),
     (SCE_CTRL_SQUARE, Button::West),
@@ -15,6 +15,7 @@ const BUTTONS: [(SceCtrlButtons, Button); 11] = [
     (SCE_CTRL_LTRIGGER, Button::LeftShoulder),
     (SCE_CTRL_RTRIGGER, Button::RightShoulder),
     (SCE_CTRL_START, Button::Start),
+    (SCE_CTRL_SELECT, Button::Select),
     (SCE_CTRL_UP, Button::PadUp),
     (SCE_CTRL_DOWN, Button::PadDown),
     (SCE_CTRL_LEFT, Button::PadLeft),

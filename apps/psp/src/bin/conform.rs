@@ -5,41 +5,38 @@
 
 extern crate alloc;
 
-use alloc::{format, string::String, string::ToString};
+use alloc::string::ToString;
 
-use grapnel_console::player::{self, Folder};
-use grapnel_hal::{Bytes, Device};
-use grapnel_psp::failure::{self, fail};
-use grapnel_psp::{config, console, files, fpu, system};
+use grapnel_console::files::Folder as _;
+use grapnel_console::player;
+use grapnel_console::unattended::{self, STATS, json};
+use grapnel_hal::Device;
+use grapnel_psp::files::Folder;
+use grapnel_psp::{Info, console, failure, fpu, system};
+use grapnel_runtime::Result;
+use grapnel_runtime::anyhow::Context;
 
-/// Holds where the frames go.
-struct Cases(&'static str);
+grapnel_psp::entry!(Info::new("grapnel", "Grapnel conformance"), main);
 
-impl Folder for Cases {
-    fn read(&mut self, name: &str) -> Result<Bytes, String> {
-        files::read(&format!("cases/{name}")).map_err(|error| error.to_string())
+fn main() -> ! {
+    if let Err(error) = draw_cases() {
+        failure::fail(error);
     }
-
-    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), String> {
-        files::write(&format!("{}/{name}", self.0), bytes).map_err(|error| error.to_string())
-    }
+    failure::show(format_args!("{}\n\nPress HOME to leave.", player::advice("ge", "psp")));
+    system::halt()
 }
 
-#[unsafe(no_mangle)]
-fn grapnel_main() -> ! {
-    let backend = console::open().unwrap_or_else(|error| fail(error));
-    if config::read(|config| config.flag("clip")).flatten() == Some(false) {
-        backend.stop_clipping();
+fn draw_cases() -> Result<()> {
+    let backend = console::open()?;
+    let mut frames = Folder::Cases;
+    if let Some(config) = unattended::read_config(&Folder::Program)? {
+        // An emulator's runner collects files from the root.
+        frames = Folder::Root;
+        if config.flag("clip")? == Some(false) {
+            backend.stop_clipping();
+        }
     }
-    // An emulator's runner collects files from the root.
-    let mut cases = Cases(if config::exists() { "ms0:" } else { "cases" });
-    let stats = format!(r#"{{"fcr31": {}}}"#, fpu::report());
-    cases
-        .write("stats.json", stats.as_bytes())
-        .unwrap_or_else(|cause| fail(format_args!("stats.json: {cause}")));
-    player::play(&mut Device::new(backend), &mut cases).unwrap_or_else(|cause| fail(cause));
-    failure::show(format_args!(
-        "All cases are drawn. Press HOME to leave, then run\n\ngrapnel conform --backend ge --profile psp --frames FOLDER"
-    ));
-    system::halt()
+    let stats = json!({ "fcr31": fpu::report().registers() });
+    frames.write(STATS, stats.to_string().as_bytes()).context(STATS)?;
+    player::play(&mut Device::new(backend), &Folder::Cases, &frames, || true)
 }

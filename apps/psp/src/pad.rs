@@ -1,10 +1,10 @@
 //! The buttons and the stick.
 
-use grapnel_game::{Button, Controls, Stick};
 use grapnel_hal::glam::Vec2;
+use grapnel_runtime::{Button, Controls, Stick};
 use psp::sys::{self, CtrlButtons, CtrlMode, SceCtrlData, SceCtrlLatch};
 
-const BUTTONS: [(CtrlButtons, Button); 11] = [
+const BUTTONS: [(CtrlButtons, Button); 12] = [
     (CtrlButtons::CROSS, Button::South),
     (CtrlButtons::CIRCLE, Button::East),
     (CtrlButtons::SQUARE, Button::West),
@@ -12,6 +12,7 @@ const BUTTONS: [(CtrlButtons, Button); 11] = [
     (CtrlButtons::LTRIGGER, Button::LeftShoulder),
     (CtrlButtons::RTRIGGER, Button::RightShoulder),
     (CtrlButtons::START, Button::Start),
+    (CtrlButtons::SELECT, Button::Select),
     (CtrlButtons::UP, Button::PadUp),
     (CtrlButtons::DOWN, Button::PadDown),
     (CtrlButtons::LEFT, Button::PadLeft),

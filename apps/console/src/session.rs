@@ -1,0 +1,119 @@
+//! Starts a game on a console, and runs its frames.
+
+use alloc::{boxed::Box, format};
+use core::time::Duration;
+
+use grapnel_hal::Device;
+use grapnel_runtime::anyhow::Context;
+use grapnel_runtime::{Program, Result, Runner, Setup, audio};
+
+use crate::files::Saves;
+use crate::unattended::{self, FrameTimes, Script};
+use crate::{Activity, PACK, Platform, SOUND_RATES, pack, screenshot};
+
+/// Why a game is over, if it has not failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The player or the system has closed it.
+    Quit,
+    /// An unattended run has written its report.
+    Reported,
+}
+
+/// Runs a game until it is over. The backend is closed by the time that this returns.
+pub fn play<P: Platform>(program: Program, platform: &mut P) -> Result<Ending> {
+    let mut session = Session::start(program, platform)?;
+    loop {
+        if let Some(ending) = session.frame(platform)? {
+            return Ok(ending);
+        }
+    }
+}
+
+/// A game that is running on a console.
+pub struct Session<P: Platform> {
+    /// The game.
+    pub runner: Runner,
+    /// What it draws on.
+    pub device: Device<P::Backend>,
+    script: Option<Script<P>>,
+}
+
+impl<P: Platform> Session<P> {
+    /// Reads `grapnel.cfg` and the pack, opens the GPU and the saves, makes the game and starts its sound.
+    pub fn start(program: Program, platform: &mut P) -> Result<Self> {
+        let folders = platform.folders();
+        let config = unattended::read_config(&folders.data)?;
+        let script = config.map(|config| Script::new(&config, folders.reports)).transpose()?;
+        let pack = pack::load(platform, program.info.title).context(PACK)?;
+        let mut device = Device::new(platform.open_backend()?);
+
+        let wanted = grapnel_runtime::sound_rate(&pack);
+        let [.., highest] = SOUND_RATES;
+        let (mixer, output) =
+            audio::channel(SOUND_RATES.into_iter().find(|&rate| rate >= wanted).unwrap_or(highest));
+        let setup = Setup {
+            mode: script.as_ref().map(Script::mode).unwrap_or_default(),
+            storage: Box::new(Saves(folders.data)),
+            mixer: Some(mixer),
+            streaming: platform.streaming(&pack),
+            keyboard: false,
+            can_quit: P::CAN_QUIT,
+        };
+        let mut runner = Runner::new(program, pack, &mut device, setup)?;
+        runner.set_pad(P::PAD);
+        if let Some(script) = &script {
+            script.prepare(&mut runner, &mut device, platform)?;
+        }
+        // A notice never fades in an unattended run, and would be in its picture.
+        if let (Err(words), None) = (platform.start_sound(output), &script) {
+            runner.notify(words);
+        }
+        Ok(Self { runner, device, script })
+    }
+
+    /// Reads the input, runs the ticks that are due, and submits a frame.
+    pub fn frame(&mut self, platform: &mut P) -> Result<Option<Ending>> {
+        let activity = platform.activity();
+        if activity == Activity::Closing || self.runner.wants_quit() {
+            self.runner.suspend(&mut self.device)?;
+            return Ok(Some(Ending::Quit));
+        }
+        if activity == Activity::Resumed {
+            self.runner.suspend(&mut self.device)?;
+            self.runner.scene().retry_failed();
+            self.runner.redraw_all();
+        }
+        if self.runner.take_screenshot_request() {
+            self.save_screenshot(platform);
+        }
+
+        let Self { runner, device, script } = self;
+        let began = platform.microseconds();
+        platform.read_input(runner);
+        runner.update(device, Duration::from_micros(began))?;
+        platform.fill_sound();
+        let updated = platform.microseconds();
+        let list = runner.draw(device)?;
+        let drawn = platform.microseconds();
+        // This lowers the frame while the GPU draws the last one, then waits for that and for the display.
+        let stats = device.submit(list)?;
+
+        let Some(script) = script else { return Ok(None) };
+        let times = FrameTimes { began, updated, drawn, submitted: platform.microseconds() };
+        if !script.record_frame(runner, device, stats, times)? {
+            return Ok(None);
+        }
+        script.report(runner, device, platform)?;
+        Ok(Some(Ending::Reported))
+    }
+
+    /// Saves a picture and a capture of the frame beside the saves, and tells the player how that went.
+    pub fn save_screenshot(&mut self, platform: &P) {
+        let words = match screenshot::save(&mut self.runner, &mut self.device, &platform.folders().data) {
+            Ok([png, capture]) => format!("Saved {png} and {capture}"),
+            Err(error) => format!("No screenshot was saved: {error:#}"),
+        };
+        self.runner.notify(&words);
+    }
+}
