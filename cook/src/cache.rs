@@ -6,6 +6,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use grapnel_hal::Bytes;
@@ -21,6 +22,13 @@ const MOST_BYTES: u64 = 400_000_000;
 const ABANDONED: Duration = Duration::from_secs(24 * 3600);
 /// Starts the name of every file that the cache owns; it touches no other.
 const PREFIX: &str = "grapnel-cooked-";
+
+/// Tells this build of the running program from every other. Without its file's date, no later run is trusted.
+static BUILD: LazyLock<String> = LazyLock::new(|| {
+    let program = std::env::current_exe().unwrap_or_default();
+    let date = program.metadata().and_then(|metadata| metadata.modified());
+    format!("{program:?} {:?}", date.unwrap_or_else(|_| SystemTime::now()))
+});
 
 /// A folder of cooked packs.
 #[derive(Clone, Debug)]
@@ -95,7 +103,9 @@ impl Cache {
         inputs: &Inputs,
         watcher: Watcher,
     ) -> Result<Found, CookError> {
-        let key = blake3::hash(format!("{COOKER} {} {}", profile.hash(), content.key()).as_bytes()).to_hex();
+        let build = if content.depends_on_build() { BUILD.as_str() } else { "" };
+        let key = format!("{COOKER} {} {} {build}", profile.hash(), content.key());
+        let key = blake3::hash(key.as_bytes()).to_hex();
         let [path, lock_path] =
             ["cooked", "lock"].map(|kind| self.folder.join(format!("{PREFIX}{key:.32}.{kind}")));
         if let Some(found) = kept(&path, inputs) {

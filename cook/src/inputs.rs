@@ -29,7 +29,7 @@ pub(crate) struct Record {
 struct Read {
     #[serde(skip)]
     stamp: Stamp,
-    /// `None` if the file could not be read.
+    /// `None` if the file could not be read, or is only watched.
     hash: Option<[u8; 32]>,
 }
 
@@ -68,6 +68,11 @@ impl Inputs {
         let record = self.record();
         record.reads.iter().any(|(path, read)| stamp(path) != read.stamp)
             || record.searches.iter().any(|(search, found)| search.run() != *found)
+    }
+
+    /// Adds a file that is read by other means, or that would matter if it existed.
+    pub fn watch(&self, path: &Path) {
+        self.record().reads.entry(path.into()).or_insert_with(|| Read { stamp: stamp(path), hash: None });
     }
 
     pub(crate) fn record(&self) -> MutexGuard<'_, Record> {

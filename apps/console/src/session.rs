@@ -59,6 +59,7 @@ impl<P: Platform> Session<P> {
             streaming: platform.streaming(&pack),
             keyboard: false,
             can_quit: P::CAN_QUIT,
+            ..Setup::default()
         };
         let mut runner = Runner::new(program, pack, &mut device, setup)?;
         runner.set_pad(P::PAD);

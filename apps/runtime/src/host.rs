@@ -1,6 +1,8 @@
 //! What the runtime offers a game.
 
 use alloc::string::String;
+use alloc::vec::Vec;
+use core::str::FromStr;
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
@@ -24,6 +26,7 @@ const EYE_SEPARATION: f32 = 0.18;
 /// The part of a [`Runner`](crate::Runner) that its game can reach.
 pub(crate) struct HostState {
     pub mode: Mode,
+    pub options: Vec<(String, String)>,
     pub assets: Assets,
     pub display: Display,
     pub controls: Controls,
@@ -218,6 +221,13 @@ impl Host<'_> {
     /// Whether a person is playing, rather than the autopilot. Only then should a score be saved.
     pub fn is_played(&self) -> bool {
         self.state.is_played()
+    }
+
+    /// The value of one of the game's own options, such as `bots` for `--bots 3`. A flag reads as a `bool`. It is
+    /// `None` if the option has no value of this type, and on a device with no command line.
+    pub fn option<T: FromStr>(&self, name: &str) -> Option<T> {
+        let (_, value) = self.state.options.iter().rfind(|(own, _)| own == name)?;
+        value.parse().ok()
     }
 
     /// The page that is up.

@@ -1,6 +1,6 @@
 //! What a shell chooses when it starts a game.
 
-use alloc::{boxed::Box, collections::BTreeMap};
+use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
 
 use grapnel_audio::Mixer;
 use grapnel_scene::Pack;
@@ -48,12 +48,22 @@ pub struct Setup {
     pub keyboard: bool,
     /// Whether the menus offer to quit.
     pub can_quit: bool,
+    /// The name and value of each of the game's own options, for [`Host::option`](crate::Host::option).
+    pub options: Vec<(String, String)>,
 }
 
 impl Default for Setup {
     fn default() -> Self {
         let storage = Box::new(BTreeMap::new());
-        Self { mode: Mode::Play, storage, mixer: None, streaming: None, keyboard: false, can_quit: false }
+        Self {
+            mode: Mode::Play,
+            storage,
+            mixer: None,
+            streaming: None,
+            keyboard: false,
+            can_quit: false,
+            options: Vec::new(),
+        }
     }
 }
 

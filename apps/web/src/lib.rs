@@ -86,6 +86,7 @@ impl Shell {
             streaming: Some(streaming),
             keyboard,
             can_quit: false,
+            ..Setup::default()
         };
         Ok(Self {
             runner: Runner::new(game::PROGRAM, pack, &mut device, setup).map_err(explain)?,

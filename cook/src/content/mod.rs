@@ -67,6 +67,8 @@ enum Level {
 #[derive(Clone)]
 struct Generator {
     key: String,
+    /// Whether the key changes with the code that makes the content.
+    is_versioned: bool,
     make: Arc<dyn Fn(&Profile) -> Content + Send + Sync>,
 }
 
@@ -167,10 +169,19 @@ impl Content {
         self.asset(&mesh.name.clone(), Asset::Mesh(mesh, sightlines))
     }
 
-    /// Adds content that is slow to make. `make` runs only when the pack is cooked, and not when it is in the cache,
-    /// so `key` must change whenever its result would for the same profile.
+    /// Adds content that is slow to make. `make` runs only when the cache has no pack from this build of the program,
+    /// so `key` must name all else that decides its result for a profile, such as a seed.
     pub fn generated(self, key: &str, make: impl Fn(&Profile) -> Self + Send + Sync + 'static) -> Self {
-        self.with(Item::Generated(Generator { key: key.into(), make: Arc::new(make) }))
+        self.with(Item::Generated(Generator { key: key.into(), is_versioned: false, make: Arc::new(make) }))
+    }
+
+    /// As [`Self::generated`], but the pack outlasts a new build, so `key` must also change with the code of `make`.
+    pub fn generated_versioned(
+        self,
+        key: &str,
+        make: impl Fn(&Profile) -> Self + Send + Sync + 'static,
+    ) -> Self {
+        self.with(Item::Generated(Generator { key: key.into(), is_versioned: true, make: Arc::new(make) }))
     }
 
     /// Sets the sun and the sky, in place of [`Daylight::NOON`](ir::Daylight::NOON) or the level's own.
@@ -202,6 +213,13 @@ impl Content {
         write!(text, "{:?}", self.entries).expect("a hasher takes any bytes");
         drop(text);
         hasher.finalize()
+    }
+
+    /// Whether an edit to the program could change the pack and leave [`Self::key`] as it is.
+    pub(crate) fn depends_on_build(&self) -> bool {
+        self.entries
+            .iter()
+            .any(|entry| matches!(entry.item, Item::Generated(Generator { is_versioned: false, .. })))
     }
 
     fn asset(self, name: &str, asset: Asset) -> Self {

@@ -78,6 +78,7 @@ impl Runner {
         let mut saves = Saves::new(setup.storage);
         let mut state = HostState {
             mode: setup.mode,
+            options: setup.options,
             mixer: setup.mixer.unwrap_or_else(|| grapnel_audio::channel(crate::sound_rate(&pack)).0),
             assets: Assets::load(pack, setup.streaming, device)?,
             display: Display { pixel_ratios: [1.0; 2], is_touched: false },

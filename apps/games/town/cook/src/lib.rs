@@ -34,7 +34,15 @@ pub fn content(profile: &TownProfile, recipe: impl Into<Recipe>) -> Content {
     Content::new()
         .named(&recipe.to_string())
         .size_limit(recipe.scaled(profile.device.limits.pack_bytes))
-        .generated(&format!("{recipe} {values:?} {GENERATOR}"), grow)
+        .generated_versioned(&format!("{recipe} {values:?} {GENERATOR}"), grow)
+}
+
+/// The town without its looks, which is all that the rules read. It cooks quickly.
+pub fn rules_content(recipe: Recipe) -> Content {
+    let solids = move |_: &Profile| {
+        Content::new().world(World { shadow_casters: Vec::new(), ..generator::solids(recipe) })
+    };
+    Content::new().size_limit(u32::MAX).generated_versioned(&format!("{recipe} solids {GENERATOR}"), solids)
 }
 
 /// Adds the bodies that the game needs in any world.

@@ -1,0 +1,260 @@
+//! The `conform` command.
+
+mod export;
+mod file_frames;
+mod game_frames;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+use grapnel_conformance::{Case, Evidence, Hint, KnownFailure, Page, Report, Run, Suite, Verdict};
+use grapnel_hal::{Capabilities, Capture, Device, Driver, Error, Recorder};
+use grapnel_scene::Pack;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use self::game_frames::LazyPack;
+use super::report::ReportFolder;
+use crate::import::{Format, ImportArgs};
+use crate::unattended::{FrameArgs, Launcher};
+use crate::{Invocation, Outcome};
+
+/// The profiles that are cooked for when none is named.
+const PROFILES: [&str; 5] = ["psp", "n3ds", "ipod", "vita", "desktop"];
+
+/// Holds backends against the software reference, pixel by pixel
+#[derive(clap::Args)]
+pub struct Args {
+    /// Judge frames of these packs, glTF files or maps, in place of the suite
+    #[arg(value_name = "FILE")]
+    worlds: Vec<PathBuf>,
+    /// A backend to test; repeatable. Without it, all that are available
+    #[arg(long, value_name = "NAME")]
+    backend: Vec<String>,
+    /// Only the cases whose names contain this; repeatable
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// A profile to cook the game or a FILE for, by name or as FILE.toml; repeatable [default: all that are built in]
+    #[arg(long, value_name = "NAME")]
+    profile: Vec<String>,
+    /// Write index.html to this folder, with the capture of each failure
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Exit with 2 if any backend is unavailable, as a named one does
+    #[arg(long)]
+    require_all: bool,
+    /// More failures to expect, one a line: BACKEND CASE REASON
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+    /// Write the captures that the backend supports, for a device to replay
+    #[arg(long, value_name = "DIR", requires = "backend", conflicts_with_all = ["frames", "report", "known"])]
+    export: Option<PathBuf>,
+    /// Judge the frames that a device made from an export
+    #[arg(long, value_name = "DIR", requires = "backend")]
+    frames: Option<PathBuf>,
+    /// List the cases in order, and run none
+    #[arg(long, conflicts_with_all = ["export", "frames", "report"])]
+    list: bool,
+    #[command(flatten)]
+    import: ImportArgs,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
+    let registry = &invocation.registry;
+    let files = &invocation.files;
+    // Both come before any file is cooked.
+    registry.select(&args.backend)?;
+    let claim = |path: &PathBuf| ReportFolder::claim(files, path, Page::Conformance, &[]);
+    let report_folder = args.report.as_ref().map(claim).transpose()?;
+    let (suite, packs) = args.suite(invocation)?;
+    if args.list {
+        if args.json {
+            let cases =
+                suite.cases.iter().map(|case| serde_json::json!({ "name": case.name, "about": case.about }));
+            println!("{}", serde_json::json!({ "cases": cases.collect::<Vec<_>>() }));
+        } else {
+            let lines = suite.cases.iter().map(|case| format!("{:32} {}", case.name, case.about));
+            println!("{}", lines.collect::<Vec<_>>().join("\n"));
+        }
+        return Ok(Outcome::Fine);
+    }
+    let added = registry.added().filter(|_| args.backend.is_empty() && !args.require_all);
+    let mut drivers = added.map_or_else(|| registry.select(&args.backend), |driver| Ok(vec![driver]))?;
+    let mut seen = std::collections::HashSet::new();
+    drivers.retain(|driver| seen.insert(driver.name));
+    let only_backend = || -> Result<Capabilities> {
+        let [Driver { name, .. }] = drivers[..] else { bail!("--export and --frames take one backend") };
+        Ok(registry.open(Some(name), None)?.capabilities().clone())
+    };
+    if let Some(folder) = &args.export {
+        let exported = export::export(&suite, &only_backend()?, folder, files)?;
+        let unsupported = suite.cases.len() - exported;
+        if args.json {
+            println!("{}", serde_json::json!({ "exported": exported, "unsupported": unsupported }));
+        } else {
+            println!("{exported} captures are in {}; {unsupported} cases are unsupported", folder.display());
+        }
+        return Ok(Outcome::Fine);
+    }
+    if let Some(folder) = &args.frames {
+        folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+        for case in &suite.cases {
+            for extension in ["cap", "raw", "err"] {
+                files.input(&folder.join(case.stem()).with_extension(extension))?;
+            }
+        }
+    }
+
+    let from_device = args.frames.is_some();
+    let mut report = args.report.clone().map(|folder| {
+        Report::with_hints(move |backend, capture| hint(backend, &folder.join(capture), from_device))
+    });
+    let mut runs = Vec::new();
+    for &driver in &drivers {
+        let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {msg}")?;
+        let bar = ProgressBar::new(suite.cases.len() as u64).with_style(style).with_prefix(driver.name);
+        // The bar names the case that is running, which is the one to know if a backend hangs.
+        let mut coming = suite.cases.iter().map(|case| case.name.clone());
+        bar.set_message(coming.next().unwrap_or_default());
+        let mut observe = |case: &Case, verdict: &Verdict, evidence: &Evidence| {
+            if let Some(report) = &mut report {
+                report.add(driver.name, case, verdict, evidence);
+            }
+            bar.inc(1);
+            bar.set_message(coming.next().unwrap_or_default());
+        };
+        let run = match &args.frames {
+            Some(folder) => {
+                let adapter = format!("frames in {}", folder.display());
+                suite.judge_frames(
+                    driver.name,
+                    &Capabilities { adapter, ..only_backend()? },
+                    folder,
+                    &mut observe,
+                )
+            }
+            None => suite.run(driver, &mut observe),
+        };
+        bar.finish_and_clear();
+        if let Some(failure) = packs.iter().find_map(|pack| pack.failure()) {
+            bail!("{failure}");
+        }
+        if !args.json {
+            println!("{run}");
+        }
+        runs.push(run);
+    }
+    if args.json {
+        println!("{}", serde_json::json!({ "backends": runs.iter().map(Run::to_json).collect::<Vec<_>>() }));
+    }
+    if let Some((folder, report)) = report_folder.zip(report) {
+        folder.write(&report.into_files(&runs))?;
+    }
+
+    let required = args.require_all || !args.backend.is_empty() || added.is_some();
+    for Run { backend, capabilities, .. } in runs.iter().filter(|_| required) {
+        if let Err(reason) = capabilities {
+            bail!("backend {backend} is unavailable: {reason}");
+        }
+    }
+    let failed = runs.iter().any(|run| run.capabilities.is_ok() && !run.conforms());
+    if failed && args.report.is_none() && !args.json {
+        eprintln!("Add --report DIR to see the pictures.");
+    }
+    Ok(if failed { Outcome::ComparisonFailed } else { Outcome::Fine })
+}
+
+impl Args {
+    /// The cases to run, and the game's packs that some of them draw.
+    fn suite(&self, invocation: &Invocation) -> Result<(Suite, Vec<Rc<LazyPack>>)> {
+        let Invocation { registry, files, .. } = invocation;
+        self.import.check(&self.worlds)?;
+        let all_packs = !self.worlds.is_empty()
+            && self.worlds.iter().all(|path| matches!(Format::of(path), Ok(Format::Pack)));
+        ensure!(
+            !all_packs || self.profile.is_empty(),
+            "--profile cannot change a pack, which is cooked already"
+        );
+        let names: Vec<&str> = match &self.profile[..] {
+            [] => PROFILES.into(),
+            named => named.iter().map(String::as_str).collect(),
+        };
+        let profiles = names.iter().map(|name| invocation.profile(name)).collect::<Result<Vec<_>>>()?;
+
+        let mut suite = Suite::standard();
+        let mut packs = Vec::new();
+        if self.worlds.is_empty() {
+            for (name, profile) in names.iter().zip(profiles) {
+                let (cases, pack) = game_frames::cases(invocation, name, &profile)?;
+                let repeated = suite.cases.iter().any(|case| cases.iter().any(|new| new.name == case.name));
+                ensure!(!repeated, "--profile {name}: another profile has the same name");
+                suite.cases.extend(cases);
+                packs.push(pack);
+            }
+        } else {
+            suite.cases = file_frames::cases(&self.worlds, &profiles, &self.import, invocation)?;
+        }
+        if let Some(path) = &self.known {
+            let name = || path.display().to_string();
+            let text = String::from_utf8(files.read(path)?)
+                .with_context(|| format!("{}: save it as UTF-8", name()))?;
+            for known in KnownFailure::parse_list(&text).with_context(name)? {
+                registry.find(&known.backend).with_context(name)?;
+                let exists = suite.cases.iter().any(|case| case.name.eq_ignore_ascii_case(&known.case));
+                ensure!(exists, "{}: no case is named {:?}", name(), known.case);
+                suite.known.push(known);
+            }
+        }
+        for text in &self.filter {
+            let matches = suite.cases.iter().any(|case| case.is_named_by(text));
+            ensure!(matches, "no case's name contains {text:?}; --list shows them");
+        }
+        if !self.filter.is_empty() {
+            suite = suite.filtered(&self.filter);
+        }
+        Ok((suite, packs))
+    }
+}
+
+/// One frame of a pack, as a device with `capabilities` gets it.
+fn capture(
+    launcher: &Launcher,
+    pack: Pack,
+    frame: &FrameArgs,
+    capabilities: &Capabilities,
+) -> Result<Capture, Error> {
+    let record = || -> Result<Capture> {
+        let mut device = Device::new(Recorder::like(capabilities));
+        let mut run = launcher.start(pack, frame, &mut device)?;
+        let list = run.whole_frame(&mut device)?;
+        Ok(device.capture(list)?)
+    };
+    record().map_err(|error| {
+        let cause = error.chain().find_map(|cause| cause.downcast_ref::<Error>()).cloned();
+        cause.unwrap_or_else(|| Error::Device(format!("{error:#}")))
+    })
+}
+
+/// What a report says can be done with the capture of a failure.
+fn hint(backend: &str, capture: &Path, from_device: bool) -> Hint {
+    // Only the program that was run is sure to have the backend.
+    let program = std::env::args_os().next().unwrap_or_default();
+    let program = program.to_string_lossy();
+    let capture = Path::new(".").join(capture);
+    let capture = capture.to_string_lossy();
+    let (text, words): (_, &[&str]) = if from_device {
+        (
+            "The result came from the device, and only the device can draw it again. This lists what it was given:",
+            &[&program, "inspect", &capture],
+        )
+    } else {
+        (
+            "This draws it on the same backend:",
+            &[&program, "replay", &capture, "--backend", backend, "--out", "result.png"],
+        )
+    };
+    Hint { text: text.into(), command: shlex::try_join(words.iter().copied()).unwrap_or_default() }
+}

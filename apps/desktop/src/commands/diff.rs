@@ -1,0 +1,48 @@
+//! The `diff` command.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use grapnel_conformance::{Tolerance, compare};
+
+use crate::files::Kind;
+use crate::{Invocation, Outcome};
+
+/// Compares two pictures as the conformance suite does
+#[derive(clap::Args)]
+pub struct Args {
+    /// The picture that is right
+    reference: PathBuf,
+    /// The picture to judge
+    result: PathBuf,
+    /// Write a heat map: red is a bad pixel, amber adds to too large a bias, blue is forgiven
+    #[arg(long, value_name = "HEAT.png")]
+    out: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
+    let files = &invocation.files;
+    let output = args.out.as_ref().map(|path| files.output(path, Kind::PNG)).transpose()?;
+    let (reference, result) = (files.read_image(&args.reference)?, files.read_image(&args.result)?);
+    let comparison = compare(&reference, &result, &Tolerance::DEFAULT).with_context(|| {
+        format!("cannot compare {} with {}", args.reference.display(), args.result.display())
+    })?;
+    if let Some(output) = output {
+        output.write_png(&comparison.heat_map())?;
+    }
+    let (figures, faults) = (comparison.figures, comparison.faults());
+    if args.json {
+        let (passed, tolerance) = (faults.is_empty(), Tolerance::DEFAULT);
+        files.print(
+            serde_json::json!({ "passed": passed, "faults": faults, "figures": figures, "tolerance": tolerance })
+        );
+    } else if faults.is_empty() {
+        files.print(format!("The pictures agree.\n{figures}"));
+    } else {
+        files.print(format!("The pictures differ: {}.\n{figures}", faults.join(", and ")));
+    }
+    Ok(if faults.is_empty() { Outcome::Fine } else { Outcome::ComparisonFailed })
+}
