@@ -1,22 +1,26 @@
 //! Reads each kind of named thing, and adds it to a pack.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use grapnel_audio::{Music, Sound};
 use grapnel_scene::facing;
 use grapnel_scene::pack::{Role, Value, Writer};
 
-use super::{FileOr, Samples, about};
+use super::{FileOr, FontOptions, Samples, about};
 use crate::import::{self, images};
 use crate::inputs::MOST_BYTES;
 use crate::passes::budget;
 use crate::shapes::Picture;
-use crate::{Inputs, Profile, ir, model, models, sound, sprite, visibility};
+use crate::{Inputs, Profile, font, ir, model, models, sound, sprite, visibility};
+
+/// The largest file of a font's characters.
+const MOST_TEXT_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub(super) enum Asset {
     Model(Box<FileOr<ir::Model>>, model::Options),
     Sprite(FileOr<Picture>),
+    Font(PathBuf, FontOptions),
     Sound(FileOr<Samples>),
     Music(FileOr<Samples>),
     Blob(FileOr<Vec<u8>>),
@@ -57,6 +61,7 @@ impl Asset {
         match self {
             Self::Model(..) => "model",
             Self::Sprite(_) => "sprite",
+            Self::Font(..) => "font",
             Self::Sound(_) => "sound",
             Self::Music(_) => "music",
             Self::Blob(_) => "blob",
@@ -82,6 +87,10 @@ impl Reader<'_> {
                 Box::new(move |name, profile, writer| {
                     Ok(sprite::add(name, picture.image(), profile, writer)?)
                 })
+            }
+            Asset::Font(file, options) => {
+                let font = self.font(&file, options)?;
+                infallible(move |name, writer| font.write(name, writer))
             }
             Asset::Sound(source) => {
                 let sound = self.sound(source)?;
@@ -136,6 +145,22 @@ impl Reader<'_> {
                 Sound::encode(rate, &channels).map_err(|error| error.to_string())
             }
         }
+    }
+
+    fn font(&mut self, file: &Path, options: FontOptions) -> Result<grapnel_scene::painter::Font> {
+        let mut text = options.characters;
+        if let Some(file) = &options.characters_from {
+            let path = self.inputs.locate(self.folder, file)?;
+            let more = self.inputs.read_text(&path, MOST_TEXT_BYTES).map_err(|cause| about(&path, cause))?;
+            text.get_or_insert_default().push_str(&more);
+        }
+        let size = options.size.unwrap_or(font::DEFAULT_SIZE);
+        let cooked = self.decode_file(file, |bytes| {
+            let cooked = font::cook_custom(&bytes, size, text.as_deref(), &self.profile.game.font_scales);
+            cooked.map_err(|error| error.to_string())
+        })?;
+        self.notes.extend(cooked.warning().map(|warning| about(&self.folder.join(file), warning)));
+        Ok(cooked.font)
     }
 }
 

@@ -14,7 +14,7 @@ use super::{Content, about};
 use crate::Inputs;
 
 const MOST_BYTES: u64 = 1 << 20;
-const KEYS: [&str; 7] = ["level", "models", "sprites", "sounds", "music", "blobs", "values"];
+const KEYS: [&str; 8] = ["level", "models", "sprites", "fonts", "sounds", "music", "blobs", "values"];
 const SLASHES: &str = "write a path with / between its folders";
 
 /// What is wrong, and the bytes of the manifest that are at fault.
@@ -83,6 +83,7 @@ fn explain(Mistake(span, cause): Mistake, text: &str) -> Mistake {
     let line = text[start..].lines().next().unwrap_or_default();
     let hint = match line {
         _ if line.contains(['“', '”', '‘', '’']) => "; use straight quotes".into(),
+        _ if line.contains('\u{a0}') => "; the line has a no-break space, so type its spaces again".into(),
         _ if line.contains('\\') => format!("; {SLASHES}"),
         _ => String::new(),
     };
@@ -95,6 +96,10 @@ fn add(content: Content, kind: &str, name: &str, value: Value) -> Result<Content
         "models" => {
             let (file, options) = entry(value)?;
             content.model_with(name, file, options)
+        }
+        "fonts" => {
+            let (file, options) = entry(value)?;
+            content.font(name, file, options)
         }
         "sprites" => content.sprite(name, file(value)?),
         "sounds" => content.sound(name, file(value)?),

@@ -14,7 +14,7 @@ use grapnel_scene::pack::Value;
 
 use self::assets::Asset;
 pub(crate) use self::assets::ReadyAsset;
-pub use self::options::{FileOr, LevelOptions, Samples};
+pub use self::options::{FileOr, FontOptions, LevelOptions, Samples};
 pub use self::read::Sources;
 use crate::shapes::{MeshBuilder, Picture};
 use crate::{CookError, Cooked, Inputs, Profile, Watcher, import, ir, model, models};
@@ -136,6 +136,11 @@ impl Content {
     /// Adds a picture: a PNG, JPEG or TGA file, or an image.
     pub fn sprite(self, name: &str, picture: impl Into<FileOr<Picture>>) -> Self {
         self.asset(name, Asset::Sprite(picture.into()))
+    }
+
+    /// Adds a TrueType or OpenType font.
+    pub fn font(self, name: &str, file: impl Into<PathBuf>, options: FontOptions) -> Self {
+        self.asset(name, Asset::Font(file.into(), options))
     }
 
     /// Adds a sound, which is held in memory: a WAV or Ogg Vorbis file, or [`Samples`].

@@ -61,6 +61,18 @@ pub struct LevelOptions {
     pub whole: bool,
 }
 
+/// How to cook a font.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FontOptions {
+    /// Units of the interface to the em; `None` is about the size of the built-in text.
+    pub size: Option<f32>,
+    /// Any text that has the characters to keep. With neither this nor `characters_from`, western ones are kept.
+    pub characters: Option<String>,
+    /// A UTF-8 file that has the characters to keep.
+    pub characters_from: Option<PathBuf>,
+}
+
 /// A sound that was worked out in code.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Samples {

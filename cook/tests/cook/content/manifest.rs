@@ -12,8 +12,8 @@ const WHOLE: &str = r#"level = "art/Square.gltf"
 tile = { file = "art/Square.gltf", scale = 0.5, texture_side = 64 }
 [sprites]
 heart = "Cœur rouge.png"
-
-
+[fonts]
+title = { file = "Inter.otf", size = 14, characters_from = "words.txt" }
 [sounds]
 ding = "loop.ogg"
 [music]
@@ -36,7 +36,7 @@ fn every_kind_is_found_by_its_name() {
     let pack = cook_manifest(&sources(), WHOLE).unwrap();
     let scene = Scene::new(pack.clone(), &mut Device::new(Soft::new())).unwrap();
     assert!((scene.model("tile").unwrap().bounds().radius - 2f32.sqrt()).abs() < 0.1);
-    assert!(scene.sprite("heart").is_ok());
+    assert!(scene.sprite("heart").is_ok() && pack.blob("font/title").is_some());
     assert_eq!(Sound::load(&pack, "ding").unwrap().format(), Music::load(&pack, "theme").unwrap().format());
     assert_eq!(pack.collision().unwrap().triangles().count(), 2);
     assert_eq!(&pack.game_blob("words").unwrap()[..], "\u{feff}Été\r\n".as_bytes());
@@ -92,6 +92,7 @@ fn a_mistake_names_its_line_and_the_nearest_names() {
         ("[sprites]", "level = 'art/Square.gltf'\n[sprites]", "4: the level goes at the top"),
         ("[values]", "[Blobs]", "given twice"),
         ("lives = 3", "lives = [3]", "15: expected a number"),
+        ("lives = 3", "lives =\u{a0}3", "no-break space"),
         ("lives = 3", "motto = 3", "16: duplicate key"),
         ("\"Onward\"", "“Onward”", "use straight quotes"),
     ];
