@@ -110,6 +110,21 @@ fn an_interface_in_ascii_is_one_draw() {
 }
 
 #[test]
+fn a_shape_is_the_same_whatever_lies_beside_its_dot() {
+    let [alone, crowded] = [None, Some(ideographs())].map(|custom| {
+        let (image, _) = Canvas::new(&BUILT_IN, custom).paint(|painter| {
+            for step in 1..16 {
+                let size = step as f32 * 0.9;
+                painter.ring(vec2(30.0 * step as f32, 40.3), 9.0, size, Color::WHITE);
+                painter.disc(vec2(30.0 * step as f32, 90.3), size, Color::WHITE);
+            }
+        });
+        image
+    });
+    assert!(alone.bytes().iter().zip(crowded.bytes()).all(|(a, b)| a.abs_diff(*b) <= 1));
+}
+
+#[test]
 fn a_decomposed_accent_and_stray_marks_of_a_file_change_nothing() {
     let mut canvas = Canvas::new(&BUILT_IN, None);
     let plain = canvas.write("Crème brûlée 5 m", Style::Heading);

@@ -111,7 +111,12 @@ impl Glyphs {
                 return Err(error.into());
             }
         };
-        let dots = tiles.by_ref().take(dots.len()).flatten().collect();
+        let inset = |tile: Tile| Tile {
+            corner: tile.corner.map(|at| at + 1),
+            size: tile.size.map(|side| side - 2),
+            ..tile
+        };
+        let dots = tiles.by_ref().take(dots.len()).flatten().map(inset).collect();
         for ((face, glyph), tile) in faces.iter_mut().zip(&boxes).zip(tiles.by_ref()) {
             face.missing = place(glyph, tile.unwrap_or_default());
         }
@@ -156,12 +161,18 @@ fn drawn(size: [u16; 2], coverage: impl Fn(u16, u16) -> u8) -> Bitmap {
     Bitmap { face: 0, character: '\0', offset: [0; 2], advance: 0, size, ink }
 }
 
+/// A filled circle with a clear border of its own. Shapes sample right out to the edge of a dot's tile, where a border
+/// that was shared would let a neighbour's ink in.
 fn dot(diameter: u16) -> Bitmap {
     let radius = f32::from(diameter) / 2.0;
-    drawn([diameter; 2], |x, y| {
-        let distance = (vec2(x.into(), y.into()) + 0.5 - radius).length();
-        // The smallest are square, so that a hairline cut from them is fully opaque.
-        if diameter <= 2 { 255 } else { ((radius + 0.5 - distance) * 255.0) as u8 }
+    drawn([diameter + 2; 2], |x, y| {
+        let offset = vec2(x.into(), y.into()) - 0.5 - radius;
+        match diameter {
+            _ if offset.abs().max_element() > radius => 0,
+            // The smallest are square, so that a hairline cut from them is fully opaque.
+            ..=2 => 255,
+            _ => ((radius + 0.5 - offset.length()) * 255.0) as u8,
+        }
     })
 }
 
