@@ -6,6 +6,7 @@ mod drawing;
 mod frames;
 mod hamlet;
 mod importing;
+mod placing;
 mod sound;
 mod sources;
 mod storing;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use glam::Vec3;
 use grapnel_cook::Content;
 use grapnel_cook::content::LevelOptions;
+use grapnel_cook::model;
 use grapnel_scene::Visibility;
 use grapnel_sim::solids::Hull;
 use grapnel_sim::{Mover, MoverSettings, Solids, World, math, world};
@@ -122,4 +123,26 @@ fn a_mover_roams_real_maps_without_leaving_them_or_sticking() {
             assert!(farthest > 5.0, "{map}, case {case}");
         }
     }
+}
+
+#[test]
+fn a_prop_can_be_taken_from_a_character() {
+    let Some(corpus) = corpus() else { return };
+    let psp = Profile::named("psp").unwrap();
+    let file = corpus.join("gltf/Knight/Knight.glb");
+    let bare = model::Options {
+        without: vec!["2H_Sword".into()],
+        clips: Some(vec!["Idle".into()]),
+        triangles: Some(u32::MAX),
+        ..Default::default()
+    };
+    let sword = model::Options { node: Some("2H_Sword".into()), ..Default::default() };
+    let content = Content::new().model_with("knight", &*file, bare).model_with("sword", &*file, sword);
+    let pack = content.cook(&psp, &|_| ()).unwrap().pack;
+    let textures = pack.index().textures.iter().filter(|entry| entry.name.starts_with("model"));
+    assert_eq!(textures.count(), 1, "they share their image");
+    let scene = grapnel_scene::Scene::new(pack, &mut Device::new(Soft::default())).unwrap();
+    let [knight, sword] = ["knight", "sword"].map(|name| scene.model(name).unwrap());
+    let found = [&knight, &sword].map(|model| (model.loads().next().unwrap().triangles, model.clips().len()));
+    assert_eq!(found, [(6952 - 412, 1), (412, 0)]);
 }
