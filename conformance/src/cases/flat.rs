@@ -19,7 +19,7 @@ pub fn clear(g: &mut Group) {
 }
 
 /// An F, with a mark in each corner of a target of `size`.
-pub fn landmarks(c: &mut Easel, size: Size) {
+pub fn landmarks(c: &mut CaseBuilder, size: Size) {
     let (width, height, unit) = (size.width, size.height, size.height.min(size.width) / 8);
     for i in 0..4 {
         c.fill(area(i % 2 * (width - unit), i / 2 * (height - unit), unit, unit), hue(i));
@@ -30,7 +30,7 @@ pub fn landmarks(c: &mut Easel, size: Size) {
 }
 
 /// Upright bands of colour to blend over.
-pub fn bands(c: &mut Easel) {
+pub fn bands(c: &mut CaseBuilder) {
     for (i, color) in (0..).zip([Color::BLACK, RED, grey(128), BLUE, WHITE]) {
         c.fill(area(i * 64, 0, 64, 240), color);
     }

@@ -6,7 +6,7 @@ use super::kit::*;
 
 const MIDDLE: [f32; 4] = [64.0, 24.0, 256.0, 216.0];
 
-fn update(c: &mut Easel, material: Material, texture: Texture) {
+fn update(c: &mut CaseBuilder, material: Material, texture: Texture) {
     material.texture.and_then(|id| c.call(|device| device.update_texture(id, texture)));
 }
 
@@ -15,7 +15,7 @@ fn spoiled(format: TextureFormat, side: u32) -> Texture {
 }
 
 /// Draws a whole mesh of `model`'s size.
-fn draw(c: &mut Easel, material: Material, mesh: MeshId, model: &Model) {
+fn draw(c: &mut CaseBuilder, material: Material, mesh: MeshId, model: &Model) {
     c.view(flat());
     c.cells(material, mesh, Affine3::IDENTITY, [IndexRange { first: 0, count: model.indices.len() as u32 }]);
 }

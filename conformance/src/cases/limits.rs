@@ -20,7 +20,7 @@ fn sparse(count: usize) -> Model {
 
 /// `count` draws of a square each, with a change of material at every one. Even the smallest squares are
 /// large enough to be missed.
-fn confetti(c: &mut Easel, count: u32, shift: u32) {
+fn confetti(c: &mut CaseBuilder, count: u32, shift: u32) {
     let (side, columns) = if count > 500 { (3, 100) } else { (10, 25) };
     let materials = [0, 1, 2].map(|i| c.texture(Image::new(square(8), hue(i + shift))));
     let square = Model::over(area(10, 10, side, side), 0.0, WHITE);

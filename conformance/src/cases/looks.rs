@@ -13,14 +13,14 @@ fn snowman(color: Color) -> Mesh {
     (Model::ball(color) + head).moved(scaled(1.1)).mesh(VertexLayout::Skinned20)
 }
 
-fn stand(c: &mut Easel, material: Material, mesh: MeshId, x: f32) {
+fn stand(c: &mut CaseBuilder, material: Material, mesh: MeshId, x: f32) {
     c.view(front());
     let place = at(x, -0.8, 0.0) * Affine3::from_rotation_y(0.4) * scaled(1.4);
     c.skinned(Material { cull: Cull::Back, ..material }, mesh, daylight(), &[place; 2]);
 }
 
 /// A paved floor that passes under the camera, and a row of cubes into the distance.
-fn street(c: &mut Easel) {
+fn street(c: &mut CaseBuilder) {
     c.restart(Target::new(SIZE, SKY));
     let (paving, card) = (paving(c), c.texture(card(square(8), 0)));
     c.view(camera(vec3(0.6, 1.1, 5.0), vec3(0.0, 0.0, -3.0)));
@@ -38,7 +38,7 @@ pub fn looks(g: &mut Group) {
         let about = "A street at half the lines, dithered, with bent textures, fading into close fog.";
         let case = g.add(name, about, move |c| {
             street(c);
-            c.dress(
+            c.apply_look(
                 &mut LookRenderer::new(Look::Psx(Psx { lines: 120, fog: Some([4.0, 18.0]), scanlines })),
                 0.0,
             );
@@ -55,14 +55,14 @@ pub fn looks(g: &mut Group) {
             };
             let Some(mesh) = c.mesh(snowman(if textured { WHITE } else { AMBER })) else { return };
             stand(c, material, mesh, 0.0);
-            c.dress(&mut LookRenderer::new(Look::Toon(Toon { ink: 16.0 })), 0.0);
+            c.apply_look(&mut LookRenderer::new(Look::Toon(Toon { ink: 16.0 })), 0.0);
         });
     }
     fur(g);
     let pixel = Pixel { viewport: Size::new(96, 70), fill: false };
     let case = g.add("pixel", "A street of 96 x 70 pixels at three times, in a black frame.", move |c| {
         street(c);
-        c.dress(&mut LookRenderer::new(Look::Pixel(pixel)), 0.0);
+        c.apply_look(&mut LookRenderer::new(Look::Pixel(pixel)), 0.0);
     });
     enlarged(case, 3);
     g.aligned(
@@ -90,10 +90,10 @@ pub fn looks(g: &mut Group) {
 }
 
 fn fur(g: &mut Group) {
-    type Script = fn(&mut Easel, &mut LookRenderer, MeshId);
-    fn frame(c: &mut Easel, looks: &mut LookRenderer, mesh: MeshId, x: f32, seconds: f32) {
+    type Script = fn(&mut CaseBuilder, &mut LookRenderer, MeshId);
+    fn frame(c: &mut CaseBuilder, looks: &mut LookRenderer, mesh: MeshId, x: f32, seconds: f32) {
         stand(c, Material::default(), mesh, x);
-        c.dress(looks, seconds);
+        c.apply_look(looks, seconds);
     }
     let still: Script = |c, looks, mesh| frame(c, looks, mesh, 0.0, 0.0);
     let scripts: [(&str, &str, u32, Script); 6] = [

@@ -153,7 +153,7 @@ pub fn bent(root: Affine3, height: f32, bones: u32, bend: f32) -> Vec<Affine3> {
 }
 
 /// A lit cube for each of `count` bones, in rows.
-pub fn rig(c: &mut Easel, layout: VertexLayout, count: u32) {
+pub fn rig(c: &mut CaseBuilder, layout: VertexLayout, count: u32) {
     let columns = (count * 3 / 2).isqrt() + 1;
     let step = 7.6 / columns as f32;
     let cubes: Model =

@@ -14,7 +14,7 @@ mod styles;
 mod surfaces;
 mod textures;
 
-use self::kit::Easel;
+use self::kit::CaseBuilder;
 use crate::{Case, Tolerance};
 
 type Fill = fn(&mut Group);
@@ -63,13 +63,13 @@ struct Group {
 }
 
 impl Group {
-    fn add(&mut self, name: &str, about: &str, draw: impl Fn(&mut Easel) + 'static) -> &mut Case {
+    fn add(&mut self, name: &str, about: &str, draw: impl Fn(&mut CaseBuilder) + 'static) -> &mut Case {
         let name = format!("{}/{name}", self.name);
-        self.cases.push_mut(Case::new(name, about, move |device| Easel::paint(device, &draw)))
+        self.cases.push_mut(Case::new(name, about, move |device| CaseBuilder::paint(device, &draw)))
     }
 
     /// Adds a case in which every edge lies between pixels.
-    fn aligned(&mut self, name: &str, about: &str, draw: impl Fn(&mut Easel) + 'static) -> &mut Case {
+    fn aligned(&mut self, name: &str, about: &str, draw: impl Fn(&mut CaseBuilder) + 'static) -> &mut Case {
         let case = self.add(name, about, draw);
         let reason = "Stricter than the default: every edge lies between pixels, so none may move.";
         case.judge_by(Tolerance { reach: 0, ..Tolerance::DEFAULT }, reason);

@@ -10,7 +10,7 @@ fn multisampled() -> Target {
 }
 
 /// Stripes that cover one, two and three of each pixel's four samples: upright above, and level below.
-fn stripes(c: &mut Easel, material: Material) {
+fn stripes(c: &mut CaseBuilder, material: Material) {
     c.view(flat());
     for i in 0..6 {
         let ([left, top, right, bottom], width) = (tile(i, 3, 2), (i % 3 + 1) as f32 / 4.0);
@@ -143,7 +143,7 @@ pub fn screens(g: &mut Group) {
 
 /// A white F and a sun in a dim sky, behind dark posts. Its edges lie between pixels, since bloom would
 /// spread a pixel's difference into a blob.
-fn dusk(c: &mut Easel) {
+fn dusk(c: &mut CaseBuilder) {
     c.view(flat());
     c.solid(
         Model::over(SCREEN, -3.0, WHITE)

@@ -4,7 +4,7 @@ use super::Group;
 use super::kit::*;
 
 /// Picks of the triangles for which `chosen` holds, in runs of `len`, which need not start at multiples of 32.
-fn choose(c: &mut Easel, triangles: u32, len: u32, chosen: impl Fn(u32) -> bool) {
+fn choose(c: &mut CaseBuilder, triangles: u32, len: u32, chosen: impl Fn(u32) -> bool) {
     let pick = |first: u32| {
         let bits = (0..len).filter(|bit| first + bit < triangles && chosen(first + bit));
         Pick { first, bits: bits.map(|bit| 1 << bit).sum() }
@@ -12,7 +12,7 @@ fn choose(c: &mut Easel, triangles: u32, len: u32, chosen: impl Fn(u32) -> bool)
     c.picks((0..triangles).step_by(len as usize).map(pick));
 }
 
-fn cells(c: &mut Easel, material: Material, mesh: Mesh, place: Affine3, chosen: impl Fn(u32) -> bool) {
+fn cells(c: &mut CaseBuilder, material: Material, mesh: Mesh, place: Affine3, chosen: impl Fn(u32) -> bool) {
     let (triangles, Some(mesh)) = (mesh.whole().count / 3, c.mesh(mesh)) else { return };
     choose(c, triangles, 27, chosen);
     c.cells(material, mesh, place, []);

@@ -20,7 +20,7 @@ fn material(random: &mut Random, textures: &[Material]) -> Material {
 }
 
 /// Shapes by every route and layout in random materials, then quads under random scissors.
-fn jumble(c: &mut Easel, random: &mut Random, curve: HazeCurve, post: Option<Post>) {
+fn jumble(c: &mut CaseBuilder, random: &mut Random, curve: HazeCurve, post: Option<Post>) {
     let mut textures = vec![Material::default(), c.texture(puff().resized(square(8)))];
     textures.extend((0..3).map(|i| c.levels(random.pick(TextureFormat::ALL), &[card(square(8), i * 2)])));
     let haze = (random.below(3) > 0).then(|| Haze { color: hue(random.below(8)), curve });

@@ -4,7 +4,7 @@ use super::kit::*;
 use super::{Group, label};
 
 /// Three cubes on a floor.
-pub fn yard(c: &mut Easel) {
+pub fn yard(c: &mut CaseBuilder) {
     c.solid(Model::floor(-1.0, 3.5, 4, grey(120)));
     for (place, turn) in [
         (at(0.0, 0.0, 0.0), 0.0),

@@ -25,12 +25,12 @@ fn lattice(side: u8) -> Model {
     (0..24).map(cell).sum()
 }
 
-fn tiles(c: &mut Easel) -> Material {
+fn tiles(c: &mut CaseBuilder) -> Material {
     c.texture(checker(square(64), 16, [BLUE, YELLOW]))
 }
 
 /// Three bands along U, and a white rim where V is low.
-fn ramp(c: &mut Easel) -> Material {
+fn ramp(c: &mut CaseBuilder) -> Material {
     let texel = |x: u32, y| if y < 25 { WHITE } else { [BLUE, BLUE, GREEN, YELLOW][x as usize / 8] };
     Material { wrap: [Wrap::Clamp; 2], ..c.texture(Image::from_fn(square(32), texel)) }
 }
@@ -303,18 +303,18 @@ fn swelling(g: &mut Group) {
 }
 
 /// Begins a canvas, and a view in its pixels.
-fn begin(c: &mut Easel, canvas: Canvas) {
+fn begin(c: &mut CaseBuilder, canvas: Canvas) {
     c.canvas(canvas);
     c.view(View::overlay(canvas.size));
 }
 
 /// Fills a rectangle of a canvas's pixels.
-fn patch(c: &mut Easel, pixels: [f32; 4], color: Color) {
+fn patch(c: &mut CaseBuilder, pixels: [f32; 4], color: Color) {
     c.geometry(Material::default(), Quad::filled(pixels, color.halved()).0, Quad::INDICES);
 }
 
 /// An F, a pixel in each corner, and a row of single pixels.
-fn pattern(c: &mut Easel, canvas: Canvas) {
+fn pattern(c: &mut CaseBuilder, canvas: Canvas) {
     let Size { width, height } = canvas.size;
     let card = nearest(c.texture(card(square(8), 0)));
     begin(c, canvas);

@@ -4,7 +4,7 @@ use super::kit::*;
 use super::{Group, label};
 
 /// Two fences that cross, in the order given.
-fn fences(c: &mut Easel, order: [usize; 2]) {
+fn fences(c: &mut CaseBuilder, order: [usize; 2]) {
     c.view(above());
     for i in order {
         let fence = c.texture(fence(hue(3 + i as u32), hue(3 + i as u32))).with_blend(Blend::CutOut);
@@ -133,7 +133,7 @@ fn hazy(view: View, color: Color, curve: HazeCurve) -> View {
 const RAMP: HazeCurve = HazeCurve::Linear { start: 8.0, end: 32.0 };
 
 /// Eight tiles, from 4 m away to 39 m.
-fn ladder(c: &mut Easel, material: Material, color: Color) {
+fn ladder(c: &mut CaseBuilder, material: Material, color: Color) {
     for i in 0..8 {
         let depth = 4.0 + i as f32 * 5.0;
         c.put(
@@ -144,7 +144,7 @@ fn ladder(c: &mut Easel, material: Material, color: Color) {
 }
 
 /// A paved avenue of cubes that fades into the sky.
-fn avenue(c: &mut Easel, curve: HazeCurve) {
+fn avenue(c: &mut CaseBuilder, curve: HazeCurve) {
     c.restart(Target::new(SIZE, SKY));
     let paving = paving(c);
     c.view(hazy(camera(vec3(0.5, 2.0, 6.0), vec3(0.0, 0.0, -6.0)), SKY, curve));

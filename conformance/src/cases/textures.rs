@@ -143,12 +143,12 @@ pub fn formats(g: &mut Group) {
 }
 
 /// A texture with a flat hue in each of its first `count` levels.
-fn coded(c: &mut Easel, side: u32, count: usize) -> Material {
+fn coded(c: &mut CaseBuilder, side: u32, count: usize) -> Material {
     c.levels(TextureFormat::Rgb565, &chain(square(side), |size, level| Image::new(size, hue(level)))[..count])
 }
 
 /// Fills tile `index` of 4 × 2 so that a pixel spans 2^`level` texels along each axis of a texture `side` wide.
-fn at_level(c: &mut Easel, material: Material, index: u32, side: f32, level: [f32; 2]) {
+fn at_level(c: &mut CaseBuilder, material: Material, index: u32, side: f32, level: [f32; 2]) {
     let [left, top, right, bottom] = tile(index, 4, 2);
     let span = vec2(right - left, bottom - top) * Vec2::from(level).map(libm::exp2f) / side;
     c.sprite(material, [left, top, right, bottom], [0.0, 0.0, span.x, span.y], WHITE);

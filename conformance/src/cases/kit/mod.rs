@@ -125,7 +125,7 @@ impl Route {
 
 /// A device, and a list that starts with a target of [`SIZE`]. The first error ends the case, so that the
 /// cases themselves need handle none.
-pub struct Easel<'a> {
+pub struct CaseBuilder<'a> {
     device: &'a mut Device,
     list: CommandList,
     error: Option<Error>,
@@ -133,16 +133,16 @@ pub struct Easel<'a> {
     pub route: Route,
 }
 
-impl<'a> Easel<'a> {
+impl<'a> CaseBuilder<'a> {
     /// Runs `draw`, and submits what it leaves in the list.
     pub fn paint(device: &'a mut Device, draw: impl FnOnce(&mut Self)) -> Result<()> {
-        let mut easel = Self { device, list: CommandList::default(), error: None, route: Route::Geometry };
-        easel.restart(Target::new(SIZE, BACKDROP));
-        draw(&mut easel);
-        if !easel.list.commands.is_empty() {
-            easel.submit();
+        let mut builder = Self { device, list: CommandList::default(), error: None, route: Route::Geometry };
+        builder.restart(Target::new(SIZE, BACKDROP));
+        draw(&mut builder);
+        if !builder.list.commands.is_empty() {
+            builder.submit();
         }
-        easel.error.map_or(Ok(()), Err)
+        builder.error.map_or(Ok(()), Err)
     }
 
     pub fn call<T>(&mut self, call: impl FnOnce(&mut Device) -> Result<T>) -> Option<T> {
@@ -166,7 +166,7 @@ impl<'a> Easel<'a> {
     }
 
     /// Rewrites the list in a look.
-    pub fn dress(&mut self, looks: &mut LookRenderer, seconds: f32) {
+    pub fn apply_look(&mut self, looks: &mut LookRenderer, seconds: f32) {
         let mut list = std::mem::take(&mut self.list);
         self.call(|device| looks.apply(&mut list, device, seconds));
         self.list = list;
@@ -243,7 +243,7 @@ impl<'a> Easel<'a> {
     }
 }
 
-impl Deref for Easel<'_> {
+impl Deref for CaseBuilder<'_> {
     type Target = CommandList;
 
     fn deref(&self) -> &CommandList {
@@ -251,7 +251,7 @@ impl Deref for Easel<'_> {
     }
 }
 
-impl DerefMut for Easel<'_> {
+impl DerefMut for CaseBuilder<'_> {
     fn deref_mut(&mut self) -> &mut CommandList {
         &mut self.list
     }

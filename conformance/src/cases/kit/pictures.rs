@@ -48,12 +48,12 @@ pub fn chain(size: Size, level: impl Fn(Size, u32) -> Image) -> Vec<Image> {
 }
 
 /// Paving whose pattern fades to nothing by its last level, so that it cannot shimmer at any distance.
-pub fn paving(easel: &mut Easel) -> Material {
+pub fn paving(builder: &mut CaseBuilder) -> Material {
     let levels = chain(square(128), |size, level| {
         let contrast = (4 - level as u8) * 11;
         checker(size, size.width / 2, [grey(200 + contrast), grey(200 - contrast)])
     });
-    Material { filter: Filter::Trilinear, ..easel.levels(TextureFormat::Rgb565, &levels) }
+    Material { filter: Filter::Trilinear, ..builder.levels(TextureFormat::Rgb565, &levels) }
 }
 
 /// Numbers that are the same on every run: SplitMix64.

@@ -54,7 +54,7 @@ pub struct CombMap {
 }
 
 impl CombMap {
-    /// Lays flat the fur that faces the eye under a stroke. Figures that share the coat share the mark.
+    /// Lays flat the fur that faces the eye under a stroke. Models that share the coat share the mark.
     pub fn stroke(
         &mut self,
         stroke: &Stroke,
