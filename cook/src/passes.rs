@@ -91,8 +91,8 @@ pub struct Cooked {
 pub(crate) struct Additions {
     /// Without a level the world is empty, and the pack gets no sky, map or collision.
     pub has_level: bool,
-    /// Whether any of the assets is a model, which needs the level's light probes.
-    pub has_models: bool,
+    /// Whether any of the assets is a model or a sprite, which needs the level's light probes.
+    pub needs_probes: bool,
     pub assets: Vec<ReadyAsset>,
 }
 
@@ -124,13 +124,13 @@ pub fn cook(
     source: impl FnOnce() -> Source,
     watcher: Watcher,
 ) -> Result<Cooked, CookError> {
-    run(profile, source, Additions { has_level: true, has_models: false, assets: Vec::new() }, watcher)
+    run(profile, source, Additions { has_level: true, needs_probes: false, assets: Vec::new() }, watcher)
 }
 
 pub(crate) fn run(
     profile: &Profile,
     source: impl FnOnce() -> Source,
-    Additions { has_level, has_models, assets }: Additions,
+    Additions { has_level, needs_probes, assets }: Additions,
     watcher: Watcher,
 ) -> Result<Cooked, CookError> {
     let mut clock = Clock { watcher, timings: Vec::new() };
@@ -142,7 +142,7 @@ pub(crate) fn run(
 
     let daylight = daylight(&world);
     let mut writer = Writer::new(profile.tuning(), daylight);
-    if has_models {
+    if needs_probes {
         probes::add(&world, lit, &mut writer);
     }
     let (surfaces, paging) = clock.pass(|_| match has_level {

@@ -38,12 +38,13 @@ impl Content {
         let start = Instant::now();
         let mut gathered = Gathered::default();
         gathered.add(self.clone(), 0, profile, inputs)?;
-        let Gathered { name, file_name, level, daylight, size_limit, assets, has_models, mut notes, .. } =
-            gathered;
+        let Gathered {
+            name, file_name, level, daylight, size_limit, assets, needs_probes, mut notes, ..
+        } = gathered;
 
         let mut profile = profile.clone();
         profile.limits.pack_bytes = size_limit.unwrap_or(profile.limits.pack_bytes);
-        let additions = Additions { has_level: level.is_some(), has_models, assets };
+        let additions = Additions { has_level: level.is_some(), needs_probes, assets };
         let ReadLevel { mut world, lit, is_own } = level.unwrap_or_else(ReadLevel::none);
         world.daylight = daylight.unwrap_or(world.daylight);
         if !is_own {
@@ -82,7 +83,7 @@ struct Gathered {
     assets: Vec<ReadyAsset>,
     /// The kind and name of each asset.
     names: BTreeSet<(&'static str, String)>,
-    has_models: bool,
+    needs_probes: bool,
     notes: Vec<String>,
 }
 
@@ -121,7 +122,7 @@ impl Gathered {
                     if !self.names.insert((asset.kind(), name.clone())) {
                         return Err(fail("another has the same name"));
                     }
-                    self.has_models |= matches!(asset, Asset::Model(..));
+                    self.needs_probes |= matches!(asset, Asset::Model(..) | Asset::Sprite(_));
                     let mut reader = Reader { folder: &folder, profile, inputs, notes: &mut self.notes };
                     let add = reader.read(asset).map_err(|cause| fail(&cause))?;
                     self.assets.push(ReadyAsset { place, name, add });

@@ -1,11 +1,13 @@
 //! Builds a model in code.
 
-use glam::{Affine3, Vec2, Vec3};
+use glam::{Affine3, Vec3};
 use grapnel_hal::Color;
 use grapnel_scene::model::stored::Binding;
 use grapnel_sim::animation::{BoneId, Property, Skeleton, Transform};
 
-use crate::ir::{Bound, Model, SkinnedMesh, Surface, Vertex};
+use crate::import::share_surface;
+use crate::ir::{Bound, Model, SkinnedMesh, Surface, Texture, Vertex};
+use crate::shapes::cuboid;
 
 impl SkinnedMesh {
     /// Every corner of every triangle.
@@ -49,13 +51,6 @@ impl Model {
     /// The bone that a default model starts with.
     pub const ROOT: BoneId = BoneId(0);
 
-    /// A box of one colour around the origin.
-    pub fn cuboid(size: Vec3, color: Color) -> Self {
-        let mut model = Self::default();
-        model.add_cuboid(Self::ROOT, Vec3::ZERO, size, color);
-        model
-    }
-
     /// Adds a bone that turns about `pivot`, a point of the model at rest. In a model that is built this way, a
     /// [`Bound`] names a bone by its number.
     pub fn add_bone(&mut self, name: &str, parent: BoneId, pivot: Vec3) -> BoneId {
@@ -78,18 +73,33 @@ impl Model {
         own.extend(triangles.into_iter().map(|triangle| triangle.map(bound)));
     }
 
-    /// Adds a box of one colour, on surface 0, that follows one bone. Each face shows the whole texture.
-    pub fn add_cuboid(&mut self, bone: BoneId, center: Vec3, size: Vec3, color: Color) {
-        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            let up = if normal.y == 0.0 { Vec3::Y } else { Vec3::NEG_Z };
-            let right = up.cross(normal);
-            let [a, b, c, d] = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(|uv| Vertex {
-                position: center + (normal * 0.5 + right * (uv.x - 0.5) - up * (uv.y - 0.5)) * size,
-                normal,
-                uv,
-                color: color.to_array(),
-            });
-            self.add_triangles(bone, 0, [[a, b, c], [a, c, d]]);
+    /// Adds [shapes](crate::shapes), or any other model's triangles as they lie in its mesh, to follow one bone.
+    pub fn add_part(&mut self, bone: BoneId, part: impl Into<Self>) {
+        let Self { textures, surfaces, mesh, .. } = part.into();
+        let mut share_texture = |texture: &Texture| {
+            self.textures.iter().position(|own| own.image == texture.image).unwrap_or_else(|| {
+                self.textures.push(texture.clone());
+                self.textures.len() - 1
+            })
+        };
+        let textures: Vec<usize> = textures.iter().map(&mut share_texture).collect();
+        for (index, surface) in surfaces.into_iter().enumerate() {
+            let Some(triangles) = mesh.triangles.get(&index) else { continue };
+            let texture = surface.texture.and_then(|texture| textures.get(texture).copied());
+            let surface = share_surface(&mut self.surfaces, Surface { texture, ..surface });
+            self.add_triangles(
+                bone,
+                surface,
+                triangles.iter().map(|triangle| triangle.map(|corner| corner.vertex)),
+            );
         }
+    }
+
+    /// Adds a box of one colour that follows one bone.
+    pub fn add_cuboid(&mut self, bone: BoneId, center: Vec3, size: Vec3, color: Color) {
+        self.add_part(
+            bone,
+            cuboid(size).at(center).color(u32::from_be_bytes([0, color.r, color.g, color.b])),
+        );
     }
 }

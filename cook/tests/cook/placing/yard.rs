@@ -41,7 +41,7 @@ pub fn cook(profile: &str) -> Pack {
         .level(level.color(0xb0b0b0))
         .model("robot", robot())
         .model("ball", ball())
-        .model("crate", ir::Model::cuboid(Vec3::splat(0.3), BLUE))
+        .model("crate", cuboid([0.3; 3]).color(0x0000dc))
         .sprite("flag", flag);
     content.cook(&Profile::named(profile).unwrap(), &|_| ()).unwrap().pack
 }
