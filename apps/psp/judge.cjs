@@ -6,6 +6,7 @@ const [run, sim] = process.argv.slice(2);
 const stats = JSON.parse(fs.readFileSync(`${run}/stats.json`));
 console.log(JSON.stringify(stats));
 assert.equal(stats.hash, JSON.parse(fs.readFileSync(sim)).hash, 'the rules give other bits on the PSP');
+assert.equal(stats.status.ticks, stats.frames, 'a frame was not one tick');
 assert.equal(stats.failed_cells, 0, 'cells failed to stream');
 assert(stats.cpu_ms.max <= 8, 'a frame took over 8 ms of CPU');
 // The budget is for the route's mean, and the route opens with its costliest stretch.

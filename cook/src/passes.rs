@@ -178,6 +178,9 @@ pub(crate) fn run(
         writer.value("interface", Value::Text(game.interface.clone()));
         let sizing = if profile.screen.follows_window { "window" } else { "fixed" };
         writer.value("sizing", Value::Text(sizing.into()));
+        if let Some(sticks) = game.sticks {
+            writer.value("sticks", Value::Number(sticks as f32));
+        }
         writer.value("sound_rate", Value::Number(game.sound_rate as f32));
         if let Some(Showing { orbits, focus }) = world.showing {
             writer.value("viewer", Value::Text(if orbits { "orbit" } else { "walk" }.into()));

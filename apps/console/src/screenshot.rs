@@ -15,7 +15,7 @@ const LAST_NUMBER: u32 = 9999;
 pub(crate) fn save(runner: &mut Runner, device: &mut Device, folder: &impl Folder) -> Result<[String; 2]> {
     // A failed allocation would end the game. Two pictures' worth also covers the copy of the list.
     let needed = 2 * runner.screens().0.area() * size_of::<Color>();
-    ensure!(Vec::<u8>::new().try_reserve_exact(needed).is_ok(), "there is too little memory");
+    ensure!(can_allocate(needed), "there is too little memory");
 
     let names = free_names(runner.info().id, folder)?;
     let written = write(runner, device, folder, &names);
@@ -25,6 +25,14 @@ pub(crate) fn save(runner: &mut Runner, device: &mut Device, folder: &impl Folde
         }
     }
     written.map(|()| names)
+}
+
+fn can_allocate(len: usize) -> bool {
+    let mut block = Vec::<u8>::new();
+    let outcome = block.try_reserve_exact(len);
+    // The compiler may otherwise leave out an allocation that nothing uses, and take it to succeed.
+    core::hint::black_box(&block);
+    outcome.is_ok()
 }
 
 fn free_names(id: &str, folder: &impl Folder) -> Result<[String; 2]> {

@@ -79,7 +79,7 @@ impl Speaker {
     }
 
     pub fn stop(&mut self) {
-        let queue = std::mem::replace(&mut self.queue, null_mut());
+        let queue = std::mem::take(&mut self.queue);
         if !queue.is_null() {
             // SAFETY: it is open. No callback comes once this returns.
             unsafe { AudioQueueDispose(queue, 1) };

@@ -97,6 +97,9 @@ impl Profile {
             game.interface != "dual" || screen.second.is_some(),
             "dual needs screen.second",
         )?;
+        if let Some(sticks) = game.sticks {
+            within("game.sticks", sticks, 1..=2)?;
+        }
         within("game.sound_rate", game.sound_rate, 8000..=96_000)?;
         require(
             "game.font_scales",

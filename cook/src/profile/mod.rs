@@ -157,6 +157,8 @@ pub struct Models {
 pub struct Game {
     /// `single`, `dual` or `touch`.
     pub interface: String,
+    /// How many sticks the pad has. Without it, the interface names two.
+    pub sticks: Option<u32>,
     /// Samples a second.
     pub sound_rate: u32,
     /// Pixels in a unit of the interface, for each sheet of the font.

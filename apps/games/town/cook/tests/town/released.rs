@@ -15,7 +15,10 @@ fn profile(text: &str) -> Result<TownProfile, String> {
 
 #[test]
 fn a_whole_profile_file_reads_as_it_did() {
-    assert_eq!(profile(include_str!("psp-0.1.0.toml")), Ok(TownProfile::named("psp").unwrap()));
+    let mut expected = TownProfile::named("psp").unwrap();
+    // The key is newer than the file.
+    expected.device.game.sticks = None;
+    assert_eq!(profile(include_str!("psp-0.1.0.toml")), Ok(expected));
 }
 
 #[test]
