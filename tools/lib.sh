@@ -1,4 +1,4 @@
-# Shared by ./dev and by the `package` and `check` scripts of each shell. Sourcing it moves to the repository's root.
+# Shared by ./dev and by the scripts that check things. Sourcing it moves to the repository's root.
 set -euo pipefail
 CALLER=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -6,8 +6,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 ROOT=$PWD
 TARGET=${CARGO_TARGET_DIR:-$ROOT/target}
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/grapnel
-# The newest compiler that the `psp` crate builds on. All cross builds use it.
-CROSS_VERSION=1.96
 
 say() { printf 'dev: %s\n' "$*" >&2; }
 die() { say "$@"; exit 2; }
@@ -47,40 +45,30 @@ need_grapnel() {
     export GRAPNEL=$TARGET/release/grapnel
 }
 
-# Sets GRAPNEL_CROSS to the `bin` folder of a compiler with the standard library's source and wasm32.
+# need_game NAME: sets GAME to the desktop program of a game in this workspace, built if need be.
+need_game() {
+    if [[ $1 == town || $1 == grapnel ]]; then
+        need_grapnel
+        GAME=$GRAPNEL
+    else
+        need_desktop
+        cargo build --release --locked --package "$1" --features "${FEATURES//grapnel/grapnel-desktop}"
+        GAME=$TARGET/release/$1
+    fi
+}
+
+# Sets GRAPNEL_CROSS to the `bin` folder of the compiler that packaging uses.
 need_cross() {
     [[ -z ${GRAPNEL_CROSS:-} ]] || return 0
-    local conda=$TOOLS/rust-$CROSS_VERSION
-    if [[ -d $conda/lib/rustlib/src ]]; then
-        export GRAPNEL_CROSS=$conda/bin
-    elif have rustup && say "asking rustup for Rust $CROSS_VERSION" &&
-        rustup toolchain install "$CROSS_VERSION" --no-self-update --profile minimal \
-            --component rust-src,clippy --target wasm32-unknown-unknown >&2; then
-        GRAPNEL_CROSS=$(dirname "$(rustup which --toolchain "$CROSS_VERSION" cargo)")
-        export GRAPNEL_CROSS
-    else
-        have micromamba || die "cross builds need Rust $CROSS_VERSION with rust-src, from rustup or through micromamba"
-        say "installing Rust $CROSS_VERSION from conda-forge in $conda"
-        micromamba create -qy -p "$conda" -c conda-forge {rust,rust-src,rust-std-wasm32-unknown-unknown}="$CROSS_VERSION" >&2
-        export GRAPNEL_CROSS=$conda/bin
-    fi
+    need_grapnel
+    GRAPNEL_CROSS=$("$GRAPNEL" package --print-toolchain)
+    export GRAPNEL_CROSS
 }
 
 # Runs the cross compiler's cargo, with unstable flags such as -Zbuild-std allowed.
 cross() {
     need_cross
     PATH=$GRAPNEL_CROSS:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$TARGET/cross cargo "$@"
-}
-
-# need_tool PROGRAM CRATE VERSION [CARGO_INSTALL_ARGUMENTS...]: puts a crate's program on the PATH.
-need_tool() {
-    local program=$1 crate=$2 version=$3 home=$TOOLS/$2-$3
-    shift 3
-    if [[ ! -x $home/bin/$program ]]; then
-        say "installing $crate $version in $home"
-        cargo install --quiet --debug "$crate" --version "$version" --root "$home" "$@"
-    fi
-    PATH=$home/bin:$PATH
 }
 
 # Installs Chromium and its driver for node, which scripts then load with `require('playwright-core')`.

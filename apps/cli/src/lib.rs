@@ -7,6 +7,7 @@
 //! }
 //! ```
 
+mod new;
 mod town_game;
 mod view;
 
@@ -19,6 +20,7 @@ pub fn main_with(drivers: &[hal::Driver]) -> ExitCode {
     town_game::game()
         .about("One 3D scene on five GPU families, checked pixel by pixel")
         .viewer(grapnel_desktop::game!(grapnel_viewer::Viewer), grapnel_viewer::is_for_viewer)
+        .command("new", new::run)
         .command("view", view::run)
         .backends(drivers)
         .main()

@@ -42,7 +42,7 @@ impl Format {
 }
 
 /// The options that choose how a glTF file or a map is read.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct ImportArgs {
     /// Multiply a glTF file's lengths, to make them metres
     #[arg(long, value_name = "FACTOR", value_parser = parse_scale)]

@@ -77,6 +77,11 @@ pub fn cache() -> Result<PathBuf> {
     Ok(folder_in_home("XDG_CACHE_HOME", ".cache")?.join("grapnel"))
 }
 
+/// The folder for what cargo fetches and installs.
+pub fn cargo_home() -> Result<PathBuf> {
+    folder_in_home("CARGO_HOME", ".cargo")
+}
+
 fn folder_in_home(variable: &str, default: &str) -> Result<PathBuf> {
     let in_home = || Some(std::env::home_dir()?.join(default));
     from_environment(variable)

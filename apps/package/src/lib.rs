@@ -1,5 +1,7 @@
 //! Makes a new game, and packages any game for a console or the web.
 //!
+//! [`new_game`] copies a small game under a new name.
+//!
 //! [`package`] writes a small crate that joins the game's library to the target's shell, builds it with the cross
 //! toolchain, and puts the program together with a pack and an icon. It cooks and draws nothing itself: it asks the
 //! game's desktop program, through [`Desktop`].
@@ -18,6 +20,7 @@ mod job;
 mod lock;
 mod n3ds;
 mod names;
+mod new;
 mod output;
 mod pictures;
 mod process;
@@ -38,6 +41,7 @@ use grapnel_runtime::Info;
 use grapnel_runtime::hal::{Image, Size, UnknownName};
 
 use self::job::{Job, Platform};
+pub use self::new::{NewGame, new_game};
 use self::output::Output;
 use self::project::Project;
 pub use self::toolchain::Toolchain;

@@ -23,7 +23,7 @@ use crate::{Invocation, Outcome};
 const PROFILES: [&str; 5] = ["psp", "n3ds", "ipod", "vita", "desktop"];
 
 /// Holds backends against the software reference, pixel by pixel
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Args {
     /// Judge frames of these packs, glTF files or maps, in place of the suite
     #[arg(value_name = "FILE")]
@@ -165,6 +165,14 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         eprintln!("Add --report DIR to see the pictures.");
     }
     Ok(if failed { Outcome::ComparisonFailed } else { Outcome::Fine })
+}
+
+/// Writes the suite's captures for a device to replay, as `--export` does.
+pub fn export_suite(invocation: &Invocation, backend: &str, profile: &str, folder: &Path) -> Result<()> {
+    let (suite, _) = Args { profile: vec![profile.into()], ..Args::default() }.suite(invocation)?;
+    let backend = invocation.registry.open(Some(backend), None)?;
+    export::export(&suite, backend.capabilities(), folder, &invocation.files)?;
+    Ok(())
 }
 
 impl Args {

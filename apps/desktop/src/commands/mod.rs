@@ -7,6 +7,7 @@ mod conform;
 mod cook;
 mod diff;
 mod inspect;
+mod package;
 mod play;
 mod replay;
 mod report;
@@ -28,6 +29,7 @@ pub fn built_in() -> Vec<Subcommand> {
         Subcommand::new("inspect", inspect::run),
         Subcommand::new("bench", bench::run).with_game_options(),
         Subcommand::new("sim", sim::run).with_game_options(),
+        Subcommand::new("package", package::run).with_game_options(),
         Subcommand::new("backends", backends::run),
     ]
 }

@@ -45,8 +45,7 @@ impl Platform for Psp {
             files::write(&folder.join("EBOOT.PBP"), eboot.to_bytes())
         };
 
-        // The flag lets the shell's panic handler replace the one in the `psp` crate.
-        process::run(generated.cargo("rustc")?.args(["--", "-Clink-arg=--allow-multiple-definition"])).context(
+        process::run(&mut generated.cargo("build")?).context(
             "the game does not build for the PSP. If a crate above cannot find `std`, turn its default features off, \
              or use it only in the desktop program",
         )?;
