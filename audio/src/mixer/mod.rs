@@ -199,6 +199,10 @@ impl Mixer {
     }
 
     fn publish(&mut self) {
+        self.synthesizers.exchange();
+        if !self.tracks[0].has_output() {
+            return;
+        }
         let snapshot = self.publisher.input_buffer_mut();
         for (slot, state) in self.slots.iter().zip(&mut snapshot.voices) {
             slot.describe(&self.listener, self.effects_volume, state);
@@ -209,6 +213,5 @@ impl Mixer {
         snapshot.master_volume = self.master_volume;
         snapshot.synthesizer_volume = if self.paused { 0.0 } else { self.effects_volume };
         self.publisher.publish();
-        self.synthesizers.exchange();
     }
 }

@@ -82,6 +82,11 @@ impl Track {
         }
     }
 
+    /// Whether the mixer's other half still exists.
+    pub fn has_output(&self) -> bool {
+        !self.packets.is_abandoned()
+    }
+
     pub fn tick(&mut self) {
         self.level = math::approach(self.level, if self.stopped { 0.0 } else { 1.0 }, self.fade_step);
         if self.stopped && self.level == 0.0 {

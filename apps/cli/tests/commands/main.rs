@@ -52,6 +52,21 @@ fn a_captured_frame_replays_to_the_same_picture() {
 }
 
 #[test]
+fn the_town_runs_the_same_on_its_solids_alone_as_on_a_whole_pack() {
+    let folder = tempfile::tempdir().unwrap();
+    let status = |line| {
+        let mut status: serde_json::Value = serde_json::from_str(&grapnel(folder.path(), line).1).unwrap();
+        assert!(status["tick_us"].take().is_number());
+        status
+    };
+    expect(folder.path(), &[("cook --profile psp --seed 2 --out a.pack", 0, "town 2 for psp")]);
+    let quick = status("sim --ticks 2000 --seed 2 --json");
+    assert_eq!(quick, status("sim --ticks 2000 --pack a.pack --json"));
+    assert_eq!([&quick["ticks"], &quick["run_ticks"], &quick["giants"]], [2000, 2000, 32]);
+    assert!(quick["hash"].is_string() && quick["giants_cut"].is_u64() && quick["finished"] == false);
+}
+
+#[test]
 fn bad_input_exits_2_and_names_the_cause() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
@@ -94,6 +109,7 @@ fn an_imported_model_passes_through_every_command() {
         ("replay frame.cap --backend soft --out replay.png", 0, ""),
         ("diff shot.png replay.png", 0, "0 pixels differ, by up to 0"),
         ("bench --pack sail.pack --backend soft --frames 2 --json", 0, "\"triangles\""),
+        ("sim --pack sail.pack --ticks 30", 0, "after 30 ticks"),
         ("conform sail.pack --backend ge", 0, "3 passed, 0 failed"),
         ("conform sail.gltf --profile n3ds --list", 0, "sail/n3ds-600"),
         ("conform cut.gltf", 2, "cut.gltf: it is not glTF 2.0"),

@@ -129,9 +129,13 @@ impl Rig {
     }
 
     pub fn with(pack: Pack, mode: Mode, card: &Card) -> Self {
+        Self::with_storage(pack, mode, Box::new(card.clone()))
+    }
+
+    pub fn with_storage(pack: Pack, mode: Mode, storage: Box<dyn Storage>) -> Self {
         let mut device = Device::new(Blank { capabilities: Capabilities::full("blank"), is_full: false });
         let (mixer, speaker) = audio::channel(22_050);
-        let setup = Setup { mode, storage: Box::new(card.clone()), mixer: Some(mixer), ..Setup::default() };
+        let setup = Setup { mode, storage, mixer: Some(mixer), ..Setup::default() };
         let mut game = Runner::new(Program::of::<Town>(), pack, &mut device, setup).unwrap();
         if matches!(mode, Mode::Play) {
             // The first update only starts the clock.

@@ -1,5 +1,6 @@
 //! Two games that share their saves.
 
+use grapnel_desktop::SaveFolder;
 use grapnel_runtime::Button::*;
 use grapnel_runtime::{App, Mode, Preset, Settings};
 use town::Town;
@@ -33,6 +34,27 @@ fn the_faster_run_wins_with_its_ghost_whichever_comes_first() {
         later.press(&[South]);
         later.until(|rig| rig.town().ghost().is_some_and(|ghost| ghost.run.finished));
         assert_eq!(later.town().ghost().unwrap().run.ticks, best);
+    }
+}
+
+#[test]
+fn two_desktop_games_on_one_folder_lose_no_best_time_and_no_setting() {
+    for waits in [[0, 60], [60, 0]] {
+        let folder = tempfile::tempdir().unwrap();
+        let open =
+            || Rig::with_storage(pack("psp", 1), Mode::Play, Box::new(SaveFolder::at(folder.path().into())));
+        let mut games = [open(), open()];
+        games[0].press(&[S, Enter, A, A, Escape, W]);
+        games[1].press(&[S, Enter, S, D, Escape, W]);
+        let times = [0, 1].map(|game| run(&mut games[game], waits[game]));
+        assert_ne!(times[0], times[1]);
+        for game in &mut games {
+            game.suspend();
+        }
+
+        let later = open();
+        assert_eq!(later.town().best(), times.into_iter().min());
+        assert_eq!(later.game.settings(), Settings { sound: 6, look_speed: 6, ..Settings::new(&Town::INFO) });
     }
 }
 

@@ -1,0 +1,94 @@
+//! A game whose status shows what it was given. `GAME_FOLDER` stands in for the folder that it was built in.
+
+use std::process::ExitCode;
+
+use grapnel_desktop::runtime::Program;
+use grapnel_desktop::runtime::prelude::*;
+use grapnel_desktop::shapes::cuboid;
+use grapnel_desktop::{Choices, Content, Game, Origin, clap};
+
+struct TestGame {
+    speed: f32,
+    width: f32,
+    bots: u32,
+    distance: f32,
+    typed: String,
+    wheel: f32,
+    middle_clicks: u32,
+}
+
+impl App for TestGame {
+    const INFO: Info = Info { looks: true, ..Info::new("test-game", "Test game") };
+
+    fn new(host: &mut Host) -> Result<Self> {
+        Ok(Self {
+            speed: host.pack().game_number("speed")?,
+            width: host.pack().game_number("width").unwrap_or(0.0),
+            bots: host.option("bots").unwrap_or(0),
+            distance: 0.0,
+            typed: String::new(),
+            wheel: 0.0,
+            middle_clicks: 0,
+        })
+    }
+
+    fn tick(&mut self, host: &mut Host, input: &Input) {
+        self.distance += self.speed;
+        self.typed += input.typed();
+        self.wheel += input.wheel;
+        self.middle_clicks += u32::from(input.pressed(Button::MouseMiddle));
+        if host.ticks() == 30 {
+            host.mixer().play(Tone::COIN);
+        }
+        if input.pressed(Button::Enter) {
+            let Self { speed, typed, wheel, middle_clicks, .. } = self;
+            println!("speed {speed}, typed {typed:?}, wheel {wheel}, middle clicks {middle_clicks}");
+        }
+    }
+
+    fn draw(&mut self, host: &mut Host, list: &mut CommandList, _: f32) -> Result<()> {
+        host.frame(list, Camera::look_at(vec3(5.0, 4.0, 8.0), Vec3::ZERO, 1.0)).end();
+        Ok(())
+    }
+
+    fn hash(&self) -> u64 {
+        hash(&self.distance)
+    }
+
+    fn status(&self) -> Status {
+        vec![("distance", self.distance.into()), ("width", self.width.into()), ("bots", self.bots.into())]
+    }
+}
+
+#[derive(clap::Args)]
+struct ContentOptions {
+    /// The floor's width in metres
+    #[arg(long, default_value_t = 4.0)]
+    width: f32,
+}
+
+#[derive(clap::Args)]
+struct PlayOptions {
+    /// How many opponents
+    #[arg(long, default_value_t = 2)]
+    bots: u32,
+}
+
+fn floor(content: Content, choices: &Choices) -> Result<Content> {
+    let ContentOptions { width } = choices.options()?;
+    Ok(content.number("width", width).generated(&format!("floor {width}"), move |_| {
+        eprintln!("making the floor");
+        Content::new().level(cuboid([width, 1.0, 4.0]).color(0x7fb757))
+    }))
+}
+
+fn main() -> ExitCode {
+    let folder = std::env::var("GAME_FOLDER").expect("GAME_FOLDER names a folder").leak();
+    let origin = Origin { app_type: "TestGame", package: "test-game", version: "1.0.0", folder };
+    let game = Game::new(Program::of::<TestGame>(), origin).options::<PlayOptions>();
+    if std::env::var_os("MANIFEST_ONLY").is_some() {
+        game.main()
+    } else {
+        game.content_options::<ContentOptions>().content_with(floor).main()
+    }
+}
