@@ -29,6 +29,12 @@ impl Tolerance {
     /// A ledge thinner than a pixel comes and goes in runs when a vertex rounds the other way. The blob
     /// leaves room for such runs in a game's frames; the block catches small things that are solid.
     pub const DEFAULT: Self = Self { levels: 10, reach: 1, blob: 24, block: 2, share: 0.005, bias: 2.0 };
+
+    /// The default, counted in the pixels of a canvas that has been enlarged `scale` times.
+    pub const fn on_canvas(scale: u32) -> Self {
+        let Self { reach, blob, block, .. } = Self::DEFAULT;
+        Self { reach: reach * scale, blob: blob * scale * scale, block: block * scale, ..Self::DEFAULT }
+    }
 }
 
 /// The figures that a [`Tolerance`] limits.

@@ -90,6 +90,16 @@ impl Launcher {
     }
 }
 
+/// Names each character that has been drawn as a box since this was last called.
+pub fn warn_of_missing_characters(runner: &Runner) {
+    while let Some(character) = runner.next_missing_character() {
+        eprintln!(
+            "warning: no font has {character:?} (U+{:04X}), so it is drawn as a box",
+            u32::from(character)
+        );
+    }
+}
+
 /// The autopilot's run from its first tick, with the governor off and nothing saved.
 pub struct UnattendedRun {
     pub runner: Runner,
@@ -116,6 +126,12 @@ impl UnattendedRun {
     pub fn picture(&mut self, device: &mut Device) -> Result<Image> {
         let list = self.whole_frame(device)?;
         picture(device, list)
+    }
+}
+
+impl Drop for UnattendedRun {
+    fn drop(&mut self) {
+        warn_of_missing_characters(&self.runner);
     }
 }
 

@@ -79,10 +79,7 @@ impl Group {
 
 /// Judges a case that is drawn on a canvas at this scale.
 fn enlarged(case: &mut Case, scale: u32) {
-    let Tolerance { reach, blob, block, .. } = Tolerance::DEFAULT;
-    let (reach, blob, block) = (reach * scale, blob * scale * scale, block * scale);
-    let reason = "The default, counted in the canvas's pixels.";
-    case.judge_by(Tolerance { reach, blob, block, ..Tolerance::DEFAULT }, reason);
+    case.judge_by(Tolerance::on_canvas(scale), "The default, counted in the canvas's pixels.");
 }
 
 /// `Bc1Morton` as `bc1-morton`.

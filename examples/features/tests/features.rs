@@ -37,3 +37,12 @@ fn each_draws_a_picture_of_its_own() {
 fn the_cube_takes_at_most_25_lines() {
     assert!(include_str!("../src/bin/cube.rs").lines().count() <= 25);
 }
+
+#[test]
+fn a_character_with_no_glyph_is_named_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_text"));
+    let output =
+        command.args(["shot", "--frames", "3", "--out"]).arg(folder.path().join("a.gif")).output().unwrap();
+    assert_eq!(String::from_utf8(output.stderr).unwrap().matches("no font has '巨' (U+5DE8)").count(), 1);
+}

@@ -23,6 +23,7 @@ pub fn add(content: Content) -> Content {
     let side = eye + sphere(0.18).color(0xf2c14e).at([0.22, 0.1, 0.12]);
     let player =
         sphere(0.45).color(0xe8643b).at([0.0, 0.55, 0.0]) + side.clone().scaled([-1.0, 1.0, 1.0]) + side;
-    let coin = cylinder(0.4, 0.1).color(0xffc933).turned_about([1.0, 0.0, 0.0], 90.0);
+    let coin = cylinder(0.4, 0.1).color(0xffb81f) + cylinder(0.28, 0.12).color(0xffe070).unlit();
+    let coin = coin.turned_about([1.0, 0.0, 0.0], 90.0);
     content.level(level).model("player", player).model("coin", coin)
 }

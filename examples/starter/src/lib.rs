@@ -34,10 +34,12 @@ impl App for Starter {
     fn new(host: &mut Host) -> Result<Self> {
         let world = host.pack().collision()?;
         let player = Mover::new(world.spawn().position, BODY);
+        let mut camera = FollowCamera::behind(&player);
+        camera.distance = 5.5;
+        camera.pitch = -0.4;
         let mut best = None;
         host.saves().load("best", &mut best);
         Ok(Self {
-            camera: FollowCamera::behind(&player),
             coins: host.pack().markers()?.named("coin")?.map(|marker| marker.position).collect(),
             collected: 0,
             sparks: Particles::new(64),
@@ -45,6 +47,7 @@ impl App for Starter {
             coin_model: host.model("coin")?,
             ticks: 0,
             best,
+            camera,
             player,
             world,
         })

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use glam::{Vec2, vec2};
-use grapnel_hal::{Device, TextureId};
+use grapnel_hal::{Device, Limits, TextureId};
 
 use super::atlas::{self, Mask, Tile};
 use super::font::Bitmap;
@@ -88,7 +88,10 @@ impl Glyphs {
         }
         glyphs.sort_by_key(|(face, glyph)| rarity(*face, glyph.character));
 
-        let side = 1 << device.capabilities().limits.texture_side.min(LARGEST_PAGE).ilog2();
+        // A page grows with the type and not with the device, so that a handheld's frame replays on any backend.
+        let wanted = (Limits::CORE.texture_side as f32 * sheet.scale) as u32;
+        let wanted = wanted.clamp(Limits::CORE.texture_side, LARGEST_PAGE).next_power_of_two();
+        let side = 1 << device.capabilities().limits.texture_side.min(wanted).ilog2();
         // The dots must all fit on the first page.
         let widest_dot = ((LARGEST_DOT * sheet.scale) as u16).min(side as u16 / 3);
         let diameters = core::iter::successors(Some(1), |&diameter| Some(diameter + (diameter / 3).max(1)));

@@ -52,6 +52,20 @@ fn a_captured_frame_replays_to_the_same_picture() {
 }
 
 #[test]
+fn a_gpu_draws_the_looks_on_a_canvas_as_the_reference_does() {
+    let runs = [
+        ("shot --profile vita --tick 911 --look psx --backend wgpu --out gpu.png", 0, ""),
+        ("shot --profile vita --tick 911 --look psx --like wgpu --out soft.png", 0, ""),
+        ("diff soft.png gpu.png", 0, "agree"),
+        ("shot --profile vita --tick 911 --look pixel --backend wgpu --out gpu.png", 0, ""),
+        ("diff soft.png gpu.png --canvas 3", 1, "differ"),
+        ("shot --profile vita --tick 911 --look pixel --like wgpu --out soft.png", 0, ""),
+        ("diff soft.png gpu.png --canvas 3", 0, "agree"),
+    ];
+    expect(tempfile::tempdir().unwrap().path(), &runs);
+}
+
+#[test]
 fn the_town_runs_the_same_on_its_solids_alone_as_on_a_whole_pack() {
     let folder = tempfile::tempdir().unwrap();
     let status = |line| {

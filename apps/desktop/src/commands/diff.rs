@@ -18,6 +18,9 @@ pub struct Args {
     /// Write a heat map: red is a bad pixel, amber adds to too large a bias, blue is forgiven
     #[arg(long, value_name = "HEAT.png")]
     out: Option<PathBuf>,
+    /// Count in the pixels of a canvas that was enlarged N times, as the psx and pixel looks are
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=16))]
+    canvas: u32,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -27,7 +30,8 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     let files = &invocation.files;
     let output = args.out.as_ref().map(|path| files.output(path, Kind::PNG)).transpose()?;
     let (reference, result) = (files.read_image(&args.reference)?, files.read_image(&args.result)?);
-    let comparison = compare(&reference, &result, &Tolerance::DEFAULT).with_context(|| {
+    let tolerance = Tolerance::on_canvas(args.canvas);
+    let comparison = compare(&reference, &result, &tolerance).with_context(|| {
         format!("cannot compare {} with {}", args.reference.display(), args.result.display())
     })?;
     if let Some(output) = output {
@@ -35,7 +39,7 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     }
     let (figures, faults) = (comparison.figures, comparison.faults());
     if args.json {
-        let (passed, tolerance) = (faults.is_empty(), Tolerance::DEFAULT);
+        let passed = faults.is_empty();
         files.print(
             serde_json::json!({ "passed": passed, "faults": faults, "figures": figures, "tolerance": tolerance })
         );

@@ -176,6 +176,7 @@ impl GameWindow {
         let device = self.presenter.device();
         let list = self.runner.draw(device)?;
         device.submit(list)?;
+        unattended::warn_of_missing_characters(&self.runner);
         let placements = self.arrangement().placements();
         self.window.pre_present_notify();
         self.presenter.present(self.size, &placements)?;

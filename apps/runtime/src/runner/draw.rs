@@ -140,6 +140,7 @@ fn open_ui<'a>(
     Ui {
         painter: Painter::new(list, &state.assets.typeface, size),
         info,
+        is_played: state.is_played(),
         map: state.assets.map.as_ref(),
         layout: pages.layout,
         legend: pages.legend,

@@ -30,6 +30,7 @@ pub struct Ui<'a> {
     pub(crate) painter: Painter<'a>,
     pub(crate) info: &'a Info,
     pub(crate) map: Option<&'a (Map, TextureId)>,
+    pub(crate) is_played: bool,
     /// The screens.
     pub layout: Layout,
     /// The names of the buttons in the player's hands.
@@ -101,11 +102,11 @@ impl<'a> Ui<'a> {
         Some(map)
     }
 
-    /// Names the buttons for moving, for looking and for each of `actions`, over the first seconds of play.
+    /// Names the buttons for moving, for looking and for each of `actions`, over a person's first seconds of play.
     /// On a touch screen the keys name themselves, so only the first two are shown.
     pub fn opening_hints(&mut self, actions: &[(&[crate::Action], &str)]) {
         let seconds = self.seconds;
-        if seconds > HINT_SECONDS {
+        if seconds > HINT_SECONDS || !self.is_played {
             return;
         }
         let legend = self.legend;

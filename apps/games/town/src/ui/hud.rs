@@ -91,7 +91,7 @@ impl Hud {
         }
 
         self.call(painter, sim, standing);
-        if race.piloted && race.target.is_none() {
+        if race.target.is_none() {
             ui.opening_hints(&[
                 (&[LEFT_WIRE, RIGHT_WIRE], "HOLD TO SWING"),
                 (&[GAS], "GAS"),
