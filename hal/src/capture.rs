@@ -1,6 +1,6 @@
 //! Frames saved with their resources, to be drawn again on any backend.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::convert::Infallible;
 
@@ -133,8 +133,11 @@ impl Capture {
 
     /// The screens that it draws, each once, in order.
     pub fn screens(&self) -> impl Iterator<Item = Screen> + use<> {
-        let targets = self.lists().flat_map(CommandList::passes).map(|pass| pass.target.screen);
-        targets.collect::<BTreeSet<_>>().into_iter()
+        let mut is_drawn = [false; Screen::ALL.len()];
+        for pass in self.lists().flat_map(CommandList::passes) {
+            is_drawn[pass.target.screen as usize] = true;
+        }
+        Screen::ALL.into_iter().filter(move |&screen| is_drawn[screen as usize])
     }
 
     /// Replays it, and reads back its screens one above another.

@@ -34,6 +34,10 @@ core::arch::global_asm!(
     .popsection"#
 );
 
+// Generic code leaves many functions that are alike, and one copy of each is enough.
+#[link(kind = "link-arg", name = "--icf=all", modifiers = "+verbatim")]
+unsafe extern "C" {}
+
 unsafe extern "C" {
     static _gp: u8;
     static grapnel_ent_start: u8;

@@ -85,10 +85,10 @@ impl Platform for Psp {
     }
 
     fn figures(device: &Device<Self::Backend>) -> Figures {
-        Figures::from_iter([
-            ("memory_peak".into(), json!(heap::peak())),
-            ("video_memory".into(), json!(device.backend().video_memory_used())),
-            ("fcr31".into(), json!(fpu::report().registers())),
-        ])
+        let mut figures = Figures::new();
+        figures.insert("memory_peak".into(), json!(heap::peak()));
+        figures.insert("video_memory".into(), json!(device.backend().video_memory_used()));
+        figures.insert("fcr31".into(), json!(fpu::report().registers()));
+        figures
     }
 }

@@ -63,6 +63,10 @@ impl Tail {
     /// Seconds to fall by a factor of e.
     const SECONDS: f32 = 0.002;
 
+    pub fn is_over(&self) -> bool {
+        self.0 == [0.0; 2]
+    }
+
     /// Takes over `last`, and leaves it zero.
     pub fn take_over(&mut self, last: &mut Frame) {
         self.0 = [self.0[0] + last[0], self.0[1] + last[1]];
@@ -101,13 +105,17 @@ impl Limiter {
         let recovery = 1.0 + period * Self::RECOVERY;
         let mut gain = self.gain;
         for (frame, &sum) in frames.iter_mut().zip(mix) {
-            let [left, right] = volume.apply(sum);
+            let [mut left, mut right] = volume.apply(sum);
             let peak = max(left.abs(), right.abs());
-            gain = min(gain * recovery, 1.0);
-            if peak * gain > FULL_SCALE + 1.0 {
-                gain = FULL_SCALE / peak;
+            if gain < 1.0 || peak > FULL_SCALE + 1.0 {
+                gain = min(gain * recovery, 1.0);
+                if peak * gain > FULL_SCALE + 1.0 {
+                    gain = FULL_SCALE / peak;
+                }
+                left *= gain;
+                right *= gain;
             }
-            *frame = [(left * gain) as i16, (right * gain) as i16];
+            *frame = [left as i16, right as i16];
         }
         self.gain = gain;
     }

@@ -36,6 +36,10 @@ impl VoicePlayer {
         } else if self.playing && !playback.looping && playback.age > self.age + LAG {
             self.start(state, false);
         }
+        // Most voices are idle most of the time.
+        if !self.playing && self.last == [0.0; 2] && self.tail.is_over() {
+            return;
+        }
         let done = match &state.signal {
             Some(signal) if self.playing => self.add_signal(mix, signal, playback, period),
             _ => 0,

@@ -10,18 +10,27 @@ pub(super) const IDEOGRAPHIC_SPACE: char = '\u{3000}';
 /// follow it become one character where Unicode has one for them, and so do the parts of a Korean syllable.
 pub fn composed(text: &str) -> impl Iterator<Item = (usize, char)> {
     /// Nothing before this combines with what it follows.
-    const FIRST_MARK: char = '\u{300}';
-    let mut characters = text.char_indices().peekable();
-    core::iter::from_fn(move || {
-        let (at, mut character) = characters.next()?;
-        while let Some(&(_, next @ FIRST_MARK..)) = characters.peek()
-            && let Some(both) = compose(character, next)
-        {
-            character = both;
-            characters.next();
-        }
-        Some((at, character))
-    })
+    /// In UTF-8, nothing that composes with the character before it starts with a lower byte.
+    const FIRST_MARK: u8 = "\u{300}".as_bytes()[0];
+    let mut characters = text.char_indices();
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let (at, mut character) = characters.next()?;
+            while let [FIRST_MARK..=u8::MAX, ..] = characters.as_str().as_bytes()
+                && let Some(both) = compose_with_first(character, characters.as_str())
+            {
+                character = both;
+                characters.next();
+            }
+            Some((at, character))
+        },
+    )
+}
+
+#[inline(never)]
+fn compose_with_first(character: char, rest: &str) -> Option<char> {
+    compose(character, rest.chars().next()?)
 }
 
 /// Whether a character takes no room and needs no glyph, as a byte order mark or a carriage return does not.

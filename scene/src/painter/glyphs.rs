@@ -1,6 +1,6 @@
 //! The glyphs of a typeface at one scale, in textures on a device.
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
 use glam::{Vec2, vec2};
 use grapnel_hal::{Device, Limits, TextureId};
@@ -42,14 +42,17 @@ pub(super) struct Face {
 }
 
 impl Face {
-    #[inline]
+    #[inline(always)]
     pub fn glyph(&self, character: char) -> Option<&PlacedGlyph> {
         // A face that starts with all of printable ASCII needs no search for it.
         let guess = self.glyphs.get((character as usize).wrapping_sub(' ' as usize));
-        guess.filter(|glyph| glyph.character == character).or_else(|| {
-            let index = self.glyphs.binary_search_by_key(&character, |glyph| glyph.character).ok()?;
-            Some(&self.glyphs[index])
-        })
+        guess.filter(|glyph| glyph.character == character).or_else(|| self.search(character))
+    }
+
+    #[inline(never)]
+    fn search(&self, character: char) -> Option<&PlacedGlyph> {
+        let index = self.glyphs.binary_search_by_key(&character, |glyph| glyph.character).ok()?;
+        Some(&self.glyphs[index])
     }
 }
 
@@ -65,11 +68,11 @@ pub(super) struct Glyphs {
 impl Glyphs {
     /// Uploads `sheet` of the built-in font, and the sheet of each of `fonts` that is nearest to it in scale. After an
     /// error the device is as it was.
-    pub fn upload<'a>(
+    pub fn upload(
         device: &mut Device,
         built_in: &Font,
         sheet: &Sheet,
-        fonts: impl Iterator<Item = &'a Font>,
+        fonts: &[(String, Font)],
     ) -> Result<Self, TypefaceError> {
         let new_face =
             |metrics, scale| Face { metrics, scale, glyphs: Vec::new(), missing: PlacedGlyph::default() };
@@ -78,7 +81,7 @@ impl Glyphs {
         let bitmaps = built_in.bitmaps(sheet).ok_or(TypefaceError::DAMAGED)?.into_iter();
         let mut glyphs: Vec<(usize, Bitmap)> =
             bitmaps.map(|glyph| (glyph.face.into(), glyph)).filter(|(face, _)| *face < faces.len()).collect();
-        for font in fonts {
+        for (_, font) in fonts {
             let distance = |own: &Sheet| (own.scale - sheet.scale).abs();
             let nearest = font.sheets.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
             let (nearest, metrics) = nearest.zip(font.faces.first()).ok_or(TypefaceError::DAMAGED)?;

@@ -89,8 +89,7 @@ impl Typeface {
         size: Size,
     ) -> Result<Self, TypefaceError> {
         let (sheet, scale) = Self::choose(&built_in, size);
-        let glyphs =
-            Glyphs::upload(device, &built_in, &built_in.sheets[sheet], custom.iter().map(|(_, font)| font))?;
+        let glyphs = Glyphs::upload(device, &built_in, &built_in.sheets[sheet], &custom)?;
         let missing = RefCell::new((Vec::with_capacity(MAX_MISSING), 0));
         Ok(Self { built_in, custom, sheet, glyphs, scale, missing })
     }
@@ -107,7 +106,7 @@ impl Typeface {
         }
         if custom != self.custom {
             let sheet = &self.built_in.sheets[self.sheet];
-            let glyphs = Glyphs::upload(device, &self.built_in, sheet, custom.iter().map(|(_, font)| font))?;
+            let glyphs = Glyphs::upload(device, &self.built_in, sheet, &custom)?;
             self.custom = custom;
             core::mem::replace(&mut self.glyphs, glyphs).release(device)?;
         }
@@ -128,8 +127,7 @@ impl Typeface {
     pub fn fit(&mut self, device: &mut Device, size: Size) -> grapnel_hal::Result<()> {
         let (sheet, scale) = Self::choose(&self.built_in, size);
         if sheet != self.sheet {
-            let fonts = self.custom.iter().map(|(_, font)| font);
-            let glyphs = Glyphs::upload(device, &self.built_in, &self.built_in.sheets[sheet], fonts);
+            let glyphs = Glyphs::upload(device, &self.built_in, &self.built_in.sheets[sheet], &self.custom);
             let glyphs = glyphs.map_err(|error| error.in_call("Typeface::fit"))?;
             core::mem::replace(&mut self.glyphs, glyphs).release(device)?;
         }
@@ -180,7 +178,7 @@ impl Typeface {
     }
 
     /// What to draw for `character`, if anything.
-    #[inline]
+    #[inline(always)]
     pub(super) fn glyph(&self, style: Style, character: char) -> Option<SizedGlyph<'_>> {
         match self.face(style).glyph(character) {
             Some(glyph) => Some(SizedGlyph { glyph, factor: 1.0 }),

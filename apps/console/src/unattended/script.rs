@@ -148,8 +148,10 @@ impl<P: Platform> Script<P> {
     ) -> Result<()> {
         let mut figures = P::figures(device);
         let mut add = |name: &str, value| figures.insert(name.into(), value);
-        let status: Figures =
-            runner.status().into_iter().map(|(name, value)| (name.into(), json!(value))).collect();
+        let mut status = Figures::new();
+        for (name, value) in runner.status() {
+            status.insert(name.into(), json!(value));
+        }
         add("status", status.into());
         add("hash", format!("{:016x}", runner.hash()).into());
         add("frames", self.frames_done.into());
