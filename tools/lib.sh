@@ -82,29 +82,3 @@ need_browser() {
         npm install --silent --prefix "$TOOLS/node" playwright-core@1
     fi
 }
-
-# choose_pack PROFILE [--pack F]: sets WORLD to the arguments that name the world to package.
-choose_pack() {
-    WORLD=(--profile "$1")
-    case ${2:-} in
-    "") ;;
-    --pack)
-        [[ $# == 3 ]] || die "--pack takes one file"
-        [[ $3 == /* ]] && PACK=$3 || PACK=$CALLER/$3
-        WORLD=(--pack "$PACK")
-        ;;
-    *) die "unknown argument $2" ;;
-    esac
-    need_grapnel
-}
-
-# Writes the pack that `choose_pack` chose to a file, after checking that it opens.
-write_pack() {
-    if [[ -n ${PACK:-} ]]; then
-        "$GRAPNEL" inspect "$PACK" >/dev/null
-        cp "$PACK" "$1"
-    else
-        "$GRAPNEL" cook "${WORLD[@]}" --out "$1" >/dev/null
-        rm "$1.json"
-    fi
-}

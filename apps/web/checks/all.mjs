@@ -1,5 +1,6 @@
 import { after, describe } from 'node:test';
 import holding from './holding.mjs';
+import input from './input.mjs';
 import menus from './menus.mjs';
 import page from './page.mjs';
 import pictures from './pictures.mjs';
@@ -10,5 +11,5 @@ import trouble from './trouble.mjs';
 
 describe('the site', () => {
   after(close);
-  [pictures, playing, holding, menus, page, tabs, trouble].forEach((declare) => declare());
+  [pictures, playing, input, holding, menus, page, tabs, trouble].forEach((declare) => declare());
 });

@@ -39,6 +39,19 @@ export function manualFrames() {
   performance.now = () => now;
 }
 
+// Runs in the page, and notes in `calls` what the game is told through these methods.
+export function watch(methods) {
+  const { shell } = grapnel;
+  globalThis.calls = [];
+  for (const method of methods) {
+    const original = shell[method];
+    shell[method] = (...values) => {
+      calls.push(values.join(' '));
+      return original.apply(shell, values);
+    };
+  }
+}
+
 // A phone held upright, and a small window with a mouse.
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 export const DESK = { viewport: { width: 640, height: 400 } };

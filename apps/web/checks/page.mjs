@@ -1,7 +1,7 @@
 // The bar, and the buttons that are drawn around a handheld.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DESK, PHONE } from './browser.mjs';
+import { DESK, PHONE, watch } from './browser.mjs';
 import { visit } from './site.mjs';
 
 const SIZES = [[320, 568], [390, 844], [568, 320], [844, 390]];
@@ -17,19 +17,6 @@ function awkwardControls() {
     return Math.min(width, height) < 44 || !isInside || !isOnTop;
   };
   return { count: shown.length, awkward: shown.filter(isAwkward).map((control) => control.outerHTML) };
-}
-
-// Runs in the page, and notes in `calls` what the game is told through these methods.
-function watch(methods) {
-  const { shell } = grapnel;
-  globalThis.calls = [];
-  for (const method of methods) {
-    const original = shell[method];
-    shell[method] = (...values) => {
-      calls.push(values.join(' '));
-      return original.apply(shell, values);
-    };
-  }
 }
 
 export default function () {

@@ -6,7 +6,7 @@ import { launch, Visit } from './browser.mjs';
 
 export const FOLDER = 'dist/web';
 export const APP = `${FOLDER}/${fs.readdirSync(FOLDER).find((name) => name.startsWith('app-'))}`;
-export const site = JSON.parse(fs.readFileSync(`${APP}/site.js`, 'utf8').match(/\{.*\}/)[0]);
+export const { default: site } = await import(`data:text/javascript;base64,${fs.readFileSync(`${APP}/site.js`, 'base64')}`);
 export const APIS = ['webgpu', 'webgl'];
 
 const [{ server, url }, browser] = await Promise.all([host(FOLDER, 0, '/some/path/'), launch()]);
@@ -27,5 +27,5 @@ export function grapnel(...args) {
   }
 }
 
-export const packOf = (device) => ['--pack', `${process.env.WORK}/${device}.pack`];
+export const packOf = (device) => ['--profile', device === 'window' ? 'desktop' : device];
 export const hostHash = (ticks) => JSON.parse(grapnel('sim', ...packOf('psp'), '--ticks', ticks, '--json')).hash;

@@ -13,26 +13,25 @@ function deafen() {
 
 // Runs in the page: stands still for `idle` ticks, and then plays to the results with a pad and the mouse, as the
 // autopilot advises. Gives the run's ticks.
-async function finishRun(idle) {
-  const { Adviser } = await boot.load('shell.js');
+function finishRun(idle) {
+  // One for each of the town's actions.
   const BUTTONS = ['LeftShoulder', 'RightShoulder', 'South', 'West', 'North', 'East'];
   const RADIANS_A_COUNT = 0.0022;
   const { shell } = grapnel;
-  const adviser = new Adviser(shell);
   let now = performance.now();
   const tick = () => shell.update((now += 1000 / 60));
   for (let count = 0; count < idle; count++) tick();
   for (let count = 0; count < 100_000 && shell.page() === 'play'; count++) {
-    const [buttons, right, forward, turn, rise] = adviser.advise(shell);
-    BUTTONS.forEach((name, bit) => shell.button(name, !!(buttons & (1 << bit))));
+    const { held, movement: [right, forward], look: [turn, rise] } = shell.advice();
+    BUTTONS.forEach((name, action) => shell.button(name, held[action]));
     // This undoes the stick's dead zone.
     const stretch = 0.75 + 0.2 / (Math.hypot(right, forward) || 1);
-    shell.tilt(0, right * stretch, -forward * stretch);
+    shell.tilt(0, 0, right * stretch, -forward * stretch);
     shell.moveMouse(turn / RADIANS_A_COUNT, -rise / RADIANS_A_COUNT);
     tick();
   }
   BUTTONS.forEach((name) => shell.button(name, false));
-  shell.tilt(0, 0, 0);
+  shell.tilt(0, 0, 0, 0);
   return shell.page() === 'results' ? shell.status().run_ticks : null;
 }
 
@@ -85,6 +84,9 @@ export default function () {
     await second.page.reload();
     await second.loaded();
     assert.deepEqual([await best(second), await second.ask('settings')], [fast, merged]);
+
+    const keys = await second.page.evaluate(() => Object.keys(localStorage));
+    assert(keys.length && keys.every((key) => key.startsWith('grapnel/')), `the saves are under the game's id: ${keys}`);
 
     // The best run is there to race, even when GHOST is switched on in mid-run.
     const switchGhost = ['Enter', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter', 'Escape'];

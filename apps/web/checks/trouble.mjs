@@ -149,6 +149,16 @@ export default function () {
     await guest.close(FAILED_FILE);
   });
 
+  test("a game's own error is shown with its cause, and no new context is tried", async () => {
+    const guest = await visit(QUERY);
+    await guest.page.evaluate(() => (grapnel.shell.draw = () => {
+      throw new Error('cannot draw: the cause');
+    }));
+    await guest.frames();
+    assert.deepEqual([(await guest.data()).state, await guest.page.innerText('#status')], ['failed', 'cannot draw: the cause']);
+    await guest.close();
+  });
+
   test('parameters stay text', async () => {
     const markup = '<b id=made>x</b>';
     const guest = await visit(`${QUERY}&stats=${encodeURIComponent(markup)}&tick=1e99&auto=constructor`);

@@ -61,7 +61,7 @@ export class Handheld {
     const length = Math.max(Math.hypot(x, y), 1);
     stick.style.setProperty('--x', x / length);
     stick.style.setProperty('--y', y / length);
-    this.#shell.tilt(+stick.dataset.stick, x / length, y / length);
+    this.#shell.tilt(0, +stick.dataset.stick, x / length, y / length);
   }
 }
 

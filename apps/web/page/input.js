@@ -4,8 +4,12 @@ import { Pads } from './pads.js';
 import { follow, place } from './pointers.js';
 
 const MOUSE = ['MouseLeft', 'MouseMiddle', 'MouseRight'];
-// These stay the browser's: they reach the bar, reload, and open its tools.
-const BROWSER_KEYS = /^(Tab|F\d+)$/;
+// These stay the browser's: they reload, fill the screen and open its tools.
+const BROWSER_KEYS = /^F(5|11|12)$/;
+// The game hears of these, and so does the browser unless the game has an action on them and is being played.
+const SHARED_KEYS = /^(Tab|F\d+|(Control|Alt|Meta)(Left|Right))$/;
+// A notch of the wheel in each of an event's units: pixels, lines and pages.
+const NOTCH = [100, 3, 1];
 // The Escape that frees the pointer reaches the page in some browsers, this soon after.
 const ESCAPE_ECHO_MS = 150;
 
@@ -40,7 +44,6 @@ export class Input {
       move: (event) => shell.touch(event.pointerId, ...place(event, screen)),
       lift: (event) => shell.lift(event.pointerId),
     });
-    addEventListener('gamepaddisconnected', () => this.#inUse === 'pad' && shell.losePad());
     // A page that has lost the keyboard hears of no release. Fingers and pads go on being reported.
     addEventListener('blur', () => this.#down.forEach((name) => this.#set(name, false)));
   }
@@ -87,16 +90,32 @@ export class Input {
     this.#screen.requestPointerLock?.()?.catch(() => {});
   }
 
+  // Whether the game is being played, and has an action on a key.
+  #isInPlay(code) {
+    return this.#shell.page() === 'play' && this.#shell.isAction(code);
+  }
+
+  // Whether a key is struck with a modifier that is not the game's own, such as one that crouches. AltGr only types.
+  #isShortcut(event) {
+    if (event.getModifierState('AltGraph')) return false;
+    const isForeign = (name) => event.getModifierState(name) && !event.code.startsWith(name)
+      && ![`${name}Left`, `${name}Right`].some((code) => this.#down.has(code) && this.#isInPlay(code));
+    return ['Control', 'Alt', 'Meta'].some(isForeign);
+  }
+
   #listenToKeys() {
     addEventListener('keydown', (event) => {
       const onButton = event.target instanceof HTMLButtonElement && ['Enter', 'NumpadEnter', 'Space'].includes(event.code);
       const echo = event.code === 'Escape' && event.timeStamp - this.#freedAt < ESCAPE_ECHO_MS;
-      if (onButton || echo || BROWSER_KEYS.test(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (onButton || echo || BROWSER_KEYS.test(event.code) || this.#isShortcut(event)) return;
       // A key that repeats is still the press that chose a button of the page, or that freed the pointer.
       if (event.repeat && /Enter|Escape/.test(event.code)) return;
       // A phone's own buttons, such as its volume keys, are no sign of a keyboard.
       if (/^(Key|Arrow|Enter|Space|Escape)/.test(event.code)) this.#use('desk');
-      if (this.#set(event.code, true)) event.preventDefault();
+      // Any other key's `key` is a word.
+      if ([...event.key].length === 1) this.#shell.typeText(event.key);
+      const isKnown = this.#set(event.code, true);
+      if (SHARED_KEYS.test(event.code) ? this.#isInPlay(event.code) : isKnown) event.preventDefault();
       // A player who is steering the game's menu means the next Enter for it.
       if (/^(Key|Arrow)/.test(event.code)) document.activeElement.blur();
     });
@@ -110,7 +129,15 @@ export class Input {
       if (this.#captured && !document.pointerLockElement) this.#lock();
       shell.point(...place(event, screen));
       this.#set(MOUSE[event.button] ?? '', true);
+      // The middle button would start to scroll.
+      if (MOUSE[event.button] === 'MouseMiddle') event.preventDefault();
     });
+    screen.addEventListener('wheel', (event) => {
+      // With Ctrl it zooms the page.
+      if (event.ctrlKey) return;
+      event.preventDefault();
+      shell.scroll(-event.deltaY / NOTCH[event.deltaMode]);
+    }, { passive: false });
     addEventListener('mouseup', (event) => this.#set(MOUSE[event.button] ?? '', false));
     addEventListener('mousemove', (event) => {
       if (document.pointerLockElement) shell.moveMouse(event.movementX, event.movementY);

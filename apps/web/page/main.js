@@ -15,7 +15,8 @@ export async function start() {
   const [wasm, ...front] = fetchAll([site.wasm, ...site.devices[options.device].front], boot.progress);
   const program = Promise.all([wasm, ...['shell.js', 'player.js', 'gpu.js'].map(boot.load)]);
   const opening = program.then(async ([bytes, { default: instantiate }, { Player }, { openGpu }]) => {
-    await instantiate({ module_or_path: bytes });
+    const module = await instantiate({ module_or_path: bytes });
+    module.grapnel_start();
     return [Player, await openGpu(options.api)];
   });
   // A slow GPU is no fault of the server's.

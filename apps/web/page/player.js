@@ -4,6 +4,7 @@ import { Input } from './input.js';
 import { dismiss, notify } from './notices.js';
 import { buildBar, byId, markDevice, showDevice } from './page.js';
 import { fetchAll, fetchPiece, sleep } from './pieces.js';
+import { saveScreenshot } from './screenshots.js';
 import { Front, Hold, Pilot, Shell } from './shell.js';
 import site from './site.js';
 import { Sound } from './sound.js';
@@ -40,6 +41,8 @@ export class Player {
   #losses = { count: 0, at: 0 };
   #hasFailedPieces = false;
   #pieceError;
+  // Each device's pack would report them again.
+  #missingCharacters = new Set();
 
   constructor(view, pieces, { device, auto, tick, stats, complaints }) {
     const pilot = tick !== undefined ? Pilot.Stepped : auto ? Pilot.Auto : Pilot.Person;
@@ -109,6 +112,14 @@ export class Player {
     return this.#view.canvas.toDataURL();
   }
 
+  // Downloads the frame as a picture and as a capture.
+  screenshot() {
+    const capture = this.shell.capture();
+    if (!this.#draw()) return;
+    const stem = saveScreenshot(site.id, this.#view.canvas, capture);
+    this.shell.notify(`Downloading ${stem}.png and ${stem}.capture`);
+  }
+
   // A notice would move the controls under a player's thumbs. So it waits for a menu, and the game says the words.
   #notify(topic, words, retry) {
     notify(topic, words, retry);
@@ -145,6 +156,7 @@ export class Player {
       if (this.#still) this.#hold();
       else this.#play(now);
       this.#reportFailedPieces();
+      this.#reportMissingCharacters();
     } catch (error) {
       boot.fail(error);
     }
@@ -166,7 +178,7 @@ export class Player {
       [canvas.width, canvas.height] = size;
       delete state.settled;
     }
-    // A held frame is that of `grapnel shot`, however large it is shown.
+    // A held frame is that of the `shot` command, however large it is shown.
     this.shell.resize(...size, this.#still ? size[0] : width);
   }
 
@@ -189,6 +201,7 @@ export class Player {
     if (!this.#draw()) return;
     const frame = { interval, rules: updated - began, drawing: performance.now() - updated };
     this.#stats.record(frame, now, this.shell, this.#view);
+    if (this.shell.takeScreenshotRequest()) this.screenshot();
   }
 
   // Says whether a frame was drawn.
@@ -197,8 +210,8 @@ export class Player {
       if (this.#view.isLost()) throw new Error('the WebGL context was lost');
       this.shell.draw();
     } catch (error) {
-      // After a panic the game's memory cannot be trusted.
-      if (error instanceof WebAssembly.RuntimeError) throw error;
+      // After a panic the game's memory cannot be trusted, and a new context cures none of the game's own errors.
+      if (error instanceof WebAssembly.RuntimeError || !(this.#view.isLost() || this.shell.hasGpuFailed())) throw error;
       this.#recover(error).catch(boot.fail);
       return false;
     }
@@ -230,6 +243,15 @@ export class Player {
       }
     }
     boot.fail(`The GPU stopped and did not come back: ${error.message}`);
+  }
+
+  #reportMissingCharacters() {
+    for (let character; (character = this.shell.nextMissingCharacter()); ) {
+      if (this.#missingCharacters.has(character)) continue;
+      this.#missingCharacters.add(character);
+      const code = character.codePointAt(0).toString(16).toUpperCase().padStart(4, '0');
+      console.warn(`The font has no glyph for ${JSON.stringify(character)} (U+${code}).`);
+    }
   }
 
   #reportFailedPieces() {

@@ -44,6 +44,7 @@ pub struct Gpu {
     api: Api,
     hold: Hold,
     capabilities: Capabilities,
+    has_failed: bool,
 }
 
 #[wasm_bindgen]
@@ -72,6 +73,7 @@ impl Gpu {
             capabilities: Capabilities { validates: own.validates, ..own.clone() },
             hold: Hold::none(),
             api,
+            has_failed: false,
         }
     }
 
@@ -93,13 +95,26 @@ impl Gpu {
         self.hold
     }
 
+    pub(crate) fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Passes an outcome on, and remembers an error that is the GPU's own.
+    fn watch<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        self.has_failed |= !matches!(
+            outcome,
+            Ok(_) | Err(Error::Command { .. } | Error::Call { .. } | Error::Exhausted { .. })
+        );
+        outcome
+    }
+
     pub(crate) fn present(
         &mut self,
         canvas: Size,
         placements: &[Placement],
         depth: ColorDepth,
     ) -> Result<()> {
-        match &mut self.api {
+        let outcome = match &mut self.api {
             Api::WebGpu(backend) => {
                 backend.shown_depth = depth;
                 backend.present(canvas, placements)
@@ -108,7 +123,8 @@ impl Gpu {
                 backend.shown_depth = depth;
                 backend.present(None, canvas, placements)
             }
-        }
+        };
+        self.watch(outcome)
     }
 }
 
@@ -126,21 +142,25 @@ impl Backend for Gpu {
         &self.capabilities
     }
     fn create_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        self.api.backend().create_mesh(id, mesh)
+        let outcome = self.api.backend().create_mesh(id, mesh);
+        self.watch(outcome)
     }
     fn destroy_mesh(&mut self, id: MeshId) {
         self.api.backend().destroy_mesh(id);
     }
     fn create_texture(&mut self, id: TextureId, texture: &Texture) -> Result<()> {
-        self.api.backend().create_texture(id, texture)
+        let outcome = self.api.backend().create_texture(id, texture);
+        self.watch(outcome)
     }
     fn destroy_texture(&mut self, id: TextureId) {
         self.api.backend().destroy_texture(id);
     }
     fn submit(&mut self, list: &CommandList) -> Result<FrameStats> {
-        self.api.backend().submit(list)
+        let outcome = self.api.backend().submit(list);
+        self.watch(outcome)
     }
     fn read_back(&mut self, screen: Screen, image: &mut Image) -> Result<()> {
-        self.api.backend().read_back(screen, image)
+        let outcome = self.api.backend().read_back(screen, image);
+        self.watch(outcome)
     }
 }

@@ -9,11 +9,38 @@ use crate::{Shell, explain};
 
 #[wasm_bindgen]
 impl Shell {
-    /// Reports a key by its W3C code, or a button of a pad or a mouse by name. Says whether the game has it.
+    /// Reports a key by its W3C code, or a button of a mouse or of the first pad by name. Says whether the game has it.
     pub fn button(&mut self, name: &str, down: bool) -> bool {
         let Some(button) = Button::from_code(name) else { return false };
         self.runner.controls().set(button, down);
         true
+    }
+
+    /// Whether one of the game's actions is on the key with this W3C code.
+    #[wasm_bindgen(js_name = isAction)]
+    pub fn is_action(&self, name: &str) -> bool {
+        let actions = self.runner.info().actions;
+        Button::from_code(name)
+            .is_some_and(|key| actions.iter().any(|action| action.buttons().contains(&key)))
+    }
+
+    /// Reports a button of the pad with this number.
+    #[wasm_bindgen(js_name = padButton)]
+    pub fn pad_button(&mut self, pad: usize, name: &str, down: bool) {
+        if let Some(button) = Button::from_code(name) {
+            self.runner.controls().set_on(pad, button, down);
+        }
+    }
+
+    /// Reports typed text.
+    #[wasm_bindgen(js_name = typeText)]
+    pub fn type_text(&mut self, text: &str) {
+        self.runner.controls().type_text(text);
+    }
+
+    /// Reports that the wheel turned away from the player by this many notches.
+    pub fn scroll(&mut self, notches: f32) {
+        self.runner.controls().scroll(notches);
     }
 
     /// Reports a button that is drawn around a handheld. The game may let a tap latch it.
@@ -38,9 +65,9 @@ impl Shell {
         Button::from_code(name).is_some_and(|button| self.runner.controls().is_latched(button))
     }
 
-    /// Reports the tilt, right and down, of stick 0 (left) or 1.
-    pub fn tilt(&mut self, stick: u8, x: f32, y: f32) {
-        self.runner.controls().tilt(if stick == 0 { Stick::Left } else { Stick::Right }, vec2(x, -y));
+    /// Reports the tilt, right and down, of a pad's stick 0 (left) or 1.
+    pub fn tilt(&mut self, pad: usize, stick: u8, x: f32, y: f32) {
+        self.runner.controls().tilt_on(pad, if stick == 0 { Stick::Left } else { Stick::Right }, vec2(x, -y));
     }
 
     /// Says what is printed on the pad in hand: `a-south`, `a-east`, `shapes-one-stick`, or else shapes.
@@ -56,10 +83,10 @@ impl Shell {
         }));
     }
 
-    /// Reports that the gamepad in hand was unplugged.
+    /// Reports that the pad with this number was unplugged.
     #[wasm_bindgen(js_name = losePad)]
-    pub fn lose_pad(&mut self) -> Result<(), JsError> {
-        self.runner.lose_pad(&mut self.device, 0).map_err(explain)
+    pub fn lose_pad(&mut self, pad: usize) -> Result<(), JsError> {
+        self.runner.lose_pad(&mut self.device, pad).map_err(explain)
     }
 
     /// Says whether the player is using a touch screen.

@@ -1,9 +1,11 @@
-//! The game in a browser. The scripts in `page/` own the document, the network and the clock, and call [`Shell`].
+//! Runs any game in a browser. The scripts in `page/` own the document, the network and the clock, and call [`Shell`].
+//!
+//! A game's `package web` command builds a crate whose only code is a call of [`main!`], and writes the site around it.
 
-mod game;
 mod gpu;
 mod input;
 mod pieces;
+mod program;
 mod saves;
 mod state;
 
@@ -13,23 +15,15 @@ use grapnel_hal::{ColorDepth, Device, FrameStats, Placement, Rect, Screen, Size}
 use grapnel_runtime::{Mode, Page, Runner, Setup, audio};
 use wasm_bindgen::prelude::*;
 
+#[doc(hidden)]
+pub use grapnel_runtime::Program;
+
 pub use self::gpu::{Gpu, Hold};
-pub use self::pieces::{Folded, Front};
+pub use self::pieces::Front;
+pub use self::program::start;
 
 /// Frames of sound a second. The game starts before the browser allows sound, so it cannot ask for the speakers' own.
 const SOUND_RATE: u32 = 48_000;
-
-#[wasm_bindgen]
-extern "C" {
-    /// `reportError`, whose `error` event brings up the page's failure screen.
-    #[wasm_bindgen(js_name = reportError)]
-    fn report_error(error: JsValue);
-}
-
-#[wasm_bindgen(start)]
-fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| report_error(JsError::new(&panic.to_string()).into())));
-}
 
 /// One of the game's errors, with its causes.
 fn explain(error: grapnel_runtime::Error) -> JsError {
@@ -75,13 +69,14 @@ impl Shell {
             Pilot::Auto => Mode::Demo,
             Pilot::Stepped => Mode::Unattended { view: None, page: Some(Page::Play) },
         };
+        let program = program::chosen()?;
         gpu.hold(*hold);
         let mut device = Device::new(gpu);
         let (pack, streaming) = front.open()?;
         let (mixer, sound) = audio::channel(SOUND_RATE);
         let setup = Setup {
             mode,
-            storage: Box::new(saves::LocalStorage),
+            storage: Box::new(saves::LocalStorage { game_id: program.info.id }),
             mixer: Some(mixer),
             streaming: Some(streaming),
             keyboard,
@@ -89,7 +84,7 @@ impl Shell {
             ..Setup::default()
         };
         Ok(Self {
-            runner: Runner::new(game::PROGRAM, pack, &mut device, setup).map_err(explain)?,
+            runner: Runner::new(program, pack, &mut device, setup).map_err(explain)?,
             device,
             sound,
             samples: Vec::new(),
@@ -157,6 +152,27 @@ impl Shell {
         let dithered = self.runner.scene().pack().tuning().dithered;
         let depth = if dithered { ColorDepth::DITHERED } else { ColorDepth::Rgb8 };
         Ok(self.device.backend_mut().present(canvas, &placements[..count], depth)?)
+    }
+
+    /// Whether the GPU has failed, so that an error is no fault of the game's and a new context may cure it.
+    #[wasm_bindgen(js_name = hasGpuFailed)]
+    pub fn has_gpu_failed(&self) -> bool {
+        self.device.backend().has_failed()
+    }
+
+    /// Whether the player has asked for a screenshot since the last call.
+    #[wasm_bindgen(js_name = takeScreenshotRequest)]
+    pub fn take_screenshot_request(&mut self) -> bool {
+        self.runner.take_screenshot_request()
+    }
+
+    /// The frame as a capture file.
+    pub fn capture(&mut self) -> Result<Vec<u8>, JsError> {
+        let list = self.runner.draw_all(&mut self.device).map_err(explain)?;
+        let capture = self.device.capture(list);
+        // That list is not submitted, so the next one must have every screen too.
+        self.runner.redraw_all();
+        Ok(capture?.encode())
     }
 
     /// Streams without drawing. Once it says `true`, the next frame is the one that the whole pack would give.

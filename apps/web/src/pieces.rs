@@ -4,7 +4,6 @@ use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 use grapnel_hal::Bytes;
 use grapnel_runtime::Streaming;
-use grapnel_scene::pack::Tier;
 use grapnel_scene::stream::{Answer, Memory, Read, Source};
 use grapnel_scene::{Pack, PackError};
 use js_sys::{Function, Promise, Uint8Array};
@@ -13,31 +12,6 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 /// Sections that are fetched at once: enough to hide a round trip, and few enough that the nearest comes first.
 const READS: usize = 3;
-
-/// A pack made ready to cut. Packaging runs this, so that a site is folded by the code that unfolds it.
-#[wasm_bindgen(getter_with_clone)]
-pub struct Folded {
-    /// The whole pack.
-    pub bytes: Vec<u8>,
-    /// Where each section starts.
-    pub starts: Vec<u32>,
-    /// How many bytes the first frame needs.
-    pub front: usize,
-}
-
-#[wasm_bindgen]
-impl Folded {
-    /// Checks and folds a pack.
-    #[wasm_bindgen(constructor)]
-    pub fn new(pack: &[u8]) -> Result<Self, JsError> {
-        let pack = Pack::open(Bytes::copy_of(pack))?;
-        Ok(Self {
-            bytes: pack.folded(),
-            starts: pack.index().sections.iter().map(|section| section.offset).collect(),
-            front: pack.header().len_through(Tier::Coarse),
-        })
-    }
-}
 
 /// What the first frame needs of a pack, and the way to the rest.
 #[wasm_bindgen]

@@ -29,7 +29,7 @@ impl Shell {
         self.runner.ticks()
     }
 
-    /// The hash of the run's state, as `grapnel sim` prints it.
+    /// The hash of the run's state, as the `sim` command prints it.
     pub fn hash(&self) -> String {
         format!("{:016x}", self.runner.hash())
     }
@@ -37,6 +37,22 @@ impl Shell {
     /// The game's own description of its state, by name.
     pub fn status(&self) -> Object {
         object(self.runner.status().into_iter().map(|(name, value)| (name, to_js(value))))
+    }
+
+    /// A character that has been drawn as a box for want of a glyph. Each is given once.
+    #[wasm_bindgen(js_name = nextMissingCharacter)]
+    pub fn next_missing_character(&self) -> Option<char> {
+        self.runner.next_missing_character()
+    }
+
+    /// What the autopilot would do in the next tick, so that a script can play through the player's own controls:
+    /// whether each action is `held`, the `movement`, and the `look` in radians.
+    pub fn advice(&mut self) -> Object {
+        let input = self.runner.advice();
+        let held = self.runner.info().actions.iter().map(|&action| JsValue::from(input.held(action)));
+        let [movement, look] =
+            [input.movement, input.look].map(|pair| Array::of2(&pair.x.into(), &pair.y.into()).into());
+        object([("held", Array::from_iter(held).into()), ("movement", movement), ("look", look)])
     }
 
     /// The settings in force, by name.

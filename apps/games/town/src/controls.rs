@@ -30,6 +30,17 @@ pub(crate) const ALL: [Action; 6] = [LEFT_WIRE, RIGHT_WIRE, GAS, CUT, AIMED, DIV
 const IN_THE_RULES: [Buttons; 6] =
     [Buttons::LEFT_WIRE, Buttons::RIGHT_WIRE, Buttons::GAS, Buttons::CUT, Buttons::AIMED, Buttons::DIVE];
 
+/// Works the controls as the rules' own input says.
+pub(crate) fn imitate(wanted: town_rules::Input, input: &mut Input) {
+    for (action, button) in ALL.into_iter().zip(IN_THE_RULES) {
+        if wanted.buttons.contains(button) {
+            input.hold(action);
+        }
+    }
+    input.movement = wanted.tilt();
+    input.look = wanted.turn();
+}
+
 /// The rules see only which buttons are down in each tick, since that is all that a ghost stores.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sent {

@@ -235,6 +235,10 @@ impl App for Town {
         self.race.sim.hash()
     }
 
+    fn autopilot(&mut self, input: &mut Input) {
+        controls::imitate(self.race.advice(), input);
+    }
+
     fn status(&self) -> Status {
         let Sim { giants, run, player, .. } = &self.race.sim;
         vec![

@@ -16,6 +16,8 @@ pub(crate) struct Race {
     /// Whether a person steers. Only their runs are recorded.
     pub piloted: bool,
     autopilot: Autopilot,
+    /// What it has chosen for the next tick, once it has been asked.
+    advice: Option<Input>,
     /// It runs whether it is shown or not, so that it can be switched on at any moment.
     ghost: Sim,
     /// The best run as it stood at the start, since another copy of the game may replace that.
@@ -39,6 +41,7 @@ impl Race {
             target: None,
             piloted: false,
             autopilot: Autopilot::new(&world),
+            advice: None,
             ghost: Sim::new(&world),
             ghost_inputs: Vec::new(),
             playhead: None,
@@ -54,6 +57,7 @@ impl Race {
         self.sim.restart(&self.world);
         self.ghost.restart(&self.world);
         self.autopilot = Autopilot::new(&self.world);
+        self.advice = None;
         self.tape.clear();
         self.ghost_inputs.clear();
         self.playhead = None;
@@ -66,9 +70,15 @@ impl Race {
         self.before = viewpoint(&self.sim);
     }
 
+    /// The autopilot's input for the next tick.
+    pub fn advice(&mut self) -> Input {
+        *self.advice.get_or_insert_with(|| self.autopilot.steer(&self.world, &self.sim))
+    }
+
     /// Runs a tick on `input`, or on the autopilot's, and says whether a person has just finished.
     pub fn tick(&mut self, input: Input) -> bool {
-        let input = if self.piloted { input } else { self.autopilot.steer(&self.world, &self.sim) };
+        let input = if self.piloted { input } else { self.advice() };
+        self.advice = None;
         let racing = self.piloted && !self.sim.run.finished;
         self.before = viewpoint(&self.sim);
         self.sim.tick(&self.world, input);

@@ -11,7 +11,7 @@ use grapnel_sim::math;
 
 use super::Runner;
 use crate::ui::{Notice, PageLayout};
-use crate::{Controls, Info, PadLabels, Page, Preset, Settings, Status};
+use crate::{Controls, Info, Input, PadLabels, Page, Preset, Settings, Status};
 
 /// The width of the comb in [`Runner::comb`], in heights of the screen.
 const COMB_WIDTH: f32 = 0.13;
@@ -136,6 +136,13 @@ impl Runner {
     /// A character that has been drawn as a box for want of a glyph, for the shell's log. Each is given once.
     pub fn next_missing_character(&self) -> Option<char> {
         self.state.assets.typeface.next_missing()
+    }
+
+    /// What the [autopilot](crate::App::autopilot) would do in the next tick, for a script that plays as a person.
+    pub fn advice(&mut self) -> Input {
+        let mut input = Input::default();
+        self.app.autopilot(&mut input);
+        input
     }
 
     /// The settings in force.

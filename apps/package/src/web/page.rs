@@ -1,0 +1,126 @@
+//! The site's document, scripts and icon.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::pieces::short_hash;
+use crate::{files, names};
+
+/// These are written into `index.html`, which can then say why nothing else arrives.
+const INLINE_SCRIPT: &str = "boot.js";
+const INLINE_STYLES: [&str; 2] = ["page.css", "handheld.css"];
+/// The scripts that start the downloads, and so are asked for first.
+const FIRST_SCRIPTS: [&str; 4] = ["main.js", "site.js", "pieces.js", "options.js"];
+
+/// What a game adds to the shell's page.
+pub struct Page<'a> {
+    pub title: &'a str,
+    pub description: &'a str,
+    /// A PNG of [`ICON`](super::ICON)'s size.
+    pub icon: Vec<u8>,
+    /// The JavaScript that loads the wasm module.
+    pub bindings: &'a str,
+    /// The JSON that lists the devices and their pieces.
+    pub site: &'a str,
+}
+
+impl Page<'_> {
+    /// Writes the page into the folder `out`, from the shell's own files in the folder `source`.
+    pub fn write(self, source: &Path, out: &Path) -> Result<()> {
+        // A browser hashes inline text with its line ends made plain.
+        let read = |name: &str| files::read_text(&source.join(name)).map(|text| text.replace('\r', ""));
+        let manifest = json!({
+            "name": self.title,
+            "description": self.description,
+            "start_url": "../",
+            "display": "fullscreen",
+            "orientation": "landscape",
+            "background_color": "#0d1119",
+            "icons": [{ "src": "icon.png", "sizes": format!("{0}x{0}", super::ICON.width), "type": "image/png" }],
+        });
+        let mut contents: BTreeMap<String, Vec<u8>> = BTreeMap::from([
+            ("app.webmanifest".into(), manifest.to_string().into()),
+            ("icon.png".into(), self.icon),
+            ("shell.js".into(), compact(self.bindings).into()),
+            ("site.js".into(), site_module(self.site).into()),
+        ]);
+        for name in files::list(source)? {
+            if name.ends_with(".js") && name != INLINE_SCRIPT {
+                let script = read(&name)?;
+                contents.insert(name, script.into());
+            }
+        }
+
+        // The folder is named by its contents, so a host may let it be cached for ever.
+        let hashes: String = contents.iter().map(|(name, bytes)| name.clone() + &short_hash(bytes)).collect();
+        let app = format!("app-{}", short_hash(hashes.as_bytes()));
+        for (name, bytes) in &contents {
+            files::write(&out.join(&app).join(name), bytes)?;
+        }
+
+        let later = contents.keys().map(String::as_str).filter(|name| !FIRST_SCRIPTS.contains(name));
+        let scripts = FIRST_SCRIPTS.into_iter().chain(later).filter(|name| name.ends_with(".js"));
+        let preloads: String =
+            scripts.map(|name| format!("<link rel=\"modulepreload\" href=\"{app}/{name}\">\n")).collect();
+        let script = read(INLINE_SCRIPT)?.replace("{app}", &app);
+        let style = INLINE_STYLES.into_iter().map(read).collect::<Result<String>>()?;
+        let fields: [(&str, &str); 8] = [
+            ("title", &names::escape_markup(self.title)),
+            ("description", &names::escape_markup(self.description)),
+            ("app", &app),
+            ("preloads", &preloads),
+            ("script", &script),
+            ("style", &style),
+            ("script-hash", &policy_hash(&script)),
+            ("style-hash", &policy_hash(&style)),
+        ];
+        files::write(&out.join("index.html"), names::fill(&read("index.html")?, &fields))
+    }
+}
+
+/// A module that gives the site's description, with its devices by name. JSON is also JavaScript.
+fn site_module(json: &str) -> String {
+    format!(
+        "const site = {json};\n\
+         export default {{ ...site, devices: Object.fromEntries(site.devices.map((device) => [device.name, device])) }};\n"
+    )
+}
+
+/// Generated bindings without their indentation.
+fn compact(bindings: &str) -> String {
+    bindings.lines().flat_map(|line| [line.trim_start(), "\n"]).collect()
+}
+
+/// What a content security policy allows an inline script or style by.
+fn policy_hash(text: &str) -> String {
+    format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_and_a_description_stay_text() {
+        let words = "Café </title><b id=\"made\"> & {script} \\";
+        let out = tempfile::tempdir().unwrap();
+        let page = Page { title: words, description: words, icon: Vec::new(), bindings: "", site: "{}" };
+        page.write(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/page"), out.path()).unwrap();
+
+        let index = files::read_text(&out.path().join("index.html")).unwrap();
+        let escaped = "Café &lt;/title&gt;&lt;b id=&quot;made&quot;&gt; &amp; {script} \\";
+        assert_eq!(index.matches(escaped).count(), 3, "the title, the description and the heading");
+        assert!(!index.contains("<b id"));
+
+        let names = files::list(out.path()).unwrap();
+        let manifest = names.iter().find(|name| name.ends_with(".webmanifest")).unwrap();
+        let manifest: serde_json::Value =
+            serde_json::from_slice(&files::read(&out.path().join(manifest)).unwrap()).unwrap();
+        assert_eq!([&manifest["name"], &manifest["description"]], [words, words]);
+    }
+}
