@@ -56,6 +56,10 @@ impl Info {
         }
     }
 
+    pub(crate) fn logo(&self) -> &'static str {
+        self.words.logo.unwrap_or(self.title)
+    }
+
     pub(crate) fn switches(&self) -> &'static [Switch] {
         &self.switches[..self.switches.len().min(Self::MOST_SWITCHES)]
     }
@@ -88,6 +92,8 @@ pub struct Switch {
 /// The words of the runtime's pages that depend on the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Words {
+    /// The title as the logo spells it, if that differs. The pages centre the logo by its width.
+    pub logo: Option<&'static str>,
     /// The heading of the title's list on a second screen.
     pub heading: &'static str,
     /// The line on the loading page.
@@ -103,6 +109,7 @@ pub struct Words {
 impl Words {
     /// Words that suit any game.
     pub const PLAIN: Self = Self {
+        logo: None,
         heading: "MENU",
         loading: "Loading",
         again: "PLAY AGAIN",

@@ -108,6 +108,7 @@ impl App for Town {
         has_title_page: true,
         switches: &[Switch { name: "GHOST", note: "Race against your best run.", default: true }],
         words: Words {
+            logo: Some(ui::logo::NAME),
             heading: "THE TOWN",
             loading: "Loading the town",
             again: "RUN AGAIN",

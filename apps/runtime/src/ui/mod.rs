@@ -73,7 +73,8 @@ impl<'a> Ui<'a> {
         match decoration {
             Decoration::Logo { at, drawn } => {
                 let pen = self.logo_pen();
-                let width = self.text(title, at, pen);
+                let logo = self.info.logo();
+                let width = self.text(logo, at, pen);
                 self.line([at + vec2(0.0, LOGO_RULE), at + vec2(width * drawn, LOGO_RULE)], 2.0, AMBER);
             }
             Decoration::Score(at) => {
@@ -142,11 +143,11 @@ impl<'a> Ui<'a> {
     /// The largest type in which the game's title fits across the screen.
     pub(crate) fn logo_pen(&self) -> Pen {
         let room = self.layout.content(self.area()).size().x - 10.0;
-        if self.measure(self.info.title, DISPLAY.style) <= room { DISPLAY } else { FIGURE }
+        if self.measure(self.info.logo(), DISPLAY.style) <= room { DISPLAY } else { FIGURE }
     }
 
     pub(crate) fn logo_width(&self) -> f32 {
-        self.measure(self.info.title, self.logo_pen().style)
+        self.measure(self.info.logo(), self.logo_pen().style)
     }
 
     pub(crate) fn pixels(&self) -> Size {

@@ -4,6 +4,8 @@ use grapnel_runtime::prelude::theme::*;
 use grapnel_runtime::prelude::*;
 use grapnel_scene::painter::Painter;
 
+pub(crate) const NAME: &str = "GRAPNEL";
+
 /// The game's name, hanging from a hook on its wire. `drawn` runs from 0 to 1 as the wire flies out.
 pub(super) fn logo(painter: &mut Painter, at: Vec2, drawn: f32) {
     const HOOK: [(f32, f32); 8] = [
@@ -16,7 +18,7 @@ pub(super) fn logo(painter: &mut Painter, at: Vec2, drawn: f32) {
         (-11.0, -7.6),
         (-3.0, -5.6),
     ];
-    let width = painter.text("GRAPNEL", at, DISPLAY);
+    let width = painter.text(NAME, at, DISPLAY);
     let root = at + vec2(0.0, LOGO_RULE);
     let tip = root + vec2(14.0 + (width - 10.0) * drawn, 0.0);
     painter.line([root, tip - vec2(3.0, 0.0)], 2.0, AMBER);

@@ -1,7 +1,7 @@
 //! The town's interface: what is shown in play, and its parts of the runtime's pages.
 
 mod hud;
-mod logo;
+pub(crate) mod logo;
 mod map;
 mod marks;
 mod standing;
