@@ -142,7 +142,10 @@ impl<'a> Ui<'a> {
 
     /// The largest type in which the game's title fits across the screen.
     pub(crate) fn logo_pen(&self) -> Pen {
-        let room = self.layout.content(self.area()).size().x - 10.0;
+        // The emblem page is the logo alone, so it needs no margins.
+        let area =
+            if self.base_page == Page::Emblem { self.area() } else { self.layout.content(self.area()) };
+        let room = area.size().x - 10.0;
         if self.measure(self.info.logo(), DISPLAY.style) <= room { DISPLAY } else { FIGURE }
     }
 
