@@ -167,7 +167,9 @@ pub(crate) fn run(
             || font::cook(&game.font_scales),
             || has_level.then(|| map::cook(&world, game.map_side)),
         );
-        world.hull.iter().for_each(|hull| writer.blob(grapnel_sim::walker::Hull::BLOB, hull));
+        if let Some(hull) = &world.hull {
+            writer.blob(grapnel_sim::walker::Hull::BLOB, hull);
+        }
         writer.blob("font", &font.encode());
         if let Some(map) = map {
             writer.blob("map", &map.encode());
@@ -238,7 +240,9 @@ fn add_textures(
         || world.sky_box.is_none().then(|| sky::cook(daylight, &profile.air, settings.format)),
     );
     let ids: Vec<u32> = cooked?.into_iter().map(|texture| writer.texture("", texture)).collect();
-    sky.transpose()?.into_iter().for_each(|sky| sky.add_to(writer));
+    if let Some(sky) = sky.transpose()? {
+        sky.add_to(writer);
+    }
     world.sky_box.iter().try_for_each(|sky| crate::sky_box::add(sky, profile, writer))?;
 
     let (mut surfaces, mut paging) = (Vec::new(), Vec::new());

@@ -17,13 +17,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// ```compile_fail,E0200
 /// struct Plain(Vec<u8>);
 ///
-/// impl grapnel_hal::Storage for Plain {
+/// impl grapnel_hal::BytesOwner for Plain {
 ///     fn bytes(&self) -> &[u8] { &self.0 }
 ///     fn bytes_mut(&mut self) -> &mut [u8] { &mut self.0 }
 /// }
 /// ```
 #[allow(unsafe_code, reason = "it states a contract, and runs nothing")]
-pub unsafe trait Storage: Send + Sync {
+pub unsafe trait BytesOwner: Send + Sync {
     /// The memory.
     fn bytes(&self) -> &[u8];
     /// The same memory, for filling.
@@ -36,7 +36,7 @@ struct Line([u8; Bytes::ALIGN]);
 
 #[allow(unsafe_code, reason = "it accepts a contract, and runs nothing")]
 // SAFETY: the vector is never resized, and owns its memory.
-unsafe impl Storage for Vec<Line> {
+unsafe impl BytesOwner for Vec<Line> {
     fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self)
     }
@@ -48,7 +48,7 @@ unsafe impl Storage for Vec<Line> {
 /// A slice of shared memory. Cloning and slicing neither copy nor allocate.
 #[derive(Clone, Default)]
 pub struct Bytes {
-    storage: Option<Arc<dyn Storage>>,
+    storage: Option<Arc<dyn BytesOwner>>,
     range: Range<usize>,
 }
 
@@ -57,7 +57,7 @@ impl Bytes {
     pub const ALIGN: usize = 16;
 
     /// Shares all of `storage`.
-    pub fn new(storage: impl Storage + 'static) -> Self {
+    pub fn new(storage: impl BytesOwner + 'static) -> Self {
         Self { range: 0..storage.bytes().len(), storage: Some(Arc::new(storage)) }
     }
 

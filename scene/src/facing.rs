@@ -129,7 +129,9 @@ impl<'a> Facing<'a> {
         if distance <= limb.nearest {
             // Each triangle faces one square or the other, so this is all of the limb.
             for ((&word, front), back) in columns {
-                marks.get_mut(word as usize).into_iter().for_each(|marks| *marks |= front | back);
+                if let Some(marks) = marks.get_mut(word as usize) {
+                    *marks |= front | back;
+                }
             }
             return;
         }

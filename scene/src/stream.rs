@@ -216,7 +216,9 @@ impl Scene {
     /// between pumps, to let the source work. The next frame then depends on its view alone.
     pub fn catch_up(&mut self, device: &mut Device, eye: Vec3, mut wait: impl FnMut()) -> Result<()> {
         (self.eye, self.lod_budget) = (eye, crate::lod_budget::LodBudget::new(&self.pack));
-        self.stream.iter_mut().for_each(|stream| stream.ranked_at = Vec3::INFINITY);
+        if let Some(stream) = &mut self.stream {
+            stream.ranked_at = Vec3::INFINITY;
+        }
         let mut stalls = 0;
         // A backend lets go of a destroyed mesh once its frames are finished. If this one does not, give up.
         while self.progress().awaited > 0 && stalls <= RETRY_DELAYS[2] + 1 {

@@ -1,7 +1,7 @@
 //! Linear memory, which the GPU and the sound hardware can read.
 
 use grapnel_citro3d::LINEAR_ALIGN;
-use grapnel_hal::{Bytes, Storage};
+use grapnel_hal::{Bytes, BytesOwner};
 
 /// Items on a 128-byte boundary.
 ///
@@ -50,7 +50,7 @@ impl<T> Drop for Linear<T> {
 }
 
 // SAFETY: the block never moves, and this is its only owner.
-unsafe impl Storage for Linear<u8> {
+unsafe impl BytesOwner for Linear<u8> {
     fn bytes(&self) -> &[u8] {
         // SAFETY: as in `items`.
         unsafe { &*self.0 }

@@ -88,7 +88,9 @@ impl Surface {
             gl.delete_framebuffer(self.framebuffer);
             self.renderbuffers.iter().for_each(|&renderbuffer| gl.delete_renderbuffer(renderbuffer));
         }
-        self.texture.iter().for_each(|texture| texture.delete(gl));
+        if let Some(texture) = &self.texture {
+            texture.delete(gl);
+        }
     }
 }
 

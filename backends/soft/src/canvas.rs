@@ -2,17 +2,23 @@
 
 use grapnel_hal::{Canvas, Color, ColorDepth, Image};
 
-use crate::crew::Crew;
+use crate::thread_pool::ThreadPool;
 
 /// Fills `screen` from `picture`, which is what the views drew on `canvas`.
-pub fn enlarge(canvas: &Canvas, picture: &Image, depth: ColorDepth, screen: &mut Image, crew: &mut Crew) {
+pub fn enlarge(
+    canvas: &Canvas,
+    picture: &Image,
+    depth: ColorDepth,
+    screen: &mut Image,
+    pool: &mut ThreadPool,
+) {
     let (area, width, scale) =
         (canvas.area(screen.size()), screen.size().width as usize, canvas.scale as usize);
     let (above, rest) = screen.pixels_mut().split_at_mut(area.y as usize * width);
     let (covered, below) = rest.split_at_mut(area.height as usize * width);
     above.fill(Color::BLACK);
     below.fill(Color::BLACK);
-    crew.share(covered.chunks_mut(width * scale).zip(picture.rows()).zip(0..), |((rows, source), y)| {
+    pool.share(covered.chunks_mut(width * scale).zip(picture.rows()).zip(0..), |((rows, source), y)| {
         let (first, others) = rows.split_at_mut(width);
         first.fill(Color::BLACK);
         let squares = first[area.x as usize..][..area.width as usize].chunks_mut(scale);

@@ -5,11 +5,11 @@ use std::ops::Range;
 use glam::{Affine3, Mat4, Vec2};
 use grapnel_hal::*;
 
-use crate::crew::Crew;
 use crate::geometry::{MOST_TRIANGLES, pose};
 use crate::lanes::{LANES, Level};
 use crate::mesh::{PackedMesh, StaticVertex};
 use crate::texture::PackedTexture;
+use crate::thread_pool::ThreadPool;
 
 /// Deeper buffers gain nothing from single-precision arithmetic.
 const MOST_DEPTH_BITS: u8 = 24;
@@ -246,9 +246,9 @@ impl Plan {
     }
 
     /// Moves and lights every skinned vertex.
-    pub fn pose(&mut self, list: &CommandList, resources: &Resources, level: Level, crew: &mut Crew) {
+    pub fn pose(&mut self, list: &CommandList, resources: &Resources, level: Level, pool: &mut ThreadPool) {
         let (packs, rigs) = (self.posed_packs(), &self.rigs);
-        crew.share(self.posed[..packs].chunks_mut(PACKS_PER_JOB).enumerate(), |(job, posed)| {
+        pool.share(self.posed[..packs].chunks_mut(PACKS_PER_JOB).enumerate(), |(job, posed)| {
             let own = job * PACKS_PER_JOB..job * PACKS_PER_JOB + posed.len();
             let rigs = &rigs[rigs.partition_point(|rig| rig.packs.end <= own.start)..];
             for rig in rigs.iter().take_while(|rig| rig.packs.start < own.end) {

@@ -25,13 +25,13 @@
 //! [`triangle`] is a separate, scalar rasteriser with the same rules, for models of other GPUs.
 
 mod canvas;
-mod crew;
 mod frame;
 mod geometry;
 mod lanes;
 mod mesh;
 mod post;
 mod texture;
+mod thread_pool;
 mod tile;
 pub mod triangle;
 
@@ -42,13 +42,13 @@ use grapnel_hal::{
     Texture, TextureId, Validated,
 };
 
-use self::crew::Crew;
 use self::frame::{Frame, Plan, Resources};
 use self::geometry::Bins;
 pub use self::lanes::InstructionSet;
 use self::mesh::PackedMesh;
 use self::post::Filters;
 use self::texture::PackedTexture;
+use self::thread_pool::ThreadPool;
 use self::tile::{Surface, Tiles};
 
 /// The reference, by name.
@@ -61,7 +61,7 @@ const MOST_THREADS_BY_DEFAULT: usize = 16;
 pub struct Soft {
     capabilities: Capabilities,
     instructions: InstructionSet,
-    crew: Crew,
+    pool: ThreadPool,
     resources: Resources,
     plan: Plan,
     bins: Bins,
@@ -90,7 +90,7 @@ impl Soft {
                 ..Capabilities::core(adapter(instructions))
             },
             instructions,
-            crew: Crew::new(cores.min(MOST_THREADS_BY_DEFAULT)),
+            pool: ThreadPool::new(cores.min(MOST_THREADS_BY_DEFAULT)),
             resources: Resources::default(),
             plan: Plan::default(),
             bins: Bins::default(),
@@ -103,7 +103,7 @@ impl Soft {
 
     /// Draws on this many threads, the caller's among them.
     pub fn with_threads(self, threads: NonZeroUsize) -> Self {
-        Self { crew: Crew::new(threads.get()), ..self }
+        Self { pool: ThreadPool::new(threads.get()), ..self }
     }
 
     /// Draws with one of [`InstructionSet::available`].
@@ -119,27 +119,27 @@ impl Soft {
 
     /// Draws one screen, and returns how many fragments that took.
     fn draw(&mut self, list: &CommandList, pass: Pass, stats: &mut FrameStats) -> Result<u64> {
-        let Self { crew, resources, plan, bins, tiles, filters, .. } = self;
+        let Self { pool, resources, plan, bins, tiles, filters, .. } = self;
         let (level, precision) = (self.instructions.0, &self.capabilities.precision);
         plan.make(list, pass, resources, precision, stats)?;
-        plan.pose(list, resources, level, crew);
+        plan.pose(list, resources, level, pool);
         let frame = Frame { list, resources, plan, precision, target: pass.target, level };
-        let (world, overlay) = bins.fill(&frame, crew);
+        let (world, overlay) = bins.fill(&frame, pool);
 
         let screen = &mut self.screens[pass.target.screen as usize];
         screen.reshape(pass.target.size);
         let fragments;
         if let Some(post) = pass.post {
-            fragments = tiles.draw(&frame, Some(world), &[], filters.input(pass.target.size), crew);
-            filters.apply(post, precision.color, screen, level, crew);
+            fragments = tiles.draw(&frame, Some(world), &[], filters.input(pass.target.size), pool);
+            filters.apply(post, precision.color, screen, level, pool);
         } else if let Some(canvas) = pass.canvas {
             self.canvas.reshape(canvas.size);
-            fragments = tiles.draw(&frame, Some(world), &[], Surface::of(&mut self.canvas), crew);
-            canvas::enlarge(canvas, &self.canvas, precision.color, screen, crew);
+            fragments = tiles.draw(&frame, Some(world), &[], Surface::of(&mut self.canvas), pool);
+            canvas::enlarge(canvas, &self.canvas, precision.color, screen, pool);
         } else {
-            return Ok(tiles.draw(&frame, Some(world), overlay, Surface::of(screen), crew));
+            return Ok(tiles.draw(&frame, Some(world), overlay, Surface::of(screen), pool));
         }
-        Ok(fragments + tiles.draw(&frame, None, overlay, Surface::of(screen), crew))
+        Ok(fragments + tiles.draw(&frame, None, overlay, Surface::of(screen), pool))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::import::{self, images};
 use crate::inputs::MOST_BYTES;
 use crate::passes::budget;
 use crate::shapes::Picture;
-use crate::{Inputs, Profile, font, ir, model, models, sound, sprite, visibility};
+use crate::{Inputs, Profile, font, ir, model, skinned, sound, sprite, visibility};
 
 /// The largest file of a font's characters.
 const MOST_TEXT_BYTES: u64 = 16 << 20;
@@ -25,7 +25,7 @@ pub(super) enum Asset {
     Music(FileOr<Samples>),
     Blob(FileOr<Vec<u8>>),
     Value(Value),
-    Mesh(models::Model, bool),
+    Mesh(skinned::Body, bool),
 }
 
 type Result<T> = std::result::Result<T, String>;
@@ -172,7 +172,7 @@ fn infallible(add: impl FnOnce(&str, &mut Writer) + Send + 'static) -> Add {
 }
 
 fn add_mesh(
-    model: models::Model,
+    model: skinned::Body,
     sightlines: bool,
     profile: &Profile,
     writer: &mut Writer,
@@ -180,7 +180,7 @@ fn add_mesh(
     if model.triangles.as_flattened().iter().any(|&corner| corner as usize >= model.vertices.len()) {
         return Err(grapnel_hal::Rule::Malformed("a triangle names a vertex that is not there").into());
     }
-    let mesh = models::encode(&model, profile.models.layout)?;
+    let mesh = skinned::encode(&model, profile.models.layout)?;
     let most = profile.limits.frame;
     budget(
         profile,

@@ -17,7 +17,7 @@ pub(crate) use self::assets::ReadyAsset;
 pub use self::options::{FileOr, FontOptions, LevelOptions, Samples};
 pub use self::read::Sources;
 use crate::shapes::{MeshBuilder, Picture};
-use crate::{CookError, Cooked, Inputs, Profile, Watcher, import, ir, model, models};
+use crate::{CookError, Cooked, Inputs, Profile, Watcher, import, ir, model, skinned};
 
 /// What goes in one pack: at most one level, and any number of named things.
 ///
@@ -170,7 +170,7 @@ impl Content {
 
     /// Adds a bare skinned mesh, which the game poses with its own matrices. With `sightlines` it gets a table of the
     /// directions that its triangles show from, where the profile has those.
-    pub fn mesh(self, mesh: models::Model, sightlines: bool) -> Self {
+    pub fn mesh(self, mesh: skinned::Body, sightlines: bool) -> Self {
         self.asset(&mesh.name.clone(), Asset::Mesh(mesh, sightlines))
     }
 

@@ -11,7 +11,7 @@ use grapnel_scene::pack::{Role, Writer};
 use super::CookedSurface;
 use crate::cells::Extent;
 use crate::ir::Bound;
-use crate::{models, power_of_two_above};
+use crate::{power_of_two_above, skinned};
 
 /// So many that a piece's vertices fit a mesh even if no triangle shares one.
 const MOST_TRIANGLES: usize = Limits::CORE.vertices as usize / 3;
@@ -99,7 +99,7 @@ fn encode(
                 .to_array()
                 .map(|steps| (steps as u16).min(Vertex::MAX_UV)),
             color: vertex.color.into(),
-            ..models::quantise(vertex.position / scale, vertex.normal, own, weight)
+            ..skinned::quantise(vertex.position / scale, vertex.normal, own, weight)
         };
         *known.entry(vertex).or_insert_with(|| {
             vertices.push(vertex);
@@ -111,5 +111,5 @@ fn encode(
         let indices: Vec<u16> = triangles.as_flattened().iter().map(|&index| index as u16).collect();
         return Mesh::encode(layout, &vertices, &indices, scale, uv_scale);
     }
-    models::batch(&vertices, &triangles, layout, scale, uv_scale)
+    skinned::batch(&vertices, &triangles, layout, scale, uv_scale)
 }

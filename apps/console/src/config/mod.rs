@@ -17,7 +17,6 @@
 //! # Ok::<(), grapnel_console::config::Error>(())
 //! ```
 
-mod spelling;
 #[cfg(test)]
 mod tests;
 
@@ -26,7 +25,7 @@ use alloc::{format, vec::Vec};
 use core::fmt::{self, Display};
 use core::str::FromStr;
 
-use self::spelling::{nearest, shortened};
+use grapnel_hal::UnknownName;
 
 /// The most bytes that a file may have.
 pub const MAX_LEN: usize = 64 << 10;
@@ -142,8 +141,14 @@ impl Config {
     }
 }
 
+/// The start of `typed`, if it is too long for a console's screen to quote.
+fn shortened(typed: &str) -> &str {
+    const MOST_LETTERS: usize = 60;
+    typed.char_indices().nth(MOST_LETTERS).map_or(typed, |(end, _)| &typed[..end])
+}
+
 fn with_nearest<'a>(cause: impl Display, typed: &str, known: impl Iterator<Item = &'a str>) -> String {
-    match nearest(typed, known) {
+    match UnknownName::new("word", typed, known).nearest.first() {
         Some(nearest) => format!("{cause}; the nearest is \"{nearest}\""),
         None => cause.to_string(),
     }

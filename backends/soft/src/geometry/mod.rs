@@ -10,9 +10,9 @@ use grapnel_hal::FrameVertex;
 
 pub use self::setup::Slopes;
 pub use self::skin::pose;
-use crate::crew::Crew;
 use crate::frame::Frame;
 use crate::lanes::{LANES, prefetch};
+use crate::thread_pool::ThreadPool;
 use crate::tile::TILE;
 use crate::triangle::edge::Point;
 
@@ -112,14 +112,14 @@ pub struct Bins(Vec<Chunk>);
 
 impl Bins {
     /// Sets up the frame's triangles. Returns those of the views, and those of the quads.
-    pub fn fill(&mut self, frame: &Frame, crew: &mut Crew) -> (&[Chunk], &[Chunk]) {
+    pub fn fill(&mut self, frame: &Frame, pool: &mut ThreadPool) -> (&[Chunk], &[Chunk]) {
         let (world, all) = (frame.plan.world_triangles, frame.plan.triangles);
-        let len = all.div_ceil(crew.threads() * 4).clamp(SMALLEST_CHUNK, LARGEST_CHUNK);
+        let len = all.div_ceil(pool.threads() * 4).clamp(SMALLEST_CHUNK, LARGEST_CHUNK);
         let split =
             |all: Range<usize>| all.clone().step_by(len).map(move |start| start..all.end.min(start + len));
         let counts = [split(0..world).len(), split(world..all).len()];
         self.0.resize_with(self.0.len().max(counts[0] + counts[1]), Chunk::default);
-        crew.share(split(0..world).chain(split(world..all)).zip(&mut self.0), |(triangles, chunk)| {
+        pool.share(split(0..world).chain(split(world..all)).zip(&mut self.0), |(triangles, chunk)| {
             chunk.reset(frame.target.size.height);
             setup::fill(frame, triangles, chunk);
             for band in &mut chunk.bands {

@@ -5,8 +5,8 @@ mod rows;
 use grapnel_hal::{ColorDepth, Grade, Image, Post, Size, Tap};
 
 use self::rows::{Axis, Line, Picture};
-use crate::crew::Crew;
 use crate::lanes::*;
+use crate::thread_pool::ThreadPool;
 use crate::tile::{Quantiser, Surface};
 
 /// Rows that a thread takes at once.
@@ -53,11 +53,11 @@ impl Filters {
         depth: ColorDepth,
         screen: &mut Image,
         level: Level,
-        crew: &mut Crew,
+        pool: &mut ThreadPool,
     ) {
         let Self { picture, glow, rays, lines } = self;
         let (size, small) = (picture.size, Post::small_size(picture.size));
-        lines.resize_with(crew.threads(), Lines::default);
+        lines.resize_with(pool.threads(), Lines::default);
         for Lines { between, sum } in lines.iter_mut() {
             between.fit(size.width.next_multiple_of(4 * LANES as u32));
             sum.fit(size.width);
@@ -65,9 +65,9 @@ impl Filters {
         glow.reshape(small);
         rays.reshape(small);
         if post.needs_glow() {
-            each_row(crew, lines, glow, &|lines, y, row| lines.shrink(level, post, picture, y, row));
+            each_row(pool, lines, glow, &|lines, y, row| lines.shrink(level, post, picture, y, row));
             let mut sum_taps = |from: &Picture, taps: &[Reading], to: &mut Picture| {
-                each_row(crew, lines, to, &|lines, y, row| {
+                each_row(pool, lines, to, &|lines, y, row| {
                     lines.gather(level, from, taps, y, row.len());
                     lines.round(level, row);
                 });
@@ -85,7 +85,7 @@ impl Filters {
         let lights = [(&*glow, [post.bloom; 3]), (&*rays, post.shafts.unwrap_or_default().color.into())];
         let quantisers = [0, 1, 2, 3].map(|y| Quantiser::new(depth, |x| [x, y]));
         let jobs = screen.bytes_mut().chunks_mut(size.width as usize * 4 * ROWS_PER_JOB).enumerate();
-        crew.share_with(lines, jobs, |lines, (job, rows)| {
+        pool.share_with(lines, jobs, |lines, (job, rows)| {
             for (y, row) in (job * ROWS_PER_JOB..).zip(rows.chunks_mut(size.width as usize * 4)) {
                 lines.gather(level, picture, smear, y, picture.pitch());
                 let mut dark = true;
@@ -103,9 +103,9 @@ impl Filters {
 
 type FillRow<'a> = &'a (dyn Fn(&mut Lines, usize, &mut [Stored]) + Sync);
 
-fn each_row(crew: &mut Crew, lines: &mut [Lines], picture: &mut Picture, fill: FillRow) {
+fn each_row(pool: &mut ThreadPool, lines: &mut [Lines], picture: &mut Picture, fill: FillRow) {
     let pitch = picture.pitch();
-    crew.share_with(
+    pool.share_with(
         lines,
         picture.vectors.chunks_mut(pitch * ROWS_PER_JOB).enumerate(),
         |lines, (job, rows)| {

@@ -18,10 +18,10 @@ use self::prepare::Prepared;
 use self::raster::DepthPlane;
 use self::shade::Shading;
 pub use self::store::Quantiser;
-use crate::crew::Crew;
 use crate::frame::Frame;
 use crate::geometry::{Chunk, Triangle};
 use crate::lanes::*;
+use crate::thread_pool::ThreadPool;
 
 /// The side of a tile, in pixels. Its blocks are the bits of a `u64`.
 pub const TILE: usize = 32;
@@ -163,13 +163,13 @@ impl Tiles {
         world: Option<&[Chunk]>,
         overlay: &[Chunk],
         surface: Surface,
-        crew: &mut Crew,
+        pool: &mut ThreadPool,
     ) -> u64 {
-        if self.0.len() != crew.threads() {
-            self.0 = bytemuck::zeroed_vec(crew.threads());
+        if self.0.len() != pool.threads() {
+            self.0 = bytemuck::zeroed_vec(pool.threads());
         }
         let quantiser = Quantiser::new(frame.precision.color, |lane| [lane % BLOCK, lane / BLOCK]);
-        crew.share_with(&mut self.0, surface.strips(), |tile, mut strip| {
+        pool.share_with(&mut self.0, surface.strips(), |tile, mut strip| {
             for column in 0..strip.rows[0].len().div_ceil(TILE * 4) {
                 let origin = [strip.first_column + column, strip.band].map(|tiles| (tiles * TILE) as i32);
                 let overlay = Job { frame, chunks: overlay, origin, samples: 1, quantiser: &quantiser };

@@ -43,7 +43,9 @@ impl Model {
         let mut log = std::mem::take(&mut self.log);
         for call in if self.undrawn { &[][..] } else { &log.calls } {
             if let Some(line) = self.trace.is_some().then(|| self.describe(call, &log)) {
-                self.trace.iter_mut().for_each(|trace| _ = writeln!(trace, "{line}"));
+                if let Some(trace) = &mut self.trace {
+                    _ = writeln!(trace, "{line}");
+                }
             }
             let broken = self.carry_out(call, &log).err();
             self.fault = self.fault.take().or(broken);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use grapnel_citro3d::{Address, Buffers, LINEAR_ALIGN, MAIN_START};
-use grapnel_hal::{Bytes, Storage};
+use grapnel_hal::{Bytes, BytesOwner};
 
 use super::Fault;
 
@@ -46,7 +46,7 @@ struct Linear {
 }
 
 // SAFETY: it is the only owner of `bytes`, which keep the same contract.
-unsafe impl Storage for Linear {
+unsafe impl BytesOwner for Linear {
     fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -42,7 +42,7 @@ const FILES: [File; 3] = [
 
 /// One townsperson, cart or bird at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Figure {
+pub struct Traveller {
     /// The point on the ground under it, or a bird's centre.
     pub position: Vec3,
     /// The level unit vector that it faces.
@@ -147,17 +147,17 @@ impl Life {
     }
 
     /// Visits each townsperson within `range` metres of `eye`.
-    pub fn folk(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Figure)) {
+    pub fn folk(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Traveller)) {
         self.travellers(0..2, tick, eye, range, &mut visit);
     }
 
     /// Visits each cart within `range` metres of `eye`.
-    pub fn carts(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Figure)) {
+    pub fn carts(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Traveller)) {
         self.travellers(2..3, tick, eye, range, &mut visit);
     }
 
     /// Visits each bird within `range` metres of `eye`. Birds circle counter-clockwise or clockwise by roost.
-    pub fn birds(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Figure)) {
+    pub fn birds(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Traveller)) {
         let seconds = tick as f32 * DT;
         for (flock, &roost) in
             (0..).zip(&self.roosts).filter(|flock| within(*flock.1, eye, range + FLOCK_REACH))
@@ -173,7 +173,7 @@ impl Life {
                 let position = roost + (outward * (radius + 2.0 * swell)).with_y(8.0 * draw(4) + 2.0 * swell);
                 if within(position, eye, range) {
                     let phase = math::fract(seconds * (2.4 + draw(5)) + draw(6));
-                    visit(Figure { position, heading: outward.to_right() * -sense, phase, identity });
+                    visit(Traveller { position, heading: outward.to_right() * -sense, phase, identity });
                 }
             }
         }
@@ -185,7 +185,7 @@ impl Life {
         tick: u32,
         eye: Vec3,
         range: f32,
-        visit: &mut dyn FnMut(Figure),
+        visit: &mut dyn FnMut(Traveller),
     ) {
         let is_near = |(centre, radius): (Vec3, f32)| within(centre, eye, range + radius);
         for (_, members) in self.squares.iter().filter(|square| is_near(square.0)) {
@@ -193,9 +193,9 @@ impl Life {
                 let circuit = &self.circuits[stretch.lane as usize];
                 let Some(span) = stretch.within(eye, range + circuit.width * 0.5) else { continue };
                 for file in files.clone().filter(|&file| circuit.slots[file].count > 0) {
-                    stretch.travellers(circuit, file, span, tick as f32 * DT, |figure| {
-                        if within(figure.position, eye, range) {
-                            visit(figure);
+                    stretch.travellers(circuit, file, span, tick as f32 * DT, |traveller| {
+                        if within(traveller.position, eye, range) {
+                            visit(traveller);
                         }
                     });
                 }
@@ -225,7 +225,7 @@ impl Stretch {
         file: usize,
         span: [f32; 2],
         seconds: f32,
-        mut visit: impl FnMut(Figure),
+        mut visit: impl FnMut(Traveller),
     ) {
         let (slots, first) = (circuit.slots[file], (self.lane << 2 | file as u32).rotate_left(16));
         let (file, round) = (&FILES[file], 2.0 * circuit.total);
@@ -244,7 +244,7 @@ impl Stretch {
                     let aside = math::lerp(file.aside.0, file.aside.1, draw(16)) * circuit.width * 0.5;
                     let (position, heading) = self.stand(along, sense, aside, circuit.total);
                     let phase = math::fract(walked * file.cycles + draw(20));
-                    visit(Figure { position, heading, phase, identity });
+                    visit(Traveller { position, heading, phase, identity });
                 }
             }
         }

@@ -7,7 +7,7 @@ use grapnel_scene::Lighting;
 use grapnel_scene::effects::{Batch, Eye, SoftSprite};
 use grapnel_sim::animation::Transform;
 use grapnel_sim::math::{Level, Norm};
-use town_rules::life::Figure;
+use town_rules::life::Traveller;
 use town_rules::skeleton::{BONES, Bone};
 
 use super::crowd::Crowd;
@@ -53,11 +53,11 @@ impl<'a> Brush<'a> {
     }
 
     /// Draws a townsperson as a sprite, if they are sprites now, and says whether they are.
-    pub fn cut_out(&mut self, figure: &Figure, outfit: usize, height: f32) -> bool {
+    pub fn cut_out(&mut self, traveller: &Traveller, outfit: usize, height: f32) -> bool {
         let Some(crowd) = &mut self.crowd else { return false };
-        crowd.add(figure, outfit, height, self.eye.position, self.eye.right);
-        if self.eye.depth(figure.position) < 30.0 {
-            self.shadow(figure.position, Vec3::Y, 0.65, 0.6);
+        crowd.add(traveller, outfit, height, self.eye.position, self.eye.right);
+        if self.eye.depth(traveller.position) < 30.0 {
+            self.shadow(traveller.position, Vec3::Y, 0.65, 0.6);
         }
         true
     }

@@ -7,7 +7,7 @@ use grapnel_hal::{Color, Device, FrameVertex, Quad, Rect, Result, Size};
 use grapnel_scene::Frame;
 use grapnel_scene::looks::{Billboard, Sprites};
 use grapnel_sim::math::Level;
-use town_rules::life::Figure;
+use town_rules::life::Traveller;
 use town_rules::pose::{OUTFITS, Outfit};
 
 use super::light::rgb;
@@ -55,17 +55,17 @@ impl Crowd {
     }
 
     /// Adds a townsperson `height` metres tall. `right` is the picture's.
-    pub fn add(&mut self, figure: &Figure, outfit: usize, height: f32, eye: Vec3, right: Vec3) {
-        let away = (figure.position - eye).with_y(0.0);
-        let (ahead, across) = (figure.heading.dot(away), figure.heading.dot(away.to_right()));
-        let quarter = (figure.phase * 4.0) as u32;
+    pub fn add(&mut self, traveller: &Traveller, outfit: usize, height: f32, eye: Vec3, right: Vec3) {
+        let away = (traveller.position - eye).with_y(0.0);
+        let (ahead, across) = (traveller.heading.dot(away), traveller.heading.dot(away.to_right()));
+        let quarter = (traveller.phase * 4.0) as u32;
         let (column, mirrored) = match across.abs() > ahead.abs() {
             true => (2 + quarter % 2, across < 0.0),
             false => (u32::from(ahead > 0.0), quarter >= 2),
         };
         let row = u32::from(!OUTFITS[outfit].is_gown);
         let cell = Rect::new(column * CELL.width, row * CELL.height, CELL.width, CELL.height);
-        let foot = figure.position + Vec3::Y * (0.03 * (quarter % 2) as f32);
+        let foot = traveller.position + Vec3::Y * (0.03 * (quarter % 2) as f32);
         let billboard = Billboard { mirrored, ..Billboard::new(cell, foot, 1.1 * height) };
         if self.cut_outs.len() < MOST {
             self.cut_outs.push((outfit, self.sprites.corners(&billboard, right)));

@@ -9,7 +9,7 @@ use grapnel_hal::{Blend, Color, FrameVertex, Light};
 use grapnel_scene::effects::{Batch, Hoop, Shade};
 use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
 use grapnel_sim::math::{self, Level, Norm, min, ramp};
-use town_rules::life::{Figure, Life};
+use town_rules::life::{Life, Traveller};
 use town_rules::pose::{BindPose, OUTFITS, Outfit, stroll};
 use town_rules::sites::Sites;
 use town_rules::skeleton::Proportions;
@@ -44,7 +44,7 @@ pub struct Townlife {
     /// What the models may spend between them.
     allowance: Load,
     /// Those in sight, with their distances.
-    seen: Vec<(f32, Kind, Figure)>,
+    seen: Vec<(f32, Kind, Traveller)>,
 }
 
 impl Townlife {
@@ -67,41 +67,42 @@ impl Townlife {
         let bird_range = min(1.6 * range, EFFECT_RANGE);
         let (eye, seen) = (brush.eye.position, &mut self.seen);
         seen.clear();
-        let mut note = |kind: Kind, radius: f32, figure: Figure| {
-            let sphere = Sphere { center: figure.position + Vec3::Y * 0.8, radius };
+        let mut note = |kind: Kind, radius: f32, traveller: Traveller| {
+            let sphere = Sphere { center: traveller.position + Vec3::Y * 0.8, radius };
             if brush.eye.depth(sphere.center) > -radius
                 && seen.len() < seen.capacity()
                 && frame.is_unoccluded(sphere)
             {
-                seen.push(((figure.position - eye).norm(), kind, figure));
+                seen.push(((traveller.position - eye).norm(), kind, traveller));
             }
         };
-        self.life.birds(tick, eye, bird_range, |figure| note(Kind::Bird, 1.5, figure));
-        self.life.carts(tick, eye, 1.25 * range, |figure| note(Kind::Cart, 3.2, figure));
-        self.life.folk(tick, eye, range, |figure| note(Kind::Person, 1.0, figure));
-        seen.sort_unstable_by_key(|(distance, _, figure)| (distance.to_bits(), figure.identity));
+        self.life.birds(tick, eye, bird_range, |traveller| note(Kind::Bird, 1.5, traveller));
+        self.life.carts(tick, eye, 1.25 * range, |traveller| note(Kind::Cart, 3.2, traveller));
+        self.life.folk(tick, eye, range, |traveller| note(Kind::Person, 1.0, traveller));
+        seen.sort_unstable_by_key(|(distance, _, traveller)| (distance.to_bits(), traveller.identity));
 
         // With a low sun the streets are mostly in shade, and the sky is not.
         let (street, sky) = (brush.light(0.5), brush.light(1.0));
         let allowance = brush.solid.triangles().len() + self.triangles;
         let mut left = self.allowance;
-        for (distance, kind, figure) in seen.iter() {
-            if matches!(kind, Kind::Person) && brush.cut_out(figure, outfit(figure), height(figure)) {
+        for (distance, kind, traveller) in seen.iter() {
+            if matches!(kind, Kind::Person) && brush.cut_out(traveller, outfit(traveller), height(traveller))
+            {
                 continue;
             }
             let is_close = matches!(kind, Kind::Person) && distance * brush.eye.pixel * PIXELS[2] < 1.7;
             let fits = |model: &NamedMesh| is_close && model.load.fits(left) && model.load.fits(frame.room());
-            if let Some(model) = self.models[outfit(figure)].filter(fits) {
+            if let Some(model) = self.models[outfit(traveller)].filter(fits) {
                 let (bounds, height) =
-                    (Sphere { center: figure.position + Vec3::Y * 0.8, radius: 1.0 }, height(figure));
+                    (Sphere { center: traveller.position + Vec3::Y * 0.8, radius: 1.0 }, height(traveller));
                 frame.mesh(
                     model,
                     bounds,
-                    &self.rig.palette(&stroll(figure, height), height),
+                    &self.rig.palette(&stroll(traveller, height), height),
                     street,
                     Blend::Opaque,
                 );
-                brush.shadow(figure.position, Vec3::Y, 0.65, 0.6);
+                brush.shadow(traveller.position, Vec3::Y, 0.65, 0.6);
                 left = left.less(model.load);
                 continue;
             }
@@ -118,9 +119,9 @@ impl Townlife {
             let size = ramp(reach, 0.88 * reach, *distance);
             if is_near && !matches!(kind, Kind::Bird) {
                 let radius = if matches!(kind, Kind::Cart) { 2.4 } else { 0.65 };
-                brush.shadow(figure.position, Vec3::Y, radius, 0.6);
+                brush.shadow(traveller.position, Vec3::Y, radius, 0.6);
             }
-            let mut puppet = Puppet { batch: brush.solid, light, figure, size, is_near };
+            let mut puppet = Puppet { batch: brush.solid, light, traveller, size, is_near };
             match kind {
                 Kind::Person => puppet.person(),
                 Kind::Cart => puppet.cart(),
@@ -131,46 +132,46 @@ impl Townlife {
 }
 
 /// Which of the outfits a townsperson wears.
-fn outfit(figure: &Figure) -> usize {
-    figure.identity as usize % OUTFITS.len()
+fn outfit(traveller: &Traveller) -> usize {
+    traveller.identity as usize % OUTFITS.len()
 }
 
 /// A townsperson's height in metres.
-fn height(figure: &Figure) -> f32 {
-    1.58 + 0.03 * f32::from((figure.identity >> 9) as u8 & 7)
+fn height(traveller: &Traveller) -> f32 {
+    1.58 + 0.03 * f32::from((traveller.identity >> 9) as u8 & 7)
 }
 
 /// One figure in the making. Points are right, up and ahead of it, in metres.
 struct Puppet<'a> {
     batch: &'a mut Batch,
     light: &'a Light,
-    figure: &'a Figure,
+    traveller: &'a Traveller,
     size: f32,
     is_near: bool,
 }
 
 impl Puppet<'_> {
     fn place(&self, [right, up, ahead]: [f32; 3]) -> Vec3 {
-        let Figure { position, heading, .. } = *self.figure;
+        let Traveller { position, heading, .. } = *self.traveller;
         position + (heading.to_right() * right + heading * ahead).with_y(up) * self.size
     }
 
     fn rod<const N: usize>(&mut self, from: [f32; 3], to: [f32; 3], sides: usize, profile: [Hoop; N]) {
-        let across = if from[1..] == to[1..] { Vec3::Y } else { self.figure.heading.to_right() };
+        let across = if from[1..] == to[1..] { Vec3::Y } else { self.traveller.heading.to_right() };
         let profile = profile.map(|(share, radius, color)| (share, radius * self.size, color));
         self.batch.rod(self.light, [self.place(from), self.place(to)], across, sides, &profile);
     }
 
     /// A colour that stays with the figure; each `slot` chooses on its own.
     fn pick(&self, slot: u32, colors: &[u32]) -> Color {
-        rgb(colors[(self.figure.identity >> (3 * slot)) as usize % colors.len()])
+        rgb(colors[(self.traveller.identity >> (3 * slot)) as usize % colors.len()])
     }
 
     fn person(&mut self) {
-        let Outfit { is_gown, top, bottom, hat, skin, .. } = OUTFITS[outfit(self.figure)];
+        let Outfit { is_gown, top, bottom, hat, skin, .. } = OUTFITS[outfit(self.traveller)];
         let [top, bottom, hat, skin] = [top, bottom, hat, skin].map(rgb);
-        self.size *= height(self.figure) / 1.75;
-        let (pass, step) = math::sin_cos(TAU * self.figure.phase);
+        self.size *= height(self.traveller) / 1.75;
+        let (pass, step) = math::sin_cos(TAU * self.traveller.phase);
         let bob = 0.03 * pass * pass;
         if !self.is_near {
             let base = if is_gown { 0.32 } else { 0.14 };
@@ -211,7 +212,7 @@ impl Puppet<'_> {
         self.rod([0.0, 1.4, -2.45], [0.0, 1.4, 0.05], round, heap);
         let barrel = [(0.0, 0.0, hide), (0.12, 0.38, hide), (0.85, 0.36, hide), (1.0, 0.0, hide)];
         self.rod([0.0, 1.15, 0.5], [0.0, 1.15, 2.3], round, barrel);
-        let nod = 0.05 * math::sin(4.0 * TAU * self.figure.phase);
+        let nod = 0.05 * math::sin(4.0 * TAU * self.traveller.phase);
         self.rod([0.0, 1.2, 1.95], [0.0, 1.92 + nod, 2.5], 4, [(0.0, 0.3, hide), (1.0, 0.15, DARK)]);
         let face = [(0.0, 0.0, DARK), (0.25, 0.19, hide), (0.95, 0.1, hide), (1.0, 0.0, DARK)];
         if self.is_near {
@@ -229,7 +230,7 @@ impl Puppet<'_> {
                 );
             }
         }
-        let step = math::sin(2.0 * TAU * self.figure.phase);
+        let step = math::sin(2.0 * TAU * self.traveller.phase);
         for out in [-1.0, 1.0] {
             for (ahead, swing) in [(0.85, out * step), (1.95, -out * step)] {
                 let hoof = [0.17 * out, 0.0, ahead + 0.28 * swing];
@@ -248,18 +249,18 @@ impl Puppet<'_> {
                 );
             }
             // The wheel rolls by turning the direction that its corners start from.
-            let (sin, cos) = math::sin_cos(TAU * self.figure.phase);
+            let (sin, cos) = math::sin_cos(TAU * self.traveller.phase);
             let axle = [0.72, 0.86].map(|across| self.place([across * out, 0.55, -1.2]));
             let wheel = [(0.0, 0.6 * self.size, DARK), (0.7, 0.6 * self.size, DARK), (1.0, 0.0, WOOD)];
             let (sides, wheel) = if self.is_near { (8, &wheel[..]) } else { (6, &wheel[1..]) };
-            self.batch.rod(self.light, axle, (self.figure.heading * sin).with_y(cos), sides, wheel);
+            self.batch.rod(self.light, axle, (self.traveller.heading * sin).with_y(cos), sides, wheel);
         }
     }
 
     fn bird(&mut self) {
         const FEATHER: Color = rgb(0xf4f0e8);
         // It glides for part of each beat, and its wing tips lag.
-        let (beat, lag) = math::sin_cos(TAU * self.figure.phase);
+        let (beat, lag) = math::sin_cos(TAU * self.traveller.phase);
         let (elbow, tip) = (0.08 + 0.2 * beat, 0.08 + 0.42 * beat - 0.2 * lag);
         let wing = [(-0.95, tip, -0.2, 0.02), (-0.42, elbow, 0.08, 0.15), (0.0, 0.0, 0.0, 0.17)];
         let stations = [0, 1, 2, 1, 0].map(|station| wing[station]);

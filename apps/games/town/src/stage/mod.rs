@@ -9,8 +9,8 @@ mod gear;
 mod giants;
 mod life;
 mod light;
+mod player;
 mod puffs;
-mod runner;
 
 use grapnel_hal::{Blend, Device, Material, Result, Wrap};
 use grapnel_scene::{Frame, Scene};
@@ -22,16 +22,16 @@ use self::crowd::Crowd;
 pub(crate) use self::fur::set_fur_lengths;
 use self::giants::Giants;
 use self::life::Townlife;
+use self::player::PlayerBody;
 use self::puffs::Puffs;
-use self::runner::Runner;
 use grapnel_scene::Lighting;
 use grapnel_scene::effects::Batch;
 
 /// Everything that moves in the world. What a pack has no mesh for is left out.
 pub struct Stage {
     lighting: Lighting,
-    player: Runner,
-    ghost: Runner,
+    player: PlayerBody,
+    ghost: PlayerBody,
     /// Whether the ghost was followed in the last tick.
     haunted: bool,
     giants: Giants,
@@ -54,8 +54,8 @@ impl Stage {
         let (tuning, lighting) = (scene.pack().tuning(), Lighting::new(scene.pack().daylight()));
         let life = Townlife::new(scene, world.sites());
         Self {
-            player: Runner::new(scene.mesh(PLAYER_MODEL), world, sim, &lighting),
-            ghost: Runner::new(scene.mesh(GHOST_MODEL), world, sim, &lighting),
+            player: PlayerBody::new(scene.mesh(PLAYER_MODEL), world, sim, &lighting),
+            ghost: PlayerBody::new(scene.mesh(GHOST_MODEL), world, sim, &lighting),
             haunted: false,
             giants: Giants::new(scene, world, &lighting),
             crowd: None,

@@ -1,9 +1,9 @@
 //! Turns a sculpture into a model: triangles to a budget, weights, and colours with occlusion.
 
 use glam::Vec3;
-use grapnel_cook::models::{Model, ModelVertex};
 use grapnel_cook::sculpt::field::{Field, channels};
 use grapnel_cook::sculpt::surface::Surface;
+use grapnel_cook::skinned::{Body, BodyVertex};
 use grapnel_sim::math;
 use town_rules::skeleton::Bone;
 
@@ -32,7 +32,7 @@ fn reduced(bone: Bone) -> Bone {
 }
 
 /// Meshes a sculpture to at most `triangles`.
-pub fn finish(name: &str, sculpture: &Sculptor, triangles: u32, rig: Rig) -> Model {
+pub fn finish(name: &str, sculpture: &Sculptor, triangles: u32, rig: Rig) -> Body {
     let Sculptor { fields, tubes, decals, .. } = sculpture;
     let stand_in = if rig == Rig::Full { |bone| bone } else { reduced };
     let mut trims: Vec<_> = tubes.iter().map(|tube| tube.mesh()).collect();
@@ -73,7 +73,7 @@ pub fn finish(name: &str, sculpture: &Sculptor, triangles: u32, rig: Rig) -> Mod
         // Light that reaches a hollow has bounced off skin and leather, so the shade is warm.
         let shade = SHADE.lerp(Vec3::ONE, openness(fields, position + normal * clearance, normal));
         let shade = shade * weathering(position);
-        ModelVertex {
+        BodyVertex {
             position: position / UNITS_PER_HEIGHT,
             normal,
             color: (color * shade * 255.0).round().to_array().map(|channel| channel as u8),
@@ -81,7 +81,7 @@ pub fn finish(name: &str, sculpture: &Sculptor, triangles: u32, rig: Rig) -> Mod
             weight: skin.weight,
         }
     });
-    Model { name: name.into(), vertices: vertices.collect(), triangles }
+    Body { name: name.into(), vertices: vertices.collect(), triangles }
 }
 
 const SHADE: Vec3 = Vec3::new(0.42, 0.34, 0.34);

@@ -15,7 +15,7 @@ mod skin;
 mod stout;
 mod trim;
 
-use grapnel_cook::models::Model;
+use grapnel_cook::skinned::Body;
 use rayon::prelude::*;
 use serde::Deserialize;
 use town_rules::pose::OUTFITS;
@@ -47,7 +47,7 @@ impl Density {
 }
 
 /// Every model that the game draws.
-pub fn build(density: Density) -> Vec<Model> {
+pub fn build(density: Density) -> Vec<Body> {
     type Design<'a> = Box<dyn Fn(&mut Sculptor) + Send + 'a>;
     let (human, far_rig) = (&Proportions::PLAYER, if density.rigid_far { Rig::Rigid } else { Rig::Reduced });
     let mut orders: Vec<(_, _, Design, _, _)> = vec![

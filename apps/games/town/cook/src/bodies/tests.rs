@@ -1,8 +1,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use grapnel_cook::models::ModelVertex;
 use grapnel_cook::sculpt::shape::{ball, block};
+use grapnel_cook::skinned::BodyVertex;
 use town_rules::skeleton::{BONES, Bone};
 
 use super::*;
@@ -96,7 +96,7 @@ fn a_painted_ball_stays_closed_and_round_with_a_sharp_border() {
     let mut edges = HashMap::new();
     for triangle in &model.triangles {
         let corners = triangle.map(|corner| model.vertices[corner as usize]);
-        for (index, ModelVertex { position, color, .. }) in corners.into_iter().enumerate() {
+        for (index, BodyVertex { position, color, .. }) in corners.into_iter().enumerate() {
             assert!((position.length() - 0.2).abs() < 0.004);
             let is_blue = color[2] > color[0];
             assert_eq!(is_blue, corners[0].color[2] > corners[0].color[0]);

@@ -8,7 +8,7 @@ use grapnel_sim::math::{self, Level};
 
 use super::gait;
 use super::rig::{Foothold, pitch, plant, roll, yaw};
-use crate::life::Figure;
+use crate::life::Traveller;
 use crate::skeleton::{BONES, Bone, PLAYER_HEIGHT, Proportions};
 
 /// One kind of townsperson. Its model and its stand-in at a distance share these colours, as `0xRRGGBB`.
@@ -45,15 +45,15 @@ pub const OUTFITS: [Outfit; 6] = [
 ];
 
 /// The bones of a townsperson `height` metres tall, in the world.
-pub fn stroll(figure: &Figure, height: f32) -> [Transform; BONES] {
+pub fn stroll(traveller: &Traveller, height: f32) -> [Transform; BONES] {
     /// Townsfolk take shorter steps than the player.
     const STRIDE: f32 = 0.7;
     let (skeleton, scale) = (&Proportions::PLAYER, height / PLAYER_HEIGHT);
-    let ground = Transform::new(figure.position, yaw(figure.heading.yaw()));
-    let (treads, sink) = gait::running(figure.phase, 1.3);
-    let step = math::cos(TAU * figure.phase);
+    let ground = Transform::new(traveller.position, yaw(traveller.heading.yaw()));
+    let (treads, sink) = gait::running(traveller.phase, 1.3);
+    let step = math::cos(TAU * traveller.phase);
     let pelvis = Transform::new(
-        figure.position + skeleton.at_rest(Bone::Pelvis) * height - Vec3::Y * (0.35 * sink * scale),
+        traveller.position + skeleton.at_rest(Bone::Pelvis) * height - Vec3::Y * (0.35 * sink * scale),
         ground.rotation * yaw(-0.07 * step),
     );
     let mut rotations = [Quat::IDENTITY; BONES];

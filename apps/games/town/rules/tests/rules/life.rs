@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec3, vec3};
-use town_rules::life::{Figure, Life};
+use town_rules::life::{Life, Traveller};
 use town_rules::sites::{Lane, Sites};
 
 fn life() -> Life {
@@ -11,12 +11,13 @@ fn life() -> Life {
 }
 
 /// Everyone in range, by kind and identity.
-fn census(life: &Life, tick: u32, eye: Vec3, range: f32) -> BTreeMap<(u8, u32), Figure> {
+fn census(life: &Life, tick: u32, eye: Vec3, range: f32) -> BTreeMap<(u8, u32), Traveller> {
     let mut all = BTreeMap::new();
-    let mut add = |kind, figure: Figure| assert!(all.insert((kind, figure.identity), figure).is_none());
-    life.folk(tick, eye, range, |figure| add(0, figure));
-    life.carts(tick, eye, range, |figure| add(1, figure));
-    life.birds(tick, eye, range, |figure| add(2, figure));
+    let mut add =
+        |kind, traveller: Traveller| assert!(all.insert((kind, traveller.identity), traveller).is_none());
+    life.folk(tick, eye, range, |traveller| add(0, traveller));
+    life.carts(tick, eye, range, |traveller| add(1, traveller));
+    life.birds(tick, eye, range, |traveller| add(2, traveller));
     all
 }
 
@@ -43,7 +44,7 @@ fn everyone_moves_smoothly_the_way_they_face_and_keeps_to_the_lane() {
 fn a_range_selects_exactly_those_within_it() {
     let (life, eye) = (life(), vec3(90.0, 20.0, 90.0));
     let mut expected = census(&life, 777, eye, 999.0);
-    expected.retain(|_, figure| figure.position.distance(eye) < 70.0);
+    expected.retain(|_, traveller| traveller.position.distance(eye) < 70.0);
     assert!(!expected.is_empty());
     assert_eq!(census(&life, 777, eye, 70.0), expected);
 }

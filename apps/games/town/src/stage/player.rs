@@ -17,7 +17,7 @@ use super::light;
 /// The player's shadow fades out at this height, in metres.
 const SHADOW_HEIGHT: f32 = 16.0;
 
-pub struct Runner {
+pub struct PlayerBody {
     pub pose: PlayerPose,
     /// How much of the sun reaches it, eased so that a shadow's edge does not flick the light.
     pub sunlit: f32,
@@ -30,7 +30,7 @@ pub struct Runner {
     ground: Option<Hit>,
 }
 
-impl Runner {
+impl PlayerBody {
     pub fn new(model: Option<NamedMesh>, world: &World, sim: &Sim, lighting: &Lighting) -> Self {
         let position = sim.player.position;
         let sunlit = light::sunlit(lighting, world, position + Vec3::Y * 0.4);

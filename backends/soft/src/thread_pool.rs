@@ -14,7 +14,7 @@ const SPINS_BEFORE_SLEEP: usize = 2000;
 
 type Job<'a> = &'a (dyn Fn() + Sync);
 
-pub struct Crew {
+pub struct ThreadPool {
     threads: usize,
     shared: Arc<Shared>,
     /// Started with the first job.
@@ -38,7 +38,7 @@ struct State {
     panic: Option<Box<dyn Any + Send>>,
 }
 
-impl Crew {
+impl ThreadPool {
     pub fn new(threads: usize) -> Self {
         Self { threads, shared: Arc::default(), helpers: None }
     }
@@ -94,7 +94,7 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for ThreadPool {
     fn drop(&mut self) {
         self.shared.announce(|state| state.dismissed = true);
         for helper in self.helpers.take().into_iter().flatten() {
@@ -161,12 +161,12 @@ mod tests {
 
     #[test]
     fn each_item_is_done_once_even_after_a_panic() {
-        let mut crew = Crew::new(3);
-        let failing = catch_unwind(AssertUnwindSafe(|| crew.share(0..100, |item| assert_ne!(item, 60))));
+        let mut pool = ThreadPool::new(3);
+        let failing = catch_unwind(AssertUnwindSafe(|| pool.share(0..100, |item| assert_ne!(item, 60))));
         assert!(failing.is_err());
         let mut counts = [0; 64];
         for _ in 0..500 {
-            crew.share(counts.iter_mut(), |count| *count += 1);
+            pool.share(counts.iter_mut(), |count| *count += 1);
         }
         assert_eq!(counts, [500; 64]);
     }

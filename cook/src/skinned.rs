@@ -5,18 +5,18 @@ use grapnel_hal::{Color, Mesh, Rule, Vertex, VertexLayout};
 
 /// A body in its bind pose. No triangle names more than four bones.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Model {
+pub struct Body {
     /// What the game asks the pack for.
     pub name: String,
     /// Its corners.
-    pub vertices: Vec<ModelVertex>,
+    pub vertices: Vec<BodyVertex>,
     /// Counter-clockwise triangles.
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// A corner of a [`Model`].
+/// A corner of a [`Body`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ModelVertex {
+pub struct BodyVertex {
     /// Within two units of the origin.
     pub position: Vec3,
     /// Unit length.
@@ -29,20 +29,20 @@ pub struct ModelVertex {
     pub weight: f32,
 }
 
-/// `model` in a skinned layout.
-pub fn encode(model: &Model, layout: VertexLayout) -> Result<Mesh, Rule> {
+/// `body` in a skinned layout.
+pub fn encode(body: &Body, layout: VertexLayout) -> Result<Mesh, Rule> {
     let reach =
-        model.vertices.iter().fold(0.0f32, |reach, vertex| reach.max(vertex.position.abs().max_element()));
+        body.vertices.iter().fold(0.0f32, |reach, vertex| reach.max(vertex.position.abs().max_element()));
     // Thirteen bits are finer than any screen shows, and a power of two is exact on every device.
     let scale = crate::power_of_two_above(reach) / 4096.0;
-    let quantised = model.vertices.iter().map(|vertex| {
+    let quantised = body.vertices.iter().map(|vertex| {
         let [r, g, b] = vertex.color;
         Vertex {
             color: Color::rgb(r, g, b),
             ..quantise(vertex.position / scale, vertex.normal, vertex.bones, vertex.weight)
         }
     });
-    batch(&quantised.collect::<Vec<_>>(), &model.triangles, layout, scale, Vec2::ONE)
+    batch(&quantised.collect::<Vec<_>>(), &body.triangles, layout, scale, Vec2::ONE)
 }
 
 /// A vertex that lies `steps` from its mesh's origin, where the first bone has `weight` of the say.
@@ -83,7 +83,7 @@ pub(crate) fn batch(
         batches.iter().flat_map(|batch| meshopt::optimize_vertex_cache(batch, vertices.len())).collect();
     let vertices = meshopt::optimize_vertex_fetch(&mut indices, vertices);
     let indices: Result<Vec<u16>, _> = indices.into_iter().map(u16::try_from).collect();
-    let indices = indices.map_err(|_| Rule::Malformed("a model has at most 65,536 vertices"))?;
+    let indices = indices.map_err(|_| Rule::Malformed("a body has at most 65,536 vertices"))?;
     Mesh::encode(layout, &vertices, &indices, scale, uv_scale)
 }
 
@@ -116,9 +116,9 @@ mod tests {
 
     #[test]
     fn a_shuffled_chain_of_ten_bones_takes_three_batches() {
-        let vertex = |bone| ModelVertex { bones: [bone; 2], weight: 1.0, ..Default::default() };
+        let vertex = |bone| BodyVertex { bones: [bone; 2], weight: 1.0, ..Default::default() };
         let triangles = (0..90).map(|i| i * 4 % 9).map(|bone| [bone, bone + 1, bone]).collect();
-        let model = Model { vertices: (0..10).map(vertex).collect(), triangles, ..Model::default() };
-        assert_eq!(encode(&model, VertexLayout::Batched24).unwrap().batches.len(), 3);
+        let body = Body { vertices: (0..10).map(vertex).collect(), triangles, ..Body::default() };
+        assert_eq!(encode(&body, VertexLayout::Batched24).unwrap().batches.len(), 3);
     }
 }
