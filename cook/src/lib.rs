@@ -19,6 +19,7 @@ pub mod import;
 mod inputs;
 pub mod ir;
 pub mod map;
+mod materials;
 pub mod model;
 mod passes;
 pub mod probes;

@@ -2,17 +2,16 @@
 
 use std::time::Instant;
 
-use grapnel_hal::{Color, Rule, Wrap};
+use grapnel_hal::{Color, Rule};
 use grapnel_scene::pack::{Markers, Surface, Value, Writer};
 use grapnel_scene::{Daylight, Pack, PackError};
-use rayon::prelude::*;
 
 use crate::cells::{self, Paging};
 use crate::content::ReadyAsset;
-use crate::ir::{Alpha, Brush, Cycle, Showing, World};
+use crate::ir::{Brush, Fog, Showing, World};
 use crate::model::{CookedSurface, ModelError};
 use crate::receipt::{Receipt, Timing};
-use crate::{Profile, bake, font, map, model, probes, sky, texture, visibility};
+use crate::{Profile, bake, font, map, materials, model, probes, visibility};
 
 /// Each pass, with roughly its share of the time.
 const PASSES: [(&str, f32); 10] = [
@@ -140,13 +139,18 @@ pub(crate) fn run(
         (!lit).then(|| bake::bake(&mut world, |done, total| report(done as f32 / total as f32)))
     });
 
-    let daylight = daylight(&world);
-    let mut writer = Writer::new(profile.tuning(), daylight);
+    let mut daylight = daylight(&world);
+    let mut tuning = profile.tuning();
+    if let Some(Fog { color: [r, g, b], curve }) = world.fog {
+        daylight.haze = Color::rgb(r, g, b);
+        tuning.haze = curve;
+    }
+    let mut writer = Writer::new(tuning, daylight);
     if needs_probes {
         probes::add(&world, lit, &mut writer);
     }
     let (surfaces, paging) = clock.pass(|_| match has_level {
-        true => add_textures(&world, &daylight, profile, &mut writer),
+        true => materials::add(&world, &daylight, profile, &mut writer),
         false => Ok(Default::default()),
     })?;
     let mut merged = clock.pass(|_| cells::merge(&world, &paging, profile));
@@ -218,63 +222,6 @@ fn daylight(world: &World) -> Daylight {
     let crate::ir::Daylight { to_sun, sun, above, below, zenith, haze, glow } = world.daylight;
     let [zenith, haze, glow] = [zenith, haze, glow].map(|[r, g, b]| Color::rgb(r, g, b));
     Daylight { to_sun: to_sun.normalize_or(glam::Vec3::Y), sun, above, below, zenith, haze, glow }
-}
-
-/// Adds the world's textures and the sky. Returns the pack's surfaces, and how the world's map onto them.
-fn add_textures(
-    world: &World,
-    daylight: &Daylight,
-    profile: &Profile,
-    writer: &mut Writer,
-) -> Result<(Vec<Surface>, Vec<Paging>), Rule> {
-    let settings = &profile.textures;
-    let pages = |texture: usize| texture::page_count(&world.textures[texture], settings);
-    let all: Vec<(usize, u32)> =
-        (0..world.textures.len()).flat_map(|i| (0..pages(i)).map(move |page| (i, page))).collect();
-    let cook = |&(i, page): &(usize, u32)| {
-        let alpha = world.surfaces.iter().any(|surface| surface.shows(i) && surface.alpha != Alpha::Opaque);
-        texture::cook(&world.textures[i], page, alpha, settings)
-    };
-    let (cooked, sky) = rayon::join(
-        || all.par_iter().map(cook).collect::<Result<Vec<_>, _>>(),
-        || world.sky_box.is_none().then(|| sky::cook(daylight, &profile.air, settings.format)),
-    );
-    let ids: Vec<u32> = cooked?.into_iter().map(|texture| writer.texture("", texture)).collect();
-    if let Some(sky) = sky.transpose()? {
-        sky.add_to(writer);
-    }
-    world.sky_box.iter().try_for_each(|sky| crate::sky_box::add(sky, profile, writer))?;
-
-    let (mut surfaces, mut paging) = (Vec::new(), Vec::new());
-    for surface in &world.surfaces {
-        let count = surface.texture.map_or(1, pages);
-        let repeats = surface.texture.is_none_or(|i| world.textures[i].strips.is_empty());
-        paging.push(Paging { first: surfaces.len() as u32, pages: count, repeats, clamped: surface.clamped });
-        surfaces.extend((0..count).map(|page| {
-            Surface {
-                wrap: [surface.clamped[0], surface.clamped[1] || !repeats]
-                    .map(|clamped| if clamped { Wrap::Clamp } else { Wrap::Repeat }),
-                scroll: surface.scroll * glam::Vec2::new(1.0, count as f32),
-                ..surface
-                    .stored(surface.texture.map(|i| ids[all.partition_point(|&other| other < (i, page))]))
-            }
-        }));
-    }
-    if let Some(surface) = world.sky_surface {
-        writer.value(Pack::SKY_SURFACE, Value::Number(paging[surface].first as f32));
-    }
-    if world.surfaces.iter().any(|surface| surface.cycle.is_some()) {
-        let mut cycles = vec![[1, 0]; ids.last().map_or(0, |&last| last as usize + 1)];
-        for (surface, paging) in world.surfaces.iter().zip(&paging) {
-            if let Some((Cycle { frames, rate }, first)) =
-                surface.cycle.zip(surfaces[paging.first as usize].texture)
-            {
-                cycles[first as usize] = [frames, rate];
-            }
-        }
-        writer.blob(Pack::CYCLES, cycles.as_flattened());
-    }
-    Ok((surfaces, paging))
 }
 
 /// Adds the world's figure and its brushes.

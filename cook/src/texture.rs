@@ -106,7 +106,7 @@ mod tests {
         let [green, magenta] = [[0, 255, 0, 255], [255, 0, 255, 255]];
         let image =
             RgbaImage::from_fn(128, 256, |_, y| Rgba(if (37..171).contains(&y) { magenta } else { green }));
-        let source = ir::Texture { image, strips: vec![0..37, 37..171, 171..256] };
+        let source = ir::Texture { image, strips: vec![0..37, 37..171, 171..256], nearest: false };
         let settings = profile::Textures { side: 64, ..Profile::named("ipod").unwrap().textures };
         assert_eq!(page_count(&source, &settings), 2);
         for level in (0..2).flat_map(|page| cook(&source, page, false, &settings).unwrap().decode()) {

@@ -66,6 +66,7 @@ pub struct Scene {
     /// The section that holds the occluders along roof ridges.
     pub(crate) ridges: Option<u32>,
     cycles: Option<Bytes>,
+    nearest: Option<Bytes>,
     pub(crate) stream: Option<Stream>,
     /// Where the last frame was seen from.
     pub(crate) eye: Vec3,
@@ -114,6 +115,7 @@ impl Scene {
             sightlines,
             ridges: pack.blob_section(Pack::RIDGES),
             cycles: pack.blob(Pack::CYCLES),
+            nearest: pack.blob(Pack::NEAREST),
             stream: None,
             eye: Vec3::ZERO,
             eye_separation: 0.0,
@@ -193,10 +195,15 @@ impl Scene {
             }
             _ => first,
         };
+        let is_nearest = self
+            .nearest
+            .as_ref()
+            .zip(surface.texture)
+            .is_some_and(|(all, own)| all[..].get(own as usize) == Some(&1));
         Material {
             blend: surface.blend,
             texture: surface.texture.and_then(|first| self.textures.get(frame(first) as usize).copied()),
-            filter: self.pack.tuning().filter,
+            filter: if is_nearest { Filter::Nearest } else { self.pack.tuning().filter },
             wrap: surface.wrap,
             mip_bias: self.pack.tuning().mip_bias,
             uv_offset: (surface.scroll * seconds).map(|turns| turns - turns as i32 as f32),

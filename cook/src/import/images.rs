@@ -16,7 +16,7 @@ const MOST_TEXELS: u64 = 1 << 28;
 
 /// Adds an image to the world, and gives its index.
 pub fn add(world: &mut World, image: RgbaImage) -> Result<usize> {
-    world.textures.push(crate::ir::Texture { image, strips: Vec::new() });
+    world.textures.push(crate::ir::Texture { image, ..Default::default() });
     if world.textures.iter().map(|texture| texture.image.len() as u64 / 4).sum::<u64>() > MOST_TEXELS {
         return Err(format!("its textures have more than {MOST_TEXELS} texels in all, which is the limit"));
     }

@@ -9,6 +9,7 @@ pub(crate) mod scenery;
 pub(crate) mod shape;
 pub(crate) mod sides;
 mod simplify;
+pub(crate) mod spawn;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use std::time::Instant;
 use grapnel_hal::{Texture, TextureFormat};
 
 use self::files::Files;
-use crate::ir::{Alpha, Model, Surface, World};
+use crate::ir::{Model, Surface, World};
 use crate::profile::PostPass;
 use crate::{Cooked, Inputs, Profile, Source, Watcher};
 
@@ -191,7 +192,7 @@ pub(crate) fn suited(profile: &Profile, world: &World, notes: &mut Notes) -> Pro
     suited.textures.levels = Texture::MAX_LEVELS;
     let one_bit =
         matches!(suited.textures.alpha_format, TextureFormat::Rgba5551 | TextureFormat::Rgba5551Tiled);
-    if one_bit && world.surfaces.iter().any(|surface| surface.alpha == Alpha::Blended) {
+    if one_bit && world.surfaces.iter().any(|surface| surface.alpha.is_clear()) {
         suited.textures.alpha_format = TextureFormat::Rgba8;
     }
     let allowed = profile.limits.pack_bytes as usize / 2;

@@ -43,24 +43,27 @@ pub(super) fn add(
             image.is_some_and(|image| !image.is_empty()),
             "a surface's texture is missing or has no pixels",
         )?;
-        let image = &model.textures[source].image;
+        let ir::Texture { image, nearest, .. } = &model.textures[source];
 
         let mut settings = settings;
         let has_one_bit =
             matches!(settings.alpha_format, TextureFormat::Rgba5551 | TextureFormat::Rgba5551Tiled);
-        if has_one_bit && surface.alpha == Alpha::Blended {
+        if has_one_bit && surface.alpha.is_clear() {
             settings.alpha_format = TextureFormat::Rgba8;
         }
         let hash = blake3::hash(image).to_hex();
-        let name =
-            format!("model texture {hash:.16} {} {} {:?}", image.width(), settings.side, surface.alpha);
+        let (width, side, alpha) = (image.width(), settings.side, surface.alpha);
+        let name = format!("model texture {hash:.16} {width} {side} {alpha:?} {nearest}");
         let texture = match writer.texture_named(&name) {
             Some(texture) => texture,
             None => {
-                let whole = ir::Texture { image: image.clone(), strips: Vec::new() };
+                let whole = ir::Texture { image: image.clone(), strips: Vec::new(), nearest: *nearest };
                 writer.texture(&name, texture::cook(&whole, 0, surface.alpha != Alpha::Opaque, &settings)?)
             }
         };
+        if *nearest {
+            writer.filter_nearest(texture);
+        }
         surfaces.push(CookedSurface::new(surface, Some(texture), model.lit));
     }
     Ok(surfaces)

@@ -6,7 +6,7 @@ use grapnel_sim::world::is_in_range;
 use super::{MeshBuilder, Part, Picture};
 use crate::Profile;
 use crate::cells::Extent;
-use crate::import::{images, scenery, share_surface, sides};
+use crate::import::{images, scenery, share_surface, sides, spawn};
 use crate::ir::{Alpha, Daylight, Model, Showing, Stand, Surface, Texture, World};
 
 /// The textures and surfaces that some parts need, with the index of each part's surface.
@@ -31,7 +31,7 @@ fn materials(parts: &[Part]) -> (Vec<Texture>, Vec<Surface>, Vec<usize>) {
     let texture = |(picture, _): &(&Picture, Alpha)| {
         let mut image = picture.image().clone();
         images::fill_holes(&mut image);
-        Texture { image, strips: Vec::new() }
+        Texture { image, ..Default::default() }
     };
     (pictures.iter().map(texture).collect(), surfaces, indices)
 }
@@ -73,13 +73,14 @@ impl MeshBuilder {
         let extent = Extent::of(corners().map(|corner| corner.position));
         let spawn = match self.markers.iter().find(|marker| marker.is("spawn")) {
             Some(marker) => Stand { position: marker.position, yaw: marker.yaw() },
-            None => scenery::find_spawn(&collision, &scenery::solid(&collision)?, extent)?,
+            None => spawn::find(&collision, &scenery::solid(&collision)?, extent)?,
         };
         let patches = scenery::built(triangles, &surfaces, extent, profile);
         let focus = Sphere { center: extent.center(), radius: extent.size().length() / 2.0 };
         Ok(World {
             shadow_casters: sides::casters(&patches, &surfaces)?,
             showing: Some(Showing { orbits: false, focus }),
+            automatic_detail: true,
             markers: self.markers,
             daylight: Daylight::NOON,
             textures,

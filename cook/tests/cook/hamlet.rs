@@ -53,7 +53,7 @@ fn world(levels: &[(Level, [u8; 4], usize)]) -> World {
         ..Surface::default()
     };
     let mut world = World {
-        textures: vec![Texture { image: bars, strips: Vec::new() }],
+        textures: vec![Texture { image: bars, ..Default::default() }],
         surfaces: vec![Surface::default(), fence, Surface { alpha: Alpha::Blended, ..Surface::default() }],
         collision: vec![[Vec3::ZERO, Vec3::Z, Vec3::X]],
         daylight: Daylight {

@@ -57,6 +57,8 @@ pub struct Pack {
 impl Pack {
     /// The model that is drawn behind everything, with the texture of the same name.
     pub const SKY: &str = "sky";
+    /// The blob with a byte for each texture, which is 1 if it is read without filtering.
+    pub const NEAREST: &str = "nearest";
     /// The model that is blended over the sky.
     pub const SUN: &str = "sun";
     /// The name of the number that is the index of a surface through which the sky shows.

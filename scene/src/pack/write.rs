@@ -11,6 +11,8 @@ use super::*;
 pub struct Writer {
     index: Index,
     sections: Vec<(Tier, [Bytes; 2])>,
+    /// The contents of [`Pack::NEAREST`].
+    nearest: Vec<u8>,
 }
 
 impl Writer {
@@ -28,7 +30,7 @@ impl Writer {
             tree: TreeEntry::default(),
             sections: Vec::new(),
         };
-        Self { index, sections: Vec::new() }
+        Self { index, sections: Vec::new(), nearest: Vec::new() }
     }
 
     /// Adds a named value.
@@ -61,6 +63,12 @@ impl Writer {
         self.index.textures.len() as u32 - 1
     }
 
+    /// Makes a texture's texels show as squares, whatever the profile's filter.
+    pub fn filter_nearest(&mut self, texture: u32) {
+        self.nearest.resize(self.index.textures.len(), 0);
+        self.nearest[texture as usize] = 1;
+    }
+
     /// The index of the texture that was added under this name.
     pub fn texture_named(&self, name: &str) -> Option<u32> {
         self.index.textures.iter().position(|entry| entry.name == name).map(|index| index as u32)
@@ -87,6 +95,10 @@ impl Writer {
 
     /// Adds the world's cells and returns the pack's bytes, or `None` if they would be over 4 GiB.
     pub fn finish(mut self, surfaces: Vec<Surface>, groups: Vec<Group>, tree: Tree<'_>) -> Option<Bytes> {
+        let nearest = core::mem::take(&mut self.nearest);
+        if !nearest.is_empty() {
+            self.blob(Pack::NEAREST, &nearest);
+        }
         let Tree { unit, cell, blocks, nodes, parts, clusters, occluders } = tree;
         let arrays = [cast_slice(nodes), cast_slice(parts), cast_slice(clusters), cast_slice(occluders)];
         let sections = arrays.map(|array| self.plain_section(array));

@@ -1,5 +1,6 @@
 //! Reads GoldSrc (version 30) and Quake (version 29) maps. They differ only in their textures and light.
 
+mod dice;
 mod entities;
 mod faces;
 mod hull;
@@ -23,15 +24,12 @@ use self::surfaces::{Finish, Surfaces};
 use self::textures::{Layer, Textures};
 use super::files::Files;
 use super::shape::{self, Triangle};
-use super::{MOST_TRIANGLES, Notes, Result, item, scenery, too_many_triangles};
+use super::{MOST_TRIANGLES, Notes, Result, item, scenery, spawn, too_many_triangles};
 use crate::cells::Extent;
 use crate::ir::{Daylight, Showing, Surface, Vertex, World};
 
 /// Map units in a metre. A power of two keeps whole units exact on the position grid.
 const UNITS: f64 = 32.0;
-/// Units between the points at which light is sampled, and between the corners of the sky.
-const LIGHT_STEP: f64 = 32.0;
-const SKY_STEP: f64 = 256.0;
 /// Both games are played with their gamma raised, and their textures and light were made for that.
 const TEXTURE_GAMMA: f32 = 0.8;
 const LIGHT_GAMMA: f32 = 0.65;
@@ -165,7 +163,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     let extent = Extent::of(triangles.iter().flat_map(|(_, corners)| corners.map(|corner| corner.position)));
     let mut starts = spawns(&entities, game);
     if starts.is_empty() {
-        starts.push(scenery::find_spawn(&world.collision, &scenery::solid(&world.collision)?, extent)?);
+        starts.push(spawn::find(&world.collision, &scenery::solid(&world.collision)?, extent)?);
     }
     let hull = clipping.hull(game);
     let free = hull.and_then(|hull| starts.iter().find_map(|&start| with_room(start, &hull)));
@@ -179,6 +177,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     world.showing = Some(Showing { orbits: false, focus });
     world.rooms = rooms::read(level, notes)?;
     world.patches = shape::gather(triangles);
+    world.automatic_detail = true;
     Ok(world)
 }
 
@@ -277,14 +276,10 @@ impl<'a> Reader<'a, '_> {
             Vertex { position, normal: Vec3::Y, uv, color: [r, g, b, 255] }
         };
         let placed = outline.iter().map(|corner| corner + placing.origin).collect();
-        let within = shape::dice(placed, if sky { SKY_STEP } else { LIGHT_STEP }, &mut |piece| {
-            let corners: Vec<Vertex> = piece.iter().copied().map(vertex).collect();
-            for triangle in shape::triangulate(piece).into_iter().map(|triangle| triangle.map(|i| corners[i]))
-            {
-                self.triangles.push((finish.surface, triangle));
-                self.triangles.extend(finish.glow(triangle, &self.world));
-            }
-            self.allowance.checked_sub(piece.len() - 2).map(|left| self.allowance = left).is_some()
+        let within = dice::face(placed, sky, vertex, |triangle| {
+            self.triangles.push((finish.surface, triangle));
+            self.triangles.extend(finish.glow(triangle, &self.world));
+            self.allowance.checked_sub(1).map(|left| self.allowance = left).is_some()
         });
         within.then_some(()).ok_or_else(too_many_triangles)
     }

@@ -18,7 +18,7 @@ use self::geometry::Geometry;
 use self::materials::Materials;
 use self::nodes::{Hierarchy, Placed};
 use super::files::Files;
-use super::{Notes, Purpose, Result, scenery, sides, simplify};
+use super::{Notes, Purpose, Result, scenery, sides, simplify, spawn};
 use crate::cells::Extent;
 use crate::ir::{Alpha, Daylight, Model, Showing, SkinnedMesh, World};
 use crate::{Profile, model, power_of_two_above};
@@ -65,9 +65,10 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
             let back = world.matrix3.z_axis;
             Stand { position: world.translation * scale, yaw: grapnel_sim::math::atan2(back.x, back.z) }
         }
-        None => scenery::find_spawn(&world.collision, &solid, extent)?,
+        None => spawn::find(&world.collision, &solid, extent)?,
     };
     if level {
+        world.automatic_detail = true;
         world.markers = markers::find(document, &hierarchy, extras, scale);
     } else {
         world.daylight.haze = BACKDROP;

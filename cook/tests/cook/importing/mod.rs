@@ -1,9 +1,15 @@
 //! Other people's files: small ones made here, and real ones where a corpus is at hand.
 
+mod codecs;
 mod corpus;
+mod detail;
+mod figures;
 mod forged;
 pub mod gltf;
+mod layouts;
+mod light;
 pub mod maps;
+mod occlusion;
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -40,5 +40,5 @@ pub fn paint() -> Texture {
         strips.push(strip.top..strip.top + strip.rows);
     }
     strips.sort_by_key(|strip| strip.start);
-    Texture { image, strips }
+    Texture { image, strips, nearest: false }
 }

@@ -38,5 +38,5 @@ pub fn spray() -> Texture {
     for ((x, y, color), (_, _, cover)) in color.pixels().zip(cover.pixels()) {
         image.put_pixel(x, y, Rgba(super::bytes(color.extend(cover.x))));
     }
-    Texture { image, strips: Vec::new() }
+    Texture { image, ..Default::default() }
 }

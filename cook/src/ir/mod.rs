@@ -1,17 +1,18 @@
 //! The world as every source hands it to the passes: floats, full-size images, no device in sight.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+mod model;
+mod surface;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
-use grapnel_hal::{Blend, Wrap};
 use grapnel_scene::Sphere;
 pub use grapnel_scene::model::stored::Binding;
 use grapnel_scene::pack::Marker;
 use grapnel_scene::pvs::Fork;
-use grapnel_sim::animation::{Curve, Skeleton};
 pub use grapnel_sim::world::Stand;
 use image::RgbaImage;
+
+pub use self::model::*;
+pub use self::surface::*;
 
 /// A whole world before cooking.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct World {
     pub surfaces: Vec<Surface>,
     /// Everything that is drawn and does not move.
     pub patches: Vec<Patch>,
+    /// Whether the cooker makes the levels of detail, from the [`Level::Near`] patches.
+    pub automatic_detail: bool,
     /// Everything that is solid, counter-clockwise from outside. The same for every profile.
     pub collision: Vec<[Vec3; 3]>,
     /// Simple shapes that cast the baked shadows; only their fronts stop light. When there are none, the
@@ -35,6 +38,8 @@ pub struct World {
     pub map_area: Option<MapArea>,
     /// Sun and sky.
     pub daylight: Daylight,
+    /// The source's own fog, in place of the profile's haze.
+    pub fog: Option<Fog>,
     /// The surface through which the sky shows, hiding whatever lies behind it.
     pub sky_surface: Option<usize>,
     /// The source's own sky, in place of one made from `daylight`.
@@ -62,6 +67,15 @@ pub struct Brush {
     pub mesh: Option<SkinnedMesh>,
     /// All its faces.
     pub collision: Vec<[Vec3; 3]>,
+}
+
+/// Air that hides what is far away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    /// Its colour, sRGB.
+    pub color: [u8; 3],
+    /// How it thickens, in metres.
+    pub curve: grapnel_hal::HazeCurve,
 }
 
 /// A square of the ground.
@@ -119,127 +133,6 @@ pub struct Rooms {
     pub forks: Vec<Fork>,
     /// For each room, a bit for each room that may be seen from it.
     pub sees: Vec<Vec<u8>>,
-}
-
-/// A character or a prop before cooking.
-#[derive(Clone, Debug)]
-pub struct Model {
-    /// Source images, named by [`Surface::texture`].
-    pub textures: Vec<Texture>,
-    /// What its triangles are made of.
-    pub surfaces: Vec<Surface>,
-    /// Its triangles, and what moves them.
-    pub mesh: SkinnedMesh,
-    /// Whether its vertex colours already hold their light, at half scale.
-    pub lit: bool,
-}
-
-/// Triangles that follow the bones of a skeleton.
-#[derive(Clone, Debug, Default)]
-pub struct SkinnedMesh {
-    /// The bones.
-    pub skeleton: Skeleton,
-    /// What the bones can do.
-    pub clips: Vec<Clip>,
-    /// The bones as triangles follow them, named by [`Bound::bones`].
-    pub bindings: Vec<Binding>,
-    /// The triangles, by the index of their surface.
-    pub triangles: BTreeMap<usize, Vec<[Bound; 3]>>,
-}
-
-/// A named movement of a skeleton.
-#[derive(Clone, Debug)]
-pub struct Clip {
-    /// The name that a game finds it by.
-    pub name: String,
-    /// Its length.
-    pub seconds: f32,
-    /// What it changes.
-    pub curves: Vec<Curve>,
-}
-
-/// A corner of a [`SkinnedMesh`].
-#[derive(Clone, Copy, Debug)]
-pub struct Bound {
-    /// In its mesh's space, and never baked.
-    pub vertex: Vertex,
-    /// The two bindings that move it.
-    pub bones: [u32; 2],
-    /// The first bone's share.
-    pub weight: f32,
-}
-
-/// A source image.
-#[derive(Clone, Debug, Default)]
-pub struct Texture {
-    /// Its sRGB pixels, of any size.
-    pub image: RgbaImage,
-    /// For an atlas, the bands of rows that mip filtering must not mix. Each repeats along U, and no
-    /// triangle crosses a multiple of the image's width in rows, so it can be cut into square pages.
-    pub strips: Vec<Range<u32>>,
-}
-
-/// How a surface's alpha is used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Alpha {
-    /// Ignored.
-    #[default]
-    Opaque,
-    /// Texels under half alpha are holes.
-    CutOut,
-    /// Mixed with what lies behind.
-    Blended,
-}
-
-/// What a patch is made of.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Surface {
-    /// Index into [`World::textures`]; `None` is plain white.
-    pub texture: Option<usize>,
-    /// How alpha is used.
-    pub alpha: Alpha,
-    /// Whether the back is drawn too.
-    pub two_sided: bool,
-    /// Texture repeats per second, for water.
-    pub scroll: Vec2,
-    /// Whether U and V stop at the texture's edge. Then they are never negative.
-    pub clamped: [bool; 2],
-    /// Whether the bake leaves its tint as it is.
-    pub unlit: bool,
-    /// For an animated texture.
-    pub cycle: Option<Cycle>,
-}
-
-impl Surface {
-    /// The surface as a pack stores it, where its texture has this index.
-    pub(crate) fn stored(&self, texture: Option<u32>) -> grapnel_scene::pack::Surface {
-        grapnel_scene::pack::Surface {
-            texture,
-            blend: match self.alpha {
-                Alpha::Opaque => Blend::Opaque,
-                Alpha::CutOut => Blend::CutOut,
-                Alpha::Blended => Blend::Blended,
-            },
-            two_sided: self.two_sided,
-            wrap: self.clamped.map(|clamped| if clamped { Wrap::Clamp } else { Wrap::Repeat }),
-            scroll: self.scroll,
-        }
-    }
-
-    /// Whether it ever shows this one of [`World::textures`].
-    pub fn shows(&self, texture: usize) -> bool {
-        let frames = self.cycle.map_or(1, |cycle| cycle.frames.into());
-        self.texture.is_some_and(|first| (first..first + frames).contains(&texture))
-    }
-}
-
-/// A surface's own texture and those that follow it, shown in turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cycle {
-    /// How many.
-    pub frames: u8,
-    /// How many in a second.
-    pub rate: u8,
 }
 
 /// How much detail a patch has, from most to least.

@@ -1,0 +1,1 @@
+//! Compressed and extended glTF files.

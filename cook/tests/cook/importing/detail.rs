@@ -1,0 +1,1 @@
+//! Levels of detail and the frame limit.

@@ -1,0 +1,1 @@
+//! Skins, morph targets and moving parts in glTF files.

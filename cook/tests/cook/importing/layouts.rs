@@ -1,0 +1,1 @@
+//! The layouts and keys of maps.

@@ -1,0 +1,1 @@
+//! Where baked light needs more triangles.

@@ -1,0 +1,1 @@
+//! What a level hides, and how many draws it takes.
