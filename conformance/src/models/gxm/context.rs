@@ -42,10 +42,10 @@ impl Model {
     pub(super) fn catch_up(&mut self) {
         let mut log = std::mem::take(&mut self.log);
         for call in if self.undrawn { &[][..] } else { &log.calls } {
-            if let Some(line) = self.trace.is_some().then(|| self.describe(call, &log)) {
-                if let Some(trace) = &mut self.trace {
-                    _ = writeln!(trace, "{line}");
-                }
+            if let Some(line) = self.trace.is_some().then(|| self.describe(call, &log))
+                && let Some(trace) = &mut self.trace
+            {
+                _ = writeln!(trace, "{line}");
             }
             let broken = self.carry_out(call, &log).err();
             self.fault = self.fault.take().or(broken);
