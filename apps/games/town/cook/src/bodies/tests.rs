@@ -10,9 +10,9 @@ use super::*;
 const LEAN: Density = Density { player: 4_500, giant_near: 1_800, giant_far: 1_100, rigid_far: true };
 const RICH: Density = Density { player: 35_000, giant_near: 24_000, giant_far: 3_500, rigid_far: false };
 
-static BUILT: LazyLock<[(Density, Vec<Model>); 2]> = LazyLock::new(|| [LEAN, RICH].map(|d| (d, build(d))));
+static BUILT: LazyLock<[(Density, Vec<Body>); 2]> = LazyLock::new(|| [LEAN, RICH].map(|d| (d, build(d))));
 
-fn is_far(model: &Model) -> bool {
+fn is_far(model: &Body) -> bool {
     model.name.ends_with("-far") || model.name.starts_with("folk-") || model.name == GHOST_MODEL
 }
 
