@@ -14,7 +14,10 @@ use crate::picked::Picked;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
-use crate::{Frame, Governor, Lighting, Load, Pack, Shot, effects, facing, fit, planes, probes, pvs, sight};
+use crate::{
+    DetailReport, Frame, Governor, Lighting, Load, Pack, Shot, effects, facing, fit, planes, probes, pvs,
+    sight,
+};
 
 /// What decides that something in range is not drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +86,7 @@ pub struct Scene {
     pub(crate) detail: DetailChooser,
     pub(crate) model_scratch: ModelScratch,
     pub(crate) batches: Batches,
+    pub(crate) report: DetailReport,
 }
 
 impl Scene {
@@ -130,6 +134,7 @@ impl Scene {
             detail: DetailChooser::default(),
             model_scratch: ModelScratch::default(),
             batches: Batches::default(),
+            report: DetailReport::default(),
             pack,
         };
         if let Err(error) = scene.create_resources(device) {
@@ -166,6 +171,11 @@ impl Scene {
     /// The pack that it draws.
     pub fn pack(&self) -> &Pack {
         &self.pack
+    }
+
+    /// What the last frame's level gave up to stay within the limit.
+    pub fn detail_report(&self) -> DetailReport {
+        self.report
     }
 
     /// A named texture of the pack.
@@ -217,6 +227,7 @@ impl Scene {
         let stereo = self.capabilities.features.contains(Features::STEREO);
         self.eye_separation = if stereo { shot.eye_separation.clamp(0.0, 1.0) } else { 0.0 };
         self.eye = shot.camera.eye;
+        self.report = DetailReport::default();
         list.clear();
         Frame::begin(self, list, shot, 0)
     }
