@@ -1,11 +1,19 @@
 //! Cuts polygons and triangles without opening cracks between them.
 
+mod box_tree;
+mod delaunay;
+mod junctions;
+
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
+use foldhash::fast::FixedState;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+pub use self::box_tree::BoxTree;
+pub use self::delaunay::Triangulation;
+pub use self::junctions::mend;
 use crate::ir::{Level, Patch, Vertex};
 
 /// Metres along the squares that triangles are gathered in. It divides the side of any cell.
@@ -50,6 +58,12 @@ pub fn dice(polygon: Vec<DVec3>, step: f64, visit: &mut impl FnMut(&[DVec3]) -> 
         }
         None => visit(&polygon),
     }
+}
+
+/// A polygon's normal, as long as its area.
+pub fn area_vector(polygon: &[DVec3]) -> DVec3 {
+    let fan = (2..polygon.len()).map(|i| (polygon[i - 1] - polygon[0]).cross(polygon[i] - polygon[0]));
+    fan.sum::<DVec3>() / 2.0
 }
 
 /// Triangles over a convex polygon that use every corner, also those in the middle of a straight edge.
@@ -126,12 +140,20 @@ pub fn bits(&Vertex { position: p, normal: n, uv, color }: &Vertex) -> ([u32; 8]
     ([p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y].map(f32::to_bits), color)
 }
 
+/// Each position that the triangles have, once, and the triangles as indices into those.
+pub fn places<'a>(triangles: impl Iterator<Item = &'a Triangle>) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    // Adding zero makes −0 the same as 0.
+    let positions: Vec<_> = triangles.map(|own| own.map(|corner| corner.position + Vec3::ZERO)).collect();
+    indexed(&positions, |position| position.to_array().map(f32::to_bits))
+}
+
 /// One corner for each `key`, and the triangles as indices into those.
 pub fn indexed<T: Copy, K: Eq + Hash>(
     triangles: &[[T; 3]],
     key: impl Fn(&T) -> K,
 ) -> (Vec<T>, Vec<[u32; 3]>) {
-    let (mut vertices, mut known) = (Vec::new(), HashMap::with_capacity(triangles.len()));
+    let mut vertices = Vec::new();
+    let mut known = HashMap::with_capacity_and_hasher(triangles.len(), FixedState::default());
     let mut index = |vertex: T| {
         *known.entry(key(&vertex)).or_insert_with(|| {
             vertices.push(vertex);

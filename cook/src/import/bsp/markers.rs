@@ -119,7 +119,7 @@ impl Reader<'_, '_> {
         self.world.collision.truncate(first_solid);
 
         let mut drawn = Model::default();
-        for (surface, mut triangle) in self.triangles.split_off(first_drawn) {
+        for (surface, mut triangle) in crate::import::shape::mend(self.triangles.split_off(first_drawn)) {
             for corner in &mut triangle {
                 corner.position -= marker.position;
             }

@@ -176,7 +176,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     let focus = Sphere { center: extent.center(), radius: extent.size().length() / 2.0 };
     world.showing = Some(Showing { orbits: false, focus });
     world.rooms = rooms::read(level, notes)?;
-    world.patches = shape::gather(triangles);
+    world.patches = shape::gather(shape::mend(triangles));
     world.automatic_detail = true;
     Ok(world)
 }
