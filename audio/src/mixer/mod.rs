@@ -178,8 +178,8 @@ impl Mixer {
         self.paused
     }
 
-    /// Moves the mixer's clock on by a sixtieth of a second, and sends the changes. The runtime calls it after each
-    /// tick, also during a pause.
+    /// Moves the mixer's clock on by a sixtieth of a second. The runtime calls it after each tick, also
+    /// during a pause.
     pub fn tick(&mut self) {
         for slot in &mut self.slots {
             slot.tick();
@@ -187,7 +187,6 @@ impl Mixer {
         for track in &mut self.tracks {
             track.tick();
         }
-        self.publish();
     }
 
     /// Reads the music ahead of the speaker, and sends the changes. The runtime calls it once a frame.

@@ -150,6 +150,7 @@ fn the_output_works_on_another_thread_and_may_end_first() {
     while !speaker.is_finished() {
         mixer.play(Tone::COIN);
         mixer.tick();
+        mixer.pump();
         std::thread::yield_now();
     }
     speaker.join().unwrap();

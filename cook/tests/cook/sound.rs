@@ -35,7 +35,7 @@ const MONO: WavSpec =
 fn play(sound: &Sound, looping: bool) -> [Vec<f64>; 2] {
     let (mut mixer, mut output) = grapnel_audio::channel(sound.format().rate);
     mixer.play(sound).looping(looping);
-    mixer.tick();
+    mixer.pump();
     let mut frames = vec![[0; 2]; sound.format().rate as usize];
     output.render(&mut frames);
     [0, 1].map(|side| frames.iter().map(|frame| f64::from(frame[side]) / 32_768.0).collect())

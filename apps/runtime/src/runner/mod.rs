@@ -150,7 +150,7 @@ impl Runner {
             self.tell(device, Event::Resized)?;
         }
         if !self.state.mode.has_clock() {
-            self.tick_app(device, Input::default());
+            self.tick_app(device, None);
             self.state.mixer.tick();
             self.state.mixer.pump();
             return Ok(());
@@ -237,7 +237,7 @@ impl Runner {
             controls.turn_page(&input, &layout);
             self.state.request = request;
         } else if flow.base != Page::Pause {
-            self.tick_app(device, if page == Page::Play { input } else { Input::default() });
+            self.tick_app(device, (page == Page::Play).then_some(&input));
             match self.state.flow.base {
                 _ if !self.state.is_finished => {}
                 Page::Play if self.state.is_played() => self.state.flow.show(Page::Results),
@@ -251,14 +251,21 @@ impl Runner {
         Ok(())
     }
 
-    fn tick_app(&mut self, device: &mut Device, mut input: Input) {
-        if !self.state.is_played() {
-            input = Input::default();
-            self.app.autopilot(&mut input);
-        }
+    fn tick_app(&mut self, device: &mut Device, input: Option<&Input>) {
+        let mut own;
+        let input = match input {
+            Some(input) if self.state.is_played() => input,
+            _ => {
+                own = Input::default();
+                if !self.state.is_played() {
+                    self.app.autopilot(&mut own);
+                }
+                &own
+            }
+        };
         self.state.ticks = self.state.ticks.wrapping_add(1);
         self.state.eye = None;
-        self.app.tick(&mut Host { state: &mut self.state, device }, &input);
+        self.app.tick(&mut Host { state: &mut self.state, device }, input);
     }
 
     fn grant_request(&mut self, device: &mut Device) -> Result<()> {
