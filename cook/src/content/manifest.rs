@@ -68,13 +68,23 @@ fn parse(text: &str, mut content: Content, line: impl Fn(usize) -> String) -> Re
         let mut entries: Vec<_> = table.into_iter().collect();
         entries.sort_by_key(|(name, _)| name.span().start);
         for (name, value) in entries {
-            if key.get_ref() == "models" && name.get_ref().eq_ignore_ascii_case("level") {
-                return Err(Mistake::at(&name, "the level goes at the top of the file, above [models]"));
+            if name.get_ref().eq_ignore_ascii_case("level")
+                && (key.get_ref() == "models" || names_a_level(&value))
+            {
+                return Err(Mistake::at(
+                    &name,
+                    format_args!("the level goes at the top of the file, above [{key}]"),
+                ));
             }
             content = mark(add(content, key.get_ref(), name.get_ref(), value)?, name.span().start);
         }
     }
     Ok(content)
+}
+
+fn names_a_level(value: &Value) -> bool {
+    let name = value.get_ref().as_str().unwrap_or_default().to_lowercase();
+    [".glb", ".gltf", ".bsp"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// Adds to a mistake of syntax what people most often mean by it.
@@ -85,9 +95,19 @@ fn explain(Mistake(span, cause): Mistake, text: &str) -> Mistake {
         _ if line.contains(['“', '”', '‘', '’']) => "; use straight quotes".into(),
         _ if line.contains('\u{a0}') => "; the line has a no-break space, so type its spaces again".into(),
         _ if line.contains('\\') => format!("; {SLASHES}"),
+        _ if starts_a_bare_value(&text[start..], span.start - start) => {
+            "; a name or a text needs quotes".into()
+        }
         _ => String::new(),
     };
     Mistake(span, cause + &hint)
+}
+
+/// Whether the word at `at` follows an equals sign and starts with a letter.
+fn starts_a_bare_value(line: &str, at: usize) -> bool {
+    line.split_at_checked(at).is_some_and(|(before, word)| {
+        before.trim_end().ends_with('=') && word.starts_with(char::is_alphabetic)
+    })
 }
 
 fn add(content: Content, kind: &str, name: &str, value: Value) -> Result<Content> {

@@ -90,6 +90,13 @@ fn a_mistake_names_its_line_and_the_nearest_names() {
         ("Cœur rouge.png", "words.txt", r#"5: sprite "heart": words.txt: it is not a PNG"#),
         ("ding = \"loop.ogg\"", "ding = 'art'", r#"9: sound "ding": art: it is not a plain file"#),
         ("[sprites]", "level = 'art/Square.gltf'\n[sprites]", "4: the level goes at the top"),
+        (
+            "ding = \"loop.ogg\"",
+            "level = 'Yard.GLB'",
+            "9: the level goes at the top of the file, above [sounds]",
+        ),
+        ("file = \"art/Square.gltf\"", "file = Fox.glb", "a name or a text needs quotes"),
+        ("ding = \"loop.ogg\"", "ding = loop.ogg", "a name or a text needs quotes"),
         ("[values]", "[Blobs]", "given twice"),
         ("lives = 3", "lives = [3]", "15: expected a number"),
         ("lives = 3", "lives =\u{a0}3", "no-break space"),
