@@ -1,13 +1,14 @@
 //! Starts a game on a console, and runs its frames.
 
-use alloc::{boxed::Box, format};
+use alloc::{boxed::Box, format, string::String};
 use core::time::Duration;
 
 use grapnel_hal::Device;
 use grapnel_runtime::anyhow::Context;
 use grapnel_runtime::{Program, Result, Runner, Setup, audio};
 
-use crate::files::Saves;
+use crate::failure::log_name;
+use crate::files::{Folder, Saves};
 use crate::unattended::{self, FrameTimes, Script};
 use crate::{Activity, PACK, Platform, SOUND_RATES, pack, screenshot};
 
@@ -37,6 +38,8 @@ pub struct Session<P: Platform> {
     /// What it draws on.
     pub device: Device<P::Backend>,
     script: Option<Script<P>>,
+    /// What has been written to the log.
+    warnings: String,
 }
 
 impl<P: Platform> Session<P> {
@@ -70,7 +73,7 @@ impl<P: Platform> Session<P> {
         if let (Err(words), None) = (platform.start_sound(output), &script) {
             runner.notify(words);
         }
-        Ok(Self { runner, device, script })
+        Ok(Self { runner, device, script, warnings: String::new() })
     }
 
     /// Reads the input, runs the ticks that are due, and submits a frame.
@@ -89,7 +92,9 @@ impl<P: Platform> Session<P> {
             self.save_screenshot(platform);
         }
 
-        let Self { runner, device, script } = self;
+        self.log_missing_characters(platform);
+
+        let Self { runner, device, script, .. } = self;
         let began = platform.microseconds();
         platform.read_input(runner);
         runner.update(device, Duration::from_micros(began))?;
@@ -107,6 +112,18 @@ impl<P: Platform> Session<P> {
         }
         script.report(runner, device, platform)?;
         Ok(Some(Ending::Reported))
+    }
+
+    fn log_missing_characters(&mut self, platform: &P) {
+        let logged = self.warnings.len();
+        while let Some(character) = self.runner.next_missing_character() {
+            self.warnings +=
+                &format!("no font has U+{:04X}, so it is drawn as a box\n", u32::from(character));
+        }
+        if self.warnings.len() > logged {
+            // The box is on the screen, so a card that takes no log is no reason to stop.
+            _ = platform.folders().data.write(&log_name(self.runner.info()), self.warnings.as_bytes());
+        }
     }
 
     /// Saves a picture and a capture of the frame beside the saves, and tells the player how that went.

@@ -149,6 +149,17 @@ fn a_full_card_keeps_no_half_of_a_screenshot_and_the_game_goes_on() {
 }
 
 #[test]
+fn a_character_with_no_glyph_is_logged_once() {
+    let console = &mut StandIn::new();
+    let mut session = console.start();
+    session.runner.notify("犬 and 犬");
+    for _ in 0..3 {
+        session.frame(console).unwrap();
+    }
+    assert_eq!(console.folders.data.get("cube.log"), b"no font has U+72AC, so it is drawn as a box\n");
+}
+
+#[test]
 fn a_pack_for_the_psp_names_one_stick() {
     let controls = |pad| picture_after(1, grapnel_runtime::Page::Controls, pad);
     assert_eq!(controls(None), controls(Some(PadLabels::SHAPES_ONE_STICK)));
