@@ -173,7 +173,7 @@ impl Game {
         self
     }
 
-    /// Sets the noun, such as `town`, by which messages and the names of conformance cases call the game's content.
+    /// Sets the noun, such as `island`, by which messages and the names of conformance cases call the game's content.
     pub fn content_name(mut self, noun: &'static str) -> Self {
         self.content_name = Some(noun);
         self
