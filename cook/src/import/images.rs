@@ -1,14 +1,16 @@
 //! Prepares a file's images for the texture pass.
 
+mod ktx;
+
 use std::collections::VecDeque;
 use std::io::Cursor;
 
-use grapnel_hal::Size;
-use image::{ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
+use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbImage, Rgba, RgbaImage};
+use image_webp::WebPDecoder;
 
 use super::Result;
 use crate::ir::{Alpha, World};
-use crate::profile;
+use crate::{profile, texture};
 
 pub const LONGEST_SIDE: u32 = 8192;
 /// The most texels that a file's images may have between them.
@@ -23,20 +25,37 @@ pub fn add(world: &mut World, image: RgbaImage) -> Result<usize> {
     Ok(world.textures.len() - 1)
 }
 
-/// Decodes a PNG, JPEG or TGA, and halves it until it is no more than twice as large as the device takes.
+/// Decodes a PNG, JPEG, WebP, KTX2 or TGA, and halves it until it is under twice as large as the device takes.
 pub fn decode(bytes: &[u8], side: u32) -> Result<RgbaImage> {
     // A TGA has no signature.
-    let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
-    reader.limits(limits);
-    let explain =
-        |error| format!("it is not a PNG, JPEG or TGA of up to {LONGEST_SIDE} pixels a side: {error}");
-    let mut image = reader.decode().map_err(explain)?.into_rgba8();
+    let image = match image::guess_format(bytes).unwrap_or(ImageFormat::Tga) {
+        _ if bytes.starts_with(&ktx2::MAGIC) => {
+            ktx::decode(bytes).map_err(|cause| format!("it is a KTX2 that cannot be read: {cause}"))?
+        }
+        ImageFormat::WebP => {
+            decode_webp(bytes).map_err(|cause| format!("it is a WebP that cannot be read: {cause}"))?
+        }
+        format => {
+            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+            let mut limits = Limits::default();
+            (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+            reader.limits(limits);
+            let explain = |error| {
+                format!(
+                    "it is not a PNG, JPEG, WebP, KTX2 or TGA of up to {LONGEST_SIDE} pixels a side: {error}"
+                )
+            };
+            reader.decode().map_err(explain)?.into_rgba8()
+        }
+    };
     if image.is_empty() {
         return Err("it has no pixels".into());
     }
+    Ok(halve_toward(image, side))
+}
+
+/// Halves an image until it is under twice `side` along one axis.
+pub fn halve_toward(mut image: RgbaImage, side: u32) -> RgbaImage {
     while image.width().min(image.height()) >= side * 2 {
         image = RgbaImage::from_fn(image.width() / 2, image.height() / 2, |x, y| {
             let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(i, j)| image[(x * 2 + i, y * 2 + j)].0);
@@ -46,11 +65,34 @@ pub fn decode(bytes: &[u8], side: u32) -> Result<RgbaImage> {
             )
         });
     }
-    Ok(image)
+    image
 }
 
-pub fn white() -> RgbaImage {
-    RgbaImage::from_pixel(8, 8, Rgba([255; 4]))
+fn check_size(width: u32, height: u32) -> Result<()> {
+    if width.max(height) > LONGEST_SIDE {
+        return Err(format!("it is {width} × {height} pixels, over the limit of {LONGEST_SIDE} a side"));
+    }
+    Ok(())
+}
+
+fn decode_webp(bytes: &[u8]) -> Result<RgbaImage> {
+    let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height)?;
+    let mut pixels = vec![0; decoder.output_buffer_size().unwrap_or_default()];
+    decoder.read_image(&mut pixels).map_err(|error| error.to_string())?;
+    from_rows(width, height, decoder.has_alpha(), pixels)
+}
+
+/// An image from rows of three bytes a pixel, or of four if it `has_alpha`.
+fn from_rows(width: u32, height: u32, has_alpha: bool, pixels: Vec<u8>) -> Result<RgbaImage> {
+    let image = match has_alpha {
+        true => RgbaImage::from_raw(width, height, pixels),
+        false => {
+            RgbImage::from_raw(width, height, pixels).map(|image| DynamicImage::from(image).into_rgba8())
+        }
+    };
+    image.ok_or_else(|| "it has too few pixels".into())
 }
 
 /// Gives each hole the colour of the nearest texel that shows, so that filtering leaves no fringe.
@@ -84,10 +126,9 @@ pub fn stored_bytes(world: &World, settings: &profile::Textures) -> usize {
     let bytes = |(index, texture): (usize, &crate::ir::Texture)| {
         let alpha =
             world.surfaces.iter().any(|surface| surface.shows(index) && surface.alpha != Alpha::Opaque);
-        let fit = |side: u32| side.next_power_of_two().clamp(8, settings.side);
-        let format = if alpha { settings.alpha_format } else { settings.format };
+        let (format, size) = texture::layout(texture, texture.image.height(), alpha, settings);
         // The mip levels add a third.
-        format.level_len(Size::new(fit(texture.image.width()), fit(texture.image.height()))) * 4 / 3
+        format.level_len(size) * 4 / 3
     };
     world.textures.iter().enumerate().map(bytes).sum()
 }

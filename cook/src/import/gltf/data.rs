@@ -1,21 +1,23 @@
 //! A document's binary data: buffers and accessors.
 
-use std::borrow::Cow;
 use std::cell::Cell;
 
 use gltf::accessor::{DataType, Dimensions, Item, Iter};
-use gltf::buffer::{Source, View};
+use gltf::buffer::View;
 use gltf::{Accessor, Document};
+use serde_json::Value;
 
+use super::document::Parsed;
 use crate::import::Result;
-use crate::import::files::Files;
 
 /// The most numbers that may be read from a document, counting each use of an accessor.
 const MOST_NUMBERS: usize = 64 << 20;
 
 pub struct Data<'a> {
     pub document: &'a Document,
-    buffers: Vec<Cow<'a, [u8]>>,
+    /// The document as the file has it, in which to look up extensions: `json["nodes"][index]["extensions"]`.
+    pub json: &'a Value,
+    buffers: &'a [Vec<u8>],
     allowance: Cell<usize>,
 }
 
@@ -37,12 +39,9 @@ impl Numbers {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(document: &'a Document, binary: &'a [u8], files: &mut Files) -> Result<Self> {
-        let buffers = document.buffers().map(|buffer| match buffer.source() {
-            Source::Uri(uri) => files.read_uri(uri).map(Cow::Owned),
-            Source::Bin => Ok(binary.into()),
-        });
-        Ok(Self { document, buffers: buffers.collect::<Result<_>>()?, allowance: MOST_NUMBERS.into() })
+    pub fn new(parsed: &'a Parsed) -> Self {
+        let Parsed { document, json, buffers, .. } = parsed;
+        Self { document, json, buffers, allowance: MOST_NUMBERS.into() }
     }
 
     /// Counts work against the document's limit.

@@ -1,24 +1,26 @@
 //! Reads glTF 2.0. What stands still becomes the world, and what a skin or a clip moves becomes its figure.
 
+mod compression;
 mod data;
 mod document;
 mod geometry;
 mod markers;
 mod materials;
 mod nodes;
+mod paint;
 mod primitives;
+mod spawn;
 
 use glam::Vec3;
 use grapnel_scene::Sphere;
-use grapnel_sim::world::Stand;
 
 use self::data::Data;
 use self::document::Parsed;
 use self::geometry::Geometry;
 use self::materials::Materials;
-use self::nodes::{Hierarchy, Placed};
+use self::nodes::Hierarchy;
 use super::files::Files;
-use super::{Notes, Purpose, Result, scenery, sides, simplify, spawn};
+use super::{Notes, Purpose, Result, scenery, sides, simplify};
 use crate::cells::Extent;
 use crate::ir::{Alpha, Daylight, Model, Showing, SkinnedMesh, World};
 use crate::{Profile, model, power_of_two_above};
@@ -31,10 +33,10 @@ const MODEL_SIZES: [f32; 2] = [2.0, 32.0];
 const BACKDROP: [u8; 3] = [124, 140, 164];
 
 pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Notes) -> Result<World> {
-    let Parsed { document, binary, extras } = &document::parse(bytes, notes)?;
+    let parsed @ Parsed { document, extras, .. } = &document::parse(bytes, files, notes)?;
     let is_for_game = files.purpose != Purpose::Viewing;
     let scale_option = files.option("scale");
-    let (data, chosen_scale) = (&Data::new(document, binary, files)?, files.options.scale);
+    let (data, chosen_scale) = (&Data::new(parsed), files.options.scale);
     let hierarchy = Hierarchy::new(document, &model::Options::default())?;
     let mut world = World { daylight: Daylight::NOON, ..World::default() };
     let mut materials = Materials::new(data, files, profile.textures.side);
@@ -43,9 +45,7 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
         return Ok(world);
     }
 
-    let is_spawn = |node: &gltf::Node| node.name().is_some_and(|name| name.eq_ignore_ascii_case("spawn"));
-    let start =
-        hierarchy.placed.iter().find(|placed| placed.shown && placed.node.as_ref().is_some_and(is_spawn));
+    let start = spawn::choose(&hierarchy, notes);
     let solid = geometry.still.iter().map(|(_, corners)| corners.map(|corner| corner.position));
     let floor = Extent::of(solid.clone().flatten()).size() * chosen_scale.unwrap_or(1.0);
     let level = is_for_game || start.is_some() || floor.x.min(floor.z) >= LEVEL_SIDE;
@@ -60,13 +60,7 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
     }
     world.collision = solid.map(|corners| corners.map(|corner| corner * scale)).collect();
     let solid = scenery::solid(&world.collision)?;
-    world.spawn = match start {
-        Some(Placed { world, .. }) => {
-            let back = world.matrix3.z_axis;
-            Stand { position: world.translation * scale, yaw: grapnel_sim::math::atan2(back.x, back.z) }
-        }
-        None => spawn::find(&world.collision, &solid, extent)?,
-    };
+    world.spawn = spawn::stand(start, scale, &world.collision, &solid, extent, notes)?;
     if level {
         world.automatic_detail = true;
         world.markers = markers::find(document, &hierarchy, extras, scale);
@@ -122,8 +116,8 @@ pub fn read_model(
     profile: &Profile,
     notes: &mut Notes,
 ) -> Result<Model> {
-    let Parsed { document, binary, .. } = &document::parse(bytes, notes)?;
-    let data = &Data::new(document, binary, files)?;
+    let parsed @ Parsed { document, .. } = &document::parse(bytes, files, notes)?;
+    let data = &Data::new(parsed);
     let hierarchy = Hierarchy::new(document, options)?;
     let mut materials = Materials::new(data, files, profile.textures.side);
     let mut world = World::default();

@@ -197,7 +197,8 @@ impl<'a> Hierarchy<'a> {
                 let property = match channel.target().property() {
                     Property::Translation => animation::Property::Position,
                     Property::Rotation => animation::Property::Rotation,
-                    _ => animation::Property::Scale,
+                    Property::Scale => animation::Property::Scale,
+                    Property::MorphTargetWeights => continue,
                 };
                 let keys =
                     keys(data, &sampler, property).map_err(|cause| format!("animation {index}: {cause}"))?;

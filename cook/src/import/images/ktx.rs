@@ -1,0 +1,77 @@
+//! Decodes the largest level of a KTX2 texture.
+
+use std::borrow::Cow;
+
+use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
+use image::RgbaImage;
+use ktx2::{Format, Header, Level, LevelIndex, Reader, SupercompressionScheme};
+use ruzstd::decoding::FrameDecoder;
+
+use super::{check_size, from_rows};
+use crate::import::Result;
+
+const OTHER_FORMAT: &str = "its texels are not ETC1S, UASTC, ASTC, or RGB or RGBA of 8 bits";
+
+pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
+    let reader = Reader::new(bytes).map_err(|error| error.to_string())?;
+    let header = reader.header();
+    let Header { pixel_width: width, pixel_height: height, .. } = header;
+    check_size(width, height)?;
+    if header.pixel_depth > 0 || header.layer_count > 1 || header.face_count != 1 {
+        return Err("it is a cube, an array or a volume, and not one picture".into());
+    }
+    let level = reader.levels().next().ok_or("it has no levels")?;
+    let texels = match header.supercompression_scheme {
+        None | Some(SupercompressionScheme::BasisLZ) => Cow::Borrowed(level.data),
+        Some(SupercompressionScheme::Zstandard) => Cow::Owned(inflate(&level, width, height)?),
+        Some(scheme) => return Err(format!("its supercompression {scheme:?} is not BasisLZ or Zstandard")),
+    };
+    let mut image = match (header.format, texels) {
+        (Some(Format::R8G8B8A8_SRGB | Format::R8G8B8A8_UNORM), texels) => {
+            from_rows(width, height, true, texels.into_owned())?
+        }
+        (Some(Format::R8G8B8_SRGB | Format::R8G8B8_UNORM), texels) => {
+            from_rows(width, height, false, texels.into_owned())?
+        }
+        (_, Cow::Borrowed(_)) => transcode(bytes)?,
+        (_, Cow::Owned(texels)) => transcode(&with_plain_level(bytes, header, &texels))?,
+    };
+    if reader.key_value_data().any(|(key, value)| key == "KTXorientation" && value.starts_with(b"ru")) {
+        image::imageops::flip_vertical_in_place(&mut image);
+    }
+    Ok(image)
+}
+
+/// Undoes Zstandard. The transcoder could, but it would take as much memory as the file asks for.
+fn inflate(level: &Level, width: u32, height: u32) -> Result<Vec<u8>> {
+    let most = u64::from(width.next_multiple_of(4)) * u64::from(height.next_multiple_of(4)) * 4;
+    if level.uncompressed_byte_length > most {
+        return Err(OTHER_FORMAT.into());
+    }
+    let mut texels = vec![0; level.uncompressed_byte_length as usize];
+    match FrameDecoder::new().decode_all(level.data, &mut texels) {
+        Ok(len) if len == texels.len() => Ok(texels),
+        _ => Err("its Zstandard data is damaged".into()),
+    }
+}
+
+/// A copy of a file that has one level, `texels`, and no supercompression.
+fn with_plain_level(bytes: &[u8], header: Header, texels: &[u8]) -> Vec<u8> {
+    let header = Header { level_count: 1, supercompression_scheme: None, ..header };
+    let len = texels.len() as u64;
+    let level =
+        LevelIndex { byte_offset: bytes.len() as u64, byte_length: len, uncompressed_byte_length: len };
+    [&header.as_bytes(), &level.as_bytes()[..], &bytes[Header::LENGTH + LevelIndex::LENGTH..], texels]
+        .concat()
+}
+
+fn transcode(bytes: &[u8]) -> Result<RgbaImage> {
+    let transcoder = Transcoder::new(bytes).map_err(|_| format!("it is damaged, or {OTHER_FORMAT}"))?;
+    let format = transcoder.source_format();
+    if !matches!(format, SourceFormat::Etc1s | SourceFormat::UastcLdr | SourceFormat::AstcLdr(_)) {
+        return Err(OTHER_FORMAT.into());
+    }
+    let pixels = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE);
+    let (width, height) = transcoder.base_dimensions();
+    from_rows(width, height, true, pixels.map_err(|_| "its texels are damaged")?)
+}
