@@ -73,7 +73,7 @@ fn is_in_wall(point: Vec3, collision: &[[Vec3; 3]], solid: &World) -> bool {
     // A box with its faces outward that holds most of the level is a room.
     let is_narrow = thickness < (high.x - low.x).min(high.z - low.z) / 2.0;
     let is_behind_faces = || Faces::new(collision).count_around(point, Side::Back) >= BEARINGS * 3 / 4;
-    let is_cut = solid.nearest(point, 0.1).is_some_and(|hit| hit.normal.y.abs() < 0.5);
+    let is_cut = solid.nearest(point, 0.1).is_some();
     is_cut || (is_narrow && is_behind_faces())
 }
 

@@ -4,26 +4,37 @@ use std::borrow::Cow;
 
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use image::RgbaImage;
-use ktx2::{Format, Header, Level, LevelIndex, Reader, SupercompressionScheme};
+use ktx2::{Format, Header, KeyValueDataIterator, LevelIndex, SupercompressionScheme};
 use ruzstd::decoding::FrameDecoder;
 
 use super::{check_size, from_rows};
 use crate::import::Result;
 
 const OTHER_FORMAT: &str = "its texels are not ETC1S, UASTC, ASTC, or RGB or RGBA of 8 bits";
+const CUT_SHORT: &str = "it is cut short";
 
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
-    let reader = Reader::new(bytes).map_err(|error| error.to_string())?;
-    let header = reader.header();
+    // The crate's `Reader` panics on some damaged format descriptors, which are not needed here.
+    let (header, rest) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
+    let header = Header::from_bytes(header).map_err(|error| error.to_string())?;
+    let level = LevelIndex::from_bytes(rest.first_chunk().ok_or(CUT_SHORT)?);
+    let part = |offset: u64, len: u64| {
+        bytes.get(offset as usize..).and_then(|rest| rest.get(..len as usize)).ok_or(CUT_SHORT)
+    };
+    let stored = part(level.byte_offset, level.byte_length)?;
+    let keys = part(header.index.kvd_byte_offset.into(), header.index.kvd_byte_length.into())?;
+    part(header.index.sgd_byte_offset, header.index.sgd_byte_length)?;
+
     let Header { pixel_width: width, pixel_height: height, .. } = header;
     check_size(width, height)?;
     if header.pixel_depth > 0 || header.layer_count > 1 || header.face_count != 1 {
         return Err("it is a cube, an array or a volume, and not one picture".into());
     }
-    let level = reader.levels().next().ok_or("it has no levels")?;
     let texels = match header.supercompression_scheme {
-        None | Some(SupercompressionScheme::BasisLZ) => Cow::Borrowed(level.data),
-        Some(SupercompressionScheme::Zstandard) => Cow::Owned(inflate(&level, width, height)?),
+        None | Some(SupercompressionScheme::BasisLZ) => Cow::Borrowed(stored),
+        Some(SupercompressionScheme::Zstandard) => {
+            Cow::Owned(inflate(stored, level.uncompressed_byte_length, width, height)?)
+        }
         Some(scheme) => return Err(format!("its supercompression {scheme:?} is not BasisLZ or Zstandard")),
     };
     let mut image = match (header.format, texels) {
@@ -36,21 +47,22 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
         (_, Cow::Borrowed(_)) => transcode(bytes)?,
         (_, Cow::Owned(texels)) => transcode(&with_plain_level(bytes, header, &texels))?,
     };
-    if reader.key_value_data().any(|(key, value)| key == "KTXorientation" && value.starts_with(b"ru")) {
+    if KeyValueDataIterator::new(keys).any(|(key, value)| key == "KTXorientation" && value.starts_with(b"ru"))
+    {
         image::imageops::flip_vertical_in_place(&mut image);
     }
     Ok(image)
 }
 
 /// Undoes Zstandard. The transcoder could, but it would take as much memory as the file asks for.
-fn inflate(level: &Level, width: u32, height: u32) -> Result<Vec<u8>> {
+fn inflate(stored: &[u8], len: u64, width: u32, height: u32) -> Result<Vec<u8>> {
     let most = u64::from(width.next_multiple_of(4)) * u64::from(height.next_multiple_of(4)) * 4;
-    if level.uncompressed_byte_length > most {
+    if len > most {
         return Err(OTHER_FORMAT.into());
     }
-    let mut texels = vec![0; level.uncompressed_byte_length as usize];
-    match FrameDecoder::new().decode_all(level.data, &mut texels) {
-        Ok(len) if len == texels.len() => Ok(texels),
+    let mut texels = vec![0; len as usize];
+    match FrameDecoder::new().decode_all(stored, &mut texels) {
+        Ok(written) if written == texels.len() => Ok(texels),
         _ => Err("its Zstandard data is damaged".into()),
     }
 }
