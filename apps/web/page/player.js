@@ -114,8 +114,8 @@ export class Player {
 
   // Downloads the frame as a picture and as a capture.
   screenshot() {
-    const capture = this.shell.capture();
-    if (!this.#draw()) return;
+    let capture;
+    if (!this.#draw(() => (capture = this.shell.capture()))) return;
     const stem = saveScreenshot(site.id, this.#view.canvas, capture);
     this.shell.notify(`Downloading ${stem}.png and ${stem}.capture`);
   }
@@ -205,10 +205,10 @@ export class Player {
   }
 
   // Says whether a frame was drawn.
-  #draw() {
+  #draw(draw = () => this.shell.draw()) {
     try {
       if (this.#view.isLost()) throw new Error('the WebGL context was lost');
-      this.shell.draw();
+      draw();
     } catch (error) {
       // After a panic the game's memory cannot be trusted, and a new context cures none of the game's own errors.
       if (error instanceof WebAssembly.RuntimeError || !(this.#view.isLost() || this.shell.hasGpuFailed())) throw error;

@@ -140,7 +140,10 @@ impl Shell {
     pub fn draw(&mut self) -> Result<(), JsError> {
         let list = self.runner.draw(&mut self.device).map_err(explain)?;
         self.stats = self.device.submit(list)?;
+        self.present()
+    }
 
+    fn present(&mut self) -> Result<(), JsError> {
         let (canvas, main) = (self.canvas, self.runner.screens().0);
         let split = canvas.height * main.height / self.stacked().height;
         let lower = Rect::new(0, split, canvas.width, canvas.height - split);
@@ -166,13 +169,13 @@ impl Shell {
         self.runner.take_screenshot_request()
     }
 
-    /// The frame as a capture file.
+    /// Draws a frame, shows it, and returns it as a capture file. Streaming may change the very next one.
     pub fn capture(&mut self) -> Result<Vec<u8>, JsError> {
         let list = self.runner.draw_all(&mut self.device).map_err(explain)?;
-        let capture = self.device.capture(list);
-        // That list is not submitted, so the next one must have every screen too.
-        self.runner.redraw_all();
-        Ok(capture?.encode())
+        self.stats = self.device.submit(list)?;
+        let capture = self.device.capture(list)?.encode();
+        self.present()?;
+        Ok(capture)
     }
 
     /// Streams without drawing. Once it says `true`, the next frame is the one that the whole pack would give.
