@@ -114,7 +114,10 @@ pub fn fill_holes(image: &mut RgbaImage) {
 }
 
 /// The image beside its reflection, along each axis that is `mirrored`.
-pub fn mirror(image: &RgbaImage, mirrored: [bool; 2]) -> RgbaImage {
+pub fn mirror(image: RgbaImage, mirrored: [bool; 2]) -> RgbaImage {
+    if mirrored == [false; 2] {
+        return image;
+    }
     let (width, height) = image.dimensions();
     RgbaImage::from_fn(width << u32::from(mirrored[0]), height << u32::from(mirrored[1]), |x, y| {
         image[(x.min(2 * width - 1 - x), y.min(2 * height - 1 - y))]

@@ -46,7 +46,7 @@ pub fn find(collision: &[[Vec3; 3]], solid: &World, extent: Extent) -> Result<St
 
     let mut cramped = None;
     for position in places {
-        let (yaw, view) = open_way(position, atan2(position.x - top.x, position.z - top.z), solid, extent);
+        let (yaw, view) = open_way(position, atan2(position.x - top.x, position.z - top.z), solid);
         if view >= LEAST_VIEW {
             return Ok(Stand { position, yaw });
         }
@@ -107,15 +107,9 @@ fn bearings(first: f32) -> impl Iterator<Item = f32> {
 }
 
 /// The open bearing that is closest to `wanted`, and the metres that it is open for.
-fn open_way(feet: Vec3, wanted: f32, solid: &World, extent: Extent) -> (f32, f32) {
+fn open_way(feet: Vec3, wanted: f32, solid: &World) -> (f32, f32) {
     let eye = feet + Vec3::Y * EYE_HEIGHT;
-    let reach = |yaw: f32| {
-        let way = facing(yaw);
-        // There is nothing to see beyond the world's edge.
-        let to_edge = (Vec3::select(way.cmpgt(Vec3::ZERO), extent.high, extent.low) - eye).abs() / way.abs();
-        let limit = to_edge.x.min(to_edge.z).min(OPEN_VIEW);
-        solid.ray(eye, way, limit).map_or(limit, |hit| hit.distance)
-    };
+    let reach = |yaw: f32| solid.ray(eye, facing(yaw), OPEN_VIEW).map_or(OPEN_VIEW, |hit| hit.distance);
     // A gap between two walls is no view, so what lies to either side counts too.
     let view = |yaw: f32| reach(yaw).min((reach(yaw - 0.3) + reach(yaw) + reach(yaw + 0.3)) / 3.0);
     let views: Vec<(f32, f32)> = bearings(wanted).map(|yaw| (wrap_angle(yaw), view(yaw))).collect();

@@ -115,16 +115,13 @@ impl<'a, 'f> Materials<'a, 'f> {
         // Colour goes in the vertices where it can, so that materials that differ only in it share a draw.
         let mut color = Vec3::ONE;
         let mut unlit = material.unlit();
-        let is_plain = [maps.base, maps.specular, maps.emission].iter().all(Option::is_none);
-        if is_plain || (factors.specular == Vec4::ZERO && factors.emission == Vec4::ZERO) {
+        let is_plain = lead.is_none();
+        let is_glass = factors.transmission != Vec4::ZERO;
+        if !is_glass && (is_plain || (factors.specular == Vec4::ZERO && factors.emission == Vec4::ZERO)) {
             color = factors.color();
             unlit |= factors.glows();
             let opacity = if coverage == Coverage::Full { 1.0 } else { factors.base.w };
-            factors = Layers {
-                base: Vec3::ONE.extend(opacity),
-                transmission: factors.transmission,
-                ..Layers::default()
-            };
+            factors = Layers { base: Vec3::ONE.extend(opacity), ..Layers::default() };
         }
         let fades = coverage != Coverage::Full && self.has_vertex_alpha(material)?;
         let mut surface = Surface {
@@ -133,7 +130,7 @@ impl<'a, 'f> Materials<'a, 'f> {
             unlit,
             ..Surface::default()
         };
-        if lead.is_some() || fades || factors.alpha(coverage) < OPAQUE {
+        if lead.is_some() || is_glass || fades || factors.alpha(coverage) < OPAQUE {
             let recipe = Recipe {
                 images: maps.map(|map| map.map(|map| map.image)),
                 factors: factors.map(|factor| factor.to_array().map(f32::to_bits)),
@@ -146,12 +143,12 @@ impl<'a, 'f> Materials<'a, 'f> {
             surface.unlit |= made.glows;
             surface.alpha = match coverage {
                 _ if made.is_opaque && !fades => Alpha::Opaque,
-                Coverage::Mask(_) if factors.transmission == Vec4::ZERO => Alpha::CutOut,
+                Coverage::Mask(_) if !is_glass => Alpha::CutOut,
                 _ => Alpha::Blended,
             };
         }
         if !surface.unlit && factors.emission != Vec4::ZERO {
-            notes.insert("emission from part of a texture is painted on, and is darker in shade".into());
+            notes.insert("faint or partial emission is painted on, and is darker in shade".into());
         }
 
         let Mapping { uv_set, uv_transform } = lead.map(|map| map.mapping).unwrap_or_default();
@@ -276,7 +273,7 @@ impl<'a, 'f> Materials<'a, 'f> {
         if !is_opaque {
             images::fill_holes(&mut image);
         }
-        let texture = images::add(world, images::mirror(&image, recipe.mirrored))?;
+        let texture = images::add(world, images::mirror(image, recipe.mirrored))?;
         world.textures[texture].nearest = recipe.nearest;
         let made = Made { texture, is_opaque, glows };
         self.textures.insert(recipe, made);

@@ -1,17 +1,22 @@
 //! Mixes what a material reflects, emits and lets through into the one colour and alpha that the devices draw.
 
-use glam::{Vec3, Vec4};
+use std::borrow::Cow;
+
+use glam::{FloatExt, Vec3, Vec4};
+use image::imageops::{self, FilterType};
 use image::{Rgba, RgbaImage};
 use quantette::deps::palette::{LinSrgb, Srgb};
 
-/// The opacity that stands in for glass that lets all light through.
+/// The opacities that stand in for glass that is colourless, and for glass of a pure colour.
 const CLEAR_GLASS: f32 = 0.25;
+const STAINED_GLASS: f32 = 0.65;
 /// What a surface that is no metal reflects as a mirror would.
 const DIELECTRIC: f32 = 0.04;
 /// The emission from which a surface is drawn without light, whatever its base colour.
 const BRIGHT: f32 = 0.5;
 /// The share of a texture that must glow for all of it to be drawn without light.
 const GLOWING_SHARE: f32 = 0.9;
+const WHITE: Rgba<u8> = Rgba([255; 4]);
 
 /// One value for each property of a material that is drawn.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -88,7 +93,10 @@ impl Layers<Vec4> {
             Coverage::Mask(cutoff) => f32::from(byte(self.base.w) >= cutoff),
             Coverage::Blend => self.base.w,
         };
-        byte(covered * (1.0 - self.transmission.x * (1.0 - CLEAR_GLASS)))
+        let glass = STAINED_GLASS.lerp(CLEAR_GLASS, self.reflected().min_element());
+        let opacity = 1.0.lerp(glass, self.transmission.x);
+        // Emission is not dimmed by what passes through.
+        byte(covered * opacity.max(self.emission.max_element()).min(1.0))
     }
 }
 
@@ -102,29 +110,53 @@ pub struct Painted {
 pub fn paint(factors: Layers<Vec4>, images: Layers<Option<&RgbaImage>>, coverage: Coverage) -> Painted {
     let sizes = images.each().into_iter().flatten().map(|image| image.dimensions());
     let (width, height) = sizes.max_by_key(|(width, height)| width * height).unwrap_or((8, 8));
-    let (mut glowing, mut reflecting) = (0u32, 0u32);
-    let image = RgbaImage::from_fn(width, height, |x, y| {
-        let texels = images.map(|image| match image {
-            Some(image) if image.dimensions() == (width, height) => image[(x, y)],
-            Some(image) => image[(x * image.width() / width, y * image.height() / height)],
-            None => Rgba([255; 4]),
-        });
-        let point = Layers {
-            base: factors.base * linear(texels.base),
-            specular: factors.specular * linear(texels.specular),
-            emission: factors.emission * linear(texels.emission),
-            transmission: factors.transmission * (f32::from(texels.transmission[0]) / 255.0),
-        };
-        let color = point.color();
-        if point.glows() {
-            glowing += 1;
-        } else if color != Vec3::ZERO {
-            reflecting += 1;
-        }
-        let color = Srgb::<u8>::from_linear(LinSrgb::new(color.x, color.y, color.z));
-        Rgba([color.red, color.green, color.blue, point.alpha(coverage)])
+    let sized = images.map(|image| match image {
+        Some(image) if image.dimensions() == (width, height) => Some(Cow::Borrowed(image)),
+        Some(image) => Some(Cow::Owned(imageops::resize(image, width, height, FilterType::Nearest))),
+        None => None,
     });
+    let others = [
+        (factors.specular, &sized.specular),
+        (factors.emission, &sized.emission),
+        (factors.transmission, &sized.transmission),
+    ];
+    let others: Vec<_> = others.into_iter().filter(|(factor, _)| *factor != Vec4::ZERO).collect();
+    let is_untinted = factors.base.truncate() == Vec3::ONE;
+    let alphas: [u8; 256] = std::array::from_fn(|alpha| {
+        Layers { base: factors.base * (alpha as f32 / 255.0), ..Layers::default() }.alpha(coverage)
+    });
+
+    let mut image =
+        sized.base.as_deref().cloned().unwrap_or_else(|| RgbaImage::from_pixel(width, height, WHITE));
+    let (mut glowing, mut reflecting) = (0u32, 0u32);
+    for (index, texel) in image.pixels_mut().enumerate() {
+        let at = |image: &Option<Cow<RgbaImage>>| {
+            image.as_ref().map_or(WHITE, |image| Rgba(image.as_chunks().0[index]))
+        };
+        // Most texels have nothing to mix with, and need not leave sRGB.
+        if is_untinted && others.iter().all(|(_, image)| is_black(at(image))) {
+            texel[3] = alphas[usize::from(texel[3])];
+        } else {
+            let point = Layers {
+                base: factors.base * linear(*texel),
+                specular: factors.specular * linear(at(&sized.specular)),
+                emission: factors.emission * linear(at(&sized.emission)),
+                transmission: factors.transmission * (f32::from(at(&sized.transmission)[0]) / 255.0),
+            };
+            let color = Srgb::<u8>::from_linear(LinSrgb::from(point.color().to_array()));
+            *texel = Rgba([color.red, color.green, color.blue, point.alpha(coverage)]);
+            if point.glows() {
+                glowing += 1;
+                continue;
+            }
+        }
+        reflecting += u32::from(!is_black(*texel));
+    }
     Painted { image, glows: glowing as f32 > (glowing + reflecting) as f32 * GLOWING_SHARE }
+}
+
+fn is_black(texel: Rgba<u8>) -> bool {
+    matches!(texel.0, [0, 0, 0, _])
 }
 
 fn linear(Rgba([r, g, b, a]): Rgba<u8>) -> Vec4 {

@@ -37,15 +37,14 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
         }
         Some(scheme) => return Err(format!("its supercompression {scheme:?} is not BasisLZ or Zstandard")),
     };
-    let mut image = match (header.format, texels) {
-        (Some(Format::R8G8B8A8_SRGB | Format::R8G8B8A8_UNORM), texels) => {
+    let mut image = match header.format {
+        Some(Format::R8G8B8A8_SRGB | Format::R8G8B8A8_UNORM) => {
             from_rows(width, height, true, texels.into_owned())?
         }
-        (Some(Format::R8G8B8_SRGB | Format::R8G8B8_UNORM), texels) => {
+        Some(Format::R8G8B8_SRGB | Format::R8G8B8_UNORM) => {
             from_rows(width, height, false, texels.into_owned())?
         }
-        (_, Cow::Borrowed(_)) => transcode(bytes)?,
-        (_, Cow::Owned(texels)) => transcode(&with_plain_level(bytes, header, &texels))?,
+        _ => transcode(&simplified(bytes, header, &texels))?,
     };
     if KeyValueDataIterator::new(keys).any(|(key, value)| key == "KTXorientation" && value.starts_with(b"ru"))
     {
@@ -67,12 +66,15 @@ fn inflate(stored: &[u8], len: u64, width: u32, height: u32) -> Result<Vec<u8>> 
     }
 }
 
-/// A copy of a file that has one level, `texels`, and no supercompression.
-fn with_plain_level(bytes: &[u8], header: Header, texels: &[u8]) -> Vec<u8> {
-    let header = Header { level_count: 1, supercompression_scheme: None, ..header };
-    let len = texels.len() as u64;
-    let level =
-        LevelIndex { byte_offset: bytes.len() as u64, byte_length: len, uncompressed_byte_length: len };
+/// A copy of a file whose first level is `texels`, with no Zstandard and no keys. Damaged keys make the transcoder panic.
+fn simplified(bytes: &[u8], mut header: Header, texels: &[u8]) -> Vec<u8> {
+    header.supercompression_scheme.take_if(|scheme| *scheme == SupercompressionScheme::Zstandard);
+    header.index.kvd_byte_length = 0;
+    let level = LevelIndex {
+        byte_offset: bytes.len() as u64,
+        byte_length: texels.len() as u64,
+        uncompressed_byte_length: 0,
+    };
     [&header.as_bytes(), &level.as_bytes()[..], &bytes[Header::LENGTH + LevelIndex::LENGTH..], texels]
         .concat()
 }

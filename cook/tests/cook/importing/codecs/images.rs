@@ -106,6 +106,13 @@ fn an_image_that_claims_too_much_is_refused() {
     }
 }
 
+#[test]
+fn keys_that_end_out_of_step_are_no_fault() {
+    let mut file = BASE64_STANDARD.decode(UASTC).unwrap();
+    set_word(&mut file, 60, 35);
+    assert_eq!(Picture::decode(&file).unwrap().image()[(3, 3)].0, RED);
+}
+
 /// The colours across the middle of the square, which fills the picture.
 fn row_across(document: &Value, profile: &str) -> Vec<[u8; 4]> {
     let folder = folder_with("a.gltf", document.to_string().as_bytes());
