@@ -133,7 +133,7 @@ impl Content {
         self.asset(name, Asset::Model(Box::new(model.into()), options))
     }
 
-    /// Adds a picture: a PNG, JPEG or TGA file, or an image.
+    /// Adds a picture: a PNG, JPEG, WebP, KTX2 or TGA file, or an image.
     pub fn sprite(self, name: &str, picture: impl Into<FileOr<Picture>>) -> Self {
         self.asset(name, Asset::Sprite(picture.into()))
     }

@@ -18,7 +18,8 @@ impl Picture {
         RgbaImage::from_fn(width, height, |x, y| Rgba(super::rgba(color(x, y)))).into()
     }
 
-    /// Decodes the bytes of a PNG, JPEG or TGA file, such as `include_bytes!` gives. The error says what is wrong.
+    /// Decodes the bytes of a PNG, JPEG, WebP, KTX2 or TGA file, such as `include_bytes!` gives. The error says what
+    /// is wrong.
     pub fn decode(file: &[u8]) -> Result<Self, String> {
         crate::import::images::decode(file, crate::import::images::LONGEST_SIDE).map(Self::from)
     }
