@@ -15,6 +15,7 @@ mod cells;
 mod check;
 pub mod content;
 pub mod font;
+mod hierarchy;
 pub mod import;
 mod inputs;
 pub mod ir;

@@ -11,7 +11,7 @@ use crate::content::ReadyAsset;
 use crate::ir::{Brush, Fog, Showing, World};
 use crate::model::{CookedSurface, ModelError};
 use crate::receipt::{Receipt, Timing};
-use crate::{Profile, bake, font, map, materials, model, probes, visibility};
+use crate::{Profile, bake, font, hierarchy, map, materials, model, probes, visibility};
 
 /// Each pass, with roughly its share of the time.
 const PASSES: [(&str, f32); 10] = [
@@ -95,6 +95,14 @@ pub(crate) struct Additions {
     pub assets: Vec<ReadyAsset>,
 }
 
+/// What is drawn of a world and does not move.
+enum Geometry {
+    /// Cells, with the source's own levels of detail. Their meshes are in the pack already.
+    Cells(cells::Merged, cells::Quantised),
+    /// A level with automatic detail. It goes in last, since it gives up its finest detail if the pack is full.
+    Hierarchy(hierarchy::Level, hierarchy::Encoded),
+}
+
 /// Times the passes and reports them.
 struct Clock<'a> {
     watcher: Watcher<'a>,
@@ -135,6 +143,7 @@ pub(crate) fn run(
     let mut clock = Clock { watcher, timings: Vec::new() };
     let Source { name, hash, mut world, lit } = clock.pass(|_| source());
     crate::check::check(&world).map_err(CookError::World)?;
+    let solid = if has_level { Some(solid_within_limit(&world, profile)?) } else { None };
     clock.pass(|report| {
         (!lit).then(|| bake::bake(&mut world, |done, total| report(done as f32 / total as f32)))
     });
@@ -153,10 +162,22 @@ pub(crate) fn run(
         true => materials::add(&world, &daylight, profile, &mut writer),
         false => Ok(Default::default()),
     })?;
-    let mut merged = clock.pass(|_| cells::merge(&world, &paging, profile));
-    world.patches = Vec::new();
-    let occluders = clock.pass(|_| visibility::cook(&world, &mut merged, &surfaces, profile, &mut writer));
-    let quantised = clock.pass(|_| cells::quantise(&merged, &occluders, &profile.cells, &mut writer))?;
+    let geometry = if world.automatic_detail {
+        let materials = hierarchy::materials(&world, &surfaces, &paging, profile);
+        let built = clock.pass(|_| hierarchy::build(&world, &paging, materials, profile));
+        world.patches = Vec::new();
+        let level = clock.pass(|_| hierarchy::Level::new(built, world.rooms.as_ref()));
+        let other_bytes = writer.size() + solid.as_ref().map_or(0, Vec::len);
+        let whole = clock.pass(|_| level.encode(0.0, other_bytes, profile))?;
+        Geometry::Hierarchy(level, whole)
+    } else {
+        let mut merged = clock.pass(|_| cells::merge(&world, &paging, profile));
+        world.patches = Vec::new();
+        let occluders =
+            clock.pass(|_| visibility::cook(&world, &mut merged, &surfaces, profile, &mut writer));
+        let quantised = clock.pass(|_| cells::quantise(&merged, &occluders, &profile.cells, &mut writer))?;
+        Geometry::Cells(merged, quantised)
+    };
     clock.pass(|_| {
         add_placed_models(&world, &surfaces, &paging, profile, &mut writer)?;
         assets
@@ -164,7 +185,7 @@ pub(crate) fn run(
             .try_for_each(|asset| asset.add_to(profile, &mut writer))
             .map_err(CookError::Content)
     })?;
-    clock.pass(|_| if has_level { add_collision(&world, &mut writer) } else { Ok(()) })?;
+    clock.pass(|_| solid.map_or(Ok(()), |solid| add_collision(&world, &solid, &mut writer)))?;
     clock.pass(|_| {
         let game = &profile.game;
         let (font, map) = rayon::join(
@@ -196,13 +217,37 @@ pub(crate) fn run(
             }
         }
     });
+    let mut notes = Vec::new();
     let pack = clock.pass(|_| {
-        let bytes = writer.finish(surfaces, quantised.groups.clone(), quantised.tree(&merged));
+        let bytes = match geometry {
+            Geometry::Cells(merged, quantised) => {
+                writer.finish(surfaces, quantised.groups.clone(), quantised.tree(&merged))
+            }
+            Geometry::Hierarchy(level, whole) => {
+                let (groups, tree) = level.fit(whole, writer.size(), profile, &mut notes)?.write(&mut writer);
+                writer.finish(surfaces, groups, tree)
+            }
+        };
         let len = bytes.as_ref().map_or(1 << 32, |bytes| bytes.len() as u64);
         budget(profile, "the pack's size in bytes", len, "limits.pack_bytes", profile.limits.pack_bytes)?;
         Ok::<_, CookError>(Pack::open(bytes.unwrap_or_default())?)
     })?;
-    Ok(Cooked { receipt: Receipt::new(&pack, profile, name, hash, clock.timings), pack, notes: Vec::new() })
+    Ok(Cooked { receipt: Receipt::new(&pack, profile, name, hash, clock.timings), pack, notes })
+}
+
+/// The world's collision, encoded. It fails before the slow passes if the pack cannot hold the world.
+fn solid_within_limit(world: &World, profile: &Profile) -> Result<Vec<u8>, CookError> {
+    let check = |bytes: usize| {
+        let what = "the least size in bytes of the level with its textures";
+        budget(profile, what, bytes as u64, "limits.pack_bytes", profile.limits.pack_bytes)
+    };
+    let drawn = if world.automatic_detail { hierarchy::least_bytes(world, profile) } else { 0 };
+    check(drawn)?;
+    let solid = grapnel_sim::world::encode(&world.collision, world.spawn, &world.game_bytes)?.to_vec();
+    if world.automatic_detail {
+        check(drawn + solid.len())?;
+    }
+    Ok(solid)
 }
 
 pub(crate) fn budget(
@@ -258,9 +303,9 @@ fn add_placed_models(
     Ok(())
 }
 
-fn add_collision(world: &World, writer: &mut Writer) -> Result<(), CookError> {
+fn add_collision(world: &World, solid: &[u8], writer: &mut Writer) -> Result<(), CookError> {
     use grapnel_sim::world::encode;
-    writer.blob(grapnel_sim::World::BLOB, &encode(&world.collision, world.spawn, &world.game_bytes)?);
+    writer.blob(grapnel_sim::World::BLOB, solid);
     for Brush { name, collision, .. } in &world.brushes {
         writer.brush_collision(name, &encode(collision, Default::default(), &[])?);
     }

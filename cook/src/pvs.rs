@@ -18,15 +18,8 @@ pub(crate) fn cook(rooms: &Rooms, merged: &Merged) -> Vec<u8> {
     let clusters: Vec<&[Triangle]> = cells
         .flat_map(|cell| cell.clusters.iter().map(|cluster| &cell.triangles[cluster.triangles.clone()]))
         .collect();
-    let touched = |triangles: &&[Triangle]| {
-        let mut found = Vec::new();
-        triangles.iter().for_each(|triangle| descend(&rooms.forks, 0, &triangle.positions(), &mut found));
-        found.sort_unstable();
-        found.dedup();
-        found
-    };
-    let touched: Vec<Vec<usize>> = clusters.par_iter().map(touched).collect();
-    let shift = (clusters.len() / 8 * rooms.sees.len()).div_ceil(MOST_BYTES).next_power_of_two().ilog2();
+    let touched: Vec<Vec<usize>> = clusters.par_iter().map(|own| touched_rooms(rooms, own)).collect();
+    let shift = shift_for(clusters.len(), rooms.sees.len());
     let row = |sees: &Vec<u8>| {
         let mut row = vec![0; (clusters.len() >> shift) / 8 + 1];
         for (cluster, rooms) in touched.iter().enumerate() {
@@ -42,6 +35,22 @@ pub(crate) fn cook(rooms: &Rooms, merged: &Merged) -> Vec<u8> {
 /// The pack's blob of which rooms see which; `None` if it would be too large to be worth its memory.
 pub(crate) fn cook_rooms(rooms: &Rooms) -> Option<Vec<u8>> {
     Some(pvs::encode(&rooms.forks, &rooms.sees, 0)).filter(|blob| blob.len() <= MOST_BYTES)
+}
+
+/// The power of two of `items` that must share a bit, for their rows to be small enough.
+pub(crate) fn shift_for(items: usize, rooms: usize) -> u32 {
+    (items / 8 * rooms).div_ceil(MOST_BYTES).next_power_of_two().ilog2()
+}
+
+/// The rooms that any of `triangles` may touch, in order.
+pub(crate) fn touched_rooms(rooms: &Rooms, triangles: &[Triangle]) -> Vec<usize> {
+    let mut found = Vec::new();
+    for triangle in triangles {
+        descend(&rooms.forks, 0, &triangle.positions(), &mut found);
+    }
+    found.sort_unstable();
+    found.dedup();
+    found
 }
 
 /// Adds every room that a triangle may touch.

@@ -27,6 +27,7 @@ pub mod facing;
 mod fit;
 mod frame;
 mod governor;
+mod hierarchy;
 mod horizon;
 mod lighting;
 mod lod_budget;

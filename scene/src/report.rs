@@ -26,3 +26,37 @@ pub struct Loss {
     /// The middle of the part of them that looks largest, in metres.
     pub at: Vec3,
 }
+
+impl DetailReport {
+    /// Takes in another view of the same frame.
+    pub(crate) fn include(&mut self, view: Self) {
+        if view.pixel_error > self.pixel_error {
+            self.pixel_error = view.pixel_error;
+            self.error_at = view.error_at;
+        }
+        for (own, other) in [(&mut self.untextured, view.untextured), (&mut self.dropped, view.dropped)] {
+            if other.pixels > own.pixels {
+                *own = other;
+            }
+        }
+    }
+}
+
+/// Adds up a [`Loss`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub loss: Loss,
+    /// The pixels of its largest part.
+    largest: f32,
+}
+
+impl Tally {
+    pub fn add(&mut self, triangles: u32, pixels: f32, at: Vec3) {
+        self.loss.triangles += triangles;
+        self.loss.pixels += pixels;
+        if pixels >= self.largest {
+            self.largest = pixels;
+            self.loss.at = at;
+        }
+    }
+}

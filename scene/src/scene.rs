@@ -7,6 +7,7 @@ use grapnel_hal::*;
 use grapnel_sim::World;
 
 use crate::frame::{Actor, Batches, CONVERGENCE, DetailChooser, FOREGROUND, Instances, ModelScratch};
+use crate::hierarchy::Level;
 use crate::horizon::Horizon;
 use crate::lod_budget::LodBudget;
 use crate::pack::{Role, Surface};
@@ -81,6 +82,8 @@ pub struct Scene {
     /// A bit for each triangle of the mesh that is being drawn.
     pub(crate) marks: Vec<u32>,
     pub(crate) lod_budget: LodBudget,
+    /// For a level with automatic detail, which has no cells.
+    pub(crate) level: Option<Level>,
     pub(crate) actors: Vec<Actor>,
     pub(crate) instances: Instances,
     pub(crate) detail: DetailChooser,
@@ -101,6 +104,7 @@ impl Scene {
         let (runs, picks) = if sightlines.is_some() { (0, most) } else { (most, 0) };
         let probes = pack.blob(probes::BLOB);
         let collision = pack.blob(World::BLOB).filter(|_| probes.is_some());
+        let sky_surface = pack.number(Pack::SKY_SURFACE).map(|index| index as u32);
         let mut scene = Self {
             visibility: Visibility::default(),
             governor: Governor::default(),
@@ -109,7 +113,7 @@ impl Scene {
             textures: Vec::with_capacity(index.textures.len()),
             meshes: Vec::with_capacity(index.meshes.len()),
             sky: [None; 2],
-            sky_surface: pack.number(Pack::SKY_SURFACE).map(|index| index as u32),
+            sky_surface,
             pvs: pack.blob(pvs::BLOB),
             rooms: pack.blob(pvs::ROOMS_BLOB),
             lighting: Lighting::new(pack.daylight()),
@@ -129,6 +133,7 @@ impl Scene {
             picked: Picked::new(picks),
             marks: Vec::with_capacity(picks / 4),
             lod_budget: LodBudget::new(&pack),
+            level: Level::new(&pack, sky_surface),
             actors: Vec::with_capacity(128),
             instances: Instances::default(),
             detail: DetailChooser::default(),

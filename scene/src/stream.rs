@@ -8,12 +8,12 @@ mod chunks;
 use alloc::{boxed::Box, vec::Vec};
 
 use glam::Vec3;
-use grapnel_hal::{Bytes, Device, Result};
+use grapnel_hal::{Bytes, Device, Mesh, Result};
 
 pub use self::chunks::ChunkReader;
 use crate::math::Aabb;
 use crate::pack::{Folding, Role, Section, Tier};
-use crate::{Pack, Scene};
+use crate::{Pack, Scene, hierarchy};
 
 /// Metres before a cell is needed at which a pool starts to read it: over a second at full speed.
 const LEAD: f32 = 64.0;
@@ -155,10 +155,19 @@ impl Scene {
     pub fn stream(&mut self, source: impl Source + 'static, memory: Memory, reads: usize) {
         let (index, unit) = (self.pack.index(), self.pack.tree().unit);
         let distances = index.tuning.distances;
+        let errors = hierarchy::errors_awaiting(&self.pack);
+        // As seen through a lens of 53°.
+        let pixels_per_metre = index.tuning.screen.height as f32;
         let missing = index.meshes.iter().enumerate().filter(|&(mesh, _)| self.meshes[mesh].is_none());
         let pieces = missing.filter_map(|(mesh, entry)| {
             let Role::Cells { tier, replaces, .. } = &entry.role else { return None };
-            let reach = if *tier == Tier::Near { distances.near } else { distances.middle };
+            let reach = match &errors {
+                Some(errors) => {
+                    (errors[mesh] * pixels_per_metre / hierarchy::FINEST_ERROR).min(distances.far)
+                }
+                None if *tier == Tier::Near => distances.near,
+                None => distances.middle,
+            };
             let (Aabb { center, extent }, state) = (replaces.aabb(), State::Absent { due: 0 });
             Some(Piece {
                 mesh,
@@ -242,6 +251,16 @@ impl Scene {
         for piece in stream.pieces.iter_mut().filter(|piece| matches!(piece.state, State::Failed)) {
             (piece.state, piece.failures) = (State::Absent { due: 0 }, 0);
         }
+    }
+
+    /// The bytes of a mesh that is in the pack's memory or has been streamed.
+    pub(crate) fn mesh_in_memory(&self, mesh: usize) -> Option<Mesh> {
+        let entry = &self.pack.index().meshes[mesh];
+        self.pack.mesh(entry).or_else(|| {
+            let pieces = &self.stream.as_ref()?.pieces;
+            let piece = &pieces[pieces.binary_search_by_key(&mesh, |piece| piece.mesh).ok()?];
+            if let State::Loaded(bytes) = &piece.state { Some(entry.mesh(bytes)) } else { None }
+        })
     }
 
     /// How streaming stands. It looks at every section, so it is not for every frame of a small device.

@@ -102,7 +102,8 @@ fn halve(triangles: &mut [Triangle], start: usize, grouping: Grouping, runs: &mu
     halve(after, start + half, grouping, runs);
 }
 
-fn pack(triangles: &[Triangle], two_sided: bool, unit: f32) -> pack::Cluster {
+/// The box around some triangles, and the cone from which all of them show their backs.
+pub(crate) fn pack(triangles: &[Triangle], two_sided: bool, unit: f32) -> pack::Cluster {
     let bounds = Extent::of(triangles.iter().flat_map(Triangle::positions)).bounds(unit);
     let uncullable = pack::Cluster { bounds, triangles: triangles.len() as u16, ..Default::default() };
     let mean = Extent::of(triangles.iter().map(|triangle| triangle.normal)).center().normalize_or_zero();

@@ -10,7 +10,7 @@ use crate::ir::{Level, Patch, World};
 use crate::{Profile, power_of_two_above};
 
 /// The most steps across a mesh. The rest of 16 bits lets its origin be a round number.
-pub(super) const MESH_STEPS: f32 = 64_000.0;
+pub(crate) const MESH_STEPS: f32 = 64_000.0;
 
 /// How one of the world's surfaces became the pack's: one for each page of its texture.
 #[derive(Clone, Copy)]

@@ -11,10 +11,10 @@ mod quantise;
 use glam::{Vec2, Vec3};
 use grapnel_hal::Color;
 
-pub(crate) use self::cluster::{Cluster, Grouping, LOW, cluster};
+pub(crate) use self::cluster::{Cluster, Grouping, LOW, cluster, pack as pack_cluster};
 pub(crate) use self::extent::Extent;
-pub(crate) use self::merge::{Cell, Merged, Paging, merge};
-pub(crate) use self::quantise::quantise;
+pub(crate) use self::merge::{Cell, MESH_STEPS, Merged, Paging, merge};
+pub(crate) use self::quantise::{Quantised, quantise};
 
 /// A corner on the position grid, with its texture coordinates moved near zero.
 #[derive(Clone, Copy)]

@@ -28,7 +28,8 @@ impl Sources {
     pub fn cook(self, watcher: Watcher) -> Result<Cooked, CookError> {
         let mut cooked = passes::run(&self.profile, || self.source, self.additions, watcher)?;
         cooked.receipt.passes[0].seconds += self.seconds;
-        Ok(Cooked { notes: self.notes, ..cooked })
+        cooked.notes.splice(..0, self.notes);
+        Ok(cooked)
     }
 }
 

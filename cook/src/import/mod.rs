@@ -108,7 +108,8 @@ impl Opened {
         let mut cooked = crate::cook(&profile, || source, watcher)
             .map_err(|error| ImportError { path, cause: error.to_string() })?;
         cooked.receipt.passes[0].seconds += seconds;
-        Ok(Imported { cooked, notes: notes.into_iter().collect() })
+        let notes = notes.into_iter().chain(cooked.notes.iter().cloned()).collect();
+        Ok(Imported { cooked, notes })
     }
 }
 

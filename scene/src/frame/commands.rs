@@ -21,7 +21,7 @@ const FOREGROUND_SLICE: f32 = 0.0625;
 
 /// What is drawn together.
 #[derive(Clone, Copy, PartialEq)]
-enum Layer {
+pub(crate) enum Layer {
     /// The surface through which the sky shows.
     SkyMask,
     Solid,
@@ -29,7 +29,7 @@ enum Layer {
 }
 
 impl Layer {
-    fn of(blend: Blend) -> Self {
+    pub fn of(blend: Blend) -> Self {
         if blend.writes_depth() { Self::Solid } else { Self::Clear }
     }
 }
@@ -79,8 +79,11 @@ impl<'a> Frame<'a> {
         // but never so little that they vanish.
         let left = left.less(world);
         if is_cramped || !models.fits(left) {
-            let triangles = left.triangles.max(self.budget.triangles / 10);
-            allowed.load = Load { triangles, draws: left.draws.max(self.budget.draws / 4) };
+            allowed.load = left;
+            if self.scene.level.is_none() {
+                let triangles = left.triangles.max(self.budget.triangles / 10);
+                allowed.load = Load { triangles, draws: left.draws.max(self.budget.draws / 4) };
+            }
             self.scene.detail.choose(&mut self.scene.instances.all, allowed);
         }
         clearances
@@ -132,6 +135,11 @@ impl<'a> Frame<'a> {
 
     /// Chooses the world's ranges. Returns the square of each slice's distance from the eye, and what they cost.
     fn select(&mut self) -> ([f32; 2], Load) {
+        if let Some(mut level) = self.scene.level.take() {
+            let (clearance, load) = self.select_level(&mut level);
+            self.scene.level = Some(level);
+            return ([clearance, f32::MAX], load);
+        }
         let Scene {
             pack,
             meshes,
@@ -196,10 +204,14 @@ impl<'a> Frame<'a> {
             // A point in the picture is at least this deep for its distance.
             let cells =
                 self.unit * libm::sqrtf(clearance_squared / (1.0 + self.half_extent.length_squared()));
-            let most = if slice == Slice::Near { NEAR[1] } else { far * 0.25 };
+            // A level with automatic detail has no cells to divide the buffer along, so it is all in the near slice.
+            let is_undivided = self.scene.level.is_some();
+            let most = if slice == Slice::Near && !is_undivided { NEAR[1] } else { far * 0.25 };
             depth.near =
                 min(cells, self.nearest[slice as usize]).clamp(min(max(self.shot.nearest, 0.01), most), most);
-            depth.slice = SLICES[slice as usize];
+            if !is_undivided {
+                depth.slice = SLICES[slice as usize];
+            }
         }
         if self.foreground.is_some() {
             depth.slice = depth.slice.map(|end| FOREGROUND_SLICE + end * (1.0 - FOREGROUND_SLICE));
@@ -221,7 +233,7 @@ impl<'a> Frame<'a> {
 
     /// Writes a slice's draws of one layer.
     fn emit(&mut self, view: View, slice: Slice, layer: Layer) {
-        let Scene { pack, meshes, runs, picked, actors, sky_surface, .. } = &*self.scene;
+        let Scene { pack, meshes, runs, picked, actors, sky_surface, level, .. } = &*self.scene;
         let (index, start) = (pack.index(), self.list.commands.len());
         self.list.view(view);
         let cells = |lane: u32| {
@@ -247,7 +259,9 @@ impl<'a> Frame<'a> {
         let own = actors
             .iter()
             .filter(|actor| actor.slice == slice && Layer::of(actor.draw.material.blend) == layer);
-        for actor in own {
+        let level = level.iter().flat_map(|level| &level.draws);
+        let level = level.filter(|(own, actor)| *own == layer && actor.slice == slice);
+        for actor in level.map(|(_, actor)| actor).chain(own) {
             self.list.commands.extend(actor.picks.map(Command::Picks));
             self.list.commands.push(Command::Draw(actor.draw));
         }

@@ -5,6 +5,7 @@ mod batches;
 mod commands;
 mod detail;
 mod effects;
+mod level;
 mod models;
 mod place;
 
@@ -13,6 +14,7 @@ use grapnel_hal::{CommandList, Rect, Size};
 
 pub(crate) use self::actors::Actor;
 pub(crate) use self::batches::Batches;
+pub(crate) use self::commands::Layer;
 pub(crate) use self::detail::DetailChooser;
 pub(crate) use self::models::ModelScratch;
 pub(crate) use self::place::Instances;
@@ -157,7 +159,7 @@ impl<'a> Frame<'a> {
         let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
         let limit = tuning.limit.less(scene.reserved);
         // Runs of clusters cannot be joined into as few draws as picks can.
-        let draws = limit.draws / if scene.sightlines.is_some() { eyes } else { 1 };
+        let draws = limit.draws / if scene.sightlines.is_some() || scene.level.is_some() { eyes } else { 1 };
         let per_eye = Load { triangles: limit.triangles / eyes, draws };
         let mut budget = per_eye.less(tuning.interface);
         if viewport.size() != size {

@@ -26,7 +26,7 @@ pub(crate) struct ModelScratch {
     /// From each bone of the model in hand to the world.
     placed: Vec<Affine3>,
     /// The view's blended pieces, each with the depth of its front and its place among them.
-    blended: Vec<(f32, usize, Actor)>,
+    pub(super) blended: Vec<(f32, usize, Actor)>,
 }
 
 impl Instances {

@@ -68,6 +68,15 @@ impl Display for Pack {
                 "cells      {tier:?}: {triangles} triangles in {count} meshes, {bytes} bytes, up to byte {end}"
             )?;
         }
+        if let Some(Hierarchy { refinements, meshlets, parts, .. }) = self.hierarchy() {
+            let finest = meshlets.iter().filter(|meshlet| meshlet.replaced_by == Meshlet::FINEST);
+            let triangles: u32 = finest.map(|meshlet| meshlet.triangles).sum();
+            let [refinements, meshlets, parts] = [refinements.len(), meshlets.len(), parts.len()];
+            return writeln!(
+                f,
+                "detail     {triangles} triangles at the finest; {refinements} refinements, {meshlets} meshlets, {parts} parts"
+            );
+        }
         let Tree { nodes, clusters, occluders, .. } = self.tree();
         writeln!(
             f,

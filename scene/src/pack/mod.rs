@@ -5,6 +5,7 @@
 
 mod describe;
 mod fold;
+mod hierarchy;
 mod index;
 mod lists;
 mod markers;
@@ -18,6 +19,7 @@ use alloc::{sync::Arc, vec::Vec};
 use grapnel_hal::{Bytes, HazeCurve, Limits, Mesh, Rule, Texture};
 
 pub(crate) use self::fold::Folding;
+pub use self::hierarchy::{Hierarchy, Meshlet, MeshletPart, Refinement};
 pub use self::markers::{Brush, Marker, Markers};
 pub use self::named::CollisionError;
 pub use self::{index::*, lists::Lists, tree::*, tuning::*, write::Writer};
@@ -125,6 +127,11 @@ impl Pack {
         self.validate_entries()?;
         validate_tuning(self.tuning(), self.daylight())?;
         self.try_tree().ok_or(PackError::Malformed("its cells cannot be read"))?.validate(&self.index)?;
+        if Hierarchy::sections(&self).is_some() {
+            let hierarchy =
+                self.hierarchy().ok_or(PackError::Malformed("its levels of detail cannot be read"))?;
+            hierarchy.validate(&self.index)?;
+        }
         Ok(self)
     }
 

@@ -173,7 +173,7 @@ impl Tree<'_> {
 }
 
 /// Whether `runs` follow one another from `start` to `len`.
-fn tile(mut runs: impl Iterator<Item = Items>, start: u32, len: usize) -> bool {
+pub(super) fn tile(mut runs: impl Iterator<Item = Items>, start: u32, len: usize) -> bool {
     let end = runs.try_fold(start, |next, run| (run.first == next && run.end >= next).then_some(run.end));
     end.is_some_and(|end| end as usize == len)
 }

@@ -93,6 +93,15 @@ impl Writer {
         self.index.meshes.len() as u32 - 1
     }
 
+    /// About how many bytes the pack has so far.
+    pub fn size(&self) -> usize {
+        let padded = |(_, pieces): &(Tier, [Bytes; 2])| {
+            (pieces[0].len() + pieces[1].len()).next_multiple_of(Section::ALIGN as usize) + 15
+        };
+        let index = postcard::to_allocvec(&self.index).map_or(0, |index| index.len());
+        Header::LEN + index + self.sections.iter().map(padded).sum::<usize>()
+    }
+
     /// Adds the world's cells and returns the pack's bytes, or `None` if they would be over 4 GiB.
     pub fn finish(mut self, surfaces: Vec<Surface>, groups: Vec<Group>, tree: Tree<'_>) -> Option<Bytes> {
         let nearest = core::mem::take(&mut self.nearest);
