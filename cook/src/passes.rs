@@ -278,19 +278,12 @@ fn add_placed_models(
     writer: &mut Writer,
 ) -> Result<(), CookError> {
     let fail = |name: &str, cause| CookError::Model { name: name.into(), cause };
-    // The importer has simplified these already, and the figure's parts may lie all over a level.
-    let options = model::Options {
-        triangles: Some(u32::MAX),
-        detail_levels: false,
-        shadow: false,
-        ..Default::default()
-    };
     let mut add = |name: &str, mesh, lit| {
         let texture = |paging: &Paging| surfaces[paging.first as usize].texture;
         let own = world.surfaces.iter().zip(paging);
         let own: Vec<_> =
             own.map(|(surface, paging)| CookedSurface::new(surface, texture(paging), lit)).collect();
-        model::add_mesh(name, mesh, &own, &options, profile, writer).map_err(|cause| fail(name, cause))
+        model::add_from_world(name, mesh, &own, profile, writer).map_err(|cause| fail(name, cause))
     };
     if let Some(figure) = &world.figure {
         add(grapnel_scene::Model::FIGURE, figure, false)?;

@@ -4,23 +4,13 @@ use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
 use super::shape;
-use crate::ir::{Bound, Patch};
-
-/// The share of its size by which a figure may stray.
-const FIGURE_ERROR: f32 = 0.02;
+use crate::ir::Patch;
 
 /// About `share` of a patch's triangles, within `error` metres of it and with its border in place.
 pub fn patch(patch: &Patch, share: f32, error: f32) -> Patch {
     let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute;
     let kept = fewer(&patch.vertices, |vertex| vertex.position, &patch.triangles, share, error, options);
     shape::weld(patch.surface, patch.anchor, &kept)
-}
-
-/// About `share` of a figure's triangles.
-pub fn figure(triangles: &[[Bound; 3]], share: f32) -> Vec<[Bound; 3]> {
-    let key = |corner: &Bound| (shape::bits(&corner.vertex), corner.bones, corner.weight.to_bits());
-    let (vertices, triangles) = shape::indexed(triangles, key);
-    fewer(&vertices, |corner| corner.vertex.position, &triangles, share, FIGURE_ERROR, SimplifyOptions::None)
 }
 
 fn fewer<T: Copy>(

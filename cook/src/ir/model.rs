@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use grapnel_scene::model::stored::Binding;
-use grapnel_sim::animation::{Curve, Skeleton};
+use grapnel_sim::animation::{Curve, MorphTargetId, Skeleton};
 
 use super::{Surface, Texture, Vertex};
 
@@ -31,6 +32,8 @@ pub struct SkinnedMesh {
     pub bindings: Vec<Binding>,
     /// The triangles, by the index of their surface.
     pub triangles: BTreeMap<usize, Vec<[Bound; 3]>>,
+    /// The ways in which morph targets change a corner, named by [`Bound::offsets`].
+    pub offsets: Vec<Vec<Offset>>,
 }
 
 /// A named movement of a skeleton.
@@ -53,4 +56,17 @@ pub struct Bound {
     pub bones: [u32; 2],
     /// The first bone's share.
     pub weight: f32,
+    /// Index into [`SkinnedMesh::offsets`], if any morph target changes it. `vertex` has their weights at rest.
+    pub offsets: Option<u32>,
+}
+
+/// What one more unit of a morph target's weight adds to a corner, in its mesh's space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Offset {
+    /// The target.
+    pub target: MorphTargetId,
+    /// Added to its position.
+    pub position: Vec3,
+    /// Added to its normal.
+    pub normal: Vec3,
 }

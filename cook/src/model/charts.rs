@@ -54,7 +54,8 @@ impl Charts {
     }
 }
 
-fn root(links: &mut [u32], mut index: u32) -> u32 {
+/// The least member of the set that `index` is in, where `links` holds a lesser or equal member for each.
+pub(super) fn root(links: &mut [u32], mut index: u32) -> u32 {
     while links[index as usize] != index {
         links[index as usize] = links[links[index as usize] as usize];
         index = links[index as usize];
@@ -62,7 +63,8 @@ fn root(links: &mut [u32], mut index: u32) -> u32 {
     index
 }
 
-fn join(links: &mut [u32], a: u32, b: u32) {
+/// Makes one set of two.
+pub(super) fn join(links: &mut [u32], a: u32, b: u32) {
     let (a, b) = (root(links, a), root(links, b));
     links[a.max(b) as usize] = a.min(b);
 }

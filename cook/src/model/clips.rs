@@ -6,7 +6,7 @@ use grapnel_sim::animation::{Clip, Curve, Property};
 
 use crate::ir::{self, SkinnedMesh};
 
-/// How far a rotation's parts or a scale may stray. For a rotation that is about a tenth of a degree.
+/// How far a rotation's parts, a scale or a weight may stray. For a rotation that is about a tenth of a degree.
 const TOLERANCE: f32 = 1e-3;
 /// How far a position may stray, as a share of its curve's largest value or its largest step.
 const POSITION_TOLERANCE: f32 = 1e-3;
@@ -22,7 +22,7 @@ pub(super) fn cook(mesh: &SkinnedMesh, kept: Option<&[String]>) -> Result<Vec<Cl
         None => mesh.clips.iter().collect(),
     };
     let cook = |clip: &ir::Clip| {
-        let rest = |curve: &Curve| curve.property.of(&mesh.skeleton.bones()[curve.bone.index()].rest);
+        let rest = |curve: &Curve| mesh.skeleton.rest_value(curve.bone, curve.property);
         let curves: Vec<Curve> = clip.curves.iter().filter_map(|curve| thinned(curve, rest(curve))).collect();
         Clip::new(&clip.name, clip.seconds, &curves)
     };
@@ -49,7 +49,7 @@ fn thinned(curve: &Curve, rest: Vec4) -> Option<Curve> {
                 keys.windows(2).fold(0.0, |most, pair| pair[0].1.distance(pair[1].1).max(most));
             POSITION_TOLERANCE * largest_step.max(first.length().min(1.0) * 0.1)
         }
-        Property::Rotation => TOLERANCE,
+        Property::Rotation | Property::Weight(_) => TOLERANCE,
         Property::Scale => TOLERANCE * first.abs().max_element(),
     };
     let holds = |value: Vec4| keys.iter().all(|key| key.1.abs_diff_eq(value, tolerance));

@@ -1,12 +1,15 @@
 //! Builds a model in code.
 
+use std::collections::HashMap;
+
 use glam::{Affine3, Vec3};
 use grapnel_hal::Color;
 use grapnel_scene::model::stored::Binding;
-use grapnel_sim::animation::{BoneId, Property, Skeleton, Transform};
+use grapnel_sim::animation::{BoneId, MorphTarget, MorphTargetId, Property, Skeleton, Transform};
 
+use super::charts::bits;
 use crate::import::share_surface;
-use crate::ir::{Bound, Model, SkinnedMesh, Surface, Texture, Vertex};
+use crate::ir::{Bound, Model, Offset, SkinnedMesh, Surface, Texture, Vertex};
 use crate::shapes::cuboid;
 
 impl SkinnedMesh {
@@ -19,6 +22,9 @@ impl SkinnedMesh {
     pub fn scaled(mut self, factor: f32) -> Self {
         for corner in self.triangles.values_mut().flatten().flatten() {
             corner.vertex.position *= factor;
+        }
+        for offset in self.offsets.iter_mut().flatten() {
+            offset.position *= factor;
         }
         for bone in self.skeleton.bones_mut() {
             bone.rest.position *= factor;
@@ -68,7 +74,7 @@ impl Model {
         surface: usize,
         triangles: impl IntoIterator<Item = [Vertex; 3]>,
     ) {
-        let bound = |vertex| Bound { vertex, bones: [bone.0; 2], weight: 1.0 };
+        let bound = |vertex| Bound { vertex, bones: [bone.0; 2], weight: 1.0, offsets: None };
         let own = self.mesh.triangles.entry(surface).or_default();
         own.extend(triangles.into_iter().map(|triangle| triangle.map(bound)));
     }
@@ -93,6 +99,37 @@ impl Model {
                 triangles.iter().map(|triangle| triangle.map(|corner| corner.vertex)),
             );
         }
+    }
+
+    /// Adds a morph target that moves each corner that the model has so far from its place at rest to `moved(place)`.
+    pub fn add_morph_target(&mut self, name: &str, moved: impl Fn(Vec3) -> Vec3) -> MorphTargetId {
+        /// Metres along the surface over which a normal's change is measured.
+        const STEP: f32 = 1e-3;
+        let SkinnedMesh { skeleton, triangles, offsets, .. } = &mut self.mesh;
+        let target =
+            skeleton.add_morph_target(MorphTarget { name: name.into(), bones: [Self::ROOT; 2], rest: 0.0 });
+        // Equal corners go on sharing their offsets, and so stay one vertex.
+        let mut known = HashMap::new();
+        for corner in triangles.values_mut().flatten().flatten() {
+            let Vertex { position, normal, .. } = corner.vertex;
+            let goal = moved(position);
+            if goal == position {
+                continue;
+            }
+            let before = corner.offsets;
+            corner.offsets =
+                Some(*known.entry((bits(position), bits(normal), before)).or_insert_with(|| {
+                    let (across, along) = normal.normalize_or(Vec3::Y).any_orthonormal_pair();
+                    let [across, along] = [across, along].map(|axis| moved(position + axis * STEP) - goal);
+                    let turned = across.cross(along).normalize_or(normal);
+                    let mut own =
+                        before.and_then(|index| offsets.get(index as usize)).cloned().unwrap_or_default();
+                    own.push(Offset { target, position: goal - position, normal: turned - normal });
+                    offsets.push(own);
+                    offsets.len() as u32 - 1
+                }));
+        }
+        target
     }
 
     /// Adds a box of one colour that follows one bone.

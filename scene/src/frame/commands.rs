@@ -90,6 +90,7 @@ impl<'a> Frame<'a> {
     }
 
     fn write_view(&mut self) {
+        self.prepare_models();
         let clearances = self.share_limit();
         self.draw_models();
         if self.view_number == 0 {

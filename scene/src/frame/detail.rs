@@ -4,14 +4,17 @@
 //! takes the level with the least harm plus cost, at one price that is raised until the total fits. So detail goes
 //! first where it shows least and saves most.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use grapnel_sim::math::{max, min};
 
 use super::place::{Ground, Instance};
 use crate::Load;
+use crate::effects::Batch;
 use crate::model::Level;
+use crate::pack::Surface;
+use crate::select::Slice;
 
 /// An error of up to this many pixels does no harm.
 const UNSEEN_ERROR: f32 = 0.6;
@@ -26,15 +29,15 @@ const HALVINGS: u32 = 9;
 pub(crate) struct DetailChooser {
     /// Indices of the instances, from the one that looks largest.
     order: Vec<usize>,
-    /// One instance of each model that has been merged.
-    merged: Vec<usize>,
+    /// What each shared draw holds.
+    merged: Vec<(Surface, Slice)>,
 }
 
 /// What the placed models of a view may cost.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
     pub load: Load,
-    /// The most triangles that the CPU may place in shared draws.
+    /// The most triangles that the CPU may place in shared draws, and the most vertices that it may morph.
     pub merged_triangles: u32,
 }
 
@@ -56,14 +59,15 @@ impl Prices {
 }
 
 impl DetailChooser {
-    /// Gives each instance its level. Returns their cost, and whether any had to give something up.
+    /// Gives each instance its level. Returns their cost, and whether any had to give something up or share a draw.
     pub(super) fn choose(&mut self, instances: &mut [Instance], allowed: Allowance) -> (Load, bool) {
         self.order.clear();
-        self.order.extend(0..instances.len());
+        self.order.extend((0..instances.len()).filter(|&index| instances[index].part.is_some()));
         self.order.sort_unstable_by_key(|&index| (Reverse(instances[index].pixels.to_bits()), index));
         let wanted = self.assign(instances, Prices::default(), allowed);
         if wanted.fits(allowed.load) {
-            return (wanted, false);
+            // Sharing draws costs the CPU, so it is given up if the world leaves room.
+            return (wanted, !self.merged.is_empty());
         }
 
         // Whichever of the two is scarcer is dearer.
@@ -98,17 +102,21 @@ impl DetailChooser {
     /// Gives each instance its best level at some prices, and returns their cost.
     fn assign(&mut self, instances: &mut [Instance], prices: Prices, allowed: Allowance) -> Load {
         let mut total = Load::default();
-        let mut shadows = 0;
+        let mut morphed = 0;
         for (rank, &index) in self.order.iter().enumerate() {
             let instance = &mut instances[index];
-            let model = &*instance.model.0;
+            let levels = &instance.model.0.parts[instance.part.unwrap_or(0)].levels;
             // The largest is drawn whatever it costs.
             let mut least =
                 if rank == 0 { f32::INFINITY } else { LEFT_OUT * instance.pixels * instance.pixels };
             instance.level = None;
             instance.is_merged = false;
-            for (number, level) in model.levels.iter().enumerate() {
-                let error = (level.error - model.levels[0].error) * instance.pixels_per_metre;
+            // A model gives up detail to go on morphing. If even that is not enough, only the largest goes on.
+            let fits = |level: &Level| morphed + level.morphing_vertices <= allowed.merged_triangles;
+            let finest = if instance.weights.is_empty() { None } else { levels.iter().position(fits) };
+            instance.is_morphed = !instance.weights.is_empty() && (finest.is_some() || morphed == 0);
+            for (number, level) in levels.iter().enumerate().skip(finest.unwrap_or(0)) {
+                let error = (level.error - levels[0].error) * instance.pixels_per_metre;
                 let score = max(error - UNSEEN_ERROR, 0.0) * instance.pixels + prices.of(level);
                 if score <= least {
                     least = score;
@@ -116,32 +124,37 @@ impl DetailChooser {
                 }
             }
             if let Some(level) = instance.level {
-                total += model.levels[level].load;
-                shadows += u32::from(model.footprint.is_some() && !matches!(instance.ground, Ground::None));
+                total += levels[level].load;
+                morphed += if instance.is_morphed { levels[level].morphing_vertices } else { 0 };
             }
         }
+        let shadows = instances.iter().filter(|instance| instance.has_shadow()).count() as u32;
         // Shadows take a draw in each slice of the depth buffer.
         self.merge(instances, total + Load { triangles: 2 * shadows, draws: shadows.min(2) }, allowed)
     }
 
-    /// While there are too many draws, has the smallest rigid models share theirs. Returns the new total.
+    /// While there are too many draws, has the smallest rigid parts share theirs. Returns the new total.
     fn merge(&mut self, instances: &mut [Instance], mut total: Load, allowed: Allowance) -> Load {
         self.merged.clear();
-        let mut triangles_left = allowed.merged_triangles;
+        let mut triangles_left = allowed.merged_triangles.min(Batch::MOST_TRIANGLES as u32);
         for &index in self.order.iter().rev() {
             if total.draws <= allowed.load.draws {
                 break;
             }
             let instance = &instances[index];
-            let Some(level) = instance.level.map(|level| &instance.model.0.levels[level]) else { continue };
+            let Some((part, level)) = instance.part().zip(instance.level) else { continue };
+            let level = &part.levels[level];
             if level.rigid.is_empty() || level.load.triangles > triangles_left || !instance.can_merge() {
                 continue;
             }
             triangles_left -= level.load.triangles;
             total.draws -= level.load.draws;
-            if !self.merged.iter().any(|&other| Arc::ptr_eq(&instances[other].model.0, &instance.model.0)) {
-                self.merged.push(index);
-                total.draws += 2 * instance.model.0.levels[0].pieces.len() as u32;
+            for piece in &level.pieces {
+                let shared = (piece.stored.surface, instance.slice);
+                if !self.merged.contains(&shared) {
+                    self.merged.push(shared);
+                    total.draws += 1;
+                }
             }
             instances[index].is_merged = true;
         }
@@ -152,6 +165,11 @@ impl DetailChooser {
 impl Instance {
     /// A shared draw is in the world's space, and culls one side only.
     fn can_merge(&self) -> bool {
-        !self.is_foreground && self.carrier.is_none() && self.transform.matrix3.determinant() > 0.0
+        let is_in_world = !self.is_foreground && self.carrier.is_none();
+        is_in_world && !self.is_morphed && self.transform.matrix3.determinant() > 0.0
+    }
+
+    fn has_shadow(&self) -> bool {
+        self.is_drawn() && self.model.0.footprint.is_some() && !matches!(self.ground, Ground::None)
     }
 }

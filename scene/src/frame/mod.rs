@@ -7,6 +7,7 @@ mod detail;
 mod effects;
 mod level;
 mod models;
+mod parts;
 mod place;
 
 use glam::{Vec2, Vec3};

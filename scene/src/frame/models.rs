@@ -11,10 +11,9 @@ use super::batches::Stage;
 use super::place::{Ground, Instance, Instances, Posing};
 use super::{Actor, Frame};
 use crate::effects::{SoftSprite, faded};
-use crate::model::Level;
-use crate::model::stored::Shading;
+use crate::model::stored::{Binding, Shading};
+use crate::model::{Level, MorphedDraws};
 use crate::probes::{self, Sample};
-use crate::select::Slice;
 
 /// A shadow has faded out when its model is this many metres above where it would stand.
 const SHADOW_HEIGHT: f32 = 6.0;
@@ -24,9 +23,11 @@ const SHADOW_OPACITY: f32 = 0.5;
 #[derive(Default)]
 pub(crate) struct ModelScratch {
     /// From each bone of the model in hand to the world.
-    placed: Vec<Affine3>,
+    pub(super) placed: Vec<Affine3>,
     /// The view's blended pieces, each with the depth of its front and its place among them.
     pub(super) blended: Vec<(f32, usize, Actor)>,
+    /// The morphed pieces of all the frame's views.
+    pub morphed: MorphedDraws,
 }
 
 impl Instances {
@@ -42,8 +43,21 @@ impl Instances {
     }
 
     /// From one of an instance's bones to the world.
-    fn socket(&self, instance: &Instance, bone: BoneId) -> Affine3 {
+    pub(super) fn socket(&self, instance: &Instance, bone: BoneId) -> Affine3 {
         instance.transform * instance.model.rig().skeleton.locate_by(bone, |link| self.local(instance, link))
+    }
+
+    /// Places some bones, which come after their parents. The others are not sampled.
+    pub(super) fn pose(&self, instance: &Instance, chosen: &[BoneId], placed: &mut Vec<Affine3>) {
+        let bones = instance.model.rig().skeleton.bones();
+        if placed.len() < bones.len() {
+            placed.resize(bones.len(), Affine3::IDENTITY);
+        }
+        for &bone in chosen {
+            let parent = bones[bone.index()].parent.filter(|parent| *parent < bone);
+            let parent = parent.map_or(&instance.transform, |parent| &placed[parent.index()]);
+            placed[bone.index()] = *parent * Affine3::from(self.local(instance, bone));
+        }
     }
 }
 
@@ -71,13 +85,18 @@ impl Frame<'_> {
     pub(super) fn draw_models(&mut self) {
         let mut instances = core::mem::take(&mut self.scene.instances);
         let mut scratch = core::mem::take(&mut self.scene.model_scratch);
+        if self.view_number == 0 {
+            scratch.morphed.clear();
+        }
         for index in 0..instances.all.len() {
             self.settle(&mut instances, index);
             let instance = &instances.all[index];
-            if let Some(level) = instance.level {
-                let level = &instance.model.0.levels[level];
-                pose(&instances, instance, level, &mut scratch.placed);
-                self.draw_pieces(instance, level, &mut scratch);
+            if let Some((part, level)) = instance.part().zip(instance.level) {
+                let level = &part.levels[level];
+                instances.pose(instance, &level.bones, &mut scratch.placed);
+                self.draw_pieces(instance, level, &instances.weights[instance.weights.clone()], &mut scratch);
+            }
+            if instance.is_drawn() {
                 self.draw_shadow(instance);
             }
         }
@@ -92,14 +111,14 @@ impl Frame<'_> {
     /// Gives an instance its light, and moves a prop onto its carrier's bone.
     fn settle(&self, instances: &mut Instances, index: usize) {
         let instance = &instances.all[index];
-        if instance.level.is_none() {
+        if !instance.is_drawn() {
             return;
         }
         if let Some((carrier, bone)) = instance.carrier {
             let carrier = &instances.all[carrier];
             let transform = instances.socket(carrier, bone) * instance.transform;
             let light = carrier.light;
-            let level = carrier.level.and(instance.level);
+            let level = instance.level.filter(|_| carrier.is_drawn());
             let prop = &mut instances.all[index];
             (prop.transform, prop.light, prop.level) = (transform, light, level);
         } else if instance.light.is_none() {
@@ -118,9 +137,15 @@ impl Frame<'_> {
         }
     }
 
-    fn draw_pieces(&mut self, instance: &Instance, level: &Level, scratch: &mut ModelScratch) {
-        let slice =
-            if instance.is_foreground { Slice::Foreground } else { self.slice_at(instance.bounds.center) };
+    fn draw_pieces(
+        &mut self,
+        instance: &Instance,
+        level: &Level,
+        weights: &[f32],
+        scratch: &mut ModelScratch,
+    ) {
+        let slice = instance.slice;
+        let targets = instance.part().map_or(&[][..], |part| &part.targets);
         self.come_near(slice, self.depth(instance.bounds.center) - instance.bounds.radius);
         let is_mirrored = instance.transform.matrix3.determinant() < 0.0;
         for (number, piece) in level.pieces.iter().enumerate() {
@@ -136,17 +161,26 @@ impl Frame<'_> {
                 Shading::Baked => even(1.0),
             };
             let light = tinted(light, instance.tint);
-            let mut bones =
-                stored.bindings.iter().map(|binding| scratch.placed[binding.bone.index()] * binding.bind);
+            let bone = |binding: &Binding| scratch.placed[binding.bone.index()] * binding.bind;
             if instance.is_merged {
-                let batch = self.scene.batches.get(material, Stage::InTheAir, slice, true);
-                if let Some((batch, bone)) = batch.zip(bones.next()) {
-                    level.rigid[number].add_to(batch, &bone, &light);
+                if let Some(batch) = self.scene.batches.get(material, Stage::InTheAir, slice, true) {
+                    let bone = |number| stored.bindings.get(number).map_or(Affine3::IDENTITY, bone);
+                    level.rigid[number].add_to(batch, bone, &light);
                 }
                 continue;
             }
-            let bones = Span::append(&mut self.list.bones, bones);
-            let draw = Draw { material, shape: Shape::Skinned { mesh: piece.id, light, bones } };
+            let bones = Span::append(&mut self.list.bones, stored.bindings.iter().map(bone));
+            let mut shape = Shape::Skinned { mesh: piece.id, light, bones };
+            if let Some(mesh) = piece.morphing.as_ref().filter(|_| instance.is_morphed) {
+                let morphs = stored.morphs.iter().filter_map(|morph| {
+                    let weight = weights[targets.binary_search(&morph.target).ok()?];
+                    (weight != 0.0).then_some((morph, weight))
+                });
+                if morphs.clone().next().is_some() {
+                    shape = Shape::Geometry(scratch.morphed.add(self.list, mesh, morphs, light, bones));
+                }
+            }
+            let draw = Draw { material, shape };
             let actor = Actor { draw, picks: None, slice };
             match self.list[bones].first().filter(|_| !material.blend.writes_depth()) {
                 Some(bone) => {
@@ -190,18 +224,5 @@ impl Frame<'_> {
         if let Some(batch) = self.scene.batches.get(material, Stage::OnSurfaces, slice, true) {
             batch.sprite(SoftSprite::Blot, centre, axes, faded(Color::BLACK, SHADOW_OPACITY * fade * fade));
         }
-    }
-}
-
-/// Places the bones that a level of detail follows. The others are not sampled.
-fn pose(instances: &Instances, instance: &Instance, level: &Level, placed: &mut Vec<Affine3>) {
-    let bones = instance.model.rig().skeleton.bones();
-    if placed.len() < bones.len() {
-        placed.resize(bones.len(), Affine3::IDENTITY);
-    }
-    for &bone in &level.bones {
-        let parent = bones[bone.index()].parent.filter(|parent| *parent < bone);
-        let parent = parent.map_or(&instance.transform, |parent| &placed[parent.index()]);
-        placed[bone.index()] = *parent * Affine3::from(instances.local(instance, bone));
     }
 }

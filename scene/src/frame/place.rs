@@ -9,10 +9,12 @@ use grapnel_sim::animation::{Animator, BoneId, Pose, Transform};
 use grapnel_sim::math::{max, sqrt};
 
 use super::Frame;
+use crate::model::Part;
+use crate::select::Slice;
 use crate::{Camera, Model, Sphere};
 
 /// Bounds grow by this for what the cooker cannot foresee: props, mixed clips, and bones that a game moves.
-const MARGIN: f32 = 1.25;
+pub(super) const MARGIN: f32 = 1.25;
 
 /// Where a placed model's pose comes from.
 #[derive(Clone)]
@@ -32,10 +34,12 @@ pub(super) enum Ground {
     None,
 }
 
-/// One placed model that may be seen.
+/// One placed model that may be seen, or one part of such a model.
 #[derive(Clone)]
 pub(super) struct Instance {
     pub model: Model,
+    /// Index into the model's parts. It is `None` for a model of many, each of which gets an instance of its own.
+    pub part: Option<usize>,
     /// Into the world, into the camera's space in the foreground, or onto the carrier's bone.
     pub transform: Affine3,
     /// The earlier instance and the bone that it is attached to.
@@ -46,7 +50,13 @@ pub(super) struct Instance {
     pub pixels_per_metre: f32,
     /// Its radius in pixels, or its carrier's.
     pub pixels: f32,
+    /// The slice of the depth buffer that it is drawn in.
+    pub slice: Slice,
     pub posing: Posing,
+    /// Index into [`Instances::animators`] of the one that gives its weights.
+    pub animator: Option<usize>,
+    /// Part of [`Instances::weights`], with one for each of its part's targets. It is empty if all are at rest.
+    pub weights: Range<usize>,
     pub tint: Vec3,
     pub light: Option<Light>,
     pub ground: Ground,
@@ -54,6 +64,8 @@ pub(super) struct Instance {
     pub level: Option<usize>,
     /// Whether the CPU places it in a shared draw.
     pub is_merged: bool,
+    /// Whether the CPU changes its shape by its weights.
+    pub is_morphed: bool,
 }
 
 /// A view's placed models. All of it keeps its memory from frame to frame.
@@ -63,12 +75,15 @@ pub(crate) struct Instances {
     pub(super) animators: Vec<Animator>,
     animators_used: usize,
     pub(super) locals: Vec<Transform>,
+    /// Each counts from its target's weight at rest.
+    pub(super) weights: Vec<f32>,
 }
 
 impl Instances {
     pub fn clear(&mut self) {
         self.all.clear();
         self.locals.clear();
+        self.weights.clear();
         self.animators_used = 0;
     }
 }
@@ -82,7 +97,7 @@ pub struct Placed<'a> {
 }
 
 /// How much a transform enlarges at most.
-fn scale_of(transform: &Affine3) -> f32 {
+pub(super) fn scale_of(transform: &Affine3) -> f32 {
     let [x, y, z] = [transform.matrix3.x_axis, transform.matrix3.y_axis, transform.matrix3.z_axis];
     sqrt(max(x.length_squared(), max(y.length_squared(), z.length_squared())))
 }
@@ -92,24 +107,47 @@ impl Instance {
     fn new(model: &Model, transform: Affine3, bounds: Sphere, scale: f32, pixel: f32) -> Self {
         Self {
             model: model.clone(),
+            part: only_part(model),
             transform,
             carrier: None,
             is_foreground: false,
             bounds,
             pixels_per_metre: scale / pixel,
-            pixels: model.0.radius * scale / pixel,
+            pixels: radius_of(model) * scale / pixel,
+            slice: Slice::Near,
             posing: Posing::Rest,
+            animator: None,
+            weights: 0..0,
             tint: Vec3::ONE,
             light: None,
             ground: Ground::Level,
             level: None,
             is_merged: false,
+            is_morphed: false,
         }
     }
 
     pub fn scale(&self) -> f32 {
         scale_of(&self.transform)
     }
+
+    pub fn part(&self) -> Option<&Part> {
+        Some(&self.model.0.parts[self.part?])
+    }
+
+    /// Whether the frame has room for it. A model of many parts needs none itself.
+    pub fn is_drawn(&self) -> bool {
+        self.level.is_some() || self.part.is_none()
+    }
+}
+
+fn only_part(model: &Model) -> Option<usize> {
+    (model.0.parts.len() == 1).then_some(0)
+}
+
+/// About half a model's size in any one pose.
+fn radius_of(model: &Model) -> f32 {
+    only_part(model).map_or(model.bounds().radius, |part| model.0.parts[part].radius)
 }
 
 fn bounds_of(model: &Model, transform: &Affine3, scale: f32) -> Sphere {
@@ -126,7 +164,7 @@ impl Frame<'_> {
         let transform = transform.into();
         let scale = scale_of(&transform);
         let bounds = bounds_of(model, &transform, scale);
-        let pixel = self.eye.pixel * max(self.depth(bounds.center), 0.5 * scale * model.0.radius + 0.01);
+        let pixel = self.eye.pixel * max(self.depth(bounds.center), 0.5 * scale * radius_of(model) + 0.01);
         let is_seen = bounds.radius > 0.5 * pixel && self.is_visible(bounds);
         self.add_instance(is_seen.then(|| Instance::new(model, transform, bounds, scale, pixel)))
     }
@@ -142,7 +180,7 @@ impl Frame<'_> {
         let half_height = Camera { fov_y, ..self.shot.camera }.half_height();
         self.foreground = Some(half_height);
         let pixel = 2.0 * half_height / self.viewport.height as f32
-            * max(-bounds.center.z - scale * model.0.radius, 0.1);
+            * max(-bounds.center.z - scale * radius_of(model), 0.1);
         let instance = Instance::new(model, transform, bounds, scale, pixel);
         self.add_instance(Some(Instance { is_foreground: true, ground: Ground::None, ..instance }))
     }
@@ -168,7 +206,7 @@ impl Placed<'_> {
         self.index.is_some()
     }
 
-    /// Poses the model as its animator stands now.
+    /// Poses the model, and weighs its morph targets, as its animator stands now.
     pub fn animated(self, animator: &Animator) -> Self {
         if self.index.is_none() {
             return self;
@@ -179,11 +217,14 @@ impl Placed<'_> {
             None => self.instances.animators.push(animator.clone()),
         }
         self.instances.animators_used += 1;
-        self.change(|instance| instance.posing = Posing::Animator(slot))
+        self.change(|instance| {
+            instance.posing = Posing::Animator(slot);
+            instance.animator = Some(slot);
+        })
     }
 
     /// Gives the model a pose that the game has made. It should stay about within [`Model::bounds`], by which the
-    /// model is culled.
+    /// model is culled. Its morph targets keep the weights that an earlier [`Self::animated`] gave them.
     pub fn posed(self, pose: &Pose<impl AsRef<[Transform]>>) -> Self {
         if self.index.is_none() {
             return self;
@@ -206,10 +247,13 @@ impl Placed<'_> {
             let transform = offset.into();
             let prop = Instance {
                 model: prop.clone(),
+                part: only_part(prop),
                 transform,
                 carrier: Some((index, bone)),
                 pixels_per_metre: carrier.pixels_per_metre * scale_of(&transform),
                 posing: Posing::Rest,
+                animator: None,
+                weights: 0..0,
                 tint: Vec3::ONE,
                 ground: Ground::None,
                 ..*carrier

@@ -5,6 +5,7 @@ use alloc::{vec, vec::Vec};
 use glam::{Affine3, Vec3};
 use grapnel_hal::*;
 
+use super::morphs::Morphed;
 use super::writer::{Item, ListWriter};
 use crate::math::{max, round};
 
@@ -115,6 +116,7 @@ impl Bodies {
             else {
                 continue;
             };
+            let shape = Morphed::find(out.morphed_draws, &shape).map_or(shape, |morphed| morphed.shape);
             let Shape::Skinned { mesh, light, bones } = shape else { continue };
             let is_solid = style == Style::PLAIN && material.blend == Blend::Opaque;
             let Some(source) = out.device.mesh(mesh).filter(|mesh| is_solid && mesh.layout.is_skinned())

@@ -17,6 +17,7 @@
 
 mod body;
 mod fur;
+mod morphs;
 mod pixel;
 mod psx;
 mod reframe;
@@ -38,6 +39,7 @@ pub use self::psx::Psx;
 use self::rewrite::{FrameInfo, Rewriter};
 pub use self::sprites::{Billboard, Sprites};
 pub use self::toon::Toon;
+use crate::model::MorphedDraws;
 use crate::{Governor, Load, Model, NamedMesh, Scene};
 
 /// A kind of picture.
@@ -115,6 +117,7 @@ pub struct LookRenderer {
     /// Whether fur that has been grown may have the wrong length.
     is_stale: bool,
     stroke: Option<Stroke>,
+    morphed_draws: MorphedDraws,
     rewriter: Rewriter,
 }
 
@@ -137,6 +140,13 @@ impl LookRenderer {
                 scene.reserved = share;
             }
         }
+    }
+
+    /// Learns which pieces the scene's last frame morphed, so that they get the look too. Call it before each
+    /// [`Self::apply`].
+    pub fn follow_morphs(&mut self, scene: &mut Scene) {
+        self.morphed_draws.clear();
+        core::mem::swap(&mut self.morphed_draws, &mut scene.model_scratch.morphed);
     }
 
     /// Gives every copy of a model a look of its own, whatever the frame's is.
@@ -198,6 +208,7 @@ impl LookRenderer {
             governor: self.governor,
             parts: &self.parts,
             model_looks: has_model_looks.then_some(&self.model_looks),
+            morphed_draws: &self.morphed_draws,
         };
         self.rewriter.rewrite(list, device, &info)
     }

@@ -7,11 +7,13 @@ use grapnel_hal::*;
 
 use super::body::{Bodies, SkinnedDraw};
 use super::fur::{FurBuilder, FurSpec, Stroke};
+use super::morphs::Morphed;
 use super::pixel::Pages;
 use super::reframe::reframed;
 use super::toon::{Toon, ToonBuilder};
 use super::writer::{self, Item, ListWriter, Resources};
 use super::{Fur, Look, ModelLook};
+use crate::model::MorphedDraws;
 use crate::{Governor, Load};
 
 /// What the renderer knows of a frame.
@@ -23,6 +25,7 @@ pub(super) struct FrameInfo<'a> {
     pub parts: &'a Slots<Mesh, Vec<f32>>,
     /// `None` if no model has a look of its own.
     pub model_looks: Option<&'a Slots<Mesh, ModelLook>>,
+    pub morphed_draws: &'a MorphedDraws,
 }
 
 /// All that belongs to one look on one device.
@@ -60,7 +63,7 @@ struct Plan<'a> {
 impl Rewriter {
     pub fn rewrite(&mut self, list: &mut CommandList, device: &mut Device, info: &FrameInfo) -> Result<()> {
         let Self { look, resources, source, builders } = self;
-        let out = &mut ListWriter::new(list, device, resources);
+        let out = &mut ListWriter::new(list, device, resources, info.morphed_draws);
         if matches!(look, Look::Psx(_)) && !out.features.contains(Features::SNAP) {
             super::psx::coarsen(out.list);
         }
@@ -175,11 +178,16 @@ impl Builders {
                         out.draw(&item);
                         continue;
                     };
+                    out.morphed = Morphed::find(out.morphed_draws, &item.draw.shape);
+                    if let Some(morphed) = out.morphed.filter(|_| skinned.is_toon) {
+                        item.draw.shape = morphed.shape;
+                    }
                     match skinned.is_toon {
                         true => self.toon_builder.draw(&item, skinned, out),
                         false => out.draw(&item),
                     }
                     self.fur_builder.draw(skinned, out);
+                    out.morphed = None;
                 }
                 (_, Command::View(view)) => {
                     is_sky = view.depth.slice[0] == view.depth.slice[1];

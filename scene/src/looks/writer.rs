@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
+use super::morphs::{Anchors, Morphed};
 use crate::Load;
+use crate::model::{MorphedDraws, Offset};
 
 /// A draw, with what the commands before it say about it.
 #[derive(Clone, Copy)]
@@ -77,6 +79,7 @@ pub(super) fn load(commands: &[Command], list: &CommandList, device: &Device) ->
 pub(super) struct Resources {
     meshes: Vec<MeshId>,
     textures: Vec<TextureId>,
+    anchors: Anchors,
 }
 
 impl Resources {
@@ -91,14 +94,23 @@ pub(super) struct ListWriter<'a> {
     pub list: &'a mut CommandList,
     pub device: &'a mut Device,
     pub features: Features,
+    pub morphed_draws: &'a MorphedDraws,
+    /// The piece that skinned draws are morphed as.
+    pub morphed: Option<Morphed<'a>>,
     resources: &'a mut Resources,
     /// The style that is in force at the end of the list.
     style: Style,
 }
 
 impl<'a> ListWriter<'a> {
-    pub fn new(list: &'a mut CommandList, device: &'a mut Device, resources: &'a mut Resources) -> Self {
-        Self { features: device.capabilities().features, list, device, resources, style: Style::PLAIN }
+    pub fn new(
+        list: &'a mut CommandList,
+        device: &'a mut Device,
+        resources: &'a mut Resources,
+        morphed_draws: &'a MorphedDraws,
+    ) -> Self {
+        let features = device.capabilities().features;
+        Self { features, list, device, morphed_draws, morphed: None, resources, style: Style::PLAIN }
     }
 
     pub fn mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
@@ -121,7 +133,9 @@ impl<'a> ListWriter<'a> {
 
     /// Writes a draw. If the device cannot swell or ramp it, that is done here.
     pub fn draw(&mut self, item: &Item) {
-        if (item.style.features() - self.features).intersects(Features::SWELL | Features::RAMP) {
+        let is_morphed = self.morphed.is_some() && matches!(item.draw.shape, Shape::Skinned { .. });
+        if is_morphed || (item.style.features() - self.features).intersects(Features::SWELL | Features::RAMP)
+        {
             return self.draw_posed(item);
         }
         if core::mem::replace(&mut self.style, item.style) != item.style {
@@ -138,19 +152,28 @@ impl<'a> ListWriter<'a> {
         let Shape::Skinned { mesh, light, bones } = shape else {
             return self.draw(&Item { style: plain, ..*item });
         };
+        let offsets =
+            self.morphed.and_then(|morphed| self.resources.anchors.offsets(morphed, mesh, self.device));
         let CommandList { vertices, indices, bones: all_bones, .. } = self.list;
         let (Some(mesh), Some(bones)) = (self.device.mesh(mesh), all_bones.get(bones.range())) else {
             return;
         };
-        let corners = mesh.decoded_vertices().map(|vertex| {
+        let corners = mesh.decoded_vertices().enumerate().map(move |(index, vertex)| {
             let bone = mixed(&vertex, bones);
-            let normal = bone.transform_vector3(vertex.normal.map(f32::from).into()).normalize_or_zero();
+            let mut normal = Vec3::from(vertex.normal.map(f32::from));
+            let mut position = style.swollen(&vertex) * mesh.position_scale;
+            if let Some(offsets) = &offsets {
+                let offset: Offset = offsets(index);
+                normal += offset.normal;
+                position += offset.position;
+            }
+            let normal = bone.transform_vector3(normal).normalize_or_zero();
             let own_uv = Vec2::from(vertex.uv.map(f32::from)) * mesh.uv_scale;
             let lit = light.shade(vertex.color.to_vec3(), normal);
             FrameVertex {
                 uv: if style.ramp { Style::ramp_uv(&light, normal) } else { own_uv },
                 color: Color::from_vec4(lit.extend(0.0)).with_alpha(vertex.color.a),
-                position: bone.transform_point3(style.swollen(&vertex) * mesh.position_scale),
+                position: bone.transform_point3(position),
             }
         });
         let (vertices, indices) =

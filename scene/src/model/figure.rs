@@ -7,7 +7,7 @@ use glam::{Quat, Vec3, Vec4};
 use grapnel_sim::animation::{BoneId, Clip, Curve, Property, Rig, Skeleton, Transform};
 use serde::Deserialize;
 
-use super::stored::{Binding, Level, Piece, Shading, StoredModel};
+use super::stored::{Binding, Level, Part, Piece, Shading, StoredModel};
 use crate::pack::Role;
 use crate::{Pack, Sphere};
 
@@ -75,15 +75,18 @@ pub(super) fn read(blob: &[u8], pack: &Pack) -> Option<StoredModel> {
             shading: if piece.unlit { Shading::Unlit } else { Shading::Lit },
             bindings: piece.bindings,
             bounds: Sphere { center: Vec3::ZERO, radius: 1.0 },
+            morphs: Vec::new(),
         })
     };
     let pieces = pieces.into_iter().enumerate().map(piece).collect::<Option<_>>()?;
     let center = ["focus_x", "focus_y", "focus_z"].map(|name| pack.number(name).unwrap_or_default());
+    let bounds = Sphere { center: center.into(), radius: RADIUS };
+    let levels = alloc::vec![Level { error: 0.0, pieces }];
     Some(StoredModel {
         rig: Rig { skeleton, clips: clips.into_iter().map(clip).collect::<Option<_>>()? },
-        levels: alloc::vec![Level { error: 0.0, pieces }],
-        bounds: Sphere { center: center.into(), radius: RADIUS },
-        radius: RADIUS,
+        clips_left_out: Vec::new(),
+        parts: alloc::vec![Part { levels, bounds, radius: RADIUS, reaches: Vec::new() }],
+        bounds,
         footprint: None,
     })
 }

@@ -1,19 +1,22 @@
 //! A pack's models: what a game places in a frame and animates. `docs/models.md` is the guide.
 
 mod figure;
+mod load;
+mod morph;
 mod rigid;
 pub mod stored;
 
 use alloc::{string::String, sync::Arc, vec::Vec};
 
 use grapnel_hal::{MeshId, UnknownName};
-use grapnel_sim::animation::{Animator, BoneId, Clip, ClipId, Rig};
+use grapnel_sim::animation::{Animator, BoneId, Clip, ClipId, MorphTargetId, Rig};
 
+pub(crate) use self::morph::{MorphedDraws, MorphingMesh, Offset};
 pub(crate) use self::rigid::RigidMesh;
-use self::stored::{Footprint, StoredModel};
-use crate::{Load, Scene, Sphere};
+use self::stored::Footprint;
+use crate::{Load, Sphere};
 
-/// Why a scene cannot give a model.
+/// Why a scene cannot give a model, or a model something that it was asked for by name.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message is its variant's documentation")]
 pub enum ModelError {
@@ -21,26 +24,46 @@ pub enum ModelError {
     Unknown(#[from] UnknownName),
     #[error("the pack's model \"{0}\" is malformed")]
     Malformed(String),
+    #[error("in the model \"{model}\", {unknown}")]
+    Lacks { model: String, unknown: UnknownName },
+    #[error("the model \"{model}\" was cooked without its clip \"{clip}\"; add that to its `clips` option")]
+    ClipLeftOut { model: String, clip: String },
 }
 
 /// A character or a prop of a pack, which [`Frame::place`](crate::Frame::place) draws any number of times.
 ///
-/// It belongs to the [`Scene`] that gave it. A clone shares its memory.
+/// It belongs to the [`Scene`](crate::Scene) that gave it. A clone shares its memory.
 #[derive(Clone)]
 pub struct Model(pub(crate) Arc<Loaded>);
 
 pub(crate) struct Loaded {
+    name: String,
+    clips_left_out: Vec<String>,
     pub rig: Arc<Rig>,
+    /// There is at least one.
+    pub parts: Vec<Part>,
+    pub bounds: Sphere,
+    pub footprint: Option<Footprint>,
+}
+
+/// A [`stored::Part`] on a device.
+pub(crate) struct Part {
     /// From the finest. There is at least one.
     pub levels: Vec<Level>,
     pub bounds: Sphere,
     pub radius: f32,
-    pub footprint: Option<Footprint>,
+    pub reaches: Vec<(BoneId, Sphere)>,
+    /// The bones of `reaches`, with their ancestors, parents first.
+    pub reach_bones: Vec<BoneId>,
+    /// The morph targets that change any level, in order.
+    pub targets: Vec<MorphTargetId>,
 }
 
 pub(crate) struct Level {
     pub error: f32,
     pub load: Load,
+    /// How many of its vertices are in pieces that morph.
+    pub morphing_vertices: u32,
     /// The bones that its pieces follow, with their ancestors, parents first.
     pub bones: Vec<BoneId>,
     pub pieces: Vec<Piece>,
@@ -51,6 +74,8 @@ pub(crate) struct Level {
 pub(crate) struct Piece {
     pub id: MeshId,
     pub stored: stored::Piece,
+    /// The mesh of a piece that morphs, for the CPU to read.
+    pub morphing: Option<MorphingMesh>,
 }
 
 impl Model {
@@ -58,17 +83,31 @@ impl Model {
     pub const FIGURE: &str = "figure";
 
     /// The clip with this name.
-    pub fn clip(&self, name: &str) -> Result<ClipId, UnknownName> {
-        self.rig()
-            .clip(name)
-            .ok_or_else(|| UnknownName::new("clip", name, self.clips().iter().map(Clip::name)))
+    pub fn clip(&self, name: &str) -> Result<ClipId, ModelError> {
+        self.rig().clip(name).ok_or_else(|| {
+            if self.0.clips_left_out.iter().any(|own| own == name) {
+                return ModelError::ClipLeftOut { model: self.0.name.clone(), clip: name.into() };
+            }
+            self.lacks(UnknownName::new("clip", name, self.clips().iter().map(Clip::name)))
+        })
     }
 
     /// The bone with this name.
-    pub fn bone(&self, name: &str) -> Result<BoneId, UnknownName> {
+    pub fn bone(&self, name: &str) -> Result<BoneId, ModelError> {
         let skeleton = &self.rig().skeleton;
         let names = skeleton.bones().iter().map(|bone| &bone.name);
-        skeleton.bone(name).ok_or_else(|| UnknownName::new("bone", name, names))
+        skeleton.bone(name).ok_or_else(|| self.lacks(UnknownName::new("bone", name, names)))
+    }
+
+    /// The morph target with this name, for [`Animator::set_weight`].
+    pub fn morph_target(&self, name: &str) -> Result<MorphTargetId, ModelError> {
+        let skeleton = &self.rig().skeleton;
+        let names = skeleton.morph_targets().map(|target| &target.name);
+        skeleton.morph_target(name).ok_or_else(|| self.lacks(UnknownName::new("morph target", name, names)))
+    }
+
+    fn lacks(&self, unknown: UnknownName) -> ModelError {
+        ModelError::Lacks { model: self.0.name.clone(), unknown }
     }
 
     /// A new animator for one copy of the model, at rest.
@@ -93,81 +132,21 @@ impl Model {
 
     /// What drawing one copy costs at each level of detail, from the finest.
     pub fn loads(&self) -> impl Iterator<Item = Load> {
-        self.0.levels.iter().map(|level| level.load)
+        let parts = &self.0.parts;
+        let count = parts.iter().map(|part| part.levels.len()).max().unwrap_or(0);
+        (0..count).map(|number| {
+            let levels = parts.iter().map(|part| &part.levels[number.min(part.levels.len() - 1)]);
+            levels.fold(Load::default(), |sum, level| sum + level.load)
+        })
     }
 
     pub(crate) fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        self.0.levels.iter().flat_map(|level| &level.pieces)
+        self.0.parts.iter().flat_map(|part| &part.levels).flat_map(|level| &level.pieces)
     }
 }
 
 impl core::fmt::Debug for Model {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Model").field("bounds", &self.bounds()).finish_non_exhaustive()
-    }
-}
-
-impl Scene {
-    /// Loads the pack's model with this name. Do it once, and keep or clone the result.
-    pub fn model(&self, name: &str) -> Result<Model, ModelError> {
-        let stored = match self.pack.blob(&stored::blob_name(name)) {
-            Some(blob) => postcard::from_bytes(&blob).ok(),
-            None => {
-                let blob = self.pack.blob(Model::FIGURE).filter(|_| name == Model::FIGURE);
-                let blob = blob.ok_or_else(|| UnknownName::new("model", name, self.model_names()))?;
-                figure::read(&blob, &self.pack)
-            }
-        };
-        stored.and_then(|stored| self.load_model(stored)).ok_or_else(|| ModelError::Malformed(name.into()))
-    }
-
-    /// The name of each model in the pack.
-    pub fn model_names(&self) -> impl Iterator<Item = &str> {
-        let blobs = self.pack.index().blobs.iter().map(|(name, _)| name.as_str());
-        blobs.filter_map(
-            |name| if name == Model::FIGURE { Some(name) } else { name.strip_prefix(stored::PREFIX) },
-        )
-    }
-
-    fn load_model(
-        &self,
-        StoredModel { rig, levels, bounds, radius, footprint }: StoredModel,
-    ) -> Option<Model> {
-        let levels: Vec<Level> =
-            levels.into_iter().map(|level| self.load_level(level, &rig)).collect::<Option<_>>()?;
-        (!levels.is_empty())
-            .then(|| Model(Arc::new(Loaded { rig: Arc::new(rig), levels, bounds, radius, footprint })))
-    }
-
-    fn load_level(&self, stored::Level { error, pieces }: stored::Level, rig: &Rig) -> Option<Level> {
-        let entries = &self.pack.index().meshes;
-        let mut level =
-            Level { error, load: Load::default(), bones: Vec::new(), pieces: Vec::new(), rigid: Vec::new() };
-        let mut is_used = alloc::vec![false; rig.skeleton.bones().len()];
-        for stored in pieces {
-            level.load += entries.get(stored.mesh as usize)?.load();
-            for binding in &stored.bindings {
-                is_used.get(binding.bone.index())?;
-                for link in rig.skeleton.chain(binding.bone) {
-                    if core::mem::replace(&mut is_used[link.index()], true) {
-                        break;
-                    }
-                }
-            }
-            level.pieces.push(Piece { id: self.meshes[stored.mesh as usize]?, stored });
-        }
-        level.bones = (0..is_used.len() as u32).map(BoneId).filter(|bone| is_used[bone.index()]).collect();
-
-        let is_rigid =
-            |piece: &Piece| piece.stored.bindings.len() == 1 && piece.stored.surface.blend.writes_depth();
-        if level.load.triangles <= RigidMesh::MOST_TRIANGLES && level.pieces.iter().all(is_rigid) {
-            for piece in &level.pieces {
-                let entry = &entries[piece.stored.mesh as usize];
-                let mesh =
-                    self.pack.mesh(entry).filter(|_| entry.vertex_count <= 3 * entry.triangle_count)?;
-                level.rigid.push(RigidMesh::new(&mesh));
-            }
-        }
-        Some(level)
     }
 }

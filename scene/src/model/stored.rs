@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use glam::{Affine3, Vec2, Vec3};
-use grapnel_sim::animation::{BoneId, Rig};
+use grapnel_sim::animation::{BoneId, MorphTargetId, Rig};
 use serde::{Deserialize, Serialize};
 
 use crate::Sphere;
@@ -22,12 +22,12 @@ pub fn blob_name(model: &str) -> String {
 pub struct StoredModel {
     /// The skeleton and its clips.
     pub rig: Rig,
-    /// The whole model at each level of detail, from the finest.
-    pub levels: Vec<Level>,
+    /// The names of the clips that its source has and that were not cooked.
+    pub clips_left_out: Vec<String>,
+    /// A character or a prop has one part. A model that is spread over a level has many.
+    pub parts: Vec<Part>,
     /// Holds the model at rest and in every clip.
     pub bounds: Sphere,
-    /// About half its size in any one pose, by which its size on screen is judged.
-    pub radius: f32,
     /// The shape of its blob shadow, if it has one.
     pub footprint: Option<Footprint>,
 }
@@ -46,6 +46,19 @@ pub struct Footprint {
     pub center: Vec3,
     /// Metres along the model's X and Z.
     pub radii: Vec2,
+}
+
+/// Triangles that are culled, lit and given a level of detail together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    /// The whole part at each level of detail, from the finest.
+    pub levels: Vec<Level>,
+    /// Holds the part at rest and in every clip.
+    pub bounds: Sphere,
+    /// About half its size in any one pose, by which its size on screen is judged.
+    pub radius: f32,
+    /// For a part that clips carry far, balls that hold it in any pose, each in the space of a bone. Otherwise none.
+    pub reaches: Vec<(BoneId, Sphere)>,
 }
 
 /// One level of detail.
@@ -70,6 +83,35 @@ pub struct Piece {
     pub bindings: Vec<Binding>,
     /// Holds the mesh. Blended pieces are sorted by this, as their first bone carries it.
     pub bounds: Sphere,
+    /// How morph targets change it. The mesh has their weights at rest.
+    pub morphs: Vec<Morph>,
+}
+
+/// What one more unit of a morph target's weight does to a piece.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Morph {
+    /// The target.
+    pub target: MorphTargetId,
+    /// The mesh's metres in a step of [`VertexOffset::position`].
+    pub position_scale: f32,
+    /// The vertices that it changes.
+    pub offsets: Vec<VertexOffset>,
+}
+
+/// What a [`Morph`] adds to one vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VertexOffset {
+    /// Index into the vertices of [`Mesh::decode`](grapnel_hal::Mesh::decode).
+    pub vertex: u16,
+    /// In steps of [`Morph::position_scale`].
+    pub position: [i16; 3],
+    /// In steps of [`Self::NORMAL_SCALE`].
+    pub normal: [i8; 3],
+}
+
+impl VertexOffset {
+    /// A step of a normal's change, which is at most two long.
+    pub const NORMAL_SCALE: f32 = 2.0 / 127.0;
 }
 
 /// How light reaches a piece.

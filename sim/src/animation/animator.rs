@@ -5,7 +5,7 @@ use alloc::{sync::Arc, vec::Vec};
 use glam::{Affine3, Quat};
 
 use super::clip::Moment;
-use super::{BoneId, ClipId, Pose, Rig, Transform};
+use super::{BoneId, ClipId, MorphTargetId, Pose, Rig, Transform};
 use crate::{DT, math};
 
 /// The most clips that one layer mixes. A fade beyond these drops the oldest.
@@ -77,6 +77,8 @@ pub struct Animator {
     /// Grouped by layer, with the whole body's first, and the oldest first in each.
     playing: Vec<Playing>,
     overrides: Vec<(BoneId, Override)>,
+    /// The weights that the game holds, each under the first morph target of its name.
+    weights: Vec<(MorphTargetId, f32)>,
 }
 
 impl Clone for Animator {
@@ -93,16 +95,20 @@ impl Clone for Animator {
         }
         self.playing.clone_from(&source.playing);
         self.overrides.clone_from(&source.overrides);
+        self.weights.clone_from(&source.weights);
     }
 }
 
 impl Animator {
     /// An animator at rest.
     pub fn new(rig: impl Into<Arc<Rig>>) -> Self {
+        let rig: Arc<Rig> = rig.into();
+        let targets = rig.skeleton.morph_targets().len();
         Self {
-            rig: rig.into(),
             playing: Vec::with_capacity(2 * MOST_MIXED),
             overrides: Vec::with_capacity(4),
+            weights: Vec::with_capacity(targets),
+            rig,
         }
     }
 
@@ -186,6 +192,21 @@ impl Animator {
         self.overrides.retain(|(own, _)| *own != bone);
     }
 
+    /// Holds a morph target, and all others of its name, at a weight, whatever the clips say, until it is released.
+    pub fn set_weight(&mut self, target: MorphTargetId, weight: f32) {
+        self.release_weight(target);
+        if let Some(&(_, first)) = self.rig.skeleton.target_with_first(target) {
+            self.weights.push((first, weight));
+        }
+    }
+
+    /// Gives a morph target, and all others of its name, back to the clips.
+    pub fn release_weight(&mut self, target: MorphTargetId) {
+        if let Some(&(_, first)) = self.rig.skeleton.target_with_first(target) {
+            self.weights.retain(|&(own, _)| own != first);
+        }
+    }
+
     /// Moves every clip and fade on by one tick.
     pub fn tick(&mut self) {
         self.advance(DT);
@@ -252,6 +273,30 @@ impl Animator {
             }
             None => local,
         }
+    }
+
+    /// A morph target's weight now.
+    pub fn weight(&self, id: MorphTargetId) -> f32 {
+        let Rig { skeleton, clips } = &*self.rig;
+        let Some((target, first)) = skeleton.target_with_first(id) else { return 0.0 };
+        if let Some(&(_, held)) = self.weights.iter().find(|(own, _)| own == first) {
+            return held;
+        }
+        let mut weight = target.rest;
+        for layer in self.layers() {
+            let mut links = target.bones.iter().flat_map(|&bone| skeleton.chain(bone));
+            if layer[0].layer.is_some_and(|start| !links.any(|link| link == start)) {
+                continue;
+            }
+            let under = weight;
+            for playing in layer {
+                let clip = playing.playback.and_then(|playback| clips.get(playback.clip.0 as usize));
+                let own =
+                    clip.map_or(under, |clip| clip.weight_at(id, playing.moment).unwrap_or(target.rest));
+                weight = if playing.weight < 1.0 { math::lerp(weight, own, playing.weight) } else { own };
+            }
+        }
+        weight
     }
 
     /// Where a bone is in the model now, as [`Skeleton::locate`](super::Skeleton::locate) gives it. Multiply the

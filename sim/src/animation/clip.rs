@@ -6,7 +6,7 @@ use core::ops::Range;
 use glam::{Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::{BoneId, Pose, Skeleton, Transform};
+use super::{BoneId, MorphTargetId, Pose, Skeleton, Transform};
 use crate::math::{self, Norm};
 
 /// The time of a key at the very end of its clip.
@@ -18,7 +18,7 @@ const FULL: f32 = i16::MAX as f32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClipId(pub u32);
 
-/// The part of a bone's transform that a curve changes.
+/// What a curve changes: a part of a bone's transform, or a weight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Property {
     /// [`Transform::position`].
@@ -27,29 +27,20 @@ pub enum Property {
     Rotation,
     /// [`Transform::scale`].
     Scale,
-}
-
-impl Property {
-    /// Its value in a transform, as a [`Curve`] holds it.
-    pub fn of(self, transform: &Transform) -> Vec4 {
-        match self {
-            Self::Position => transform.position.extend(0.0),
-            Self::Rotation => transform.rotation.into(),
-            Self::Scale => transform.scale.extend(0.0),
-        }
-    }
+    /// The weight of a morph target.
+    Weight(MorphTargetId),
 }
 
 /// How one property of one bone changes, at full precision. A [`Clip`] is made from these.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
-    /// The bone that it moves.
+    /// The bone that it moves. A curve of weights has no use for it.
     pub bone: BoneId,
     /// What it changes.
     pub property: Property,
     /// Whether each key holds until the next, rather than mixing into it.
     pub stepped: bool,
-    /// Seconds and values, in order of time. A position or a scale has zero for its W.
+    /// Seconds and values, in order of time. A position or a scale has zero for its W, and a weight is the X.
     pub keys: Vec<(f32, Vec4)>,
 }
 
@@ -70,6 +61,12 @@ impl Curve {
     pub fn scales(bone: BoneId, keys: impl IntoIterator<Item = (f32, Vec3)>) -> Self {
         Self { property: Property::Scale, ..Self::positions(bone, keys) }
     }
+
+    /// A morph target's weight at some times, in seconds.
+    pub fn weights(target: MorphTargetId, keys: impl IntoIterator<Item = (f32, f32)>) -> Self {
+        let keys = keys.into_iter().map(|(time, weight)| (time, Vec4::X * weight)).collect();
+        Self { bone: BoneId::default(), property: Property::Weight(target), stepped: false, keys }
+    }
 }
 
 /// A named movement of a skeleton, such as a walk.
@@ -82,6 +79,8 @@ pub struct Clip {
     /// Where the tracks of each bone from that one start, and where the last one's end.
     starts: Vec<u32>,
     tracks: Vec<Track>,
+    /// In order of their targets.
+    weights: Vec<(MorphTargetId, Track)>,
     keys: Vec<Key>,
 }
 
@@ -98,6 +97,7 @@ enum Channel {
     /// Keys are quaternions of any length.
     Rotation,
     Scale(Grid),
+    Weight(Grid),
 }
 
 /// What turns a key's whole numbers into a vector.
@@ -131,17 +131,24 @@ impl Clip {
             first_bone: curves.first().map_or(0, |curve| curve.bone.0),
             starts: Vec::new(),
             tracks: Vec::with_capacity(curves.len()),
+            weights: Vec::new(),
             keys: Vec::with_capacity(curves.iter().map(|curve| curve.keys.len()).sum()),
         };
         for curve in curves {
-            clip.starts.resize((curve.bone.0 - clip.first_bone) as usize + 1, clip.tracks.len() as u32);
-            clip.add_track(curve);
+            let track = clip.add_keys(curve);
+            if let Property::Weight(target) = curve.property {
+                clip.weights.push((target, track));
+            } else {
+                clip.starts.resize((curve.bone.0 - clip.first_bone) as usize + 1, clip.tracks.len() as u32);
+                clip.tracks.push(track);
+            }
         }
+        clip.weights.sort_by_key(|&(target, _)| target);
         clip.starts.push(clip.tracks.len() as u32);
         clip
     }
 
-    fn add_track(&mut self, curve: &Curve) {
+    fn add_keys(&mut self, curve: &Curve) -> Track {
         let values = || curve.keys.iter().map(|(_, value)| value.truncate());
         let low = values().fold(Vec3::MAX, Vec3::min);
         let high = values().fold(Vec3::MIN, Vec3::max);
@@ -165,8 +172,9 @@ impl Clip {
             Property::Position => Channel::Position(grid),
             Property::Rotation => Channel::Rotation,
             Property::Scale => Channel::Scale(grid),
+            Property::Weight(_) => Channel::Weight(grid),
         };
-        self.tracks.push(Track { channel, stepped: curve.stepped, keys: first..self.keys.len() as u32 });
+        Track { channel, stepped: curve.stepped, keys: first..self.keys.len() as u32 }
     }
 
     /// The name that a game finds it by.
@@ -191,6 +199,20 @@ impl Clip {
         Pose(bones.map(|(id, bone)| self.sample_at(id, moment, bone.rest)).collect())
     }
 
+    /// One bone's transform `seconds` after the start. What has no curve is as in `rest`.
+    pub fn local(&self, bone: BoneId, seconds: f32, rest: Transform) -> Transform {
+        self.sample_at(bone, self.moment(seconds), rest)
+    }
+
+    /// `None` if the clip leaves the target at rest.
+    pub(super) fn weight_at(&self, target: MorphTargetId, moment: Moment) -> Option<f32> {
+        let index = self.weights.binary_search_by_key(&target, |&(own, _)| own).ok()?;
+        let Track { channel: Channel::Weight(grid), stepped, keys } = &self.weights[index].1 else {
+            return None;
+        };
+        Some(grid.origin.x + value_at(part(&self.keys, keys), moment, *stepped)?.x * grid.step)
+    }
+
     pub(super) fn moment(&self, seconds: f32) -> Moment {
         let share = if self.seconds > 0.0 { seconds / self.seconds } else { 0.0 };
         let exact = math::min(math::max(share, 0.0), 1.0) * END;
@@ -210,6 +232,7 @@ impl Clip {
                 Channel::Position(grid) => transform.position = grid.origin + value.truncate() * grid.step,
                 Channel::Rotation => transform.rotation = Quat::from_vec4(value).unit(),
                 Channel::Scale(grid) => transform.scale = grid.origin + value.truncate() * grid.step,
+                Channel::Weight(_) => {}
             }
         }
         transform

@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::animator::{Animator, Layer, Playback};
 pub use self::clip::{Clip, ClipId, Curve, Property};
-pub use self::skeleton::{Bone, BoneId, Pose, Skeleton};
+pub use self::skeleton::{Bone, BoneId, MorphTarget, MorphTargetId, Pose, Skeleton};
 pub use self::transform::{Transform, arc, mix};
 
 /// A skeleton with the clips that move it.

@@ -1,12 +1,12 @@
-//! A tree of bones, and a pose of it.
+//! A tree of bones with the morph targets that they carry, and a pose of it.
 
 use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::ops::{Index, IndexMut, Mul};
 
-use glam::Affine3;
+use glam::{Affine3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::Transform;
+use super::{Property, Transform};
 
 /// A bone's index in its skeleton.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -30,16 +30,40 @@ pub struct Bone {
     pub rest: Transform,
 }
 
+/// A morph target's index in its skeleton.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MorphTargetId(pub u32);
+
+impl MorphTargetId {
+    /// The same number, for indexing a slice.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A named change of a mesh's shape, such as a smile. Its weight says how much of it shows, from 0 to 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MorphTarget {
+    /// The name that a game finds it by. Targets of several meshes may share one.
+    pub name: String,
+    /// The bone of its mesh, and the last bone that carries all that it moves. A layer that covers either plays it.
+    pub bones: [BoneId; 2],
+    /// Its weight while nothing changes it.
+    pub rest: f32,
+}
+
 /// A tree of bones, in which each comes after its parent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Skeleton {
     bones: Cow<'static, [Bone]>,
+    /// Each with the first that has its name.
+    targets: Vec<(MorphTarget, MorphTargetId)>,
 }
 
 impl Skeleton {
     /// A skeleton that is part of the program.
     pub const fn from_static(bones: &'static [Bone]) -> Self {
-        Self { bones: Cow::Borrowed(bones) }
+        Self { bones: Cow::Borrowed(bones), targets: Vec::new() }
     }
 
     /// Adds a bone, which is at `rest` in its parent.
@@ -61,6 +85,45 @@ impl Skeleton {
     /// The first bone with this name.
     pub fn bone(&self, name: &str) -> Option<BoneId> {
         self.bones.iter().position(|bone| bone.name == name).map(|index| BoneId(index as u32))
+    }
+
+    /// Adds a morph target.
+    pub fn add_morph_target(&mut self, target: MorphTarget) -> MorphTargetId {
+        let id = MorphTargetId(self.targets.len() as u32);
+        let first = self.morph_target(&target.name).unwrap_or(id);
+        self.targets.push((target, first));
+        id
+    }
+
+    /// Every morph target, in the order that [`MorphTargetId`] counts.
+    pub fn morph_targets(&self) -> impl ExactSizeIterator<Item = &MorphTarget> + Clone {
+        self.targets.iter().map(|(target, _)| target)
+    }
+
+    /// The first morph target with this name.
+    pub fn morph_target(&self, name: &str) -> Option<MorphTargetId> {
+        self.morph_targets().position(|target| target.name == name).map(|index| MorphTargetId(index as u32))
+    }
+
+    /// A morph target, and the first that has its name.
+    pub(super) fn target_with_first(&self, target: MorphTargetId) -> Option<&(MorphTarget, MorphTargetId)> {
+        self.targets.get(target.index())
+    }
+
+    /// A morph target's weight while nothing changes it; zero for one that the skeleton lacks.
+    pub fn rest_weight(&self, target: MorphTargetId) -> f32 {
+        self.target_with_first(target).map_or(0.0, |(target, _)| target.rest)
+    }
+
+    /// The value of a property at rest, as a [`Curve`](super::Curve) holds it.
+    pub fn rest_value(&self, bone: BoneId, property: Property) -> Vec4 {
+        let rest = self.bones.get(bone.index()).map_or(Transform::IDENTITY, |bone| bone.rest);
+        match property {
+            Property::Position => rest.position.extend(0.0),
+            Property::Rotation => rest.rotation.into(),
+            Property::Scale => rest.scale.extend(0.0),
+            Property::Weight(target) => Vec4::X * self.rest_weight(target),
+        }
     }
 
     /// A bone, its parent, and so on up to a root. It is empty for a bone that the skeleton lacks.

@@ -41,6 +41,33 @@ fn playing(playback: impl Into<Playback>, seconds: f32) -> Animator {
 }
 
 #[test]
+fn weights_fade_and_layer_as_bones_do_and_a_game_sets_all_of_one_name() {
+    let Rig { mut skeleton, .. } = rig();
+    let [fist, toes, other_toes] = [("fist", HAND), ("toes", LEG), ("toes", HIPS)].map(|(name, bone)| {
+        skeleton.add_morph_target(MorphTarget { name: name.into(), bones: [HIPS, bone], rest: 0.2 })
+    });
+    let rise = [fist, toes].map(|target| Curve::weights(target, [(0.0, 0.0), (1.0, 1.0)]));
+    let clips = vec![Clip::new("rise", 1.0, &rise), Clip::new("none", 1.0, &[])];
+    let mut animator = Animator::new(Rig { skeleton, clips });
+    let weights = |animator: &Animator| {
+        [fist, toes, other_toes].map(|target| (animator.weight(target) * 100.0).round() as i32)
+    };
+    animator.play(ClipId(0).once());
+    animator.advance(0.5);
+    assert_eq!(weights(&animator), [50, 50, 20]);
+    animator.cross_fade(ClipId(1), 1.0);
+    animator.advance(0.5);
+    assert_eq!(weights(&animator), [60, 60, 20]);
+    animator.layer(ARM).cross_fade(ClipId(0), 0.0);
+    animator.advance(0.75);
+    assert_eq!(weights(&animator), [75, 20, 20]);
+    animator.set_weight(other_toes, 0.9);
+    assert_eq!(weights(&animator.clone()), [75, 90, 90]);
+    animator.release_weight(toes);
+    assert_eq!(weights(&animator), [75, 20, 20]);
+}
+
+#[test]
 fn a_clip_loops_or_holds_its_end_in_either_direction() {
     assert_eq!(xs(&playing(RIGHT, 0.25)), [25; 4], "the first clip does not fade in from rest");
     assert_eq!(xs(&playing(RIGHT, 7.25)), [25; 4]);

@@ -69,6 +69,7 @@ impl Runner {
 
         let seconds = self.state.seconds();
         self.state.assets.scene.finish(&mut self.list);
+        self.state.assets.looks.follow_morphs(&mut self.state.assets.scene);
         let applied = self.state.assets.looks.apply(&mut self.list, device, seconds);
         self.give_up_look_if_exhausted(applied.map_err(Into::into))
     }

@@ -7,9 +7,11 @@ use grapnel_sim::animation::{BoneId, Clip};
 
 use super::data::Data;
 use super::nodes::{self, Hierarchy, Placed};
+use super::primitives::Triangles;
+use crate::cells::Extent;
 use crate::import::shape::Triangle;
 use crate::import::{MOST_TRIANGLES, Result, item, too_many_triangles};
-use crate::ir::{Binding, Bound, SkinnedMesh};
+use crate::ir::{Binding, Bound, Offset, SkinnedMesh};
 
 /// The scene's triangles, each with its surface.
 #[derive(Default)]
@@ -17,63 +19,73 @@ pub struct Geometry {
     pub still: Vec<(usize, Triangle)>,
     pub moving: BTreeMap<usize, Vec<[Bound; 3]>>,
     pub bindings: Vec<Binding>,
+    /// Named by the corners of `moving`.
+    pub offsets: Vec<Vec<Offset>>,
     /// The latest of `bindings` for each bone.
     latest: HashMap<BoneId, u32>,
-    /// Where every corner of either kind is at rest.
+    /// Where every corner of either kind is at rest, at its full size.
     pub points: Vec<Vec3>,
+    /// Holds those, and where each morph target alone takes them.
+    pub extent: Extent,
 }
 
-/// How one node's mesh follows its bones.
+/// How one copy of a node's mesh follows its bones.
 pub struct Attachment {
     /// For each of its joints, the binding and the transform from the mesh to the world at rest. There are none if
     /// it stands still.
     joints: Vec<(u32, Affine3)>,
-    /// From the mesh to the space that its bindings start from.
+    /// From the mesh to the space that its bindings start from, or to the world if it stands still.
     to_shared: Affine3,
     skinned: bool,
 }
 
+impl Attachment {
+    /// For a mesh that stands still.
+    pub fn still(to_world: Affine3) -> Self {
+        Self { joints: Vec::new(), to_shared: to_world, skinned: false }
+    }
+}
+
 impl Geometry {
-    /// Binds a node's mesh to its bones. With `all_move`, one that stands still is bound too.
-    pub fn attach(
+    /// Binds a mesh that lies at `local` in a node to that node's bone.
+    pub fn attach(&mut self, hierarchy: &Hierarchy, placed: &Placed, local: Affine3) -> Attachment {
+        let to_world = placed.full * local;
+        let carrier = hierarchy.owner(placed.bone).full;
+        // Meshes are moved to where they are at rest, so that all those on one bone share its binding. A node whose
+        // transform cannot be undone is a bone itself.
+        let (to_shared, bind) = match nodes::is_invertible(&carrier) {
+            true => (to_world, carrier.inverse()),
+            false => (local, Affine3::IDENTITY),
+        };
+        let binding = self.share(Binding { bone: placed.bone, bind });
+        Attachment { joints: vec![(binding, to_world)], to_shared, skinned: false }
+    }
+
+    /// Binds a mesh to the joints of a skin.
+    pub fn attach_skin(
         &mut self,
         data: &Data,
         hierarchy: &Hierarchy,
-        placed: &Placed,
-        all_move: bool,
+        skin: &gltf::Skin,
     ) -> Result<Attachment> {
-        let skin = placed.node.as_ref().and_then(gltf::Node::skin);
-        let mut bindings = Vec::new();
-        if let Some(skin) = &skin {
-            let count = skin.joints().count();
-            data.spend(count * 64)?;
-            let binds =
-                skin.inverse_bind_matrices().map(|accessor| data.accessor(accessor, 16)).transpose()?;
-            if count == 0 || binds.as_ref().is_some_and(|binds| binds.len() < count) {
-                return Err("a skin has no joints, or fewer inverse bind matrices than joints".into());
-            }
-            for (index, node) in skin.joints().enumerate() {
-                let bind = binds.as_ref().map_or(Affine3::IDENTITY, |binds| nodes::affine(binds.get(index)));
-                bindings.push(Binding { bone: hierarchy.bone_of(&node).unwrap_or_default(), bind });
-            }
-        } else if placed.moves || all_move {
-            // A node whose transform cannot be undone is a bone itself.
-            let carrier = hierarchy.world_of(placed.bone);
-            let bind = if nodes::is_invertible(&carrier) {
-                carrier.inverse() * placed.world
-            } else {
-                Affine3::IDENTITY
-            };
-            bindings.push(Binding { bone: placed.bone, bind });
+        let count = skin.joints().count();
+        data.spend(count * 64)?;
+        let binds = skin.inverse_bind_matrices().map(|accessor| data.accessor(accessor, 16)).transpose()?;
+        if count == 0 || binds.as_ref().is_some_and(|binds| binds.len() < count) {
+            return Err("a skin has no joints, or fewer inverse bind matrices than joints".into());
         }
-        // Meshes are moved to where they are at rest, so that all those on one bone share its binding.
-        let at_rest = |binding: &Binding| hierarchy.world_of(binding.bone) * binding.bind;
+        let mut bindings = Vec::new();
+        for (index, node) in skin.joints().enumerate() {
+            let bind = binds.as_ref().map_or(Affine3::IDENTITY, |binds| nodes::affine(binds.get(index)));
+            bindings.push(Binding { bone: hierarchy.bone_of(node.index()).unwrap_or_default(), bind });
+        }
+        let at_rest = |binding: &Binding| hierarchy.owner(binding.bone).full * binding.bind;
         let to_shared = bindings.first().map(at_rest).filter(nodes::is_invertible).unwrap_or_default();
         let from_shared = to_shared.inverse();
         let joints = bindings.iter().map(|binding| {
             (self.share(Binding { bind: binding.bind * from_shared, ..*binding }), at_rest(binding))
         });
-        Ok(Attachment { joints: joints.collect(), to_shared, skinned: skin.is_some() })
+        Ok(Attachment { joints: joints.collect(), to_shared, skinned: true })
     }
 
     /// The index of a binding, which is added unless its bone has one like it.
@@ -88,42 +100,51 @@ impl Geometry {
         index
     }
 
-    pub fn add(
-        &mut self,
-        surface: usize,
-        triangles: Vec<[Bound; 3]>,
-        placed: &Placed,
-        attachment: &Attachment,
-    ) -> Result<()> {
-        if self.points.len() / 3 + triangles.len() > MOST_TRIANGLES {
+    pub fn add(&mut self, surface: usize, triangles: &Triangles, attachment: &Attachment) -> Result<()> {
+        if self.points.len() / 3 + triangles.corners.len() > MOST_TRIANGLES {
             return Err(too_many_triangles());
         }
-        let mirrored = !attachment.skinned && placed.world.matrix3.determinant() < 0.0;
-        let stands_still = attachment.joints.is_empty();
-        let moved = if stands_still { placed.world } else { attachment.to_shared };
-        let normals = moved.matrix3.inverse().transpose();
-        for mut corners in triangles {
-            if mirrored {
-                corners.swap(1, 2);
-            }
-            for Bound { vertex, bones, .. } in &mut corners {
-                let mut position = placed.world.transform_point3(vertex.position);
-                if !stands_still {
+        let Attachment { joints, to_shared, skinned } = attachment;
+        let normals = to_shared.matrix3.inverse().transpose();
+        // Only a normal's direction matters, so its offsets need only keep about their size beside it.
+        let normal_size = libm::cbrtf(normals.determinant().abs());
+        let first_offsets = self.offsets.len() as u32;
+        let moved = |offset: &Offset| Offset {
+            position: to_shared.transform_vector3(offset.position),
+            normal: Some(normals * offset.normal / normal_size)
+                .filter(|own| own.is_finite())
+                .unwrap_or_default(),
+            ..*offset
+        };
+        self.offsets.extend(triangles.offsets.iter().map(|own| own.iter().map(moved).collect()));
+        for mut corners in triangles.corners.iter().copied() {
+            let mut to_world = to_shared;
+            for Bound { vertex, bones, offsets, .. } in &mut corners {
+                if !joints.is_empty() {
+                    // The strongest joint comes last, and stands for both.
                     for bone in bones.iter_mut().rev() {
-                        let own = if attachment.skinned { *bone } else { 0 };
-                        let (binding, at_rest) = item(&attachment.joints, own as usize, "joint")?;
-                        position = at_rest.transform_point3(vertex.position);
+                        let (binding, at_rest) =
+                            item(joints, if *skinned { *bone as usize } else { 0 }, "joint")?;
+                        to_world = at_rest;
                         *bone = *binding;
                     }
                 }
-                vertex.position = moved.transform_point3(vertex.position);
-                vertex.normal = (normals * vertex.normal).normalize_or(Vec3::Y);
-                if !position.is_finite() {
+                let position = to_world.transform_point3(vertex.position);
+                let own = offsets.map_or(&[][..], |index| &triangles.offsets[index as usize]);
+                let morphed = own.iter().map(|offset| position + to_world.transform_vector3(offset.position));
+                if !position.is_finite() || !morphed.clone().all(Vec3::is_finite) {
                     return Err("a vertex is not at a finite place".into());
                 }
                 self.points.push(position);
+                self.extent = self.extent.with(Extent::of(morphed.chain([position])));
+                vertex.position = to_shared.transform_point3(vertex.position);
+                vertex.normal = (normals * vertex.normal).normalize_or(Vec3::Y);
+                *offsets = offsets.map(|index| first_offsets + index);
             }
-            match stands_still {
+            if to_world.matrix3.determinant() < 0.0 {
+                corners.swap(1, 2);
+            }
+            match joints.is_empty() {
                 true => self.still.push((surface, corners.map(|corner| corner.vertex))),
                 false => self.moving.entry(surface).or_default().push(corners),
             }
@@ -131,14 +152,21 @@ impl Geometry {
         Ok(())
     }
 
+    /// The corners of what stands still.
+    pub fn solid(&self) -> impl Iterator<Item = [Vec3; 3]> + Clone {
+        self.still.iter().map(|(_, corners)| corners.map(|corner| corner.position))
+    }
+
     /// Hands the still triangles that are `chosen` to the figure, where they follow its root.
-    pub fn set_moving(&mut self, chosen: impl Fn(usize, &Triangle) -> bool) {
-        let bones = [self.share(Binding { bone: BoneId(0), bind: Affine3::IDENTITY }); 2];
+    pub fn set_moving(&mut self, hierarchy: &Hierarchy, chosen: impl Fn(usize, &Triangle) -> bool) {
+        let bind = hierarchy.placed[0].world.inverse();
+        let bones = [self.share(Binding { bone: BoneId(0), bind }); 2];
         for (surface, corners) in self.still.extract_if(.., |(surface, corners)| chosen(*surface, corners)) {
             self.moving.entry(surface).or_default().push(corners.map(|vertex| Bound {
                 vertex,
                 bones,
                 weight: 1.0,
+                offsets: None,
             }));
         }
     }

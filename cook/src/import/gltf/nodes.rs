@@ -1,21 +1,17 @@
-//! The hierarchy of nodes and the clips that move it.
+//! The hierarchy of nodes, and the skeleton that is made of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use glam::{Affine3, Mat4, Quat, Vec4};
-use gltf::animation::{Interpolation, Property, Sampler};
+use glam::{Affine3, Mat4, Quat, Vec3, Vec4};
 use gltf::scene::Transform;
 use gltf::{Document, Node};
 use grapnel_hal::UnknownName;
-use grapnel_sim::animation::{self, BoneId, Curve, Skeleton};
+use grapnel_sim::animation::{self, BoneId, Property, Skeleton};
+use serde_json::Value;
 
-use super::data::Data;
+use super::clips::Animations;
 use crate::import::Result;
-use crate::ir::Clip;
-use crate::model::Options;
-
-/// Keys a second that stand in for a cubic curve.
-const CUBIC_RATE: f32 = 30.0;
+use crate::model::{self, Options};
 
 /// A node of the scene. Each comes after its parent.
 pub struct Placed<'a> {
@@ -24,7 +20,14 @@ pub struct Placed<'a> {
     /// Index into [`Hierarchy::placed`].
     parent: usize,
     rest: animation::Transform,
+    /// From it to the world, at rest.
     pub world: Affine3,
+    /// The same, with whatever a clip grows at its full size.
+    pub full: Affine3,
+    /// Whether a clip mirrors it or an ancestor for a part of the time.
+    pub flips: bool,
+    /// Whether `KHR_node_visibility` hides its mesh.
+    pub hidden: bool,
     /// Whether a clip moves it or an ancestor.
     pub moves: bool,
     /// Whether it is in the scene that is shown, and not left out.
@@ -45,7 +48,12 @@ pub struct Hierarchy<'a> {
 }
 
 impl<'a> Hierarchy<'a> {
-    pub fn new(document: &'a Document, options: &Options) -> Result<Self> {
+    pub fn new(
+        document: &'a Document,
+        json: &Value,
+        animations: &Animations,
+        options: &Options,
+    ) -> Result<Self> {
         let nodes: Vec<Node> = document.nodes().collect();
         let mut has_parent = vec![false; nodes.len()];
         for child in nodes.iter().flat_map(Node::children).map(|child| child.index()) {
@@ -68,14 +76,28 @@ impl<'a> Hierarchy<'a> {
             (_, Some(scene)) => scene.nodes().map(|node| node.index()).collect(),
             _ => (0..nodes.len()).filter(|&node| !has_parent[node]).collect(),
         };
-        let channels = document.animations().flat_map(|clip| clip.channels());
-        let animated: HashSet<usize> = channels.map(|channel| channel.target().node().index()).collect();
+        let mut moving = HashSet::new();
+        let mut animated = HashSet::new();
+        let mut scales: HashMap<usize, Vec<Vec3>> = HashMap::new();
+        for channel in animations.channels() {
+            let (node, property) = channel.subject;
+            animated.insert(node);
+            if !matches!(property, Property::Weight(_)) {
+                moving.insert(node);
+            }
+            if property == Property::Scale {
+                scales.entry(node).or_default().extend(channel.keys.iter().map(|key| key.1.truncate()));
+            }
+        }
 
         let root = Placed {
             node: None,
             parent: 0,
             rest: animation::Transform::IDENTITY,
             world: Affine3::IDENTITY,
+            full: Affine3::IDENTITY,
+            flips: false,
+            hidden: false,
             moves: false,
             shown: false,
             bone: BoneId(0),
@@ -88,16 +110,21 @@ impl<'a> Hierarchy<'a> {
             (0..nodes.len()).rev().filter(|&node| !has_parent[node]).map(|node| (node, 0)).collect();
         while let Some((index, parent)) = waiting.pop() {
             let (node, above) = (&nodes[index], &placed[parent]);
-            let rest = rest(node);
-            let local = match node.transform() {
-                Transform::Matrix { matrix } => affine(bytemuck::cast(matrix)),
-                Transform::Decomposed { .. } => rest.into(),
-            };
+            let (rest, local) = rest(node, animations);
+            let scales = scales.get(&index).map_or(&[][..], Vec::as_slice);
+            let scale = model::full_scale(rest.scale, scales.iter().copied());
+            let grown =
+                if scale == rest.scale { local } else { animation::Transform { scale, ..rest }.into() };
+            let full = above.full * grown;
+            let flips =
+                above.flips || scales.iter().any(|key| key.element_product() * scale.element_product() < 0.0);
+            let hidden =
+                above.hidden || json["nodes"][index]["extensions"]["KHR_node_visibility"]["visible"] == false;
             let shown = (above.shown || tops.contains(&index)) && !left_out.contains(&index);
-            let (world, moves) = (above.world * local, above.moves || animated.contains(&index));
+            let (world, moves) = (above.world * local, above.moves || moving.contains(&index));
             // An empty at a tip is there to have things attached to it.
             let is_socket = node.mesh().is_none() && node.children().len() == 0;
-            if shown && (animated.contains(&index) || is_socket || !is_invertible(&world)) {
+            if shown && (animated.contains(&index) || is_socket || !is_invertible(&full)) {
                 wanted_bones.insert(index);
             }
             if let Some(skin) = node.skin().filter(|skin| shown && skins.insert(skin.index())) {
@@ -109,6 +136,9 @@ impl<'a> Hierarchy<'a> {
                 parent,
                 rest,
                 world,
+                full,
+                flips,
+                hidden,
                 moves,
                 shown,
                 bone: BoneId(0),
@@ -132,14 +162,23 @@ impl<'a> Hierarchy<'a> {
 
     /// Moves and turns everything so that a node lies at the origin, with its own axes. Its size stays.
     fn move_to_origin(&mut self, node: usize) {
-        let world = self.placed[self.places[node]].world;
+        let world = self.placed[self.places[node]].full;
         if is_invertible(&world) {
             let back = world.to_scale_rotation_translation().1.normalize().conjugate();
-            self.placed[0].rest = animation::Transform::new(back * -world.translation, back);
-            let moved = Affine3::from(self.placed[0].rest);
-            for placed in &mut self.placed {
-                placed.world = moved * placed.world;
-            }
+            self.move_by(animation::Transform::new(back * -world.translation, back));
+        }
+    }
+
+    /// Moves everything, by way of the root.
+    pub fn move_by(&mut self, transform: animation::Transform) {
+        self.placed[0].rest = transform * self.placed[0].rest;
+        if let Some(root) = self.skeleton.bones_mut().first_mut() {
+            root.rest = self.placed[0].rest;
+        }
+        let moved = Affine3::from(transform);
+        for placed in &mut self.placed {
+            placed.world = moved * placed.world;
+            placed.full = moved * placed.full;
         }
     }
 
@@ -171,59 +210,19 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// The bone of a node that is one.
-    pub fn bone_of(&self, node: &Node) -> Option<BoneId> {
-        let place = self.places[node.index()];
+    pub fn bone_of(&self, node: usize) -> Option<BoneId> {
+        let place = self.places[node];
         Some(self.placed[place].bone).filter(|bone| self.owners[bone.index()] == place)
     }
 
-    /// From a bone to the world, at rest.
-    pub fn world_of(&self, bone: BoneId) -> Affine3 {
-        self.placed[self.owners[bone.index()]].world
+    /// The node that a bone was made of.
+    pub fn owner(&self, bone: BoneId) -> &Placed<'a> {
+        &self.placed[self.owners[bone.index()]]
     }
 
-    /// The document's clips. One that moves only nodes that are left out is left out too.
-    pub fn clips(&self, data: &Data) -> Result<Vec<Clip>> {
-        let mut clips = Vec::new();
-        for (index, source) in data.document.animations().enumerate() {
-            let name = source.name().filter(|name| !name.is_empty());
-            let name = name.map_or_else(|| format!("Clip {}", index + 1), String::from);
-            let mut clip = Clip { name, seconds: 0.0, curves: Vec::new() };
-            let mut is_relevant = source.channels().next().is_none();
-            for channel in source.channels() {
-                let (sampler, node) = (channel.sampler(), channel.target().node());
-                let Some(bone) = self.bone_of(&node) else { continue };
-                is_relevant |=
-                    self.placed[self.places[node.index()]].shown || self.joints.contains(&node.index());
-                let property = match channel.target().property() {
-                    Property::Translation => animation::Property::Position,
-                    Property::Rotation => animation::Property::Rotation,
-                    Property::Scale => animation::Property::Scale,
-                    Property::MorphTargetWeights => continue,
-                };
-                let keys =
-                    keys(data, &sampler, property).map_err(|cause| format!("animation {index}: {cause}"))?;
-                clip.seconds = keys.iter().fold(clip.seconds, |seconds, key| seconds.max(key.0));
-                let rest = property.of(&self.skeleton.bones()[bone.index()].rest);
-                if !keys.iter().all(|key| key.1.abs_diff_eq(rest, 1e-5)) {
-                    clip.curves.push(Curve {
-                        bone,
-                        property,
-                        stepped: sampler.interpolation() == Interpolation::Step,
-                        keys,
-                    });
-                }
-            }
-            clips.extend(is_relevant.then_some(clip));
-        }
-        // An exporter writes a clip for each thing that moves, and their author saw them play at once.
-        let curves = || clips.iter().flat_map(|clip| &clip.curves);
-        let mut moved = HashSet::new();
-        if clips.len() > 1 && curves().all(|curve| moved.insert((curve.bone, curve.property))) {
-            let seconds = clips.iter().fold(0.0f32, |seconds, clip| seconds.max(clip.seconds));
-            let together = Clip { name: "All together".into(), seconds, curves: curves().cloned().collect() };
-            clips.insert(0, together);
-        }
-        Ok(clips)
+    /// Whether a node is shown, or moves a mesh that is.
+    pub fn matters(&self, node: usize) -> bool {
+        self.placed[self.places[node]].shown || self.joints.contains(&node)
     }
 }
 
@@ -235,50 +234,32 @@ pub fn is_invertible(transform: &Affine3) -> bool {
     transform.matrix3.determinant().is_normal() && transform.inverse().is_finite()
 }
 
-fn rest(node: &Node) -> animation::Transform {
-    let (position, rotation, scale) = node.transform().decomposed();
-    let rotation = Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
-    animation::Transform { position: position.into(), rotation, scale: scale.into() }
-}
-
-fn keys(data: &Data, curve: &Sampler, property: animation::Property) -> Result<Vec<(f32, Vec4)>> {
-    let rotates = property == animation::Property::Rotation;
-    let (times, values) =
-        (data.accessor(curve.input(), 1)?.all, data.accessor(curve.output(), 3 + usize::from(rotates))?);
-    let cubic = curve.interpolation() == Interpolation::CubicSpline;
-    if values.len() < times.len() * if cubic { 3 } else { 1 } || !times.is_sorted() {
-        return Err("a curve's times are out of order, or it has too few values".into());
-    }
-    let value = |index: usize| Vec4::from(values.get::<4>(index));
-    let mut keys = Vec::new();
-    let mut push = |time: f32, value: Vec4| {
-        keys.push((time, if rotates { value.normalize_or(Vec4::W) } else { value.with_w(0.0) }));
-    };
-    for (i, &time) in times.iter().enumerate() {
-        let own = value(if cubic { 3 * i + 1 } else { i });
-        push(time, own);
-        let Some(span) = times.get(i + 1).map(|next| next - time) else { break };
-        // The player mixes rotations linearly, which is close to a steady turn only over small angles.
-        let wide =
-            rotates && curve.interpolation() == Interpolation::Linear && own.dot(value(i + 1)).abs() < 0.98;
-        let steps = if cubic {
-            (span * CUBIC_RATE).clamp(1.0, 64.0) as u32
-        } else if wide {
-            8
-        } else {
-            1
-        };
-        data.spend(steps as usize * 5)?;
-        for t in (1..steps).map(|step| step as f32 / steps as f32) {
-            let between = if cubic {
-                let ease = t * t * (3.0 - 2.0 * t);
-                let slopes = value(3 * i + 2) * (1.0 - t) - value(3 * i + 3) * t;
-                own.lerp(value(3 * i + 4), ease) + slopes * (span * t * (1.0 - t))
-            } else {
-                Quat::from_vec4(own).slerp(Quat::from_vec4(value(i + 1)), t).into()
-            };
-            push(time + span * t, between);
+/// A property's value in the file's node. A weight's target counts those of the node's mesh.
+pub fn rest_value(node: &Node, property: Property) -> Vec4 {
+    let decomposed = || node.transform().decomposed();
+    match property {
+        Property::Position => Vec3::from(decomposed().0).extend(0.0),
+        Property::Rotation => Vec4::from(decomposed().1).normalize_or(Vec4::W),
+        Property::Scale => Vec3::from(decomposed().2).extend(0.0),
+        Property::Weight(target) => {
+            let weights = node.weights().or_else(|| node.mesh()?.weights());
+            Vec4::X * weights.and_then(|weights| weights.get(target.index())).copied().unwrap_or(0.0)
         }
     }
-    Ok(keys)
+}
+
+/// Where a node is in its parent while nothing moves it, and the same with any shear that it has.
+fn rest(node: &Node, animations: &Animations) -> (animation::Transform, Affine3) {
+    let properties = [Property::Position, Property::Rotation, Property::Scale];
+    let held = |property: Property| animations.held.get(&(node.index(), property)).copied();
+    let [position, rotation, scale] =
+        properties.map(|own| held(own).unwrap_or_else(|| rest_value(node, own)));
+    let rotation = Quat::from_vec4(rotation);
+    let rest = animation::Transform { position: position.truncate(), rotation, scale: scale.truncate() };
+    match node.transform() {
+        Transform::Matrix { matrix } if properties.map(held) == [None; 3] => {
+            (rest, affine(bytemuck::cast(matrix)))
+        }
+        _ => (rest, rest.into()),
+    }
 }

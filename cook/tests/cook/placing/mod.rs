@@ -54,6 +54,7 @@ impl Fair {
             let hit = self.world.ray(vec3((tick % 60) as f32 / 20.0 - 1.0, 2.6, 0.0), Vec3::NEG_Z, 20.0);
             self.decals.add(&DecalKind::SCORCH, &self.world, &hit.unwrap());
         }
+        self.animator.set_weight(self.models[0].morph_target("stout").unwrap(), (tick % 8) as f32 / 8.0);
         self.animator.tick();
         self.particles.tick();
     }

@@ -46,7 +46,7 @@ pub fn cook(profile: &str) -> Pack {
     content.cook(&Profile::named(profile).unwrap(), &|_| ()).unwrap().pack
 }
 
-/// A red body with a green arm that points to +X, and that its one clip raises in a second.
+/// A red body with a green arm that points to +X, and that its one clip raises in a second. A morph target widens its foot.
 pub fn robot() -> ir::Model {
     let mut robot = ir::Model::default();
     robot.add_cuboid(ir::Model::ROOT, Vec3::Y * 0.75, vec3(0.5, 1.5, 0.5), RED);
@@ -55,6 +55,7 @@ pub fn robot() -> ir::Model {
     robot.add_bone("hand", arm, vec3(1.35, 1.3, 0.0));
     let raise = Curve::rotations(arm, [(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_z(1.57))]);
     robot.mesh.clips.push(ir::Clip { name: "raise".into(), seconds: 1.0, curves: vec![raise] });
+    robot.add_morph_target("stout", |place| if place.y < 0.5 { place * vec3(2.0, 1.0, 2.0) } else { place });
     robot
 }
 
