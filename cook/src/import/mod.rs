@@ -113,7 +113,7 @@ impl Opened {
     }
 }
 
-/// Reads the glTF file at `path` as a model, with the nodes that `options` choose.
+/// Reads the file at `path` as a model, with the nodes that `options` choose.
 pub(crate) fn read_model(
     path: &Path,
     options: &crate::model::Options,
@@ -124,8 +124,11 @@ pub(crate) fn read_model(
     let reach = Options { allow_outside: options.allow_outside, ..Options::default() };
     let files = &mut Files::beside(path, &reach, Purpose::Game { whole: true }, inputs);
     let bytes = files.read(path).map_err(|error| error.to_string())?;
+    if bsp::is_map(&bytes) {
+        return bsp::read_model(&bytes, files, notes);
+    }
     if !is_gltf(&bytes) {
-        return Err("a model must be glTF 2.0 (.glb, .gltf)".into());
+        return Err("a model must be glTF 2.0 (.glb, .gltf) or a Quake item (.bsp)".into());
     }
     gltf::read_model(trim_text(&bytes), files, options, profile, notes)
 }
@@ -166,14 +169,14 @@ pub(crate) fn read_for(
     let bytes = files.read(path).map_err(|error| error.to_string())?;
     let text = trim_text(&bytes);
     let (world, lit) = match &bytes[..] {
-        [29 | 30, 0, 0, 0, ..] => (bsp::read(&bytes, files, notes)?, true),
+        _ if bsp::is_map(&bytes) => (bsp::read(&bytes, files, notes)?, true),
         [b'g', b'l', b'T', b'F', ..] => (gltf::read(&bytes, files, profile, notes)?, false),
         _ if text.starts_with(b"{") => (gltf::read(text, files, profile, notes)?, false),
-        [b'B', b'S', b'P', b'2', ..]
-        | [b'2', b'P', b'S', b'B', ..]
-        | [b'I' | b'V' | b'R', b'B', b'S', b'P', ..] => {
+        [b'I' | b'Q' | b'R' | b'V', b'B', b'S', b'P', ..] => {
             let kind = String::from_utf8_lossy(&bytes[..4]);
-            return Err(format!("it is a map in the {kind} format; only BSP versions 29 and 30 are read"));
+            return Err(format!(
+                "it is a map in the {kind} format; only BSP2 and versions 29 and 30 are read"
+            ));
         }
         [] => return Err("it is empty".into()),
         _ => return Err("it is neither glTF 2.0 (.glb, .gltf) nor a BSP map of version 29 or 30".into()),

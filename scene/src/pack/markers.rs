@@ -43,6 +43,9 @@ pub struct Brush {
 }
 
 impl Marker {
+    /// The property that [`Self::is_absent`] reads.
+    pub const ABSENT: &str = "_absent";
+
     /// A marker at the origin with no properties, whose class follows from its name.
     pub fn new(name: &str) -> Self {
         let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -73,9 +76,17 @@ impl Marker {
         (self.rotation * Vec3::NEG_Z).yaw()
     }
 
-    /// The name of the model to place here, for a brush entity that is drawn.
+    /// Whether a map's own game would start without it: it is for another skill or kind of game, or is switched off.
+    pub fn is_absent(&self) -> bool {
+        self.flag(Self::ABSENT)
+    }
+
+    /// The name of the model to place here, for a brush entity that is drawn and is not absent.
     pub fn model(&self) -> Option<&str> {
-        self.brush.as_ref().filter(|brush| brush.is_drawn).map(|brush| brush.name.as_str())
+        self.brush
+            .as_ref()
+            .filter(|brush| brush.is_drawn && !self.is_absent())
+            .map(|brush| brush.name.as_str())
     }
 
     /// The text of a property, whose key is matched as [`Self::is`] matches a name.

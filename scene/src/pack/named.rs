@@ -3,6 +3,7 @@
 use alloc::{format, string::String};
 
 use grapnel_hal::{Bytes, UnknownName};
+use grapnel_sim::solids::Hull;
 use grapnel_sim::world::{World, WorldError};
 
 use super::{Pack, Value, Writer};
@@ -27,6 +28,15 @@ impl Pack {
     /// All that is solid in the pack's level. It shares the pack's memory.
     pub fn collision(&self) -> Result<World, CollisionError> {
         Ok(World::open(self.blob(World::BLOB).ok_or(CollisionError::NoLevel)?)?)
+    }
+
+    /// The same with a map's clip hull, so that its invisible walls stop movers too. Any other level is unchanged.
+    pub fn collision_with_hull(&self) -> Result<World, CollisionError> {
+        let level = self.collision()?;
+        match self.blob(Hull::BLOB) {
+            Some(hull) => Ok(level.with_hull(hull)?),
+            None => Ok(level),
+        }
     }
 
     /// The faces of the [`Brush`](super::Brush) with this name, in metres from its marker.

@@ -70,9 +70,9 @@ impl<'a> From<&'a World> for Solids<'a> {
 }
 
 impl<'a> Solids<'a> {
-    /// The level alone.
+    /// The level alone, with its clip hull if it has one.
     pub fn new(level: &'a World) -> Self {
-        Self { level, hull: None, moving: &[], ignored: None }
+        Self { level, hull: level.hull(), moving: &[], ignored: None }
     }
 
     /// With doors, lifts and the like. Each keeps its index from tick to tick.

@@ -24,6 +24,7 @@ pub use query::{Column, Hit};
 
 pub(crate) use self::ball::nearest_to_origin;
 use self::tiles::Tiles;
+use crate::solids::Hull;
 
 const MAGIC: [u8; 4] = *b"GSOL";
 const VERSION: u32 = 1;
@@ -131,6 +132,7 @@ pub struct World {
     bounds: [Vec3; 2],
     spawn: Stand,
     tiles: Option<Tiles>,
+    hull: Option<Box<dyn AsRef<[u8]>>>,
 }
 
 impl World {
@@ -183,7 +185,22 @@ impl World {
         }
         let root = tree.first().copied().unwrap_or_default();
         let bounds = root.bounds.map(|corner| origin + on_grid(corner) * step);
-        Ok(Self { tiles: None, bytes, nodes, quads, origin, step, per_metre: step.recip(), bounds, spawn })
+        let per_metre = step.recip();
+        Ok(Self { tiles: None, hull: None, bytes, nodes, quads, origin, step, per_metre, bounds, spawn })
+    }
+
+    /// Keeps an encoded [`Hull`], which every [`Solids`](crate::Solids) of this world then has.
+    pub fn with_hull(self, hull: impl AsRef<[u8]> + 'static) -> Result<Self, WorldError> {
+        let world = Self { hull: Some(Box::new(hull)), ..self };
+        if world.hull().is_some() {
+            Ok(world)
+        } else {
+            Err(WorldError::Damaged("its clip hull cannot be read"))
+        }
+    }
+
+    pub(crate) fn hull(&self) -> Option<Hull<'_>> {
+        Hull::read(self.hull.as_deref()?.as_ref())
     }
 
     /// Adds an index that speeds up the queries of a wide, flat world without changing their answers.

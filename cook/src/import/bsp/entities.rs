@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::level::within_reach;
 use crate::import::Result;
 
 #[derive(Default)]
@@ -35,22 +36,59 @@ impl Entity {
     pub fn vector(&self, key: &str) -> Option<DVec3> {
         self.numbers(key).first_chunk().copied().map(DVec3::from_array)
     }
+
+    /// The numbers of a worldspawn key. Mappers put an underscore before one to hide it from the game's code.
+    pub fn setting(&self, key: &str) -> Vec<f64> {
+        let is_it = |own: &str| own.strip_prefix('_').unwrap_or(own).eq_ignore_ascii_case(key);
+        self.0.iter().rfind(|(own, _)| is_it(own)).map(|(own, _)| self.numbers(own)).unwrap_or_default()
+    }
+
+    /// Whether its `spawnflags` have this bit.
+    pub fn has_flag(&self, bit: u32) -> bool {
+        self.number("spawnflags") as i64 as u32 & bit != 0
+    }
+
+    pub fn origin(&self) -> DVec3 {
+        within_reach(self.vector("origin").unwrap_or_default())
+    }
+
+    /// Its pitch, yaw and roll in degrees, from its `angles` or its `angle`.
+    pub fn angles(&self) -> DVec3 {
+        match self.vector("angles").unwrap_or(DVec3::Y * self.number("angle")).to_array() {
+            [0.0, -1.0, 0.0] => DVec3::X * -90.0,
+            [0.0, -2.0, 0.0] => DVec3::X * 90.0,
+            angles => angles.map(|degrees| degrees % 360.0).into(),
+        }
+    }
 }
 
 pub fn parse(lump: &[u8]) -> Result<Vec<Entity>> {
     let text = String::from_utf8_lossy(lump);
-    let (mut entities, mut key) = (Vec::<Entity>::new(), None);
-    // Quotes do not nest and have no escape, so every second piece is a key or a value.
-    for (index, piece) in text.split('"').enumerate() {
-        if index % 2 == 0 {
-            if piece.contains('{') {
+    let mut rest = &text[..];
+    let mut entities = Vec::<Entity>::new();
+    let mut key = None;
+    while let Some(start) = rest.find(['{', '"', '/', '\0']) {
+        rest = &rest[start..];
+        if rest.starts_with('\0') {
+            break;
+        } else if rest.starts_with("//") {
+            rest = rest.split_once('\n').map_or("", |(_, after)| after);
+        } else if let Some(quoted) = rest.strip_prefix('"') {
+            // Quotes have no escape.
+            let (piece, after) = quoted.split_once('"').unwrap_or((quoted, ""));
+            rest = after;
+            match key.take() {
+                Some(key) => {
+                    entities.last_mut().ok_or("its entities are damaged")?.0.push((key, piece.into()))
+                }
+                None => key = Some(piece.trim_end().into()),
+            }
+        } else {
+            if rest.starts_with('{') {
                 entities.push(Entity::default());
                 key = None;
             }
-        } else if let Some(key) = key.take() {
-            entities.last_mut().ok_or("its entities are damaged")?.0.push((key, piece.into()));
-        } else {
-            key = Some(piece.into());
+            rest = &rest[1..];
         }
     }
     if entities.is_empty() { Err("it has no entities".into()) } else { Ok(entities) }

@@ -1,109 +1,125 @@
-//! A face's outline, and the texture and light on it.
+//! Turns the faces of a map's models into lit triangles, and into what is solid.
 
-use glam::{DVec2, DVec3, DVec4, Vec3};
-use goldsrc_rs::bsp::{Face, Level, TextureInfo};
-use goldsrc_rs::common::Vec3f;
+use glam::{DVec3, Vec2, Vec3};
 
-use crate::import::{Result, item};
+use super::light::{self, project};
+use super::pose::Pose;
+use super::render::RenderMode;
+use super::surfaces::Finish;
+use super::{LIGHT_GAMMA, Reader, dice, to_world};
+use crate::import::{Result, item, shape, too_many_triangles};
+use crate::ir::{Surface, Vertex, World};
 
-/// Texels between the samples of a lightmap.
-const LUXEL: f64 = 16.0;
-/// No map compiler places anything farther from the origin.
-pub const REACH: f64 = 131_072.0;
-const MOST_CORNERS: u16 = 256;
+/// Textures that only an editor shows.
+const TOOLS: &[&str] = &[
+    "aaatrigger",
+    "bevel",
+    "bevelhint",
+    "clip",
+    "hint",
+    "hintskip",
+    "nodraw",
+    "null",
+    "origin",
+    "skip",
+    "solidhint",
+    "trigger",
+    "*lavaskip",
+    "*slimeskip",
+    "*waterskip",
+];
+/// The flag of a mapping whose faces have no lightmap.
+const UNLIT: u32 = 1;
 
-pub fn vector(stored: &Vec3f) -> DVec3 {
-    stored.map(|part| f64::from(part.get())).into()
+/// A model as an entity places it.
+#[derive(Clone, Copy)]
+pub struct Placing {
+    pub pose: Pose,
+    pub is_solid: bool,
+    pub mode: RenderMode,
+    /// Whether only the top of its liquid is drawn, as GoldSrc does for a `func_water`.
+    pub is_pool: bool,
 }
 
-/// Its corners in map units, counter-clockwise.
-pub fn outline(level: &Level, face: &Face) -> Result<Vec<DVec3>> {
-    if face.surfedges_num.get() > MOST_CORNERS {
-        return Err(format!("a face has more than {MOST_CORNERS} corners"));
-    }
-    let corner = |offset: u16| {
-        let edge =
-            item(level.surfedges, face.first_surfedge_id.get() as usize + usize::from(offset), "face edge")?
-                .get();
-        let vertex = item(level.edges, edge.unsigned_abs() as usize, "edge")?[usize::from(edge < 0)].get();
-        let corner = vector(item(level.vertices, vertex.into(), "vertex")?);
-        let near = corner.abs().cmple(DVec3::splat(REACH)).all();
-        near.then_some(corner)
-            .ok_or_else(|| format!("vertex {vertex} is not within {REACH} units of the origin"))
-    };
-    (0..face.surfedges_num.get()).rev().map(corner).collect()
+/// A convex outline in the map as triangles in the world.
+pub fn fan(outline: &[DVec3]) -> impl Iterator<Item = [Vec3; 3]> {
+    (2..outline.len()).map(|i| [0, i - 1, i].map(|corner| to_world(outline[corner])))
 }
 
 /// A light that tells walls, floors and ceilings apart in a map that has none.
-pub fn by_slope(outline: &[DVec3]) -> f32 {
-    let fan = (2..outline.len()).map(|i| (outline[i - 1] - outline[0]).cross(outline[i] - outline[0]));
-    (100.0 + fan.sum::<DVec3>().normalize_or_zero().dot(DVec3::new(20.0, 10.0, 36.0))) as f32
+fn by_slope(outline: &[DVec3]) -> f32 {
+    (100.0 + shape::area_vector(outline).normalize_or_zero().dot(DVec3::new(20.0, 10.0, 36.0))) as f32
 }
 
-/// From map units to texels.
-pub struct Projection([DVec4; 2]);
-
-impl Projection {
-    pub fn new(info: &TextureInfo) -> Self {
-        Self([
-            vector(&info.s).extend(info.s_shift.get().into()),
-            vector(&info.t).extend(info.t_shift.get().into()),
-        ])
+impl Reader<'_, '_> {
+    pub(super) fn model(&mut self, index: usize, placing: Placing) -> Result<()> {
+        for face in self.level.faces_of(index)? {
+            self.face(face, placing, &self.level.models[index].bounds)?;
+        }
+        Ok(())
     }
 
-    pub fn texel(&self, point: DVec3) -> DVec2 {
-        self.0.map(|axis| axis.dot(point.extend(1.0))).into()
-    }
-}
-
-/// All of a map's light samples.
-pub struct Lighting<'a> {
-    pub samples: &'a [u8],
-    /// Bytes in a sample: one for grey, three for colour.
-    pub channels: usize,
-    /// Bytes of `samples` for each step of a face's offset; three for a `.lit` file.
-    pub stretch: usize,
-    /// The styles of the lights that start switched off.
-    pub off: Vec<u8>,
-}
-
-/// One face's light, with a layer for each style that is on.
-pub struct Lightmap<'a> {
-    layers: Vec<&'a [u8]>,
-    channels: usize,
-    corner: DVec2,
-    size: DVec2,
-}
-
-impl<'a> Lighting<'a> {
-    /// `None` if the face's samples lie outside the lump.
-    pub fn of(&self, face: &Face, outline: &[DVec3], projection: &Projection) -> Option<Lightmap<'a>> {
-        // The compilers round to single precision here, which decides the size of the lightmap.
-        let luxels = || outline.iter().map(|&corner| projection.texel(corner).as_vec2().as_dvec2() / LUXEL);
-        let corner = luxels().reduce(DVec2::min)?.floor();
-        let size = luxels().reduce(DVec2::max)?.ceil() - corner + 1.0;
-        (size.cmple(DVec2::splat(4096.0)).all()).then_some(())?;
-        let (len, offset) = (size.element_product() as usize * self.channels, face.lightmap_offset.get());
-        let styles = face.lighting_styles.iter().take_while(|&&style| style != 255 && offset != u32::MAX);
-        let layers = (styles.enumerate().filter(|(_, style)| !self.off.contains(style)))
-            .map(|(layer, _)| self.samples.get(offset as usize * self.stretch + layer * len..)?.get(..len));
-        Some(Lightmap { layers: layers.collect::<Option<_>>()?, channels: self.channels, corner, size })
-    }
-}
-
-impl Lightmap<'_> {
-    /// The light at a texel, where 128 shows the texture as it is.
-    pub fn sample(&self, texel: DVec2) -> Vec3 {
-        let at = (texel / LUXEL - self.corner).min(self.size - 1.0).max(DVec2::ZERO);
-        let luxel = |x: f64, y: f64| -> Vec3 {
-            let first = (y * self.size.x + x) as usize * self.channels;
-            let color = |layer: &&[u8]| {
-                Vec3::from([0, 1, 2].map(|channel| f32::from(layer[first + channel % self.channels])))
-            };
-            self.layers.iter().map(color).sum()
+    fn face(&mut self, index: usize, placing: Placing, bounds: &[DVec3; 2]) -> Result<()> {
+        let Placing { pose, mut mode, .. } = placing;
+        let face = &self.level.faces[index];
+        let outline = self.level.outline(face)?;
+        self.allowance = self.allowance.checked_sub(outline.len().max(1)).ok_or_else(too_many_triangles)?;
+        let placed: Vec<DVec3> = outline.iter().map(|&corner| pose.place(corner)).collect();
+        let mapping = item(&self.level.mappings, face.mapping, "texture mapping")?;
+        let texture = self.surfaces.textures.resolve(mapping.texture);
+        let slot = &self.surfaces.textures.slots[texture];
+        let name = slot.name.as_str();
+        let period = slot.period();
+        let is_sky = name.starts_with("sky");
+        let is_liquid = slot.is_liquid();
+        if placing.is_solid && !is_liquid && !name.ends_with("trigger") {
+            self.world.collision.extend(fan(&placed));
+        }
+        if is_liquid && mode == RenderMode::NORMAL {
+            mode.opacity = self.liquids.opacity(name);
+        }
+        let is_submerged =
+            placing.is_pool && is_liquid && outline.iter().any(|corner| corner.z <= bounds[0].z + 1.0);
+        if TOOLS.contains(&name) || mode.opacity == 0 || is_submerged {
+            return Ok(());
+        }
+        let finish = match is_sky {
+            true => Finish::plain(self.sky(texture)),
+            false => self.surfaces.finish(texture, mode, &mut self.world, self.files, self.notes)?,
         };
-        let (low, high, share) = (at.floor(), at.ceil(), at.fract().as_vec2());
-        let row = |y: f64| luxel(low.x, y).lerp(luxel(high.x, y), share.x);
-        row(low.y).lerp(row(high.y), share.y)
+
+        let takes_light = mode.uses_lightmap && !is_sky && (!is_liquid || self.lighting.has_lightmap(index));
+        let is_shaded = takes_light && self.is_lit && mapping.flags & UNLIT == 0;
+        let lightmap = is_shaded.then(|| self.lighting.lightmap(index, &outline)).flatten();
+        if is_shaded && lightmap.is_none() {
+            self.notes.insert("some faces have no usable lightmap, and are drawn unlit".into());
+        }
+        let even = if takes_light && !self.is_lit { by_slope(&placed) } else { light::FULL };
+        let vertex = |point: DVec3| {
+            let own = pose.unplace(point);
+            let light = lightmap.as_ref().map_or(Vec3::splat(even), |lightmap| lightmap.sample(own));
+            let raised =
+                |light: f32| (libm::powf(light / light::FULL, LIGHT_GAMMA) * light::FULL + 0.5) as u8;
+            let [r, g, b] = light.to_array().map(raised);
+            // Two faces find a shared point by different sums; this makes it the same point.
+            let position = to_world((point * 256.0 + 0.4321).floor() / 256.0);
+            let uv = if is_sky { Vec2::ZERO } else { (project(&mapping.axes, own) / period).as_vec2() };
+            Vertex { position, normal: Vec3::Y, uv, color: [r, g, b, 255] }
+        };
+        let within = dice::face(placed, is_sky, vertex, |triangle| {
+            self.triangles.push((finish.surface, triangle));
+            self.triangles.extend(finish.glow(triangle, &self.world));
+            self.allowance.checked_sub(1).map(|left| self.allowance = left).is_some()
+        });
+        within.then_some(()).ok_or_else(too_many_triangles)
+    }
+
+    fn sky(&mut self, slot: usize) -> usize {
+        let World { sky_surface, surfaces, .. } = &mut self.world;
+        self.sky.get_or_insert(slot);
+        *sky_surface.get_or_insert_with(|| {
+            surfaces.push(Surface::default());
+            surfaces.len() - 1
+        })
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use glam::{DVec3, Vec3};
-use goldsrc_rs::bsp::Level;
 use grapnel_sim::walker::{Body, Hull, Plane};
 
-use super::{Game, UNITS, faces, to_world};
+use super::level::{Level, contents};
+use super::pose::Pose;
+use super::rules::Game;
+use super::{UNITS, to_world};
 use crate::cells::Extent;
 use crate::import::{Result, item};
 
-/// The contents that stop a player, as a clip node's children name them.
-const SOLID_AND_SKY: [i16; 2] = [-2, -6];
+const MOST_PLANES: usize = 1 << 22;
 /// Units by which a player's box may reach past a model's own.
 const PLAYER_REACH: f64 = 74.0;
 
@@ -26,39 +27,41 @@ pub struct Clipping {
 
 impl Clipping {
     /// The first must be the world, outside which all is solid.
-    pub fn add(&mut self, level: &Level, game: Game, model: usize, origin: DVec3) -> Result<()> {
-        let model = item(level.models, model, "model")?;
-        let Some(root) =
-            usize::try_from(model.nodes[1].get()).ok().filter(|&root| root < level.clip_nodes.len())
+    pub fn add(&mut self, level: &Level, game: Game, model: usize, pose: Pose) -> Result<()> {
+        let model = item(&level.models, model, "model")?;
+        let Some(root) = usize::try_from(model.clip_root).ok().filter(|&root| root < level.clip_nodes.len())
         else {
             return Ok(());
         };
-        let corners = [(&model.bounds.min, -PLAYER_REACH), (&model.bounds.max, PLAYER_REACH)];
         let Extent { low, high } =
-            Extent::of(corners.map(|(corner, reach)| to_world(faces::vector(corner) + origin + reach)));
+            pose.extent([model.bounds[0] - PLAYER_REACH, model.bounds[1] + PLAYER_REACH]);
+        // Only models that are not turned can share their planes.
+        let shared = pose.is_turned().then(|| std::mem::take(&mut self.copies));
         // A model of clip brushes alone may have no box.
-        let boundless = self.bodies.is_empty() || model.faces_num.get() == 0;
+        let boundless = self.bodies.is_empty() || model.face_count == 0;
         let mut waiting = Vec::new();
         let body = Body {
             bounds: if boundless { [Vec3::MIN, Vec3::MAX] } else { [low, high] },
-            origin: to_world(origin - DVec3::Z * game.origin_height()),
+            origin: to_world(pose.origin - DVec3::Z * game.origin_height()),
             root: self.copy(root, &mut waiting),
         };
         self.bodies.push(body);
         while let Some((index, copy)) = waiting.pop() {
             let node = &level.clip_nodes[index];
-            // Large maps count their nodes on into the negative numbers.
-            let links = node.children.map(|child| match child.get() {
-                child if usize::from(child as u16) < level.clip_nodes.len() => {
-                    self.copy((child as u16).into(), &mut waiting)
-                }
-                child if SOLID_AND_SKY.contains(&child) => Plane::SOLID,
+            let links = node.children.map(|child| match child {
+                0.. if (child as usize) < level.clip_nodes.len() => self.copy(child as usize, &mut waiting),
+                contents::SOLID | contents::SKY => Plane::SOLID,
                 _ => Plane::OPEN,
             });
-            let plane = item(level.planes, node.plane_id.get() as usize, "plane")?;
-            let normal = to_world(faces::vector(&plane.normal) * UNITS);
-            self.planes[copy as usize] =
-                Plane { normal, distance: plane.distance.get() / UNITS as f32, links };
+            let plane = item(&level.planes, node.plane, "plane")?;
+            let normal = to_world(pose.turn * plane.normal * UNITS);
+            self.planes[copy as usize] = Plane { normal, distance: (plane.distance / UNITS) as f32, links };
+        }
+        if let Some(shared) = shared {
+            self.copies = shared;
+        }
+        if self.planes.len() > MOST_PLANES {
+            return Err(format!("its clip hulls have more than {MOST_PLANES} planes, which is the limit"));
         }
         Ok(())
     }

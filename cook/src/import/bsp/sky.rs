@@ -1,9 +1,10 @@
 //! A map's sky: six pictures beside it, or Quake's two layers of cloud.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use image::{Rgba, RgbaImage};
+use image::{Pixel, Rgba, RgbaImage};
 
 use super::entities::Entity;
+use super::lumps::Layout;
 use crate::import::files::{self, Files};
 use crate::import::{Notes, Result, images};
 use crate::ir::{SkyBox, World};
@@ -18,12 +19,19 @@ pub fn add(
     world: &mut World,
     keys: &Entity,
     clouds: Option<RgbaImage>,
+    layout: Layout,
     files: &mut Files,
     notes: &mut Notes,
 ) -> Result<()> {
-    let name = ["skyname", "sky"].map(|key| keys.text(key)).into_iter().find(|name| !name.is_empty());
+    let name = ["skyname", "sky", "_skyname", "_sky", "qlsky"]
+        .map(|key| keys.text(key))
+        .into_iter()
+        .find(|name| !name.is_empty());
     let named = name.map(|name| read_box(name, files, notes)).transpose()?.flatten();
-    world.sky_box = named.or(clouds.as_ref().map(spread_clouds));
+    if named.is_none() && clouds.is_some() {
+        notes.insert("the sky's clouds are held still".into());
+    }
+    world.sky_box = named.or_else(|| Some(spread_clouds(&overlaid(&clouds?, layout))));
     let horizon = world.sky_box.as_ref().map(|sky| {
         let rows = sky.faces[..4].iter().filter_map(|face| face.rows().nth(face.height() as usize * 2 / 5));
         let colors = rows.flatten().map(|texel| Vec3::from([0, 1, 2].map(|i| f32::from(texel[i]))));
@@ -61,21 +69,30 @@ fn read_box(name: &str, files: &mut Files, notes: &mut Notes) -> Result<Option<S
     Ok(Some(SkyBox { faces }))
 }
 
-/// The left half of the texture lies over the right wherever it is not black, on a flattened sphere.
-fn spread_clouds(layers: &RgbaImage) -> SkyBox {
-    const FLATTENING: f32 = 3.0;
-    const REPEATS_TO_HORIZON: f32 = 378.0 / 128.0;
+/// The left half of the texture lies over the right wherever it is not black. Quake 64 mixes the top with the bottom.
+fn overlaid(layers: &RgbaImage, layout: Layout) -> RgbaImage {
+    if layout == Layout::Quake64 {
+        let half = layers.height() / 2;
+        let mix = |x, y| layers[(x, y)].map2(&layers[(x, y + half)], u8::midpoint);
+        return RgbaImage::from_fn(layers.width(), half.max(1), mix);
+    }
     let half = layers.width() / 2;
-    let tile = RgbaImage::from_fn(half.max(1), layers.height(), |x, y| match layers[(x, y)] {
+    RgbaImage::from_fn(half.max(1), layers.height(), |x, y| match layers[(x, y)] {
         Rgba([0, 0, 0, _]) => layers[(x + half, y)],
         cloud => cloud,
-    });
+    })
+}
+
+/// Repeats a tile over a flattened sphere.
+fn spread_clouds(tile: &RgbaImage) -> SkyBox {
+    const FLATTENING: f32 = 3.0;
+    const REPEATS_TO_HORIZON: f32 = 378.0 / 128.0;
     let face = |face: usize| {
         RgbaImage::from_fn(SIDE, SIDE, |x, y| {
             let direction = SkyBox::direction(face, Vec2::new(x as f32, y as f32) / (SIDE - 1) as f32);
             let uv = (direction * Vec3::new(1.0, FLATTENING, -1.0)).normalize().xz() * REPEATS_TO_HORIZON;
             let [u, v] = (uv - uv.floor()).to_array();
-            image::imageops::sample_bilinear(&tile, u, v).unwrap_or(tile[(0, 0)])
+            image::imageops::sample_bilinear(tile, u, v).unwrap_or(tile[(0, 0)])
         })
     };
     SkyBox { faces: std::array::from_fn(face) }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use glam::Vec2;
 use image::{Rgba, RgbaImage};
 
-use super::Game;
+use super::render::RenderMode;
+use super::rules::Game;
 use super::textures::{Layer, Textures};
 use crate::import::files::Files;
 use crate::import::shape::Triangle;
@@ -23,8 +24,29 @@ pub struct Finish {
 pub struct Surfaces<'a> {
     pub textures: Textures<'a>,
     game: Game,
-    /// By texture slot and opacity.
-    finishes: HashMap<(usize, u8), Finish>,
+    /// By texture slot and how it is drawn.
+    finishes: HashMap<(usize, RenderMode), Finish>,
+}
+
+/// Stands in for a texture that is missing.
+fn chequers() -> RgbaImage {
+    RgbaImage::from_fn(16, 16, |x, y| {
+        let grey = if (x < 8) == (y < 8) { 150 } else { 110 };
+        Rgba([grey, grey, grey, 255])
+    })
+}
+
+/// Adds a surface that shows these pictures in turn, and gives its index.
+fn add(world: &mut World, surface: Surface, pictures: Vec<RgbaImage>, opacity: u8) -> Result<usize> {
+    world.surfaces.push(Surface { texture: Some(world.textures.len()), ..surface });
+    for mut picture in pictures {
+        // Not every vertex layout has alpha.
+        for texel in picture.pixels_mut() {
+            texel[3] = texel[3].min(opacity);
+        }
+        images::add(world, picture)?;
+    }
+    Ok(world.surfaces.len() - 1)
 }
 
 impl<'a> Surfaces<'a> {
@@ -36,56 +58,77 @@ impl<'a> Surfaces<'a> {
     pub fn finish(
         &mut self,
         slot: usize,
-        opacity: u8,
+        mut mode: RenderMode,
         world: &mut World,
         files: &mut Files,
         notes: &mut Notes,
     ) -> Result<Finish> {
-        if let Some(&finish) = self.finishes.get(&(slot, opacity)) {
+        let own = &self.textures.slots[slot];
+        if !own.name.trim_start_matches('{').starts_with("scroll") {
+            mode.conveyor_speed = 0;
+        }
+        // A flat colour is the same whatever texture it replaces.
+        let key = (if mode.color.is_some() { 0 } else { slot }, mode);
+        if let Some(&finish) = self.finishes.get(&key) {
             return Ok(finish);
         }
-        let (own, frames) = (self.textures.slots[slot].clone(), self.textures.frames(slot));
-        let rate = if self.game == Game::Quake { 5 } else { 10 };
-        let surface = Surface {
-            alpha: match opacity {
-                255 if own.name.starts_with('{') => Alpha::CutOut,
-                255 => Alpha::Opaque,
-                _ => Alpha::Blended,
-            },
-            scroll: if own.is_liquid() { Vec2::new(0.06, 0.04) } else { Vec2::ZERO },
-            cycle: (frames.len() > 1).then_some(Cycle { frames: frames.len() as u8, rate }),
-            ..Surface::default()
+        let alpha = match mode.opacity {
+            _ if mode.is_additive => Alpha::Additive,
+            255 if own.name.starts_with('{') && mode.color.is_none() => Alpha::CutOut,
+            255 => Alpha::Opaque,
+            _ => Alpha::Blended,
         };
-        let mut pictures = |layer: Layer| -> Result<Vec<RgbaImage>> {
-            frames.iter().map(|&frame| self.textures.image(frame, layer, files)).collect()
-        };
-        let mut add = |surface: Surface, pictures: Vec<RgbaImage>| -> Result<usize> {
-            world.surfaces.push(Surface { texture: Some(world.textures.len()), ..surface });
-            for mut picture in pictures {
-                // Not every vertex layout has alpha.
-                picture.pixels_mut().for_each(|texel| texel[3] = texel[3].min(opacity));
-                images::add(world, picture)?;
+        let finish = match mode.color {
+            Some([red, green, blue]) => {
+                let picture = RgbaImage::from_pixel(8, 8, Rgba([red, green, blue, 255]));
+                Finish::plain(add(
+                    world,
+                    Surface { alpha, ..Surface::default() },
+                    vec![picture],
+                    mode.opacity,
+                )?)
             }
-            Ok(world.surfaces.len() - 1)
+            None => self.textured(slot, mode, alpha, world, files)?,
         };
-        let mut finish = Finish { surface: 0, glow: None };
-        if own.name.is_empty() {
+        if mode.color.is_none() && self.textures.was_left_out(slot) {
             notes.insert(
                 "the map was compiled without some of its textures; their faces are chequered".into(),
             );
-            let grey = |x: u32, y: u32| if (x < 8) == (y < 8) { 150 } else { 110 };
-            let chequers = RgbaImage::from_fn(16, 16, |x, y| Rgba([grey(x, y), grey(x, y), grey(x, y), 255]));
-            finish.surface = add(surface, vec![chequers])?;
-        } else {
-            finish.surface = add(surface.clone(), pictures(Layer::Whole)?)?;
-            if self.game == Game::Quake && opacity == 255 && !own.is_liquid() {
-                let glows = pictures(Layer::FullBright)?;
-                if glows.iter().flat_map(RgbaImage::pixels).any(|texel| texel[3] > 0) {
-                    finish.glow = Some(add(Surface { alpha: Alpha::CutOut, ..surface }, glows)?);
-                }
+        }
+        self.finishes.insert(key, finish);
+        Ok(finish)
+    }
+
+    fn textured(
+        &mut self,
+        slot: usize,
+        mode: RenderMode,
+        alpha: Alpha,
+        world: &mut World,
+        files: &mut Files,
+    ) -> Result<Finish> {
+        let own = &self.textures.slots[slot];
+        let is_liquid = own.is_liquid();
+        let carried = Vec2::NEG_X * f32::from(mode.conveyor_speed) / own.period().x as f32;
+        let frames = self.textures.frames(slot);
+        let rate = if self.game == Game::Quake { 5 } else { 10 };
+        let surface = Surface {
+            alpha,
+            scroll: if is_liquid { Vec2::new(0.06, 0.04) } else { carried },
+            cycle: (frames.len() > 1).then_some(Cycle { frames: frames.len() as u8, rate }),
+            ..Surface::default()
+        };
+        let mut pictures = |layer: Layer| -> Result<Vec<Option<RgbaImage>>> {
+            frames.iter().map(|&frame| self.textures.image(frame, layer, files)).collect()
+        };
+        let whole = pictures(Layer::Whole)?.into_iter().map(|picture| picture.unwrap_or_else(chequers));
+        let mut finish = Finish::plain(add(world, surface.clone(), whole.collect(), mode.opacity)?);
+        if self.game == Game::Quake && !alpha.is_clear() && !is_liquid {
+            let glows: Vec<_> = Option::from_iter(pictures(Layer::FullBright)?).unwrap_or_default();
+            if glows.iter().flat_map(RgbaImage::pixels).any(|texel| texel[3] > 0) {
+                finish.glow = Some(add(world, Surface { alpha: Alpha::CutOut, ..surface }, glows, 255)?);
             }
         }
-        self.finishes.insert((slot, opacity), finish);
         Ok(finish)
     }
 }

@@ -66,6 +66,13 @@ pub fn map_with(version: u32, textures: &[Vec<u8>], more: &str) -> Vec<u8> {
     [cast_slice(&header), &lumps.concat()[..]].concat()
 }
 
+/// The world of a map and its warnings. Quake's colours are all blue.
+pub fn read_map(map: &[u8]) -> Result<(ir::World, String), String> {
+    let folder = folder_with("room.bsp", map);
+    fs::write(folder.path().join("palette.lmp"), [[0, 0, 255]; 256].concat()).unwrap();
+    read(&folder.path().join("room.bsp"), &Options::default())
+}
+
 #[test]
 fn a_floor_is_diced_lit_and_stood_on_once_its_wad_is_found() {
     let folder = tempfile::tempdir().unwrap();

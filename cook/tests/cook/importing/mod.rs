@@ -3,6 +3,7 @@
 mod codecs;
 mod corpus;
 mod detail;
+mod entities;
 mod figures;
 mod forged;
 pub mod gltf;
