@@ -9,6 +9,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atlas;
 pub mod bake;
 pub mod cache;
 mod cells;
@@ -22,10 +23,12 @@ pub mod ir;
 pub mod map;
 mod materials;
 pub mod model;
+mod occlusion;
 mod passes;
 pub mod probes;
 pub mod profile;
 mod pvs;
+pub mod reachable;
 mod receipt;
 pub mod sculpt;
 pub mod shapes;
@@ -36,6 +39,7 @@ pub mod sound;
 pub mod sprite;
 pub mod texture;
 mod visibility;
+pub mod worst_view;
 
 pub use self::content::Content;
 pub use self::inputs::Inputs;

@@ -11,18 +11,19 @@ use crate::{Profile, sky, texture};
 
 /// Adds the world's textures and the sky. Returns the pack's surfaces, and how the world's map onto them.
 pub(crate) fn add(
-    world: &World,
+    world: &mut World,
     daylight: &Daylight,
     profile: &Profile,
     writer: &mut Writer,
 ) -> Result<(Vec<Surface>, Vec<Paging>), Rule> {
-    let settings = &profile.textures;
+    let atlases = crate::atlas::merge_surfaces(world, profile);
+    let (world, settings) = (&*world, &profile.textures);
     let pages = |texture: usize| texture::page_count(&world.textures[texture], settings);
     let all: Vec<(usize, u32)> =
         (0..world.textures.len()).flat_map(|i| (0..pages(i)).map(move |page| (i, page))).collect();
     let cook = |&(i, page): &(usize, u32)| {
         let alpha = world.surfaces.iter().any(|surface| surface.shows(i) && surface.alpha != Alpha::Opaque);
-        texture::cook(&world.textures[i], page, alpha, settings)
+        texture::cook(&world.textures[i], page, alpha, &atlases.settings(world, i, *settings))
     };
     let (cooked, sky) = rayon::join(
         || all.par_iter().map(cook).collect::<Result<Vec<_>, _>>(),

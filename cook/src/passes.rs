@@ -159,14 +159,17 @@ pub(crate) fn run(
         probes::add(&world, lit, &mut writer);
     }
     let (surfaces, paging) = clock.pass(|_| match has_level {
-        true => materials::add(&world, &daylight, profile, &mut writer),
+        true => materials::add(&mut world, &daylight, profile, &mut writer),
         false => Ok(Default::default()),
     })?;
     let geometry = if world.automatic_detail {
         let materials = hierarchy::materials(&world, &surfaces, &paging, profile);
         let built = clock.pass(|_| hierarchy::build(&world, &paging, materials, profile));
-        world.patches = Vec::new();
-        let level = clock.pass(|_| hierarchy::Level::new(built, world.rooms.as_ref()));
+        let level = clock.pass(|_| {
+            let graph = crate::occlusion::add_rooms(&world, profile, &mut writer);
+            world.patches = Vec::new();
+            hierarchy::Level::new(built, world.rooms.as_ref(), graph.as_ref())
+        });
         let other_bytes = writer.size() + solid.as_ref().map_or(0, Vec::len);
         let whole = clock.pass(|_| level.encode(0.0, other_bytes, profile))?;
         Geometry::Hierarchy(level, whole)
@@ -232,7 +235,9 @@ pub(crate) fn run(
         budget(profile, "the pack's size in bytes", len, "limits.pack_bytes", profile.limits.pack_bytes)?;
         Ok::<_, CookError>(Pack::open(bytes.unwrap_or_default())?)
     })?;
-    Ok(Cooked { receipt: Receipt::new(&pack, profile, name, hash, clock.timings), pack, notes })
+    let receipt = Receipt::new(&pack, profile, name, hash, clock.timings);
+    notes.extend_from_slice(receipt.warnings());
+    Ok(Cooked { pack, receipt, notes })
 }
 
 /// The world's collision, encoded. It fails before the slow passes if the pack cannot hold the world.

@@ -1,12 +1,14 @@
 //! What went into a pack, what came out, and how long it took.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use grapnel_scene::Load;
 use grapnel_scene::pack::{Pack, Role, Tier};
 use serde::Serialize;
 
 use crate::Profile;
+use crate::worst_view::{self, WorstView};
 
 /// The record of one cook. All but `seconds` is the same for the same input.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +25,9 @@ pub struct Receipt {
     pub counts: BTreeMap<&'static str, u64>,
     /// What each model costs to draw.
     pub models: BTreeMap<String, Load>,
+    /// The reachable view that costs most, for a level that was imported or built from shapes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_view: Option<WorstView>,
     /// Each pass, in order.
     pub passes: Vec<Timing>,
 }
@@ -42,8 +47,13 @@ impl Receipt {
         profile: &Profile,
         source: String,
         source_hash: blake3::Hash,
-        passes: Vec<Timing>,
+        mut passes: Vec<Timing>,
     ) -> Self {
+        let start = Instant::now();
+        let worst_view = worst_view::find(pack);
+        if worst_view.is_some() {
+            passes.push(Timing { name: "worst view", seconds: start.elapsed().as_secs_f64() });
+        }
         let (index, tree) = (pack.index(), pack.tree());
         let hashes = [
             ("cooker", crate::COOKER.into()),
@@ -88,6 +98,7 @@ impl Receipt {
         for (name, section) in &index.blobs {
             let kind = match name.split('/').next().unwrap_or_default() {
                 "collision" | "hull" => "collision",
+                "pvs" | "pvs rooms" | "portals" | "detail" => "visibility",
                 "model" => "models",
                 "sound" | "music" | "stream" => "sound",
                 "game" | "markers" => "game",
@@ -95,6 +106,20 @@ impl Receipt {
             };
             store(kind, *section);
         }
-        Self { profile: profile.name.clone(), source, hashes: hashes.into(), bytes, counts, models, passes }
+        Self {
+            profile: profile.name.clone(),
+            source,
+            hashes: hashes.into(),
+            bytes,
+            counts,
+            models,
+            worst_view,
+            passes,
+        }
+    }
+
+    /// What the level visibly gives up to stay within a frame's limit, and where.
+    pub(crate) fn warnings(&self) -> &[String] {
+        self.worst_view.as_ref().map_or(&[], |worst| &worst.warnings)
     }
 }

@@ -38,6 +38,7 @@ pub mod pack;
 pub mod painter;
 mod picked;
 pub mod planes;
+pub mod portals;
 mod post;
 pub mod probes;
 pub mod pvs;

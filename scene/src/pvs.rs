@@ -7,6 +7,7 @@ use glam::Vec3;
 use grapnel_hal::Bytes;
 
 use crate::Sphere;
+use crate::portals::Contents;
 
 /// The name of its blob in a pack.
 pub const BLOB: &str = "pvs";
@@ -51,6 +52,7 @@ pub(crate) struct Row<'a> {
     forks: &'a [Fork],
     bits: &'a [u8],
     shift: u32,
+    portals: Option<Contents<'a>>,
 }
 
 impl<'a> Row<'a> {
@@ -66,46 +68,57 @@ impl<'a> Row<'a> {
             link = Some(next).filter(|&next| next > link || (next < 0 && next != Fork::OUTSIDE))?;
         }
         let bits = rows.get((!link as usize).checked_mul(row_len as usize)?..)?.get(..row_len as usize)?;
-        Some(Self { forks, bits, shift: shift.min(31) })
+        Some(Self { forks, bits, shift: shift.min(31), portals: None })
+    }
+
+    /// Also hides the clusters that do not show through a view's portals.
+    pub fn through(self, portals: Option<Contents<'a>>) -> Self {
+        Self { portals, ..self }
     }
 
     /// Whether every room that a ball touches is hidden, in a row of [`ROOMS_BLOB`].
     pub fn hides_ball(&self, ball: Sphere) -> bool {
-        /// A ball that meets more planes than this is taken to show.
-        const MOST_VISITS: usize = 256;
-        let mut waiting = [0; 32];
-        let mut count = 1;
-        let mut touches_a_room = false;
-        for _ in 0..MOST_VISITS {
-            if count == 0 {
-                return touches_a_room;
-            }
-            count -= 1;
-            let link = waiting[count];
-            if link == Fork::OUTSIDE {
-                continue;
-            } else if link < 0 {
-                if !self.hides(!link as u32) {
-                    return false;
-                }
-                touches_a_room = true;
-                continue;
-            }
-            let Some(fork) = self.forks.get(link as usize).filter(|_| count + 2 <= waiting.len()) else {
-                break;
-            };
-            let height = fork.normal.dot(ball.center) - fork.distance;
-            for (link, reaches) in fork.links.into_iter().zip([height > -ball.radius, height < ball.radius]) {
-                waiting[count] = link;
-                count += usize::from(reaches);
-            }
-        }
-        false
+        is_hidden_in_every_room(self.forks, ball, |room| self.hides(room))
     }
 
     #[inline(always)]
     pub fn hides(&self, cluster: u32) -> bool {
         let bit = cluster >> self.shift;
         self.bits.get(bit as usize / 8).is_some_and(|byte| byte >> (bit % 8) & 1 == 0)
+            || self.portals.as_ref().is_some_and(|portals| portals.hides(cluster))
     }
+}
+
+/// Whether a ball touches a room, and `hides` holds for each that it touches.
+pub(crate) fn is_hidden_in_every_room(forks: &[Fork], ball: Sphere, hides: impl Fn(u32) -> bool) -> bool {
+    /// A ball that meets more planes than this is taken to show.
+    const MOST_VISITS: usize = 256;
+    let mut waiting = [0; 32];
+    let mut count = 1;
+    let mut touches_a_room = false;
+    for _ in 0..MOST_VISITS {
+        if count == 0 {
+            return touches_a_room;
+        }
+        count -= 1;
+        let link = waiting[count];
+        if link == Fork::OUTSIDE {
+            continue;
+        } else if link < 0 {
+            if !hides(!link as u32) {
+                return false;
+            }
+            touches_a_room = true;
+            continue;
+        }
+        let Some(fork) = forks.get(link as usize).filter(|_| count + 2 <= waiting.len()) else {
+            break;
+        };
+        let height = fork.normal.dot(ball.center) - fork.distance;
+        for (link, reaches) in fork.links.into_iter().zip([height > -ball.radius, height < ball.radius]) {
+            waiting[count] = link;
+            count += usize::from(reaches);
+        }
+    }
+    false
 }

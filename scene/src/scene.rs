@@ -12,6 +12,7 @@ use crate::horizon::Horizon;
 use crate::lod_budget::LodBudget;
 use crate::pack::{Role, Surface};
 use crate::picked::Picked;
+use crate::portals::Portals;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
@@ -60,6 +61,7 @@ pub struct Scene {
     pub(crate) pvs: Option<Bytes>,
     /// Which rooms see which, for hiding actors.
     pub(crate) rooms: Option<Bytes>,
+    pub(crate) portals: Portals,
     pub(crate) lighting: Lighting,
     pub(crate) probes: Option<Bytes>,
     /// What blob shadows fall on, in a pack that has light probes.
@@ -116,6 +118,7 @@ impl Scene {
             sky_surface,
             pvs: pack.blob(pvs::BLOB),
             rooms: pack.blob(pvs::ROOMS_BLOB),
+            portals: Portals::new(&pack),
             lighting: Lighting::new(pack.daylight()),
             probes,
             collision: collision.and_then(|blob| World::open(blob).ok()),

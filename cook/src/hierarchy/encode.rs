@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 use grapnel_hal::{Color, Limits, Mesh, Rule, Vertex, VertexLayout};
 use grapnel_scene::pack::{self, Bounds, Group, Hierarchy, Items, MeshletPart, Role, Tier, Tree, Writer};
-use grapnel_scene::pvs;
+
 use rayon::prelude::*;
 
 use super::grid::Region;
@@ -32,7 +32,8 @@ pub(crate) struct Encoded {
     /// Their meshes count among `meshes`.
     groups: Vec<Group>,
     colors: Vec<Color>,
-    pvs: Option<Vec<u8>>,
+    /// The name and the bytes of the blob that tells what shows from which room.
+    pvs: Option<(&'static str, Vec<u8>)>,
     unit: f32,
 }
 
@@ -172,7 +173,11 @@ impl Encoded {
             + size_of_val(&self.meshlets[..])
             + size_of_val(&self.parts[..]);
         let entries = self.groups.len() * 10 + self.colors.len() * 32;
-        meshes.sum::<usize>() + arrays + entries + self.pvs.as_ref().map_or(0, Vec::len) + 10 * OVERHEAD
+        meshes.sum::<usize>()
+            + arrays
+            + entries
+            + self.pvs.as_ref().map_or(0, |(_, blob)| blob.len())
+            + 10 * OVERHEAD
     }
 
     /// Adds it to `writer`. Returns the pack's groups, and its tree, which has no cells.
@@ -185,8 +190,8 @@ impl Encoded {
             parts: &parts,
             colors: &colors,
         });
-        if let Some(blob) = pvs {
-            writer.blob(pvs::BLOB, &blob);
+        if let Some((name, blob)) = pvs {
+            writer.blob(name, &blob);
         }
         let groups = groups.into_iter().map(|group| Group { mesh: meshes[group.mesh as usize], ..group });
         // One cell that holds any world keeps every actor in the level's slice of the depth buffer.

@@ -10,6 +10,7 @@ use super::sets::Sets;
 use super::{Layer, Material, area_vector, fast_map, split};
 use crate::cells::{self, Corner, Extent, Triangle};
 use crate::ir::Rooms;
+use crate::occlusion::RoomGraph;
 
 /// Fewer triangles than this that face one way are not worth a test of their own.
 const LEAST_FACING: usize = 10;
@@ -55,6 +56,7 @@ impl Level {
     pub fn new(
         Built { materials, mut points, meshlets, refinements, .. }: Built,
         rooms: Option<&Rooms>,
+        graph: Option<&RoomGraph>,
     ) -> Self {
         let mut steps = vec![0.0f32; points.len()];
         for meshlet in &meshlets {
@@ -82,6 +84,7 @@ impl Level {
             }
         }
         let viewers = rooms.map(|rooms| Viewers::new(rooms, &meshlets, &refinements));
+        let viewers = viewers.or(graph.map(|graph| Viewers::through_portals(graph, &meshlets, &refinements)));
         Self { materials, meshlets, refinements, extents, unit, viewers }
     }
 }

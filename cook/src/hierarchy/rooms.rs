@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::build::Refinement;
 use super::parts::{Meshlet, Part};
 use crate::ir::Rooms;
+use crate::occlusion::{self, RoomGraph};
 use crate::pvs::{shift_for, touched_rooms};
 
 /// A bit for each room.
@@ -29,7 +30,8 @@ impl RoomSet {
 }
 
 pub(super) struct Viewers {
-    forks: Vec<Fork>,
+    /// `None` with portals, where a room sees only what is in it and the frame finds the rest.
+    forks: Option<Vec<Fork>>,
     room_count: usize,
     /// For each part of each meshlet.
     pub parts: Vec<Vec<RoomSet>>,
@@ -53,8 +55,25 @@ impl Viewers {
         }
         let of_finest =
             |part: &Part| union(touched_rooms(rooms, &part.triangles).iter().map(|&room| &seen_from[room]));
+        Self {
+            forks: Some(rooms.forks.clone()),
+            room_count,
+            ..Self::spread(of_finest, meshlets, refinements)
+        }
+    }
+
+    pub fn through_portals(graph: &RoomGraph, meshlets: &[Meshlet], refinements: &[Refinement]) -> Self {
+        Self::spread(|part| RoomSet(graph.rooms_touched(&part.triangles)), meshlets, refinements)
+    }
+
+    /// Carries the rooms of the finest parts up to all that stands for them.
+    fn spread(
+        of_finest: impl Fn(&Part) -> RoomSet + Sync,
+        meshlets: &[Meshlet],
+        refinements: &[Refinement],
+    ) -> Self {
         let of_meshlet = |meshlet: &Meshlet| match meshlet.replaced_by {
-            None => meshlet.parts.iter().map(of_finest).collect(),
+            None => meshlet.parts.iter().map(&of_finest).collect(),
             Some(_) => Vec::new(),
         };
         let mut parts: Vec<Vec<RoomSet>> = meshlets.par_iter().map(of_meshlet).collect();
@@ -80,11 +99,14 @@ impl Viewers {
             let finer = refinement.meshlets.iter().filter_map(|&meshlet| meshlets[meshlet].replaced_by);
             of_refinements.push(union(own.chain(finer.map(|finer| &of_refinements[finer]))));
         }
-        Self { forks: rooms.forks.clone(), room_count, parts, refinements: of_refinements }
+        Self { forks: None, room_count: 0, parts, refinements: of_refinements }
     }
 
-    /// The pack's blob, with a bit for each of `items`.
-    pub fn encode(&self, items: &[&RoomSet]) -> Vec<u8> {
+    /// The name and the bytes of the pack's blob, which has a bit or a list for each of `items`.
+    pub fn encode(&self, items: &[&RoomSet]) -> (&'static str, Vec<u8>) {
+        let Some(forks) = &self.forks else {
+            return occlusion::contents(items.iter().map(|item| item.rooms()));
+        };
         let shift = shift_for(items.len(), self.room_count);
         let mut rows = vec![vec![0u8; (items.len() >> shift) / 8 + 1]; self.room_count];
         for (bit, sharers) in items.chunks(1 << shift).enumerate() {
@@ -92,7 +114,7 @@ impl Viewers {
                 rows[room][bit / 8] |= 1 << (bit % 8);
             }
         }
-        pvs::encode(&self.forks, &rows, shift)
+        (pvs::BLOB, pvs::encode(forks, &rows, shift))
     }
 }
 

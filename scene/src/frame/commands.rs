@@ -13,7 +13,7 @@ use crate::sight::Sightlines;
 use crate::{Distances, Load, NamedMesh, Scene, Visibility, post};
 
 /// The near plane of a deep depth buffer.
-const DEEP_NEAR: f32 = 0.15;
+pub(super) const DEEP_NEAR: f32 = 0.15;
 /// Each slice of a shallow depth buffer. The sky has its very end.
 const SLICES: [[f32; 2]; 2] = [[0.0, 0.75], [0.75, 0.9998]];
 /// The share of the depth buffer that the foreground takes, when anything is in it.

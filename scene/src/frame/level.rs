@@ -22,7 +22,12 @@ impl Frame<'_> {
             groups: &scene.pack.index().groups,
             meshes: scene.meshes.contains(&None).then_some(&scene.meshes),
             frustum: &self.frustum,
-            pvs: scene.pvs.as_ref().and_then(|blob| Row::at(blob, self.shot.camera.eye)).unwrap_or_default(),
+            pvs: scene
+                .pvs
+                .as_ref()
+                .and_then(|blob| Row::at(blob, self.shot.camera.eye))
+                .unwrap_or_default()
+                .through(scene.portals.contents(&scene.pack, hierarchy)),
             culls_backs: true,
             far: self.distances.far / self.unit,
             unit: self.unit,

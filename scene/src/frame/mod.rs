@@ -23,6 +23,7 @@ pub use self::place::Placed;
 use crate::camera::{Frustum, Sides};
 use crate::effects::Eye;
 use crate::math::max;
+use crate::portals::Rays;
 use crate::pvs::Row;
 use crate::select::{self, Occluders, Split};
 use crate::{Camera, Distances, Load, Scene, Sphere, Visibility};
@@ -172,6 +173,8 @@ impl<'a> Frame<'a> {
         let budget = scene.sky.iter().flatten().fold(budget, |left, (sky, _)| left.less(sky.load));
         let shallow = scene.capabilities.precision.depth_bits < 24;
         let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell / tree.unit) };
+        let near = if shallow { max(shot.nearest, 0.01) } else { commands::DEEP_NEAR };
+        scene.portals.look(&scene.pack, || Rays::new(&shot.camera, both_eyes, near, scene.eye_separation));
         let unit = tree.unit;
         Self {
             scene,
@@ -231,7 +234,9 @@ impl<'a> Frame<'a> {
 
     fn is_hidden(&self, sphere: Sphere) -> bool {
         let row = || Row::at(self.scene.rooms.as_ref()?, self.shot.camera.eye);
-        self.scene.horizon.hides(&sphere.aabb(self.unit)) || row().is_some_and(|row| row.hides_ball(sphere))
+        self.scene.horizon.hides(&sphere.aabb(self.unit))
+            || row().is_some_and(|row| row.hides_ball(sphere))
+            || self.scene.portals.hides_ball(&self.scene.pack, sphere)
     }
 
     fn in_view(&self, sphere: Sphere) -> bool {

@@ -74,6 +74,13 @@ pub(super) fn load(commands: &[Command], list: &CommandList, device: &Device) ->
     total
 }
 
+impl Load {
+    /// What the views of a list give `device`, without its quads.
+    pub fn of(list: &CommandList, device: &Device) -> Self {
+        load(&list.commands, list, device)
+    }
+}
+
 /// The resources that a look has made.
 #[derive(Default)]
 pub(super) struct Resources {

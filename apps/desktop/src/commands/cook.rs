@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use grapnel_cook::worst_view::WorstView;
 use grapnel_cook::{Cooked, Inputs};
 
 use crate::files::Kind;
@@ -72,6 +73,12 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         files.print(json);
     } else {
         files.print(format!("{out}: {source} for {name}, {used:.1} of {limit} MB, in {seconds:.1} s"));
+        if let Some(WorstView { view, triangles, draws, limit, .. }) = &receipt.worst_view {
+            files.print(format!(
+                "the worst view has {triangles} of {} triangles and {draws} of {} draws: --view {view}",
+                limit.triangles, limit.draws
+            ));
+        }
         if receipt_output.is_some() {
             files.print(format!("{}: its receipt", receipt_path.display()));
         }
