@@ -48,6 +48,11 @@ impl Entity {
         self.number("spawnflags") as i64 as u32 & bit != 0
     }
 
+    /// The number of its model, if it is a brush entity.
+    pub fn model(&self) -> Option<usize> {
+        self.text("model").strip_prefix('*')?.parse().ok().filter(|&model| model > 0)
+    }
+
     pub fn origin(&self) -> DVec3 {
         within_reach(self.vector("origin").unwrap_or_default())
     }

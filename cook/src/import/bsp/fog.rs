@@ -56,9 +56,10 @@ fn of_worldspawn(keys: &Entity, layout: Layout) -> Option<Fog> {
     const SPAN: f64 = 64.0;
     const GREY: DVec3 = DVec3::splat(0.3);
     match keys.setting("fog")[..] {
-        // NZ:P gives two distances, and a colour in hundredths.
+        // NZ:P gives two distances, and a colour in hundredths, for which some maps write bytes.
         [start, end, red, green, blue, ..] if layout == Layout::GoldSrc => {
-            linear(start, end, DVec3::new(red, green, blue) / 100.0)
+            let color = DVec3::new(red, green, blue);
+            linear(start, end, color / if color.max_element() > 100.0 { 255.0 } else { 100.0 })
         }
         [density, red, green, blue, ..] => squared(density / SPAN, DVec3::new(red, green, blue)),
         [density, ..] => squared(density / SPAN, GREY),

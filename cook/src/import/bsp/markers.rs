@@ -37,9 +37,9 @@ impl Reader<'_, '_> {
         if self.rules.is_filtered_out(entity) || self.rules.starts_off(entity) {
             marker.properties.push((Marker::ABSENT.into(), "1".into()));
         }
-        match entity.text("model").strip_prefix('*').and_then(|number| number.parse().ok()) {
-            Some(model @ 1..) => self.brush_entity(entity, model, &mut marker)?,
-            _ => {
+        match entity.model() {
+            Some(model) => self.brush_entity(entity, model, &mut marker)?,
+            None => {
                 // An entity faces along its +X, and a marker along its −Z.
                 marker.rotation = to_world_turn(turn_of(entity.angles())) * rotation(Vec3::Y, -FRAC_PI_2);
                 self.note_unseen(entity);

@@ -106,6 +106,11 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// The entity that its `target` names.
+    pub fn target_of(&self, entity: &Entity) -> Option<&'a Entity> {
+        self.named.get(entity.text("target")).copied()
+    }
+
     /// Whether it belongs to another skill or kind of game.
     pub fn is_filtered_out(&self, entity: &Entity) -> bool {
         let flags = match (self.game, self.is_deathmatch) {
@@ -180,7 +185,7 @@ impl<'a> Rules<'a> {
         let size = high - low + 2.0;
         let number_or = |key, usual| Some(entity.number(key)).filter(|&own| own != 0.0).unwrap_or(usual);
         let is_named = !entity.text("targetname").is_empty();
-        let target = self.named.get(entity.text("target"));
+        let target = self.target_of(entity);
         let mut origin = entity.origin();
         let mut angles = self.angles(entity);
         match (entity.class(), target) {
@@ -204,7 +209,7 @@ impl<'a> Rules<'a> {
             }
             ("func_tracktrain" | "func_vehicle", Some(corner)) => {
                 origin = corner.origin() + DVec3::Z * entity.number("height");
-                if let Some(next) = self.named.get(corner.text("target")) {
+                if let Some(next) = self.target_of(corner) {
                     // Such a train is built facing west.
                     let back = corner.origin() - next.origin();
                     angles = DVec3::Y * libm::atan2(back.y, back.x).to_degrees();

@@ -9,7 +9,7 @@ use super::entities::Entity;
 use super::rules::Rules;
 use super::{Reader, UNITS, to_world};
 use crate::cells::Extent;
-use crate::import::{Result, scenery, spawn};
+use crate::import::{Purpose, Result, scenery, spawn};
 use crate::ir::Showing;
 
 /// Where players may start, best first.
@@ -18,11 +18,13 @@ fn spawns(entities: &[Entity], rules: &Rules) -> Vec<Stand> {
     let mut starts: Vec<&Entity> =
         entities.iter().filter(|own| own.class().starts_with("info_player_")).collect();
     starts.sort_by_key(|start| (rules.is_filtered_out(start), start.class() != "info_player_start"));
-    let stand = |start: &Entity| {
-        let feet = start.vector("origin")? - DVec3::Z * rules.game.origin_height();
-        Some(Stand { position: to_world(feet), yaw: (start.angles().y - 90.0).to_radians() as f32 })
-    };
-    starts.into_iter().filter_map(stand).take(MOST).collect()
+    starts.into_iter().filter_map(|start| stand_at(start, rules.game.origin_height())).take(MOST).collect()
+}
+
+/// With the feet so many units under the entity's origin.
+fn stand_at(entity: &Entity, below: f64) -> Option<Stand> {
+    let feet = entity.vector("origin")? - DVec3::Z * below;
+    Some(Stand { position: to_world(feet), yaw: (entity.angles().y - 90.0).to_radians() as f32 })
 }
 
 /// Raised, by up to a metre, until it is clear of the floor.
@@ -60,8 +62,35 @@ impl Reader<'_, '_> {
             );
         }
         self.world.spawn = free.unwrap_or(starts[0]);
+        // The viewer's walker uses no teleporters, so it would be trapped.
+        if let Some((start, hull)) = free.zip(hull).filter(|_| self.files.purpose == Purpose::Viewing)
+            && let Some(end) = self.teleported(start, entities, &hull)
+        {
+            self.notes.insert("its start falls into a teleporter, so the spawn is where that leads".into());
+            self.world.spawn = end;
+        }
         self.world.hull = free.and(hull).map(|hull| hull.encode());
         Ok(())
+    }
+
+    /// Where a player comes out, if one who starts here is in a teleporter or falls into one.
+    fn teleported(&self, start: Stand, entities: &[Entity], hull: &Hull) -> Option<Stand> {
+        const STEP: f32 = 0.25;
+        let feet = start.position;
+        let mut beneath = Vec::new();
+        for entity in entities.iter().filter(|entity| entity.class() == "trigger_teleport") {
+            let Some(model) = entity.model().and_then(|model| self.level.models.get(model)) else { continue };
+            let Extent { low, high } = self.rules.mapped_pose(entity).extent(model.bounds);
+            // One that has a name waits to be switched on.
+            let is_on = entity.text("targetname").is_empty() && !self.rules.is_filtered_out(entity);
+            if is_on && feet.cmpge(low).all() && feet.x <= high.x && feet.z <= high.z {
+                beneath.push((feet.y - high.y, entity));
+            }
+        }
+        let (fall, teleporter) = beneath.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let falls_freely =
+            (0..=(fall / STEP) as u32).all(|step| hull.has_room(feet - Vec3::Y * (step as f32 * STEP)));
+        with_room(stand_at(self.rules.target_of(teleporter)?, 0.0)?, hull).filter(|_| falls_freely)
     }
 
     /// The faces of a room turn inward, so the volume that they enclose is negative.

@@ -167,7 +167,9 @@ impl<'a> Textures<'a> {
         const MOST_NAMED: usize = 4;
         let Some(first) = self.missing.first() else { return Ok(()) };
         let search = self.wads.search_made(files);
-        if !self.wads.are_in_reach() {
+        // A Quake map that names no WAD was made for an engine that takes its textures from loose images.
+        let needs_wads = self.layout == Layout::GoldSrc || self.wads.are_listed();
+        if needs_wads && !self.wads.are_in_reach() {
             return Err(format!("texture {first:?} is not in the map; {search}"));
         }
         let mut names: Vec<_> =

@@ -104,9 +104,14 @@ impl Wads {
         self.has_supplied || self.absent.len() < self.listed.len()
     }
 
+    /// Whether the map names any.
+    pub fn are_listed(&self) -> bool {
+        !self.listed.is_empty()
+    }
+
     /// Says what was sought for a missing texture, and where.
     pub fn search_made(&self, files: &Files) -> String {
-        let sought = if self.absent.is_empty() { "other WADs".into() } else { self.absent.join(", ") };
+        let sought = if self.absent.is_empty() { "any WAD".into() } else { self.absent.join(", ") };
         let folders = files::listed(&files.game_folders());
         format!("looked for {sought} in {folders}; {} adds a folder", files.option("search"))
     }

@@ -169,6 +169,7 @@ fn fog_is_read_as_each_engine_writes_it() {
         (29, r#""fog_density" "0.5" "fog_colour" "1 0 .2""#.into(), Some(squared)),
         (29, r#""fog" "0 1 0 .2""#.into(), None),
         (30, r#""fog" "64 320 100 0 20""#.into(), Some(linear)),
+        (30, r#""fog" "64 320 255 0 51""#.into(), Some(linear)),
         (30, placed(r#""density" "0.0078125""#), Some(squared)),
         (30, placed(r#""startdist" "64" "enddist" "320""#), Some(linear)),
         (30, placed(r#""startdist" "64" "enddist" "320" "targetname" "later""#), None),
@@ -178,6 +179,19 @@ fn fog_is_read_as_each_engine_writes_it() {
     }
     let veiled = with_settings(29, "sky1", r#""fog" "0.5 1 0 0" "skyfog" "0.2""#);
     assert_eq!(veiled.sky_box.unwrap().faces[4][(9, 9)].0, [51, 0, 204, 255]);
+}
+
+#[test]
+fn a_start_that_falls_into_a_teleporter_is_moved_to_its_end() {
+    // The floor stops a fall at Z = 0.
+    for (height, spawn_x) in [(64, 10.0), (-64, 1.0)] {
+        let teleporter = format!(
+            r#"}} {{"classname" "info_player_start" "origin" "32 16 300"}}
+            {{"classname" "trigger_teleport" "model" "*1" "origin" "0 0 {height}" "target" "end"}}
+            {{"classname" "info_teleport_destination" "targetname" "end" "origin" "320 0 0""#
+        );
+        assert_eq!(with_settings(30, "floor", &teleporter).spawn.position.x, spawn_x);
+    }
 }
 
 /// A game's pack, from a Quake map in a folder with a palette.

@@ -205,6 +205,14 @@ fn a_texture_is_taken_from_a_wad2_or_named_as_missing() {
 }
 
 #[test]
+fn a_quake_map_that_names_no_wad_is_chequered() {
+    let [quake, goldsrc] = [29, 30].map(|version| {
+        read_map(&Parts::of(&map(version, &[miptex("floor", None)])).with(0, b"{}".into()).bytes())
+    });
+    assert!(quake.unwrap().1.contains("chequers") && goldsrc.unwrap_err().contains("floor"));
+}
+
+#[test]
 fn a_lightmap_has_the_scale_that_its_map_gives_it() {
     let fine = Parts::floor(29).with(LIGHTING, lit_at_the_end(9, &[128]));
     assert_ne!(fine.light().0, BLACK_TO_WHITE);
