@@ -9,6 +9,7 @@ use grapnel_cook::shapes::{MeshBuilder, Picture, cuboid, marker, polygon, sphere
 use grapnel_cook::worst_view::ViewMeter;
 use grapnel_cook::{Content, Cooked};
 use grapnel_hal::{CommandList, Recorder, Screen, Size};
+use grapnel_scene::pack::{Tree, Writer};
 use grapnel_scene::{Camera, Load, Scene, Shot, Sphere, Visibility};
 use grapnel_sim::math::chance;
 
@@ -166,6 +167,33 @@ fn only_an_opaque_front_hides_an_actor() {
         let is_visible = |x: f32| frame.is_visible(Sphere { center: vec3(x, 1.0, 0.0), radius: 0.5 });
         assert_eq!([is_visible(-1.0), is_visible(0.3), is_visible(3.0)], [true, true, shows], "case {case}");
     }
+}
+
+#[test]
+fn forged_rooms_cause_no_panic_and_no_hang() {
+    let whole = cook_level(building(3, 0.2), &psp_with(NO_LIMIT)).pack;
+    let views = reachable::views(&whole, 8);
+    let changes = proptest::collection::vec(any::<(bool, prop::sample::Index, u8)>(), 1..24);
+    proptest!(seeded(200), |(changes in changes)| {
+        let mut writer = Writer::new(whole.tuning().clone(), *whole.daylight());
+        for (name, is_tree) in [("portals/tree", true), ("portals/rooms", false)] {
+            let mut blob = whole.blob(name).unwrap().to_vec();
+            for (_, place, byte) in changes.iter().filter(|change| change.0 == is_tree) {
+                *place.get_mut(&mut blob) = *byte;
+            }
+            writer.blob(name, &blob);
+        }
+        let bytes = writer.finish(Vec::new(), Vec::new(), Tree { unit: 1.0, cell: 1.0, ..Tree::default() });
+        let pack = Pack::open(bytes.unwrap()).unwrap();
+        let mut scene = Scene::new(pack, &mut Device::new(Recorder::default())).unwrap();
+        let mut list = CommandList::default();
+        for view in &views {
+            let frame = scene.frame(&mut list, &Shot::new(view.camera(), Size::new(160, 96)));
+            let behind = Sphere { center: view.eye * 2.0 - view.target, radius: 0.5 };
+            frame.is_visible(Sphere { center: view.target, ..behind });
+            prop_assert!(!frame.is_visible(behind));
+        }
+    });
 }
 
 #[test]
