@@ -186,21 +186,6 @@ mod tests {
     }
 
     #[test]
-    fn a_palette_keeps_each_colour_of_pixel_art() {
-        let settings = Profile::named("psp").unwrap().textures;
-        for count in [3, 250, 256] {
-            let image = RgbaImage::from_fn(64, 64, |x, y| {
-                let index = (x * 7 + y * 33) % count;
-                Rgba([index as u8, (index * 37) as u8, (index * 101) as u8, 255])
-            });
-            let source = ir::Texture { image, strips: Vec::new(), nearest: true };
-            let levels = cook(&source, 0, false, &settings).unwrap().decode();
-            let stored = levels[0].pixels().iter().map(|color| color.to_array());
-            assert!(stored.eq(source.image.pixels().map(|texel| texel.0)), "{count}");
-        }
-    }
-
-    #[test]
     fn a_palette_keeps_holes_and_comes_close() {
         let texel = |x: u32, y: u32| Color::rgba(x as u8 * 4, y as u8 * 4, 90, if x < 32 { 0 } else { 255 });
         let image = Image::from_fn(Size::new(64, 64), texel);

@@ -10,7 +10,7 @@ use gltf::json::{Accessor, Index};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Expansion, too_large};
+use super::{Expansion, MOST_BYTES};
 use crate::import::{MOST_TRIANGLES, Result, item};
 
 /// What the extension says of a primitive.
@@ -65,7 +65,10 @@ fn decode(view: usize, most_triangles: usize, expansion: &mut Expansion) -> Resu
     let outcome = MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
     outcome.map_err(|error| match error.kind() {
         ErrorKind::LimitExceeded => {
-            format!("it has more than {MOST_TRIANGLES} triangles, or {}", too_large())
+            format!(
+                "the file decompresses to over the limit of {MOST_TRIANGLES} triangles or {} MiB",
+                MOST_BYTES >> 20
+            )
         }
         _ => format!("it is damaged: {}", error.message()),
     })?;

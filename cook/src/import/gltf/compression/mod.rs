@@ -32,7 +32,8 @@ impl Expansion<'_> {
     /// Counts bytes against the limit.
     fn spend(&mut self, bytes: usize) -> Result<()> {
         let left = self.allowance.checked_sub(bytes);
-        self.allowance = left.ok_or_else(too_large)?;
+        self.allowance = left
+            .ok_or_else(|| format!("the file decompresses to over the limit of {} MiB", MOST_BYTES >> 20))?;
         Ok(())
     }
 
@@ -59,8 +60,4 @@ impl Expansion<'_> {
             extras: Default::default(),
         }
     }
-}
-
-fn too_large() -> String {
-    format!("the file decompresses to more than {} MiB, which is the limit", MOST_BYTES >> 20)
 }

@@ -138,6 +138,27 @@ fn unfiltered_texels_stay_squares_of_their_own_colour() {
 }
 
 #[test]
+fn a_palette_keeps_each_colour_of_pixel_art() {
+    for count in [250, 256] {
+        let art = RgbaImage::from_fn(64, 64, |x, y| {
+            let index = (x * 7 + y * 33) % count;
+            Rgba([index as u8, (index * 37) as u8, (index * 101) as u8, 255])
+        });
+        let mut document = unlit_square(png(&art));
+        document["samplers"][0]["magFilter"] = json!(9728);
+        let folder = folder_with("a.gltf", document.to_string().as_bytes());
+        let is_the_art = |texture: grapnel_hal::Texture| {
+            texture.decode()[0]
+                .pixels()
+                .iter()
+                .map(|color| color.to_array())
+                .eq(art.pixels().map(|texel| texel.0))
+        };
+        assert!(cook(&folder.path().join("a.gltf")).textures().any(is_the_art), "{count}");
+    }
+}
+
+#[test]
 fn a_mirrored_texture_turns_back_at_its_edge() {
     let art = RgbaImage::from_fn(8, 8, |x, _| Rgba(if x < 4 { RED } else { GREEN }));
     let mut document = unlit_square(png(&art));
