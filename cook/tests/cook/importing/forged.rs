@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use grapnel_hal::{Bytes, Capture};
+use grapnel_scene::pack::PackError;
 use proptest::sample::Index;
 
 use super::*;
@@ -44,7 +45,11 @@ proptest! {
         let section = &index.sections[blob.get(&Vec::from_iter(&index.blobs)).1 as usize];
         damage(&mut bytes[section.offset as usize..][..section.len as usize], &changes);
         crate::damage::reseal(&PACKS[kind], &mut bytes, true);
-        let pack = Pack::open(Bytes::copy_of(&bytes)).expect("a blob is not the pack's to check");
+        // The pack checks the structure of some blobs itself. Any other error would mean that the seal failed.
+        let pack = match Pack::open(Bytes::copy_of(&bytes)) {
+            Err(PackError::Malformed(_)) => return Ok(()),
+            opened => opened.unwrap(),
+        };
         let Ok(Viewer { mut game, mut device }) = Viewer::open(pack, None) else { return Ok(()) };
         for _ in 0..10 { game.update(&mut device, Default::default()).unwrap(); }
         _ = game.draw(&mut device).map(|list| device.submit(list));
