@@ -8,6 +8,7 @@ mod build;
 mod color;
 mod encode;
 mod grid;
+mod mesh;
 mod parts;
 mod rooms;
 mod sets;

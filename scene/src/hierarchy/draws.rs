@@ -18,6 +18,8 @@ use crate::runs::Runs;
 const COPIED_TRIANGLES: u32 = Limits::CORE.vertices / 3;
 /// How many times worse it is to drop a pixel than to draw it without its texture.
 const DROP_HARM: f32 = 4.0;
+/// Metres within which a part is likely to be in plain sight.
+const CLOSE: f32 = 6.0;
 
 /// How a group's triangles are drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,8 +53,8 @@ pub(crate) struct Plan {
     /// The blended parts that have draws of their own, each with its depth in steps.
     pub sorted: Vec<(f32, u32)>,
     sorted_triangles: u32,
-    /// For each group, the pixels that it covers; used only when draws are short.
-    pixels: Vec<f32>,
+    /// For each group, how much it shows; used only when draws are short.
+    weights: Vec<f32>,
     /// For each group, whether it has been counted.
     counted: Vec<bool>,
     /// For each group, whether it is opaque.
@@ -73,7 +75,7 @@ impl Plan {
             lanes: Vec::with_capacity(groups),
             sorted: Vec::with_capacity(blended.count()),
             sorted_triangles: 0,
-            pixels: vec![0.0; groups],
+            weights: vec![0.0; groups],
             counted: vec![false; groups],
             is_opaque: index.groups.iter().map(|group| blend(group.surface) == Blend::Opaque).collect(),
             layers,
@@ -193,15 +195,18 @@ impl Plan {
 
     /// Saves `excess` draws where that shows least.
     fn give_up(&mut self, view: &CutView, cut: &Cut, mut excess: u32, takes_picks: bool) {
-        self.pixels.fill(0.0);
+        self.weights.fill(0.0);
         for part in cut.parts().map(|index| &view.hierarchy.parts[index as usize]) {
-            self.pixels[part.group as usize] += view.pixels(part);
+            // The farther a part is, the likelier something stands before it, and the more its texture blurs anyway.
+            let distance_squared = part.cluster.bounds.aabb().center.distance_squared(view.frustum.eye);
+            let metres_squared = distance_squared * view.unit * view.unit;
+            self.weights[part.group as usize] += view.pixels(part) / (metres_squared + CLOSE * CLOSE);
         }
-        let Self { lanes, pixels, layers, is_opaque, .. } = self;
+        let Self { lanes, weights, layers, is_opaque, .. } = self;
         let harm = |lane: &Lane| match lane.group as usize {
             group if layers[group] == Layer::SkyMask => f32::INFINITY,
-            group if is_opaque[group] => pixels[group],
-            group => pixels[group] * DROP_HARM,
+            group if is_opaque[group] => weights[group],
+            group => weights[group] * DROP_HARM,
         };
         lanes.sort_unstable_by(|a, b| harm(a).total_cmp(&harm(b)).then(a.group.cmp(&b.group)));
         let mut copied = 0u32;

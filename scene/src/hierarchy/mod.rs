@@ -1,14 +1,14 @@
 //! Draws a level with automatic detail: chooses its meshlets by their error in pixels, then fits them to the draws.
 
-mod copy;
 mod cut;
 mod draws;
+mod write;
 
 use alloc::vec::Vec;
 
-pub(crate) use self::copy::copy_triangles;
 pub(crate) use self::cut::{Cut, CutView, FINEST_ERROR, Limit};
-pub(crate) use self::draws::{Plan, Treatment};
+use self::draws::Plan;
+pub(crate) use self::write::LevelWriter;
 use crate::frame::{Actor, Layer};
 use crate::pack::{Hierarchy, Pack};
 

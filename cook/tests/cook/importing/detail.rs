@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, vec3};
 use grapnel_cook::ir::{Alpha, Daylight, Level, Patch, Rooms, Surface, Texture, Vertex, World};
-use grapnel_cook::{CookError, Source};
-use grapnel_hal::{Bytes, Capabilities, Color, CommandList, Features, Size};
+use grapnel_cook::{Content, CookError, Source};
+use grapnel_hal::{Bytes, Capabilities, Color, CommandList, Features, FrameVertex, Material, Recorder, Size};
 use grapnel_scene::pack::{Meshlet, Tier};
 use grapnel_scene::pvs::Fork;
 use grapnel_scene::stream::{self, Answer, Memory, Read};
 use grapnel_scene::{Camera, Load, Scene, Shot, Visibility};
+use grapnel_sim::animation::Transform;
 use image::{Rgba, RgbaImage};
 
 use super::*;
@@ -435,4 +436,94 @@ fn the_same_level_gives_the_same_bytes_on_any_number_of_threads() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
     let again = pool.install(|| cooked(&profile("psp", 12_000), park()).unwrap().pack);
     assert!(again.bytes()[..] == PARK.bytes()[..]);
+}
+
+/// `world` with a blended green cube, a metre across, and an opaque one.
+fn with_cubes(mut world: World, profile: &Profile) -> Pack {
+    for surface in &mut world.surfaces {
+        surface.unlit = true;
+    }
+    let mut cube = ir::Model::default();
+    cube.add_cuboid(ir::Model::ROOT, Vec3::ZERO, Vec3::ONE, Color::rgb(0, 220, 0));
+    let mut glass = cube.clone();
+    glass.surfaces[0].alpha = Alpha::Blended;
+    let content = Content::new().world(world).model("cube", cube).model("glass", glass);
+    content.cook(profile, &|_| ()).unwrap().pack
+}
+
+#[test]
+fn a_blended_model_is_sorted_among_the_levels_surfaces() {
+    let mut world = level(vec![panel(0, RED, Vec3::ZERO, Vec2::splat(4.0))]);
+    world.surfaces[0].alpha = Alpha::Blended;
+    let pack = with_cubes(world, &profile("psp", 22_000));
+    let (mut device, mut scene) = open(&pack);
+    let glass = scene.model("glass").unwrap();
+    let is_behind = [-2.0, 2.0].map(|z| {
+        let mut list = CommandList::default();
+        let shot = Shot::new(Camera::look_at(Vec3::Z * 6.0, Vec3::ZERO, 1.0), pack.tuning().screen);
+        let mut frame = scene.frame(&mut list, &shot);
+        frame.place(&glass, Transform::at(Vec3::Z * z));
+        frame.end();
+        scene.finish(&mut list);
+        is_red(picture(&mut device, &list)[(240, 136)])
+    });
+    assert_eq!(is_behind, [true, false]);
+}
+
+#[test]
+fn models_count_toward_the_limit_and_no_actor_costs_the_whole_level() {
+    let pack = with_cubes(gallery(), &profile("n3ds", 3000));
+    let (device, mut scene) = open(&pack);
+    let cube = scene.model("cube").unwrap();
+    let shot = Shot::new(Camera::look_at(Vec3::Z * 11.0, Vec3::ZERO, 1.0), pack.tuning().screen);
+    let mut list = CommandList::default();
+    for eye_separation in [0.0, 0.06] {
+        let mut frame = scene.frame(&mut list, &Shot { eye_separation, ..shot });
+        for index in 0..400 {
+            frame.place(&cube, Transform::at(vec3((index % 20 - 10) as f32, (index / 20 - 10) as f32, -9.0)));
+        }
+        frame.end();
+        scene.finish(&mut list);
+        let load = load(&list, &device);
+        assert!(
+            load.triangles > 1000 && load.fits(pack.tuning().limit.less(pack.tuning().interface)),
+            "{load:?}"
+        );
+        assert_eq!(scene.detail_report().dropped.triangles, 0);
+    }
+    let mut frame = scene.frame(&mut list, &shot);
+    for _ in 0..100 {
+        frame.geometry(Material::default(), [FrameVertex::default(); 3], [0, 1, 2].repeat(20));
+    }
+    frame.end();
+    assert_eq!(scene.detail_report().dropped.triangles, 0);
+}
+
+static SMALL: LazyLock<Pack> = LazyLock::new(|| {
+    let mut world = level(vec![ball(Vec3::ZERO, 1.0, 24), Patch { surface: 1, ..ball(Vec3::X, 1.0, 8) }]);
+    world.surfaces.push(Surface { alpha: Alpha::Blended, ..Surface::default() });
+    cooked(&profile("n3ds", 1000), world).unwrap().pack
+});
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn a_forged_hierarchy_never_panics(
+        blob in prop::sample::select(&["detail/refinements", "detail/meshlets", "detail/parts"][..]),
+        changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
+    ) {
+        let (_, section) = SMALL.index().blobs.iter().find(|(name, _)| name == blob).unwrap();
+        let region = SMALL.index().sections[*section as usize].padded();
+        let mut bytes = SMALL.bytes().to_vec();
+        for (place, value) in changes {
+            bytes[region.start + place.index(region.len())] = value;
+        }
+        crate::damage::reseal(&SMALL, &mut bytes, true);
+        let Ok(pack) = Pack::open(Bytes::copy_of(&bytes)) else { return Ok(()) };
+        let mut device = Device::new(Recorder::default());
+        let mut scene = Scene::new(pack, &mut device).unwrap();
+        // The device may refuse the frame, which is an error and not a panic.
+        let _ = device.submit(&frame(&mut scene, Camera::look_at(Vec3::Z * 4.0, Vec3::ZERO, 1.0)));
+    }
 }
