@@ -11,26 +11,31 @@ pub(crate) struct Extent {
 }
 
 impl Default for Extent {
+    #[inline]
     fn default() -> Self {
         Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY }
     }
 }
 
 impl Extent {
+    #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         points
             .into_iter()
             .fold(Self::default(), |extent, point| extent.with(Self { low: point, high: point }))
     }
 
+    #[inline]
     pub fn with(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    #[inline]
     pub fn center(self) -> Vec3 {
         (self.low + self.high) * 0.5
     }
 
+    #[inline]
     pub fn size(self) -> Vec3 {
         (self.high - self.low).max(Vec3::ZERO)
     }

@@ -85,13 +85,9 @@ struct Waiting {
     tries: u8,
 }
 
-/// Who uses a point in a round.
-#[derive(Clone, Copy, PartialEq)]
-enum User {
-    Nobody,
-    Group(u32),
-    Several,
-}
+/// A number for each point, which is zero at first. Zeroed memory costs nothing until it is touched, so a late round
+/// pays only for the few points that are left.
+type PerPoint = Vec<u32>;
 
 impl Built {
     fn error_of(&self, meshlet: usize) -> f32 {
@@ -108,23 +104,23 @@ impl Built {
 
     /// Simplifies `waiting` in groups, and returns what waits after that.
     fn round(&mut self, waiting: &[Waiting], coarsest: &[usize], splitter: Splitter) -> Vec<Waiting> {
+        const SEVERAL: u32 = u32::MAX;
         let groups = self.group(waiting);
-        let mut users = vec![User::Nobody; self.points.len()];
-        for (number, group) in (0..).zip(&groups) {
+        let mut users: PerPoint = vec![0; self.points.len()];
+        for (number, group) in (1..).zip(&groups) {
             for point in group.iter().flat_map(|own| self.points_of(own.meshlet)) {
-                let is_own = [User::Nobody, User::Group(number)].contains(&users[point]);
-                users[point] = if is_own { User::Group(number) } else { User::Several };
+                users[point] = if users[point] == 0 || users[point] == number { number } else { SEVERAL };
             }
         }
         for point in coarsest.iter().flat_map(|&meshlet| self.points_of(meshlet)) {
-            users[point] = User::Several;
+            users[point] = SEVERAL;
         }
-        let is_locked = |point: u32| users[point as usize] == User::Several;
+        let is_locked = |point: u32| users[point as usize] == SEVERAL;
         let results: Vec<_> =
             groups.par_iter().map(|group| self.coarsen(group, &is_locked, splitter)).collect();
 
         let mut next = Vec::new();
-        let mut copies = vec![None; self.points.len()];
+        let mut copies: PerPoint = vec![0; self.points.len()];
         // Refinements are stored from the last, and neighbours in the world should be neighbours in a mesh.
         for (group, result) in groups.iter().zip(results).rev() {
             let Some((refinement, meshlets)) = result else {
@@ -133,13 +129,16 @@ impl Built {
             };
             for mut meshlet in meshlets.into_iter().rev() {
                 for point in meshlet.triangles.iter_mut().flat_map(|triangle| &mut triangle.points) {
-                    if !is_locked(*point) {
-                        *point = *copies[*point as usize].get_or_insert_with(|| {
-                            self.points.push(self.points[*point as usize]);
-                            self.steps.push(self.steps[*point as usize]);
-                            self.points.len() as u32 - 1
-                        });
+                    if is_locked(*point) {
+                        continue;
                     }
+                    let original = *point as usize;
+                    if copies[original] == 0 {
+                        copies[original] = self.points.len() as u32;
+                        self.points.push(self.points[original]);
+                        self.steps.push(self.steps[original]);
+                    }
+                    *point = copies[original];
                 }
                 next.push(Waiting { meshlet: self.meshlets.len(), tries: 0 });
                 self.meshlets.push(Meshlet { replaced_by: Some(self.refinements.len()), ..meshlet });
@@ -179,28 +178,34 @@ impl Built {
     fn group(&self, waiting: &[Waiting]) -> Vec<Vec<Waiting>> {
         /// A point that more meshlets share, such as the hub of a fan, says nothing and takes quadratic time.
         const MOST_SHARERS: u32 = 8;
-        let mut last_user = vec![usize::MAX; self.points.len()];
-        let mut sharers = vec![0u32; self.points.len()];
+        let mut last_users: PerPoint = vec![0; self.points.len()];
+        let mut sharers: PerPoint = vec![0; self.points.len()];
         let mut distinct: Vec<Vec<usize>> = Vec::with_capacity(waiting.len());
-        for own in waiting {
-            let is_new =
-                |&point: &usize| std::mem::replace(&mut last_user[point], own.meshlet) != own.meshlet;
+        for (number, own) in (1..).zip(waiting) {
+            let is_new = |&point: &usize| std::mem::replace(&mut last_users[point], number) != number;
             let points: Vec<usize> = self.points_of(own.meshlet).filter(is_new).collect();
             for &point in &points {
                 sharers[point] += 1;
             }
             distinct.push(points);
         }
-        let mut positions = self.points.clone();
+        // Each meshlet is given as the points that it shares, and two corners of its box.
+        let mut places: PerPoint = vec![0; self.points.len()];
+        let mut positions = Vec::new();
         let mut indices = Vec::new();
         let mut counts = Vec::new();
         for points in &distinct {
             let start = indices.len();
-            let shared = points.iter().filter(|&&point| (2..=MOST_SHARERS).contains(&sharers[point]));
-            indices.extend(shared.map(|&point| point as u32));
             let Extent { low, high } = Extent::of(points.iter().map(|&point| self.points[point]));
             indices.extend([0, 1].map(|corner| positions.len() as u32 + corner));
             positions.extend([low, high]);
+            for &point in points.iter().filter(|&&point| (2..=MOST_SHARERS).contains(&sharers[point])) {
+                if places[point] == 0 {
+                    places[point] = positions.len() as u32;
+                    positions.push(self.points[point]);
+                }
+                indices.push(places[point]);
+            }
             counts.push((indices.len() - start) as u32);
         }
         let positions =

@@ -96,6 +96,7 @@ struct Triangle {
 }
 
 impl Triangle {
+    #[inline]
     fn corners(&self, points: &[Vec3]) -> [Vec3; 3] {
         self.points.map(|point| points[point as usize])
     }
@@ -106,6 +107,7 @@ impl Triangle {
 }
 
 /// The normal of a triangle, as long as its area.
+#[inline]
 fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a) * 0.5
 }

@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use glam::{Vec2, Vec3};
+use grapnel_hal::Blend;
 
 use super::{Layer, Look, Material, Triangle, area_vector, fast_map};
 use crate::cells::Paging;
@@ -74,13 +75,16 @@ fn absorb(first: &mut Triangle, other: &Triangle, materials: &[Material]) -> boo
         is_reversed: order[1] != (order[0] + 1) % 3,
         looks: order.map(|corner| other.front.looks[corner]),
     };
-    let adds_nothing =
-        materials[layer.surface as usize].blend.writes_depth() && first.layers().any(|own| *own == layer);
-    if !adds_nothing {
-        if first.twin.is_some() {
-            return false;
+    let blend = materials[layer.surface as usize].blend;
+    for own in std::iter::once(&mut first.front).chain(&mut first.twin) {
+        let is_alike = own.surface == layer.surface && own.is_reversed == layer.is_reversed;
+        // Of two at one depth, the later shows.
+        if is_alike && (blend == Blend::Opaque || (blend == Blend::CutOut && *own == layer)) {
+            *own = layer;
+            return true;
         }
-        first.twin = Some(layer);
     }
-    true
+    let has_room = first.twin.is_none();
+    first.twin.get_or_insert(layer);
+    has_room
 }

@@ -2,13 +2,12 @@
 
 mod cut;
 mod draws;
-mod write;
 
 use alloc::vec::Vec;
 
 pub(crate) use self::cut::{Cut, CutView, FINEST_ERROR, Limit};
 use self::draws::Plan;
-pub(crate) use self::write::LevelWriter;
+pub(crate) use self::draws::Treatment;
 use crate::frame::{Actor, Layer};
 use crate::pack::{Hierarchy, Pack};
 

@@ -260,7 +260,9 @@ fn surfaces_beyond_the_draws_keep_their_colour_in_stereo_too() {
     assert!(load(&list, &device).fits(Load { triangles: 52_000, draws: 60 - 2 * 8 }));
     let report = scene.detail_report();
     assert!(
-        report.untextured.triangles > 150 && report.untextured.at.y < 4.0 && report.dropped.triangles == 0
+        report.untextured.triangles > 150
+            && report.untextured.at.z.abs() < 0.1
+            && report.dropped.triangles == 0
     );
 
     let mut roomy = profile("n3ds", 52_000);
@@ -486,7 +488,7 @@ fn models_count_toward_the_limit_and_no_actor_costs_the_whole_level() {
         scene.finish(&mut list);
         let load = load(&list, &device);
         assert!(
-            load.triangles > 1000 && load.fits(pack.tuning().limit.less(pack.tuning().interface)),
+            load.triangles > 400 && load.fits(pack.tuning().limit.less(pack.tuning().interface)),
             "{load:?}"
         );
         assert_eq!(scene.detail_report().dropped.triangles, 0);

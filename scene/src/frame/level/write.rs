@@ -3,15 +3,14 @@
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
-use super::Level;
-use super::draws::Treatment;
 use crate::Scene;
 use crate::frame::{Actor, Layer};
+use crate::hierarchy::{Level, Treatment};
 use crate::pack::{Hierarchy, Role};
 use crate::select::Slice;
 
 /// Puts a level's ranges, picks and copies in a list.
-pub(crate) struct LevelWriter<'a> {
+pub(super) struct LevelWriter<'a> {
     pub scene: &'a Scene,
     pub list: &'a mut CommandList,
     pub hierarchy: Hierarchy<'a>,

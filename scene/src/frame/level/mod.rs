@@ -1,9 +1,12 @@
 //! Chooses a view's part of a level with automatic detail, and makes its draws.
 
+mod write;
+
 use grapnel_hal::Features;
 
+use self::write::LevelWriter;
 use super::Frame;
-use crate::hierarchy::{CutView, Level, LevelWriter, Limit};
+use crate::hierarchy::{CutView, Level, Limit};
 use crate::math::min;
 use crate::pack::Hierarchy;
 use crate::pvs::Row;
