@@ -117,7 +117,10 @@ impl App for Viewer {
         if let Some((model, animator)) = &mut self.figure {
             animator.play(ClipId(self.clip as u32));
             animator.seek(math::max(shot.seconds - self.clip_start as f32 * DT, 0.0));
-            frame.place(model, Transform::IDENTITY).animated(animator);
+            let placed = frame.place(model, Transform::IDENTITY).animated(animator);
+            if self.camera.gait == Gait::Orbit {
+                placed.in_full_detail();
+            }
         }
         for (model, transform) in &self.brushes {
             frame.place(model, *transform);

@@ -171,7 +171,8 @@ fn add_mesh(
     let total = options.triangles.unwrap_or(world_limits(profile)[1]);
     let count = mesh.corners().count() / 3;
     let cook = |(part, poses): (&Part, &Poses)| {
-        cook_part(part, poses, &rig, surfaces, allowance(part, count, [finest, total]), options, profile)
+        let layout = if parts.len() > 1 { part.layout(profile.models.layout) } else { profile.models.layout };
+        cook_part(part, poses, &rig, surfaces, allowance(part, count, [finest, total]), options, layout)
     };
     let cooked: Vec<_> = parts.par_iter().zip(&poses).map(cook).collect();
     let blob = stored::blob_name(name);
@@ -204,13 +205,8 @@ fn cook_part(
     surfaces: &[CookedSurface],
     finest: usize,
     options: &Options,
-    profile: &Profile,
+    layout: VertexLayout,
 ) -> Result<(stored::Part, Vec<Mesh>), Rule> {
-    let mut layout = profile.models.layout;
-    // Small things cost more in draws than in vertices, so as many as possible share each draw.
-    if layout == VertexLayout::Batched24 && part.sizes.len().min(part.bindings.len()) > layout.batch_bones() {
-        layout = VertexLayout::Batched28;
-    }
     let encoder = Encoder::new(part, layout);
     let mut levels = Vec::new();
     let mut meshes = Vec::new();

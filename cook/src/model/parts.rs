@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::Affine3;
-use grapnel_hal::Limits;
+use grapnel_hal::{Limits, VertexLayout};
 
 use super::charts::{bits, join, root};
 use super::poses;
@@ -22,6 +22,8 @@ const WHOLE_OBJECTS: usize = 64;
 const WHOLE_TRIANGLES: usize = 16_000;
 /// The most triangles in a part of several objects. More would be kept in detail for the sake of the nearest.
 const SHARED_TRIANGLES: usize = 1024;
+/// With up to this many triangles on each bone, draws cost more than vertices do.
+const FEW_TRIANGLES: usize = 128;
 const MOST_BONES: usize = Limits::CORE.bones as usize;
 
 /// Some of a mesh's triangles, with the bindings that they use.
@@ -58,6 +60,13 @@ impl<'a> Part<'a> {
             offsets: &mesh.offsets,
             sizes: objects.iter().map(Object::size).collect(),
         }
+    }
+
+    /// The profile's layout, or one with more bones in a draw if that costs one of many parts less.
+    pub fn layout(&self, usual: VertexLayout) -> VertexLayout {
+        let bones = self.bindings.len();
+        let is_sparse = bones > usual.batch_bones() && self.corners().count() / 3 <= FEW_TRIANGLES * bones;
+        if usual == VertexLayout::Batched24 && is_sparse { VertexLayout::Batched28 } else { usual }
     }
 
     pub fn corners(&self) -> impl Iterator<Item = &Bound> + Clone {

@@ -1,7 +1,5 @@
 //! Measures a model as its clips move it.
 
-use std::collections::BTreeSet;
-
 use glam::{Affine3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use grapnel_scene::Sphere;
 use grapnel_scene::model::stored::Footprint;
@@ -80,15 +78,7 @@ struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     fn new(skeleton: &Skeleton, bindings: &'a [Binding]) -> Self {
-        let mut used = BTreeSet::new();
-        for binding in bindings {
-            for link in skeleton.chain(binding.bone) {
-                if !used.insert(link) {
-                    break;
-                }
-            }
-        }
-        let used = Vec::from_iter(used);
+        let used = skeleton.with_ancestors(bindings.iter().map(|binding| binding.bone));
         let parent = |bone: BoneId| used.binary_search(&skeleton.bones()[bone.index()].parent?).ok();
         Self { bindings, bones: used.iter().map(|&bone| (bone, parent(bone))).collect() }
     }

@@ -16,8 +16,6 @@ use crate::model::Level;
 use crate::pack::Surface;
 use crate::select::Slice;
 
-/// An error of up to this many pixels does no harm.
-const UNSEEN_ERROR: f32 = 0.6;
 /// The harm of leaving a model out, in squares of its radius. It is far more than that of any level.
 const LEFT_OUT: f32 = 16.0;
 /// The prices that are searched, and how often their range is halved.
@@ -117,7 +115,7 @@ impl DetailChooser {
             instance.is_morphed = !instance.weights.is_empty() && (finest.is_some() || morphed == 0);
             for (number, level) in levels.iter().enumerate().skip(finest.unwrap_or(0)) {
                 let error = (level.error - levels[0].error) * instance.pixels_per_metre;
-                let score = max(error - UNSEEN_ERROR, 0.0) * instance.pixels + prices.of(level);
+                let score = max(error - instance.unseen_error, 0.0) * instance.pixels + prices.of(level);
                 if score <= least {
                     least = score;
                     instance.level = Some(number);

@@ -6,7 +6,7 @@ use glam::{Affine3, Vec3};
 use grapnel_sim::math::{Norm, max, min};
 
 use super::Frame;
-use super::place::{Ground, Instance, Instances, MARGIN, scale_of};
+use super::place::{Ground, Instance, Instances, MARGIN, bounds_of, scale_of};
 use crate::Sphere;
 use crate::model::Part;
 use crate::select::Slice;
@@ -26,6 +26,7 @@ impl Frame<'_> {
         let mut instances = core::mem::take(&mut self.scene.instances);
         let mut placed = core::mem::take(&mut self.scene.model_scratch.placed);
         for index in 0..instances.all.len() {
+            self.free_prop(&mut instances, index);
             let instance = &instances.all[index];
             match instance.part() {
                 None => self.add_parts(&mut instances, index, &mut placed),
@@ -53,11 +54,25 @@ impl Frame<'_> {
         self.scene.model_scratch.placed = placed;
     }
 
+    /// Puts a prop in the world if it or its carrier has many parts, since neither then tells how the other looks.
+    fn free_prop(&self, instances: &mut Instances, index: usize) {
+        let prop = &instances.all[index];
+        let Some((carrier, bone)) = prop.carrier else { return };
+        let carrier = &instances.all[carrier];
+        if carrier.part.is_none() || prop.part.is_none() {
+            let transform = instances.socket(carrier, bone) * prop.transform;
+            let light = carrier.light;
+            let prop = &mut instances.all[index];
+            prop.transform = transform;
+            prop.light = light;
+            prop.carrier = None;
+            let bounds = bounds_of(&prop.model, &transform, scale_of(&transform));
+            self.measure(prop, bounds);
+        }
+    }
+
     fn add_parts(&self, instances: &mut Instances, index: usize, placed: &mut Vec<Affine3>) {
         let mut whole = instances.all[index].clone();
-        if let Some((carrier, bone)) = whole.carrier.take() {
-            whole.transform = instances.socket(&instances.all[carrier], bone) * whole.transform;
-        }
         whole.ground = Ground::None;
         let scale = whole.scale();
         let is_seen = |bounds: Sphere| {

@@ -15,6 +15,8 @@ use crate::{Camera, Model, Sphere};
 
 /// Bounds grow by this for what the cooker cannot foresee: props, mixed clips, and bones that a game moves.
 pub(super) const MARGIN: f32 = 1.25;
+/// Unless a game asks for full detail, an error of up to this many pixels does no harm.
+const UNSEEN_ERROR: f32 = 0.6;
 
 /// Where a placed model's pose comes from.
 #[derive(Clone)]
@@ -50,6 +52,8 @@ pub(super) struct Instance {
     pub pixels_per_metre: f32,
     /// Its radius in pixels, or its carrier's.
     pub pixels: f32,
+    /// The error in pixels that does it no harm.
+    pub unseen_error: f32,
     /// The slice of the depth buffer that it is drawn in.
     pub slice: Slice,
     pub posing: Posing,
@@ -114,6 +118,7 @@ impl Instance {
             bounds,
             pixels_per_metre: scale / pixel,
             pixels: radius_of(model) * scale / pixel,
+            unseen_error: UNSEEN_ERROR,
             slice: Slice::Near,
             posing: Posing::Rest,
             animator: None,
@@ -150,7 +155,7 @@ fn radius_of(model: &Model) -> f32 {
     only_part(model).map_or(model.bounds().radius, |part| model.0.parts[part].radius)
 }
 
-fn bounds_of(model: &Model, transform: &Affine3, scale: f32) -> Sphere {
+pub(super) fn bounds_of(model: &Model, transform: &Affine3, scale: f32) -> Sphere {
     let Sphere { center, radius } = model.bounds();
     Sphere { center: transform.transform_point3(center), radius: radius * scale * MARGIN }
 }
@@ -271,6 +276,11 @@ impl Placed<'_> {
     /// Lights the model by `light` in place of the level's.
     pub fn lit_by(self, light: Light) -> Self {
         self.change(|instance| instance.light = Some(light))
+    }
+
+    /// Takes a coarser level of detail only if the frame has no room for the finest, as suits a model on show.
+    pub fn in_full_detail(self) -> Self {
+        self.change(|instance| instance.unseen_error = 0.0)
     }
 
     /// Leaves out the model's blob shadow.

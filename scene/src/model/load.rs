@@ -90,15 +90,7 @@ impl Scene {
 }
 
 /// Some bones and all that they hang from, parents first; `None` if the skeleton lacks one.
-fn with_ancestors(bones: impl Iterator<Item = BoneId>, skeleton: &Skeleton) -> Option<Vec<BoneId>> {
-    let mut all = BTreeSet::new();
-    for bone in bones {
-        skeleton.bones().get(bone.index())?;
-        for link in skeleton.chain(bone) {
-            if !all.insert(link) {
-                break;
-            }
-        }
-    }
-    Some(all.into_iter().collect())
+fn with_ancestors(bones: impl Iterator<Item = BoneId> + Clone, skeleton: &Skeleton) -> Option<Vec<BoneId>> {
+    let has_all = bones.clone().all(|bone| bone.index() < skeleton.bones().len());
+    has_all.then(|| skeleton.with_ancestors(bones))
 }

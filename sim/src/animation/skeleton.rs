@@ -1,6 +1,6 @@
 //! A tree of bones with the morph targets that they carry, and a pose of it.
 
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use alloc::{borrow::Cow, collections::BTreeSet, string::String, vec::Vec};
 use core::ops::{Index, IndexMut, Mul};
 
 use glam::{Affine3, Vec4};
@@ -131,6 +131,19 @@ impl Skeleton {
         let bones = self.bones();
         let first = Some(bone).filter(|bone| bone.index() < bones.len());
         core::iter::successors(first, |bone| bones[bone.index()].parent.filter(|parent| parent < bone))
+    }
+
+    /// Some bones and all that they hang from, in order, so that parents come first.
+    pub fn with_ancestors(&self, bones: impl IntoIterator<Item = BoneId>) -> Vec<BoneId> {
+        let mut all = BTreeSet::new();
+        for bone in bones {
+            for link in self.chain(bone) {
+                if !all.insert(link) {
+                    break;
+                }
+            }
+        }
+        all.into_iter().collect()
     }
 
     /// The pose in which nothing has moved.

@@ -32,10 +32,11 @@ pub fn is_level(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, scale: Optio
             low_floor += area.y;
         }
     }
-    let is_flat = size.y <= 0.4 * narrowest;
+    let is_flat = size.y <= 0.25 * narrowest;
     // Ground, rooms and sky domes face the space that they hold, and the faces of a prop face away from it.
     let is_hollow = volume < -0.02 * f64::from(size.element_product());
-    let has_ground = low_floor >= 0.4 * size.x * size.z;
+    // A lamp or a statue has a base too, but is taller than that is wide.
+    let has_ground = low_floor >= 0.4 * size.x * size.z && size.y <= narrowest;
     scale.is_some() || is_flat || is_hollow || has_ground
 }
 

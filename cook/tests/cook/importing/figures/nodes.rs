@@ -97,10 +97,11 @@ fn ground_and_rooms_are_levels_without_a_spawn() {
     };
     let slab = (cube(1), [15.0, 0.5, 15.0], [0.0; 3]);
     let tower = (cube(1), [2.0, 30.0, 2.0], [0.0, 30.0, 0.0]);
+    let house = (cube(1), [2.0, 10.0, 2.0], [0.0, 10.0, 0.0]);
     let room = (cube(1).into_iter().rev().collect(), [11.0; 3], [0.0; 3]);
     let table_top = (cube(1), [15.0, 0.5, 15.0], [0.0, 60.0, 0.0]);
-    assert!(is_level(&[slab.clone(), tower.clone()]) && is_level(&[slab]) && is_level(&[room]));
-    assert!(!is_level(&[table_top, tower]));
+    assert!(is_level(&[slab.clone(), house]) && is_level(std::slice::from_ref(&slab)) && is_level(&[room]));
+    assert!(!is_level(&[table_top, tower.clone()]) && !is_level(&[slab, tower]));
 }
 
 #[test]

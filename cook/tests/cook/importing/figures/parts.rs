@@ -105,6 +105,24 @@ fn different_models_with_one_surface_share_a_draw() {
 }
 
 #[test]
+fn a_prop_on_one_part_has_the_detail_of_its_own_distance() {
+    let mut file = File::new();
+    file.node(&ball(), json!({"name": "ball", "translation": [0, -900, 0]}));
+    file.node(&cube(1), json!({"translation": [0, -2, 0]}));
+    file.push("nodes", json!({"name": "hook"}));
+    let folder = file.folder();
+    let ball = model::Options { node: Some("ball".into()), ..Default::default() };
+    let content =
+        Content::in_folder(folder.path()).model("crane", "a.gltf").model_with("ball", "a.gltf", ball);
+    let mut stage = Stage::new(content.cook(&Profile::named("psp").unwrap(), &|_| ()).unwrap().pack, "crane");
+    let ball = stage.scene.model("ball").unwrap();
+    let load = stage.build(Vec3::Z * 2.5, Vec3::ZERO, |frame, crane| {
+        frame.place(crane, Transform::IDENTITY).attach(&ball, crane.bone("hook").unwrap());
+    });
+    assert!(load.triangles >= 768 && is_green(stage.picture()[(240, 136)]), "{load:?}");
+}
+
+#[test]
 fn a_thing_that_travels_is_judged_where_it_is_now() {
     let mut file = File::new();
     let train = file.node(&ball(), json!({}));
