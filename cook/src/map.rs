@@ -11,6 +11,8 @@ use crate::ir::{MapArea, World};
 const GRID: usize = 2048;
 /// Rows of the grid that one thread fills at a time.
 const BAND: usize = 512;
+/// Across so few cells, trying them all is quicker than finding where a triangle is.
+const NARROW: u32 = 16;
 /// The picture blends from ground toward water one way and toward stone the other, so it needs one palette.
 const WATER: Vec3 = Vec3::new(52.0, 118.0, 156.0);
 const GROUND: Vec3 = Vec3::new(24.0, 30.0, 41.0);
@@ -53,7 +55,9 @@ fn raise(heights: &mut [f32], first: u32, [a, b, c]: [Vec3; 3]) {
     let [low, high] = [a.min(b).min(c), a.max(b).max(c)]
         .map(|end| end.xy().round().as_uvec2().min(glam::UVec2::splat(GRID as u32)));
     for y in low.y.max(first)..high.y.min(first + BAND as u32) {
-        for x in low.x..high.x {
+        let [left, right] =
+            if high.x - low.x > NARROW { span([a, b, c], y as f32 + 0.5) } else { [0, u32::MAX] };
+        for x in low.x.max(left)..high.x.min(right) {
             let point = Vec2::new(x as f32, y as f32) + 0.5;
             let weight = |from: Vec3, to: Vec3| (to - from).xy().perp_dot(point - from.xy()) / area;
             let weights = Vec3::new(weight(b, c), weight(c, a), weight(a, b));
@@ -63,6 +67,21 @@ fn raise(heights: &mut [f32], first: u32, [a, b, c]: [Vec3; 3]) {
             }
         }
     }
+}
+
+/// The columns within which a triangle crosses the row at `y`, with room for the margin that [`raise`] allows.
+fn span([a, b, c]: [Vec3; 3], y: f32) -> [u32; 2] {
+    let (mut left, mut right) = (f32::MAX, f32::MIN);
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        if from.y.min(to.y) <= y + 1.0 && from.y.max(to.y) >= y - 1.0 {
+            for border in [y - 1.0, y + 1.0] {
+                let share = if from.y == to.y { border - y } else { (border - from.y) / (to.y - from.y) };
+                let x = from.x + (to.x - from.x) * share.clamp(0.0, 1.0);
+                (left, right) = (left.min(x), right.max(x));
+            }
+        }
+    }
+    [(left - 1.0) as u32, (right + 2.0) as u32]
 }
 
 fn median(heights: &[f32]) -> f32 {

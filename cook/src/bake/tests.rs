@@ -1,6 +1,7 @@
 use glam::{Vec3, vec3};
 
-use super::{BOUNCE, bake};
+use super::bake;
+use super::lamp::BOUNCE;
 use crate::ir::{Daylight, Level, Patch, Surface, Vertex, World};
 
 const DAYLIGHT: Daylight = Daylight {

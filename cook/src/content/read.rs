@@ -150,7 +150,10 @@ impl Gathered {
         let (path, options, purpose) = match level {
             Level::World(world) => return Ok(ReadLevel { world: *world, lit: false, is_own: true }),
             Level::Shapes(shapes) => {
-                let world = shapes.into_world(profile).map_err(|cause| format!("the level: {cause}"))?;
+                let mut notes = Notes::new();
+                let world =
+                    shapes.into_world(profile, &mut notes).map_err(|cause| format!("the level: {cause}"))?;
+                self.notes.extend(notes.into_iter().map(|note| format!("the level: {note}")));
                 return Ok(ReadLevel { world, lit: false, is_own: false });
             }
             Level::Viewed(path, options) => (path, options, Purpose::Viewing),

@@ -5,15 +5,11 @@
 //! that shows no gap from the side.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
 
-use glam::{DVec3, Vec3};
-use obvhs::BvhBuildParams;
-use obvhs::aabb::Aabb;
-use obvhs::bvh2::builder::build_bvh2;
+use glam::DVec3;
 use rayon::prelude::*;
 
-use super::shape::{self, Triangle};
+use super::shape::{self, BoxTree, Triangle};
 use crate::cells::Extent;
 use crate::ir::{Alpha, Patch, Surface, Vertex};
 
@@ -25,6 +21,8 @@ const FLUSH: f64 = 5e-4;
 const LEAST_AREA: f64 = 0.03;
 /// How many neighbours of a face are looked at, which bounds the work on a heap of copies.
 const MOST_NEIGHBOURS: usize = 256;
+/// How many larger faces a face may cover or be covered by, for the same reason.
+const MOST_LAYERS: usize = 16;
 
 struct Face {
     patch: usize,
@@ -80,47 +78,41 @@ pub fn print(patches: Vec<Patch>, surfaces: &[Surface]) -> Vec<Patch> {
 fn cuts(faces: &[Face], surfaces: &[Surface]) -> BTreeMap<usize, Vec<Part>> {
     let counts = |face: &Face| face.area > LEAST_AREA && surfaces[face.surface].alpha == Alpha::Opaque;
     let large: Vec<usize> = (0..faces.len()).filter(|&index| counts(&faces[index])).collect();
-    let bounds = |&index: &usize| {
-        let Extent { low, high } = Extent::of(faces[index].corners.map(|corner| corner.position));
-        Aabb::new((low - GAP as f32).into(), (high + GAP as f32).into())
+    let bounds = |&index: &usize| Extent::of(faces[index].corners.map(|corner| corner.position));
+    let tree = BoxTree::new(large.iter().map(bounds), GAP as f32);
+    // How far in front of one face another lies, if it covers some of it.
+    let height = |behind: usize, cover: usize| {
+        let (face, other) = (&faces[behind], &faces[cover]);
+        let plain = other.surface == face.surface && surfaces[face.surface].texture.is_none();
+        let differs = !plain || other.corners[0].color != face.corners[0].color;
+        // Of two in one plane, the smaller is on top.
+        let on_top = (other.area, cover) < (face.area, behind);
+        let gap = differs.then(|| face.gap_to(other))??;
+        ((gap > FLUSH || on_top) && !other.excludes(&face.points) && !face.excludes(&other.points))
+            .then_some(gap)
     };
-    let boxes: Vec<Aabb> = large.iter().map(bounds).collect();
-    let tree = build_bvh2(&boxes, BvhBuildParams::fastest_build(), &mut Duration::default());
-    let cut = |(&index, &bounds): (&usize, &Aabb)| {
-        let (face, mut near) = (&faces[index], Vec::new());
-        tree.aabb_traverse(bounds, |tree, leaf| {
-            let leaf = &tree.nodes[leaf as usize];
-            let own = &tree.primitive_indices[leaf.first_index as usize..][..leaf.prim_count as usize];
-            near.extend(own.iter().map(|&place| large[place as usize]));
-            near.len() < MOST_NEIGHBOURS
-        });
-        let differs = |other: &Face| {
-            let plain = other.surface == face.surface && surfaces[face.surface].texture.is_none();
-            !plain || other.corners[0].color != face.corners[0].color
-        };
-        let height = |other: usize| {
-            // Of two in one plane, the smaller is on top.
-            let on_top = (faces[other].area, other) < (face.area, index);
-            face.gap_to(&faces[other]).filter(|&gap| (gap > FLUSH || on_top) && differs(&faces[other]))
-        };
-        let mut covers: Vec<_> = near.into_iter().filter_map(|other| Some((height(other)?, other))).collect();
-        covers.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let mut parts = vec![(face.points.to_vec(), index)];
-        for (_, cover) in covers {
-            let divide = |part: Part| match part.1 == index {
-                true => faces[cover].divide(part, cover),
-                false => vec![part],
-            };
-            parts = parts.into_iter().flat_map(divide).collect();
+    // A pair is found from its smaller face, since a large one may have more neighbours than are looked at.
+    let pairs = |index: &usize| {
+        let near = tree.touching(bounds(index), MOST_NEIGHBOURS).into_iter().map(|place| large[place]);
+        let larger = near.filter(|&other| (faces[other].area, other) > (faces[*index].area, *index));
+        let both_ways = larger.flat_map(|other| [(*index, other), (other, *index)]);
+        let covered = both_ways.filter_map(|(behind, cover)| Some((behind, height(behind, cover)?, cover)));
+        covered.take(MOST_LAYERS).collect::<Vec<_>>()
+    };
+    let mut pairs: Vec<(usize, f64, usize)> = large.par_iter().flat_map_iter(pairs).collect();
+    pairs.par_sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
+    let cut = |covers: &[(usize, f64, usize)]| {
+        let index = covers[0].0;
+        let mut parts = vec![(faces[index].points.to_vec(), index)];
+        for &(_, _, cover) in covers.iter().take(MOST_NEIGHBOURS) {
+            let cover_face = &faces[cover];
+            let reached = |part: &mut Part| part.1 == index && !cover_face.excludes(&part.0);
+            let reached: Vec<Part> = parts.extract_if(.., reached).collect();
+            parts.extend(reached.into_iter().flat_map(|part| cover_face.divide(part, cover)));
         }
         parts.iter().any(|part| part.1 != index).then_some((index, parts))
     };
-    large.par_iter().zip(&boxes).filter_map(cut).collect()
-}
-
-fn area(outline: &[DVec3]) -> f64 {
-    let fan = (2..outline.len()).map(|i| (outline[i - 1] - outline[0]).cross(outline[i] - outline[0]));
-    fan.sum::<DVec3>().length() / 2.0
+    pairs.par_chunk_by(|a, b| a.0 == b.0).filter_map(cut).collect()
 }
 
 /// `outline` with those of `points` that lie inside its edges.
@@ -148,8 +140,7 @@ impl Face {
 
     /// The same for the faces on either side of each.
     fn edges(&self) -> impl Iterator<Item = [[u32; 3]; 2]> {
-        let [a, b, c] =
-            self.corners.map(|corner| (corner.position + Vec3::ZERO).to_array().map(f32::to_bits));
+        let [a, b, c] = self.corners.map(|corner| shape::position_bits(corner.position));
         [(a, b), (b, c), (c, a)].into_iter().map(|(from, to)| [from.min(to), from.max(to)])
     }
 
@@ -158,6 +149,16 @@ impl Face {
         let heights = DVec3::from(other.points.map(|point| self.normal.dot(point - self.points[0])));
         let close = heights.min_element() > -FLUSH && heights.max_element() < GAP;
         (close && self.normal.dot(other.normal) > 0.998).then(|| heights.element_sum() / 3.0)
+    }
+
+    /// Whether all of `outline` lies beyond one of its edges, seen from the front.
+    fn excludes(&self, outline: &[DVec3]) -> bool {
+        (0..3).any(|side| {
+            let from = self.points[side];
+            let outward = (self.points[(side + 1) % 3] - from).cross(self.normal);
+            let margin = -FLUSH * outward.length();
+            outline.iter().all(|point| outward.dot(point - from) > margin)
+        })
     }
 
     /// Cuts a part of another face along this one's outline. What lies inside gets `look`.
@@ -170,7 +171,7 @@ impl Face {
                 shape::split(&inside, |point| outward.dot(point - from), |a, b, t| a.lerp(*b, t));
             parts.extend((outside.len() > 2).then_some((outside, whole.1)));
         }
-        if area(&inside) < LEAST_AREA / 8.0 {
+        if shape::area_vector(&inside).length() < LEAST_AREA / 8.0 {
             return vec![whole];
         }
         parts.push((inside, look));
@@ -188,7 +189,7 @@ impl Face {
 
 #[cfg(test)]
 mod tests {
-    use glam::{Vec2, vec3};
+    use glam::{Vec2, Vec3, vec3};
 
     use super::*;
 

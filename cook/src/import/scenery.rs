@@ -1,123 +1,102 @@
-//! Turns a model's still triangles into a world: fine enough to hold baked light, with a distant level,
-//! collision and a place to start.
+//! Turns a model's still triangles into a world's patches, and says how finely the bake may cut them.
 
 use glam::Vec3;
-use grapnel_sim::World;
 use grapnel_sim::world::Stand;
 use rayon::prelude::*;
 
 use super::shape::{self, Triangle};
-use super::{Notes, Result, layers, simplify};
+use super::{Notes, Result, layers, sides, simplify};
 use crate::Profile;
+use crate::bake::Refinement;
+use crate::bake::bisection::{self, Mesh};
 use crate::cells::Extent;
-use crate::ir::{Level, Patch, Surface, Vertex};
+use crate::ir::{Patch, World};
 
-/// The longest edge in metres, which keeps a triangle close to its cell.
-const LONGEST_EDGE: f32 = 16.0;
-/// Metres by which the distant level may stray.
-const DISTANT_ERROR: f32 = 0.4;
+/// The largest [size](bisection::size) of a triangle, which keeps it close to its cell: half a square of 16 m.
+const LARGEST: f32 = 128.0;
+/// A level is so wide that it gets larger triangles if it would have more than this many of those.
+const MOST_LARGE: f32 = 8192.0;
+/// About what a triangle takes in a pack, with its share of the vertices, levels of detail and visibility.
+const TRIANGLE_BYTES: usize = 48;
 
 /// The triangles that a frame has for the world.
 pub fn frame_triangles(profile: &Profile) -> usize {
     profile.limits.frame.triangles as usize * 3 / 4
 }
 
-/// Metres between the lit points of a level. A small one can afford them closer than the profile has them.
-pub fn light_step(profile: &Profile, extent: Extent) -> f32 {
-    profile.cells.light_step.min(extent.size().max_element() / 40.0)
+/// The triangles that a pack has for a level. Textures may take the other half of it.
+pub fn pack_triangles(profile: &Profile) -> usize {
+    profile.limits.pack_bytes as usize / 2 / TRIANGLE_BYTES
 }
 
-/// For what is seen all at once, is `size` metres across and may have `frame` triangles.
-pub fn model(triangles: &[(usize, Triangle)], size: f32, frame: usize, notes: &mut Notes) -> Vec<Patch> {
-    let plain = coarse(triangles, frame.saturating_sub(triangles.len()));
-    if count(&plain) <= frame {
-        return fine(&plain, size / 32.0, (frame - count(&plain)).min(20_000));
-    }
-    let share = frame as f32 / count(&plain) as f32;
-    let fewer: Vec<Patch> =
-        plain.par_iter().map(|patch| simplify::patch(patch, share, size / 50.0)).collect();
-    let [before, after] = [&plain, &fewer].map(|patches| count(patches));
-    notes.insert(format!("{before} triangles are simplified to {after} for the device's frame"));
-    fewer
-}
-
-/// For what is seen a part at a time, with light every `step` metres if that adds few enough triangles.
-pub fn level(triangles: &[(usize, Triangle)], surfaces: &[Surface], step: f32, frame: usize) -> Vec<Patch> {
-    let plain = coarse(triangles, frame);
-    let mut patches = layers::print(fine(&plain, step, frame * 2), surfaces);
-    if count(&patches) > frame {
-        let distant = plain.par_iter().map(|patch| simplify::patch(patch, 0.0, DISTANT_ERROR)).collect();
-        let distant = layers::print(distant, surfaces).into_iter();
-        patches.extend(distant.map(|patch| Patch { level: Level::Far, ..patch }));
-    }
-    patches
-}
-
-/// For a level that is built in code. One that fits a frame with room to spare gets only as much fine light as keeps it so.
-pub fn built(
+/// Gives `world` what is seen all at once, is `size` metres across and may have `frame` triangles.
+pub fn model(
+    world: &mut World,
     triangles: Vec<(usize, Triangle)>,
-    surfaces: &[Surface],
-    extent: Extent,
-    profile: &Profile,
-) -> Vec<Patch> {
-    // The underside of the ground needs no fine light.
-    let is_lowest = |corner: &Vertex| corner.position.y == extent.low.y && corner.normal.y < 0.0;
-    let (under, seen): (Vec<_>, Vec<_>) =
-        triangles.into_iter().partition(|(_, corners)| corners.iter().all(is_lowest));
-    let frame = frame_triangles(profile);
-    let spare = (frame * 3 / 4).saturating_sub(seen.len());
-    let affordable =
-        step_within(seen.iter().map(|(_, corners)| *corners), light_step(profile, extent), spare);
-    let mut patches = level(&seen, surfaces, affordable.min(profile.cells.light_step), frame);
-    patches.extend(coarse(&under, frame));
-    patches
+    size: f32,
+    frame: usize,
+    notes: &mut Notes,
+) {
+    let before = triangles.len();
+    world.patches = shape::gather(triangles);
+    if before > frame {
+        let share = frame as f32 / before as f32;
+        world.patches =
+            world.patches.par_iter().map(|patch| simplify::patch(patch, share, size / 50.0)).collect();
+        let after = count(&world.patches);
+        notes.insert(format!("{before} triangles are simplified to {after} for the device's frame"));
+    }
+    world.shadow_casters = sides::casters(&world.patches, &world.surfaces, notes);
+    world.refinement = Some(Refinement { step: size / 32.0, finest: size / 64.0, most_triangles: frame });
+}
+
+/// Gives `world` what is seen a part at a time.
+pub fn level(world: &mut World, triangles: Vec<(usize, Triangle)>, profile: &Profile, notes: &mut Notes) {
+    let extent = Extent::of(triangles.iter().flat_map(|(_, corners)| corners.map(|corner| corner.position)));
+    let patches = shape::gather(triangles);
+    world.shadow_casters = sides::casters(&patches, &world.surfaces, notes);
+    world.patches = layers::print(without_large(patches), &world.surfaces);
+    // A small level can afford its light closer than the profile has it.
+    let step = profile.cells.light_step.min(extent.size().max_element() / 40.0);
+    let finest = (profile.cells.light_step / 8.0).min(step / 2.0);
+    world.refinement = Some(Refinement { step, finest, most_triangles: pack_triangles(profile) });
 }
 
 fn count(patches: &[Patch]) -> usize {
     patches.iter().map(|patch| patch.triangles.len()).sum()
 }
 
-fn coarse(triangles: &[(usize, Triangle)], spare: usize) -> Vec<Patch> {
-    let step = step_within(triangles.iter().map(|(_, triangle)| *triangle), LONGEST_EDGE, spare);
-    let pieces = |&(surface, triangle)| bisected(triangle, step).map(move |piece| (surface, piece));
-    shape::gather(triangles.iter().flat_map(pieces))
-}
-
-fn fine(patches: &[Patch], wanted: f32, spare: usize) -> Vec<Patch> {
-    let step = step_within(patches.iter().flat_map(shape::corners), wanted, spare);
-    let fine = |patch: &Patch| {
-        let pieces: Vec<Triangle> =
-            shape::corners(patch).flat_map(|triangle| bisected(triangle, step)).collect();
-        shape::weld(patch.surface, patch.anchor, &pieces)
-    };
-    patches.par_iter().map(fine).collect()
-}
-
-fn bisected(triangle: Triangle, step: f32) -> impl Iterator<Item = Triangle> {
-    let mut pieces = Vec::new();
-    shape::bisect(triangle, step, &mut |piece| {
-        pieces.push(piece);
-        true
-    });
-    pieces.into_iter()
-}
-
-/// The least step from `wanted` up at which bisection adds at most `spare` triangles.
-fn step_within(triangles: impl Iterator<Item = Triangle> + Clone, wanted: f32, spare: usize) -> f32 {
-    let count = triangles.clone().count();
-    let fits = |step: &f32| {
-        let mut room = count + spare + 1;
-        let mut count = |_| {
-            room -= 1;
-            room > 0
-        };
-        triangles.clone().all(|triangle| shape::bisect(triangle, *step, &mut count))
-    };
-    std::iter::successors(Some(wanted.max(0.01)), |step| Some(step * 1.3)).find(fits).unwrap_or(f32::MAX)
+/// Halves the triangles that are too large to be culled, and moves the halves to the squares that they lie in.
+fn without_large(mut patches: Vec<Patch>) -> Vec<Patch> {
+    let sizes =
+        patches.iter().flat_map(shape::corners).map(|own| bisection::size(own.map(|corner| corner.position)));
+    let largest = (sizes.clone().sum::<f32>() / MOST_LARGE).max(LARGEST);
+    if sizes.into_iter().all(|size| size <= largest) {
+        return patches;
+    }
+    let before: Vec<usize> = patches.iter().map(|patch| patch.triangles.len()).collect();
+    let mut mesh = Mesh::new(&patches);
+    let mut unchecked: Vec<usize> = (0..mesh.faces.len()).collect();
+    while !unchecked.is_empty() {
+        unchecked.retain(|&index| mesh.faces[index].size > largest);
+        unchecked = mesh.split(&unchecked);
+    }
+    mesh.write(&mut patches);
+    let mut kept = Vec::new();
+    let mut moved = Vec::new();
+    for (patch, before) in patches.into_iter().zip(before) {
+        if patch.triangles.len() == before {
+            kept.push(patch);
+        } else {
+            moved.extend(shape::corners(&patch).map(|triangle| (patch.surface, triangle)));
+        }
+    }
+    kept.extend(shape::gather(moved));
+    kept
 }
 
 /// Triangles to cast rays at.
-pub fn solid(collision: &[[Vec3; 3]]) -> Result<World> {
+pub fn solid(collision: &[[Vec3; 3]]) -> Result<grapnel_sim::World> {
     let encoded = grapnel_sim::world::encode(collision, Stand::default(), &[]);
-    encoded.and_then(World::open).map_err(|error| error.to_string())
+    encoded.and_then(grapnel_sim::World::open).map_err(|error| error.to_string())
 }

@@ -98,19 +98,6 @@ pub fn mix(a: &Vertex, b: &Vertex, share: f32) -> Vertex {
     }
 }
 
-/// Halves edges until none is longer than `step`, or `visit` says to stop. Each edge decides for itself, so
-/// neighbours agree.
-pub fn bisect(triangle: Triangle, step: f32, visit: &mut impl FnMut(Triangle) -> bool) -> bool {
-    let lengths = [0, 1, 2].map(|i| triangle[i].position.distance_squared(triangle[(i + 1) % 3].position));
-    let longest = Vec3::from(lengths).max_position();
-    if lengths[longest] <= step * step {
-        return visit(triangle);
-    }
-    let [a, b, c] = [0, 1, 2].map(|i| triangle[(longest + i) % 3]);
-    let middle = mix(&a, &b, 0.5);
-    bisect([a, middle, c], step, visit) && bisect([middle, b, c], step, visit)
-}
-
 /// Sorts triangles, each with its surface, into a patch for each surface and square of the ground.
 pub fn gather(triangles: impl IntoIterator<Item = (usize, Triangle)>) -> Vec<Patch> {
     let mut squares: BTreeMap<(usize, [i32; 2]), Vec<Triangle>> = BTreeMap::new();
@@ -142,9 +129,14 @@ pub fn bits(&Vertex { position: p, normal: n, uv, color }: &Vertex) -> ([u32; 8]
 
 /// Each position that the triangles have, once, and the triangles as indices into those.
 pub fn places<'a>(triangles: impl Iterator<Item = &'a Triangle>) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let positions: Vec<_> = triangles.map(|own| own.map(|corner| corner.position)).collect();
+    indexed(&positions, |&position| position_bits(position))
+}
+
+/// The same for equal positions.
+pub fn position_bits(position: Vec3) -> [u32; 3] {
     // Adding zero makes −0 the same as 0.
-    let positions: Vec<_> = triangles.map(|own| own.map(|corner| corner.position + Vec3::ZERO)).collect();
-    indexed(&positions, |position| position.to_array().map(f32::to_bits))
+    (position + Vec3::ZERO).to_array().map(f32::to_bits)
 }
 
 /// One corner for each `key`, and the triangles as indices into those.

@@ -1,59 +1,83 @@
 //! Sheets, which unlike the faces of a solid have their backs in the open.
 
-use glam::Vec3;
-use grapnel_sim::World;
+mod crowds;
 
+use glam::Vec3;
+use rayon::prelude::*;
+
+use self::crowds::Caster;
 use super::shape::{self, Triangle};
-use super::{Result, scenery, share_surface};
-use crate::ir::{Alpha, Level, Patch, Surface, Vertex};
+use super::{Notes, share_surface};
+use crate::bake::rays::Casters;
+use crate::cells::Extent;
+use crate::ir::{Alpha, Patch, Surface, Vertex};
 
 fn back([a, b, c]: [Vec3; 3]) -> Vec3 {
     (c - a).cross(b - a).normalize_or_zero()
 }
 
-fn is_sheet(corners: [Vec3; 3], solid: &World) -> bool {
-    let size = solid.bounds()[0].distance(solid.bounds()[1]);
-    // Clear of the triangle itself, which the collision grid has moved.
-    let from = corners.iter().sum::<Vec3>() / 3.0 + back(corners) * (0.002 + size / 8000.0);
-    solid.is_clear(from, from + back(corners) * size)
+/// For each of `asked`, whether a ray from its back meets none of `all`.
+fn are_sheets(asked: &[[Vec3; 3]], all: &[Caster]) -> Vec<bool> {
+    if asked.is_empty() {
+        return Vec::new();
+    }
+    let both_sides = all.iter().flat_map(|&Caster { corners: [a, b, c], .. }| [[a, b, c], [c, b, a]]);
+    let solid = Casters::new(&both_sides.collect::<Vec<_>>());
+    // A ray starts clear of its own triangle, whatever the rounding.
+    let clearance = Extent::of(all.iter().flat_map(|caster| caster.corners)).reach() * 1e-5;
+    let is_sheet = |stack: &mut Vec<u32>, &corners: &[Vec3; 3]| {
+        let from = corners.iter().sum::<Vec3>() / 3.0 + back(corners) * clearance;
+        solid.escape([from], back(corners), stack)[0]
+    };
+    asked.par_iter().map_init(Vec::new, is_sheet).collect()
 }
 
 /// What stops light in the bake. Light passes a one-sided sheet from behind, as sight does, so the sun reaches
 /// into a sky dome and into a room of single planes.
-pub fn casters(patches: &[Patch], surfaces: &[Surface]) -> Result<Vec<[Vec3; 3]>> {
-    let casts = |patch: &&Patch| patch.level == Level::Near && surfaces[patch.surface].alpha == Alpha::Opaque;
-    let (triangles, two_sided): (Vec<[Vec3; 3]>, Vec<bool>) = (patches.iter().filter(casts))
-        .flat_map(|patch| shape::corners(patch).zip(std::iter::repeat(surfaces[patch.surface].two_sided)))
-        .map(|(corners, two_sided)| (corners.map(|corner| corner.position), two_sided))
-        .unzip();
-    let solid = scenery::solid(&triangles)?;
-    // The bake's rays run toward the light.
-    let both = |(&[a, b, c], two_sided): (&[Vec3; 3], bool)| {
-        std::iter::once([c, b, a]).chain((two_sided || !is_sheet([a, b, c], &solid)).then_some([a, b, c]))
-    };
-    Ok(triangles.iter().zip(two_sided).flat_map(both).collect())
+pub fn casters(patches: &[Patch], surfaces: &[Surface], notes: &mut Notes) -> Vec<[Vec3; 3]> {
+    let opaque = patches.iter().filter(|patch| surfaces[patch.surface].alpha == Alpha::Opaque);
+    let all = opaque.flat_map(|patch| {
+        let two_sided = surfaces[patch.surface].two_sided;
+        shape::corners(patch).map(move |own| Caster { corners: own.map(|corner| corner.position), two_sided })
+    });
+    let all = crowds::thin(all, notes);
+    let one_sided: Vec<_> =
+        all.iter().filter(|caster| !caster.two_sided).map(|caster| caster.corners).collect();
+    let mut sheets = are_sheets(&one_sided, &all).into_iter();
+    let mut casters = Vec::new();
+    for Caster { corners: [a, b, c], two_sided } in all {
+        // The bake's rays run toward the light.
+        casters.push([c, b, a]);
+        if two_sided || sheets.next() == Some(false) {
+            casters.push([a, b, c]);
+        }
+    }
+    casters
 }
 
 /// Gives the back of what is double-sided triangles of its own, if it is blended or a sheet and that adds at most
-/// `spare`: a vertex holds the light of one side. `place` moves a corner to where it is in `solid`.
-pub fn part(
-    triangles: &mut Vec<(usize, Triangle)>,
-    surfaces: &mut Vec<Surface>,
-    spare: usize,
-    place: impl Fn(Vec3) -> Vec3,
-    solid: &World,
-) {
-    let shows_its_back = |(surface, corners): &(usize, Triangle)| {
-        let corners = corners.map(|corner| place(corner.position));
+/// `spare`: a vertex holds the light of one side.
+pub fn part(triangles: &mut Vec<(usize, Triangle)>, surfaces: &mut Vec<Surface>, spare: usize) {
+    let positions = |index: usize| triangles[index].1.map(|corner| corner.position);
+    let mut chosen = Vec::new();
+    let mut doubtful = Vec::new();
+    for (index, (surface, _)) in triangles.iter().enumerate() {
         match &surfaces[*surface] {
-            Surface { two_sided: false, .. } => false,
-            Surface { alpha: Alpha::Blended, .. } => true,
+            Surface { two_sided: false, .. } => (),
+            Surface { alpha: Alpha::Blended, .. } => chosen.push(index),
             // Nobody looks at the underside of the ground.
-            Surface { unlit, .. } => !unlit && back(corners).y > -0.5 && is_sheet(corners, solid),
+            Surface { unlit: false, .. } if back(positions(index)).y > -0.5 => doubtful.push(index),
+            _ => (),
         }
-    };
-    let chosen: Vec<usize> =
-        (0..triangles.len()).filter(|&index| shows_its_back(&triangles[index])).take(spare + 1).collect();
+    }
+    if !doubtful.is_empty() && spare > 0 {
+        let all = (0..triangles.len()).map(|index| Caster { corners: positions(index), two_sided: true });
+        let asked: Vec<_> = doubtful.iter().map(|&index| positions(index)).collect();
+        let sheets = are_sheets(&asked, &crowds::thin(all, &mut Notes::new()));
+        chosen.extend(
+            doubtful.into_iter().zip(sheets).filter_map(|(index, is_sheet)| is_sheet.then_some(index)),
+        );
+    }
     if chosen.len() > spare {
         return;
     }

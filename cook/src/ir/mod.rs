@@ -25,6 +25,8 @@ pub struct World {
     pub patches: Vec<Patch>,
     /// Whether the cooker makes the levels of detail, from the [`Level::Near`] patches.
     pub automatic_detail: bool,
+    /// How the bake cuts the patches where their light changes. Without this they stay as they are.
+    pub refinement: Option<crate::bake::Refinement>,
     /// Everything that is solid, counter-clockwise from outside. The same for every profile.
     pub collision: Vec<[Vec3; 3]>,
     /// Simple shapes that cast the baked shadows; only their fronts stop light. When there are none, the

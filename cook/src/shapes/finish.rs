@@ -6,7 +6,7 @@ use grapnel_sim::world::is_in_range;
 use super::{MeshBuilder, Part, Picture};
 use crate::Profile;
 use crate::cells::Extent;
-use crate::import::{images, scenery, share_surface, sides, spawn};
+use crate::import::{Notes, images, scenery, share_surface, spawn};
 use crate::ir::{Alpha, Daylight, Model, Showing, Stand, Surface, Texture, World};
 
 /// The textures and surfaces that some parts need, with the index of each part's surface.
@@ -50,7 +50,7 @@ impl From<MeshBuilder> for Model {
 
 impl MeshBuilder {
     /// A level, divided finely enough to hold its light, as an imported one is.
-    pub(crate) fn into_world(self, profile: &Profile) -> Result<World, String> {
+    pub(crate) fn into_world(self, profile: &Profile, notes: &mut Notes) -> Result<World, String> {
         let (textures, surfaces, indices) = materials(&self.parts);
         let mut triangles = Vec::new();
         let mut collision = Vec::new();
@@ -75,20 +75,19 @@ impl MeshBuilder {
             Some(marker) => Stand { position: marker.position, yaw: marker.yaw() },
             None => spawn::find(&collision, &scenery::solid(&collision)?, extent)?,
         };
-        let patches = scenery::built(triangles, &surfaces, extent, profile);
         let focus = Sphere { center: extent.center(), radius: extent.size().length() / 2.0 };
-        Ok(World {
-            shadow_casters: sides::casters(&patches, &surfaces)?,
+        let mut world = World {
             showing: Some(Showing { orbits: false, focus }),
             automatic_detail: true,
             markers: self.markers,
             daylight: Daylight::NOON,
             textures,
             surfaces,
-            patches,
             collision,
             spawn,
             ..World::default()
-        })
+        };
+        scenery::level(&mut world, triangles, profile, notes);
+        Ok(world)
     }
 }

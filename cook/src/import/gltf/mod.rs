@@ -95,8 +95,12 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
     }
 
     let frame = scenery::frame_triangles(profile);
-    let spare = if level { frame * 2 } else { frame.saturating_sub(geometry.points.len() / 3) / 2 };
-    sides::part(&mut geometry.still, &mut world.surfaces, spare, |point| point * scale, &solid);
+    let spare = if level {
+        scenery::pack_triangles(profile).saturating_sub(geometry.still.len())
+    } else {
+        frame.saturating_sub(geometry.points.len() / 3) / 2
+    };
+    sides::part(&mut geometry.still, &mut world.surfaces, spare);
     // Only a figure is sorted for blending, and only its vertices have alpha on every device.
     geometry.set_moving(&hierarchy, |surface, corners| {
         let fades = corners.iter().any(|corner| corner.color[3] < 255);
@@ -107,11 +111,10 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
     let share = if level { frame / 2 } else { frame * count / (count + still.len()) };
     still.iter_mut().flat_map(|(_, corners)| corners).for_each(|corner| corner.position *= scale);
     let size = extent.size().max_element();
-    world.patches = match level {
-        true => scenery::level(&still, &world.surfaces, scenery::light_step(profile, extent), frame),
-        false => scenery::model(&still, size, frame - count.min(share), notes),
-    };
-    world.shadow_casters = sides::casters(&world.patches, &world.surfaces)?;
+    match level {
+        true => scenery::level(&mut world, still, profile, notes),
+        false => scenery::model(&mut world, still, size, frame - count.min(share), notes),
+    }
     points.iter_mut().for_each(|point| *point *= scale);
     if !moving.is_empty() {
         let clips = animations.clips(&hierarchy, &targets);
