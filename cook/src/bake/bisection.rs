@@ -19,7 +19,7 @@ type Edge = [u32; 2];
 /// a sliver, which would take many cuts to shorten and covers little.
 pub fn size([a, b, c]: [Vec3; 3]) -> f32 {
     let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
-    (longest / 4.0).min(4.0 * (b - a).cross(c - a).length())
+    (longest / 4.0).min(2.0 * (b - a).cross(c - a).length())
 }
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Simd, dispatch};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::points::{Point, SUN_RAYS};
@@ -72,9 +72,10 @@ impl Lamp {
         escaped.into_iter().filter(|&free| free).count() as f32 / SUN_RAYS as f32
     }
 
-    /// How open one place is. The casters must be [dense](Casters::dense), since nothing is gathered for it.
-    pub fn openness(&self, place: Vec3, normal: Vec3, nearby: &mut Nearby) -> f32 {
-        dispatch!(self.simd, simd => self.fan(simd, place + normal * CLEARANCE, normal, nearby))
+    /// How open one place is, by rays that are turned about the normal by the angle of `turn`. The casters must be
+    /// [dense](Casters::dense), since nothing is gathered for it.
+    pub fn openness(&self, place: Vec3, normal: Vec3, turn: Vec2, nearby: &mut Nearby) -> f32 {
+        dispatch!(self.simd, simd => self.fan(simd, place + normal * CLEARANCE, normal, turn, nearby))
     }
 
     #[inline(always)]
@@ -85,12 +86,15 @@ impl Lamp {
         while !points.is_empty() {
             let (huddle, low, high) = huddle(&mut points);
             nearby.gather(&self.casters, low, high);
-            for &Point { normal, starts } in huddle {
+            for &Point { normal, starts, lift } in huddle {
                 let normal = normal.normalize_or(Vec3::Y);
                 let raised = starts.map(|start| start + normal * CLEARANCE);
-                let middle = raised.into_iter().sum::<Vec3>() / SUN_RAYS as f32;
+                let middle = raised.into_iter().sum::<Vec3>() / SUN_RAYS as f32 + normal * lift;
                 let sunlit = self.sunlit(starts, normal, &mut stack);
-                exposures.push(Exposure { sunlit, openness: self.fan(simd, middle, normal, &mut nearby) });
+                exposures.push(Exposure {
+                    sunlit,
+                    openness: self.fan(simd, middle, normal, Vec2::X, &mut nearby),
+                });
             }
         }
         exposures
@@ -98,8 +102,9 @@ impl Lamp {
 
     /// The openness that rays from `origin` find.
     #[inline(always)]
-    fn fan(&self, simd: impl Simd, origin: Vec3, normal: Vec3, nearby: &mut Nearby) -> f32 {
+    fn fan(&self, simd: impl Simd, origin: Vec3, normal: Vec3, turn: Vec2, nearby: &mut Nearby) -> f32 {
         let (x, y) = normal.any_orthonormal_pair();
+        let (x, y) = (x * turn.x + y * turn.y, y * turn.x - x * turn.y);
         let [across, along, up] = &self.sky;
         let mut directions = sky::Vectors::default();
         for (axis, directions) in directions.iter_mut().enumerate() {

@@ -3,9 +3,8 @@
 //! Samples alone would miss a small shadow in a large triangle. But light changes suddenly only near the edge of a
 //! caster, so the casters are asked where their edges are.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::bisection;
 use super::lamp::{CLEARANCE, Exposure, Lamp};
 use super::points::SUN_RAYS;
 use super::rays::{Plane, Triangle};
@@ -44,6 +43,14 @@ impl Corner {
     }
 }
 
+/// What light the corners of a triangle may be missing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Doubt {
+    Nothing,
+    Sun,
+    SunAndSky,
+}
+
 /// Examines one triangle after another.
 pub struct Examiner<'a> {
     lamp: &'a Lamp,
@@ -57,11 +64,11 @@ impl<'a> Examiner<'a> {
         Self { lamp, daylight, stack: Vec::new(), nearby: Nearby::default() }
     }
 
-    /// Whether a triangle needs cutting. It is searched in parts down to a [size](bisection::size) of `least`.
-    pub fn misfits(&mut self, corners: [Corner; 3], least: f32) -> bool {
+    /// Whether a triangle needs cutting. It is searched in parts of at least `least` square metres.
+    pub fn misfits(&mut self, corners: [Corner; 3], doubt: Doubt, least: f32) -> bool {
         self.bends(corners)
             || self.misses_sun(corners, least)
-            || self.misses_sky(corners, least * SKY_COARSENESS)
+            || (doubt == Doubt::SunAndSky && self.misses_sky(corners, least * SKY_COARSENESS))
     }
 
     /// Whether it is drawn too dark or too bright at `corner`, which in truth has this `exposure`.
@@ -83,20 +90,22 @@ impl<'a> Examiner<'a> {
     fn misses_sun(&mut self, corners: [Corner; 3], least: f32) -> bool {
         let middle = Corner::mean(corners);
         let positions = corners.map(|corner| corner.position);
-        let sunlit = self.sunlit(positions, middle.normal);
-        if corners.iter().any(|corner| self.errs(corner, Exposure { sunlit, ..corner.exposure })) {
+        let is_lit = middle.exposure.sunlit > 0.5;
+        let differs = |corner: &Corner, is_lit: bool| {
+            self.errs(corner, Exposure { sunlit: f32::from(is_lit), ..corner.exposure })
+        };
+        if corners.iter().any(|corner| differs(corner, is_lit)) {
             return true;
         }
-        let opposite = if sunlit > 0.5 { 0.0 } else { 1.0 };
-        if !self.errs(&middle, Exposure { sunlit: opposite, ..middle.exposure }) {
+        // The sun may be too low on it for a shadow to show.
+        if !differs(&middle, !is_lit) {
             return false;
         }
         // Any caster over a lit triangle shades some of it, but a gap between those over a dark one may be covered.
-        if sunlit > 0.0 {
-            self.is_under_edge(positions)
-        } else {
-            self.has_gap(positions, middle.normal, least)
+        if is_lit {
+            return self.is_under_edge(positions);
         }
+        self.sunlit(positions, middle.normal) > 0.0 || self.has_gap(positions, middle.normal, least)
     }
 
     fn sunlit(&mut self, positions: [Vec3; 3], normal: Vec3) -> f32 {
@@ -121,7 +130,7 @@ impl<'a> Examiner<'a> {
 
     /// Whether the sun reaches a part of a triangle whose own samples are dark.
     fn has_gap(&mut self, positions: [Vec3; 3], normal: Vec3, least: f32) -> bool {
-        if bisection::size(positions) < 4.0 * least || !self.is_under_edge(positions) {
+        if area(positions) < 4.0 * least || !self.is_under_edge(positions) {
             return false;
         }
         let parts = quarters(positions, Vec3::midpoint);
@@ -139,19 +148,18 @@ impl<'a> Examiner<'a> {
         if !is_near_edge && !varies {
             return false;
         }
-        let openness = self.lamp.openness(middle.position, middle.normal, &mut self.nearby);
+        let openness = self.lamp.openness(middle.position, middle.normal, Vec2::X, &mut self.nearby);
         if self.errs(&middle, Exposure { openness, ..middle.exposure }) {
             return true;
         }
         let parts = quarters(corners, |from, to| Corner::mean([from, to]));
-        bisection::size(positions) >= 4.0 * least
-            && parts.into_iter().any(|part| self.misses_sky(part, least))
+        area(positions) >= 4.0 * least && parts.into_iter().any(|part| self.misses_sky(part, least))
     }
 
     /// Whether the edge of a caster stands over a triangle, closer than that is wide.
     fn is_near_edge(&mut self, positions @ [a, b, c]: [Vec3; 3], middle: Vec3) -> bool {
         let normal = (b - a).cross(c - a).normalize_or_zero();
-        let reach = bisection::size(positions).sqrt();
+        let reach = area(positions).sqrt();
         let side = |from: Vec3, to: Vec3| {
             let inward = normal.cross(to - from).normalize_or_zero();
             Plane { point: from - inward * (reach / 4.0).min(1.0), normal: inward }
@@ -165,6 +173,10 @@ impl<'a> Examiner<'a> {
             &mut self.stack,
         )
     }
+}
+
+fn area([a, b, c]: [Vec3; 3]) -> f32 {
+    (b - a).cross(c - a).length() / 2.0
 }
 
 fn quarters<T: Copy>([a, b, c]: [T; 3], between: impl Fn(T, T) -> T) -> [[T; 3]; 4] {

@@ -3,6 +3,7 @@
 //!
 //! A vertex stands for the surface around it, so its rays start on its triangles and not on the vertex.
 //! That smooths shadow edges, keeps rays out of corners, and gives a coarse level the mean of a fine one.
+//! A world with a [`Refinement`] also gets new vertices where its light changes.
 
 pub(crate) mod bisection;
 mod lamp;
@@ -71,6 +72,7 @@ pub(crate) fn exposure(world: &World, places: &[Vec3], spread: f32) -> Vec<Expos
     let point = |place: &Vec3| Point {
         normal: Vec3::Y,
         starts: [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| place + side * spread),
+        lift: 0.0,
     };
     lamp(world).measure(&places.iter().map(point).collect::<Vec<_>>(), |_, _| ())
 }

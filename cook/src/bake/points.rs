@@ -16,6 +16,8 @@ const STARTS: [(f32, f32); SUN_RAYS] = [(0.34, 0.12), (0.12, 0.34), (0.3, 0.3), 
 pub struct Point {
     pub normal: Vec3,
     pub starts: [Vec3; SUN_RAYS],
+    /// Metres by which the sky's rays start over the middle of `starts`.
+    pub lift: f32,
 }
 
 /// Where rays start on a triangle, for its first corner.
@@ -45,7 +47,7 @@ impl Points {
         let facing = (vertex.normal * 4.0 + 4.37).to_array().map(|part| part as u8);
         let key = [x, y, z, i32::from_le_bytes([facing[0], facing[1], facing[2], level as u8])];
         *self.known.entry(key).or_insert_with(|| {
-            self.list.push(Point { normal: vertex.normal, starts: [vertex.position; SUN_RAYS] });
+            self.list.push(Point { normal: vertex.normal, starts: [vertex.position; SUN_RAYS], lift: 0.0 });
             self.list.len() as u32 - 1
         })
     }

@@ -50,14 +50,17 @@ pub struct Casters {
 }
 
 // Unlike `f32::min` and `f32::max`, these are single instructions.
+#[inline]
 fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
+#[inline]
 fn most(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
+#[inline]
 pub fn inverse(x: f32) -> f32 {
     1.0 / if x.abs() < 1e-9 { 1e-9 } else { x }
 }
@@ -70,6 +73,7 @@ pub struct Plane {
 }
 
 impl Plane {
+    #[inline]
     fn height(&self, point: Vec3) -> f32 {
         self.normal.dot(point - self.point)
     }

@@ -41,7 +41,8 @@ pub fn encode(triangles: &[[Vec3; 3]], spawn: Stand, game_bytes: &[u8]) -> Resul
     if !quads.is_empty() {
         nodes.push(Node::default());
         let all = 0..quads.len();
-        Builder { nodes: &mut nodes, quads: &mut quads, step }.fill(0, all, 0);
+        let groups = &mut quads.iter().map(Group::of).collect::<Vec<_>>();
+        Builder { nodes: &mut nodes, quads: &mut quads, groups, step }.fill(0, all, 0);
     }
 
     let (node_count, quad_count) = (nodes.len() as u32, quads.len() as u32);
@@ -104,16 +105,21 @@ impl Group {
         Self { count: 1, ..corners.fold(Self::EMPTY, Self::with) }
     }
 
-    fn with(self, other: Self) -> Self {
-        let low = [0, 1, 2].map(|axis| self.bounds[0][axis].min(other.bounds[0][axis]));
-        let high = [0, 1, 2].map(|axis| self.bounds[1][axis].max(other.bounds[1][axis]));
-        Self { bounds: [low, high], count: self.count + other.count }
+    #[inline]
+    fn with(mut self, other: Self) -> Self {
+        for axis in 0..3 {
+            self.bounds[0][axis] = self.bounds[0][axis].min(other.bounds[0][axis]);
+            self.bounds[1][axis] = self.bounds[1][axis].max(other.bounds[1][axis]);
+        }
+        Self { count: self.count + other.count, ..self }
     }
 
+    #[inline]
     fn size(self, step: Vec3) -> Vec3 {
         (on_grid(self.bounds[1]) - on_grid(self.bounds[0])) * step
     }
 
+    #[inline]
     fn area(self, step: Vec3) -> f32 {
         let size = self.size(step);
         size.x * size.y + size.y * size.z + size.z * size.x
@@ -123,18 +129,21 @@ impl Group {
 struct Builder<'a> {
     nodes: &'a mut Vec<Node>,
     quads: &'a mut [Quad],
+    /// The box of each quad.
+    groups: &'a mut [Group],
     step: Vec3,
 }
 
 impl Builder<'_> {
     fn fill(&mut self, index: usize, range: Range<usize>, depth: usize) {
         let quads = &mut self.quads[range.clone()];
-        let all = quads.iter().map(Group::of).fold(Group::EMPTY, Group::with);
+        let groups = &mut self.groups[range.clone()];
+        let all = groups.iter().copied().fold(Group::EMPTY, Group::with);
         if quads.len() <= LEAF_QUADS {
             self.nodes[index] = Node { bounds: all.bounds, link: Node::link(range.start, quads.len()) };
             return;
         }
-        let uneven = if depth < UNEVEN_DEPTH { split(quads, all, self.step) } else { None };
+        let uneven = if depth < UNEVEN_DEPTH { split(quads, groups, all, self.step) } else { None };
         let middle = range.start + uneven.unwrap_or(quads.len() / 2);
         let first = self.nodes.len();
         self.nodes[index] = Node { bounds: all.bounds, link: Node::link(first, 0) };
@@ -145,7 +154,7 @@ impl Builder<'_> {
 }
 
 /// Parts the quads where the surface area heuristic is best, and returns how many come first.
-fn split(quads: &mut [Quad], all: Group, step: Vec3) -> Option<usize> {
+fn split(quads: &mut [Quad], groups: &mut [Group], all: Group, step: Vec3) -> Option<usize> {
     // Size is a fourth axis: it lifts the ground and other huge faces out, which would bloat every box below.
     const SIZE: usize = 3;
     let longest = all.size(step).max_element();
@@ -153,14 +162,14 @@ fn split(quads: &mut [Quad], all: Group, step: Vec3) -> Option<usize> {
         let share = if axis == SIZE {
             group.size(step).max_element() / longest
         } else {
-            let [low, high] = all.bounds.map(|corner| f32::from(corner[axis]));
+            let (low, high) = (f32::from(all.bounds[0][axis]), f32::from(all.bounds[1][axis]));
             let centre = (f32::from(group.bounds[0][axis]) + f32::from(group.bounds[1][axis])) * 0.5;
             (centre - low) / (high - low + 1.0)
         };
         ((share * BINS as f32) as usize).min(BINS - 1)
     };
     let mut bins = [[Group::EMPTY; BINS]; 4];
-    for group in quads.iter().map(Group::of) {
+    for &group in groups.iter() {
         for (axis, bins) in bins.iter_mut().enumerate() {
             let slot = &mut bins[bin(group, axis)];
             *slot = slot.with(group);
@@ -168,25 +177,28 @@ fn split(quads: &mut [Quad], all: Group, step: Vec3) -> Option<usize> {
     }
     let mut best: Option<(f32, usize, usize)> = None;
     for (axis, bins) in bins.iter().enumerate() {
-        let mut rest = *bins;
-        for index in (0..BINS - 1).rev() {
-            rest[index] = rest[index].with(rest[index + 1]);
+        // Only a cut that follows a full bin is new, and low in the tree most bins are empty.
+        let mut costs_after = [0.0; BINS];
+        let mut after = Group::EMPTY;
+        for index in (0..BINS).rev().filter(|&index| bins[index].count > 0) {
+            costs_after[index] = after.area(step) * after.count as f32;
+            after = after.with(bins[index]);
         }
         let mut before = Group::EMPTY;
-        for cut in 1..BINS {
-            before = before.with(bins[cut - 1]);
-            let halves = [before, rest[cut]];
-            let cost: f32 = halves.iter().map(|half| half.area(step) * half.count as f32).sum();
-            if halves.iter().all(|half| half.count > 0) && best.is_none_or(|(least, ..)| cost < least) {
-                best = Some((cost, axis, cut));
+        for index in (0..BINS).filter(|&index| bins[index].count > 0) {
+            before = before.with(bins[index]);
+            let cost = before.area(step) * before.count as f32 + costs_after[index];
+            if before.count < all.count && best.is_none_or(|(least, ..)| cost < least) {
+                best = Some((cost, axis, index + 1));
             }
         }
     }
     let (_, axis, cut) = best?;
     let mut first = 0;
     for index in 0..quads.len() {
-        if bin(Group::of(&quads[index]), axis) < cut {
+        if bin(groups[index], axis) < cut {
             quads.swap(first, index);
+            groups.swap(first, index);
             first += 1;
         }
     }

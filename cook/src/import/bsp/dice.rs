@@ -9,9 +9,10 @@ use glam::{DVec2, DVec3, Vec3, dvec2};
 
 use crate::import::shape::{self, Triangle, Triangulation};
 use crate::ir::Vertex;
+use crate::power_of_two_above;
 
-/// Units between samples, and the most samples across a face.
-const SAMPLE_STEP: f64 = 16.0;
+/// The least and the most units between samples, and the most samples across a face.
+const STEPS: [f64; 2] = [4.0, 16.0];
 const MOST_SAMPLES: f64 = 128.0;
 /// The widest piece of a face in units, which keeps a triangle close to its cell, and the same for the sky.
 const WIDEST: f64 = 512.0;
@@ -25,9 +26,11 @@ const UNSEEN: f32 = 2.5;
 const TOLERANCE: f32 = 100.0 * 256.0;
 
 /// Gives `take` the triangles of `outline`, which is in map units, until it returns false. Returns whether it took all.
+/// `luxel` is the units between the samples of its lightmap, if it has one.
 pub fn face(
     outline: Vec<DVec3>,
     is_sky: bool,
+    luxel: Option<f64>,
     vertex: impl Fn(DVec3) -> Vertex,
     mut take: impl FnMut(Triangle) -> bool,
 ) -> bool {
@@ -41,13 +44,14 @@ pub fn face(
             shape::triangulate(piece).into_iter().all(|corners| take(corners.map(|i| vertex(piece[i]))))
         });
     }
-    let step = SAMPLE_STEP
-        * f64::from(crate::power_of_two_above((size / SAMPLE_STEP / MOST_SAMPLES).max(1.0) as f32));
+    // Steps that are powers of two put the samples of neighbours on the same lines.
+    let wanted = luxel.map_or(WIDEST, |luxel| luxel.clamp(STEPS[0], STEPS[1]));
+    let step = f64::from(power_of_two_above((wanted * 0.75).max(size / MOST_SAMPLES) as f32));
     let mut take_piece = |piece: &[DVec3]| lit_triangles(piece, step, &vertex).into_iter().all(&mut take);
     if size <= WIDEST {
         return take_piece(&outline);
     }
-    shape::dice(outline, WIDEST * step / SAMPLE_STEP, &mut take_piece)
+    shape::dice(outline, WIDEST.max(power_of_two_above(size as f32 / 4.0).into()), &mut take_piece)
 }
 
 #[derive(Clone, Copy)]
@@ -254,7 +258,7 @@ mod tests {
         };
         let mut triangles = Vec::new();
         for outline in faces {
-            face(outline.clone(), false, vertex, |triangle| {
+            face(outline.clone(), false, Some(16.0), vertex, |triangle| {
                 triangles.push((0, triangle));
                 true
             });
@@ -281,6 +285,22 @@ mod tests {
         for corners in triangles.iter().filter(|corners| corners.iter().any(|corner| corner.color[0] > 60)) {
             assert!(corners.iter().all(|corner| (corner.position.as_dvec3() * 32.0).distance(middle) < 70.0));
         }
+    }
+
+    #[test]
+    fn a_fine_lightmap_keeps_a_stripe_that_lies_between_the_usual_samples() {
+        let light = |at: DVec3| if (at.x - 104.0).abs() < 4.0 { 200 } else { 40 };
+        let vertex =
+            |at: DVec3| Vertex { position: at.as_vec3(), color: [light(at); 4], ..Vertex::default() };
+        let [usual, fine] = [16.0, 8.0].map(|luxel| {
+            let mut brightest = 0;
+            face(floor().remove(0), false, Some(luxel), vertex, |triangle| {
+                brightest = triangle.iter().fold(brightest, |most, corner| corner.color[0].max(most));
+                true
+            });
+            brightest
+        });
+        assert_eq!((usual, fine), (40, 200));
     }
 
     #[test]

@@ -106,7 +106,8 @@ impl Reader<'_, '_> {
             let uv = if is_sky { Vec2::ZERO } else { (project(&mapping.axes, own) / period).as_vec2() };
             Vertex { position, normal: Vec3::Y, uv, color: [r, g, b, 255] }
         };
-        let within = dice::face(placed, is_sky, vertex, |triangle| {
+        let luxel = lightmap.as_ref().map(light::Lightmap::luxel_size);
+        let within = dice::face(placed, is_sky, luxel, vertex, |triangle| {
             self.triangles.push((finish.surface, triangle));
             self.triangles.extend(finish.glow(triangle, &self.world));
             self.allowance.checked_sub(1).map(|left| self.allowance = left).is_some()

@@ -329,6 +329,11 @@ pub fn project(axes: &[DVec4; 2], point: DVec3) -> DVec2 {
 }
 
 impl Lightmap<'_> {
+    /// Map units between its luxels, along the axis where they are closer.
+    pub fn luxel_size(&self) -> f64 {
+        1.0 / self.axes[0].truncate().length().max(self.axes[1].truncate().length())
+    }
+
     /// The light at a point of its face.
     pub fn sample(&self, point: DVec3) -> Vec3 {
         let at = (project(&self.axes, point) - self.corner).min(self.size - 1.0).max(DVec2::ZERO);

@@ -15,7 +15,9 @@ const MOST_COPIES: u8 = 4;
 /// A sliver's box has this many times its own area.
 const SLIVER: f32 = 200.0;
 /// The most boxes of slivers that the mean ray through them may enter.
-const MOST_SLIVERS: f32 = 600.0;
+const MOST_ENTERED: f32 = 150.0;
+/// So many slivers are kept however they lie.
+const FEW_SLIVERS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Caster {
@@ -46,18 +48,48 @@ pub fn thin(casters: impl Iterator<Item = Caster>, notes: &mut Notes) -> Vec<Cas
     let Extent { low, high } = Extent::of(slivers.iter().flat_map(|sliver| sliver.corners));
     let entered =
         slivers.iter().map(|sliver| box_area(sliver.corners)).sum::<f32>() / box_area([low, low, high]);
-    let stride = (entered / MOST_SLIVERS).ceil() as usize;
+    let stride = ((entered / MOST_ENTERED).ceil() as usize).min(slivers.len().div_ceil(FEW_SLIVERS));
     if stride < 2 {
         kept.extend(slivers);
         return kept;
     }
-    notes.insert(format!(
-        "{} long, thin triangles cross one another, so one in {stride} casts the shadows of them all",
-        slivers.len()
-    ));
-    kept.extend(slivers.into_iter().step_by(stride).map(|sliver| {
-        let ([a, b, c], width) = along_longest(sliver.corners);
-        Caster { corners: [a, b, c + width * (stride - 1) as f32], ..sliver }
-    }));
+    let mut widened = 0;
+    for run in slivers.chunks(stride) {
+        let corners = as_fan(run).unwrap_or_else(|| {
+            widened += run.len();
+            let ([a, b, c], width) = along_longest(run[0].corners);
+            [a, b, c + width * (run.len() - 1) as f32]
+        });
+        kept.push(Caster { corners, ..run[0] });
+    }
+    if widened > FEW_SLIVERS {
+        notes.insert(format!(
+            "{widened} long, thin triangles cross one another, so one in {stride} casts the shadows of them all"
+        ));
+    }
     kept
+}
+
+/// One triangle for some that follow one another around a corner.
+fn as_fan(run: &[Caster]) -> Option<[Vec3; 3]> {
+    run[0].corners.into_iter().find_map(|hub| around(hub, run))
+}
+
+fn around(hub: Vec3, run: &[Caster]) -> Option<[Vec3; 3]> {
+    let rim = |caster: &Caster| {
+        let at = caster.corners.iter().position(|&corner| corner == hub)?;
+        Some([caster.corners[(at + 1) % 3], caster.corners[(at + 2) % 3]])
+    };
+    let [mut from, mut to] = rim(&run[0])?;
+    for caster in &run[1..] {
+        let [start, end] = rim(caster)?;
+        if start == to {
+            to = end;
+        } else if end == from {
+            from = start;
+        } else {
+            return None;
+        }
+    }
+    Some([hub, from, to])
 }
