@@ -132,7 +132,10 @@ struct Faces {
 impl Faces {
     fn new(collision: &[[Vec3; 3]]) -> Self {
         let triangle = |&[a, b, c]: &[Vec3; 3]| Triangle { v0: a.into(), v1: b.into(), v2: c.into() };
-        let triangles: Vec<Triangle> = collision.iter().map(triangle).collect();
+        // The tree takes the square of the number of copies to build.
+        let mut known = std::collections::HashSet::new();
+        let distinct = collision.iter().filter(|own| known.insert(own.map(super::shape::position_bits)));
+        let triangles: Vec<Triangle> = distinct.map(triangle).collect();
         let tree =
             build_bvh2_from_tris(&triangles, BvhBuildParams::fastest_build(), &mut Duration::default());
         Self { tree, triangles }

@@ -90,12 +90,12 @@ fn a_door_is_a_model_with_a_shape_and_a_trigger_only_a_shape() {
     assert_eq!(brush.bounds, [vec3(-1.0, 0.0, -1.0), vec3(1.0, 0.0, 1.0)]);
 
     assert_eq!(markers.find("func_wall").unwrap().brush, None);
-    assert_eq!((level_triangles(&pack), pack.collision().unwrap().triangles().count()), (16, 4));
+    assert_eq!((level_triangles(&pack), pack.collision().unwrap().triangles().count()), (8, 4));
 }
 
 #[test]
 fn a_whole_map_keeps_its_door_in_the_level() {
     let pack = cook_map(true);
-    assert_eq!(level_triangles(&pack), 24);
+    assert_eq!(level_triangles(&pack), 12);
     assert!(pack.markers().unwrap().iter().all(|marker| marker.model().is_none()));
 }

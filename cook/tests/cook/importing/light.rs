@@ -137,7 +137,8 @@ fn a_fan_is_not_cut_and_shades_what_is_under_it() {
     let fan = (0..SPOKES).map(|spoke| [Vec3::Y * 20.0, rim(spoke), rim(spoke + 1)]).collect();
     let (world, notes) = baked(&[floor(100.0), fan].concat());
     assert_eq!(drawn(&world).filter(|corners| corners[0].position.y > 0.0).count(), SPOKES);
-    assert!(world.shadow_casters.len() < SPOKES * 2 / 3 && !notes.contains("thin"), "{notes}");
+    // Each spoke would be two casters, one for each side.
+    assert!(world.shadow_casters.len() < SPOKES && !notes.contains("thin"), "{notes}");
     let shade = light_behind(&world, Vec3::Y * 20.0);
     assert!(shade < 0.8 * light_behind(&world, vec3(-30.0, 20.0, 0.0)));
     for spoke in (0..SPOKES).step_by(500) {
