@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use crate::{Canvas, Size, TextureFormat, VertexLayout};
+use crate::{Canvas, Color, Size, TextureFormat, VertexLayout};
 
 /// What a backend can draw, and how exactly.
 #[derive(Debug, PartialEq, Serialize)]
@@ -195,9 +195,16 @@ pub enum FillRule {
 pub enum ColorDepth {
     /// Eight bits a channel.
     Rgb8,
-    /// After blending, `dither[y % 4][x % 4]` is added to each 8-bit channel, which is then clamped and cut
-    /// to 5, 6 and 5 bits. A clear is cut without dither.
+    /// [`Self::Rgb`] with 5, 6 and 5 bits.
     Rgb565 {
+        /// All zero for no dither.
+        dither: [[i8; 4]; 4],
+    },
+    /// After blending, `dither[y % 4][x % 4]` is added to each 8-bit channel, which is then clamped and
+    /// [cut](Self::cut). A clear is cut without dither.
+    Rgb {
+        /// The bits of red, green and blue. More than 8 count as 8, and none as 1.
+        bits: [u8; 3],
         /// All zero for no dither.
         dither: [[i8; 4]; 4],
     },
@@ -206,6 +213,42 @@ pub enum ColorDepth {
 impl ColorDepth {
     /// 16 bits with an ordered dither.
     pub const DITHERED: Self = Self::Rgb565 { dither: Canvas::DITHER };
+
+    /// This many bits of red, green and blue, with no dither.
+    pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self::Rgb { bits: [red, green, blue], dither: [[0; 4]; 4] }
+    }
+
+    /// The bits of red, green and blue; each from 1 to 8.
+    pub fn bits(self) -> [u8; 3] {
+        match self {
+            Self::Rgb8 => [8; 3],
+            Self::Rgb565 { .. } => [5, 6, 5],
+            Self::Rgb { bits, .. } => bits.map(|bits| bits.clamp(1, 8)),
+        }
+    }
+
+    /// What is added before a cut, by row and then column; `None` if that is all zero.
+    pub fn dither(self) -> Option<[[i8; 4]; 4]> {
+        let (Self::Rgb565 { dither } | Self::Rgb { dither, .. }) = self else { return None };
+        (dither != [[0; 4]; 4]).then_some(dither)
+    }
+
+    /// Whether it stores every 8-bit colour as it is.
+    pub fn is_exact(self) -> bool {
+        self.bits() == [8; 3] && self.dither().is_none()
+    }
+
+    /// `color` as it is read back: each channel keeps its high bits, which are repeated to fill the low ones.
+    #[inline]
+    pub fn cut(self, color: Color) -> Color {
+        let cut = |channel: u8, bits: u8| {
+            let high = channel & u8::MAX << (8 - bits);
+            (0..8).step_by(bits.into()).fold(0, |all, shift| all | high >> shift)
+        };
+        let [red, green, blue] = self.bits();
+        Color::rgba(cut(color.r, red), cut(color.g, green), cut(color.b, blue), color.a)
+    }
 }
 
 /// Where the haze curve is evaluated.

@@ -117,7 +117,7 @@ pub struct CopySettings {
     pub zoom: Vec2,
     /// By a texel's row and then its column, in 255ths.
     pub dither: [[f32; 4]; 4],
-    /// For red, green and blue: 8 to keep five bits, or 4 to keep six.
+    /// For red, green and blue: 8 to keep five bits, 4 to keep six, and so on.
     pub quantum: Vec4,
 }
 
@@ -233,17 +233,17 @@ impl Cover {
     /// in the window. It writes to the window, whatever `writes` says, and leaves the rest of that alone.
     pub fn present(placement: &Placement, size: Size, window: Size, depth: ColorDepth) -> Option<Self> {
         let viewport = placement.visible(size, window)?;
-        let (dither, mut effects) = match depth {
-            ColorDepth::Rgb8 => (Default::default(), Effects::empty()),
-            ColorDepth::Rgb565 { dither } => (dither, Effects::DITHERED),
-        };
+        let dither = depth.dither().unwrap_or_default();
+        let quantum = Vec3::from(depth.bits().map(|bits| f32::from(256u16 >> bits)));
+        let mut effects = Effects::empty();
+        effects.set(Effects::DITHERED, !depth.is_exact());
         effects.set(Effects::SHARPENED, !viewport.size().fits(size));
         Some(Self {
             kernel: Kernel { taps: 1, effects },
             reads: &[Picture::Finished],
             sampling: Sampling::SMOOTH,
             viewport,
-            settings: copy_settings(size, viewport, dither, Vec4::new(8.0, 4.0, 8.0, 0.0)),
+            settings: copy_settings(size, viewport, dither, quantum.extend(0.0)),
             ..Self::compose(&Post::default(), size)
         })
     }

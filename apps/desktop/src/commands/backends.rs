@@ -1,7 +1,7 @@
 //! The `backends` command.
 
 use anyhow::Result;
-use grapnel_hal::{Capabilities, ColorDepth, Limits};
+use grapnel_hal::{Capabilities, Limits};
 use serde_json::json;
 
 use crate::{Invocation, Outcome};
@@ -46,11 +46,8 @@ fn print(
     let features = features.iter_names().map(|(name, _)| name.to_lowercase().replace('_', " "));
     let features: Vec<_> = std::iter::once("core".to_owned()).chain(features).collect();
     let Limits { target, texture_side, vertices, bones } = limits;
-    let color = match precision.color {
-        ColorDepth::Rgb8 => "24-bit",
-        ColorDepth::Rgb565 { dither } if dither == [[0; 4]; 4] => "16-bit",
-        ColorDepth::Rgb565 { .. } => "dithered 16-bit",
-    };
+    let dithered = if precision.color.dither().is_some() { "dithered " } else { "" };
+    let color = format!("{dithered}{}-bit", precision.color.bits().iter().sum::<u8>());
     let interpolation = if precision.perspective_color { "with" } else { "without" };
     println!("{name}: {adapter}");
     println!("  features   {}", features.join(", "));

@@ -9,21 +9,44 @@ use super::*;
 /// Rounds 16 pixels to a [`ColorDepth`]. They stay four bytes each.
 #[derive(Clone, Copy)]
 pub struct Quantiser {
-    /// What is added to each channel and what is taken away; `None` for eight bits.
+    /// What is added to each channel and what is taken away; `None` if colours are stored as they are.
     dither: Option<[Stored; 2]>,
+    /// The bits of a pixel that are kept.
+    kept: i32,
+    /// Each shift that repeats kept bits in lower ones, with the bits that it fills. Only the first
+    /// `repeat_count` are used.
+    repeats: [(u32, i32); 7],
+    repeat_count: usize,
 }
 
 impl Quantiser {
     /// `pixel` gives each lane's column and row.
     pub fn new(depth: ColorDepth, pixel: impl Fn(usize) -> [usize; 2]) -> Self {
-        let ColorDepth::Rgb565 { dither } = depth else { return Self { dither: None } };
+        let mut quantiser = Self { dither: None, kept: !0, repeats: [(0, 0); 7], repeat_count: 0 };
+        if depth.is_exact() {
+            return quantiser;
+        }
+        let dither = depth.dither().unwrap_or_default();
         let offsets = |sign: i32| {
             Stored(std::array::from_fn(|lane| {
                 let [x, y] = pixel(lane);
                 (i32::from(dither[y % 4][x % 4]) * sign).max(0) * 0x01_0101
             }))
         };
-        Self { dither: Some([offsets(1), offsets(-1)]) }
+        quantiser.dither = Some([offsets(1), offsets(-1)]);
+        let mask = |of_channel: &dyn Fn(u8) -> u8| {
+            let [r, g, b] = depth.bits().map(of_channel);
+            i32::from_le_bytes([r, g, b, 0])
+        };
+        quantiser.kept = OPAQUE | mask(&|bits| u8::MAX << (8 - bits));
+        for shift in 1..8u8 {
+            let filled = mask(&|bits| if shift.is_multiple_of(bits) { u8::MAX >> shift } else { 0 });
+            if filled != 0 {
+                quantiser.repeats[quantiser.repeat_count] = (shift.into(), filled);
+                quantiser.repeat_count += 1;
+            }
+        }
+        quantiser
     }
 
     #[inline(always)]
@@ -33,12 +56,15 @@ impl Quantiser {
         self.cut(colors.to_bytes().saturating_add(up).saturating_sub(down).bitcast())
     }
 
+    /// [`ColorDepth::cut`] for each lane.
     #[inline(always)]
     fn cut<S: Simd>(&self, colors: Ints<S>) -> Ints<S> {
-        if self.dither.is_none() {
-            return colors;
+        let kept = colors & self.kept;
+        let mut widened = kept;
+        for &(shift, filled) in &self.repeats[..self.repeat_count] {
+            widened |= kept >> shift & filled;
         }
-        colors & (OPAQUE | 0xf8_fcf8) | colors >> 5 & 0x07_0007 | colors >> 6 & 0x0300
+        widened
     }
 }
 

@@ -244,10 +244,11 @@ impl Plain {
 
     fn store(&self, color: Vec3, dither_at: Option<(u32, u32)>) -> Color {
         let color = Color::from_vec4(color.extend(1.0));
-        let ColorDepth::Rgb565 { dither } = self.capabilities.precision.color else { return color };
+        let depth = self.capabilities.precision.color;
+        let dither = depth.dither().unwrap_or_default();
         let offset = dither_at.map_or(0, |(x, y)| dither[y as usize % 4][x as usize % 4]);
-        let [r, g, b, _] = color.to_array().map(|channel| u16::from(channel.saturating_add_signed(offset)));
-        Color::from_rgb565(r >> 3 << 11 | g >> 2 << 5 | b >> 3)
+        let [r, g, b, _] = color.to_array().map(|channel| channel.saturating_add_signed(offset));
+        depth.cut(Color::rgb(r, g, b))
     }
 
     fn post(&self, post: &Post, picture: &Image) -> Image {

@@ -137,6 +137,31 @@ fn sixteen_bit_colour_is_dithered_only_where_something_shows() {
 }
 
 #[test]
+fn each_channel_keeps_the_bits_that_a_device_declares() {
+    let dither = ColorDepth::DITHERED.dither().unwrap();
+    // The high bits, written out again and again after the binary point.
+    let cut = |level: u8, bits: u8| (u32::from(level >> (8 - bits)) * 256 / ((1 << bits) - 1)).min(255) as u8;
+    for bits in [[5, 5, 5], [4, 4, 4], [6, 6, 6], [3, 3, 2], [1, 7, 8]] {
+        let color = ColorDepth::Rgb { bits, dither };
+        let stored = |level: u8| {
+            let [r, g, b] = bits.map(|bits| cut(level, bits));
+            assert_eq!(color.cut(grey(level)), Color::rgb(r, g, b));
+            Color::rgb(r, g, b)
+        };
+        let mut sheet =
+            Sheet::with(Target::new(Size::new(128, 5), grey(103)), Precision { color, ..Precision::FULL });
+        for half in 0..128 {
+            let left = f32::from(half);
+            sheet.quad(Material::default(), Quad::filled([left, 0.0, left + 1.0, 4.0], grey(half)), 0.0);
+        }
+        assert_pixels(&sheet.draw().0, 0, |x, y| match y {
+            4 => stored(103),
+            _ => stored((x as u8 * 2).saturating_add_signed(dither[y as usize][x as usize % 4])),
+        });
+    }
+}
+
+#[test]
 fn two_bones_move_a_vertex_and_turn_its_normal() {
     let color = Color::rgb(250, 120, 60);
     let corner = |[x, y]: [i16; 2]| Vertex {
