@@ -1,6 +1,6 @@
 //! What can go wrong, in words that name the call and the rule.
 
-use alloc::string::String;
+use alloc::{boxed::Box, string::String};
 
 use crate::{Features, Rect, Screen, Size};
 
@@ -11,12 +11,14 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     /// A command in a list breaks a rule. Nothing was drawn.
-    #[error("command {index} ({command}): {rule}")]
+    #[error("command {index} ({command}{}): {rule}", Quoted(.label.as_deref()))]
     Command {
         /// Its place in the list.
         index: usize,
         /// Its kind.
         command: &'static str,
+        /// Its [`Label`](crate::Label), if it has one.
+        label: Option<Box<str>>,
         /// What is wrong with it.
         rule: Rule,
     },
@@ -80,6 +82,15 @@ pub enum Rule {
     Length { what: &'static str, len: usize, expected: usize },
     #[error("{0}")]
     Malformed(&'static str),
+}
+
+/// A space and a label in quotation marks, or nothing.
+struct Quoted<'a>(Option<&'a str>);
+
+impl core::fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.0.map_or(Ok(()), |label| write!(f, " \"{label}\""))
+    }
 }
 
 struct FeatureNames(Features);

@@ -28,9 +28,19 @@ impl Display for CommandList {
         let mut picked = None;
         for (index, command) in self.commands.iter().enumerate() {
             write!(f, "{index:5}  {:9}", command.name())?;
+            if let Some(label) = self.label_of(index) {
+                write!(f, "\"{label}\": ")?;
+            }
             match command {
-                Command::Target(Target { screen, size, multisample, clear }) => {
+                Command::Target(Target { screen, size, multisample, clear, canvas }) => {
                     write!(f, "{screen:?} {size}{}, clear {clear}", if *multisample { " 4x" } else { "" })?;
+                    if let Some(Canvas { size, scale, dither }) = canvas {
+                        write!(
+                            f,
+                            ", canvas {size} at {scale}x{}",
+                            if *dither { ", dithered to 15 bits" } else { "" }
+                        )?;
+                    }
                 }
                 Command::View(view) => write!(f, "{view}")?,
                 Command::Draw(Draw { material, shape }) => {
@@ -47,9 +57,6 @@ impl Display for CommandList {
                     write!(f, "{triangles} triangles for the next draw")?;
                 }
                 Command::Style(style) => write!(f, "{style}")?,
-                Command::Canvas(Canvas { size, scale, dither }) => {
-                    write!(f, "{size} at {scale}x{}", if *dither { ", dithered to 15 bits" } else { "" })?;
-                }
             }
             writeln!(f)?;
         }

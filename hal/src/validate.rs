@@ -1,5 +1,6 @@
 //! The rules of a command list, checked once for all backends.
 
+use alloc::string::ToString;
 use core::ops::RangeInclusive;
 
 use glam::Affine3;
@@ -40,7 +41,6 @@ impl MeshSummary {
 enum Stage {
     NoTarget,
     Cleared,
-    Canvas,
     Viewing,
     Overlay,
 }
@@ -51,7 +51,6 @@ struct Validator<'a> {
     live: &'a Live,
     stage: Stage,
     target: Target,
-    canvas: Option<Size>,
     /// How many triangles the next draw's mesh needs, if it has picks.
     picked: Option<u32>,
     targets: ScreenSizes,
@@ -65,27 +64,28 @@ pub(crate) fn validate(list: &CommandList, capabilities: &Capabilities, live: &L
         live,
         stage: Stage::NoTarget,
         target: Target::new(Size::default(), Color::BLACK),
-        canvas: None,
         picked: None,
         targets: ScreenSizes::default(),
     };
     for (index, command) in list.commands.iter().enumerate() {
-        validator.command(command).map_err(|rule| Error::Command { index, command: command.name(), rule })?;
+        validator.command(command).map_err(|rule| refusal(list, index, rule))?;
     }
     Ok(validator.targets)
+}
+
+#[cold]
+fn refusal(list: &CommandList, index: usize, rule: Rule) -> Error {
+    let label = list.label_of(index).map(|label| label.to_string().into());
+    Error::Command { index, command: list.commands[index].name(), label, rule }
 }
 
 impl Validator<'_> {
     fn command(&mut self, command: &Command) -> Checked {
         self.stage = match (command, self.stage) {
             (Command::Target(_), _) => Stage::Cleared,
-            (Command::Canvas(_), Stage::Cleared) => Stage::Canvas,
-            (Command::Canvas(_), _) => {
-                return Err(Rule::Malformed("a canvas must directly follow its target"));
-            }
-            (Command::View(_), Stage::Cleared | Stage::Canvas | Stage::Viewing)
+            (Command::View(_), Stage::Cleared | Stage::Viewing)
             | (Command::Draw(_) | Command::Style(_) | Command::Picks(_), Stage::Viewing) => Stage::Viewing,
-            (Command::Post(_), Stage::Cleared | Stage::Canvas | Stage::Viewing) => Stage::Overlay,
+            (Command::Post(_), Stage::Cleared | Stage::Viewing) => Stage::Overlay,
             (Command::Quads(_), stage) if stage != Stage::NoTarget => Stage::Overlay,
             _ => return Err(Rule::Order),
         };
@@ -99,7 +99,6 @@ impl Validator<'_> {
             Command::Post(post) => self.post(post),
             Command::Quads(quads) => self.quads(quads),
             Command::Style(style) => self.style(style),
-            Command::Canvas(canvas) => self.canvas(canvas),
             Command::Picks(picks) => self.picks(picks),
         }
     }
@@ -113,7 +112,7 @@ impl Validator<'_> {
         if self.targets[target.screen as usize].replace(target.size).is_some() {
             return Err(Rule::RepeatedScreen(target.screen));
         }
-        (self.target, self.canvas) = (*target, None);
+        self.target = *target;
         let largest = self.capabilities.limits.target;
         Rule::value(target.size.width > 0 && target.size.height > 0, "the size", "at least 1x1")?;
         Rule::limit("the width", target.size.width as usize, largest.width)?;
@@ -122,16 +121,16 @@ impl Validator<'_> {
         needed.set(Features::MULTISAMPLE, target.multisample);
         needed.set(Features::STEREO, target.screen == Screen::RightEye);
         needed.set(Features::SECOND_SCREEN, target.screen == Screen::Second);
-        self.features(needed)
+        self.features(needed)?;
+        target.canvas.as_ref().map_or(Ok(()), |canvas| self.canvas(canvas))
     }
 
-    fn canvas(&mut self, canvas: &Canvas) -> Checked {
-        self.canvas = Some(canvas.size);
+    fn canvas(&self, canvas: &Canvas) -> Checked {
         Rule::require(!self.target.multisample, "a target with a canvas has one sample a pixel")?;
         let scales = 2 - u32::from(canvas.dither)..=Canvas::MAX_SCALE;
-        Rule::value(scales.contains(&canvas.scale), "the scale", "from 2 to 64, or 1 with dither")?;
+        Rule::value(scales.contains(&canvas.scale), "the canvas's scale", "from 2 to 64, or 1 with dither")?;
         let fits = Rect::from(canvas.size).is_inside(Canvas::covering(self.target.size, canvas.scale).size);
-        Rule::value(fits, "the size", "from 1x1 to the target's over the scale, rounded up")?;
+        Rule::value(fits, "the canvas's size", "from 1x1 to the target's over the scale, rounded up")?;
         self.features(canvas.features())
     }
 
@@ -142,7 +141,7 @@ impl Validator<'_> {
     }
 
     fn view(&self, view: &View) -> Checked {
-        inside("viewport", view.viewport, self.canvas.unwrap_or(self.target.size))?;
+        inside("viewport", view.viewport, self.target.canvas.map_or(self.target.size, |canvas| canvas.size))?;
         transform("view_from_world", &view.view_from_world)?;
         within(
             "half_extent",
@@ -267,7 +266,7 @@ impl Validator<'_> {
     }
 
     fn post(&self, post: &Post) -> Checked {
-        Rule::require(self.canvas.is_none(), "a target with a canvas has no post")?;
+        Rule::require(self.target.canvas.is_none(), "a target with a canvas has no post")?;
         within("threshold", &[post.threshold], 0.0..=0.99, "from 0 to 0.99")?;
         within("bloom", &[post.bloom], 0.0..=8.0, "from 0 to 8")?;
         within("speed_blur", &[post.speed_blur], 0.0..=0.25, "from 0 to 0.25")?;

@@ -53,19 +53,18 @@ pub fn fit(list: &mut CommandList, capabilities: &Capabilities) {
 /// Has a canvas's views drawn straight on their target, if the backend lacks it or the target has to change.
 fn fit_canvases(list: &mut CommandList, capabilities: &Capabilities) {
     let has = |feature| capabilities.features.contains(feature);
-    for place in (1..list.commands.len()).rev() {
-        let [Command::Target(target), Command::Canvas(canvas)] = &mut list.commands[place - 1..=place] else {
-            continue;
-        };
+    let is_stacked = !has(Features::SECOND_SCREEN) && find(list, Screen::Second).is_some();
+    for place in 0..list.commands.len() {
+        let Command::Target(target) = &mut list.commands[place] else { continue };
+        let Some(mut canvas) = target.canvas.take() else { continue };
         canvas.dither &= has(Features::CANVAS_DITHER);
-        let (size, canvas) = (target.size, *canvas);
-        let is_stacked = !has(Features::SECOND_SCREEN) && find(list, Screen::Second).is_some();
+        let size = target.size;
         let stays = size.fits(capabilities.limits.target) && !is_stacked;
         if stays && has(Features::CANVAS) && (canvas.dither || canvas.scale > 1) {
+            target.canvas = Some(canvas);
             continue;
         }
-        list.commands.remove(place);
-        let (area, end) = (canvas.area(size), end_of_target(list, place - 1));
+        let (area, end) = (canvas.area(size), end_of_target(list, place));
         for command in &mut list.commands[place..end] {
             if let Command::View(View { viewport: Rect { x, y, width, height }, .. }) = command {
                 for (start, len, corner, side) in
@@ -117,6 +116,7 @@ fn stack_second_screen(list: &mut CommandList) {
     let (right, bottom) = (left + lower.size.width as f32, size.height as f32);
     let border = Quad::filled([0.0, top, size.width as f32, bottom], Color::BLACK);
     let clear = Quad::filled([left, top, right, bottom], lower.clear.halved());
+    list.label("second screen's background");
     let geometry = Geometry {
         vertices: Span::append(&mut list.vertices, border.0.into_iter().chain(clear.0)),
         indices: Span::append(
@@ -124,6 +124,7 @@ fn stack_second_screen(list: &mut CommandList) {
             Quad::INDICES.into_iter().chain(Quad::INDICES.map(|i| i + 4)),
         ),
     };
+    list.label(Label::NONE);
     let material = Material { hazed: false, ..Material::default() };
     list.commands[lower_at] = Command::Quads(Quads { material, scissor: size.into(), geometry });
 }

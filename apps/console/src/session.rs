@@ -65,6 +65,7 @@ impl<P: Platform> Session<P> {
             ..Setup::default()
         };
         let mut runner = Runner::new(program, pack, &mut device, setup)?;
+        runner.skip_labels();
         runner.set_pad(P::PAD);
         if let Some(script) = &script {
             script.prepare(&mut runner, &mut device, platform)?;

@@ -1,5 +1,7 @@
 //! Turns a list's calls and covers into changes of state and draws.
 
+use std::fmt::Write;
+
 use bytemuck::cast_slice;
 use glam::{Mat4, Vec4};
 use grapnel_hal::lower::{Call, Calls, Cover, Picture, Program, Sampling};
@@ -19,13 +21,18 @@ const GL_FROM_CLIP: Mat4 =
 struct Frame<'a> {
     state: State<'a>,
     resources: &'a Resources,
+    label: &'a mut String,
 }
 
 impl Renderer {
     pub(crate) fn draw(&mut self, list: &CommandList) -> Result<FrameStats> {
         // Before the frame starts shadowing state, since making a framebuffer changes bindings.
         list.passes().try_for_each(|pass| self.screens.prepare(&self.gl, pass))?;
-        let mut frame = Frame { state: State::new(&self.gl, &mut self.programs), resources: &self.resources };
+        let mut frame = Frame {
+            state: State::new(&self.gl, &mut self.programs),
+            resources: &self.resources,
+            label: &mut self.label,
+        };
         let calls = Calls::new(list, &self.resources.meshes, GL_FROM_CLIP);
         let (vertices, indices) = (cast_slice(&list.vertices), cast_slice(calls.indices(&mut self.indices)?));
         if !indices.is_empty() {
@@ -46,7 +53,11 @@ impl Renderer {
         depth: ColorDepth,
     ) -> Result<()> {
         self.gl.activate()?;
-        let mut frame = Frame { state: State::new(&self.gl, &mut self.programs), resources: &self.resources };
+        let mut frame = Frame {
+            state: State::new(&self.gl, &mut self.programs),
+            resources: &self.resources,
+            label: &mut self.label,
+        };
         frame.state.begin(framebuffer, size, Some(Color::BLACK));
         for placement in placements {
             if let Ok(screen) = self.screens.get(placement.screen)
@@ -67,7 +78,7 @@ impl Frame<'_> {
         let (gl, first) = (self.state.gl, &screen[pass.first_picture()]);
         let samples = screen.samples.as_ref();
         self.state.begin(Some(samples.unwrap_or(first).framebuffer), first.size, Some(pass.target.clear));
-        calls.of_views(pass).try_for_each(|call| self.call(&call))?;
+        calls.of_views(pass).try_for_each(|call| self.labelled_call(&call, calls))?;
         if let Some(samples) = samples {
             // The scissor also bounds a resolve.
             self.state.scissor(first.size.into());
@@ -82,13 +93,26 @@ impl Frame<'_> {
             self.state.begin(Some(surface.framebuffer), surface.size, Some(Color::BLACK));
             self.cover(&cover, screen)?;
         }
-        calls.of_quads(pass).try_for_each(|call| self.call(&call))?;
+        calls.of_quads(pass).try_for_each(|call| self.labelled_call(&call, calls))?;
         gl.discard(&[gl.depth.1]);
         Ok(())
     }
 
+    /// Makes a call, in a debug group if it has a label and the context has those.
+    fn labelled_call<'l>(&mut self, call: &Call<'l, Buffers>, calls: &Calls<'l, Buffers>) -> Result<()> {
+        let gl = self.state.gl;
+        let Some(groups) = gl.debug_groups else { return self.call(call) };
+        let Some(label) = calls.label(call) else { return self.call(call) };
+        self.label.clear();
+        _ = write!(self.label, "{label}");
+        groups.push(gl, self.label);
+        let outcome = self.call(call);
+        groups.pop(gl);
+        outcome
+    }
+
     fn call(&mut self, call: &Call<'_, Buffers>) -> Result<()> {
-        let Self { state, resources } = self;
+        let Self { state, resources, .. } = self;
         state.program(Program::Triangles(call.shading))?;
         state.place(call.viewport, call.scissor, call.depth);
         state.raster(call.material.blend, call.material.cull);
@@ -115,7 +139,7 @@ impl Frame<'_> {
     }
 
     fn cover(&mut self, cover: &Cover, screen: &Pictures) -> Result<()> {
-        let Self { state, resources } = self;
+        let Self { state, resources, .. } = self;
         state.program(Program::Cover(cover.kernel))?;
         state.place(cover.viewport, cover.viewport, None);
         state.raster(Blend::Opaque, Cull::None);

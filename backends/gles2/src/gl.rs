@@ -5,6 +5,7 @@ use std::ops::Deref;
 use glow::HasContext;
 use grapnel_hal::{Capabilities, Error, Features, Limits, Result, Size, Target, TextureFormat};
 
+use crate::debug_groups::DebugGroups;
 use crate::programs::VECTORS_BESIDE_BONES;
 use crate::screen::Surface;
 
@@ -23,6 +24,7 @@ pub struct Gl {
     /// Makes the context current, if it shares its thread with others.
     pub make_current: Option<Box<dyn Fn() -> Result<()>>>,
     discard: Option<Discard>,
+    pub debug_groups: Option<DebugGroups>,
     es3: bool,
     /// Whether a mip chain may stop early.
     pub has_max_level: bool,
@@ -60,7 +62,17 @@ impl Gl {
         // SAFETY: the caller's promise.
         let renderer = unsafe { context.get_parameter_string(glow::RENDERER) };
         let prefers_full_floats = es3 && renderer.starts_with("llvmpipe");
-        Self { context, make_current: None, discard: None, es3, has_max_level, prefers_full_floats, depth }
+        let debug_groups = context.supports_debug().then_some(DebugGroups::Khr);
+        Self {
+            context,
+            make_current: None,
+            discard: None,
+            debug_groups,
+            es3,
+            has_max_level,
+            prefers_full_floats,
+            depth,
+        }
     }
 
     /// # Safety
@@ -74,6 +86,9 @@ impl Gl {
             if gl.supported_extensions().contains("GL_EXT_discard_framebuffer") {
                 let address = find(c"glDiscardFramebufferEXT");
                 gl.discard = std::mem::transmute::<*const std::ffi::c_void, Option<Discard>>(address);
+            }
+            if gl.debug_groups.is_none() && gl.supported_extensions().contains("GL_EXT_debug_marker") {
+                gl.debug_groups = DebugGroups::load_markers(&mut find);
             }
             gl
         }

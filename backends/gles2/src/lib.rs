@@ -30,6 +30,7 @@
 //! - Asking WebGL for errors stalls the page, so there a frame is not checked. The shell listens for
 //!   `webglcontextlost` and calls [`Device::replace_backend`](grapnel_hal::Device::replace_backend).
 
+mod debug_groups;
 #[cfg(all(feature = "egl", not(any(target_family = "wasm", target_vendor = "apple"))))]
 mod egl;
 #[cfg(all(feature = "egl", any(target_family = "wasm", target_vendor = "apple")))]
@@ -71,6 +72,8 @@ struct Renderer {
     programs: Programs,
     /// Where picked triangles are gathered.
     indices: Vec<u16>,
+    /// Where a label is put into words.
+    label: String,
     gl: Gl,
 }
 
@@ -108,6 +111,7 @@ impl Gles2 {
             screens: Screens::default(),
             programs,
             indices: Vec::new(),
+            label: String::new(),
             gl,
         };
         Ok(Self { shown_depth: ColorDepth::Rgb8, renderer: Validated::new(renderer) })

@@ -1,5 +1,7 @@
 //! Turns a list's calls and covers into render passes.
 
+use std::fmt::Write;
+
 use bytemuck::{bytes_of, cast_slice};
 use glam::{Mat4, Vec4};
 use grapnel_hal::lower::{Call, Calls, Constants, Cover, Picture, Program, Sampling};
@@ -25,6 +27,8 @@ pub struct FrameBuffer {
     bytes: Vec<u8>,
     buffer: wgpu::Buffer,
     group: wgpu::BindGroup,
+    /// Where a label is put into words.
+    label: String,
 }
 
 impl FrameBuffer {
@@ -34,7 +38,7 @@ impl FrameBuffer {
         let block =
             wgpu::BufferBinding { buffer: &buffer, offset: 0, size: wgpu::BufferSize::new(BLOCK as u64) };
         let group = gpu.group(&gpu.layouts.uniforms, [wgpu::BindingResource::Buffer(block)]);
-        Self { bytes: Vec::new(), buffer, group }
+        Self { bytes: Vec::new(), buffer, group, label: String::new() }
     }
 
     fn align(&mut self, to: usize) -> u32 {
@@ -165,7 +169,7 @@ impl<'a> Frame<'a> {
         let gpu = self.gpu;
         let view = |picture| &screen.get(gpu, picture).view;
         self.open(view(pass.first_picture()), Some(pass.target.clear), Some(screen));
-        calls.of_views(pass).for_each(|call| self.call(&call, resources));
+        calls.of_views(pass).for_each(|call| self.labelled_call(&call, calls, resources));
         for cover in pass.covers() {
             self.open(view(cover.writes), Some(Color::BLACK), None);
             self.cover(&cover, screen);
@@ -173,7 +177,27 @@ impl<'a> Frame<'a> {
         if pass.target.multisample && pass.post.is_none() && pass.quads().next().is_some() {
             self.open(view(Picture::Finished), None, None);
         }
-        calls.of_quads(pass).for_each(|call| self.call(&call, resources));
+        calls.of_quads(pass).for_each(|call| self.labelled_call(&call, calls, resources));
+    }
+
+    /// Makes a call, in a debug group if it has a label and the driver would get that.
+    fn labelled_call(
+        &mut self,
+        call: &Call<'a, GpuMesh>,
+        calls: &Calls<'a, GpuMesh>,
+        resources: &'a Resources,
+    ) {
+        let label = if self.gpu.has_debug_groups { calls.label(call) } else { None };
+        let Some(label) = label else { return self.call(call, resources) };
+        self.buffer.label.clear();
+        _ = write!(self.buffer.label, "{label}");
+        if let Some((out, _)) = &mut self.open {
+            out.push_debug_group(&self.buffer.label);
+        }
+        self.call(call, resources);
+        if let Some((out, _)) = &mut self.open {
+            out.pop_debug_group();
+        }
     }
 
     fn call(&mut self, call: &Call<'a, GpuMesh>, resources: &'a Resources) {

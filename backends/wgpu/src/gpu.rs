@@ -14,6 +14,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub layouts: Layouts,
+    /// Whether wgpu hands debug groups on to the driver, as it does in a debug build or with `WGPU_DEBUG=1`.
+    pub has_debug_groups: bool,
     faults: Arc<Faults>,
 }
 
@@ -75,7 +77,8 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             on_loss.lost.get_or_init(|| format!("the GPU was lost ({reason:?}) {message}").trim_end().into());
         });
-        Ok(Self { layouts: Layouts::new(&device), adapter, device, queue, faults })
+        let has_debug_groups = wgpu::InstanceFlags::default().with_env().contains(wgpu::InstanceFlags::DEBUG);
+        Ok(Self { layouts: Layouts::new(&device), has_debug_groups, adapter, device, queue, faults })
     }
 
     pub fn capabilities(&self) -> Capabilities {

@@ -121,7 +121,7 @@ const BROKEN: &[(&str, &str, Fault)] = &[
     ("swell ignored", "style/hull", Fault::List(|l| each_style(l, |s| s.swell = 0.0))),
     ("shells all at one height", "style/shells", Fault::List(|l| each_style(l, |s| s.swell = s.swell.min(4.0)))),
     ("ramp ignored", "style/ramp", Fault::List(|l| each_style(l, |s| s.ramp = false))),
-    ("no dither", "canvas/dither", Fault::List(|l| each_command(l, |c| if let Command::Canvas(c) = c { c.dither = false }))),
+    ("no dither", "canvas/dither", Fault::Target(|t| if let Some(c) = &mut t.canvas { c.dither = false })),
 ];
 
 #[test]

@@ -1,6 +1,7 @@
 //! One frame, as plain data.
 
 mod draw;
+mod label;
 mod material;
 mod pass;
 mod pick;
@@ -15,12 +16,12 @@ use core::ops::{Index, Range};
 use glam::Affine3;
 use serde::{Deserialize, Serialize};
 
-pub use self::{draw::*, material::*, pass::*, pick::*, post::*, style::*, view::*};
+pub use self::{draw::*, label::*, material::*, pass::*, pick::*, post::*, style::*, view::*};
 use crate::{Limits, MeshId, Rect};
 
 /// One step of a frame. Each target is followed by views with their draws, at most one post, then quads.
 ///
-/// A canvas may come directly after a target, and styles and picks may come among a view's draws.
+/// Styles and picks may come among a view's draws.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Begins a screen's picture and clears it.
@@ -35,8 +36,6 @@ pub enum Command {
     Quads(Quads),
     /// Sets how the draws that follow treat their vertices.
     Style(Style),
-    /// Has the target's views drawn small, then enlarged.
-    Canvas(Canvas),
     /// Chooses the triangles of the view's next draw, which has a mesh.
     Picks(Span<Pick>),
 }
@@ -53,7 +52,6 @@ impl Command {
             Self::Post(_) => "post",
             Self::Quads(_) => "quads",
             Self::Style(_) => "style",
-            Self::Canvas(_) => "canvas",
             Self::Picks(_) => "picks",
         }
     }
@@ -127,6 +125,8 @@ pub struct CommandList {
     pub indices: Vec<u16>,
     /// For [`Command::Picks`].
     pub picks: Vec<Pick>,
+    /// What people call the things that it draws.
+    pub labels: Labels,
 }
 
 impl CommandList {
@@ -138,6 +138,7 @@ impl CommandList {
         self.vertices.clear();
         self.indices.clear();
         self.picks.clear();
+        self.labels.clear();
     }
 
     /// Begins a screen's picture.
@@ -150,9 +151,12 @@ impl CommandList {
         self.commands.push(Command::View(view));
     }
 
-    /// Has the views of the target just begun drawn small, then enlarged.
+    /// Sets the [`Target::canvas`] of the target that was begun last.
     pub fn canvas(&mut self, canvas: Canvas) {
-        self.commands.push(Command::Canvas(canvas));
+        let last = self.commands.iter_mut().rfind(|command| matches!(command, Command::Target(_)));
+        if let Some(Command::Target(target)) = last {
+            target.canvas = Some(canvas);
+        }
     }
 
     /// Sets the style of the draws that follow in this view.

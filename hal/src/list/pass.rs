@@ -1,6 +1,6 @@
 //! A valid list, grouped the way a backend walks it.
 
-use super::{Canvas, Command, CommandList, Draw, Pick, Post, Quads, Style, Target, View};
+use super::{Canvas, Command, CommandList, Draw, Pick, Post, Quads, Span, Style, Target, View};
 use crate::Size;
 
 /// All that a list draws on one screen.
@@ -39,8 +39,7 @@ impl CommandList {
                 Some(Command::Post(post)) if !post.features().is_empty() => Some(post),
                 _ => None,
             };
-            let canvas = if let [Command::Canvas(canvas), ..] = commands { Some(canvas) } else { None };
-            Some(Pass { target, post, canvas, commands, picks: &self.picks })
+            Some(Pass { target, post, canvas: target.canvas.as_ref(), commands, picks: &self.picks })
         })
     }
 }
@@ -56,6 +55,15 @@ impl<'a> Pass<'a> {
         self,
     ) -> impl Iterator<Item = (&'a View, impl Iterator<Item = (&'a Style, &'a Draw, Option<&'a [Pick]>)> + Clone)>
     {
+        self.walk_views(move |picks| &self.picks[picks.range()])
+    }
+
+    /// As [`Self::styled_views`], with what `read_picks` makes of each run of picks.
+    pub(crate) fn walk_views<P: Copy>(
+        self,
+        read_picks: impl Fn(Span<Pick>) -> P + Copy,
+    ) -> impl Iterator<Item = (&'a View, impl Iterator<Item = (&'a Style, &'a Draw, Option<P>)> + Clone)>
+    {
         let in_view =
             |_: &_, next: &_| matches!(next, Command::Draw(_) | Command::Style(_) | Command::Picks(_));
         self.commands.chunk_by(in_view).filter_map(move |chunk| {
@@ -64,7 +72,7 @@ impl<'a> Pass<'a> {
             let draws = rest.iter().filter_map(move |next| match next {
                 Command::Draw(draw) => Some((style, draw, picks.take())),
                 Command::Picks(next) => {
-                    picks = Some(&self.picks[next.range()]);
+                    picks = Some(read_picks(*next));
                     None
                 }
                 Command::Style(next) => {

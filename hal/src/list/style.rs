@@ -1,4 +1,4 @@
-//! The two commands that looks are made of: how vertices are treated, and a small picture enlarged.
+//! The two things that looks are made of: how vertices are treated, and a small picture enlarged.
 
 use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
@@ -68,8 +68,8 @@ impl Style {
     }
 }
 
-/// A small picture that a target's views are drawn on, in place of the target itself. It directly follows a
-/// target that has one sample a pixel, and takes the place of the post.
+/// A small picture that a target's views are drawn on, in place of the target itself. That target has
+/// one sample a pixel, and no post.
 ///
 /// It is cleared as the target would be, and viewports lie inside it. After the views, each of its pixels is
 /// copied to a square of the target, in [`Self::area`]; the rest of the target is black. That copy adds none of

@@ -4,7 +4,7 @@ use glam::{Affine3, Mat3, Mat4, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{Blend, Material};
-use crate::{Color, Rect, Size};
+use crate::{Canvas, Color, Rect, Size};
 
 /// A picture that a device shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub struct Target {
     pub multisample: bool,
     /// The colour where nothing is drawn. Its alpha is ignored.
     pub clear: Color,
+    /// A small picture that the views are drawn on, and that is then enlarged.
+    pub canvas: Option<Canvas>,
 }
 
 impl Target {
@@ -43,7 +45,7 @@ impl Target {
 
     /// The main screen, with one sample a pixel.
     pub const fn new(size: Size, clear: Color) -> Self {
-        Self { screen: Screen::Main, size, multisample: false, clear }
+        Self { screen: Screen::Main, size, multisample: false, clear, canvas: None }
     }
 }
 

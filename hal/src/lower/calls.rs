@@ -155,6 +155,8 @@ pub struct Call<'a, M> {
     /// The cells' ranges, or else `whole`.
     parts: &'a [IndexRange],
     whole: IndexRange,
+    /// What its label is found by.
+    data: Option<DataStart>,
 }
 
 impl<'a, M> Call<'a, M> {
@@ -217,12 +219,13 @@ impl<'a, M> Calls<'a, M> {
 
     /// What a pass's views draw, in order.
     pub fn of_views(&self, pass: Pass<'a>) -> impl Iterator<Item = Call<'a, M>> {
-        pass.styled_views().flat_map(move |(view, draws)| {
+        pass.walk_views(|picks| picks).flat_map(move |(view, draws)| {
             let camera = self.camera(*view, true);
             draws.filter_map(move |(style, draw, picks)| {
                 let mut call = self.call(&camera, &draw.material, &draw.shape);
+                call.data = DataStart::of(&draw.shape, picks);
                 if let Some(picks) = picks {
-                    let (first, count) = (self.next_picked.get(), 3 * Pick::count(picks));
+                    let (first, count) = (self.next_picked.get(), 3 * Pick::count(&self.list[picks]));
                     self.next_picked.set(first + count);
                     (call.indices_in, call.whole) = (None, IndexRange { first, count });
                 }
@@ -235,10 +238,19 @@ impl<'a, M> Calls<'a, M> {
     /// What its quads draw, in order.
     pub fn of_quads(&self, pass: Pass<'a>) -> impl Iterator<Item = Call<'a, M>> {
         let camera = self.camera(View::overlay(pass.target.size), false);
-        pass.quads().filter(|quads| quads.geometry.indices.count > 0).map(move |quads| Call {
-            scissor: quads.scissor,
-            ..self.call(&camera, &quads.material, &Shape::Geometry(quads.geometry))
+        pass.quads().filter(|quads| quads.geometry.indices.count > 0).map(move |quads| {
+            let shape = Shape::Geometry(quads.geometry);
+            Call {
+                scissor: quads.scissor,
+                data: DataStart::of(&shape, None),
+                ..self.call(&camera, &quads.material, &shape)
+            }
         })
+    }
+
+    /// The label of one of its calls, for an API's debug groups.
+    pub fn label(&self, call: &Call<'a, M>) -> Option<Label<'a>> {
+        self.list.labels.find(call.data?)
     }
 
     fn camera(&self, view: View, tests_depth: bool) -> Camera {
@@ -313,6 +325,7 @@ impl Camera {
             depth_plane: self.depth_plane,
             parts: &[],
             whole: IndexRange::default(),
+            data: None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod capture;
 mod device;
+mod labels;
 mod lower;
 mod meshes;
 mod picks;

@@ -8,15 +8,16 @@ use crate::{SIZE, every_command, gradient};
 const STYLE: Style = Style { snap: 2, affine: Some(1.5), swell: 0.25, ramp: true };
 const CANVAS: Canvas = Canvas { size: Size::new(107, 80), scale: 3, dither: true };
 
-/// Target, canvas, view, cells, style, skinned, geometry, view, cells, quads.
+/// A target with a canvas, view, cells, style, skinned, geometry, view, cells, quads.
 fn styled(device: &mut Device) -> CommandList {
     let mut list = every_command(device);
     let [target, Command::View(view), cells, skinned, geometry, _, quads] = list.commands[..] else {
         panic!()
     };
     let view = Command::View(View { viewport: CANVAS.size.into(), ..view });
-    let (canvas, style) = (Command::Canvas(CANVAS), Command::Style(STYLE));
-    list.commands = vec![target, canvas, view, cells, style, skinned, geometry, view, cells, quads];
+    let style = Command::Style(STYLE);
+    list.commands = vec![target, view, cells, style, skinned, geometry, view, cells, quads];
+    list.canvas(CANVAS);
     list
 }
 
@@ -33,25 +34,27 @@ fn a_style_lasts_to_the_end_of_its_view() {
     let capture = device.capture(&list).unwrap();
     assert_eq!(Capture::decode(&capture.encode()), Ok(capture));
     let text = list.to_string();
-    assert!(text.contains("canvas   107x80 at 3x, dithered to 15 bits\n"), "{text}");
+    assert!(text.contains(", canvas 107x80 at 3x, dithered to 15 bits\n"), "{text}");
     assert!(text.contains("style    snap to 2 px, affine beyond 1.5 m, swell 0.25, ramp\n"), "{text}");
 }
 
 #[test]
 fn each_broken_rule_is_named() {
-    let canvas = |size, scale, dither| Command::Canvas(Canvas { size, scale, dither });
+    let target = Target { canvas: Some(CANVAS), ..Target::new(SIZE, Color::BLACK) };
+    let canvas = |size, scale, dither| {
+        Command::Target(Target { canvas: Some(Canvas { size, scale, dither }), ..target })
+    };
     let cases = [
-        (0, Command::Target(Target { multisample: true, ..Target::new(SIZE, Color::BLACK) }), "one sample"),
-        (1, canvas(Size::new(108, 80), 3, false), "command 1 (canvas): the size is out of range"),
-        (1, canvas(Size::new(0, 80), 3, false), "the size is out of range"),
-        (1, canvas(SIZE, 1, false), "the scale is out of range"),
-        (1, canvas(SIZE, 0, true), "the scale is out of range"),
-        (1, canvas(Size::new(106, 80), 3, false), "command 2 (view): the viewport"),
-        (2, Command::Style(STYLE), "command 2 (style): out of order"),
-        (3, Command::Canvas(CANVAS), "a canvas must directly follow its target"),
-        (4, Command::Style(Style { affine: Some(0.0), ..STYLE }), "affine is out of range"),
-        (4, Command::Style(Style { swell: f32::NAN, ..STYLE }), "swell is out of range"),
-        (9, Command::Post(Post::default()), "a target with a canvas has no post"),
+        (0, Command::Target(Target { multisample: true, ..target }), "one sample"),
+        (0, canvas(Size::new(108, 80), 3, false), "command 0 (target): the canvas's size is out of range"),
+        (0, canvas(Size::new(0, 80), 3, false), "size is out of range"),
+        (0, canvas(SIZE, 1, false), "the canvas's scale is out of range"),
+        (0, canvas(SIZE, 0, true), "scale is out of range"),
+        (0, canvas(Size::new(106, 80), 3, false), "command 1 (view): the viewport"),
+        (1, Command::Style(STYLE), "command 1 (style): out of order"),
+        (3, Command::Style(Style { affine: Some(0.0), ..STYLE }), "affine is out of range"),
+        (3, Command::Style(Style { swell: f32::NAN, ..STYLE }), "swell is out of range"),
+        (8, Command::Post(Post::default()), "a target with a canvas has no post"),
     ];
     let mut device = Device::new(Recorder::default());
     let valid = styled(&mut device);

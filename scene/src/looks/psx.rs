@@ -78,6 +78,7 @@ impl Psx {
         let (size, pitch) = (target.to_vec2(), canvas.map_or(2, |canvas| canvas.scale.max(2)));
         let color = Color::NEUTRAL.with_alpha((self.scanlines * 255.0) as u8);
         let quad = Quad::new([0.0, 0.0, size.x, size.y], [0.0, 0.0, 1.0, size.y / pitch as f32], color);
+        out.list.label("scanlines");
         out.list.quads(Material::textured(texture).with_blend(Blend::Blended), target.into(), [quad]);
         Ok(())
     }

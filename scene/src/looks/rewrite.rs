@@ -89,6 +89,7 @@ impl Rewriter {
             out.list.commands.extend(untouched);
             Ok(())
         });
+        out.list.label(Label::NONE);
         outcome.inspect_err(|_| out.list.commands.clone_from(source))
     }
 
@@ -100,7 +101,7 @@ impl Rewriter {
 impl<'a> Plan<'a> {
     fn new(look: Look, target: &'a Target, world: &'a [Command], features: Features) -> Self {
         let wanted = match look {
-            _ if matches!(world, [Command::Canvas(_), ..]) => None,
+            _ if target.canvas.is_some() => None,
             Look::Psx(psx) => Some(psx.canvas(target.size, features)),
             Look::Pixel(pixel) => Some(pixel.canvas(target.size)),
             _ => None,
@@ -162,8 +163,8 @@ impl Builders {
     /// Writes a target's commands in the look, up to its quads.
     fn write(&mut self, plan: &Plan, out: &mut ListWriter) -> Result<()> {
         let Plan { look, target, wanted, .. } = *plan;
-        out.list.target(Target { multisample: target.multisample && wanted.is_none(), ..*target });
-        out.list.commands.extend(plan.canvas.map(Command::Canvas));
+        let multisample = target.multisample && wanted.is_none();
+        out.list.target(Target { multisample, canvas: plan.canvas.or(target.canvas), ..*target });
         let (mut skinned_draws, mut next, mut is_sky) =
             (self.skinned_draws.iter().peekable(), Item::walker(), false);
         for (place, command) in plan.world.iter().enumerate() {

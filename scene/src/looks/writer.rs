@@ -154,6 +154,7 @@ impl<'a> ListWriter<'a> {
 
     /// Writes a skinned draw as geometry, which any backend takes.
     pub fn draw_posed(&mut self, item: &Item) {
+        self.list.label_like(&item.draw.shape, None);
         let Item { style, draw: Draw { mut material, shape }, .. } = *item;
         let plain = Style { swell: 0.0, ramp: false, ..style };
         let Shape::Skinned { mesh, light, bones } = shape else {

@@ -22,10 +22,19 @@ impl Runner {
         outcome.map(|()| &self.list)
     }
 
-    /// The same with every screen in it, as a picture or a capture needs.
+    /// The same with every screen in it, as a picture or a capture needs. It always has labels.
     pub fn draw_all(&mut self, device: &mut Device) -> Result<&CommandList> {
         self.redraw_all();
-        self.draw(device)
+        let was_recording = self.list.labels.is_recording();
+        self.list.labels.set_recording(true);
+        let outcome = self.draw(device).map(drop);
+        self.list.labels.set_recording(was_recording);
+        outcome.map(|()| &self.list)
+    }
+
+    /// Leaves the labels out of the frames of [`Self::draw`], for a device with no time or memory to spare.
+    pub fn skip_labels(&mut self) {
+        self.list.labels.set_recording(false);
     }
 
     /// Puts every screen in the next frame.

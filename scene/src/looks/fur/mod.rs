@@ -134,6 +134,7 @@ impl FurBuilder {
             *color = color.map(|channel| min(channel * SHEEN, 1.0));
         }
         let cull = if skinned.material.cull == Cull::Front { Cull::Front } else { Cull::Back };
+        out.list.label_like(&Shape::Skinned { mesh: skinned.mesh, light, bones: skinned.bones }, Some("fur"));
         for layer in 0..skinned.layers {
             let shell = (layer * 2 + u32::from(layer > 0)) * SHELLS / (skinned.layers * 2);
             let height = (shell + 1) as f32 / SHELLS as f32;

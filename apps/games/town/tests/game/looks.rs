@@ -9,7 +9,7 @@ use crate::rig::{Card, Rig, pack};
 fn features(list: &CommandList) -> Features {
     let own = |command: &Command| match command {
         Command::Style(style) => style.features(),
-        Command::Canvas(canvas) => canvas.features(),
+        Command::Target(grapnel_hal::Target { canvas: Some(canvas), .. }) => canvas.features(),
         _ => Features::empty(),
     };
     list.commands.iter().map(own).collect()

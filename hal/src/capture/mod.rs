@@ -1,5 +1,7 @@
 //! Frames saved with their resources, to be drawn again on any backend.
 
+mod old_formats;
+
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::convert::Infallible;
@@ -30,30 +32,6 @@ pub enum Step {
     Submit(CommandList),
 }
 
-/// A [`Step`] as format 1 stores it: its lists have no array of picks.
-#[derive(Deserialize)]
-enum Format1 {
-    SetMesh(MeshId, Mesh),
-    DestroyMesh(MeshId),
-    SetTexture(TextureId, Texture),
-    DestroyTexture(TextureId),
-    Submit(Vec<Command>, Vec<IndexRange>, Vec<glam::Affine3>, Vec<FrameVertex>, Vec<u16>),
-}
-
-impl From<Format1> for Step {
-    fn from(step: Format1) -> Self {
-        match step {
-            Format1::SetMesh(id, mesh) => Self::SetMesh(id, mesh),
-            Format1::DestroyMesh(id) => Self::DestroyMesh(id),
-            Format1::SetTexture(id, texture) => Self::SetTexture(id, texture),
-            Format1::DestroyTexture(id) => Self::DestroyTexture(id),
-            Format1::Submit(commands, ranges, bones, vertices, indices) => {
-                Self::Submit(CommandList { commands, ranges, bones, vertices, indices, picks: Vec::new() })
-            }
-        }
-    }
-}
-
 /// Why bytes are not a capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message is its variant's documentation")]
@@ -70,8 +48,8 @@ impl Capture {
     /// The first bytes of a capture file. The version and the CRC-32 of the rest follow as little-endian
     /// `u32`s, then the steps in postcard's encoding.
     pub const MAGIC: [u8; 8] = *b"GRPNLCAP";
-    /// The format that this release writes. Format 1 has no styles, canvases or picks.
-    pub const VERSION: u32 = 2;
+    /// The format that this release writes. It also reads every earlier one.
+    pub const VERSION: u32 = 3;
 
     /// The bytes of its file.
     pub fn encode(&self) -> Vec<u8> {
@@ -114,11 +92,11 @@ impl Capture {
             return Err(CaptureError::Damaged);
         }
         let steps = match version {
-            1 => postcard::from_bytes::<Vec<Format1>>(body)
-                .map(|old| old.into_iter().map(Step::from).collect()),
-            _ => postcard::from_bytes(body),
+            1 => old_formats::format_1(body),
+            2 => old_formats::format_2(body),
+            _ => postcard::from_bytes(body).ok(),
         };
-        Ok(Self { steps: steps.map_err(|_| CaptureError::Damaged)? })
+        Ok(Self { steps: steps.ok_or(CaptureError::Damaged)? })
     }
 
     /// Its frames, in order.
