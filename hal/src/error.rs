@@ -17,7 +17,7 @@ pub enum Error {
         index: usize,
         /// Its kind.
         command: &'static str,
-        /// Its [`Label`](crate::Label), if it has one.
+        /// Its [`DrawLabel`](crate::DrawLabel), if it has one.
         label: Option<Box<str>>,
         /// What is wrong with it.
         rule: Rule,

@@ -124,7 +124,7 @@ fn stack_second_screen(list: &mut CommandList) {
             Quad::INDICES.into_iter().chain(Quad::INDICES.map(|i| i + 4)),
         ),
     };
-    list.label(Label::NONE);
+    list.label(DrawLabel::NONE);
     let material = Material { hazed: false, ..Material::default() };
     list.commands[lower_at] = Command::Quads(Quads { material, scissor: size.into(), geometry });
 }

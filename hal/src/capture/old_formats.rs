@@ -55,7 +55,7 @@ impl<P> OldStep<P> {
                 vertices,
                 indices,
                 picks: read_picks(picks),
-                labels: Labels::default(),
+                labels: DrawLabels::default(),
             }),
         })
     }

@@ -12,12 +12,12 @@ use super::{Command, CommandList, Draw, Pick, Quads, Shape, Span};
 /// It is put into words only when it is shown, so making one costs no formatting and no memory.
 ///
 /// ```
-/// # use grapnel_hal::Label;
-/// assert_eq!(Label::new("giant").numbered(7).to_string(), "giant 7");
-/// assert_eq!(Label::new("cell").at(12, 4).with_detail("near").to_string(), "cell 12,4 near");
+/// # use grapnel_hal::DrawLabel;
+/// assert_eq!(DrawLabel::new("giant").numbered(7).to_string(), "giant 7");
+/// assert_eq!(DrawLabel::new("cell").at(12, 4).with_detail("near").to_string(), "cell 12,4 near");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Label<'a> {
+pub struct DrawLabel<'a> {
     name: &'a str,
     numbers: Numbers,
     detail: &'a str,
@@ -30,7 +30,7 @@ enum Numbers {
     Two(i32, i32),
 }
 
-impl<'a> Label<'a> {
+impl<'a> DrawLabel<'a> {
     /// Leaves what follows without a label.
     pub const NONE: Self = Self::new("");
     /// A list keeps this many bytes of a name, and as many of a detail.
@@ -57,7 +57,7 @@ impl<'a> Label<'a> {
     }
 }
 
-impl<'a> From<&'a str> for Label<'a> {
+impl<'a> From<&'a str> for DrawLabel<'a> {
     fn from(name: &'a str) -> Self {
         Self::new(name)
     }
@@ -65,7 +65,7 @@ impl<'a> From<&'a str> for Label<'a> {
 
 /// One line of text. A name may come from anyone's file, so characters that would steer a terminal, break the line
 /// or reorder what follows are shown as `�`.
-impl Display for Label<'_> {
+impl Display for DrawLabel<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write_plainly(f, self.name)?;
         match self.numbers {
@@ -96,7 +96,7 @@ fn write_plainly(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
 /// A label belongs to a stretch of the list's arrays, and a draw has the label of its data. So commands need no room
 /// for labels, and keep them however they are copied, moved or removed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Labels {
+pub struct DrawLabels {
     /// In the order of their starts.
     entries: Vec<Entry>,
     text: String,
@@ -113,7 +113,7 @@ struct Entry {
     detail: Text,
 }
 
-/// Bytes of [`Labels::text`].
+/// Bytes of [`DrawLabels::text`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Text {
     first: u32,
@@ -148,7 +148,7 @@ impl DataStart {
     }
 }
 
-impl Labels {
+impl DrawLabels {
     /// Whether the list keeps the labels that it is given. A new list does.
     #[inline]
     pub fn is_recording(&self) -> bool {
@@ -165,10 +165,10 @@ impl Labels {
         self.text.clear();
     }
 
-    pub(crate) fn find(&self, start: DataStart) -> Option<Label<'_>> {
+    pub(crate) fn find(&self, start: DataStart) -> Option<DrawLabel<'_>> {
         let Entry { name, numbers, detail, .. } = self.entry(start)?;
-        let label = Label { name: self.read(name), numbers, detail: self.read(detail) };
-        (label != Label::NONE).then_some(label)
+        let label = DrawLabel { name: self.read(name), numbers, detail: self.read(detail) };
+        (label != DrawLabel::NONE).then_some(label)
     }
 
     fn entry(&self, DataStart(array, first): DataStart) -> Option<Entry> {
@@ -183,7 +183,7 @@ impl Labels {
     }
 
     fn write(&mut self, text: &str) -> Text {
-        let text = shortened(text, Label::MAX_TEXT);
+        let text = shortened(text, DrawLabel::MAX_TEXT);
         let first = self.text.len() as u32;
         self.text.push_str(text);
         Text { first, len: text.len() as u8 }
@@ -197,9 +197,9 @@ impl Labels {
     }
 }
 
-/// The whole characters in the first `len` bytes, and in no more than [`Label::MAX_TEXT`].
+/// The whole characters in the first `len` bytes, and in no more than [`DrawLabel::MAX_TEXT`].
 fn shortened(text: &str, len: usize) -> &str {
-    let end = (0..=len.min(Label::MAX_TEXT)).rfind(|&end| text.is_char_boundary(end));
+    let end = (0..=len.min(DrawLabel::MAX_TEXT)).rfind(|&end| text.is_char_boundary(end));
     &text[..end.unwrap_or(0)]
 }
 
@@ -208,14 +208,14 @@ impl CommandList {
     ///
     /// Labels never change what is drawn, so quads that join an earlier command have that one's label.
     #[inline]
-    pub fn label<'a>(&mut self, label: impl Into<Label<'a>>) {
+    pub fn label<'a>(&mut self, label: impl Into<DrawLabel<'a>>) {
         if self.labels.is_recording() {
             self.record_label(label.into());
         }
     }
 
     #[inline(never)]
-    fn record_label(&mut self, label: Label) {
+    fn record_label(&mut self, label: DrawLabel) {
         let name = self.labels.write(label.name);
         let detail = self.labels.write(label.detail);
         self.labels.push(Entry { starts: self.ends(), name, numbers: label.numbers, detail });
@@ -229,7 +229,7 @@ impl CommandList {
         }
         let Some(start) = DataStart::of(original, None).filter(|&start| self.labels.find(start).is_some())
         else {
-            return self.label(Label::NONE);
+            return self.label(DrawLabel::NONE);
         };
         if let Some(entry) = self.labels.entry(start) {
             let detail = detail.map_or(entry.detail, |detail| self.labels.write(detail));
@@ -243,7 +243,7 @@ impl CommandList {
     }
 
     /// The label of the command at `index`, if it is a draw, quads or picks and has one. The list need not be valid.
-    pub fn label_of(&self, index: usize) -> Option<Label<'_>> {
+    pub fn label_of(&self, index: usize) -> Option<DrawLabel<'_>> {
         let start = match self.commands.get(index)? {
             Command::Draw(Draw { shape, .. }) => {
                 let before = self.commands[..index].iter().rfind(|other| !matches!(other, Command::Style(_)));

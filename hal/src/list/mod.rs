@@ -126,7 +126,7 @@ pub struct CommandList {
     /// For [`Command::Picks`].
     pub picks: Vec<Pick>,
     /// What people call the things that it draws.
-    pub labels: Labels,
+    pub labels: DrawLabels,
 }
 
 impl CommandList {

@@ -249,7 +249,7 @@ impl<'a, M> Calls<'a, M> {
     }
 
     /// The label of one of its calls, for an API's debug groups.
-    pub fn label(&self, call: &Call<'a, M>) -> Option<Label<'a>> {
+    pub fn label(&self, call: &Call<'a, M>) -> Option<DrawLabel<'a>> {
         self.list.labels.find(call.data?)
     }
 

@@ -13,16 +13,16 @@ fn labelled(device: &mut Device, mut list: CommandList) -> CommandList {
     let material = Material::default();
     list.target(Target::new(SIZE, Color::BLACK));
     list.view(View::overlay(SIZE));
-    list.label(Label::new("cell").at(12, -4).with_detail("near"));
+    list.label(DrawLabel::new("cell").at(12, -4).with_detail("near"));
     list.cells(material, fixed, Affine3::IDENTITY, [IndexRange { first: 0, count: 3 }]);
     list.label("wall");
     list.picks([Pick { first: 0, bits: 1 }]);
     list.style(Style::PLAIN);
     list.cells(material, fixed, Affine3::IDENTITY, []);
     list.label("never drawn");
-    list.label(Label::new("giant").numbered(7));
+    list.label(DrawLabel::new("giant").numbered(7));
     list.skinned(material, skinned, Light::default(), &[Affine3::IDENTITY; 3]);
-    list.label(Label::NONE);
+    list.label(DrawLabel::NONE);
     list.geometry(material, [FrameVertex::new(Vec3::X, Vec2::ZERO, Color::WHITE)], [0; 3]);
     list.label("interface");
     list.quads(material, SIZE.into(), [Quad::filled([1.0, 2.0, 30.0, 40.0], Color::NEUTRAL)]);
@@ -106,7 +106,7 @@ fn what_is_made_from_a_draw_is_named_after_it() {
 fn a_label_is_one_short_line() {
     let (_, mut list) = sample();
     let long = "é".repeat(10_000);
-    list.label(Label::new("a\n\0\u{1b}[2J\u{202e}<b>").with_detail(&long));
+    list.label(DrawLabel::new("a\n\0\u{1b}[2J\u{202e}<b>").with_detail(&long));
     list.geometry(Material::default(), [FrameVertex::default()], [0; 3]);
     assert_eq!(words(&list).last().unwrap(), &format!("a���[2J�<b> {}", "é".repeat(32)));
 }
@@ -114,7 +114,7 @@ fn a_label_is_one_short_line() {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, ..seeded() })]
 
-    /// The tuples are the encoding of `Labels`, with numbers that no list would write.
+    /// The tuples are the encoding of `DrawLabels`, with numbers that no list would write.
     #[test]
     fn any_stored_labels_are_short_lines(
         entries in prop::collection::vec((any::<[bool; 4]>(), (0..400u32, any::<u8>()), (0..400u32, any::<u8>())), 0..6),
@@ -123,7 +123,7 @@ proptest! {
         let entries: Vec<_> = entries.into_iter().map(|(starts, name, detail)| (starts.map(u32::from), name, 0u8, detail)).collect();
         let labels = postcard::from_bytes(&postcard::to_allocvec(&(entries, text)).unwrap()).unwrap();
         for label in words(&CommandList { labels, ..sample().1 }) {
-            prop_assert!(label.chars().count() <= 2 * Label::MAX_TEXT + 1);
+            prop_assert!(label.chars().count() <= 2 * DrawLabel::MAX_TEXT + 1);
             prop_assert!(!label.contains(char::is_control));
         }
     }

@@ -89,7 +89,7 @@ impl Rewriter {
             out.list.commands.extend(untouched);
             Ok(())
         });
-        out.list.label(Label::NONE);
+        out.list.label(DrawLabel::NONE);
         outcome.inspect_err(|_| out.list.commands.clone_from(source))
     }
 
