@@ -46,14 +46,14 @@ pub(crate) fn bisect(
     let listing = capture.to_string();
     let lines: Vec<_> = listing.lines().take(prefix.to_string().lines().count()).collect();
     let summary = match (&capture.steps[step], command) {
-        (Step::Submit(list), Some(index)) if capture.lists().count() > 1 => {
-            format!(
-                "command {index} ({}) of frame {}",
-                list.commands[index].name(),
-                prefix.lists().count() - 1
-            )
+        (Step::Submit(list), Some(index)) => {
+            let label = list.label_of(index).map(|label| format!(" \"{label}\"")).unwrap_or_default();
+            let mut summary = format!("command {index} ({}{label})", list.commands[index].name());
+            if capture.lists().count() > 1 {
+                summary += &format!(" of frame {}", prefix.lists().count() - 1);
+            }
+            summary
         }
-        (Step::Submit(list), Some(index)) => format!("command {index} ({})", list.commands[index].name()),
         _ => format!("step {step} ({})", lines.last()?.split(':').next()?),
     };
     let listing = lines[lines.len().saturating_sub(LISTED)..].iter().map(|&line| line.into()).collect();

@@ -14,9 +14,11 @@ pub mod bench;
 mod bisect;
 mod case;
 mod cases;
+mod cause;
 mod compare;
 mod frames;
 mod guard;
+pub mod inspect;
 mod known;
 pub mod models;
 mod report;
@@ -35,7 +37,7 @@ pub use self::verdict::*;
 /// Runs the standard suite on a backend, for a `#[test]`.
 ///
 /// # Panics
-/// If the backend is unavailable or fails a case, with each failure and the command at which it begins.
+/// If the backend is unavailable or fails a case, with the failures grouped by their likely cause.
 #[track_caller]
 pub fn assert_conforms(driver: grapnel_hal::Driver) {
     let run = Suite::standard().run(driver, &mut |_, _, _| {});

@@ -4,6 +4,7 @@ use grapnel_hal::{Backend, Capabilities, Capture, Driver, Error, Image, Result};
 use grapnel_soft::Soft;
 
 use crate::bisect::bisect;
+use crate::cause::{Clue, Suspects, likely_causes};
 use crate::guard::{Subject, guarded};
 use crate::*;
 
@@ -75,6 +76,7 @@ impl Suite {
         mut attempt: impl FnMut(&mut Trial) -> Result<(), Stop>,
     ) -> Run {
         let mut reference = Subject::new(Box::new(|| Ok(Box::new(Soft::like(capabilities)))));
+        let mut clues = Vec::new();
         let judge = |case: &Case| {
             let verdict = Verdict {
                 case: case.name.clone(),
@@ -82,11 +84,26 @@ impl Suite {
                 reason: String::new(),
                 figures: None,
                 divergence: None,
+                cause: None,
             };
-            let mut trial = Trial { case, reference: &mut reference, verdict, evidence: Evidence::default() };
+            let mut trial = Trial {
+                case,
+                reference: &mut reference,
+                verdict,
+                evidence: Evidence::default(),
+                clue: Clue::None,
+            };
             let ending = attempt(&mut trial);
-            let Trial { mut verdict, evidence, .. } = trial;
+            let Trial { mut verdict, evidence, clue, .. } = trial;
             let known = self.known.iter().find(|known| known.covers(backend, &case.name));
+            clues.push(match (&ending, known, clue) {
+                (Ok(()), Some(_), _) => Clue::Stated("the list of known failures is out of date".into()),
+                (Err(Stop::Failed(reason)), None, Clue::None) => {
+                    Clue::of_error(&reason.replace(&case.stem(), "CASE"))
+                }
+                (Ok(()) | Err(Stop::Failed(_)), None, clue) => clue,
+                _ => Clue::None,
+            });
             (verdict.status, verdict.reason) = match (ending, known.map(|known| &known.reason)) {
                 (Ok(()), None) => (Status::Passed, String::new()),
                 (Ok(()), Some(why)) => {
@@ -99,7 +116,10 @@ impl Suite {
             observer(case, &verdict, &evidence);
             verdict
         };
-        let verdicts = self.cases.iter().map(judge).collect();
+        let mut verdicts: Vec<_> = self.cases.iter().map(judge).collect();
+        for (verdict, cause) in verdicts.iter_mut().zip(likely_causes(&clues)) {
+            verdict.cause = cause;
+        }
         Run { backend: backend.into(), capabilities: Ok(capabilities.clone()), verdicts }
     }
 }
@@ -116,6 +136,8 @@ pub(crate) struct Trial<'a, 'open> {
     reference: &'a mut Subject<'open>,
     verdict: Verdict,
     evidence: Evidence,
+    /// It stays `None` for a failure that has no picture.
+    clue: Clue,
 }
 
 impl Trial<'_, '_> {
@@ -138,6 +160,13 @@ impl Trial<'_, '_> {
         let (pictures, figures, ending) = self.weigh(capture, result);
         (self.evidence.capture, self.evidence.pictures) = (Some(capture.clone()), pictures);
         self.verdict.figures = figures;
+        self.clue = match (&ending, figures) {
+            (Ok(()), _) => Clue::Passed(Suspects::in_capture(capture)),
+            (Err(_), Some(_)) => {
+                Clue::WrongPicture { shown: Suspects::default(), present: Suspects::in_capture(capture) }
+            }
+            (Err(_), None) => Clue::None,
+        };
         ending.map_err(Stop::Failed)
     }
 
@@ -164,6 +193,7 @@ impl Trial<'_, '_> {
     /// Looks for the cause of a failure, on a fresh backend.
     fn diagnose(&mut self, capture: &Capture, subject: &mut Subject) {
         subject.close();
+        let has_picture = self.verdict.figures.is_some();
         let mut attempt = |capture: &Capture| {
             let (pictures, _, ending) =
                 self.weigh(capture, subject.draw(capture).map_err(|error| error.to_string()));
@@ -172,11 +202,21 @@ impl Trial<'_, '_> {
         if attempt(capture).is_none() {
             self.verdict.reason =
                 "; it passes on a fresh backend, so an earlier case left state behind".into();
-        } else if let Some((divergence, prefix)) = bisect(capture, |prefix| attempt(prefix).is_some()) {
-            if prefix != *capture {
-                self.evidence.at_divergence = attempt(&prefix).unwrap_or_default();
-            }
-            self.verdict.divergence = Some(divergence);
+            self.clue = Clue::Stated("state that an earlier case left behind".into());
+            return;
         }
+        let Some((divergence, prefix)) = bisect(capture, |prefix| attempt(prefix).is_some()) else { return };
+        let is_whole = prefix == *capture;
+        let at_divergence = if is_whole { None } else { attempt(&prefix) };
+        if has_picture {
+            let mut shown = Suspects::by_experiment(capture, |simpler| attempt(simpler).is_none());
+            if shown.is_empty() && !is_whole {
+                // A second bug may lie further on.
+                shown = Suspects::by_experiment(&prefix, |simpler| attempt(simpler).is_none());
+            }
+            self.clue = Clue::WrongPicture { shown, present: Suspects::at_end_of(&prefix) };
+        }
+        self.evidence.at_divergence = at_divergence.unwrap_or_default();
+        self.verdict.divergence = Some(divergence);
     }
 }

@@ -1,5 +1,7 @@
 //! What the suite found.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use grapnel_hal::{Capabilities, Capture, Image};
@@ -37,6 +39,10 @@ pub struct Verdict {
     /// Where a failure begins.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub divergence: Option<Divergence>,
+    /// The likely cause of a failure, which failures of one bug share. That takes every case to tell, so an observer is
+    /// shown none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
 }
 
 impl fmt::Display for Verdict {
@@ -88,8 +94,23 @@ impl Run {
         self.capabilities.is_ok() && self.with(Status::Failed).next().is_none()
     }
 
+    /// Each likely cause with its failures. The one with the most comes first.
+    pub fn causes(&self) -> Vec<(&str, Vec<&Verdict>)> {
+        let mut groups = BTreeMap::<&str, Vec<&Verdict>>::new();
+        for verdict in self.with(Status::Failed) {
+            groups.entry(verdict.cause.as_deref().unwrap_or("unknown")).or_default().push(verdict);
+        }
+        let mut groups: Vec<_> = groups.into_iter().collect();
+        groups.sort_by_key(|(_, failures)| Reverse(failures.len()));
+        groups
+    }
+
     /// Its counts and verdicts.
     pub fn to_json(&self) -> serde_json::Value {
+        let causes = self.causes().into_iter().map(|(cause, failures)| {
+            let cases: Vec<_> = failures.iter().map(|verdict| &verdict.case).collect();
+            serde_json::json!({ "cause": cause, "cases": cases })
+        });
         serde_json::json!({
             "backend": self.backend,
             "adapter": self.capabilities.as_ref().ok().map(|capabilities| &capabilities.adapter),
@@ -98,12 +119,16 @@ impl Run {
             "failed": self.with(Status::Failed).count(),
             "known": self.with(Status::Known).count(),
             "unsupported": self.with(Status::Unsupported).count(),
+            "causes": causes.collect::<Vec<_>>(),
             "cases": self.verdicts,
         })
     }
 }
 
-/// Its counts on one line, then a line for each failure.
+/// How many failures of one cause are told in full.
+const TOLD_IN_FULL: usize = 3;
+
+/// Its counts on one line, then the failures under their likely causes.
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let adapter = match &self.capabilities {
@@ -119,7 +144,18 @@ impl fmt::Display for Run {
             "{}: {passed} passed, {failed} failed{known}, {unsupported} unsupported ({adapter})",
             self.backend
         )?;
-        self.with(Status::Failed).try_for_each(|verdict| write!(f, "\n  FAILED {verdict}"))?;
+        for (cause, failures) in self.causes() {
+            let plural = if failures.len() == 1 { "" } else { "s" };
+            write!(f, "\n  {} failure{plural}; likely cause: {cause}", failures.len())?;
+            let (told, named) = failures.split_at(failures.len().min(TOLD_IN_FULL));
+            for verdict in told {
+                write!(f, "\n    FAILED {verdict}")?;
+            }
+            if !named.is_empty() {
+                let names: Vec<_> = named.iter().map(|verdict| verdict.case.as_str()).collect();
+                write!(f, "\n    and {}", names.join(", "))?;
+            }
+        }
         self.with(Status::Known).try_for_each(|verdict| write!(f, "\n  known  {verdict}"))
     }
 }

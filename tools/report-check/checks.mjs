@@ -1,4 +1,4 @@
-// Both reports, as a reader meets them on a desktop and on a phone.
+// Each report, as a reader meets them on a desktop and on a phone.
 import assert from 'node:assert/strict';
 import { execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -23,6 +23,11 @@ run(1, `conform ${backends('hazeless', 'soft', 'ge', 'gxm', 'citro3d')} --filter
 run(0, 'conform --backend ge --filter clear/color --export device');
 run(1, 'conform --backend ge --filter clear/color --frames device --report device');
 run(0, `bench ${backends('soft', 'hazeless', 'ge')} --no-model --profile psp --frames 60 --report bench`);
+run(0, 'capture --backend soft --profile vita --tick 600 --out <b>vita.cap');
+run(0, 'inspect <b>vita.cap --report frame');
+run(0, 'capture --backend citro3d --profile n3ds --stereo --look psx --tick 600 --out n3ds.cap');
+run(0, 'inspect n3ds.cap --report screens');
+run(1, 'conform <b>vita.cap n3ds.cap --backend hazeless --report captures');
 
 function check(name, device, folder, body) {
   test(name, async () => {
@@ -60,7 +65,7 @@ async function drag(page, ...fingers) {
 async function assertFitsPhone(page) {
   const faults = await page.evaluate((width) => {
     const all = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.getClientRects().length);
-    const wide = all('html, .detail, .matrix, .card').filter((node) => node.scrollWidth > Math.min(width, node.clientWidth + 1));
+    const wide = all('html, .detail, .matrix, .card, .commands, .panel, .viewer').filter((node) => node.scrollWidth > Math.min(width, node.clientWidth + 1));
     const small = all('a, button, input').filter((node) => Math.min(node.offsetWidth, node.offsetHeight) < 44);
     return [...wide, ...small].map((node) => node.outerHTML.slice(0, 80));
   }, PHONE.viewport.width);
@@ -145,4 +150,132 @@ check('a thumb scrolls the bench, and reads a frame from a plot', PHONE, 'bench'
   const scrolled = await page.evaluate(() => scrollY);
   await drag(page, [...(await middle(page, '.plot svg')), 0, -100]);
   await page.waitForFunction((before) => scrollY > before + 50, scrolled);
+});
+
+check('the failures of one bug are under one heading', DESKTOP, REPORT, async (page) => {
+  assert.deepEqual(await page.locator('.cause b').allInnerTexts(), ['Likely cause: haze']);
+  assert.equal(await page.locator('tbody:has(.cause) .cell.failed').count(), await page.locator('.matrix .cell.failed').count());
+});
+
+check("captures that fail share their cause too", DESKTOP, 'captures', async (page) => {
+  await shows(page, '.cause', /2 failures on hazeless.*Likely cause: haze/);
+});
+
+const commandsOf = (page) => page.evaluate(() => data.commands);
+const chosen = async (page) => +(await page.locator('.caption .index').innerText());
+const canvasPixels = (page) => page.evaluate(() => canvas.toDataURL());
+
+// Whether the page's picture is the one that `replay` draws as far as a command.
+async function assertShowsReplay(page, capture, index) {
+  run(0, `replay ${capture} --backend soft --until ${index} --out part.png`);
+  const differing = await page.evaluate(async (png) => {
+    const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
+    const context = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+    // The screens are stacked, and the last is the one that the command is on.
+    context.drawImage(picture, 0, canvas.height - picture.height);
+    const [theirs, own] = [context, canvas.getContext('2d')].map((from) => from.getImageData(0, 0, canvas.width, canvas.height).data);
+    return own.filter((level, at) => level !== theirs[at]).length;
+  }, fs.readFileSync('part.png', 'base64'));
+  assert.equal(differing, 0);
+}
+
+check('the keyboard steps through a frame, and each picture is the replay up to there', DESKTOP, 'frame', async (page) => {
+  await shows(page, 'h1', '<b>vita.cap');
+  const commands = await commandsOf(page);
+  await assertShowsReplay(page, '<b>vita.cap', commands.length - 1);
+  for (const key of ['Home', 'ArrowRight', 'ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowLeft']) await page.keyboard.press(key);
+  assert.equal(await chosen(page), 4);
+  const pictures = new Set([await canvasPixels(page)]);
+  await page.keyboard.press('p');
+  await assertShowsReplay(page, '<b>vita.cap', 4);
+  for (const key of ['1', 'f', '2', '3', '4']) {
+    await page.keyboard.press(key);
+    pictures.add(await canvasPixels(page));
+  }
+  assert.equal(pictures.size, 6);
+  await page.keyboard.press('2');
+  const mean = commands.reduce((sum, command) => sum + command.fragments, 0) / (960 * 544);
+  await shows(page, '.legend', `${mean.toFixed(2)} a pixel`);
+  await page.keyboard.press('Shift+ArrowUp');
+  await shows(page, '.panel h3', 'Pixel (480, 272)');
+  await page.reload();
+  await shows(page, '.panel h3', 'Pixel (480, 272)');
+  assert.equal(await chosen(page), 4);
+});
+
+check('the mouse sorts the commands, and finds what touched a pixel', DESKTOP, 'frame', async (page) => {
+  const costliest = (await commandsOf(page)).toSorted((a, b) => b.fragments - a.fragments)[0];
+  await page.getByRole('button', { name: 'Fragments' }).click();
+  await page.locator('.rows .row').first().click();
+  assert.equal(await chosen(page), costliest.index);
+  await page.screenshot({ path: 'frame-desktop.png' });
+
+  await page.mouse.click(...(await middle(page, '.frame')));
+  await shows(page, '.history li:first-child', /target.*clears to/);
+  await shows(page, '.history li', /post.*filters to/);
+  const writer = page.locator('.history li', { hasText: 'writes' }).first();
+  const [index, color] = [+(await writer.locator('.index').innerText()), await writer.locator('code').innerText()];
+  await writer.locator('button').click();
+  assert.equal(await chosen(page), index);
+  const shown = await page.evaluate(() => [...canvas.getContext('2d').getImageData(...state.pixel, 1, 1).data.slice(0, 3)]);
+  assert.equal(`#${Buffer.from(shown).toString('hex')}`, color);
+});
+
+check("a frame's textures have their levels and palettes, and its backends their words", DESKTOP, 'frame', async (page) => {
+  await page.getByRole('button', { name: 'Textures' }).click();
+  await page.locator('.texture', { hasText: 'indexed8' }).first().click();
+  assert.equal(await page.locator('.palette i').count(), 256);
+  await page.locator('.texture', { hasText: 'bc1' }).first().click();
+  await page.locator('.level').nth(2).click();
+  await page.getByAltText(/^Level 2 of/).waitFor();
+
+  await page.locator('.users button').first().click();
+  await page.getByRole('button', { name: 'Backend' }).click();
+  for (const [backend, words] of [['gxm', 'sceGxmDraw'], ['gles2, wgpu', 'indices from'], ['ge', 'ge cannot draw this frame']]) {
+    await page.getByRole('button', { name: backend, exact: true }).click();
+    await shows(page, '.panel', words);
+  }
+  await page.getByRole('button', { name: 'hazeless' }).click();
+  await page.getByLabel('Search the listing').fill('haze off');
+  await page.locator('.words button').first().click();
+  await shows(page, '.caption h2', /^1view/);
+});
+
+check('each screen has its own picture, though it is drawn on a canvas', DESKTOP, 'screens', async (page) => {
+  for (const name of ['right eye', 'second screen', 'main screen']) {
+    await page.getByRole('button', { name }).click();
+    await shows(page, '.viewer .legend', name);
+    await assertShowsReplay(page, 'n3ds.cap', await chosen(page));
+  }
+  await shows(page, '.panel', 'draw on a canvas');
+});
+
+check('a label that is markup stays text', DESKTOP, 'screens', async (page) => {
+  const markup = '<img src=x onerror=throw(1)>';
+  const html = fs.readFileSync('screens/index.html', 'utf8');
+  fs.writeFileSync('markup.html', html.replaceAll(/"label":"[^"]*"/g, `"label":"${markup.replace('<', '\\u003c')}"`));
+  await page.goto(`${pathToFileURL('markup.html').href}#command=0&pixel=9x9`);
+  for (const place of ['.rows', '.caption', '.history']) await shows(page, place, markup);
+  assert.equal(await page.locator('img[src=x]').count(), 0);
+});
+
+check('a thumb steps through a frame, picks a pixel and zooms', PHONE, 'frame', async (page) => {
+  await page.locator('.rows .row').nth(2).tap();
+  await page.getByLabel('Next command').tap();
+  assert.equal(await chosen(page), 3);
+  await assertFitsPhone(page);
+  await page.screenshot({ path: 'frame-phone.png' });
+  await drag(page, [200, 780, 0, -120]);
+  await page.waitForFunction(() => document.querySelector('.commands').scrollTop > 200);
+
+  const [x, y] = await middle(page, '.frame');
+  await drag(page, [x - 30, y, -60, 0], [x + 30, y, 60, 0]);
+  assert(parseFloat(await page.locator('output').innerText()) > 2);
+  assert.equal(await page.locator('.history').count(), 0);
+  await page.touchscreen.tap(x, y);
+  await shows(page, '.panel h3', /Pixel \(4[78]\d, 2[67]\d\)/);
+  for (const name of ['Pixel', 'Details', 'Textures', 'Backend']) {
+    await page.locator('.tabs').getByText(name).tap();
+    await assertFitsPhone(page);
+  }
 });

@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release --example hazeless -- conform --filter haze/ --report report`
 
+use grapnel::conformance::inspect::{Line, Lister, Listing};
 use grapnel::hal::*;
 use grapnel_soft::Soft;
 
@@ -47,6 +48,19 @@ impl Backend for Hazeless {
     }
 }
 
+/// What `inspect` shows for this backend: a line for each view of the last frame.
+fn list(capture: &Capture) -> Result<Listing> {
+    let commands = capture.lists().next_back().map_or(&[][..], |list| &list.commands);
+    let mut lines = Vec::new();
+    for (index, command) in commands.iter().enumerate() {
+        if let Command::View(view) = command {
+            lines.push(Line::new(Some(index), "SET_VIEW", format!("{}, haze off", view.viewport)));
+        }
+    }
+    Ok(Listing { lines })
+}
+
 fn main() -> std::process::ExitCode {
-    grapnel::main_with(&[Driver { name: "hazeless", open: || Ok(Box::new(Hazeless(Soft::new()))) }])
+    let driver = Driver { name: "hazeless", open: || Ok(Box::new(Hazeless(Soft::new()))) };
+    grapnel::main_with_listers(&[driver], &[Lister { backend: driver.name, list }])
 }

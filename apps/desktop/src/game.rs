@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
+use grapnel_conformance::inspect::Lister;
 use grapnel_cook::profile::{GameValues, ProfileError};
 use grapnel_cook::{Content, Profile};
 use grapnel_hal::Driver;
@@ -34,6 +35,7 @@ pub struct Game {
     pub(crate) conformance_frames: &'static [ConformanceFrame],
     pub(crate) commands: Vec<Subcommand>,
     pub(crate) drivers: Vec<Driver>,
+    pub(crate) listers: Vec<Lister>,
 }
 
 /// Where a game's code is, as [`game!`](crate::game!) found it at compile time.
@@ -124,6 +126,7 @@ impl Game {
             conformance_frames: USUAL_FRAMES,
             commands: Vec::new(),
             drivers: Vec::new(),
+            listers: Vec::new(),
         }
     }
 
@@ -245,6 +248,12 @@ impl Game {
     /// Adds backends to the built-in ones. The first of them becomes the default.
     pub fn backends(mut self, drivers: &[Driver]) -> Self {
         self.drivers.extend(drivers);
+        self
+    }
+
+    /// Lets `inspect` show what backends of your own give their devices.
+    pub fn listers(mut self, listers: &[Lister]) -> Self {
+        self.listers.extend(listers);
         self
     }
 }

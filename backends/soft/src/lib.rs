@@ -33,6 +33,7 @@ mod post;
 mod texture;
 mod thread_pool;
 mod tile;
+mod trace;
 pub mod triangle;
 
 use std::num::NonZeroUsize;
@@ -50,6 +51,7 @@ use self::post::Filters;
 use self::texture::PackedTexture;
 use self::thread_pool::ThreadPool;
 use self::tile::{Surface, Tiles};
+pub use self::trace::{DrawTrace, Touch};
 
 /// The reference, by name.
 pub const DRIVER: Driver = Driver { name: "soft", open: || Ok(Box::new(Validated::new(Soft::new()))) };

@@ -3,19 +3,22 @@
 //! A model consumes what its backend gives the hardware and sees nothing of the command list. It draws in
 //! [`Backend::finish`], and a broken hardware rule is that call's error.
 
+mod fields;
 pub mod ge;
 pub mod gxm;
 pub mod pica;
 
-use grapnel_hal::{Backend, Capture, Device, Driver, Result};
+use grapnel_hal::{Capture, Driver, Result};
+
+use crate::inspect::Listing;
 
 /// A console backend over its model.
 #[derive(Clone, Copy, Debug)]
 pub struct Console {
     /// Opens it.
     pub driver: Driver,
-    /// What the hardware is given for a capture's last frame, as text.
-    pub listing: fn(&Capture) -> Result<String>,
+    /// What the hardware is given for a capture's last frame.
+    pub listing: fn(&Capture) -> Result<Listing>,
 }
 
 /// Every console.
@@ -23,14 +26,3 @@ pub const CONSOLES: &[Console] = &[ge::CONSOLE, gxm::CONSOLE, pica::CONSOLE];
 
 /// The same backends over models that draw nothing, so that no model clears the caches between timed frames.
 pub const UNDRAWN: &[Driver] = &[ge::UNDRAWN, gxm::UNDRAWN, pica::UNDRAWN];
-
-/// Replays a capture, and lets `describe` look at the backend while its resources are still there.
-fn listing<B: Backend + 'static>(
-    backend: B,
-    capture: &Capture,
-    describe: fn(&B) -> String,
-) -> Result<String> {
-    let mut device = Device::new(backend);
-    capture.play(&mut device)?;
-    Ok(describe(device.backend()))
-}

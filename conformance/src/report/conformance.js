@@ -2,9 +2,13 @@ const WORDS = { passed: "Pass", failed: "Fail", known: "Known", unsupported: "Un
 const runs = data.runs.filter((run) => !run.unavailable);
 const has = (row, status) => row.results.some((result) => result.verdict.status === status);
 const resultOf = (row, run) => row.results.find((result) => result.backend === run.backend);
-const groupOf = (row) => (has(row, "failed") ? "Failures" : has(row, "known") ? "Known failures" : row.name.split("/")[0]);
-const rank = (row) => (has(row, "failed") ? 0 : has(row, "known") ? 1 : 2);
-const firstFailing = (row) => runs.find((run) => ["failed", "known"].includes(resultOf(row, run).verdict.status));
+// Each backend's likely causes, the one with the most failures first. A case goes under the first that it has.
+const causes = runs.flatMap((run) => run.causes.map((group) => ({ ...group, run }))).toSorted((a, b) => b.cases.length - a.cases.length);
+const causeOf = (row) => causes.find(({ cases }) => cases.includes(row.name));
+const groupOf = (row) => causeOf(row) ?? (has(row, "known") ? "Known failures" : row.name.split("/")[0]);
+const rank = (row) => (causeOf(row) ? causes.indexOf(causeOf(row)) : causes.length + !has(row, "known"));
+const failures = (cases) => `${cases.length} failure${cases.length === 1 ? "" : "s"}`;
+const firstFailing = (row) => causeOf(row)?.run ?? runs.find((run) => ["failed", "known"].includes(resultOf(row, run).verdict.status));
 const rows = data.cases.toSorted((a, b) => rank(a) - rank(b));
 
 // On a narrow screen the detail covers the matrix, and `row` is null while it is closed.
@@ -27,7 +31,7 @@ function card(run) {
 }
 
 function matrix() {
-  const groups = [...Map.groupBy(rows, groupOf)].map(([name, members]) => {
+  const groups = [...Map.groupBy(rows, groupOf)].map(([group, members]) => {
     const lines = members.map((row) => {
       const buttons = runs.map((run) => {
         const result = resultOf(row, run);
@@ -40,7 +44,8 @@ function matrix() {
       const picture = el("img.thumbnail", thumbnail ? { src: data.pictures[thumbnail.whole.reference], loading: "lazy", alt: "" } : {});
       return (row.line = el("tr", el("th", { scope: "row", onclick: () => select(row, firstFailing(row) ?? state.run ?? runs[0]) }, picture, row.name), buttons));
     });
-    return el("tbody", el("tr.group", el("th", { colSpan: runs.length + 1 }, name)), lines);
+    const heading = group.cause ? [el("span.note", `${failures(group.cases)} on ${group.run.backend}`), el("b", `Likely cause: ${group.cause}`)] : group;
+    return el("tbody", el(group.cause ? "tr.group.cause" : "tr.group", el("th", { colSpan: runs.length + 1 }, heading)), lines);
   });
   const oninput = ({ target }) => {
     for (const row of rows) row.line.hidden = !row.name.toLowerCase().includes(target.value.trim().toLowerCase());
@@ -100,7 +105,10 @@ function change(values) {
   show();
 }
 
-const button = (label, key, pressed, onclick) => el("button", { onclick, ariaPressed: pressed }, label, key && el("kbd", key));
+function pane(caption, picture, size) {
+  const content = picture == null ? el("p.note", "No picture") : el("img", { src: data.pictures[picture], alt: caption, draggable: false });
+  return el("figure", el("figcaption", caption), zoomable(content, size));
+}
 
 function viewer(views) {
   const { figures, size } = views;
@@ -143,12 +151,14 @@ function show() {
   const { verdict, whole, prefix, capture, hint } = resultOf(row, run);
   const views = state.prefix ? prefix : whole;
   const figures = views?.figures;
+  const cause = run.causes.find(({ cases }) => cases.includes(row.name));
   const extent = state.prefix ? `up to ${verdict.divergence.summary}` : "the whole capture";
   const parts = [
     el("nav.steps", button("‹ All cases", null, null, closeDetail), button("Previous", null, null, () => move(-1, 0)), button("Next", null, null, () => move(1, 0))),
     el("h2", row.name, el("span.note", ` on ${run.backend}`), el(`span.cell.${verdict.status}`, WORDS[verdict.status])),
     el("p", row.about),
     verdict.reason && el(`p.reason.${verdict.status}`, state.prefix && "The whole capture: ", verdict.reason),
+    cause && el("p", "Likely cause: ", el("b", cause.cause), el("span.note", ` (${failures(cause.cases)} on ${run.backend})`)),
     views && viewer(views),
     verdict.divergence &&
       el(

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use base64::Engine;
-use grapnel_hal::Image;
+use grapnel_hal::{Image, Size};
 use image::codecs::{jpeg::JpegEncoder, png};
 use image::{ExtendedColorType, ImageEncoder};
 use serde::Serialize;
@@ -30,17 +30,25 @@ pub struct Hint {
 
 type Hints = dyn Fn(&str, &str) -> Hint;
 
-/// A picture as a `data:` address: a PNG, or a JPEG if it may be `lossy`.
+/// A picture as a `data:` address: a PNG, or a JPEG if it may be `lossy`. Its alpha is left out.
 pub(crate) fn data_url(picture: &Image, lossy: bool) -> String {
-    let (size, mut file) = (picture.size(), Vec::new());
     let rgb: Vec<u8> = picture.pixels().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
-    let (width, height, color) = (size.width, size.height, ExtendedColorType::Rgb8);
+    encoded(&rgb, picture.size(), ExtendedColorType::Rgb8, lossy)
+}
+
+/// A picture as a PNG in a `data:` address, with its alpha.
+pub(crate) fn texture_url(picture: &Image) -> String {
+    encoded(picture.bytes(), picture.size(), ExtendedColorType::Rgba8, false)
+}
+
+fn encoded(bytes: &[u8], Size { width, height }: Size, color: ExtendedColorType, lossy: bool) -> String {
+    let mut file = Vec::new();
     let (kind, written) = if lossy {
-        ("jpeg", JpegEncoder::new_with_quality(&mut file, 85).write_image(&rgb, width, height, color))
+        ("jpeg", JpegEncoder::new_with_quality(&mut file, 85).write_image(bytes, width, height, color))
     } else {
         let encoder =
             png::PngEncoder::new_with_quality(&mut file, png::CompressionType::Level(2), png::FilterType::Up);
-        ("png", encoder.write_image(&rgb, width, height, color))
+        ("png", encoder.write_image(bytes, width, height, color))
     };
     written.map_or_else(
         |_| String::new(),

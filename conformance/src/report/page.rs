@@ -16,6 +16,8 @@ pub enum Page {
     Conformance,
     /// A bench's figures and plots.
     Bench,
+    /// The frame debugger.
+    Inspect,
 }
 
 impl Page {
@@ -24,7 +26,7 @@ impl Page {
         start.starts_with(self.head().as_bytes())
     }
 
-    /// The names of the captures that a page of either report links to.
+    /// The names of the captures that a page of any report links to.
     pub fn captures(page: &[u8]) -> Vec<String> {
         let page = String::from_utf8_lossy(page);
         let json = page.split_once(DATA_TAG).and_then(|(_, rest)| rest.split('<').next());
@@ -41,6 +43,7 @@ impl Page {
         let title = match self {
             Self::Conformance => "Grapnel conformance",
             Self::Bench => "Grapnel bench",
+            Self::Inspect => "Grapnel frame",
         };
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -52,10 +55,22 @@ impl Page {
     pub(crate) fn file(self, data: &Value) -> ReportFile {
         // Without a `<`, nothing in the data can close its element.
         let data = data.to_string().replace('<', "\\u003c");
-        let (head, style, common) = (self.head(), include_str!("style.css"), include_str!("common.js"));
+        let (head, common) = (self.head(), include_str!("common.js"));
+        let style = match self {
+            Self::Inspect => concat!(include_str!("style.css"), include_str!("inspect/style.css")),
+            _ => include_str!("style.css"),
+        };
         let script = match self {
             Self::Conformance => concat!(include_str!("panes.js"), include_str!("conformance.js")),
             Self::Bench => include_str!("bench.js"),
+            Self::Inspect => concat!(
+                include_str!("panes.js"),
+                include_str!("inspect/layers.js"),
+                include_str!("inspect/pictures.js"),
+                include_str!("inspect/table.js"),
+                include_str!("inspect/panels.js"),
+                include_str!("inspect/main.js"),
+            ),
         };
         let html = format!(
             "{head}{style}</style>\n<body>\n{DATA_TAG}{data}</script>\n<script>\n{common}{script}</script>\n</html>\n"

@@ -3,8 +3,10 @@
 mod backends;
 mod bench;
 mod broken;
+mod causes;
 mod comparer;
 mod edges;
+mod inspect;
 mod looks;
 mod misuse;
 mod report;

@@ -59,7 +59,7 @@ fn chromium_shows_the_failure_first() {
     let document = String::from_utf8(output.stdout).unwrap();
     let (_, shown) = document.split_once("<header>").expect("the page's script ran");
     let place = |text| shown.find(text).unwrap_or_else(|| panic!("the page lacks {text:?}"));
-    assert!(place(">Failures<") < place("clear/color"));
+    assert!(place(">Likely cause: haze<") < place("clear/color"));
     assert!(place("<h2>../&lt;/script&gt;&lt;img src=x&gt;é") < place("Begins at command 4 (geometry)"));
     assert_eq!(shown.matches("draggable=").count(), 3, "the reference, the result and the heat map");
 }

@@ -1,5 +1,6 @@
 //! The `conform` command.
 
+mod captures;
 mod export;
 mod file_frames;
 mod game_frames;
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
-use grapnel_conformance::{Case, Evidence, Hint, KnownFailure, Page, Report, Run, Suite, Verdict};
+use grapnel_conformance::{Case, Evidence, Hint, KnownFailure, Page, Report, Run, Status, Suite, Verdict};
 use grapnel_hal::{Capabilities, Capture, Device, Driver, Error, Recorder};
 use grapnel_scene::Pack;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -25,9 +26,9 @@ const PROFILES: [&str; 5] = ["psp", "n3ds", "ipod", "vita", "desktop"];
 /// Holds backends against the software reference, pixel by pixel
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// Judge frames of these packs, glTF files or maps, in place of the suite
+    /// Judge these captures or folders of captures, or frames of these packs, glTF files or maps, in place of the suite
     #[arg(value_name = "FILE")]
-    worlds: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     /// A backend to test; repeatable. Without it, all that are available
     #[arg(long, value_name = "NAME")]
     backend: Vec<String>,
@@ -144,6 +145,10 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         }
         if !args.json {
             println!("{run}");
+            // Among a user's own few files, each one that was not drawn is worth a line.
+            for verdict in run.with(Status::Unsupported).filter(|_| !args.files.is_empty()) {
+                println!("  unsupported {verdict}");
+            }
         }
         runs.push(run);
     }
@@ -179,12 +184,14 @@ impl Args {
     /// The cases to run, and the game's packs that some of them draw.
     fn suite(&self, invocation: &Invocation) -> Result<(Suite, Vec<Rc<LazyPack>>)> {
         let Invocation { registry, files, .. } = invocation;
-        self.import.check(&self.worlds)?;
-        let all_packs = !self.worlds.is_empty()
-            && self.worlds.iter().all(|path| matches!(Format::of(path), Ok(Format::Pack)));
+        let (captures, worlds) = captures::partition(&self.files)?;
+        self.import.check(&worlds)?;
+        let cooks =
+            self.files.is_empty() || worlds.iter().any(|path| !matches!(Format::of(path), Ok(Format::Pack)));
+        let given = if worlds.is_empty() { "capture" } else { "pack" };
         ensure!(
-            !all_packs || self.profile.is_empty(),
-            "--profile cannot change a pack, which is cooked already"
+            cooks || self.profile.is_empty(),
+            "--profile cannot change a {given}, which is cooked already"
         );
         let names: Vec<&str> = match &self.profile[..] {
             [] => PROFILES.into(),
@@ -194,7 +201,7 @@ impl Args {
 
         let mut suite = Suite::standard();
         let mut packs = Vec::new();
-        if self.worlds.is_empty() {
+        if self.files.is_empty() {
             for (name, profile) in names.iter().zip(profiles) {
                 let (cases, pack) = game_frames::cases(invocation, name, &profile)?;
                 let repeated = suite.cases.iter().any(|case| cases.iter().any(|new| new.name == case.name));
@@ -203,7 +210,8 @@ impl Args {
                 packs.push(pack);
             }
         } else {
-            suite.cases = file_frames::cases(&self.worlds, &profiles, &self.import, invocation)?;
+            suite.cases = captures::cases(&captures, files)?;
+            suite.cases.extend(file_frames::cases(&worlds, &profiles, &self.import, invocation)?);
         }
         if let Some(path) = &self.known {
             let name = || path.display().to_string();

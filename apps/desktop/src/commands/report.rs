@@ -1,4 +1,4 @@
-//! The folder that `conform --report` and `bench --report` fill.
+//! The folder that the option `--report` fills.
 
 use std::path::Path;
 
@@ -54,6 +54,11 @@ fn kind(page: Page, name: &str) -> Kind {
         (REPORT_PAGE, Page::Bench) => {
             Kind { name: "a bench report", extensions: &["html"], matches: |start| Page::Bench.begins(start) }
         }
+        (REPORT_PAGE, Page::Inspect) => Kind {
+            name: "a frame's report",
+            extensions: &["html"],
+            matches: |start| Page::Inspect.begins(start),
+        },
         (CSV_FILE, _) => Kind {
             name: "a bench's table of frames",
             extensions: &["csv"],

@@ -9,6 +9,7 @@ mod prepare;
 mod raster;
 mod shade;
 mod store;
+mod trace;
 
 use bytemuck::Zeroable;
 use grapnel_hal::{Image, Size};
@@ -18,6 +19,7 @@ use self::prepare::Prepared;
 use self::raster::DepthPlane;
 use self::shade::Shading;
 pub use self::store::Quantiser;
+pub use self::trace::Tracer;
 use crate::frame::Frame;
 use crate::geometry::{Chunk, Triangle};
 use crate::lanes::*;

@@ -6,6 +6,7 @@
 
 mod disassemble;
 mod execute;
+mod fields;
 mod memory;
 mod pixels;
 mod registers;
@@ -19,13 +20,11 @@ use grapnel_hal::{Driver, Error, Pipelined, Result};
 pub use self::disassemble::disassemble;
 use self::execute::Execution;
 use self::memory::Memory;
-use super::{Console, listing};
+use super::Console;
 
 /// The GE backend over this model.
-pub const CONSOLE: Console = Console {
-    driver: Driver { name: "ge", open: || Ok(Box::new(open()?)) },
-    listing: |capture| listing(open()?, capture, |backend| disassemble(backend.words())),
-};
+pub const CONSOLE: Console =
+    Console { driver: Driver { name: "ge", open: || Ok(Box::new(open()?)) }, listing: disassemble::list };
 
 /// The GE backend over a model that draws nothing, for timing it with warm caches.
 pub const UNDRAWN: Driver =

@@ -1,6 +1,5 @@
 //! A frame's calls. They are only noted as they are made, so that checking them is not timed as lowering.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use grapnel_gxm::SCREEN;
@@ -45,7 +44,7 @@ impl Model {
             if let Some(line) = self.trace.is_some().then(|| self.describe(call, &log))
                 && let Some(trace) = &mut self.trace
             {
-                _ = writeln!(trace, "{line}");
+                trace.push(line);
             }
             let broken = self.carry_out(call, &log).err();
             self.fault = self.fault.take().or(broken);
@@ -54,37 +53,6 @@ impl Model {
         log.scenes.clear();
         log.floats.clear();
         self.log = log;
-    }
-
-    fn describe(&self, call: &Call, log: &Log) -> String {
-        match call {
-            Call::BeginScene(scene) => format!("sceGxmBeginScene {:x?}", log.scenes[*scene]),
-            Call::EndScene(notify) => format!("sceGxmEndScene, notifying {notify:?}"),
-            Call::Present(display, data) => format!("sceGxmDisplayQueueAddEntry {display}, {data:#x}"),
-            Call::Viewport(axes) => format!("  sceGxmSetViewport {axes:?}"),
-            Call::CullMode(mode) => format!("  sceGxmSetCullMode {mode:?}"),
-            Call::Depth(test, write) => {
-                format!(
-                    "  sceGxmSetFrontDepthFunc {}, write {write}",
-                    if *test { "LessEqual" } else { "Always" }
-                )
-            }
-            Call::VertexProgram(program) => {
-                let patched = &self.vertex_programs[program.0 as usize];
-                format!("  sceGxmSetVertexProgram {}, stride {}", patched.code.name, patched.stride)
-            }
-            Call::FragmentProgram(program) => {
-                let patched = &self.fragment_programs[program.0 as usize];
-                format!("  sceGxmSetFragmentProgram {}, blend {:?}", patched.code.name, patched.blend)
-            }
-            Call::ReserveUniforms(stage) => format!("  sceGxmReserve{stage:?}DefaultUniformBuffer"),
-            Call::Uniform(_, parameter, values) => {
-                format!("  sceGxmSetUniformDataF {:#x} {:?}", parameter.0, log.values(values))
-            }
-            Call::Texture(unit, texture) => format!("  sceGxmSetFragmentTexture {unit}, {texture:x?}"),
-            Call::Vertices(data) => format!("  sceGxmSetVertexStream {data:#x}"),
-            Call::Draw(indices, count) => format!("  sceGxmDraw {count} indices at {indices:#x}"),
-        }
     }
 
     fn carry_out(&mut self, call: &Call, log: &Log) -> Result<()> {
@@ -134,7 +102,7 @@ impl Model {
     }
 
     /// The program that is set for a stage.
-    fn current(&self, stage: Stage) -> Option<(Program, &'static Translated)> {
+    pub(super) fn current(&self, stage: Stage) -> Option<(Program, &'static Translated)> {
         match stage {
             Stage::Vertex => self.state.vertex.as_ref().map(|patched| (patched.program, patched.code)),
             Stage::Fragment => self.state.fragment.map(|patched| (patched.program, patched.code)),
@@ -210,7 +178,7 @@ impl Model {
 }
 
 impl Log {
-    fn values(&self, range: &Range<u32>) -> &[f32] {
+    pub fn values(&self, range: &Range<u32>) -> &[f32] {
         &self.floats[range.start as usize..range.end as usize]
     }
 }

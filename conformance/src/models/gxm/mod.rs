@@ -6,6 +6,7 @@
 
 mod calls;
 mod context;
+mod listing;
 mod memory;
 mod programs;
 mod render;
@@ -23,17 +24,15 @@ use self::context::Log;
 use self::memory::Memory;
 use self::programs::{PatchedFragment, PatchedVertex, Translated};
 use self::render::{Draw, State};
-use super::{Console, listing};
+use super::Console;
+use crate::inspect::listing::{Line, Role};
 
 const LARGEST: Size = Size::new(4096, 4096);
 
 /// The GXM backend over this model.
 pub const CONSOLE: Console = Console {
     driver: Driver { name: "gxm", open: || Ok(Box::new(Gxm::new(Model::default())?)) },
-    listing: |capture| {
-        let model = Model { trace: Some(String::new()), ..Model::default() };
-        listing(Gxm::new(model)?, capture, |backend| backend.api().last_frame.clone())
-    },
+    listing: listing::list,
 };
 
 /// The GXM backend over a model that neither checks nor draws a frame, for timing it with warm caches.
@@ -60,8 +59,8 @@ pub struct Model {
     /// A rule that was broken, to report at the next wait.
     fault: Option<Error>,
     /// The calls of the frame so far, if they are wanted.
-    trace: Option<String>,
-    last_frame: String,
+    trace: Option<Vec<(Role, Line)>>,
+    last_frame: Vec<(Role, Line)>,
     /// Whether a frame's calls are dropped.
     undrawn: bool,
 }

@@ -7,6 +7,7 @@
 
 mod disassemble;
 mod execute;
+mod fields;
 mod memory;
 mod pixels;
 mod program;
@@ -23,12 +24,12 @@ pub use self::disassemble::disassemble;
 use self::execute::Execution;
 use self::memory::Memory;
 use self::textures::Decoded;
-use super::{Console, listing};
+use super::Console;
 
 /// The citro3d backend over this model.
 pub const CONSOLE: Console = Console {
     driver: Driver { name: "citro3d", open: || Ok(Box::new(open()?)) },
-    listing: |capture| listing(open()?, capture, |backend| disassemble(backend.words())),
+    listing: disassemble::list,
 };
 
 /// The citro3d backend over a model that draws nothing, for timing it with warm caches.
