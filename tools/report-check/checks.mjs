@@ -37,6 +37,7 @@ function check(name, device, folder, body) {
       const errors = [];
       page.on('pageerror', (error) => errors.push(error.message));
       await page.goto(pathToFileURL(`${folder}/index.html`).href);
+      await page.locator('header').waitFor();
       await body(page);
       assert.deepEqual(errors, []);
     } finally {
@@ -157,7 +158,7 @@ check('the failures of one bug are under one heading', DESKTOP, REPORT, async (p
   assert.equal(await page.locator('tbody:has(.cause) .cell.failed').count(), await page.locator('.matrix .cell.failed').count());
 });
 
-check("captures that fail share their cause too", DESKTOP, 'captures', async (page) => {
+check('captures that fail share their cause too', DESKTOP, 'captures', async (page) => {
   await shows(page, '.cause', /2 failures on hazeless.*Likely cause: haze/);
 });
 
@@ -171,8 +172,10 @@ async function assertShowsReplay(page, capture, index) {
   const differing = await page.evaluate(async (png) => {
     const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
     const context = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
-    // The screens are stacked, and the last is the one that the command is on.
-    context.drawImage(picture, 0, canvas.height - picture.height);
+    // `replay` stacks the screens that have been drawn so far.
+    const rank = ({ name }) => ['main screen', 'right eye', 'second screen'].indexOf(name);
+    const above = data.screens.filter((screen) => screen.first <= state.index && rank(screen) < rank(shown.screen));
+    context.drawImage(picture, 0, -above.reduce((sum, { size }) => sum + size.height, 0));
     const [theirs, own] = [context, canvas.getContext('2d')].map((from) => from.getImageData(0, 0, canvas.width, canvas.height).data);
     return own.filter((level, at) => level !== theirs[at]).length;
   }, fs.readFileSync('part.png', 'base64'));

@@ -12,6 +12,7 @@ function look(zoom, centre = lens.centre) {
   // A finger scrolls the page until there is something to pan.
   document.body.classList.toggle("zoomed", lens.zoom > 1);
   document.querySelector("output")?.replaceChildren(`${+lens.zoom.toFixed(1)}×`);
+  lens.onchange?.();
 }
 
 // A pointer that moves less than this many pixels while it is down has tapped.

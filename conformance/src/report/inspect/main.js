@@ -72,6 +72,16 @@ function place(marker, bounds, { width, height }) {
   marker.style.inset = [top / height, 1 - (right + 1) / width, 1 - (bottom + 1) / height, left / width].map((share) => `${share * 100}%`).join(" ");
 }
 
+// The display's pixels to one of a screen's.
+const magnification = ({ width }) => (stage.firstChild.clientWidth * devicePixelRatio * lens.zoom) / width;
+
+// Wires stay about a pixel of the display wide, as far as a picture of this many pixels allows.
+const MOST_WIRE_PIXELS = 9e6;
+function wireScale(size) {
+  const most = Math.floor(Math.sqrt(MOST_WIRE_PIXELS / (size.width * size.height)));
+  return Math.max(1, Math.min(most, 2 ** Math.floor(Math.log2(magnification(size) * 1.25))));
+}
+
 function showPicture() {
   const { index, mode, pixel } = state;
   const screen = screenOf(index);
@@ -83,11 +93,13 @@ function showPicture() {
   place(ring, pixel && [...pixel, ...pixel], screen.size);
   const last = state.finished ? screen.last : index;
   const chosen = state.isChosen && state.pickOut && isDraw(data.commands[index]) ? index : null;
-  const painting = [mode, last, chosen].join();
-  if (shown.painting === painting) return;
-  shown.painting = painting;
+  const painting = { mode, last, chosen, scale: mode === "wireframe" ? wireScale(screen.size) : 1 };
+  // A picture that is shrunk needs smoothing, and one that is enlarged needs none.
+  canvas.classList.toggle("enlarged", magnification(screen.size) >= painting.scale * 1.5);
+  if (shown.painting === JSON.stringify(painting)) return;
+  shown.painting = JSON.stringify(painting);
   const samples = screen.multisample ? ", 4 samples" : "";
-  refill(legend, el("b", `${screen.name}, ${sides(screen.size)}${samples}`), paint(canvas, mode, last, chosen), el("b.pointer"));
+  refill(legend, el("b", `${screen.name}, ${sides(screen.size)}${samples}`), paint(canvas, painting), el("b.pointer"));
   canvas.ariaLabel = `The ${screen.name} as far as command ${last}: ${mode}`;
   // A frame round a small draw makes it easy to find.
   const bounds = chosen == null ? null : boundsOf(chosen);
@@ -98,7 +110,7 @@ function showPicture() {
 function show() {
   const command = data.commands[state.index];
   if (state.panel === "Commands" && !narrow.matches) state.panel = "Details";
-  document.body.classList.toggle("listing-commands", state.panel === "Commands");
+  document.body.dataset.panel = state.panel;
   slider.value = state.index;
   table.mark(state.index, false);
   refill(title, el("span.index", command.index), nameOf(command));
@@ -112,6 +124,8 @@ function show() {
   const names = [...(narrow.matches ? ["Commands"] : []), ...Object.keys(PANELS)];
   refill(tabs, names.map((name) => button(name, null, name === state.panel, () => change({ panel: name }))));
   refill(panel, PANELS[state.panel]?.());
+  const texture = panel.querySelector(".strip [aria-pressed=true]");
+  if (texture) texture.parentNode.scrollLeft = texture.offsetLeft - texture.parentNode.offsetLeft - 60;
   showPicture();
 }
 
@@ -175,11 +189,12 @@ function start() {
       el("div", el("h1", data.name), el("p.note.for-mouse", which, "Arrow keys step. Click a pixel; scroll to zoom."), el("p.note.for-touch", which, "Tap a pixel. Pinch to zoom.")),
       el("div.totals", totals.map((total) => figure(...total))),
     ),
-    el("main", el("section.viewer", tools, stage, legend, stepper), el("div.caption", title, tabs), table.node, panel),
+    el("main", el("section.viewer", tools, stage, stepper, legend), el("div.caption", title, tabs), table.node, panel),
   );
   document.onkeydown = onKey;
   window.onhashchange = followAddress;
   narrow.onchange = show;
+  lens.onchange = showPicture;
   followAddress();
 }
 

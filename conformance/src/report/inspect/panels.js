@@ -16,7 +16,7 @@ function detailsPanel() {
         "div.figures",
         figure("Triangles", count(command.triangles), `in ${plural(command.calls, "draw call")}`),
         figure("Rasterised", count(command.rasterised), "after culling and clipping"),
-        figure("Fragments", count(command.fragments), `${percent(command.passed, command.fragments)} pass the depth test`),
+        figure("Fragments", count(command.fragments), `${percent(command.passed, command.fragments)} pass on depth`),
         figure("Visible pixels", count(command.visible), `${percent(command.visible, size.width * size.height)} of the screen`),
       ),
     isDraw(command) && el("p.chips", el("span.note", command.changed.length ? "State that changes" : "No state changes"), command.changed.map((name) => el("span.chip", name))),
@@ -30,7 +30,7 @@ function pixelPanel() {
   const lines = pixelHistory(screenOf(state.index), state.pixel).map(({ command, fragments, passed, color, depth }) => {
     const verb = { target: "clears to", post: "filters to" }[command.kind] ?? "writes";
     const outcome = color ? el("span.legend", verb, swatch(color, el("code", color))) : el(passed ? "span.known" : "span.failed", passed ? "changes nothing" : "fails the depth test");
-    const notes = [fragments > 0 && `${fragments === 255 ? "at least " : ""}${plural(fragments, "fragment")}`, depth != null && metres(depth)];
+    const notes = [fragments > 0 && `${fragments === 255 ? "at least " : ""}${plural(fragments, "fragment")}`, depth != null && metres(depth, 5)];
     const when = command.index === state.index ? ".selected" : command.index > state.index ? ".later" : "";
     return el(`li${when}`, commandLink(command), outcome, el("span.note", notes.filter(Boolean).join(", ")));
   });
@@ -53,11 +53,11 @@ function texturesPanel() {
   const { levels, palette } = texture;
   const users = data.commands.filter((command) => command.texture === texture.name);
   const { picture, size } = levels[state.level];
-  const fitted = `width: min(100%, ${(420 * size.width) / size.height}px)`;
+  const fitted = `width: min(100%, ${(360 * size.width) / size.height}px)`;
   const level = ({ picture, size }, n) =>
     el("button.level", { ariaPressed: n === state.level, onclick: () => change({ texture, level: n }) }, el("img.clear", { src: picture, alt: "", loading: "lazy" }), el("span.note", sides(size)));
   return [
-    el("div.chips", data.textures.map((own) => textureButton(own, own === texture))),
+    el("div.chips.strip", data.textures.map((own) => textureButton(own, own === texture))),
     el(
       "div.texture-view",
       el("div.large", el("img.clear", { src: picture, alt: `Level ${state.level} of texture ${texture.name}`, style: state.actualSize ? `width: ${Math.max(size.width, 256)}px` : fitted })),

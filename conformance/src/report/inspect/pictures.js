@@ -3,7 +3,8 @@ const rgb = (hex) => 0xff000000 | [1, 3, 5].reduce((word, at, n) => word | (pars
 const CHOSEN = "#ffd24d";
 const HIDDEN = "#ff4f8b";
 const WIRE = "#8fb8f0";
-const HEAT = ["#0b0d12", "#1b3566", "#1f6fa8", "#27a590", "#7cc452", "#e8cf3e", "#f4932f", "#ea4d35", "#ffffff"];
+// The fewest fragments that have each colour.
+const HEAT = [[0, "#0b0d12"], [1, "#1b3566"], [2, "#1f6fa8"], [3, "#27a590"], [4, "#7cc452"], [6, "#e8cf3e"], [8, "#f4932f"], [12, "#ea4d35"], [20, "#f7a8c4"], [32, "#ffffff"]];
 
 // `share` 256ths of the way from one colour to another.
 function mix(from, to, share) {
@@ -11,11 +12,11 @@ function mix(from, to, share) {
   return 0xff000000 | part(0xff00ff) | part(0xff00);
 }
 
-const metres = (depth) => `${+depth.toPrecision(4)} m`;
+const metres = (depth, digits = 3) => `${+depth.toPrecision(digits)} m`;
 const swatch = (color, text) => el("span", { style: `--swatch: ${color}` }, text);
 
 function overdraw({ fragments }) {
-  const heat = HEAT.map(rgb);
+  const heat = Array.from({ length: HEAT.at(-1)[0] + 1 }, (_, count) => rgb(HEAT.findLast(([least]) => least <= count)[1]));
   const colors = new Uint32Array(fragments.length);
   let [sum, most] = [0, 0];
   for (let place = 0; place < colors.length; place++) {
@@ -23,8 +24,8 @@ function overdraw({ fragments }) {
     sum += fragments[place];
     most = Math.max(most, fragments[place]);
   }
-  const keys = HEAT.map((color, n) => swatch(color, n === HEAT.length - 1 ? `${n}+` : n));
-  return { colors, legend: [keys, `fragments: ${(sum / colors.length).toFixed(2)} a pixel, at most ${most}`] };
+  const keys = HEAT.map(([least, color]) => el("i", { style: `background: ${color}; color: ${least < 3 ? "#fff" : "#000"}` }, least));
+  return { colors, legend: [el("b.ramp", keys), `${(sum / colors.length).toFixed(2)} a pixel, at most ${most}`] };
 }
 
 // The nearest and the farthest depth that any of a screen's draws stores, so that a grey means the same at every step.
@@ -48,16 +49,15 @@ function depth({ depths }, screen) {
     colors[place] = depths[place] === Infinity ? none : mix(white, dark, (Math.log(depths[place] / near) * scale) | 0);
   }
   const keys = far > 0 && [swatch("#ffffff", metres(near)), swatch("#8d9199", metres(Math.sqrt(near * far))), swatch("#1c2433", metres(far))];
-  return { colors, legend: [keys, swatch("#000000", "no depth stored")] };
+  return { colors, legend: [keys, swatch("#000000", "none")] };
 }
 
 // A line this much farther than the depth buffer still shows, since it runs between the centres of pixels.
 const WIRE_SLACK = 1.04;
 
-// The edges of the triangles that the reference rasterised, at a few times the screen's size.
-function wireframe({ colors: picture, depths }, screen, last, chosen) {
+// The edges of the triangles that the reference rasterised, at `scale` times the screen's size.
+function wireframe({ colors: picture, depths }, screen, { last, chosen, scale }) {
   const { width, height } = screen.size;
-  const scale = Math.max(1, Math.min(4, Math.floor(1920 / Math.max(width, height))));
   const size = { width: width * scale, height: height * scale };
   const colors = new Uint32Array(size.width * size.height);
   const ground = picture.map((color) => mix(color, 0xff1c1512, 200));
@@ -112,7 +112,7 @@ function pickOut(colors, index, { width }, dimming) {
     else if (marks[place] === hidden && (x + (place - x) / width) % 4 === 0) colors[place] = mix(colors[place], hatch, 170);
     else colors[place] = mix(colors[place], 0xff1c1512, dimming);
   }
-  return [swatch(CHOSEN, "written by this draw"), swatch(HIDDEN, "failed the depth test")];
+  return [swatch(CHOSEN, "this draw"), swatch(HIDDEN, "fails the depth test")];
 }
 
 // The first and last column and row that a command covers, or null.
@@ -129,12 +129,13 @@ function boundsOf(index) {
 }
 
 // Paints a screen as far as the command `last`, with any `chosen` draw picked out. Returns the legend.
-function paint(canvas, mode, last, chosen) {
+function paint(canvas, painting) {
+  const { mode, last, chosen } = painting;
   const screen = screenOf(last);
   const plain = ({ colors }) => ({ colors, legend: [] });
-  const { colors, legend, size = screen.size } = { picture: plain, overdraw, depth, wireframe }[mode](compose(last), screen, last, chosen);
+  const { colors, legend, size = screen.size } = { picture: plain, overdraw, depth, wireframe }[mode](compose(last), screen, painting);
   // Dimming would change what the colours of the other modes say.
-  if (chosen != null && mode !== "wireframe") legend.unshift(pickOut(colors, chosen, size, mode === "picture" ? 140 : 0));
+  if (chosen != null && mode !== "wireframe") legend.push(pickOut(colors, chosen, size, mode === "picture" ? 140 : 0));
   Object.assign(canvas, size);
   canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(colors.buffer), size.width), 0, 0);
   return legend;

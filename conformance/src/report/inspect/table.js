@@ -9,7 +9,7 @@ const COLUMNS = [
   { key: "fragments", title: "Fragments", about: "Pixels that its triangles cover, before the depth test" },
   { key: "visible", title: "Visible", about: "Pixels that it writes and no later opaque draw hides" },
   { key: "state_changes", title: "State", about: "Parts of the state that differ from the draw before" },
-  { key: "texture_bytes", title: "Texture", about: "Its texture's size, with every level", format: bytes },
+  { key: "texture_bytes", title: "Texture", about: "Its texture's size, with every level", format: (size) => (size ? bytes(size) : "–") },
 ];
 
 const isDraw = (command) => ["cells", "skinned", "geometry", "quads"].includes(command.kind);
