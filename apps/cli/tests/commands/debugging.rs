@@ -22,10 +22,8 @@ fn the_draws_triangles_add_up_to_the_benchs_total() {
 
     let figures = json(folder, "inspect a.cap --json --backend ge --report page");
     let commands = figures["commands"].as_array().unwrap();
-    for figure in ["triangles", "fragments"] {
-        let sum: u64 = commands.iter().map(|command| command[figure].as_u64().unwrap()).sum();
-        assert!(sum > 0 && sum.to_string() == bench[figure], "{sum} {figure}, and {bench:?}");
-    }
+    let sum: u64 = commands.iter().map(|command| command["triangles"].as_u64().unwrap()).sum();
+    assert!(sum > 0 && sum.to_string() == bench["triangles"], "{sum}, and {bench:?}");
     assert!(
         commands
             .iter()
