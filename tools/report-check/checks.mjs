@@ -172,10 +172,10 @@ async function assertShowsReplay(page, capture, index) {
   const differing = await page.evaluate(async (png) => {
     const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
     const context = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
-    // `replay` stacks the screens that have been drawn so far.
+    // `replay` stacks the screens that have been drawn so far, and centres them.
     const rank = ({ name }) => ['main screen', 'right eye', 'second screen'].indexOf(name);
     const above = data.screens.filter((screen) => screen.first <= state.index && rank(screen) < rank(shown.screen));
-    context.drawImage(picture, 0, -above.reduce((sum, { size }) => sum + size.height, 0));
+    context.drawImage(picture, (canvas.width - picture.width) / 2, -above.reduce((sum, { size }) => sum + size.height, 0));
     const [theirs, own] = [context, canvas.getContext('2d')].map((from) => from.getImageData(0, 0, canvas.width, canvas.height).data);
     return own.filter((level, at) => level !== theirs[at]).length;
   }, fs.readFileSync('part.png', 'base64'));
@@ -268,8 +268,9 @@ check('a thumb steps through a frame, picks a pixel and zooms', PHONE, 'frame', 
   assert.equal(await chosen(page), 3);
   await assertFitsPhone(page);
   await page.screenshot({ path: 'frame-phone.png' });
+  const top = await page.locator('.commands').evaluate((table) => table.scrollTop);
   await drag(page, [200, 780, 0, -120]);
-  await page.waitForFunction(() => document.querySelector('.commands').scrollTop > 200);
+  await page.waitForFunction((top) => document.querySelector('.commands').scrollTop > top + 50, top);
 
   const [x, y] = await middle(page, '.frame');
   await drag(page, [x - 30, y, -60, 0], [x + 30, y, 60, 0]);
