@@ -283,14 +283,11 @@ pub(crate) fn likely_causes(clues: &[Clue]) -> Vec<Option<String>> {
     loop {
         let score = |bit: usize| {
             let suspected = || open.iter().filter(|(_, _, all)| all.has(bit));
-            // What is merely there explains nothing while experiments have shown more.
-            if !suspected().any(|(_, shown, _)| shown.has(bit) || shown.is_empty()) {
-                return 0.0;
-            }
             let failures = suspected().count() as f32;
-            // The share of the failures that it explains, times a root of the share of its users that fail. The root
-            // keeps a bug that shows in only some of a feature's cases in one group.
-            failures / open.len() as f32 * (failures / (failures + passes[bit] as f32)).powf(0.25)
+            // What is merely there does not explain a failure of which experiments have shown more.
+            let explained = suspected().filter(|(_, shown, _)| shown.has(bit) || shown.is_empty()).count();
+            // The root keeps a bug that shows in only some of a feature's cases in one group.
+            explained as f32 * (failures / (failures + passes[bit] as f32).max(1.0)).sqrt()
         };
         let scores = (0..SUSPECTS.len()).rev().map(|bit| (bit, score(bit))).filter(|(_, score)| *score > 0.0);
         let Some((best, _)) = scores.max_by(|one, other| one.1.total_cmp(&other.1)) else { return causes };

@@ -9,9 +9,9 @@ use super::{Inspection, Listing, commands};
 use crate::report::texture_url;
 use crate::{Page, ReportFile};
 
-/// A float without its lowest byte, which is mostly noise and would not compress.
+/// A float, rounded to lose its lowest byte, which is mostly noise and would not compress.
 fn shortened(value: f32) -> u32 {
-    value.to_bits() & !0xff
+    value.to_bits().saturating_add(0x80) & !0xff
 }
 
 /// A column of words, as `column` in `layers.js` reads it: the lowest byte of each, then the next and so on, each

@@ -1,4 +1,4 @@
-//! One bug reads as one group of failures, and two bugs as two.
+//! One bug reads as one group of failures, and several bugs as several.
 
 use grapnel_conformance::{Run, Status, Suite, encode_raw};
 use grapnel_hal::*;
@@ -59,8 +59,9 @@ fn one_bug_is_one_group_that_names_it() {
 }
 
 #[test]
-fn two_bugs_are_two_groups() {
-    let both = Fault::List(|list| {
+fn three_bugs_are_three_groups() {
+    let all = Fault::List(|list| {
+        list.bones.fill(glam::Affine3::IDENTITY);
         for command in &mut list.commands {
             match command {
                 Command::View(view) => view.haze = None,
@@ -69,11 +70,11 @@ fn two_bugs_are_two_groups() {
         }
         Ok(())
     });
-    let run = run(&sample(), both);
-    assert_eq!(causes(&run), ["additive blending", "haze"], "{run}");
+    let run = run(&sample(), all);
+    assert_eq!(causes(&run), ["additive blending", "haze", "skinned meshes"], "{run}");
     let text = run.to_string();
     assert!(run.with(Status::Failed).all(|verdict| text.contains(&verdict.case)), "{text}");
-    assert_eq!(run.to_json()["causes"][0]["cause"], "haze");
+    assert_eq!(run.to_json()["causes"][0]["cause"], run.causes()[0].0);
 }
 
 #[test]
