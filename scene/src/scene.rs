@@ -38,6 +38,8 @@ pub struct NamedMesh {
     /// What drawing the whole mesh costs.
     pub load: Load,
     pub(crate) mesh: MeshId,
+    /// Its place among the pack's meshes.
+    pub(crate) entry: u32,
     pub(crate) skinned: bool,
     /// The section of its [`facing`] table, if it has one and the device takes picks.
     pub(crate) facing: Option<u32>,
@@ -193,11 +195,17 @@ impl Scene {
 
     /// A mesh that the pack stores under this name.
     pub fn mesh(&self, name: &str) -> Option<NamedMesh> {
-        let mut meshes = self.pack.index().meshes.iter().zip(&self.meshes);
-        let (entry, mesh) =
-            meshes.find(|(entry, _)| matches!(&entry.role, Role::Model(own) if own == name))?;
+        let mut meshes = self.pack.index().meshes.iter().zip(&self.meshes).zip(0..);
+        let ((entry, mesh), place) =
+            meshes.find(|((entry, _), _)| matches!(&entry.role, Role::Model(own) if own == name))?;
         let facing = self.sightlines.and_then(|_| self.pack.blob_section(&facing::blob_name(name)));
-        Some(NamedMesh { load: entry.load(), mesh: (*mesh)?, skinned: entry.layout.is_skinned(), facing })
+        Some(NamedMesh {
+            load: entry.load(),
+            mesh: (*mesh)?,
+            entry: place,
+            skinned: entry.layout.is_skinned(),
+            facing,
+        })
     }
 
     /// How one of the pack's surfaces looks at a moment.

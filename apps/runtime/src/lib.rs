@@ -73,7 +73,7 @@ pub mod prelude {
 
     pub use glam::{Affine3, Quat, Vec2, Vec3, vec2, vec3};
     pub use grapnel_audio::{Music, Sound, Tone};
-    pub use grapnel_hal::{Color, CommandList};
+    pub use grapnel_hal::{Color, CommandList, DrawLabel};
     pub use grapnel_scene::effects::{DecalKind, Decals, ParticleKind, Particles};
     pub use grapnel_scene::painter::{Area, Label, Pen, Style};
     pub use grapnel_scene::{Camera, Frame, Model, Sprite};

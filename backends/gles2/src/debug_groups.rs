@@ -60,3 +60,36 @@ impl DebugGroups {
         }
     }
 }
+
+#[cfg(all(test, feature = "egl", not(any(target_family = "wasm", target_vendor = "apple"))))]
+mod tests {
+    use glow::HasContext;
+    use grapnel_hal::*;
+
+    #[test]
+    fn the_driver_sees_each_labelled_draw_in_a_group() {
+        let size = Size::new(16, 16);
+        let mut list = CommandList::default();
+        list.target(Target::new(size, Color::BLACK));
+        list.view(View::overlay(size));
+        for label in [DrawLabel::new("giant").numbered(7), DrawLabel::NONE, DrawLabel::new("sky")] {
+            list.label(label);
+            list.geometry(
+                Material::default(),
+                Quad::filled([0.0, 0.0, 8.0, 8.0], Color::WHITE).0,
+                Quad::INDICES,
+            );
+        }
+        let mut backend = crate::egl::Context::headless().unwrap().backend().unwrap();
+        // The log is short, so the program is compiled before it starts.
+        backend.submit(&list).unwrap();
+        // SAFETY: see `Gl`; the context is still current.
+        unsafe { backend.renderer.inner_mut().gl.enable(glow::DEBUG_OUTPUT) };
+        backend.submit(&list).unwrap();
+        // SAFETY: as above.
+        let log = unsafe { backend.renderer.inner_mut().gl.get_debug_message_log(8) };
+        // An entry's fields are private. A group is logged when it opens and when it closes.
+        let log = format!("{log:?}");
+        assert_eq!([log.matches("giant 7").count(), log.matches("sky").count()], [2, 2], "{log}");
+    }
+}

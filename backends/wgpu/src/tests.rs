@@ -18,6 +18,7 @@ fn blocks() -> Texture {
 fn draw(device: &mut Device<Wgpu>, texture: TextureId) -> Result<Image> {
     let mut list = CommandList::default();
     list.target(Target::new(SIZE, Color::WHITE));
+    list.label("blocks");
     let whole = Quad::filled([0.0, 0.0, 64.0, 16.0], Color::NEUTRAL);
     list.quads(Material { filter: Filter::Nearest, ..Material::textured(texture) }, SIZE.into(), [whole]);
     device.submit(&list)?;
@@ -47,4 +48,16 @@ fn compressed_blocks_land_where_the_codec_puts_them() {
     let texture = device.create_texture(blocks()).unwrap();
     let (drawn, expected) = (draw(&mut device, texture).unwrap(), blocks().decode());
     assert!(drawn.bytes().iter().zip(expected[0].bytes()).all(|(a, b)| a.abs_diff(*b) <= 2));
+}
+
+#[test]
+fn debug_groups_are_closed_and_change_no_picture() {
+    let [plain, grouped] = [false, true].map(|has_debug_groups| {
+        let mut backend = open();
+        backend.gpu.has_debug_groups = has_debug_groups;
+        let mut device = Device::new(backend);
+        let texture = device.create_texture(blocks()).unwrap();
+        draw(&mut device, texture).unwrap()
+    });
+    assert_eq!(plain, grouped);
 }

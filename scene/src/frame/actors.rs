@@ -39,6 +39,7 @@ impl Frame<'_> {
         bones: &[Affine3],
         light: Light,
     ) {
+        self.label_mesh(mesh);
         let shape = if mesh.skinned {
             Shape::Skinned {
                 mesh: mesh.mesh,
@@ -85,6 +86,7 @@ impl Frame<'_> {
         vertices: impl IntoIterator<Item = FrameVertex>,
         indices: impl IntoIterator<Item = u16>,
     ) {
+        self.label_geometry();
         let load = self.add_geometry(material, vertices, indices, None);
         self.spent += load;
     }

@@ -17,6 +17,40 @@ pub(super) enum Stage {
     InTheAir,
 }
 
+/// What a batch holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Contents {
+    Shadows,
+    Decals,
+    Particles,
+    Billboards,
+    Models,
+    /// Several kinds that have one material.
+    Mixed(Stage),
+}
+
+impl Contents {
+    fn stage(self) -> Stage {
+        match self {
+            Self::Shadows | Self::Decals => Stage::OnSurfaces,
+            Self::Particles | Self::Billboards | Self::Models => Stage::InTheAir,
+            Self::Mixed(stage) => stage,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Shadows => "shadows",
+            Self::Decals => "decals",
+            Self::Particles => "particles",
+            Self::Billboards => "billboards",
+            Self::Models => "small models",
+            Self::Mixed(Stage::OnSurfaces) => "shadows and decals",
+            Self::Mixed(Stage::InTheAir) => "mixed effects",
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 struct Key {
     material: Material,
@@ -27,7 +61,7 @@ struct Key {
 /// Batches that keep their memory from frame to frame.
 #[derive(Default)]
 pub(crate) struct Batches {
-    all: Vec<(Key, Batch)>,
+    all: Vec<(Key, Contents, Batch)>,
     /// How many of the first this view has opened.
     open: usize,
 }
@@ -45,25 +79,30 @@ impl Batches {
     pub(super) fn get(
         &mut self,
         material: Material,
-        stage: Stage,
+        contents: Contents,
         slice: Slice,
         may_open: bool,
     ) -> Option<&mut Batch> {
-        let key = Key { material, stage, slice };
-        if let Some(index) = self.all[..self.open].iter().rposition(|(own, _)| *own == key) {
-            return Some(&mut self.all[index].1);
+        let key = Key { material, stage: contents.stage(), slice };
+        if let Some(index) = self.all[..self.open].iter().rposition(|(own, ..)| *own == key) {
+            let (_, held, batch) = &mut self.all[index];
+            if *held != contents {
+                *held = Contents::Mixed(key.stage);
+            }
+            return Some(batch);
         }
         if !may_open {
             return None;
         }
         // A batch that had this material before already has the memory for it.
-        let spare = self.all[self.open..].iter().position(|(own, _)| *own == key);
+        let spare = self.all[self.open..].iter().position(|(own, ..)| *own == key);
         if self.open == self.all.len() {
-            self.all.push((key, Batch::growing(Batch::MOST_TRIANGLES)));
+            self.all.push((key, contents, Batch::growing(Batch::MOST_TRIANGLES)));
         }
         self.all.swap(self.open, self.open + spare.unwrap_or(0));
-        let (own, batch) = &mut self.all[self.open];
+        let (own, held, batch) = &mut self.all[self.open];
         *own = key;
+        *held = contents;
         batch.clear();
         self.open += 1;
         Some(batch)
@@ -92,7 +131,10 @@ impl Frame<'_> {
     /// Adds the batches of one stage to the view's actors. What they cost has been counted already.
     pub(super) fn flush_batches(&mut self, stage: Stage) {
         let batches = core::mem::take(&mut self.scene.batches);
-        for (key, batch) in batches.all[..batches.open].iter().filter(|(key, _)| key.stage == stage) {
+        for (key, contents, batch) in
+            batches.all[..batches.open].iter().filter(|(key, ..)| key.stage == stage)
+        {
+            self.list.label(contents.name());
             let indices = batch.triangles().as_flattened().iter().copied();
             self.add_geometry(key.material, batch.vertices().iter().copied(), indices, Some(key.slice));
         }

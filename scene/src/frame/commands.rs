@@ -4,6 +4,7 @@ use glam::{Affine3, Vec2};
 use grapnel_hal::*;
 
 use super::detail::Allowance;
+use super::labels::label_cells;
 use super::{FOREGROUND, Frame, NEAR, Shot};
 use crate::math::{max, min};
 use crate::pack::Role;
@@ -47,6 +48,7 @@ impl<'a> Frame<'a> {
     /// Blended meshes and geometry keep the order in which they were given.
     pub fn end(mut self) {
         self.write_view();
+        self.list.label(DrawLabel::NONE);
         let mut passes = self.scene.pack.tuning().post;
         if self.viewport.size() != self.shot.size {
             // These two spread from one camera's point across the whole screen.
@@ -248,11 +250,13 @@ impl<'a> Frame<'a> {
         };
         for &lane in runs.lanes() {
             if let Some((material, mesh, place)) = cells(lane) {
+                label_cells(self.list, pack, lane / 2);
                 self.list.cells(material, mesh, place, runs.ranges(lane));
             }
         }
         for (lane, picks) in picked.lanes() {
             if let Some((material, mesh, place)) = cells(lane) {
+                label_cells(self.list, pack, lane / 2);
                 self.list.picks(picks.flatten().copied());
                 self.list.cells(material, mesh, place, []);
             }
@@ -277,7 +281,9 @@ impl<'a> Frame<'a> {
         let view_from_world = Affine3::from_mat3(view.view_from_world.matrix3);
         let depth = DepthRange { near: 10.0, far: 4000.0, slice: [f32::from(!over_mask); 2] };
         self.list.view(View { view_from_world, depth, haze: None, ..view });
-        for (mesh, material) in self.scene.sky.into_iter().flatten() {
+        for (part, name) in self.scene.sky.into_iter().zip(["sky", "sun"]) {
+            let Some((mesh, material)) = part else { continue };
+            self.list.label(name);
             let shape = whole(self.list, mesh, Affine3::IDENTITY);
             self.list.draw(if over_mask { material.with_blend(Blend::Blended) } else { material }, shape);
         }

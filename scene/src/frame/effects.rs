@@ -5,7 +5,7 @@ use grapnel_hal::{Blend, Color, FrameVertex, Material};
 use grapnel_sim::math::{self, Level, Norm, min};
 
 use super::Frame;
-use super::batches::Stage;
+use super::batches::Contents;
 use crate::effects::{Batch, Decals, EffectImage, Particle, Particles, Shade, faded};
 use crate::{Load, Sphere};
 
@@ -13,7 +13,7 @@ use crate::{Load, Sphere};
 struct Card {
     image: EffectImage,
     blend: Blend,
-    stage: Stage,
+    contents: Contents,
     center: Vec3,
     /// From its middle to its right and to its top edge.
     axes: [Vec3; 2],
@@ -24,6 +24,7 @@ struct Card {
 impl Frame<'_> {
     /// Draws particles, facing the camera.
     pub fn particles(&mut self, particles: &Particles) {
+        self.next_label = None;
         // Particles of one burst lie together, so they share a look at the light.
         let mut last: Option<(Vec3, Shade)> = None;
         for Particle { kind, position, radius, opacity, seed } in particles.iter(0.0) {
@@ -43,7 +44,7 @@ impl Frame<'_> {
             self.card(Card {
                 image: kind.image,
                 blend: if kind.glows { Blend::Additive } else { Blend::Blended },
-                stage: Stage::InTheAir,
+                contents: Contents::Particles,
                 center: position,
                 axes: self.eye.facing(radius, if is_upright { 0.0 } else { math::chance(seed) * 3.0 - 1.5 }),
                 color: faded(color, min(opacity, 1.0)),
@@ -53,6 +54,7 @@ impl Frame<'_> {
 
     /// Draws decals, in the level's light.
     pub fn decals(&mut self, decals: &Decals) {
+        self.next_label = None;
         for decal in &decals.marks {
             let to_eye = self.eye.position - decal.center;
             let distance = to_eye.norm();
@@ -68,7 +70,7 @@ impl Frame<'_> {
             self.card(Card {
                 image: decal.kind.image,
                 blend: Blend::Blended,
-                stage: Stage::OnSurfaces,
+                contents: Contents::Decals,
                 center: decal.center + decal.normal * 0.02 + to_eye * nearer,
                 axes: decal.axes.map(|axis| axis * (1.0 - nearer)),
                 color: shade.on(decal.kind.color).with_alpha(decal.kind.color.a),
@@ -79,13 +81,14 @@ impl Frame<'_> {
     /// Draws a picture `height` metres tall that stands upright on `foot` and turns to the camera, in the level's
     /// light. A sprite's texels are cut out where their alpha is under a half.
     pub fn billboard(&mut self, image: impl Into<EffectImage>, foot: Vec3, height: f32) {
+        self.next_label = None;
         let image = image.into();
         let axes = [self.eye.right.level().unit_or(Vec3::X), Vec3::Y].map(|axis| axis * (0.5 * height));
         let center = foot + axes[1];
         if self.is_visible(Sphere { center, radius: 0.5 * height * (1.0 + image.aspect()) }) {
             let blend = if matches!(image, EffectImage::Sprite(_)) { Blend::CutOut } else { Blend::Blended };
             let color = self.shade_at(center, Vec3::Y).on(Color::WHITE);
-            self.card(Card { image, blend, stage: Stage::InTheAir, center, axes, color });
+            self.card(Card { image, blend, contents: Contents::Billboards, center, axes, color });
         }
     }
 
@@ -94,13 +97,13 @@ impl Frame<'_> {
     }
 
     /// Adds a quad to its batch, if the frame has room for it.
-    fn card(&mut self, Card { image, blend, stage, center, axes: [right, up], color }: Card) {
+    fn card(&mut self, Card { image, blend, contents, center, axes: [right, up], color }: Card) {
         let (texture, [first, last]) = image.texels(self.scene.soft_sprites);
         let material = Material { texture, ..self.soft_material(blend) };
         let room = self.room();
         let slice = self.slice_at(center);
         let draws = self.scene.batches.open();
-        let batch = self.scene.batches.get(material, stage, slice, room.draws > 0);
+        let batch = self.scene.batches.get(material, contents, slice, room.draws > 0);
         let Some(batch) = batch.filter(|_| room.triangles >= 2) else { return };
         let right = right * image.aspect();
         batch.quad([Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(|at| {

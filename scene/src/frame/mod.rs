@@ -5,13 +5,14 @@ mod batches;
 mod commands;
 mod detail;
 mod effects;
+mod labels;
 mod level;
 mod models;
 mod parts;
 mod place;
 
 use glam::{Vec2, Vec3};
-use grapnel_hal::{CommandList, Rect, Size};
+use grapnel_hal::{CommandList, DrawLabel, Rect, Size};
 
 pub(crate) use self::actors::Actor;
 pub(crate) use self::batches::Batches;
@@ -121,6 +122,8 @@ pub struct Frame<'a> {
     spent: Load,
     /// The depth of the nearest actor in each slice.
     nearest: [f32; 3],
+    /// The name that the caller has given to what it draws next.
+    next_label: Option<DrawLabel<'static>>,
 }
 
 impl<'a> Frame<'a> {
@@ -192,6 +195,7 @@ impl<'a> Frame<'a> {
             budget,
             spent: Load::default(),
             nearest: [f32::MAX; 3],
+            next_label: None,
         }
     }
 

@@ -7,7 +7,7 @@ use grapnel_hal::{Beam, Blend, Color, Cull, Draw, Light, Shape, Span};
 use grapnel_sim::animation::{BoneId, Transform};
 use grapnel_sim::math::{Norm, min, ramp};
 
-use super::batches::Stage;
+use super::batches::{Contents, Stage};
 use super::place::{Ground, Instance, Instances, Posing};
 use super::{Actor, Frame};
 use crate::effects::{SoftSprite, faded};
@@ -94,6 +94,7 @@ impl Frame<'_> {
             if let Some((part, level)) = instance.part().zip(instance.level) {
                 let level = &part.levels[level];
                 instances.pose(instance, &level.bones, &mut scratch.placed);
+                instances.names.label(self.list, instance, &instances.all);
                 self.draw_pieces(instance, level, &instances.weights[instance.weights.clone()], &mut scratch);
             }
             if instance.is_drawn() {
@@ -163,7 +164,7 @@ impl Frame<'_> {
             let light = tinted(light, instance.tint);
             let bone = |binding: &Binding| scratch.placed[binding.bone.index()] * binding.bind;
             if instance.is_merged {
-                if let Some(batch) = self.scene.batches.get(material, Stage::InTheAir, slice, true) {
+                if let Some(batch) = self.scene.batches.get(material, Contents::Models, slice, true) {
                     let bone = |number| stored.bindings.get(number).map_or(Affine3::IDENTITY, bone);
                     level.rigid[number].add_to(batch, bone, &light);
                 }
@@ -221,7 +222,7 @@ impl Frame<'_> {
         let centre = point + normal * self.eye.lift(point);
         let material = self.soft_material(Blend::Blended);
         let slice = self.slice_at(point);
-        if let Some(batch) = self.scene.batches.get(material, Stage::OnSurfaces, slice, true) {
+        if let Some(batch) = self.scene.batches.get(material, Contents::Shadows, slice, true) {
             batch.sprite(SoftSprite::Blot, centre, axes, faded(Color::BLACK, SHADOW_OPACITY * fade * fade));
         }
     }

@@ -9,6 +9,7 @@ use grapnel_sim::animation::{Animator, BoneId, Pose, Transform};
 use grapnel_sim::math::{max, sqrt};
 
 use super::Frame;
+use super::labels::{ModelName, ModelNames};
 use crate::model::Part;
 use crate::select::Slice;
 use crate::{Camera, Model, Sphere};
@@ -40,6 +41,7 @@ pub(super) enum Ground {
 #[derive(Clone)]
 pub(super) struct Instance {
     pub model: Model,
+    pub name: ModelName,
     /// Index into the model's parts. It is `None` for a model of many, each of which gets an instance of its own.
     pub part: Option<usize>,
     /// Into the world, into the camera's space in the foreground, or onto the carrier's bone.
@@ -78,6 +80,7 @@ pub(crate) struct Instances {
     pub(super) all: Vec<Instance>,
     pub(super) animators: Vec<Animator>,
     animators_used: usize,
+    pub(super) names: ModelNames,
     pub(super) locals: Vec<Transform>,
     /// Each counts from its target's weight at rest.
     pub(super) weights: Vec<f32>,
@@ -86,6 +89,7 @@ pub(crate) struct Instances {
 impl Instances {
     pub fn clear(&mut self) {
         self.all.clear();
+        self.names.clear();
         self.locals.clear();
         self.weights.clear();
         self.animators_used = 0;
@@ -108,9 +112,17 @@ pub(super) fn scale_of(transform: &Affine3) -> f32 {
 
 impl Instance {
     /// `pixel` is the metres across a pixel at the model's bounds.
-    fn new(model: &Model, transform: Affine3, bounds: Sphere, scale: f32, pixel: f32) -> Self {
+    fn new(
+        model: &Model,
+        name: ModelName,
+        transform: Affine3,
+        bounds: Sphere,
+        scale: f32,
+        pixel: f32,
+    ) -> Self {
         Self {
             model: model.clone(),
+            name,
             part: only_part(model),
             transform,
             carrier: None,
@@ -171,7 +183,8 @@ impl Frame<'_> {
         let bounds = bounds_of(model, &transform, scale);
         let pixel = self.eye.pixel * max(self.depth(bounds.center), 0.5 * scale * radius_of(model) + 0.01);
         let is_seen = bounds.radius > 0.5 * pixel && self.is_visible(bounds);
-        self.add_instance(is_seen.then(|| Instance::new(model, transform, bounds, scale, pixel)))
+        let name = self.name_model(model);
+        self.add_instance(is_seen.then(|| Instance::new(model, name, transform, bounds, scale, pixel)))
     }
 
     /// Draws a model in front of the whole world, as a first-person weapon is, so that it never enters a wall.
@@ -186,7 +199,7 @@ impl Frame<'_> {
         self.foreground = Some(half_height);
         let pixel = 2.0 * half_height / self.viewport.height as f32
             * max(-bounds.center.z - scale * radius_of(model), 0.1);
-        let instance = Instance::new(model, transform, bounds, scale, pixel);
+        let instance = Instance::new(model, self.name_model(model), transform, bounds, scale, pixel);
         self.add_instance(Some(Instance { is_foreground: true, ground: Ground::None, ..instance }))
     }
 

@@ -37,7 +37,7 @@ pub enum ModelError {
 pub struct Model(pub(crate) Arc<Loaded>);
 
 pub(crate) struct Loaded {
-    name: String,
+    pub name: String,
     clips_left_out: Vec<String>,
     pub rig: Arc<Rig>,
     /// There is at least one.

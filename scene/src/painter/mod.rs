@@ -17,8 +17,8 @@ mod typeface;
 
 use glam::Vec2;
 use grapnel_hal::{
-    Blend, Color, Command, CommandList, Device, Filter, FrameVertex, Geometry, Limits, Material, Quad, Quads,
-    Size, Span, Texture, TextureId, Wrap,
+    Blend, Color, Command, CommandList, Device, DrawLabel, Filter, FrameVertex, Geometry, Limits, Material,
+    Quad, Quads, Size, Span, Texture, TextureId, Wrap,
 };
 
 use self::atlas::Tile;
@@ -39,6 +39,7 @@ pub struct Painter<'a> {
     /// Whether the images and sprites that follow are enlarged into sharp squares, for pixel art.
     pub pixelated: bool,
     list: &'a mut CommandList,
+    label: DrawLabel<'a>,
     typeface: &'a Typeface,
     /// That of the open draw.
     material: Material,
@@ -56,11 +57,14 @@ impl<'a> Painter<'a> {
     /// Starts painting on a target of `size`. The last draw is added to `list` when the painter is dropped.
     pub fn new(list: &'a mut CommandList, typeface: &'a Typeface, size: Size) -> Self {
         let Glyphs { pages, dots, .. } = &typeface.glyphs;
+        let label = DrawLabel::new("interface");
+        list.label(label);
         Self {
             opacity: 1.0,
             pixelated: false,
             open: (list.vertices.len(), list.indices.len()),
             list,
+            label,
             typeface,
             material: material(pages[0].texture),
             page: Some(0),
@@ -68,6 +72,13 @@ impl<'a> Painter<'a> {
             scale: typeface.scale(),
             solid: texels(dots[dots.len() - 1]).centre() * pages[0].texel,
         }
+    }
+
+    /// Names all that follows, in place of "interface". It starts a new draw.
+    pub fn label(&mut self, label: impl Into<DrawLabel<'a>>) {
+        self.flush();
+        self.label = label.into();
+        self.list.label(self.label);
     }
 
     /// The whole target.
@@ -84,14 +95,15 @@ impl<'a> Painter<'a> {
     /// Shows the part `uv` of a texture.
     pub fn image(&mut self, texture: TextureId, area: Area, uv: Area, tint: Color) {
         let filter = if self.pixelated { Filter::Nearest } else { Filter::Bilinear };
-        self.select(Material { filter, ..material(texture) });
+        self.select(Material { filter, ..material(texture) }, Some("image"));
         self.tile(self.snapped(area), uv, self.ink(tint));
     }
 
-    /// Starts a new draw, unless the open one has this material.
-    fn select(&mut self, material: Material) {
+    /// Starts a new draw, unless the open one has this material. `detail` is added to its label.
+    fn select(&mut self, material: Material, detail: Option<&'static str>) {
         if material != self.material {
             self.flush();
+            self.list.label(detail.map_or(self.label, |detail| self.label.with_detail(detail)));
             self.material = material;
             self.page = None;
         }
@@ -100,7 +112,7 @@ impl<'a> Painter<'a> {
     #[inline]
     fn select_page(&mut self, page: u8) {
         if self.page != Some(page) {
-            self.select(material(self.typeface.glyphs.pages[usize::from(page)].texture));
+            self.select(material(self.typeface.glyphs.pages[usize::from(page)].texture), None);
             self.page = Some(page);
         }
     }
@@ -169,6 +181,7 @@ impl<'a> Painter<'a> {
 impl Drop for Painter<'_> {
     fn drop(&mut self) {
         self.flush();
+        self.list.label(DrawLabel::NONE);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Models, effects and views, from content made in code to pictures.
 
 mod effects;
+mod labels;
 mod models;
 mod nodes;
 mod released;

@@ -9,6 +9,9 @@ use crate::hierarchy::{Level, Treatment};
 use crate::pack::{Hierarchy, Role};
 use crate::select::Slice;
 
+/// What the triangles of one mesh with one surface are called.
+const PART: &str = "level part";
+
 /// Puts a level's ranges, picks and copies in a list.
 pub(super) struct LevelWriter<'a> {
     pub scene: &'a Scene,
@@ -24,6 +27,8 @@ impl LevelWriter<'_> {
         for lane in &plan.lanes {
             let layer = plan.layers[lane.group as usize];
             let ranges = plan.runs.ranges(lane.group);
+            let label = DrawLabel::new(PART).numbered(lane.group);
+            self.list.label(if layer == Layer::SkyMask { label.with_detail("sky mask") } else { label });
             let actor = match lane.treatment {
                 Treatment::Ranges => self.cells(lane.group, ranges, None),
                 Treatment::Gathered if takes_picks => {
@@ -67,6 +72,7 @@ impl LevelWriter<'_> {
             }
         }
         let material = Material { cull: Cull::None, hazed: true, ..Material::default() };
+        self.list.label("level parts without textures");
         self.copies(start, material, |actor| draws.push((Layer::Solid, actor)));
     }
 
@@ -75,6 +81,7 @@ impl LevelWriter<'_> {
         let part = &self.hierarchy.parts[index as usize];
         let range =
             IndexRange { first: part.first_triangle * 3, count: u32::from(part.cluster.triangles) * 3 };
+        self.list.label(DrawLabel::new(PART).numbered(part.group).with_detail("blended"));
         self.cells(part.group, [range], None)
     }
 

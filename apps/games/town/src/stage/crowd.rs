@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use glam::{Vec3, vec3};
-use grapnel_hal::{Color, Device, FrameVertex, Quad, Rect, Result, Size};
+use grapnel_hal::{Color, Device, DrawLabel, FrameVertex, Quad, Rect, Result, Size};
 use grapnel_scene::Frame;
 use grapnel_scene::looks::{Billboard, Sprites};
 use grapnel_sim::math::Level;
@@ -78,6 +78,7 @@ impl Crowd {
             let own = self.cut_outs.iter().filter(|(own, _)| *own == outfit);
             let indices =
                 (0..own.clone().count() as u16).flat_map(|n| Quad::INDICES.map(|index| 4 * n + index));
+            frame.labelled(DrawLabel::new("passers-by in outfit").numbered(outfit as u32));
             frame.geometry(self.sprites.material(outfit), own.flat_map(|(_, corners)| *corners), indices);
         }
         self.cut_outs.clear();

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
 use glam::{Affine3, Mat3, Vec3};
-use grapnel_hal::{Blend, Color, Light};
+use grapnel_hal::{Blend, Color, DrawLabel, Light};
 use grapnel_scene::Lighting;
 use grapnel_scene::effects::{SoftSprite, faded, scatter};
 use grapnel_scene::{Frame, Load, NamedMesh, Scene, Sphere};
@@ -98,6 +98,7 @@ impl Giants {
             let shows = frame.is_unoccluded(bounds);
             left = left.less(if shows { model.load } else { Load::default() });
 
+            let label = DrawLabel::new("giant").numbered(index as u32);
             let mut light = brush.light(lerp(0.3, 1.0, self.sunlit[index]));
             if distance > EFFECT_RANGE
                 && giant.is_standing()
@@ -106,7 +107,7 @@ impl Giants {
                 let turn = Mat3::from_quat(math::rotation(Vec3::Y, giant.yaw)) * giant.site.height;
                 let site = Affine3::from_mat3_translation(turn, giant.site.stand.position);
                 let statue = &self.statues[giant.site.build as usize];
-                frame.mesh(
+                frame.labelled(label).mesh(
                     model,
                     bounds,
                     &core::array::from_fn::<_, BONES, _>(|bone| site * statue[bone]),
@@ -130,7 +131,13 @@ impl Giants {
                     (Blend::Additive, Light { ambient: EMBER.to_vec3() * 0.09, ..Light::default() });
             }
             if giant.felled.is_none_or(|ticks| ticks < GONE_TICKS) {
-                frame.mesh(model, bounds, &rig.palette(&joints, giant.site.height), light, blend);
+                frame.labelled(label).mesh(
+                    model,
+                    bounds,
+                    &rig.palette(&joints, giant.site.height),
+                    light,
+                    blend,
+                );
             }
             if shows && distance < EFFECT_RANGE {
                 let presence = ramp(EFFECT_RANGE, 0.8 * EFFECT_RANGE, distance);

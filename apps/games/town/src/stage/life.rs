@@ -95,7 +95,7 @@ impl Townlife {
             if let Some(model) = self.models[outfit(traveller)].filter(fits) {
                 let (bounds, height) =
                     (Sphere { center: traveller.position + Vec3::Y * 0.8, radius: 1.0 }, height(traveller));
-                frame.mesh(
+                frame.labelled("passer-by").mesh(
                     model,
                     bounds,
                     &self.rig.palette(&stroll(traveller, height), height),

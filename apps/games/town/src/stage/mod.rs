@@ -116,8 +116,11 @@ impl Stage {
         }
 
         let [solid, blended, glowing] = &self.batches;
-        frame.batch(Material { wrap: [Wrap::Clamp; 2], ..Material::default() }, solid);
-        frame.batch(frame.soft_material(Blend::Blended), blended);
-        frame.batch(frame.soft_material(Blend::Additive), glowing);
+        frame
+            .labelled("wires, gear and townlife")
+            .batch(Material { wrap: [Wrap::Clamp; 2], ..Material::default() }, solid);
+        let [shading, glow] = [Blend::Blended, Blend::Additive].map(|blend| frame.soft_material(blend));
+        frame.labelled("shadows and smoke").batch(shading, blended);
+        frame.labelled("glows").batch(glow, glowing);
     }
 }

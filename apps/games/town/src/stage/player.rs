@@ -71,7 +71,7 @@ impl PlayerBody {
         let bounds = self.bounds(shift);
         if frame.is_visible(bounds) {
             if let Some(model) = self.model {
-                frame.mesh(model, bounds, &self.palette(shift), light, Blend::Opaque);
+                frame.labelled("player").mesh(model, bounds, &self.palette(shift), light, Blend::Opaque);
             }
             gear::cloak(brush, &self.pose.cloak, shift, &light);
             gear::swing(brush, self.pose.swing, shift);
@@ -103,7 +103,7 @@ impl PlayerBody {
         {
             let sky = Beam { direction: Vec3::Y, color: vec3(0.02, 0.1, 0.12) * strength };
             let light = Light { ambient: vec3(0.0, 0.13, 0.45) * strength, beams: [sky, Beam::default()] };
-            frame.mesh(model, bounds, &self.palette(shift), light, Blend::Additive);
+            frame.labelled("ghost").mesh(model, bounds, &self.palette(shift), light, Blend::Additive);
         }
         gear::phantom(brush, &self.pose, shift, strength);
     }

@@ -2,6 +2,7 @@
 
 mod flow;
 mod frames;
+mod labels;
 mod looks;
 mod menus;
 mod rig;
