@@ -106,3 +106,14 @@ fn it_passes_the_core_set() {
     let open = || Pocket555::declaring(ColorDepth::rgb(5, 5, 5));
     grapnel_conformance::assert_conforms(Driver { name: "pocket-555", open });
 }
+
+#[test]
+fn it_fails_if_it_declares_another_depth() {
+    let suite = grapnel_conformance::Suite::standard().filtered(&["quads/grey-ramp", "depth/cubes", "haze/"]);
+    let wrong: [fn() -> _; 2] =
+        [|| Pocket555::declaring(ColorDepth::Rgb8), || Pocket555::declaring(ColorDepth::rgb(4, 4, 4))];
+    for open in wrong {
+        let run = suite.run(Driver { name: "pocket-555", open }, &mut |_, _, _| {});
+        assert!(run.with(grapnel_conformance::Status::Failed).count() > 0, "{run}");
+    }
+}

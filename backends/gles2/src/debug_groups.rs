@@ -13,7 +13,7 @@ pub enum DebugGroups {
     /// `KHR_debug`, or OpenGL ES 3.2.
     Khr,
     /// `EXT_debug_marker`.
-    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "WebGL has no such extension"))]
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "WebGL has no such extension"))]
     Markers(PushMarker, PopMarker),
 }
 
