@@ -1,34 +1,12 @@
 //! Hashes the sources that decide a pack's bytes, so that a changed cooker never reuses a cached pack.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+mod source_hash;
 
 /// The whole of this crate and of each Grapnel crate that it depends on, and the versions of all other crates.
 const SOURCES: &[&str] =
     &["src", "fonts", "../audio/src", "../hal/src", "../scene/src", "../sim/src", "../Cargo.lock"];
 
 fn main() -> std::io::Result<()> {
-    let mut hasher = DefaultHasher::new();
-    env!("CARGO_PKG_VERSION").hash(&mut hasher);
-    // A published crate has no neighbours, and there its version stands for them.
-    for source in SOURCES.iter().map(Path::new).filter(|source| source.exists()) {
-        println!("cargo::rerun-if-changed={}", source.display());
-        hash(source, &mut hasher)?;
-    }
     println!("cargo::rustc-env=GRAPNEL_COOKER_SOURCES={}", SOURCES.join(" "));
-    println!("cargo::rustc-env=GRAPNEL_COOKER={:016x}", hasher.finish());
-    Ok(())
-}
-
-fn hash(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
-    path.file_name().hash(hasher);
-    if path.is_file() {
-        std::fs::read(path)?.hash(hasher);
-        return Ok(());
-    }
-    let mut inside = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    // Editors keep their swap files and locks under hidden names.
-    inside.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
-    inside.sort();
-    inside.iter().try_for_each(|path| hash(path, hasher))
+    source_hash::export("GRAPNEL_COOKER", SOURCES)
 }

@@ -1,32 +1,11 @@
 //! Hashes the sources that decide the town, so that a changed generator never reuses a cached pack.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+#[path = "../../../../cook/source_hash.rs"]
+mod source_hash;
 
 /// This crate and the rules. The cooker hashes its own sources.
 const SOURCES: &[&str] = &["src", "../rules/src"];
 
 fn main() -> std::io::Result<()> {
-    let mut hasher = DefaultHasher::new();
-    env!("CARGO_PKG_VERSION").hash(&mut hasher);
-    // A published crate has no neighbours, and there its version stands for them.
-    for source in SOURCES.iter().map(Path::new).filter(|source| source.exists()) {
-        println!("cargo::rerun-if-changed={}", source.display());
-        hash(source, &mut hasher)?;
-    }
-    println!("cargo::rustc-env=TOWN_GENERATOR={:016x}", hasher.finish());
-    Ok(())
-}
-
-fn hash(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
-    path.file_name().hash(hasher);
-    if path.is_file() {
-        std::fs::read(path)?.hash(hasher);
-        return Ok(());
-    }
-    let mut inside = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    // Editors keep their swap files and locks under hidden names.
-    inside.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
-    inside.sort();
-    inside.iter().try_for_each(|path| hash(path, hasher))
+    source_hash::export("TOWN_GENERATOR", SOURCES)
 }

@@ -52,7 +52,9 @@ fn read_box(name: &str, files: &mut Files, notes: &mut Notes) -> Result<Option<S
     let folders = files.game_folders();
     let inputs = files.inputs;
     let find = |suffix: &str| {
-        let kinds = ["", "_"].into_iter().flat_map(|gap| ["tga", "png", "jpg"].map(|kind| (gap, kind)));
+        let kinds = ["", "_"]
+            .into_iter()
+            .flat_map(|gap| ["tga", "png", "jpg", "webp", "ktx2"].map(|kind| (gap, kind)));
         let mut names = kinds.map(|(gap, kind)| format!("gfx/env/{name}{gap}{suffix}.{kind}"));
         names.find_map(|name| folders.iter().find_map(|folder| inputs.find(folder, &name)))
     };

@@ -24,20 +24,26 @@ pub fn is_level(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, scale: Optio
     }
     let top = extent.center().with_y(extent.high.y);
     let mut volume = 0.0;
+    let mut floor = 0.0;
     let mut low_floor = 0.0;
     for [a, b, c] in triangles {
         let area = (b - a).cross(c - a) / 2.0;
         volume += f64::from(area.dot(a - top)) / 3.0;
-        if area.y > 0.7 * area.length() && a.y < extent.low.y + 0.25 * size.y {
-            low_floor += area.y;
+        if area.y > 0.7 * area.length() {
+            floor += area.y;
+            if a.y < extent.low.y + 0.25 * size.y {
+                low_floor += area.y;
+            }
         }
     }
     let is_flat = size.y <= 0.25 * narrowest;
     // Ground, rooms and sky domes face the space that they hold, and the faces of a prop face away from it.
     let is_hollow = volume < -0.02 * f64::from(size.element_product());
-    // A lamp or a statue has a base too, but is taller than that is wide.
-    let has_ground = low_floor >= 0.4 * size.x * size.z && size.y <= narrowest;
-    scale.is_some() || is_flat || is_hollow || has_ground
+    let has_ground = low_floor >= 0.4 * size.x * size.z;
+    let has_storeys = floor >= 1.1 * size.x * size.z;
+    // A lamp has a base too, and a bookcase has shelves, but they are taller than they are deep.
+    let is_low = size.y <= narrowest;
+    scale.is_some() || is_flat || is_hollow || (is_low && (has_ground || has_storeys))
 }
 
 /// One, or the power of two that brings a model of another size to about 8 m.

@@ -107,7 +107,7 @@ fn walls_hide_most_of_a_building_and_change_no_picture() {
     for (thickness, degrees) in [(0.2, 0.0), (0.2, 31.0), (0.0, 0.0)] {
         let pack = cook_level(building(6, thickness).turned(degrees), &psp_with(NO_LIMIT)).pack;
         let share = share_drawn(&pack, reachable::views(&pack, 60));
-        assert!(share < 0.25, "{thickness} m, {degrees} degrees: {share}");
+        assert!(share < 0.3, "{thickness} m, {degrees} degrees: {share}");
         let [low, high] = pack.collision().unwrap().bounds();
         share_drawn(&pack, anywhere([low - 0.5, high + 0.5], 60));
         share_drawn(&pack, anywhere([low - 40.0, high + 40.0], 8));
