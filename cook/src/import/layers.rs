@@ -38,6 +38,9 @@ type Part = (Vec<DVec3>, usize);
 
 /// The same patches, with whatever closely covers a face printed on it.
 pub fn print(patches: Vec<Patch>, surfaces: &[Surface]) -> Vec<Patch> {
+    if is_one_colour(&patches, surfaces) {
+        return patches;
+    }
     let faces: Vec<Face> = (patches.iter().enumerate())
         .flat_map(|(index, patch)| shape::corners(patch).map(move |own| Face::new(index, patch.surface, own)))
         .collect();
@@ -72,6 +75,13 @@ pub fn print(patches: Vec<Patch>, surfaces: &[Surface]) -> Vec<Patch> {
         .par_iter()
         .map(|(&(patch, surface), own)| shape::weld(surface, patches[patch].anchor, own))
         .collect()
+}
+
+/// Whether nothing could be seen to flicker.
+fn is_one_colour(patches: &[Patch], surfaces: &[Surface]) -> bool {
+    let mut looks =
+        patches.iter().flat_map(|patch| patch.vertices.iter().map(|vertex| (patch.surface, vertex.color)));
+    looks.next().is_none_or(|first| surfaces[first.0].texture.is_none() && looks.all(|look| look == first))
 }
 
 /// The parts of each face that something covers.

@@ -14,7 +14,7 @@ use obvhs::bvh2::builder::build_bvh2_from_tris;
 use obvhs::ray::{Ray, RayHit};
 use obvhs::triangle::Triangle;
 
-use super::Result;
+use super::{Result, scenery};
 use crate::cells::Extent;
 
 /// How many vertical lines are searched for ground, and how many surfaces along each.
@@ -30,7 +30,8 @@ const LEAST_VIEW: f32 = 3.0;
 const KNEE_HEIGHT: f32 = 0.5;
 
 /// Open ground near the middle, at the height that most of it has. It faces the middle, or the nearest open way.
-pub fn find(collision: &[[Vec3; 3]], solid: &World, extent: Extent) -> Result<Stand> {
+pub fn find(collision: &[[Vec3; 3]], extent: Extent) -> Result<Stand> {
+    let solid = &scenery::solid(collision)?;
     let faces = Faces::new(collision);
     let top = extent.center().with_y(extent.high.y + 1.0);
     let column = |index: usize| {
@@ -56,22 +57,29 @@ pub fn find(collision: &[[Vec3; 3]], solid: &World, extent: Extent) -> Result<St
 }
 
 /// What is wrong with starting at `feet`, as the end of a sentence.
-pub fn fault(feet: Vec3, collision: &[[Vec3; 3]], solid: &World) -> Option<&'static str> {
+pub fn fault(feet: Vec3, collision: &[[Vec3; 3]]) -> Result<Option<&'static str>> {
     let waist = feet + Vec3::Y * (MoverSettings::PERSON.height / 2.0);
-    if is_in_wall(waist, collision, solid) {
-        return Some("is inside a wall");
+    // Every ray is level with the waist or goes straight down, so the other triangles need no tree.
+    let is_near = |corners: &[Vec3; 3]| {
+        let Extent { low, high } = Extent::of(*corners);
+        let gap = (low - waist).max(waist - high);
+        gap.y < KNEE_HEIGHT || gap.x.max(gap.z) < KNEE_HEIGHT
+    };
+    let near: Vec<[Vec3; 3]> = collision.iter().copied().filter(is_near).collect();
+    let solid = scenery::solid(&near)?;
+    if is_in_wall(waist, &near, &solid, Extent::of(collision.as_flattened().iter().copied())) {
+        return Ok(Some("is inside a wall"));
     }
     let floor = solid.ray(feet + Vec3::Y * KNEE_HEIGHT, Vec3::NEG_Y, f32::MAX);
-    floor.is_none().then_some("has nothing solid under it")
+    Ok(floor.is_none().then_some("has nothing solid under it"))
 }
 
-fn is_in_wall(point: Vec3, collision: &[[Vec3; 3]], solid: &World) -> bool {
-    let [low, high] = solid.bounds();
+fn is_in_wall(point: Vec3, collision: &[[Vec3; 3]], solid: &World, level: Extent) -> bool {
     let distance = |way: Vec3| solid.ray(point, way, f32::MAX).map_or(f32::MAX, |hit| hit.distance);
     let thickness =
         bearings(0.0).map(|yaw| distance(facing(yaw)) + distance(-facing(yaw))).fold(f32::MAX, f32::min);
     // A box with its faces outward that holds most of the level is a room.
-    let is_narrow = thickness < (high.x - low.x).min(high.z - low.z) / 2.0;
+    let is_narrow = thickness < level.size().x.min(level.size().z) / 2.0;
     let is_behind_faces = || Faces::new(collision).count_around(point, Side::Back) >= BEARINGS * 3 / 4;
     let is_cut = solid.nearest(point, 0.1).is_some();
     is_cut || (is_narrow && is_behind_faces())

@@ -73,7 +73,7 @@ impl MeshBuilder {
         let extent = Extent::of(corners().map(|corner| corner.position));
         let spawn = match self.markers.iter().find(|marker| marker.is("spawn")) {
             Some(marker) => Stand { position: marker.position, yaw: marker.yaw() },
-            None => spawn::find(&collision, &scenery::solid(&collision)?, extent)?,
+            None => spawn::find(&collision, extent)?,
         };
         let focus = Sphere { center: extent.center(), radius: extent.size().length() / 2.0 };
         let mut world = World {

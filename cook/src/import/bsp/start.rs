@@ -9,7 +9,7 @@ use super::entities::Entity;
 use super::rules::Rules;
 use super::{Reader, UNITS, to_world};
 use crate::cells::Extent;
-use crate::import::{Purpose, Result, scenery, spawn};
+use crate::import::{Purpose, Result, spawn};
 use crate::ir::Showing;
 
 /// Where players may start, best first.
@@ -52,7 +52,7 @@ impl Reader<'_, '_> {
 
         if starts.is_empty() {
             let collision = &self.world.collision;
-            starts.push(spawn::find(collision, &scenery::solid(collision)?, extent)?);
+            starts.push(spawn::find(collision, extent)?);
         }
         let hull = self.clipping.hull(self.rules.game);
         let free = hull.and_then(|hull| starts.iter().find_map(|&start| with_room(start, &hull)));

@@ -85,8 +85,7 @@ pub fn read(bytes: &[u8], files: &mut Files, profile: &Profile, notes: &mut Note
         ));
     }
     world.collision = geometry.solid().map(|corners| corners.map(|corner| corner * scale)).collect();
-    let solid = scenery::solid(&world.collision)?;
-    world.spawn = spawn::stand(start, scale, &world.collision, &solid, extent, notes)?;
+    world.spawn = spawn::stand(start, scale, &world.collision, extent, notes)?;
     if level {
         world.automatic_detail = true;
         world.markers = markers::find(document, &hierarchy, extras, scale);

@@ -122,9 +122,12 @@ pub fn triangles(
         }))
     };
     let offsets: Vec<Option<u32>> = (0..vertices).map(offsets_of).collect();
+    let plain_tint = finish.color.to_array().map(srgb);
     let corner = |index: usize| {
         let [r, g, b, alpha] = colors.as_ref().map_or([1.0; 4], |colors| colors.get(index));
-        let [r, g, b] = (Vec3::new(r, g, b) * finish.color).to_array().map(srgb);
+        let tint = Vec3::new(r, g, b);
+        let [r, g, b] =
+            if tint == Vec3::ONE { plain_tint } else { (tint * finish.color).to_array().map(srgb) };
         let vertex = Vertex {
             position: positions.get(index).into(),
             normal: normals.as_ref().map_or(Vec3::ZERO, |normals| normals.get(index).into()),

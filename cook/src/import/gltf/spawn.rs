@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 use grapnel_scene::pack::Marker;
-use grapnel_sim::World;
 use grapnel_sim::world::Stand;
 
 use super::nodes::{Hierarchy, Placed};
@@ -26,23 +25,22 @@ pub fn choose<'a, 'd>(hierarchy: &'a Hierarchy<'d>, notes: &mut Notes) -> Option
     Some(first)
 }
 
-/// Where the feet start: at the node `start`, or without one on open ground. `solid` is made of `collision`.
+/// Where the feet start: at the node `start`, or without one on open ground.
 pub fn stand(
     start: Option<&Placed>,
     scale: f32,
     collision: &[[Vec3; 3]],
-    solid: &World,
     extent: Extent,
     notes: &mut Notes,
 ) -> Result<Stand> {
-    let Some(start) = start else { return spawn::find(collision, solid, extent) };
+    let Some(start) = start else { return spawn::find(collision, extent) };
     let back = start.world.matrix3.z_axis;
     let stand =
         Stand { position: start.world.translation * scale, yaw: grapnel_sim::math::atan2(back.x, back.z) };
     if !stand.is_in_range() {
         return Err(format!("its spawn {:?} is not within 16 km of the origin", name(start)));
     }
-    if let Some(fault) = spawn::fault(stand.position, collision, solid) {
+    if let Some(fault) = spawn::fault(stand.position, collision)? {
         notes.insert(format!("the spawn {:?} at {:.1} {fault}", name(start), stand.position));
     }
     Ok(stand)
