@@ -101,6 +101,9 @@ fn ground_and_rooms_are_levels_without_a_spawn() {
     let room = (cube(1).into_iter().rev().collect(), [11.0; 3], [0.0; 3]);
     let table_top = (cube(1), [15.0, 0.5, 15.0], [0.0, 60.0, 0.0]);
     assert!(is_level(&[slab.clone(), house]) && is_level(std::slice::from_ref(&slab)) && is_level(&[room]));
+    let storeys = [12.0, 18.0].map(|height| (cube(1), [15.0, 0.5, 15.0], [0.0, height, 0.0]));
+    let column = (cube(1), [2.0, 10.0, 2.0], [0.0, 10.0, 0.0]);
+    assert!(is_level(&[&storeys[..], &[column]].concat()));
     assert!(!is_level(&[table_top, tower.clone()]) && !is_level(&[slab, tower]));
 }
 
