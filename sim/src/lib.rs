@@ -21,6 +21,7 @@ mod follow;
 pub mod math;
 mod mover;
 pub mod solids;
+pub mod sort;
 mod trigger;
 mod viewpoint;
 pub mod walker;

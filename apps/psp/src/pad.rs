@@ -29,7 +29,8 @@ pub fn start() {
     }
 }
 
-pub fn read(controls: &mut Controls) {
+/// `held` has the buttons that were down at the last reading, and gets those of this one.
+pub fn read(controls: &mut Controls, held: &mut CtrlButtons) {
     let (mut pad, mut latch) =
         (SceCtrlData { lx: 128, ly: 128, ..Default::default() }, SceCtrlLatch::default());
     // SAFETY: each call fills one value of the type that it is given.
@@ -37,7 +38,9 @@ pub fn read(controls: &mut Controls) {
         sys::sceCtrlPeekBufferPositive(&mut pad, 1);
         sys::sceCtrlReadLatch(&mut latch);
     }
-    for (bit, button) in BUTTONS {
+    let touched = (*held | pad.buttons).bits() | latch.ui_make;
+    *held = pad.buttons;
+    for &(bit, button) in BUTTONS.iter().filter(|(bit, _)| touched & bit.bits() != 0) {
         // The latch holds a press that came and went since the last frame.
         if latch.ui_make & bit.bits() != 0 {
             controls.set(button, true);

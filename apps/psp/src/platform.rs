@@ -19,12 +19,13 @@ pub struct Psp {
     /// The system's clock when it was last read. That one wraps.
     last_reading: u32,
     microseconds: u64,
+    held: psp::sys::CtrlButtons,
 }
 
 impl Psp {
     pub fn new() -> Self {
         pad::start();
-        Self { last_reading: system::microseconds(), microseconds: 0 }
+        Self { last_reading: system::microseconds(), microseconds: 0, held: psp::sys::CtrlButtons::empty() }
     }
 }
 
@@ -69,7 +70,7 @@ impl Platform for Psp {
     }
 
     fn read_input(&mut self, runner: &mut Runner) {
-        pad::read(runner.controls());
+        pad::read(runner.controls(), &mut self.held);
     }
 
     fn yield_briefly(&mut self) {

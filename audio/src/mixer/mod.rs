@@ -19,7 +19,7 @@ const MAX_VOLUME: f32 = 4.0;
 
 /// Decides what is heard. No method waits, and only [`Self::add_synthesizer`] allocates.
 ///
-/// Changes reach the speaker together, at the next [`Self::tick`] or [`Self::pump`]. A volume of one plays a signal
+/// Changes reach the speaker together, at the next [`Self::pump`]. A volume of one plays a signal
 /// as it is, zero is silence, and four is the most.
 pub struct Mixer {
     rate: u32,

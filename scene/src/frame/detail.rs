@@ -61,7 +61,9 @@ impl DetailChooser {
     pub(super) fn choose(&mut self, instances: &mut [Instance], allowed: Allowance) -> (Load, bool) {
         self.order.clear();
         self.order.extend((0..instances.len()).filter(|&index| instances[index].part.is_some()));
-        self.order.sort_unstable_by_key(|&index| (Reverse(instances[index].pixels.to_bits()), index));
+        grapnel_sim::sort::by_key(&mut self.order, |&index| {
+            (Reverse(instances[index].pixels.to_bits()), index)
+        });
         let wanted = self.assign(instances, Prices::default(), allowed);
         if wanted.fits(allowed.load) {
             // Sharing draws costs the CPU, so it is given up if the world leaves room.

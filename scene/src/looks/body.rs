@@ -208,7 +208,7 @@ pub(super) fn welded_normals(vertices: &[Vertex]) -> Vec<Vec3> {
     order.sort_unstable_by_key(|&((place, _), _)| place);
     let mut normals = vec![Vec3::ZERO; vertices.len()];
     for twins in order.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
-        twins.sort_unstable();
+        grapnel_sim::sort::by_key(twins, |&twin| twin);
         let own = |&(_, index): &(_, u32)| normal(&vertices[index as usize]);
         // A face counts once, however many copies of the vertex it has.
         let sum: Vec3 = twins.chunk_by(|a, b| a.0 == b.0).map(|same| own(&same[0])).sum();

@@ -131,7 +131,9 @@ impl Builders {
         if !matches!(plan.look, Look::Psx(_)) || info.model_looks.is_some() {
             bodies.find(plan.world, |view| plan.reframed(view), out, skinned_draws);
         }
-        skinned_draws.sort_unstable_by_key(|skinned| (Reverse(skinned.pixels().to_bits()), skinned.place));
+        grapnel_sim::sort::by_key(skinned_draws, |skinned| {
+            (Reverse(skinned.pixels().to_bits()), skinned.place)
+        });
         let own_look =
             |skinned: &SkinnedDraw| info.model_looks.and_then(|looks| looks.get(skinned.mesh).copied());
         // Fur takes whatever room there is, so it comes second.
@@ -156,7 +158,7 @@ impl Builders {
             let body = bodies.of(skinned);
             fur_builder.plan(&spec, skinned, body, &mut room, out)?;
         }
-        skinned_draws.sort_unstable_by_key(|skinned| skinned.place);
+        grapnel_sim::sort::by_key(skinned_draws, |skinned| skinned.place);
         Ok(())
     }
 

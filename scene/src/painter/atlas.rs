@@ -101,7 +101,7 @@ fn shelve(masks: &[Mask<'_>], chosen: &[usize], size: Size) -> Option<Vec<(usize
     for (corner, &index) in corners.iter_mut().zip(chosen) {
         corner.0 = index;
     }
-    corners.sort_unstable_by_key(|&(index, _)| (Reverse(masks[index].size[1]), index));
+    grapnel_sim::sort::by_key(&mut corners, |&(index, _)| (Reverse(masks[index].size[1]), index));
     let (mut x, mut y, mut bottom) = (0, 0, 0);
     for (index, corner) in &mut corners {
         let Size { width, height } = masks[*index].footprint();

@@ -89,7 +89,7 @@ impl Glyphs {
             glyphs.extend(bitmaps.filter(|glyph| glyph.face == 0).map(|glyph| (faces.len(), glyph)));
             faces.push(new_face(*metrics, nearest.scale));
         }
-        glyphs.sort_by_key(|(face, glyph)| rarity(*face, glyph.character));
+        let glyphs = grapnel_sim::sort::stable_by_key(glyphs, |(face, glyph)| rarity(*face, glyph.character));
 
         // A page grows with the type and not with the device, so that a handheld's frame replays on any backend.
         let wanted = (Limits::CORE.texture_side as f32 * sheet.scale) as u32;
@@ -130,7 +130,7 @@ impl Glyphs {
             faces[*face].glyphs.extend(tile.map(|tile| place(glyph, tile)));
         }
         for face in &mut faces {
-            face.glyphs.sort_unstable_by_key(|glyph| glyph.character);
+            grapnel_sim::sort::by_key(&mut face.glyphs, |glyph| glyph.character);
         }
         Ok(Self { pages, faces, dots })
     }

@@ -4,3 +4,4 @@ mod animation;
 mod collision;
 mod maths;
 mod mover;
+mod sort;

@@ -135,7 +135,7 @@ impl Life {
 
         let square =
             |stretch: &Stretch| [stretch.ball.0.x, stretch.ball.0.z].map(|x| math::floor(x / SQUARE) as i32);
-        stretches.sort_by_key(square);
+        let stretches = grapnel_sim::sort::stable_by_key(stretches, square);
         let mut end = 0;
         let squares = stretches.chunk_by(|a, b| square(a) == square(b)).map(|group| {
             let centre = group.iter().map(|stretch| stretch.ball.0).sum::<Vec3>() / group.len() as f32;

@@ -86,7 +86,7 @@ impl Giants {
                 self.seen.push((distance, index));
             }
         }
-        self.seen.sort_unstable_by_key(|&(distance, index)| (distance.to_bits(), index));
+        grapnel_sim::sort::by_key(&mut self.seen, |&(distance, index)| (distance.to_bits(), index));
         let mut left = self.allowance;
         for &(distance, index) in &self.seen {
             let (giant, bounds) = (&sim.giants[index], bounds(&sim.giants[index]));
