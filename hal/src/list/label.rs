@@ -13,7 +13,7 @@ use super::{Command, CommandList, Draw, Pick, Quads, Shape, Span};
 ///
 /// ```
 /// # use grapnel_hal::DrawLabel;
-/// assert_eq!(DrawLabel::new("giant").numbered(7).to_string(), "giant 7");
+/// assert_eq!(DrawLabel::new("guard").numbered(7).to_string(), "guard 7");
 /// assert_eq!(DrawLabel::new("cell").at(12, 4).with_detail("near").to_string(), "cell 12,4 near");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
