@@ -24,7 +24,7 @@ use grapnel_scene::pack::Surface;
 pub(crate) use self::build::build;
 pub(crate) use self::encode::Encoded;
 pub(crate) use self::parts::Level;
-pub(crate) use self::size::least_bytes;
+pub(crate) use self::size::{least_bytes, mesh_bytes};
 use crate::Profile;
 use crate::cells::Paging;
 use crate::ir::World;

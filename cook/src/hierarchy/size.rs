@@ -9,10 +9,13 @@ use crate::ir::{self, World};
 
 /// About how many bytes a world's triangles and textures take at its finest level of detail alone.
 pub(crate) fn least_bytes(world: &World, profile: &Profile) -> usize {
-    let patches = world.patches.iter().filter(|patch| patch.level == ir::Level::Near);
-    let meshes =
-        patches.map(|patch| patch.triangles.len() * 6 + patch.vertices.len() * profile.cells.layout.stride());
-    meshes.sum::<usize>() + crate::import::images::stored_bytes(world, &profile.textures)
+    mesh_bytes(&world.patches, profile) + crate::import::images::stored_bytes(world, &profile.textures)
+}
+
+/// The same for the triangles alone.
+pub(crate) fn mesh_bytes(patches: &[ir::Patch], profile: &Profile) -> usize {
+    let near = patches.iter().filter(|patch| patch.level == ir::Level::Near);
+    near.map(|patch| patch.triangles.len() * 6 + patch.vertices.len() * profile.cells.layout.stride()).sum()
 }
 
 impl Level {

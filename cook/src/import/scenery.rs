@@ -54,6 +54,11 @@ pub fn model(
 pub fn level(world: &mut World, triangles: Vec<(usize, Triangle)>, profile: &Profile, notes: &mut Notes) {
     let extent = Extent::of(triangles.iter().flat_map(|(_, corners)| corners.map(|corner| corner.position)));
     let patches = shape::gather(triangles);
+    if crate::hierarchy::mesh_bytes(&patches, profile) > profile.limits.pack_bytes as usize {
+        // The passes will refuse it, so finding its shadows would only delay the message.
+        world.patches = patches;
+        return;
+    }
     world.shadow_casters = sides::casters(&patches, &world.surfaces, notes);
     world.patches = layers::print(without_large(patches), &world.surfaces);
     // A small level can afford its light closer than the profile has it.
