@@ -11,6 +11,9 @@ say() { printf 'dev: %s\n' "$*" >&2; }
 die() { say "$@"; exit 2; }
 have() { command -v "$1" >/dev/null; }
 
+# Runs a command on an X server of its own. By default that restarts when its last window closes, and refuses the next.
+with_display() { xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' "$@"; }
+
 # Installs whichever of these Debian packages are missing. Other systems must bring their own.
 need_packages() {
     have apt-get || return 0
