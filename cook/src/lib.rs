@@ -13,6 +13,7 @@ mod atlas;
 pub mod bake;
 pub mod cache;
 mod cells;
+pub mod character;
 mod check;
 pub mod content;
 pub mod font;

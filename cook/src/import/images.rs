@@ -75,7 +75,7 @@ fn check_size(width: u32, height: u32) -> Result<()> {
     Ok(())
 }
 
-fn decode_webp(bytes: &[u8]) -> Result<RgbaImage> {
+pub fn decode_webp(bytes: &[u8]) -> Result<RgbaImage> {
     let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;

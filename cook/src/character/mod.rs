@@ -1,0 +1,181 @@
+//! Makes an animated figure, or a prop, from one picture of its front.
+//!
+//! ```no_run
+//! use grapnel_cook::character::{self, Options};
+//!
+//! let picture = character::decode(&std::fs::read("ada.jpg")?)?;
+//! let ada = character::figure(&picture, Options { height: Some(1.68), ..Options::default() })?;
+//! std::fs::write("ada.glb", ada.to_glb())?;
+//! ada.preview().save("ada.preview.png")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The steps are a module each: `cutout` separates the subject, `measure` finds its parts, `body` builds a shape and a
+//! skeleton to them, `texture` paints it, `clips` moves it and `glb` writes it.
+
+mod body;
+mod clips;
+mod cutout;
+mod glb;
+mod grid;
+mod measure;
+mod mesh;
+mod numbers;
+mod picture;
+mod preview;
+mod prop;
+mod raster;
+mod refusal;
+mod skeleton;
+mod texture;
+
+use std::ops::RangeInclusive;
+
+use grapnel_sim::animation::Rig;
+use image::RgbImage;
+pub use image::RgbaImage;
+
+use self::body::Body;
+use self::clips::Proportions;
+pub use self::clips::{Clip, ClipError, read_clips};
+use self::cutout::{Cutout, Found};
+use self::measure::Measures;
+use self::mesh::{Mesh, Placement};
+pub use self::picture::{PictureError, decode};
+pub use self::refusal::{Cause, Edge, Refusal};
+use self::skeleton::Skeleton;
+
+/// The heights and depths that may be asked for, in metres.
+pub const SIZES: RangeInclusive<f32> = 0.001..=1000.0;
+/// A model whose outline overlaps its picture's by less than this is refused.
+const LEAST_OVERLAP: f32 = 0.8;
+/// One that overlaps it by less than this gets a warning.
+const GOOD_OVERLAP: f32 = 0.85;
+
+/// What is known beside the picture.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// A picture of the same shape that is white or opaque where the subject is.
+    pub mask: Option<&'a RgbaImage>,
+    /// The model's height in metres. Without it, a figure is 1.75 m tall and a prop's longer side is 0.3 m.
+    pub height: Option<f32>,
+    /// The most that a prop measures from front to back, in metres. Without it, each part is about round.
+    pub depth: Option<f32>,
+}
+
+/// A model that was made from a picture. It stands on its origin, and its front is +Z.
+pub struct PictureModel {
+    cutout: Cutout,
+    placement: Placement,
+    mesh: Mesh,
+    texture: RgbImage,
+    overlap: f32,
+    /// `None` for a prop.
+    rigging: Option<Rigging>,
+}
+
+/// What a figure has and a prop has not.
+struct Rigging {
+    measures: Measures,
+    skeleton: Skeleton,
+    clips: Vec<Clip>,
+}
+
+/// Makes a figure with a skeleton and clips from a picture of someone who stands facing the camera.
+pub fn figure(picture: &RgbaImage, options: Options) -> Result<PictureModel, Refusal> {
+    make(picture, options, |cutout| {
+        let measures = Measures::of(&cutout)?;
+        let Body { lofts, skeleton, placement } = Body::new(&measures, options.height.unwrap_or(1.75));
+        let (mesh, texture) = texture::unwrap(&lofts, &measures, &cutout);
+        let clips = clips::built_in(&skeleton, &Proportions::of(&measures, &mesh, placement));
+        Ok(PictureModel::new(cutout, placement, mesh, texture, Some(Rigging { measures, skeleton, clips })))
+    })
+}
+
+/// Makes a rigid object by rounding out its outline. Its back is a mirror image of its front.
+pub fn prop(picture: &RgbaImage, options: Options) -> Result<PictureModel, Refusal> {
+    make(picture, options, |cutout| {
+        let placement = prop::placement(&cutout.mask, options.height);
+        let (mesh, texture) = (prop::mesh(&cutout.mask, placement, options.depth), prop::texture(&cutout));
+        Ok(PictureModel::new(cutout, placement, mesh, texture, None))
+    })
+}
+
+fn make(
+    picture: &RgbaImage,
+    options: Options,
+    build: impl FnOnce(Cutout) -> Result<PictureModel, Cause>,
+) -> Result<PictureModel, Refusal> {
+    check(picture, options).map_err(|cause| Refusal { cause, preview: None })?;
+    let found = Found::in_picture(picture, options.mask);
+    let fitting = |model: PictureModel| match model.overlap {
+        LEAST_OVERLAP.. => Ok(model),
+        overlap => Err(Cause::Misfit(overlap)),
+    };
+    let made = found.cut_out(picture).and_then(build).and_then(fitting);
+    made.map_err(|cause| Refusal { preview: Some(preview::of_refusal(&found, &cause)), cause })
+}
+
+fn check(picture: &RgbaImage, options: Options) -> Result<(), Cause> {
+    let aspect = |picture: &RgbaImage| picture.width() as f32 / picture.height() as f32;
+    if let Some(size) = options.height.into_iter().chain(options.depth).find(|size| !SIZES.contains(size)) {
+        Err(Cause::Size(size))
+    } else if picture.is_empty() {
+        Err(Cause::Nothing)
+    } else if options.mask.is_some_and(|mask| !(0.98..1.02).contains(&(aspect(mask) / aspect(picture)))) {
+        Err(Cause::MaskShape)
+    } else {
+        Ok(())
+    }
+}
+
+impl PictureModel {
+    fn new(cutout: Cutout, placement: Placement, mesh: Mesh, texture: RgbImage, rigging: Option<Rigging>) -> Self {
+        let overlap = raster::silhouette(&mesh, placement, &cutout.mask).overlap(&cutout.mask);
+        Self { cutout, placement, mesh, texture, overlap, rigging }
+    }
+
+    /// The model as a binary glTF file. It holds nothing of the picture's file but colours.
+    pub fn to_glb(&self) -> Vec<u8> {
+        glb::write(self)
+    }
+
+    /// A sheet that shows the cut-out, the measures, the model from four sides, and its clips.
+    pub fn preview(&self) -> RgbImage {
+        preview::of_model(self)
+    }
+
+    /// How many triangles it has.
+    pub fn triangles(&self) -> usize {
+        self.mesh.triangles.len()
+    }
+
+    /// How well its outline from the front matches the cut-out's: their intersection over their union, from 0 to 1.
+    pub fn overlap(&self) -> f32 {
+        self.overlap
+    }
+
+    /// What may have come out wrong, for the user to look for in the preview.
+    pub fn warnings(&self) -> Vec<String> {
+        let loose = format!("its outline overlaps the picture's by only {:.0} %", (self.overlap * 100.0).floor());
+        let doubts = self.rigging.iter().flat_map(|rigging| rigging.measures.doubts());
+        (self.overlap < GOOD_OVERLAP).then_some(loose).into_iter().chain(doubts).collect()
+    }
+
+    /// Its clips. A prop has none.
+    pub fn clips(&self) -> &[Clip] {
+        self.rigging.as_ref().map_or(&[], |rigging| &rigging.clips)
+    }
+
+    /// Fits each clip of a rig that has Mixamo's bones to this figure. One replaces an earlier clip of its name.
+    pub fn add_clips(&mut self, rig: &Rig) -> Result<(), ClipError> {
+        let Rigging { skeleton, clips, .. } = self.rigging.as_mut().ok_or(ClipError::Prop)?;
+        for clip in clips::retarget(rig, skeleton)? {
+            match clips.iter_mut().find(|old| old.name == clip.name) {
+                Some(old) => *old = clip,
+                None => clips.push(clip),
+            }
+        }
+        Ok(())
+    }
+}
