@@ -7,6 +7,7 @@
 //! }
 //! ```
 
+mod character;
 mod new;
 mod town_game;
 mod view;
@@ -25,6 +26,7 @@ pub fn main_with_listers(drivers: &[hal::Driver], listers: &[conformance::inspec
     town_game::game()
         .about("One 3D scene on five GPU families, checked pixel by pixel")
         .viewer(grapnel_desktop::game!(grapnel_viewer::Viewer), grapnel_viewer::is_for_viewer)
+        .command("character", character::run)
         .command("new", new::run)
         .command("view", view::run)
         .backends(drivers)

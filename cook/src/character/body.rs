@@ -16,7 +16,7 @@ type Quarter = [(f32, f32)];
 
 const LIMB: &Quarter = &[(0.0, 1.0), (0.72, 0.72), (1.0, 0.0)];
 const SHOE: &Quarter = &[(0.0, 1.0), (0.85, 0.75), (1.0, 0.0)];
-const HEAD: &Quarter = &[(0.0, 1.0), (0.45, 0.9), (0.84, 0.55), (1.0, 0.0)];
+const HEAD: &Quarter = &[(0.0, 1.0), (0.48, 0.92), (0.85, 0.6), (1.0, 0.0)];
 const TRUNK: &Quarter = &[(0.0, 1.0), (0.48, 0.95), (0.86, 0.6), (1.0, 0.0)];
 /// Each half of a skirt goes with one leg, so it reaches round that leg nearly to the middle.
 const SKIRT: &Quarter = &[(0.0, 1.0), (0.3, 1.0), (0.82, 0.72), (1.0, 0.0)];
@@ -99,7 +99,8 @@ fn heights(outline: &Outline, fixed: &[f32], extra: usize) -> Vec<f32> {
     heights.dedup_by(|next, kept| *next - *kept < 2.0);
     for _ in 0..extra {
         let gaps = heights.windows(2).enumerate();
-        let candidates = gaps.flat_map(|(gap, pair)| (pair[0] as i32 + 4..pair[1] as i32 - 3).map(move |y| (gap, y as f32)));
+        let candidates = gaps
+            .flat_map(|(gap, pair)| (pair[0] as i32 + 4..pair[1] as i32 - 3).map(move |y| (gap, y as f32)));
         let worst = cheapest(candidates, |&(gap, y)| {
             let (from, to) = (heights[gap], heights[gap + 1]);
             let miss = |side| {
@@ -133,7 +134,11 @@ impl Builder<'_> {
             let across = if quadrant < 2 { -across } else { across };
             let forward = sides.lerp(if quadrant == 1 || quadrant == 2 { front } else { back }, deep);
             let seen = left.lerp(right, (across + 1.0) / 2.0);
-            Point { position: self.placement.to_model(seen, forward), seen, weights: weights(across, forward) }
+            Point {
+                position: self.placement.to_model(seen, forward),
+                seen,
+                weights: weights(across, forward),
+            }
         };
         (0..4 * last).map(point).collect()
     }
@@ -167,7 +172,9 @@ impl Builder<'_> {
             Bone::UpLeg(side) => on_leg(side, legs[side as usize].hip),
             Bone::Leg(side) => on_leg(side, legs[side as usize].knee),
             Bone::Foot(side) => on_leg(side, legs[side as usize].ankle),
-            Bone::ToeBase(side) => self.placement.to_model(vec2(legs[side as usize].ankle.x, *sole), BALL * self.body),
+            Bone::ToeBase(side) => {
+                self.placement.to_model(vec2(legs[side as usize].ankle.x, *sole), BALL * self.body)
+            }
             _ => self.placement.to_model(vec2(trunk.at(self.spine(bone)).middle(), self.spine(bone)), 0.0),
         }
     }
@@ -177,23 +184,28 @@ impl Builder<'_> {
         let level = |share: f32| top.lerp(chin, share);
         let skull = (trunk.at(level(0.4)).width() + trunk.at(level(0.55)).width()) / 4.0;
         let radius = skull.min(0.42 * (chin - top)).lerp(skull, 0.3);
-        let rings = heights(trunk, &[0.03, 0.14, 0.32, 0.52, 0.68, 0.82, 0.97].map(level), 2).into_iter().map(|y| {
-            let (share, span) = (ramp(top, chin, y), trunk.at(y));
-            let half = span.width() / 2.0;
-            // The crown and any hat are round. The face is upright, and under the skull the back is neck or hair.
-            let round = half * radius / skull;
-            let front = round.lerp(radius * linear(&[(0.5, 1.0), (0.82, 1.0), (1.0, 0.88)], share), ramp(0.3, 0.5, share));
-            let back = round * linear(&[(0.5, 1.2), (0.85, 0.95)], share);
-            let sides = radius * linear(&[(0.6, 0.0), (1.0, 0.1)], share);
-            let weights = |_, forward: f32| match forward < sides {
-                true => Weights::between(Bone::Head, Bone::Neck, 0.6 * ramp(0.75, 1.0, share)),
-                false => Weights::of(Bone::Head),
-            };
-            let mut ring = self.ring(HEAD, Section::level(span, y, [-back, sides, front * 1.1]), weights);
-            let nose = linear(&[(0.5, 0.0), (0.68, 0.16), (0.82, 0.02)], share) * radius.min(0.06 * self.body);
-            ring[6].position.z += nose * self.placement.scale;
-            ring
-        });
+        let rings =
+            heights(trunk, &[0.03, 0.14, 0.32, 0.52, 0.68, 0.82, 0.97].map(level), 2).into_iter().map(|y| {
+                let (share, span) = (ramp(top, chin, y), trunk.at(y));
+                let half = span.width() / 2.0;
+                // The crown and any hat are round. The face is upright, and under the skull the back is neck or hair.
+                let round = half * radius / skull;
+                let front = round.lerp(
+                    radius * linear(&[(0.5, 1.0), (0.82, 1.0), (1.0, 0.88)], share),
+                    ramp(0.3, 0.5, share),
+                );
+                let back = round * linear(&[(0.5, 1.2), (0.85, 0.95)], share);
+                let sides = radius * linear(&[(0.6, 0.0), (1.0, 0.1)], share);
+                let weights = |_, forward: f32| match forward < sides {
+                    true => Weights::between(Bone::Head, Bone::Neck, 0.6 * ramp(0.75, 1.0, share)),
+                    false => Weights::of(Bone::Head),
+                };
+                let mut ring = self.ring(HEAD, Section::level(span, y, [-back, sides, front * 1.1]), weights);
+                let nose =
+                    linear(&[(0.5, 0.0), (0.68, 0.16), (0.82, 0.02)], share) * radius.min(0.06 * self.body);
+                ring[6].position.z += nose * self.placement.scale;
+                ring
+            });
         let mut rings: Vec<Ring> = rings.collect();
         let crown = Vec3::Y * (level(0.03) - top) * self.placement.scale;
         rings.insert(0, cap(&rings[0], crown, Weights::of(Bone::Head)));
@@ -214,7 +226,7 @@ impl Builder<'_> {
         let chest = shoulders.lerp(waist, 0.45);
         let half = |y: f32| trunk.at(y).width() / 2.0;
         // People differ less in depth than in the width that their clothes give them.
-        let usual = (half(chest) + half(waist) + half(hips)) / 3.0 * 0.7;
+        let usual = ((half(chest) + half(waist) + half(hips)) / 3.0 * 0.7).max(0.072 * self.body);
         let depth = |y: f32, ratio: f32| (half(y) * ratio).lerp(usual, 0.5);
         let pelvis = depth(hips, 0.66);
         let keys = [
@@ -270,18 +282,27 @@ impl Builder<'_> {
     fn trunk(&self, neck: Ring) -> Loft {
         let Measures { chin, waist, hips, crotch, hem, ref legs, .. } = *self.measures;
         let (body, shoulders) = (self.body, self.measures.shoulders());
-        let mut fixed = vec![chin.lerp(shoulders, 0.5), shoulders, shoulders.lerp(waist, 0.45), waist, hips - 0.03 * body];
+        let mut fixed = vec![
+            chin.lerp(shoulders, 0.5),
+            shoulders,
+            shoulders.lerp(waist, 0.45),
+            waist,
+            hips - 0.03 * body,
+        ];
         let outline = &self.measures.trunk;
         match hem {
             None => fixed.push(crotch - 0.035 * body),
             Some(hem) => {
                 let knees = legs[0].knee.y.midpoint(legs[1].knee.y);
-                let bends = [crotch - 0.02 * body, crotch + 0.03 * body, knees - 0.04 * body, knees + 0.04 * body];
-                fixed.extend(bends.into_iter().filter(|&y| y < hem - 0.035 * body).chain([hem - 0.015 * body]));
+                let bends =
+                    [crotch - 0.02 * body, crotch + 0.03 * body, knees - 0.04 * body, knees + 0.04 * body];
+                fixed.extend(bends.into_iter().filter(|&y| y < hem - 0.035 * body).chain([hem]));
             }
         }
-        let ring = |y: f32, span: Span| {
-            let depth = self.trunk_depth(y);
+        let ring = |y: f32| {
+            // The outline at a hem itself is partly the legs'.
+            let measured = hem.map_or(y, |hem| y.min(hem - 0.022 * body));
+            let (span, depth) = (outline.at(measured), self.trunk_depth(measured));
             // The shoulders and the seat lie farther back than the belly.
             let lean = depth * linear(&[(chin, -0.15), (shoulders, -0.1), (waist, 0.08), (hips, -0.06)], y);
             let quarter = if hem.is_some() && y > hips { SKIRT } else { TRUNK };
@@ -289,12 +310,14 @@ impl Builder<'_> {
             self.ring(quarter, section, |across, _| self.trunk_weights(y, across))
         };
         let levels = heights(outline, &fixed, if hem.is_some() { 2 } else { 3 });
-        let mut rings: Vec<Ring> = [neck].into_iter().chain(levels.iter().map(|&y| ring(y, outline.at(y)))).collect();
+        let mut rings: Vec<Ring> = [neck].into_iter().chain(levels.iter().map(|&y| ring(y))).collect();
         if let Some(hem) = hem {
-            // The outline at the hem itself is partly the legs'.
             let last = rings.len() - 1;
-            rings[last] = ring(hem, outline.at(hem - 0.015 * body));
-            rings.push(cap(&rings[last], Vec3::Y * 0.03 * body * self.placement.scale, self.trunk_weights(hem, 0.0)));
+            rings.push(cap(
+                &rings[last],
+                Vec3::Y * 0.03 * body * self.placement.scale,
+                self.trunk_weights(hem, 0.0),
+            ));
         }
         Loft { part: Part::Trunk, rings }
     }
@@ -347,7 +370,8 @@ impl Builder<'_> {
         let (knee, ankle) = (leg.knee.y, leg.ankle.y);
         // What a skirt hides is left out, so that it cannot come through.
         let start = hem.map_or(crotch + 0.025 * body, |hem| (hem - 0.045 * body).min(ankle - 0.03 * body));
-        let bends = [knee - 0.045 * body, knee, knee + 0.045 * body, hem.map_or(0.0, |hem| hem + 0.025 * body)];
+        let bends =
+            [knee - 0.045 * body, knee, knee + 0.045 * body, hem.map_or(0.0, |hem| hem + 0.025 * body)];
         let mut fixed = vec![start, ankle];
         fixed.extend(bends.into_iter().filter(|y| (start + 3.0..ankle - 3.0).contains(y)));
         let thigh = self.trunk_depth(crotch) * 0.9;
@@ -375,10 +399,16 @@ impl Builder<'_> {
     /// The top of a leg: its half of the trunk's last ring, closed by a point between the legs.
     fn groin(&self, side: Side, pelvis: &Ring) -> Ring {
         let seen = vec2(pelvis[6].seen.x, self.measures.crotch + 0.008 * self.body);
-        let between = Point { position: self.placement.to_model(seen, 0.0), seen, weights: Weights::of(Bone::Hips) };
-        let from = |indices: [usize; 8]| indices.map(|index| pelvis.get(index).copied().unwrap_or(between)).to_vec();
+        let between =
+            Point { position: self.placement.to_model(seen, 0.0), seen, weights: Weights::of(Bone::Hips) };
+        let from =
+            |indices: [usize; 8]| indices.map(|index| pelvis.get(index).copied().unwrap_or(between)).to_vec();
         const BETWEEN: usize = usize::MAX;
-        from(if side == Side::Right { [1, 2, 3, 4, 5, 6, BETWEEN, 0] } else { [11, 0, BETWEEN, 6, 7, 8, 9, 10] })
+        from(if side == Side::Right {
+            [1, 2, 3, 4, 5, 6, BETWEEN, 0]
+        } else {
+            [11, 0, BETWEEN, 6, 7, 8, 9, 10]
+        })
     }
 
     /// The rings of a foot, which points ahead wherever it does in the picture.
@@ -394,8 +424,10 @@ impl Builder<'_> {
             let span = Span::around(shown.middle().clamp(leg.ankle.x - stray, leg.ankle.x + stray), width);
             let front = (front * body).max(ankle * 0.6);
             let depths = [-HEEL * body, if share > 0.5 { BALL * body } else { 0.01 * body }, front];
-            let bone = |forward| if forward > (BALL + 0.01) * body { Bone::ToeBase(side) } else { Bone::Foot(side) };
-            let mut ring = self.ring(SHOE, Section::level(span, y, depths), |_, forward| Weights::of(bone(forward)));
+            let bone =
+                |forward| if forward > (BALL + 0.01) * body { Bone::ToeBase(side) } else { Bone::Foot(side) };
+            let mut ring =
+                self.ring(SHOE, Section::level(span, y, depths), |_, forward| Weights::of(bone(forward)));
             for point in &mut ring {
                 point.seen.x = shown.left.lerp(shown.right, ramp(span.left, span.right, point.seen.x));
             }

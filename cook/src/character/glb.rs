@@ -39,13 +39,27 @@ impl Buffer {
         self.views.len() - 1
     }
 
-    fn accessor<T: bytemuck::Pod>(&mut self, items: &[T], kind: &str, component: u32, target: Option<u32>) -> usize {
+    fn accessor<T: bytemuck::Pod>(
+        &mut self,
+        items: &[T],
+        kind: &str,
+        component: u32,
+        target: Option<u32>,
+    ) -> usize {
         let view = self.view(bytemuck::cast_slice(items), target);
-        self.accessors.push(json!({"bufferView": view, "componentType": component, "count": items.len(), "type": kind}));
+        self.accessors.push(
+            json!({"bufferView": view, "componentType": component, "count": items.len(), "type": kind}),
+        );
         self.accessors.len() - 1
     }
 
-    fn attribute<T: bytemuck::Pod>(&mut self, mesh: &Mesh, kind: &str, component: u32, value: fn(&Vertex) -> T) -> usize {
+    fn attribute<T: bytemuck::Pod>(
+        &mut self,
+        mesh: &Mesh,
+        kind: &str,
+        component: u32,
+        value: fn(&Vertex) -> T,
+    ) -> usize {
         self.accessor(&mesh.vertices.iter().map(value).collect::<Vec<T>>(), kind, component, VERTICES)
     }
 
@@ -83,7 +97,8 @@ pub fn write(model: &PictureModel) -> Vec<u8> {
     });
     if let Some(rigging) = &model.rigging {
         let skeleton = &rigging.skeleton;
-        attributes["JOINTS_0"] = buffer.attribute(mesh, "VEC4", UNSIGNED_BYTE, |vertex| joints(vertex.weights)).into();
+        attributes["JOINTS_0"] =
+            buffer.attribute(mesh, "VEC4", UNSIGNED_BYTE, |vertex| joints(vertex.weights)).into();
         let weights = |vertex: &Vertex| [1.0 - vertex.weights.share, vertex.weights.share, 0.0, 0.0];
         attributes["WEIGHTS_0"] = buffer.attribute(mesh, "VEC4", FLOAT, weights).into();
         // A bone's node has the bone's index, and the mesh's node comes after them.
@@ -100,7 +115,8 @@ pub fn write(model: &PictureModel) -> Vec<u8> {
 
     // The container works out its own length.
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let glb = gltf::Glb { header, json: root.to_string().into_bytes().into(), bin: Some(buffer.bytes.into()) };
+    let glb =
+        gltf::Glb { header, json: root.to_string().into_bytes().into(), bin: Some(buffer.bytes.into()) };
     glb.to_vec().expect("a vector takes any bytes")
 }
 
@@ -116,9 +132,12 @@ fn rotation(pose: &Pose, bone: Bone) -> Quat {
 }
 
 fn node(skeleton: &Skeleton, bone: Bone) -> Value {
-    let translation = bone.parent().map_or(Quat::IDENTITY, Bone::mixamo_axes).conjugate() * skeleton.offset(bone);
-    let mut node = json!({"name": bone.name(), "translation": translation, "rotation": rotation(&skeleton.rest, bone)});
-    let children: Vec<usize> = Bone::all().filter(|child| child.parent() == Some(bone)).map(Bone::index).collect();
+    let translation =
+        bone.parent().map_or(Quat::IDENTITY, Bone::mixamo_axes).conjugate() * skeleton.offset(bone);
+    let mut node =
+        json!({"name": bone.name(), "translation": translation, "rotation": rotation(&skeleton.rest, bone)});
+    let children: Vec<usize> =
+        Bone::all().filter(|child| child.parent() == Some(bone)).map(Bone::index).collect();
     if !children.is_empty() {
         node["children"] = children.into();
     }
@@ -149,12 +168,11 @@ fn animation(clip: &Clip, buffer: &mut Buffer) -> Value {
             *before = if before.dot(own) < 0.0 { -own } else { own };
             Some(*before)
         };
-        let keys: Vec<Quat> = clip.poses.iter().map(|pose| rotation(pose, bone)).scan(Quat::IDENTITY, nearer).collect();
+        let keys: Vec<Quat> =
+            clip.poses.iter().map(|pose| rotation(pose, bone)).scan(Quat::IDENTITY, nearer).collect();
         outputs.push((bone, "rotation", buffer.accessor(&keys, "VEC4", FLOAT, None)));
     }
-    let channel = |(sampler, &(bone, path, _)): (usize, &(Bone, &str, usize))| {
-        json!({"sampler": sampler, "target": {"node": bone.index(), "path": path}})
-    };
+    let channel = |(sampler, &(bone, path, _)): (usize, &(Bone, &str, usize))| json!({"sampler": sampler, "target": {"node": bone.index(), "path": path}});
     let mut animation = json!({
         "name": clip.name,
         "samplers": outputs.iter().map(|&(.., output)| json!({"input": input, "output": output})).collect::<Value>(),

@@ -170,7 +170,9 @@ impl Mask {
             let (mut cells, mut visited) = (vec![start], 0);
             while let Some(&cell) = cells.get(visited) {
                 let neighbours = NEIGHBOURS.map(|step| cell + step).into_iter();
-                cells.extend(neighbours.filter(|&next| self.contains(next) && std::mem::take(&mut left[next])));
+                cells.extend(
+                    neighbours.filter(|&next| self.contains(next) && std::mem::take(&mut left[next])),
+                );
                 visited += 1;
             }
             components.push(cells);

@@ -81,14 +81,17 @@ impl Mesh {
                 })
             }));
         }
-        mesh.vertices.iter_mut().for_each(|vertex| vertex.normal = normals[&key(vertex.position)].normalize_or(Vec3::Y));
+        mesh.vertices
+            .iter_mut()
+            .for_each(|vertex| vertex.normal = normals[&key(vertex.position)].normalize_or(Vec3::Y));
         mesh
     }
 
     /// The lowest and highest corners of the box around it.
     pub fn extent(&self) -> (Vec3, Vec3) {
         let positions = self.vertices.iter().map(|vertex| vertex.position);
-        positions.fold((Vec3::MAX, Vec3::MIN), |(low, high), position| (low.min(position), high.max(position)))
+        positions
+            .fold((Vec3::MAX, Vec3::MIN), |(low, high), position| (low.min(position), high.max(position)))
     }
 
     /// A copy that its bones have moved.
@@ -97,8 +100,12 @@ impl Mesh {
             let Weights { bones: [first, second], share } = vertex.weights;
             let (first, second) = (bones[first], bones[second]);
             Vertex {
-                position: first.transform_point3(vertex.position).lerp(second.transform_point3(vertex.position), share),
-                normal: first.transform_vector3(vertex.normal).lerp(second.transform_vector3(vertex.normal), share),
+                position: first
+                    .transform_point3(vertex.position)
+                    .lerp(second.transform_point3(vertex.position), share),
+                normal: first
+                    .transform_vector3(vertex.normal)
+                    .lerp(second.transform_vector3(vertex.normal), share),
                 ..*vertex
             }
         };

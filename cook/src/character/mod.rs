@@ -3,7 +3,7 @@
 //! ```no_run
 //! use grapnel_cook::character::{self, Options};
 //!
-//! let picture = character::decode(&std::fs::read("ada.jpg")?)?;
+//! let picture = character::read("ada.jpg".as_ref())?;
 //! let ada = character::figure(&picture, Options { height: Some(1.68), ..Options::default() })?;
 //! std::fs::write("ada.glb", ada.to_glb())?;
 //! ada.preview().save("ada.preview.png")?;
@@ -32,16 +32,15 @@ mod texture;
 use std::ops::RangeInclusive;
 
 use grapnel_sim::animation::Rig;
-use image::RgbImage;
-pub use image::RgbaImage;
+pub use image::{RgbImage, RgbaImage};
 
 use self::body::Body;
 use self::clips::Proportions;
 pub use self::clips::{Clip, ClipError, read_clips};
-use self::cutout::{Cutout, Found};
+use self::cutout::{Cutout, Found, Subject};
 use self::measure::Measures;
 use self::mesh::{Mesh, Placement};
-pub use self::picture::{PictureError, decode};
+pub use self::picture::{PictureError, decode, read};
 pub use self::refusal::{Cause, Edge, Refusal};
 use self::skeleton::Skeleton;
 
@@ -83,7 +82,7 @@ struct Rigging {
 
 /// Makes a figure with a skeleton and clips from a picture of someone who stands facing the camera.
 pub fn figure(picture: &RgbaImage, options: Options) -> Result<PictureModel, Refusal> {
-    make(picture, options, |cutout| {
+    make(picture, options, Subject::Figure, |cutout| {
         let measures = Measures::of(&cutout)?;
         let Body { lofts, skeleton, placement } = Body::new(&measures, options.height.unwrap_or(1.75));
         let (mesh, texture) = texture::unwrap(&lofts, &measures, &cutout);
@@ -94,7 +93,7 @@ pub fn figure(picture: &RgbaImage, options: Options) -> Result<PictureModel, Ref
 
 /// Makes a rigid object by rounding out its outline. Its back is a mirror image of its front.
 pub fn prop(picture: &RgbaImage, options: Options) -> Result<PictureModel, Refusal> {
-    make(picture, options, |cutout| {
+    make(picture, options, Subject::Prop, |cutout| {
         let placement = prop::placement(&cutout.mask, options.height);
         let (mesh, texture) = (prop::mesh(&cutout.mask, placement, options.depth), prop::texture(&cutout));
         Ok(PictureModel::new(cutout, placement, mesh, texture, None))
@@ -104,10 +103,11 @@ pub fn prop(picture: &RgbaImage, options: Options) -> Result<PictureModel, Refus
 fn make(
     picture: &RgbaImage,
     options: Options,
+    subject: Subject,
     build: impl FnOnce(Cutout) -> Result<PictureModel, Cause>,
 ) -> Result<PictureModel, Refusal> {
     check(picture, options).map_err(|cause| Refusal { cause, preview: None })?;
-    let found = Found::in_picture(picture, options.mask);
+    let found = Found::in_picture(picture, options.mask, subject);
     let fitting = |model: PictureModel| match model.overlap {
         LEAST_OVERLAP.. => Ok(model),
         overlap => Err(Cause::Misfit(overlap)),
@@ -130,7 +130,13 @@ fn check(picture: &RgbaImage, options: Options) -> Result<(), Cause> {
 }
 
 impl PictureModel {
-    fn new(cutout: Cutout, placement: Placement, mesh: Mesh, texture: RgbImage, rigging: Option<Rigging>) -> Self {
+    fn new(
+        cutout: Cutout,
+        placement: Placement,
+        mesh: Mesh,
+        texture: RgbImage,
+        rigging: Option<Rigging>,
+    ) -> Self {
         let overlap = raster::silhouette(&mesh, placement, &cutout.mask).overlap(&cutout.mask);
         Self { cutout, placement, mesh, texture, overlap, rigging }
     }
@@ -157,7 +163,8 @@ impl PictureModel {
 
     /// What may have come out wrong, for the user to look for in the preview.
     pub fn warnings(&self) -> Vec<String> {
-        let loose = format!("its outline overlaps the picture's by only {:.0} %", (self.overlap * 100.0).floor());
+        let loose =
+            format!("its outline overlaps the picture's by only {:.0} %", (self.overlap * 100.0).floor());
         let doubts = self.rigging.iter().flat_map(|rigging| rigging.measures.doubts());
         (self.overlap < GOOD_OVERLAP).then_some(loose).into_iter().chain(doubts).collect()
     }

@@ -85,3 +85,10 @@ pub fn to_rgb(color: Vec3) -> Rgb<u8> {
 pub fn from_rgb(pixel: Rgb<u8>) -> Vec3 {
     pixel.0.map(f32::from).into()
 }
+
+/// How unlike two colours are, where more or less light counts for little.
+pub fn hue_distance(a: Vec3, b: Vec3) -> f32 {
+    let ratios = ((a + 12.0) / (b + 12.0)).map(libm::logf);
+    let light = ratios.element_sum() / 3.0;
+    (ratios - light).length() + 0.3 * light.abs()
+}

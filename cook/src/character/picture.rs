@@ -1,6 +1,8 @@
 //! Reads and resizes pictures.
 
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
 
 use image::imageops::{self, FilterType};
 use image::metadata::Orientation;
@@ -9,8 +11,10 @@ use image_webp::WebPDecoder;
 
 use crate::import::images;
 
-/// The most pixels that a picture's file may have.
-pub const MOST_PIXELS: u64 = 128_000_000;
+/// The most bytes that a picture's file may have.
+const MOST_BYTES: u64 = 512_000_000;
+/// The most pixels.
+const MOST_PIXELS: u64 = 128_000_000;
 /// The most pixels along either of its sides.
 const LONGEST_SIDE: u32 = 32_768;
 /// A model has no use for more pixels along a side than this.
@@ -19,7 +23,12 @@ const USEFUL_SIDE: u32 = 2048;
 /// Why a file is not a picture.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message is its variant's documentation")]
+#[non_exhaustive]
 pub enum PictureError {
+    #[error(transparent)]
+    Unreadable(#[from] io::Error),
+    #[error("it is over the limit of 512 MB")]
+    TooLong,
     #[error("it is not a JPEG, PNG or WebP picture")]
     Unknown,
     #[error("it is a HEIC or AVIF picture; export it as a JPEG")]
@@ -34,9 +43,17 @@ fn damaged(error: impl ToString) -> PictureError {
     PictureError::Damaged(error.to_string())
 }
 
+/// Reads the file at `path`, and [`decode`]s it.
+pub fn read(path: &Path) -> Result<RgbaImage, PictureError> {
+    let mut bytes = Vec::new();
+    let length = File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    if length as u64 > MOST_BYTES { Err(PictureError::TooLong) } else { decode(&bytes) }
+}
+
 /// Decodes a JPEG, PNG or WebP file, turns it as its EXIF data says, and reduces it to at most 2,048 pixels a side.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
     let (mut image, orientation) = match image::guess_format(bytes) {
+        Ok(ImageFormat::Jpeg) if !is_whole_jpeg(bytes) => return Err(damaged("its end is missing")),
         Ok(format @ (ImageFormat::Jpeg | ImageFormat::Png)) => {
             let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
             reader.no_limits();
@@ -63,6 +80,19 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
     }
     image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
     Ok(image.into_rgba8())
+}
+
+/// Whether an end marker follows the headers. The decoder would paint whatever is missing grey, without a word.
+fn is_whole_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let mut rest = &bytes[2..];
+    // A header may hold a thumbnail, which has an end marker of its own.
+    while let [0xff, marker, high, low, ..] = *rest
+        && ![START_OF_SCAN, 0xff].contains(&marker)
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).rev().any(|marker| marker == [0xff, 0xd9])
 }
 
 fn check_size((width, height): (u32, u32)) -> Result<(), PictureError> {

@@ -42,7 +42,8 @@ pub fn mesh(mask: &Mask, placement: Placement, depth: Option<f32>) -> Mesh {
     }
     let (points, indices) = front(&coarse, &heights);
     let positions = VertexDataAdapter::new(bytemuck::cast_slice(&points), size_of::<Vec3>(), 0);
-    let simplify = |positions| meshopt::simplify(&indices, &positions, 3 * TRIANGLES, 1.0, SimplifyOptions::None, None);
+    let simplify =
+        |positions| meshopt::simplify(&indices, &positions, 3 * TRIANGLES, 1.0, SimplifyOptions::None, None);
     let mut kept = positions.map(simplify).unwrap_or_default();
     let points = meshopt::optimize_vertex_fetch(&mut kept, &points);
 
@@ -57,7 +58,9 @@ pub fn mesh(mask: &Mask, placement: Placement, depth: Option<f32>) -> Mesh {
             weights: Weights::of(Bone::Hips),
         }));
         let wound = |&[a, b, c]: &[u32; 3]| if way > 0.0 { [a, b, c] } else { [a, c, b] };
-        mesh.triangles.extend(kept.as_chunks().0.iter().map(|triangle| wound(triangle).map(|index| (first + index) as u16)));
+        mesh.triangles.extend(
+            kept.as_chunks().0.iter().map(|triangle| wound(triangle).map(|index| (first + index) as u16)),
+        );
     }
     mesh.finished()
 }
@@ -91,7 +94,9 @@ fn front(depths: &Grid<f32>, heights: &Grid<f32>) -> (Vec<Vec3>, Vec<u32>) {
             let [from, to] = [inner, outer].map(|cell| (cell * SPACING).as_vec2());
             points.push(match inner == outer {
                 true => from.extend(heights[inner]),
-                false => from.lerp(to, (depths[inner] / (depths[inner] - depths[outer])).max(0.05)).extend(0.0),
+                false => {
+                    from.lerp(to, (depths[inner] / (depths[inner] - depths[outer])).max(0.05)).extend(0.0)
+                }
             });
             points.len() as u32 - 1
         })
@@ -117,7 +122,10 @@ fn front(depths: &Grid<f32>, heights: &Grid<f32>) -> (Vec<Vec3>, Vec<u32>) {
 pub fn texture(cutout: &Cutout) -> RgbImage {
     let colors = cutout.colors.filled_from(&cutout.clean).blurred(1);
     let size = ivec2(colors.width, colors.height).as_vec2();
-    let [width, height] = size.to_array().map(|side| ((side / 3.0) as u32).next_power_of_two().clamp(16, SIDE));
+    let [width, height] =
+        size.to_array().map(|side| ((side / 3.0) as u32).next_power_of_two().clamp(16, SIDE));
     let texel = size / vec2(width as f32, height as f32);
-    RgbImage::from_fn(width, height, |x, y| to_rgb(colors.sample((Vec2::new(x as f32, y as f32) + 0.5) * texel)))
+    RgbImage::from_fn(width, height, |x, y| {
+        to_rgb(colors.sample((Vec2::new(x as f32, y as f32) + 0.5) * texel))
+    })
 }

@@ -170,13 +170,15 @@ impl Skeleton {
 
     /// Where a bone starts in its parent.
     pub fn offset(&self, bone: Bone) -> Vec3 {
-        let from = |parent: Bone| self.rest.turns[parent].conjugate() * (self.joints[bone] - self.joints[parent]);
+        let from =
+            |parent: Bone| self.rest.turns[parent].conjugate() * (self.joints[bone] - self.joints[parent]);
         bone.parent().map_or(self.joints[bone], from)
     }
 
     /// Where a bone starts in a pose.
     pub fn joint(&self, pose: &Pose, bone: Bone) -> Vec3 {
-        bone.parent().map_or(pose.hips, |parent| self.joint(pose, parent) + pose.turns[parent] * self.offset(bone))
+        bone.parent()
+            .map_or(pose.hips, |parent| self.joint(pose, parent) + pose.turns[parent] * self.offset(bone))
     }
 
     /// From a bone's space to the model's, in a pose.

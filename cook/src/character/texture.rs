@@ -12,7 +12,7 @@ use super::cutout::Cutout;
 use super::grid::Grid;
 use super::measure::Measures;
 use super::mesh::{Mesh, Vertex};
-use super::numbers::{ease, likeness, linear, luma, median, median_color, ramp, to_rgb};
+use super::numbers::{ease, hue_distance, likeness, linear, luma, median, median_color, ramp, to_rgb};
 use super::skeleton::{Bone, Side};
 
 /// The texture's side in texels.
@@ -57,10 +57,12 @@ impl<'a> Chart<'a> {
         let count = loft.rings[0].len();
         // The front has the detail, so it gets more texels, and a face most of all.
         let front = if loft.part == Part::Head { 3.5 } else { 1.7 };
-        let widths = (0..count).map(|column| 1.0.lerp(front, ease(0.55, 0.25, turn(column as f32 + 0.5, count))));
+        let widths =
+            (0..count).map(|column| 1.0.lerp(front, ease(0.55, 0.25, turn(column as f32 + 0.5, count))));
         let heights = loft.rings.windows(2).map(|pair| (pair[0][0].seen.distance(pair[1][0].seen)).max(4.0));
         let (low, high) = (corner.as_vec2() + GUTTER, (corner + size).as_vec2() - GUTTER);
-        let (columns, rows) = (spread(widths.collect(), low.x, high.x), spread(heights.collect(), low.y, high.y));
+        let (columns, rows) =
+            (spread(widths.collect(), low.x, high.x), spread(heights.collect(), low.y, high.y));
         Self { loft, corner, size, columns, rows }
     }
 
@@ -81,8 +83,13 @@ impl<'a> Chart<'a> {
         }
         for row in 0..self.rows.len() - 1 {
             for column in 0..stride - 1 {
-                let [a, b, c, d] = [0, stride, stride + 1, 1].map(|step| (first + row * stride + column + step) as u16);
-                mesh.triangles.extend(if self.falls(column) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] });
+                let [a, b, c, d] =
+                    [0, stride, stride + 1, 1].map(|step| (first + row * stride + column + step) as u16);
+                mesh.triangles.extend(if self.falls(column) {
+                    [[a, b, c], [a, c, d]]
+                } else {
+                    [[a, b, d], [b, c, d]]
+                });
             }
         }
     }
@@ -127,6 +134,15 @@ struct Cloth {
     contrast: f32,
 }
 
+/// What covers the back of a head, be it hair, a hat or a hood.
+#[derive(Default)]
+struct Hair {
+    /// For each row of texels.
+    colors: Vec<Vec3>,
+    /// Whether it hides the ears and the neck.
+    is_long: bool,
+}
+
 struct Painter<'a> {
     chart: &'a Chart<'a>,
     measures: &'a Measures,
@@ -140,14 +156,16 @@ struct Painter<'a> {
 pub fn unwrap(lofts: &[Loft], measures: &Measures, cutout: &Cutout) -> (Mesh, RgbImage) {
     let arms = &measures.arms;
     let armpits = measures.shoulders() + arms[0].radius;
-    let near_arm = cutout.mask.map(|cell, _| arms.iter().any(|arm| arm.region[cell])).dilated(3.0);
+    let near_arm = cutout.mask.map(|cell, _| arms.iter().any(|arm| arm.region[cell])).dilated(5.0);
     let trunk = cutout.clean.map(|cell, is_clean| is_clean && (!near_arm[cell] || (cell.y as f32) < armpits));
     let trunk = cutout.colors.filled_from(&trunk);
     let arms = Side::BOTH.map(|side| {
         let arm = &arms[side as usize];
         let is_shoulder = |cell: IVec2| cell.as_vec2().distance(arm.joint(0.0)) < 1.3 * arm.radius;
         let inside = arm.region.eroded(1.5);
-        cutout.colors.filled_from(&inside.map(|cell, is_arm| cutout.clean[cell] && (is_arm || is_shoulder(cell))))
+        cutout
+            .colors
+            .filled_from(&inside.map(|cell, is_arm| cutout.clean[cell] && (is_arm || is_shoulder(cell))))
     });
 
     let (mut mesh, mut texture) = (Mesh::default(), RgbImage::new(SIDE, SIDE));
@@ -163,8 +181,8 @@ pub fn unwrap(lofts: &[Loft], measures: &Measures, cutout: &Cutout) -> (Mesh, Rg
 impl Painter<'_> {
     fn paint(&self, texture: &mut RgbImage) {
         let Chart { corner, size, ref columns, ref rows, loft } = *self.chart;
-        let cloths: Vec<Cloth> = (0..self.lines.len()).map(|y| self.cloth(y)).collect();
-        let hair = if loft.part == Part::Head { self.hair(&cloths) } else { Vec::new() };
+        let cloths = self.cloths();
+        let hair = if loft.part == Part::Head { self.hair(&cloths) } else { Hair::default() };
         for y in 0..size.y as usize {
             for x in 0..size.x {
                 let texel = corner + ivec2(x, y as i32);
@@ -173,25 +191,33 @@ impl Painter<'_> {
                     (locate(columns, point.x), locate(rows, point.y))
                 };
                 let shifts = [vec2(0.25, 0.25), vec2(0.75, 0.25), vec2(0.25, 0.75), vec2(0.75, 0.75)];
-                let seen = shifts.map(place).map(|(column, row)| self.source.sample(self.chart.seen(column, row)));
+                let seen =
+                    shifts.map(place).map(|(column, row)| self.source.sample(self.chart.seen(column, row)));
                 let front = seen.iter().sum::<Vec3>() / 4.0;
 
                 let ((column, share), (row, down)) = place(Vec2::splat(0.5));
                 let turn = turn(column as f32 + share, columns.len() - 1);
                 let side = if self.chart.falls(column) { -1.0 } else { 1.0 };
                 let mut color = match loft.part {
-                    Part::Head => self.head(front, hair[y], y, turn, texel),
+                    Part::Head => self.head(front, &hair, y, turn, texel),
                     _ => front.lerp(self.back(cloths[y], y, side, turn), ease(0.36, 0.52, turn)),
                 };
                 let is_last = row + 2 == rows.len();
                 match loft.part {
                     Part::Arm(side) if !self.measures.arms[side as usize].shows_hand => {
-                        let is_hand = |row: usize| loft.rings[row][0].weights.bones.contains(&Bone::Hand(side));
-                        let share = if is_hand(row) { ease(0.0, 0.15, down + f32::from(is_hand(row - 1))) } else { 0.0 };
+                        let is_hand =
+                            |row: usize| loft.rings[row][0].weights.bones.contains(&Bone::Hand(side));
+                        let share = if is_hand(row) {
+                            ease(0.0, 0.15, down + f32::from(is_hand(row - 1)))
+                        } else {
+                            0.0
+                        };
                         color = color.lerp(self.measures.skin * 0.88, share);
                     }
                     // These are the sole of a shoe and the inside of a skirt.
-                    Part::Leg(_) if is_last => color = color.lerp(cloths[y].color * 0.5, ease(0.0, 0.5, down)),
+                    Part::Leg(_) if is_last => {
+                        color = color.lerp(cloths[y].color * 0.5, ease(0.0, 0.5, down))
+                    }
                     Part::Trunk if is_last && self.measures.hem.is_some() => {
                         color = color.lerp(cloths[y].color * 0.5, ease(0.0, 0.5, down));
                     }
@@ -205,22 +231,34 @@ impl Painter<'_> {
     /// From how far out to how far out the picture of this part shows what its back is made of.
     fn band(&self) -> (f32, f32) {
         match self.chart.loft.part {
-            Part::Head => (0.72, 0.96),
-            Part::Trunk => (0.5, 0.92),
+            Part::Head => (0.82, 0.98),
+            Part::Trunk => (0.56, 0.92),
             _ => (0.0, 0.8),
         }
     }
 
-    fn cloth(&self, y: usize) -> Cloth {
+    /// The cloth of each row.
+    fn cloths(&self) -> Vec<Cloth> {
         let (inner, outer) = self.band();
-        let colors = |reach: usize| -> Vec<Vec3> {
-            let lines = &self.lines[y.saturating_sub(reach)..(y + reach + 1).min(self.lines.len())];
+        let around = |y: usize, reach: usize| y.saturating_sub(reach)..(y + reach + 1).min(self.lines.len());
+        let samples = |y: usize| -> Vec<Vec3> {
             let places = (0..6).map(|step| inner.lerp(outer, step as f32 / 5.0)).flat_map(|far| [-far, far]);
-            places.flat_map(|across| lines.iter().map(move |line| self.source.sample(line.at(across)))).collect()
+            let column =
+                |across: f32| around(y, 2).map(move |y| self.source.sample(self.lines[y].at(across)));
+            places.flat_map(column).collect()
         };
-        let near = colors(2);
-        let color = median_color(&near);
-        Cloth { color, contrast: median(near.iter().map(|other| other.distance(color))) }
+        let rows: Vec<Vec<Vec3>> = (0..self.lines.len()).map(samples).collect();
+        let medians: Vec<Vec3> = rows.iter().map(|row| median_color(row)).collect();
+        let cloth = |(y, mut row): (usize, Vec<Vec3>)| {
+            // A pattern changes from row to row, which a strap or the edge of a jacket does not.
+            let change = median(row.windows(3).map(|rows| rows[0].distance(rows[2])));
+            let contrast = median(row.iter().map(|color| color.distance(medians[y]))).min(1.5 * change);
+            // Where a row has two colours, the one that the rows around it have goes round the back.
+            let usual = median_color(&medians[around(y, 24)]);
+            row.sort_by(|a, b| a.distance_squared(usual).total_cmp(&b.distance_squared(usual)));
+            Cloth { color: median_color(&row[..row.len() * 3 / 5]), contrast }
+        };
+        rows.into_iter().enumerate().map(cloth).collect()
     }
 
     /// The cloth's pattern, mirrored to and fro round the back, without whatever is too unlike it to belong.
@@ -238,39 +276,70 @@ impl Painter<'_> {
         (cloth.color + detail * 0.75) * 0.97
     }
 
-    /// For each row of the head, the colour of the hair or hat there, and whether the picture shows it at the sides.
-    fn hair(&self, cloths: &[Cloth]) -> Vec<(Vec3, bool)> {
+    fn hair(&self, cloths: &[Cloth]) -> Hair {
         let Measures { top, chin, skin, .. } = *self.measures;
         let share = |y: usize| ramp(top, chin, self.lines[y].at(0.0).y);
-        let bare = |color: Vec3| likeness(color, skin) > 0.5;
-        let crown = (0..cloths.len()).filter(|&y| (0.04..0.3).contains(&share(y))).map(|y| cloths[y].color);
-        let crown: Vec<Vec3> = crown.collect();
-        let covered: Vec<Vec3> = crown.iter().copied().filter(|&color| !bare(color)).collect();
-        let mut color = median_color(if covered.len() * 3 > crown.len() { &covered } else { &crown });
-        let mut is_unbroken = true;
-        let row = |(y, cloth): (usize, &Cloth)| {
-            is_unbroken &= share(y) < 0.3 || !bare(cloth.color) || share(y) < 0.45;
-            // Under the crown, the sides of a face in shadow are no guide unless they are much like the hair.
-            let shows = share(y) < 0.25 || (!bare(cloth.color) && cloth.color.distance(color) < 45.0);
-            if shows {
-                color = color.lerp(cloth.color, if share(y) < 0.25 { 0.35 } else { 0.06 });
-            }
-            (color, shows && is_unbroken)
+        let rows = |from: f32, to: f32| (0..cloths.len()).filter(move |&y| (from..to).contains(&share(y)));
+        let is_covered = |color: &Vec3| likeness(*color, skin) < 0.5;
+        let across =
+            |y: usize| (-5..=5).map(move |step| self.source.sample(self.lines[y].at(step as f32 * 0.17)));
+        let crown: Vec<Vec3> = rows(0.03, 0.22).flat_map(across).collect();
+        let mut covered: Vec<Vec3> = crown.iter().copied().filter(is_covered).collect();
+        if covered.len() * 4 < crown.len() {
+            covered = crown;
+        }
+        // The lighter part is the shine of a lamp overhead.
+        covered.sort_by(|a, b| luma(*a).total_cmp(&luma(*b)));
+        let usual = median_color(&covered[..(covered.len() * 2).div_ceil(3)]);
+
+        let temples = median_color(&rows(0.28, 0.42).map(|y| cloths[y].color).collect::<Vec<_>>());
+        let lower = if is_covered(&temples) && luma(temples) < luma(usual) + 25.0 { temples } else { usual };
+        let is_hair = |color: &Vec3| {
+            hue_distance(*color, lower).min(hue_distance(*color, usual)) < hue_distance(*color, skin)
         };
-        cloths.iter().enumerate().map(row).collect()
+        let edges =
+            |y: usize| [-0.96, -0.86, 0.86, 0.96].map(|across| self.source.sample(self.lines[y].at(across)));
+        let hairy = |from: f32, to: f32| {
+            rows(from, to).flat_map(edges).filter(is_hair).count() as f32
+                / rows(from, to).flat_map(edges).count() as f32
+        };
+        // Fair hair is much like skin, but it also hides how the head narrows to the neck.
+        let width = |share: f32| self.measures.trunk.at(top.lerp(chin, share)).width();
+        let enough = if width(0.9).min(width(1.0)) > width(0.45) { 0.4 } else { 0.7 };
+        let color = |y: usize| {
+            usual
+                .lerp(cloths[y].color, 0.5 * ease(0.25, 0.1, share(y)))
+                .lerp(lower, ease(0.2, 0.35, share(y)))
+        };
+        Hair {
+            colors: (0..cloths.len()).map(color).collect(),
+            // A beard covers the jaw too, but not the ears.
+            is_long: hairy(0.47, 0.62) > enough && hairy(0.62, 0.8) > enough,
+        }
     }
 
-    fn head(&self, front: Vec3, (hair, is_long): (Vec3, bool), y: usize, turn: f32, texel: IVec2) -> Vec3 {
+    fn head(&self, front: Vec3, hair: &Hair, y: usize, turn: f32, texel: IVec2) -> Vec3 {
         let Measures { top, chin, skin, .. } = *self.measures;
         let share = ramp(top, chin, self.lines[y].at(0.0).y);
         // Faint strands keep hair from looking painted on.
-        let noise = |seed: i32| f32::from(((seed as u32).wrapping_mul(0x9e37_79b9) >> 13).wrapping_pow(2) as u8) / 255.0 - 0.5;
-        let strand = noise(texel.x + 7) + 0.6 * noise(texel.x * 31 + (texel.y + texel.x * 5) / 7);
-        let hair = hair * (1.0 + strand * 0.1 * (1.0 - likeness(hair, skin))) * 1.0.lerp(0.88, share);
+        let strand = noise(texel.x) + 0.8 * noise(texel.x * 31 + (texel.y + texel.x * 5) / 7);
+        let color = hair.colors[y];
+        let color =
+            (color + strand * (5.0 + 0.06 * color) * (1.0 - likeness(color, skin))) * 1.0.lerp(0.88, share);
         // Short hair ends over the ears, and lower at the nape.
-        let hairline = linear(&[(0.42, 0.42), (0.54, 0.5), (0.64, 0.72), (0.85, 0.82)], turn) + strand * 0.025;
-        let neck = skin * (0.6 + 0.25 * ramp(0.0, 160.0, luma(skin)));
-        let back = if is_long { hair } else { hair.lerp(neck, ease(hairline - 0.03, hairline + 0.03, share)) };
-        front.lerp(back, ease(0.38, 0.52, turn))
+        let hairline =
+            linear(&[(0.42, 0.42), (0.54, 0.48), (0.64, 0.72), (0.85, 0.82)], turn) + strand * 0.02;
+        let neck = skin * (0.68 + 0.2 * ramp(0.0, 160.0, luma(skin)));
+        let short = color.lerp(neck, ease(hairline - 0.03, hairline + 0.03, share));
+        // An ear is a light rim round a darker hollow.
+        let from_ear = vec2((turn - 0.53) / 0.06, (share - 0.58) / 0.11).length();
+        let ear = neck * linear(&[(0.2, 0.75), (0.7, 1.12), (1.0, 0.85)], from_ear);
+        let back = if hair.is_long { color } else { short.lerp(ear, ease(1.1, 0.9, from_ear)) };
+        front.lerp(back, ease(0.36, 0.48, turn + if hair.is_long { 0.06 } else { 0.0 }))
     }
+}
+
+/// A number from −0.5 to 0.5 that seems unrelated to those of the seeds beside it.
+fn noise(seed: i32) -> f32 {
+    f32::from(((seed as u32).wrapping_mul(0x9e37_79b9) >> 13).wrapping_pow(2).to_le_bytes()[1]) / 255.0 - 0.5
 }

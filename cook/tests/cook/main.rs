@@ -1,5 +1,6 @@
 //! The cooker and the scene together: a pack is only right if it draws right.
 
+mod character;
 mod content;
 mod damage;
 mod drawing;

@@ -163,7 +163,8 @@ fn use_thing(actor: Actor, time: f32) -> Posture {
     posture.head = turn(14.0 * reach, 0.0, 0.0);
     let [right, left] = &mut posture.arms;
     right.swing += 58.0 * reach * reach;
-    right.bend += smooth(&[(0.0, 0.0), (0.2, 55.0), (0.42, 12.0), (0.6, 18.0), (0.8, 45.0), (1.0, 0.0)], time);
+    right.bend +=
+        smooth(&[(0.0, 0.0), (0.2, 55.0), (0.42, 12.0), (0.6, 18.0), (0.8, 45.0), (1.0, 0.0)], time);
     right.twist = smooth(&[(0.3, 0.0), (0.55, 50.0), (0.9, 0.0)], time);
     left.bend += 12.0 * reach;
     posture
@@ -199,7 +200,11 @@ fn slumped(actor: Actor, _: f32) -> Posture {
     let [right, left] = posture.feet.map(|foot| foot.place);
     posture.feet = [
         FootPose { place: right + vec3(-0.16 * free, 0.0, 0.97) * leg, pitch: -62.0, yaw: -25.0 * free },
-        FootPose { place: left + vec3(0.1 * free, 0.0, 0.96 - 0.2 * free) * leg, pitch: -55.0 + 40.0 * free, yaw: 20.0 * free },
+        FootPose {
+            place: left + vec3(0.1 * free, 0.0, 0.96 - 0.2 * free) * leg,
+            pitch: -55.0 + 40.0 * free,
+            yaw: 20.0 * free,
+        },
     ];
     for (arm, swing) in posture.arms.iter_mut().zip([20.0, 24.0]) {
         *arm = ArmPose { swing, spread: arm.spread + 6.0, bend: 52.0, twist: 0.0 };

@@ -76,7 +76,12 @@ impl Posture {
             chest: Quat::IDENTITY,
             head: Quat::IDENTITY,
             feet: Side::BOTH.map(|side| FootPose { place: under_hip(side) * 1.1, pitch: 0.0, yaw: 0.0 }),
-            arms: actor.proportions.spread.map(|spread| ArmPose { swing: -3.0, spread, bend: 14.0, twist: 0.0 }),
+            arms: actor.proportions.spread.map(|spread| ArmPose {
+                swing: -3.0,
+                spread,
+                bend: 14.0,
+                twist: 0.0,
+            }),
         }
     }
 
@@ -90,7 +95,8 @@ impl Posture {
             Bone::Head => self.head,
             _ => self.chest,
         });
-        let mut hips = self.shift + Vec3::Y * (actor.hip_height() - skeleton.offset(Bone::UpLeg(Side::Right)).y);
+        let mut hips =
+            self.shift + Vec3::Y * (actor.hip_height() - skeleton.offset(Bone::UpLeg(Side::Right)).y);
         let socket = |side| self.pelvis * skeleton.offset(Bone::UpLeg(side));
         for (side, foot) in Side::BOTH.into_iter().zip(self.feet) {
             let reach = hips + socket(side) - actor.ankle(side, foot);
@@ -132,5 +138,6 @@ pub fn bend_leg([thigh, shin]: [f32; 2], reach: Vec3, hinge: Vec3) -> [Quat; 2] 
     let angle = |near: f32, far: f32| {
         libm::acosf(((near * near + span * span - far * far) / (2.0 * near * span)).clamp(-1.0, 1.0))
     };
-    [-angle(thigh, shin), angle(shin, thigh)].map(|angle| straight * Quat::from_scaled_axis(vec3(angle, 0.0, 0.0)))
+    [-angle(thigh, shin), angle(shin, thigh)]
+        .map(|angle| straight * Quat::from_scaled_axis(vec3(angle, 0.0, 0.0)))
 }

@@ -44,7 +44,8 @@ pub fn read_clips(path: &Path, inputs: &Inputs) -> Result<Rig, ClipError> {
     let mesh = read.map_err(ClipError::Unreadable)?.mesh;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let name = |own: &str| if own.contains("mixamo.com") { stem.to_string() } else { own.into() };
-    let clips = mesh.clips.iter().map(|clip| animation::Clip::new(name(&clip.name), clip.seconds, &clip.curves));
+    let clips =
+        mesh.clips.iter().map(|clip| animation::Clip::new(name(&clip.name), clip.seconds, &clip.curves));
     Ok(Rig { clips: clips.collect(), skeleton: mesh.skeleton })
 }
 
@@ -88,8 +89,11 @@ impl<'a> Source<'a> {
             let name = bone.name();
             // Some exporters number each node at the end of its name.
             let is_it = |other: &str| plain(other).eq_ignore_ascii_case(&name);
-            let unnumbered = |other: &str| other.rsplit_once('_').is_some_and(|(start, end)| end.parse::<u32>().is_ok() && is_it(start));
-            let index = skeleton.bones().iter().position(|other| is_it(&other.name) || unnumbered(&other.name));
+            let unnumbered = |other: &str| {
+                other.rsplit_once('_').is_some_and(|(start, end)| end.parse::<u32>().is_ok() && is_it(start))
+            };
+            let index =
+                skeleton.bones().iter().position(|other| is_it(&other.name) || unnumbered(&other.name));
             ids[bone] = BoneId(index.ok_or(ClipError::MissingBone(name))? as u32);
         }
         let rest = skeleton.rest_pose();
@@ -105,14 +109,21 @@ impl<'a> Source<'a> {
         if !Side::BOTH.iter().all(|&side| core.leg_length(side).is_normal()) {
             return Err(ClipError::Collapsed);
         }
-        Ok(Self { skeleton, ids, upright, core, axes: PerBone::from_fn(|bone| rotation(upright * placed[bone])) })
+        Ok(Self {
+            skeleton,
+            ids,
+            upright,
+            core,
+            axes: PerBone::from_fn(|bone| rotation(upright * placed[bone])),
+        })
     }
 
     /// The pose of `figure` that is like one of this skeleton's.
     fn carry(&self, pose: &animation::Pose, figure: &Skeleton) -> Pose {
         let placed = PerBone::from_fn(|bone| self.upright * self.skeleton.locate(pose, self.ids[bone]));
-        let mut turns =
-            PerBone::from_fn(|bone| rotation(placed[bone]) * self.axes[bone].conjugate() * self.core.rest.turns[bone]);
+        let mut turns = PerBone::from_fn(|bone| {
+            rotation(placed[bone]) * self.axes[bone].conjugate() * self.core.rest.turns[bone]
+        });
 
         // The hips and the ankles go the same way in proportion to the legs, so a foot that stood still stands still.
         let leg = |skeleton: &Skeleton| skeleton.leg_length(Side::Right).min(skeleton.leg_length(Side::Left));

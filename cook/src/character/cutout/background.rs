@@ -6,7 +6,8 @@
 
 use glam::{IVec2, Mat3, Vec3, ivec2, vec3};
 
-use super::min_cut;
+use super::histogram::Histogram;
+use super::{Subject, min_cut};
 use crate::character::grid::{Grid, Mask, bounds};
 use crate::character::numbers::{luma, median, ramp};
 
@@ -22,7 +23,7 @@ pub struct Separated {
 }
 
 /// Separates a picture of sRGB colours from 0 to 255.
-pub fn separate(picture: &Grid<Vec3>) -> Separated {
+pub fn separate(picture: &Grid<Vec3>, subject: Subject) -> Separated {
     let colors = picture.map(|_, color| opponent(color));
     let soft = colors.blurred(1);
     let edges = soft.map(|cell, _| {
@@ -34,6 +35,12 @@ pub fn separate(picture: &Grid<Vec3>) -> Separated {
     let edged = edges.map(|_, edge| edge > 0.7 + 2.0 * noise);
     let open = reachable(&edged.dilated(1.5).inverted(), &margins);
 
+    // Stripes, laces and creases are dense with edges, in rows where the background is not.
+    let detail = edges.map(|_, edge| f32::from(edge > 1.5 + 3.0 * noise)).blurred(3);
+    let usual_detail: Vec<f32> = (0..detail.height)
+        .map(|y| median((0..detail.width).step_by(4).map(|x| detail[ivec2(x, y)])))
+        .collect();
+
     // Grain makes neighbours differ too, so the softened picture has a say in where the edges are.
     let mixed = colors.map(|cell, color| color.lerp(soft[cell], 0.5));
     let contrast = 0.8 + 1.5 * noise;
@@ -43,16 +50,33 @@ pub fn separate(picture: &Grid<Vec3>) -> Separated {
         SMOOTHNESS * (0.02 + 1.0 / (1.0 + edge)) / apart.sqrt()
     };
 
+    // What is surely the figure, and what is surely not, say whose each doubtful colour is.
     let mut known = open.map(|cell, is_open| is_open || margins[cell]);
-    let mut figure = known.map(|_, _| false);
-    let mut clutter = 0.0;
-    for _ in 0..2 {
-        let background = Background::fit(&soft, &known, &margins);
-        let floor = bounds(figure.members()).map_or(i32::MAX, |(top, end)| end.y - (end.y - top.y) / 7);
-        let gain = mixed.map(|cell, color| {
-            let Difference { lit, shaded } = background.difference(cell, color);
-            let shadow = if cell.y > floor { -0.15 } else { 0.25 };
-            let gain = (ramp(0.5, 1.0, lit) - 1.0) * 0.6 + ramp(0.7, 1.5, lit) * shadow + ramp(0.9, 2.5, shaded);
+    let mut background = Background::fit(&soft, &known, &margins);
+    let mut figure = known.inverted();
+    let mut floor = i32::MAX;
+    for pass in 0..2 {
+        if pass > 0 {
+            known = figure.dilated(4.0).map(|cell, is_near| margins[cell] || !is_near);
+            background = Background::fit(&soft, &known, &margins);
+            floor = bounds(figure.members()).map_or(floor, |(top, end)| end.y - (end.y - top.y) / 10);
+        }
+        // A floor may mirror the feet faintly, so more is let pass there.
+        let slack = |cell: IVec2| if cell.y > floor { 1.5 } else { 0.0 };
+        let differences = mixed.map(|cell, color| background.difference(cell, color, slack(cell)));
+        let inside = Histogram::of(
+            figure.members().map(|cell| (mixed[cell], ramp(1.2, 2.5, differences[cell].shaded))),
+        );
+        let outside = Histogram::of(known.members().map(|cell| (mixed[cell], 1.0)));
+        let gain = differences.map(|cell, Difference { lit, shaded }| {
+            let shadow = if cell.y > floor { 0.0 } else { 0.15 };
+            let gain = (ramp(0.5, 1.0, lit) - 1.0) * 0.5
+                + ramp(0.7, 1.5, lit) * shadow
+                + ramp(1.0, 2.5, shaded)
+                + 0.6
+                    * ramp(0.6, 0.9, detail[cell] - 2.0 * usual_detail[cell.y as usize])
+                    * ramp(0.3, 1.0, lit)
+                + 0.22 * inside.odds(&outside, mixed[cell]).clamp(-2.5, 3.0);
             match (margins[cell], open[cell]) {
                 (true, _) => -4.0,
                 (_, true) => gain - 0.45,
@@ -60,16 +84,65 @@ pub fn separate(picture: &Grid<Vec3>) -> Separated {
             }
         });
         figure = without_threads(&min_cut::choose(&gain, cost));
-        let largest = figure.components().into_iter().next().unwrap_or_default();
-        let near = figure.with_only(largest.iter().copied()).dilated(4.0);
-        let (low, high) = bounds(largest).unwrap_or_default();
-        known = near.map(|cell, is_near| margins[cell] || (!is_near && !figure[cell]));
-
-        let beside = || near.places().filter(|&cell| !near[cell] && (low.y..high.y).contains(&cell.y));
-        let is_clutter = |&cell: &IVec2| edges[cell] > 2.0 && soft[cell].distance(background.colors[cell]) > 6.0;
-        clutter = beside().filter(is_clutter).count() as f32 / beside().count().max(1) as f32;
+        if subject == Subject::Figure {
+            fill_chest(&mut figure);
+        }
     }
-    Separated { figure, clutter }
+
+    let largest = figure.components().into_iter().next().unwrap_or_default();
+    let near = figure.dilated(4.0);
+    let (low, high) = bounds(largest).unwrap_or_default();
+    let beside = || near.places().filter(|&cell| !near[cell] && (low.y..high.y).contains(&cell.y));
+    let is_clutter = |&cell: &IVec2| edges[cell] > 2.0 && soft[cell].distance(background.colors[cell]) > 6.0;
+    let clutter = beside().filter(is_clutter).count() as f32 / beside().count().max(1) as f32;
+    Separated { figure: without_flecks(&without_halo(&figure, &colors, &background)), clutter }
+}
+
+/// Drops the pixels along the outline that are far more like the background than like those a little farther in.
+fn without_halo(figure: &Mask, colors: &Grid<Vec3>, background: &Background) -> Mask {
+    let inner = figure.eroded(2.5).nearest();
+    figure.map(|cell, is_set| {
+        let contrast = |other: IVec2| colors.clamped(other).distance(background.colors[cell]);
+        is_set && (inner[cell].distance_squared(cell) > 16 || contrast(cell) >= 0.3 * contrast(inner[cell]))
+    })
+}
+
+/// Fills what an open jacket leaves between a head and the hips, since a shirt is often as white as the wall.
+fn fill_chest(figure: &mut Mask) {
+    let pieces = figure.dilated(3.0).components();
+    let Some((low, high)) = pieces.into_iter().next().and_then(bounds) else { return };
+    let level = |percent: i32| low.y + (high.y - low.y) * percent / 100;
+    let head = figure.members().filter(|cell| (level(2)..level(10)).contains(&cell.y));
+    let middle = median(head.map(|cell| cell.x as f32)) as i32;
+    let is_narrow = |from: i32, to: i32| (to - from) * 7 < high.y - low.y;
+    let gap = |y: i32| {
+        let runs = figure.runs(y);
+        let mut gaps = runs.windows(2).map(|pair| pair[0].end..pair[1].start);
+        gaps.find(|gap| gap.contains(&middle) && is_narrow(gap.start, gap.end))
+    };
+    let cells = (level(10)..level(45)).flat_map(|y| gap(y).into_iter().flatten().map(move |x| ivec2(x, y)));
+    *figure = figure.with_only(figure.members().chain(cells));
+    // What is left of the shirt lower down is now a hole near the middle.
+    let is_shirt = |cells: &Vec<IVec2>| {
+        cells[0].y <= level(50)
+            && cells.iter().all(|cell| is_narrow(0, 2 * (cell.x - middle).abs()) && cell.y < level(60))
+    };
+    *figure = figure.with_only(
+        figure.members().chain(figure.inverted().components().into_iter().filter(is_shirt).flatten()),
+    );
+}
+
+/// Fills the holes that a white stripe or a print leaves. A true gap, as between an arm and the body, is taller.
+fn without_flecks(mask: &Mask) -> Mask {
+    let is_fleck = |cells: &Vec<IVec2>| {
+        let (low, high) = bounds(cells.iter().copied()).unwrap_or_default();
+        let size = high - low;
+        low.x > 0
+            && high.x < mask.width
+            && size.y < mask.height / 25
+            && (size.y < size.x || size.y < mask.height / 60)
+    };
+    mask.with_only(mask.members().chain(mask.inverted().components().into_iter().filter(is_fleck).flatten()))
 }
 
 /// Brightness from 0 to 100 and two colour differences. A shadow scales all three alike.
@@ -110,6 +183,7 @@ struct Background {
 }
 
 /// How far a colour is from the background's, in tolerances.
+#[derive(Clone, Copy)]
 struct Difference {
     lit: f32,
     /// In whichever depth of shadow brings them nearest.
@@ -127,7 +201,8 @@ impl Background {
         let (mut parabolas, mut spreads) = (Vec::new(), Vec::new());
         for y in 0..colors.height {
             let row = (0..colors.width).map(|x| ivec2(x, y));
-            let samples: Vec<IVec2> = row.filter(|&cell| margins[cell] || (known[cell] && cell.x % 3 == 0)).collect();
+            let samples: Vec<IVec2> =
+                row.filter(|&cell| margins[cell] || (known[cell] && cell.x % 3 == 0)).collect();
             let mut parabola = Mat3::ZERO;
             let error = |parabola: Mat3, cell: IVec2| (parabola * powers(cell.x)).distance(colors[cell]);
             for scale in [None, Some(12.0), Some(6.0), Some(3.0)] {
@@ -152,7 +227,7 @@ impl Background {
         }
     }
 
-    fn difference(&self, cell: IVec2, color: Vec3) -> Difference {
+    fn difference(&self, cell: IVec2, color: Vec3, slack: f32) -> Difference {
         let (mut lit, mut shaded) = (f32::MAX, f32::MAX);
         // A line across the background is seldom quite level, so the rows nearby count too.
         for rise in [-4, -2, 0, 2, 4] {
@@ -162,7 +237,7 @@ impl Background {
             // What light reaches into a shadow has a colour of its own.
             shaded = shaded.min(color.distance(expected * light) / (1.0 + 2.0 * (1.0 - light)));
         }
-        let tolerance = self.tolerances[cell.y as usize];
+        let tolerance = self.tolerances[cell.y as usize] + slack;
         Difference { lit: lit / tolerance, shaded: shaded / tolerance }
     }
 }

@@ -62,7 +62,8 @@ struct Flow {
 pub fn choose(gain: &Grid<f32>, cost: impl Fn(IVec2, IVec2) -> f32) -> Mask {
     let stride = gain.width + 2;
     let index = |cell: IVec2| ((cell.y + 1) * stride + cell.x + 1) as usize;
-    let free = Node { spare: [0; 8], terminal: 0, tree: Tree::Neither, parent: Parent::Lost, round: 0, depth: 1 };
+    let free =
+        Node { spare: [0; 8], terminal: 0, tree: Tree::Neither, parent: Parent::Lost, round: 0, depth: 1 };
     let mut flow = Flow {
         nodes: vec![free; (stride * (gain.height + 2)) as usize],
         offsets: STEPS.map(|step| (step.y * stride + step.x) as isize),
@@ -134,7 +135,8 @@ impl Flow {
                 } else if other.round > round || other.depth <= depth {
                     continue;
                 }
-                *other = Node { tree, parent: Parent::Toward(way as u8 ^ 4), round, depth: depth + 1, ..*other };
+                *other =
+                    Node { tree, parent: Parent::Toward(way as u8 ^ 4), round, depth: depth + 1, ..*other };
             }
             self.active.pop_front();
         }

@@ -1,6 +1,7 @@
 //! Separates the subject of a picture from its background, and brings it to one size.
 
 mod background;
+mod histogram;
 mod min_cut;
 
 use glam::{IVec2, Vec2, Vec3, ivec2};
@@ -20,6 +21,13 @@ const SMALLEST: u32 = 48;
 /// The most [`background::Separated::clutter`] in a background that counts as plain.
 const MOST_CLUTTER: f32 = 0.1;
 
+/// What a picture is said to show.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Figure,
+    Prop,
+}
+
 /// A subject alone, with a margin.
 pub struct Cutout {
     /// In sRGB, from 0 to 255.
@@ -37,7 +45,7 @@ pub struct Found {
     coverage: Grid<f32>,
     /// `None` unless it was found by its colours.
     clutter: Option<f32>,
-    /// Whether pieces as large as a second subject were found.
+    /// How many pieces are large enough to be a subject.
     subjects: usize,
 }
 
@@ -63,21 +71,22 @@ fn coverage(mask: &RgbaImage) -> Grid<f32> {
         let values = grid_of(mask, |pixel| rgb(pixel).max_element());
         let brightest = values.cells.iter().copied().fold(1.0, f32::max);
         let corners = [ivec2(0, 0), ivec2(i32::MAX, 0), ivec2(0, i32::MAX), IVec2::MAX];
-        let is_inverted = corners.iter().filter(|&&corner| values.clamped(corner) > brightest / 2.0).count() > 2;
+        let is_inverted =
+            corners.iter().filter(|&&corner| values.clamped(corner) > brightest / 2.0).count() > 2;
         values.map(|_, value| if is_inverted { 1.0 - value / brightest } else { value / brightest })
     })
 }
 
 impl Found {
     /// Looks for the subject by the `mask`, or else the picture's alpha, or else its colours. Neither may be empty.
-    pub fn in_picture(picture: &RgbaImage, mask: Option<&RgbaImage>) -> Self {
+    pub fn in_picture(picture: &RgbaImage, mask: Option<&RgbaImage>, subject: Subject) -> Self {
         let (width, height) = (picture.width() as f32, picture.height() as f32);
         let scale = (SEARCHED_PIXELS / (width * height)).sqrt().min(2048.0 / width.max(height)).min(1.0);
         let colors = grid_of(&picture::scaled(picture, scale), rgb);
         let (coverage, clutter) = match mask.map(coverage).or_else(|| alpha(picture)) {
             Some(coverage) => (coverage, None),
             None => {
-                let separated = background::separate(&colors);
+                let separated = background::separate(&colors, subject);
                 (separated.figure.map(|_, is_set| f32::from(is_set)).blurred(1), Some(separated.clutter))
             }
         };
@@ -139,20 +148,23 @@ impl Found {
     /// The edge of the picture that cuts through a subject whose longer side is `length`.
     fn cutting_edge(&self, length: i32) -> Option<Edge> {
         let last = ivec2(self.mask.width, self.mask.height) - 1;
-        let contact = |is_on: &dyn Fn(IVec2) -> bool| {
-            self.mask.members().filter(|&cell| is_on(cell)).count() as f32 / length as f32
-        };
         // The cut leaves out a pixel or two along an edge that it takes for background.
         let inset = if self.clutter.is_some() { self.mask.width / 60 + 1 } else { 0 };
-        let contacts = [
-            (Edge::Bottom, contact(&|cell| cell.y == last.y), 0.05),
-            (Edge::Top, contact(&|cell| cell.y == 0), 0.05),
-            (Edge::Left, contact(&|cell| cell.x == inset), 0.02),
-            (Edge::Right, contact(&|cell| cell.x == last.x - inset), 0.02),
-        ];
+        let contact = |edge: Edge, inward: i32| {
+            let distance = |cell: IVec2| match edge {
+                Edge::Top => cell.y,
+                Edge::Bottom => last.y - cell.y,
+                Edge::Left => cell.x - inset,
+                Edge::Right => last.x - cell.x - inset,
+            };
+            self.mask.members().filter(|&cell| distance(cell) == inward).count() as f32 / length as f32
+        };
+        // What only touches an edge is round, so much more of it lies a little farther in.
+        let cuts = |edge: Edge, least: f32| contact(edge, 0) > least.max(0.72 * contact(edge, length / 50));
+        let edges = [(Edge::Bottom, 0.04), (Edge::Top, 0.04), (Edge::Left, 0.02), (Edge::Right, 0.02)];
         // A cut-out that was trimmed to its outline touches all four edges, with as much as the soles of its feet.
-        let is_trimmed = self.clutter.is_none() && contacts.iter().all(|contact| contact.1 > 0.0);
-        contacts.iter().find(|contact| !is_trimmed && contact.1 > contact.2).map(|contact| contact.0)
+        let is_trimmed = self.clutter.is_none() && edges.iter().all(|&(edge, _)| contact(edge, 0) > 0.0);
+        edges.into_iter().find(|&(edge, least)| !is_trimmed && cuts(edge, least)).map(|(edge, _)| edge)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds an arm, whether it is held out or lies against the body.
 
-use glam::{FloatExt, Vec2, vec2};
+use glam::{FloatExt, Vec2, Vec3, vec2};
 
 use super::{Frame, rows};
 use crate::character::grid::{Mask, middle};
@@ -12,7 +12,8 @@ pub const ELBOW: f32 = 0.4;
 /// Where the wrist is.
 pub const WRIST: f32 = 0.78;
 /// An arm's usual radius along it, against that of the upper arm.
-const TAPER: [(f32, f32); 6] = [(0.0, 1.05), (0.2, 1.0), (ELBOW, 0.88), (WRIST, 0.6), (0.88, 0.62), (1.0, 0.35)];
+const TAPER: [(f32, f32); 6] =
+    [(0.0, 1.05), (0.2, 1.0), (ELBOW, 0.88), (WRIST, 0.6), (0.88, 0.62), (1.0, 0.35)];
 /// An arm is measured across at this many equal steps, and at its end.
 const STEPS: usize = 50;
 
@@ -35,7 +36,11 @@ impl Arm {
         self.sections[(share * STEPS as f32).round() as usize]
     }
 
-    /// The middle of that line.
+    pub fn length(&self) -> f32 {
+        self.joint(0.0).distance(self.joint(ELBOW)) + self.joint(ELBOW).distance(self.joint(1.0))
+    }
+
+    /// The middle of the line across it.
     pub fn joint(&self, share: f32) -> Vec2 {
         let [inner, outer] = self.section(share);
         inner.midpoint(outer)
@@ -65,7 +70,7 @@ impl Bones {
 
 pub(super) fn find(frame: &Frame, side: Side) -> Arm {
     let radius = 0.034 * frame.body() * frame.girth;
-    let bones = fit(frame, side, shoulder(frame, side, radius), radius);
+    let bones = to_fingertips(frame, fit(frame, side, shoulder(frame, side, radius), radius), radius);
     let (sections, is_free) = sections(frame, side, &bones, radius);
     let mut region = frame.cutout.mask.map(|_, _| false);
     // Neighbouring lines lie a few pixels apart, and farther on the outside of a bend.
@@ -85,7 +90,13 @@ pub(super) fn find(frame: &Frame, side: Side) -> Arm {
     let share = |count: f32| count / hand.len() as f32;
     let touches = share(hand.clone().filter(|&step| is_free[step]).count() as f32) < 0.5;
     let color = |step: usize| frame.cutout.colors.at(sections[step][0].midpoint(sections[step][1]));
-    let shows_hand = !touches || share(hand.clone().map(|step| likeness(color(step), frame.skin)).sum()) > 0.45;
+    // A hand is often in less light than the face, but still nearer to its colour than to the sleeve's.
+    let sleeve = color(STEPS * 3 / 5);
+    let is_bare = |color: Vec3| {
+        likeness(color, frame.skin) > 0.4 || color.distance(frame.skin) < 0.7 * color.distance(sleeve)
+    };
+    let shows_hand =
+        !touches || share(hand.clone().filter(|&step| is_bare(color(step))).count() as f32) > 0.4;
     Arm { sections, radius, region, shows_hand, touches }
 }
 
@@ -94,7 +105,8 @@ fn shoulder(frame: &Frame, side: Side, radius: f32) -> Vec2 {
     let middle = frame.axis[0].x;
     let out = |y: f32| (frame.central.at(y).end(side) - middle) * side.sign();
     let chest = rows(frame.level(0.14), frame.level(0.24)).map(out).fold(f32::MAX, f32::min);
-    let far = (out(frame.level(0.11)) - radius).min(chest + 0.3 * radius).max(1.5 * radius);
+    let far =
+        (out(frame.level(0.11)) - radius).min(chest + 0.3 * radius).max(chest.min(0.098 * frame.body()));
     let x = middle + far * side.sign();
     let slope = rows(frame.chin, frame.level(0.12)).find(|&y| frame.cutout.mask.at(vec2(x, y)));
     vec2(x, (slope.unwrap_or(frame.level(0.06)) + radius).clamp(frame.level(0.05), frame.level(0.16)))
@@ -107,21 +119,27 @@ fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32) -> Bones {
     let (mask, body) = (&frame.cutout.mask, frame.body());
     let juts_out = |point: &Vec2| {
         let beyond = |x: f32| (point.x - x) * side.sign();
-        let is_apart = beyond(frame.central.at(point.y).end(side)) > 0.0 && beyond(frame.middle_at(point.y)) > 0.0;
+        let is_apart =
+            beyond(frame.central.at(point.y).end(side)) > 0.0 && beyond(frame.middle_at(point.y)) > 0.0;
         match point.y {
             y if y < frame.level(0.33) => is_apart || (y > frame.chin && beyond(shoulder.x) > radius),
             y if y < frame.crotch - 0.03 * body => is_apart,
             // Lower down, a leg is apart from the middle too, but a hand is thinner and lies beside it.
-            y if y < frame.crotch + 0.1 * body => is_apart && beyond(frame.middle_at(y)) > 0.125 * body * frame.girth,
+            y if y < frame.crotch + 0.1 * body => {
+                is_apart && beyond(frame.middle_at(y)) > 0.125 * body * frame.girth
+            }
             _ => false,
         }
     };
     let sparse = mask.members().filter(|cell| cell.x % SPACING == 0 && cell.y % SPACING == 0);
     let jutting: Vec<Vec2> = sparse.map(middle).filter(juts_out).collect();
     let share_of_arm = (SPACING * SPACING) as f32 / (radius * body * 0.8);
-    let skin = |point: Vec2| if mask.at(point) { likeness(frame.cutout.colors.at(point), frame.skin) } else { 0.0 };
-    let radii: Vec<(f32, f32)> =
-        (2..=20).map(|step| step as f32 / 20.0).map(|share| (share, radius * linear(&TAPER, share))).collect();
+    let skin =
+        |point: Vec2| if mask.at(point) { likeness(frame.cutout.colors.at(point), frame.skin) } else { 0.0 };
+    let radii: Vec<(f32, f32)> = (2..=20)
+        .map(|step| step as f32 / 20.0)
+        .map(|share| (share, radius * linear(&TAPER, share)))
+        .collect();
 
     let direction = |degrees: i32| {
         let turn = Vec2::from_angle((degrees as f32).to_radians());
@@ -149,7 +167,8 @@ fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32) -> Bones {
                     + 0.35 * (1.0 - hand)
                     + 0.12 * skin(bones.at(1.05));
                 if cost < best.0 {
-                    let missed = jutting.iter().map(|&point| ramp(radius, 1.8 * radius, bones.distance(point)));
+                    let missed =
+                        jutting.iter().map(|&point| ramp(radius, 1.8 * radius, bones.distance(point)));
                     cost += 3.0 * share_of_arm * missed.sum::<f32>();
                 }
                 if cost < best.0 {
@@ -159,6 +178,18 @@ fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32) -> Bones {
         }
     }
     best.1
+}
+
+/// Lengthens an arm to the end of its hand, if that is near. Thin fingers count for little in the fit.
+fn to_fingertips(frame: &Frame, bones: Bones, radius: f32) -> Bones {
+    let along = (bones.tip - bones.elbow).normalize_or(Vec2::Y);
+    let is_hand = |far: f32| {
+        [-0.4, 0.0, 0.4]
+            .iter()
+            .any(|across| frame.cutout.mask.at(bones.tip + along * far + along.perp() * radius * *across))
+    };
+    let end = rows(0.0, 2.5 * radius).find(|&far| !is_hand(far));
+    Bones { tip: bones.tip + along * end.unwrap_or(0.0), ..bones }
 }
 
 /// The lines across the arm, and for each whether there is background at both of its ends.
@@ -172,7 +203,7 @@ fn sections(frame: &Frame, side: Side, bones: &Bones, radius: f32) -> (Vec<[Vec2
     for share in shares() {
         let (center, usual) = (bones.at(share), radius * linear(&TAPER, share));
         let point = |far: f32| center + outward(share) * far;
-        let limit = if share < 0.15 { 1.5 * usual } else { usual + 1.1 * radius };
+        let limit = if share < 0.1 { 1.7 * usual } else { usual + 1.1 * radius };
         let outline = |way: f32| rows(0.0, limit).find(|&far| !mask.at(point(far * way)));
         // Where the outline is not the arm's, its edge is the strongest one at about the usual distance.
         let edge = |way: f32, expected: f32| {
@@ -184,13 +215,15 @@ fn sections(frame: &Frame, side: Side, bones: &Bones, radius: f32) -> (Vec<[Vec2
                 [-6.0, -2.0, 2.0, 6.0].map(across).iter().sum::<f32>() / 4.0
             };
             let candidates = (-6..=6).map(|step| expected + usual * step as f32 / 10.0);
-            cheapest(candidates, |&far| 40.0 * (far - expected).abs() / usual - contrast(far)).unwrap_or(expected)
+            cheapest(candidates, |&far| 40.0 * (far - expected).abs() / usual - contrast(far))
+                .unwrap_or(expected)
         };
         let (inner, outer) = (outline(-1.0), outline(1.0));
         is_free.push(inner.is_some() && outer.is_some());
         let outer = outer.unwrap_or_else(|| edge(1.0, usual));
         let expected = (2.0 * usual - outer).max(0.5 * usual);
-        let inner = if share < 0.1 { usual.min(outer) } else { inner.unwrap_or_else(|| edge(-1.0, expected)) };
+        let inner =
+            if share < 0.1 { usual.min(outer) } else { inner.unwrap_or_else(|| edge(-1.0, expected)) };
         reaches.push([inner, outer]);
     }
     let section = |(step, share): (usize, f32)| {

@@ -65,7 +65,7 @@ pub(super) fn find(frame: &Frame, arms: &[Arm; 2], trunk: &Outline) -> Result<Lo
             // Under the skirt, the leg runs straight from the hip to where it comes out.
             let out = (hem + 0.025 * body).min(sole - 0.015 * body);
             let below = outline.at(out);
-            let width = below.width().min(0.085 * body * frame.girth);
+            let width = below.width().min(0.13 * body * frame.girth);
             for y in rows(0.0, out) {
                 let middle = hip.x.lerp(below.middle(), ((y - hip.y) / (out - hip.y)).max(0.0));
                 outline.0[y as usize] = Span::around(middle, width);
@@ -86,13 +86,17 @@ fn follow(frame: &Frame, arms: &[Arm; 2], trunk: &Outline) -> Vec<Row> {
     let mut above = vec![trunk.at(start)];
     let mut split = above[0].middle();
     for y in rows(start, frame.sole) {
-        let runs = mask.runs(y as i32).into_iter().map(|run| Span { left: run.start as f32, right: run.end as f32 });
-        let goes_on = |run: &Span| above.iter().any(|span| run.left < span.right + 2.0 && run.right > span.left - 2.0);
+        let runs =
+            mask.runs(y as i32).into_iter().map(|run| Span { left: run.start as f32, right: run.end as f32 });
+        let goes_on =
+            |run: &Span| above.iter().any(|span| run.left < span.right + 2.0 && run.right > span.left - 2.0);
         let mut runs: Vec<Span> = runs.filter(|run| run.width() > 0.008 * body).filter(goes_on).collect();
         // A hand that lies against a thigh is no part of it.
         for (side, arm) in Side::BOTH.into_iter().zip(arms) {
             let is_arm = |x: f32| arm.region.at(vec2(x, y));
-            runs.retain(|run| rows(run.left, run.right).filter(|&x| is_arm(x)).count() as f32 <= 0.6 * run.width());
+            runs.retain(|run| {
+                rows(run.left, run.right).filter(|&x| is_arm(x)).count() as f32 <= 0.6 * run.width()
+            });
             for run in runs.iter_mut().filter(|run| rows(run.left, run.right).any(is_arm)) {
                 let edge = if y < frame.crotch { trunk.at(y).end(side) } else { outermost(&above, side) };
                 if (run.left + 1.0..run.right - 1.0).contains(&edge) {
@@ -106,9 +110,11 @@ fn follow(frame: &Frame, arms: &[Arm; 2], trunk: &Outline) -> Vec<Row> {
         let whole = Span { left: outermost(&runs, Side::Right), right: outermost(&runs, Side::Left) };
         let covered = |runs: &[Span]| runs.iter().map(|run| run.width()).sum::<f32>();
         let is_foot = y > frame.level(0.87);
-        let is_between = |&gap: &usize| is_foot || (0.22..0.78).contains(&(covered(&runs[..gap]) / covered(&runs)));
+        let is_between =
+            |&gap: &usize| is_foot || (0.22..0.78).contains(&(covered(&runs[..gap]) / covered(&runs)));
         let gaps = (1..runs.len()).filter(is_between).map(|gap| (runs[gap - 1].right + runs[gap].left) / 2.0);
-        let gap = cheapest(gaps, |gap| (gap - split).abs()).filter(|gap| !is_foot || (gap - split).abs() < 0.03 * body);
+        let gap = cheapest(gaps, |gap| (gap - split).abs())
+            .filter(|gap| !is_foot || (gap - split).abs() < 0.03 * body);
         let is_one_leg = all[y as usize - 1].is_parted && !(whole.left..whole.right).contains(&split);
         split = gap.unwrap_or(if is_foot || is_one_leg { split } else { split.lerp(whole.middle(), 0.15) });
         let legs = Side::BOTH.map(|side| {
@@ -134,9 +140,8 @@ fn outermost(spans: &[Span], side: Side) -> f32 {
 fn hem(frame: &Frame, row: &impl Fn(f32) -> Row) -> Option<f32> {
     let body = frame.body();
     let step = 0.02 * body;
-    let is_whole_above = |y: f32| {
-        rows(frame.crotch, y - step).filter(|&y| row(y).is_parted).count() as f32 <= 0.012 * body
-    };
+    let is_whole_above =
+        |y: f32| rows(frame.crotch, y - step).filter(|&y| row(y).is_parted).count() as f32 <= 0.012 * body;
     let color = |y: f32| {
         let across = |span: &Span| [0.3, 0.5, 0.7].map(|share| vec2(span.left.lerp(span.right, share), y));
         let points = row(y).legs.iter().flatten().flat_map(across).collect::<Vec<_>>();
@@ -163,5 +168,11 @@ fn hem(frame: &Frame, row: &impl Fn(f32) -> Row) -> Option<f32> {
     // A gown that reaches the floor never narrows.
     let shins = median(rows(frame.level(0.8), frame.level(0.92)).map(|y| row(y).covered()));
     let is_gown = is_whole_above(frame.level(0.94)) && shins > 0.22 * body * frame.girth.max(1.0);
-    if is_gown && sharpest.is_none_or(|y| y < frame.level(0.85)) { Some(frame.level(0.965)) } else { sharpest }
+    let is_feet = |y: f32| row(y + step / 2.0).covered() < 0.2 * body * frame.girth.max(1.0);
+    let floor = frame.level(0.975);
+    if is_gown {
+        Some(rows(frame.level(0.85), floor).find(|&y| is_feet(y)).unwrap_or(floor))
+    } else {
+        sharpest
+    }
 }

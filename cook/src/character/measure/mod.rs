@@ -122,6 +122,8 @@ pub struct Measures {
     pub legs: [Leg; 2],
     /// The colour of the face.
     pub skin: Vec3,
+    /// How much of the outline, apart from the arms, has a mirror image on the other side, from 0 to 1.
+    symmetry: f32,
 }
 
 impl Measures {
@@ -134,8 +136,9 @@ impl Measures {
         let hips = crotch - 0.065 * frame.body();
         let waist_rows = rows(frame.chin.lerp(hips, 0.6), frame.chin.lerp(hips, 0.85));
         let waist = cheapest(waist_rows, |&y| trunk.at(y).width()).unwrap_or(hips);
+        let symmetry = symmetry(&frame, &arms);
         let Frame { chin, sole, skin, .. } = frame;
-        Ok(Self { top, chin, waist, hips, crotch, hem, sole, trunk, arms, legs, skin })
+        Ok(Self { top, chin, waist, hips, crotch, hem, sole, trunk, arms, legs, skin, symmetry })
     }
 
     pub fn body(&self) -> f32 {
@@ -144,7 +147,24 @@ impl Measures {
 
     /// What is unlike someone who stands facing the camera, and may have been measured wrongly.
     pub fn doubts(&self) -> Vec<String> {
-        Vec::new()
+        let (body, [right, left]) = (self.body(), &self.legs);
+        let hidden = Side::BOTH.into_iter().filter(|&side| !self.arms[side as usize].shows_hand);
+        let mut doubts: Vec<String> = hidden
+            .map(|side| format!("its {side:?} hand was not found, so that arm is a guess").to_lowercase())
+            .collect();
+        let [right_arm, left_arm] = self.arms.each_ref().map(Arm::length);
+        if (right_arm - left_arm).abs() > 0.12 * body {
+            doubts.push("its arms differ in length; hold both straight, down or out".into());
+        }
+        if (right.sole - left.sole).abs() > 0.06 * body {
+            doubts.push("one of its feet is off the ground".into());
+        }
+        if self.symmetry < 0.7 {
+            doubts.push(
+                "its two sides differ much, as if it were turned, leaning or carrying something".into(),
+            );
+        }
+        doubts
     }
 
     /// The height of the shoulder joints.
@@ -169,11 +189,11 @@ fn frame(cutout: &Cutout) -> Result<Frame<'_>, Cause> {
         vec2(sum.x / sum.y.max(1e-3), (band.start + band.end) / 2.0)
     });
     let central = central(mask, |y| linear(&axis.map(|point| (point.y, point.x)), y));
-    if head::count(mask, top, sole) > 1 {
-        return Err(Cause::Several(head::count(mask, top, sole)));
+    if let heads @ 2.. = head::count(&depths, top, sole) {
+        return Err(Cause::Several(heads));
     }
     let top = head::top(mask, axis[0].x);
-    let chin = head::chin(&central, top, sole)?;
+    let chin = head::chin(&central, &depths, top, sole)?;
     let body = sole - chin;
     let chest = rows(chin + 0.1 * body, chin + 0.35 * body);
     let thickest = chest.map(|y| depths.at(vec2(central.at(y).middle(), y))).fold(0.0, f32::max);
@@ -220,7 +240,10 @@ fn trunk(frame: &Frame, arms: &[Arm; 2]) -> Outline {
         for y in rows(frame.chin, frame.sole) {
             let far = match covered_from(y) {
                 _ if y < shoulder.y => outline(y).min(socket + 0.3 * radius),
-                _ if y < armpit => outline(y).min(socket + radius * 0.3.lerp(-0.4, ramp(shoulder.y, armpit, y))),
+                covered if y < armpit => {
+                    let usual = socket + radius * 0.3.lerp(-0.4, ramp(shoulder.y, armpit, y));
+                    outline(y).min(covered.unwrap_or(usual).clamp(usual, socket + 0.6 * radius))
+                }
                 None => {
                     above = (y, outline(y));
                     outline(y)
@@ -229,11 +252,20 @@ fn trunk(frame: &Frame, arms: &[Arm; 2]) -> Outline {
                     let free = rows(y, frame.sole).find(|&y| covered_from(y).is_none()).unwrap_or(frame.sole);
                     // An upper arm hangs beside the body, but a hand may lie in front of it.
                     let hidden = radius * 0.4.lerp(1.6, ramp(frame.level(0.3), frame.crotch, y));
-                    linear(&[above, (free, outline(free))], y).clamp(covered, covered + hidden).min(outline(y))
+                    linear(&[above, (free, outline(free))], y)
+                        .clamp(covered + 0.35 * radius, covered + hidden)
+                        .min(outline(y))
                 }
             };
             *trunk.0[y as usize].end_mut(side) = frame.middle_at(y) + far.max(2.0) * side.sign();
         }
     }
     trunk.smoothed(3)
+}
+
+fn symmetry(frame: &Frame, arms: &[Arm; 2]) -> f32 {
+    let mask = &frame.cutout.mask;
+    let body = || mask.members().filter(|&cell| !arms.iter().any(|arm| arm.region[cell])).map(middle);
+    let is_mirrored = |point: &Vec2| mask.at(point.with_x(2.0 * frame.middle_at(point.y) - point.x));
+    body().filter(is_mirrored).count() as f32 / body().count().max(1) as f32
 }

@@ -67,7 +67,8 @@ impl Canvas {
         for cell in (0..panel.size.y).flat_map(|y| (0..panel.size.x).map(move |x| ivec2(x, y))) {
             let shifts = [vec2(0.25, 0.25), vec2(0.75, 0.25), vec2(0.25, 0.75), vec2(0.75, 0.75)];
             let samples = shifts.into_iter().filter_map(|shift| color(cell.as_vec2() + shift));
-            let (sum, count) = samples.fold((Vec3::ZERO, 0.0), |(sum, count), color| (sum + color, count + 1.0));
+            let (sum, count) =
+                samples.fold((Vec3::ZERO, 0.0), |(sum, count), color| (sum + color, count + 1.0));
             if count > 0.0 {
                 self.blend(panel.corner + cell, sum / count, count / 4.0);
             }
@@ -77,7 +78,8 @@ impl Canvas {
     /// Draws a model in a soft light from over the viewer's shoulder.
     pub fn model(&mut self, panel: Panel, mesh: &Mesh, texture: &Grid<Vec3>, view: View) {
         let middle = panel.size.as_vec2().extend(0.0);
-        let fragments = raster::fragments(mesh, panel.size * 2, |position| view.project(position) * 2.0 + middle);
+        let fragments =
+            raster::fragments(mesh, panel.size * 2, |position| view.project(position) * 2.0 + middle);
         let light = view.turn.conjugate() * vec3(-0.35, 0.45, 0.82);
         let texels = ivec2(texture.width, texture.height).as_vec2();
         let shade = |Fragment { triangle, shares, .. }| {
@@ -113,7 +115,8 @@ impl Canvas {
 
     /// Writes a title over the middle of a panel.
     pub fn title(&mut self, panel: Panel, text: &str) {
-        let width: f32 = text.chars().map(|character| self.font.metrics(character, TEXT_SIZE).advance_width).sum();
+        let width: f32 =
+            text.chars().map(|character| self.font.metrics(character, TEXT_SIZE).advance_width).sum();
         self.text(vec2(panel.middle().x - width / 2.0, panel.corner.y as f32 - 6.0), text);
     }
 }

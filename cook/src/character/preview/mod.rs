@@ -107,14 +107,20 @@ impl Sheet<'_> {
         };
         self.canvas.title(plain, "Cut-out");
         self.canvas.fill(plain, |point| {
-            Some(if cutout.mask.at(source(point)) { cutout.colors.sample(source(point)) } else { checks(point) })
+            Some(if cutout.mask.at(source(point)) {
+                cutout.colors.sample(source(point))
+            } else {
+                checks(point)
+            })
         });
         self.canvas.title(compared, "Measures");
-        self.canvas.fill(compared, |point| match (cutout.mask.at(source(point)), covered.at(source(point))) {
-            (true, true) => Some(cutout.colors.at(source(point)).lerp(WHITE, 0.5)),
-            (true, false) => Some(RED),
-            (false, true) => Some(BLUE),
-            (false, false) => None,
+        self.canvas.fill(compared, |point| {
+            match (cutout.mask.at(source(point)), covered.at(source(point))) {
+                (true, true) => Some(cutout.colors.at(source(point)).lerp(WHITE, 0.5)),
+                (true, false) => Some(RED),
+                (false, true) => Some(BLUE),
+                (false, false) => None,
+            }
         });
     }
 
@@ -136,7 +142,7 @@ impl Sheet<'_> {
             ("shoulders", Some((measures.shoulders(), Span { left: right, right: left }))),
             ("waist", Some(across(measures.waist))),
             ("hips", Some(across(measures.hips))),
-            ("hem", measures.hem.map(|hem| across(hem - 0.01 * measures.body()))),
+            ("hem", measures.hem.map(|hem| across(hem - 0.022 * measures.body()))),
         ];
         for (name, level) in levels {
             let Some((y, span)) = level else { continue };
@@ -167,7 +173,8 @@ impl Sheet<'_> {
             let spacing = height / 6.0;
             let travelled = walk.speed.unwrap_or(0.0) * seconds % spacing;
             for mark in -1..=2 {
-                let top = panel.middle() + view.project(Vec3::Z * (mark as f32 * spacing - travelled)).truncate();
+                let top =
+                    panel.middle() + view.project(Vec3::Z * (mark as f32 * spacing - travelled)).truncate();
                 self.canvas.line(top + Vec2::Y * 2.0, top + Vec2::Y * 6.0, 1.5, INK);
             }
         }
@@ -181,6 +188,11 @@ impl Sheet<'_> {
     }
 
     fn pose(&mut self, panel: Panel, rigging: &Rigging, pose: &Pose, view: View) {
-        self.canvas.model(panel, &self.model.mesh.skinned(&rigging.skeleton.skinning(pose)), &self.texture, view);
+        self.canvas.model(
+            panel,
+            &self.model.mesh.skinned(&rigging.skeleton.skinning(pose)),
+            &self.texture,
+            view,
+        );
     }
 }
