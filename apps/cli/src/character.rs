@@ -54,9 +54,9 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     let mask = args.mask.as_deref().map(read).transpose()?;
     let cannot_use = |path: &Path| format!("cannot use the clips of {}", path.display());
     let inputs = Inputs::default();
-    let mut rigs = Vec::new();
+    let mut sets = Vec::new();
     for path in &args.clips {
-        rigs.push(character::read_clips(path, &inputs).with_context(|| cannot_use(path))?);
+        sets.push(character::read_clips(path, &inputs).with_context(|| cannot_use(path))?);
     }
     files.inputs(&inputs)?;
 
@@ -71,8 +71,8 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         }
         (Err(refusal), _) => bail!("no model of {name}: {refusal}"),
     };
-    for (path, rig) in args.clips.iter().zip(&rigs) {
-        model.add_clips(rig).with_context(|| cannot_use(path))?;
+    for (path, set) in args.clips.iter().zip(&sets) {
+        model.add_clips(set).with_context(|| cannot_use(path))?;
     }
     output.write(&model.to_glb())?;
     if let Some(preview) = &preview {

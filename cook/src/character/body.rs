@@ -6,7 +6,7 @@
 
 use glam::{FloatExt, Vec2, Vec3, vec2};
 
-use super::measure::{ELBOW, Measures, Outline, Span, WRIST};
+use super::measure::{ANKLE, ELBOW, Measures, Outline, Span, WRIST};
 use super::mesh::{Placement, Weights};
 use super::numbers::{cheapest, linear, ramp};
 use super::skeleton::{Bone, PerBone, Side, Skeleton};
@@ -358,10 +358,14 @@ impl Builder<'_> {
         Loft { part: Part::Arm(side), rings }
     }
 
-    /// Stretches a leg whose foot is higher in the picture, so that both stand on the ground.
+    /// Stretches a leg so that its foot is of the usual height and stands on the ground.
     fn grounded(&self, side: Side, point: Vec2) -> Vec2 {
-        let (leg, from) = (&self.measures.legs[side as usize], self.measures.crotch);
-        point + Vec2::Y * (self.measures.sole - leg.sole) * ramp(from, leg.ankle.y, point.y)
+        let Measures { crotch, hem, sole, ref legs, .. } = *self.measures;
+        let leg = &legs[side as usize];
+        let from = hem.unwrap_or(crotch).min(leg.ankle.y - 0.05 * self.body);
+        let drops =
+            [(from, 0.0), (leg.ankle.y, sole - ANKLE * self.body - leg.ankle.y), (leg.sole, sole - leg.sole)];
+        point + Vec2::Y * linear(&drops, point.y)
     }
 
     fn leg(&self, side: Side, trunk: &Loft) -> Loft {

@@ -31,12 +31,11 @@ mod texture;
 
 use std::ops::RangeInclusive;
 
-use grapnel_sim::animation::Rig;
 pub use image::{RgbImage, RgbaImage};
 
 use self::body::Body;
 use self::clips::Proportions;
-pub use self::clips::{Clip, ClipError, read_clips};
+pub use self::clips::{Clip, ClipError, ClipSet, read_clips};
 use self::cutout::{Cutout, Found, Subject};
 use self::measure::Measures;
 use self::mesh::{Mesh, Placement};
@@ -174,10 +173,10 @@ impl PictureModel {
         self.rigging.as_ref().map_or(&[], |rigging| &rigging.clips)
     }
 
-    /// Fits each clip of a rig that has Mixamo's bones to this figure. One replaces an earlier clip of its name.
-    pub fn add_clips(&mut self, rig: &Rig) -> Result<(), ClipError> {
+    /// Fits clips that were made for Mixamo's bones to this figure. One replaces an earlier clip of its name.
+    pub fn add_clips(&mut self, set: &ClipSet) -> Result<(), ClipError> {
         let Rigging { skeleton, clips, .. } = self.rigging.as_mut().ok_or(ClipError::Prop)?;
-        for clip in clips::retarget(rig, skeleton)? {
+        for clip in clips::retarget(set, skeleton)? {
             match clips.iter_mut().find(|old| old.name == clip.name) {
                 Some(old) => *old = clip,
                 None => clips.push(clip),

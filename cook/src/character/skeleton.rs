@@ -196,6 +196,10 @@ impl Skeleton {
         self.offset(Leg(side)).length() + self.offset(Foot(side)).length()
     }
 
+    pub fn shorter_leg(&self) -> f32 {
+        self.leg_length(Side::Right).min(self.leg_length(Side::Left))
+    }
+
     /// From the shoulder joint to the wrist of a straight arm.
     pub fn arm_length(&self, side: Side) -> f32 {
         self.offset(ForeArm(side)).length() + self.offset(Hand(side)).length()

@@ -18,6 +18,7 @@ use std::time::Instant;
 use grapnel_hal::{Texture, TextureFormat};
 
 use self::files::Files;
+pub(crate) use self::gltf::rig::read_rig;
 use crate::ir::{Model, Surface, World};
 use crate::profile::PostPass;
 use crate::{Cooked, Inputs, Profile, Source, Watcher};

@@ -10,7 +10,7 @@ use glam::{Quat, Vec3, vec3};
 
 use self::gait::Gait;
 use self::posture::{ArmPose, FootPose, Posture, turn};
-pub use self::retarget::{ClipError, read_clips, retarget};
+pub use self::retarget::{ClipError, ClipSet, read_clips, retarget};
 use super::body::{HEEL, TOES};
 use super::measure::Measures;
 use super::mesh::{Mesh, Placement};

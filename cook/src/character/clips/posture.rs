@@ -1,9 +1,9 @@
 //! Turns a description of how someone stands into a turn for each bone. Angles are in degrees.
 
-use glam::{Mat3, Quat, Vec3, vec3};
+use glam::{Mat3, Quat, Vec3};
 
 use super::Actor;
-use crate::character::skeleton::{Bone, PerBone, Pose, Side};
+use crate::character::skeleton::{Bone, PerBone, Pose, Side, Skeleton};
 
 /// The most of its length that a leg stretches to. A knee that locks would snap.
 const STRAIGHTEST: f32 = 0.998;
@@ -51,7 +51,7 @@ pub struct Posture {
 impl Actor<'_> {
     /// The length of the shorter leg, from the hip joint to the ankle.
     pub fn leg(self) -> f32 {
-        self.skeleton.leg_length(Side::Right).min(self.skeleton.leg_length(Side::Left))
+        self.skeleton.shorter_leg()
     }
 
     /// The height of the hip joints over straight legs.
@@ -108,8 +108,8 @@ impl Posture {
         for side in Side::BOTH {
             let (foot, arm) = (self.feet[side as usize], self.arms[side as usize]);
             let hinge = turn(0.0, foot.yaw, 0.0).slerp(self.pelvis, 0.4) * Vec3::X;
-            let lengths = [Bone::Leg(side), Bone::Foot(side)].map(|bone| skeleton.offset(bone).length());
-            let [thigh, shin] = bend_leg(lengths, actor.ankle(side, foot) - hips - socket(side), hinge);
+            let [thigh, shin] =
+                bend_leg(skeleton, side, actor.ankle(side, foot) - hips - socket(side), hinge);
             turns[Bone::UpLeg(side)] = thigh;
             turns[Bone::Leg(side)] = shin;
             turns[Bone::Foot(side)] = turn(foot.pitch, foot.yaw, 0.0);
@@ -128,9 +128,10 @@ impl Posture {
     }
 }
 
-/// The turns of a thigh and a shin of these lengths that `reach` from the hip to the ankle, with the knee's axis
+/// The turns of a thigh and a shin that `reach` from the hip to the ankle, with the knee's axis
 /// as near to `hinge` as can be.
-pub fn bend_leg([thigh, shin]: [f32; 2], reach: Vec3, hinge: Vec3) -> [Quat; 2] {
+pub fn bend_leg(skeleton: &Skeleton, side: Side, reach: Vec3, hinge: Vec3) -> [Quat; 2] {
+    let [thigh, shin] = [Bone::Leg(side), Bone::Foot(side)].map(|bone| skeleton.offset(bone).length());
     let up = -reach.normalize_or(Vec3::NEG_Y);
     let hinge = hinge.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
     let straight = Quat::from_mat3(&Mat3::from_cols(hinge, up, hinge.cross(up)));
@@ -138,6 +139,5 @@ pub fn bend_leg([thigh, shin]: [f32; 2], reach: Vec3, hinge: Vec3) -> [Quat; 2] 
     let angle = |near: f32, far: f32| {
         libm::acosf(((near * near + span * span - far * far) / (2.0 * near * span)).clamp(-1.0, 1.0))
     };
-    [-angle(thigh, shin), angle(shin, thigh)]
-        .map(|angle| straight * Quat::from_scaled_axis(vec3(angle, 0.0, 0.0)))
+    [-angle(thigh, shin), angle(shin, thigh)].map(|angle| straight * Quat::from_rotation_x(angle))
 }

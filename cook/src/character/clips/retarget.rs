@@ -1,18 +1,19 @@
 //! Gives a figure the clips that were made for another with Mixamo's bones.
 //!
-//! Only how far each bone has turned from its rest is carried over. So the other may rest in a T or an A, face any
-//! way, and have any axes and units.
+//! Only how far each bone has turned from its bind pose is carried over. So the other may stand in a T or an A, face
+//! along any axis, and have any units.
 
 use std::path::Path;
 
-use glam::{Affine3, Mat3, Quat, Vec3};
+use glam::{Affine3, Mat3, Quat, Vec3, Vec4};
+use grapnel_scene::model::stored::Binding;
 use grapnel_sim::animation::{self, BoneId, Rig};
 
 use super::Clip;
 use super::posture::bend_leg;
 use crate::character::skeleton::{Bone, PerBone, Pose, Side, Skeleton};
-use crate::import::{self, Notes};
-use crate::{Inputs, Profile, model};
+use crate::ir::SkinnedMesh;
+use crate::{Inputs, import};
 
 const KEYS_A_SECOND: f32 = 30.0;
 /// The most that one rig's clips may last together, in seconds.
@@ -37,26 +38,34 @@ pub enum ClipError {
     Prop,
 }
 
-/// Reads the skeleton and clips of a glTF file. A clip with the name that Mixamo gives them all is named after the file.
-pub fn read_clips(path: &Path, inputs: &Inputs) -> Result<Rig, ClipError> {
-    let profile = Profile::named("psp").expect("the profile is built in");
-    let read = import::read_model(path, &model::Options::default(), &profile, inputs, &mut Notes::new());
-    let mesh = read.map_err(ClipError::Unreadable)?.mesh;
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let name = |own: &str| if own.contains("mixamo.com") { stem.to_string() } else { own.into() };
-    let clips =
-        mesh.clips.iter().map(|clip| animation::Clip::new(name(&clip.name), clip.seconds, &clip.curves));
-    Ok(Rig { clips: clips.collect(), skeleton: mesh.skeleton })
+/// Clips that were made for another skeleton.
+#[derive(Clone)]
+pub struct ClipSet {
+    /// That skeleton, and its clips.
+    pub rig: Rig,
+    /// How its skin was bound. Where this lacks a core bone, the skeleton's rest stands for the bind pose.
+    pub bindings: Vec<Binding>,
 }
 
-pub fn retarget(rig: &Rig, skeleton: &Skeleton) -> Result<Vec<Clip>, ClipError> {
+/// Reads the clips of a glTF file. One that has the name that Mixamo gives them all is named after the file.
+pub fn read_clips(path: &Path, inputs: &Inputs) -> Result<ClipSet, ClipError> {
+    let SkinnedMesh { skeleton, clips, bindings, .. } =
+        import::read_rig(path, inputs).map_err(ClipError::Unreadable)?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = |own: &str| if own.contains("mixamo.com") { stem.to_string() } else { own.into() };
+    let clips = clips.iter().map(|clip| animation::Clip::new(name(&clip.name), clip.seconds, &clip.curves));
+    Ok(ClipSet { rig: Rig { skeleton, clips: clips.collect() }, bindings })
+}
+
+pub fn retarget(set: &ClipSet, skeleton: &Skeleton) -> Result<Vec<Clip>, ClipError> {
+    let rig = &set.rig;
     if rig.clips.is_empty() {
         return Err(ClipError::NoClips);
     }
     if rig.clips.iter().map(animation::Clip::seconds).sum::<f32>() > MOST_SECONDS {
         return Err(ClipError::TooLong);
     }
-    let source = Source::new(&rig.skeleton)?;
+    let source = Source::new(set)?;
     let fit = |clip: &animation::Clip| {
         let seconds = clip.seconds().max(1.0 / KEYS_A_SECOND);
         let pose = |time: f32| source.carry(&clip.pose(&rig.skeleton, time * seconds), skeleton);
@@ -69,75 +78,91 @@ pub fn retarget(rig: &Rig, skeleton: &Skeleton) -> Result<Vec<Clip>, ClipError> 
 struct Source<'a> {
     skeleton: &'a animation::Skeleton,
     ids: PerBone<BoneId>,
-    /// From its space to one in which it stands upright and faces +Z.
+    /// From its clips' space to one in which it stands upright and faces +Z.
     upright: Affine3,
-    /// Its core bones at rest in that space, and how its own axes are turned there.
-    core: Skeleton,
+    /// Its core bones at rest in that space.
+    rest: Skeleton,
+    /// For each bone, from a figure's axes to its own.
     axes: PerBone<Quat>,
 }
 
-/// A name without the prefix that Mixamo or an exporter gave it, such as `mixamorig1:` or `mixamorig_`.
-fn plain(name: &str) -> &str {
-    let name = name.rsplit([':', '_', '|']).next().unwrap_or(name);
-    name.strip_prefix("mixamorig").map_or(name, |rest| rest.trim_start_matches(char::is_numeric))
+/// The bone that has a name, after any prefix such as `mixamorig1:` and before any number that an exporter added.
+fn find(skeleton: &animation::Skeleton, name: String) -> Result<BoneId, ClipError> {
+    let is_named = |other: &str| {
+        let word = other.rsplit([':', '_', '|']).find(|word| word.parse::<u32>().is_err()).unwrap_or(other);
+        let word =
+            word.strip_prefix("mixamorig").map_or(word, |rest| rest.trim_start_matches(char::is_numeric));
+        word.eq_ignore_ascii_case(&name)
+    };
+    let index = skeleton.bones().iter().position(|bone| is_named(&bone.name));
+    index.map(|index| BoneId(index as u32)).ok_or(ClipError::MissingBone(name))
+}
+
+/// The turn that stands a skeleton upright and facing +Z, to the nearest axes, over all of `poses`.
+fn upright(poses: &[PerBone<Affine3>]) -> Result<Affine3, ClipError> {
+    let way = |from, to| poses.iter().map(|pose| pose[to].translation - pose[from].translation).sum::<Vec3>();
+    let nearest_axis = |way: Vec3| {
+        let way = way.try_normalize().ok_or(ClipError::Collapsed)?;
+        Ok(Vec3::AXES[way.abs().max_position()] * way.signum())
+    };
+    // A clip may lie on the floor, so only the first pose says where up is.
+    let up = nearest_axis(poses[0][Bone::Head].translation - poses[0][Bone::Hips].translation)?;
+    let left = nearest_axis(way(Bone::UpLeg(Side::Right), Bone::UpLeg(Side::Left)).reject_from(up))?;
+    Ok(Affine3::from_mat3(Mat3::from_cols(left, up, left.cross(up)).transpose()))
 }
 
 impl<'a> Source<'a> {
-    fn new(skeleton: &'a animation::Skeleton) -> Result<Self, ClipError> {
+    fn new(ClipSet { rig: Rig { skeleton, clips }, bindings }: &'a ClipSet) -> Result<Self, ClipError> {
         let mut ids = PerBone::from_fn(|_| BoneId::default());
         for bone in Bone::all() {
-            let name = bone.name();
-            // Some exporters number each node at the end of its name.
-            let is_it = |other: &str| plain(other).eq_ignore_ascii_case(&name);
-            let unnumbered = |other: &str| {
-                other.rsplit_once('_').is_some_and(|(start, end)| end.parse::<u32>().is_ok() && is_it(start))
-            };
-            let index =
-                skeleton.bones().iter().position(|other| is_it(&other.name) || unnumbered(&other.name));
-            ids[bone] = BoneId(index.ok_or(ClipError::MissingBone(name))? as u32);
+            ids[bone] = find(skeleton, bone.name())?;
         }
-        let rest = skeleton.rest_pose();
-        let placed = PerBone::from_fn(|bone| skeleton.locate(&rest, ids[bone]));
-        let way = |from, to| placed[to].translation - placed[from].translation;
-        // Up is whichever axis the spine is nearest to, since a figure at rest may lean.
-        let spine = way(Bone::Hips, Bone::Head);
-        let up = Vec3::AXES[spine.abs().max_position()] * spine.signum();
-        let left = way(Bone::UpLeg(Side::Right), Bone::UpLeg(Side::Left)).reject_from(up);
-        let left = left.try_normalize().ok_or(ClipError::Collapsed)?;
-        let upright = Affine3::from_mat3(Mat3::from_cols(left, up, left.cross(up)).transpose());
-        let core = Skeleton::new(PerBone::from_fn(|bone| (upright * placed[bone]).translation));
-        if !Side::BOTH.iter().all(|&side| core.leg_length(side).is_normal()) {
-            return Err(ClipError::Collapsed);
-        }
-        Ok(Self {
-            skeleton,
-            ids,
-            upright,
-            core,
-            axes: PerBone::from_fn(|bone| rotation(upright * placed[bone])),
-        })
+        let placed = |pose: animation::Pose| PerBone::from_fn(|bone| skeleton.locate(&pose, ids[bone]));
+        let starts = clips.iter().map(|clip| clip.pose(skeleton, 0.0));
+        let poses: Vec<_> = [skeleton.rest_pose()].into_iter().chain(starts).map(placed).collect();
+        let core = |upright: Affine3, pose: &PerBone<Affine3>| {
+            Skeleton::new(PerBone::from_fn(|bone| (upright * pose[bone]).translation))
+        };
+
+        // Exporters often leave the nodes in whatever pose was on the screen, so the skin's own is a better guide.
+        let binding = |bone| bindings.iter().find(|binding| binding.bone == ids[bone]);
+        let bound = match Bone::all().all(|bone| binding(bone).is_some()) {
+            true => PerBone::from_fn(|bone| {
+                binding(bone).map_or(Affine3::IDENTITY, |binding| binding.bind.inverse())
+            }),
+            false => poses[0],
+        };
+        let bound_upright = upright(&[bound])?;
+        let turns = core(bound_upright, &bound).rest.turns;
+        let axes = PerBone::from_fn(|bone| rotation(bound_upright * bound[bone]).conjugate() * turns[bone]);
+
+        let upright = upright(&poses)?;
+        let rest = core(upright, &poses[0]);
+        let is_sound = rest.shorter_leg().is_normal() && Bone::all().all(|bone| axes[bone].is_finite());
+        if is_sound { Ok(Self { skeleton, ids, upright, rest, axes }) } else { Err(ClipError::Collapsed) }
     }
 
     /// The pose of `figure` that is like one of this skeleton's.
     fn carry(&self, pose: &animation::Pose, figure: &Skeleton) -> Pose {
         let placed = PerBone::from_fn(|bone| self.upright * self.skeleton.locate(pose, self.ids[bone]));
-        let mut turns = PerBone::from_fn(|bone| {
-            rotation(placed[bone]) * self.axes[bone].conjugate() * self.core.rest.turns[bone]
-        });
+        let mut turns = PerBone::from_fn(|bone| rotation(placed[bone]) * self.axes[bone]);
 
         // The hips and the ankles go the same way in proportion to the legs, so a foot that stood still stands still.
-        let leg = |skeleton: &Skeleton| skeleton.leg_length(Side::Right).min(skeleton.leg_length(Side::Left));
-        let scale = leg(figure) / leg(&self.core);
-        let ground = |skeleton: &Skeleton| between(|side| skeleton.joints[Bone::Foot(side)]).y * Vec3::Y;
-        let carried = |bone: Bone| (placed[bone].translation - ground(&self.core)) * scale + ground(figure);
-        let socket = |side| turns[Bone::Hips] * figure.offset(Bone::UpLeg(side));
-        let hips = between(|side| carried(Bone::UpLeg(side)) - socket(side));
-        let sockets = Side::BOTH.map(|side| hips + socket(side));
+        let scale = figure.shorter_leg() / self.rest.shorter_leg();
+        let ground = |skeleton: &Skeleton| {
+            let [right, left] = Side::BOTH.map(|side| skeleton.joints[Bone::Foot(side)].y);
+            Vec3::Y * right.min(left)
+        };
+        let carried = |bone: Bone| (placed[bone].translation - ground(&self.rest)) * scale + ground(figure);
+        let sockets = Side::BOTH.map(|side| turns[Bone::Hips] * figure.offset(Bone::UpLeg(side)));
+        let [right, left] = Side::BOTH.map(|side| carried(Bone::UpLeg(side)));
+        let hips = right.midpoint(left) - sockets[0].midpoint(sockets[1]);
+        let wider = (sockets[0].distance(sockets[1]) - right.distance(left)) / 2.0;
         for (side, socket) in Side::BOTH.into_iter().zip(sockets) {
-            let wider = figure.offset(Bone::UpLeg(side)).x - self.core.offset(Bone::UpLeg(side)).x * scale;
-            let ankle = carried(Bone::Foot(side)) + (turns[Bone::Hips] * Vec3::X).with_y(0.0) * wider;
-            let lengths = [Bone::Leg(side), Bone::Foot(side)].map(|bone| figure.offset(bone).length());
-            let [thigh, shin] = bend_leg(lengths, ankle - socket, turns[Bone::UpLeg(side)] * Vec3::X);
+            let ankle =
+                carried(Bone::Foot(side)) + (turns[Bone::Hips] * Vec3::X).with_y(0.0) * wider * side.sign();
+            let [thigh, shin] =
+                bend_leg(figure, side, ankle - hips - socket, turns[Bone::UpLeg(side)] * Vec3::X);
             turns[Bone::UpLeg(side)] = thigh;
             turns[Bone::Leg(side)] = shin;
         }
@@ -145,11 +170,7 @@ impl<'a> Source<'a> {
     }
 }
 
-fn between(point: impl Fn(Side) -> Vec3) -> Vec3 {
-    point(Side::Right).midpoint(point(Side::Left))
-}
-
-/// A bone that a clip has shrunk to nothing has none.
+/// The rotation in a transform, or none if a clip has shrunk it to nothing.
 fn rotation(placed: Affine3) -> Quat {
-    Quat::from_vec4(glam::Vec4::from(placed.to_scale_rotation_translation().1).normalize_or(glam::Vec4::W))
+    Quat::from_vec4(Vec4::from(placed.to_scale_rotation_translation().1).normalize_or(Vec4::W))
 }

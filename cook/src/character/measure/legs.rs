@@ -7,6 +7,9 @@ use crate::character::Cause;
 use crate::character::numbers::{cheapest, likeness, median, median_color};
 use crate::character::skeleton::Side;
 
+/// The height of an ankle, as a share of the body.
+pub const ANKLE: f32 = 0.075;
+
 pub struct Leg {
     pub outline: Outline,
     pub hip: Vec2,
@@ -60,7 +63,10 @@ pub(super) fn find(frame: &Frame, arms: &[Arm; 2], trunk: &Outline) -> Result<Lo
         });
         let mut outline = Outline(spans.collect()).smoothed(2);
         let hip = vec2(pelvis.middle() + side.sign() * pelvis.width() * 0.24, crotch - 0.065 * body);
-        let ankle_height = sole - 0.075 * body;
+        // A camera that looks down on a shoe makes it taller, so the ankle is where the leg is narrowest.
+        let usual = sole - ANKLE * body;
+        let shown = rows(hem.map_or(0.0, |hem| hem + 0.03 * body).max(usual - 0.06 * body), usual);
+        let ankle_height = cheapest(shown, |&y| outline.at(y).width() + 0.25 * (usual - y)).unwrap_or(usual);
         if let Some(hem) = hem {
             // Under the skirt, the leg runs straight from the hip to where it comes out.
             let out = (hem + 0.025 * body).min(sole - 0.015 * body);

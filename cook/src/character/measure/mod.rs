@@ -10,7 +10,7 @@ mod legs;
 use glam::{FloatExt, Vec2, Vec3, vec2};
 
 pub use self::arms::{Arm, ELBOW, WRIST};
-pub use self::legs::Leg;
+pub use self::legs::{ANKLE, Leg};
 use super::cutout::Cutout;
 use super::grid::{Grid, Mask, bounds, middle};
 use super::numbers::{cheapest, linear, median, ramp};

@@ -15,6 +15,7 @@ mod nodes;
 mod offsets;
 mod paint;
 mod primitives;
+pub(super) mod rig;
 mod spawn;
 
 use glam::Vec3;

@@ -5,7 +5,7 @@ use grapnel_cook::character::{ClipError, PictureModel};
 use grapnel_sim::animation::{Rig, Transform};
 
 use super::drawing::Person;
-use super::{figure_of, rig_of};
+use super::{clips_of, figure_of, rig_of};
 
 const STEPS: usize = 120;
 
@@ -69,13 +69,18 @@ fn a_figure_has_mixamos_bones_and_eight_clips_in_which_its_feet_grip() {
 #[test]
 fn another_skeletons_clips_fit_whatever_its_rest_names_axes_and_units() {
     let other = figure_of(Person { arms: 90.0, girth: 1.3, hem: None });
-    let mut source = rig_of(&other);
-    let original = source.clone();
-    for bone in source.skeleton.bones_mut() {
+    let mut source = clips_of(&other);
+    let original = source.rig.clone();
+    for bone in source.rig.skeleton.bones_mut() {
         bone.name = format!("mixamorig1:{}", bone.name).into();
     }
-    let lying = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2) * Quat::from_rotation_y(2.0);
-    source.skeleton.bones_mut()[0].rest = Transform::new(Vec3::ZERO, lying).scaled(100.0);
+    let lying =
+        Quat::from_rotation_x(std::f32::consts::FRAC_PI_2) * Quat::from_rotation_y(std::f32::consts::PI);
+    source.rig.skeleton.bones_mut()[0].rest = Transform::new(Vec3::ZERO, lying).scaled(100.0);
+
+    // Its nodes were left in some pose, which is not the one that its skin was bound in.
+    let chest = source.rig.skeleton.bone("mixamorig1:Spine2").unwrap();
+    source.rig.skeleton.bones_mut()[chest.index()].rest.rotation = Quat::from_rotation_y(0.7);
 
     let mut model = figure_of(Person { hem: Some(0.2), ..Person::USUAL });
     model.add_clips(&source).unwrap();
@@ -90,7 +95,7 @@ fn another_skeletons_clips_fit_whatever_its_rest_names_axes_and_units() {
     };
     assert!(forearm(&rig).distance(forearm(&original)) < 0.03);
 
-    let head = source.skeleton.bone("mixamorig1:Head").unwrap();
-    source.skeleton.bones_mut()[head.index()].name = "Skull".into();
+    let head = source.rig.skeleton.bone("mixamorig1:Head").unwrap();
+    source.rig.skeleton.bones_mut()[head.index()].name = "Skull".into();
     assert!(matches!(model.add_clips(&source), Err(ClipError::MissingBone(name)) if name == "Head"));
 }

@@ -5,7 +5,7 @@ mod drawing;
 mod pictures;
 
 use glam::{Vec3, vec3};
-use grapnel_cook::character::{self, Options, PictureModel};
+use grapnel_cook::character::{self, ClipSet, Options, PictureModel};
 use grapnel_cook::ir::{Vertex, World};
 use grapnel_cook::{Inputs, Profile, import};
 use grapnel_sim::animation::Rig;
@@ -23,8 +23,12 @@ fn with_file<T>(model: &PictureModel, read: impl FnOnce(&std::path::Path) -> T) 
     read(file.path())
 }
 
-fn rig_of(model: &PictureModel) -> Rig {
+fn clips_of(model: &PictureModel) -> ClipSet {
     with_file(model, |path| character::read_clips(path, &Inputs::default()).unwrap())
+}
+
+fn rig_of(model: &PictureModel) -> Rig {
+    clips_of(model).rig
 }
 
 fn world_of(model: &PictureModel) -> World {
