@@ -183,7 +183,7 @@ impl Painter<'_> {
         let Chart { corner, size, ref columns, ref rows, loft } = *self.chart;
         let cloths = self.cloths();
         let hair = if loft.part == Part::Head { self.hair(&cloths) } else { Hair::default() };
-        for y in 0..size.y as usize {
+        for (y, &cloth) in cloths.iter().enumerate() {
             for x in 0..size.x {
                 let texel = corner + ivec2(x, y as i32);
                 let place = |shift: Vec2| {
@@ -200,7 +200,7 @@ impl Painter<'_> {
                 let side = if self.chart.falls(column) { -1.0 } else { 1.0 };
                 let mut color = match loft.part {
                     Part::Head => self.head(front, &hair, y, turn, texel),
-                    _ => front.lerp(self.back(cloths[y], y, side, turn), ease(0.36, 0.52, turn)),
+                    _ => front.lerp(self.back(cloth, y, side, turn), ease(0.36, 0.52, turn)),
                 };
                 let is_last = row + 2 == rows.len();
                 match loft.part {
@@ -215,11 +215,9 @@ impl Painter<'_> {
                         color = color.lerp(self.measures.skin * 0.88, share);
                     }
                     // These are the sole of a shoe and the inside of a skirt.
-                    Part::Leg(_) if is_last => {
-                        color = color.lerp(cloths[y].color * 0.5, ease(0.0, 0.5, down))
-                    }
+                    Part::Leg(_) if is_last => color = color.lerp(cloth.color * 0.5, ease(0.0, 0.5, down)),
                     Part::Trunk if is_last && self.measures.hem.is_some() => {
-                        color = color.lerp(cloths[y].color * 0.5, ease(0.0, 0.5, down));
+                        color = color.lerp(cloth.color * 0.5, ease(0.0, 0.5, down));
                     }
                     _ => {}
                 }

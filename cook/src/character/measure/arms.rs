@@ -1,5 +1,7 @@
 //! Finds an arm, whether it is held out or lies against the body.
 
+use std::ops::RangeInclusive;
+
 use glam::{FloatExt, Vec2, Vec3, vec2};
 
 use super::{Frame, rows};
@@ -14,6 +16,9 @@ pub const WRIST: f32 = 0.78;
 /// An arm's usual radius along it, against that of the upper arm.
 const TAPER: [(f32, f32); 6] =
     [(0.0, 1.05), (0.2, 1.0), (ELBOW, 0.88), (WRIST, 0.6), (0.88, 0.62), (1.0, 0.35)];
+/// The usual length of an arm to its fingertips, and those that are tried, as shares of the body.
+const USUAL_LENGTH: f32 = 0.46;
+const LENGTHS: RangeInclusive<f32> = 0.33..=0.69;
 /// An arm is measured across at this many equal steps, and at its end.
 const STEPS: usize = 50;
 
@@ -68,9 +73,25 @@ impl Bones {
     }
 }
 
-pub(super) fn find(frame: &Frame, side: Side) -> Arm {
+/// Finds both arms. One that lies against the body may run on into a bare leg, so it takes its length from the other.
+pub(super) fn find(frame: &Frame) -> [Arm; 2] {
+    let mut arms = Side::BOTH.map(|side| find_one(frame, side, LENGTHS));
+    let lengths = arms.each_ref().map(|arm| arm.length() / frame.body());
+    let doubt =
+        |side: Side| f32::from(arms[side as usize].touches) + (lengths[side as usize] - USUAL_LENGTH).abs();
+    let [sure, unsure] =
+        if doubt(Side::Right) < doubt(Side::Left) { Side::BOTH } else { [Side::Left, Side::Right] };
+    if arms[unsure as usize].touches && (lengths[0] - lengths[1]).abs() > 0.04 {
+        let length = lengths[sure as usize];
+        arms[unsure as usize] = find_one(frame, unsure, length - 0.02..=length + 0.02);
+    }
+    arms
+}
+
+fn find_one(frame: &Frame, side: Side, lengths: RangeInclusive<f32>) -> Arm {
     let radius = 0.034 * frame.body() * frame.girth;
-    let bones = to_fingertips(frame, fit(frame, side, shoulder(frame, side, radius), radius), radius);
+    let bones =
+        to_fingertips(frame, fit(frame, side, shoulder(frame, side, radius), radius, lengths), radius);
     let (sections, is_free) = sections(frame, side, &bones, radius);
     let mut region = frame.cutout.mask.map(|_, _| false);
     // Neighbouring lines lie a few pixels apart, and farther on the outside of a bend.
@@ -114,7 +135,7 @@ fn shoulder(frame: &Frame, side: Side, radius: f32) -> Vec2 {
 
 /// Tries every pose of two bones for the one that stays just inside the outline, covers what juts out from the
 /// body, and ends in the colour of the face.
-fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32) -> Bones {
+fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32, lengths: RangeInclusive<f32>) -> Bones {
     const SPACING: i32 = 7;
     let (mask, body) = (&frame.cutout.mask, frame.body());
     let juts_out = |point: &Vec2| {
@@ -145,9 +166,9 @@ fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32) -> Bones {
         let turn = Vec2::from_angle((degrees as f32).to_radians());
         vec2(turn.y * side.sign(), turn.x)
     };
-    let hanging = |share: f32| shoulder + Vec2::Y * 0.46 * body * share;
+    let hanging = |share: f32| shoulder + Vec2::Y * USUAL_LENGTH * body * share;
     let mut best = (f32::MAX, Bones { shoulder, elbow: hanging(ELBOW), tip: hanging(1.0) });
-    for length in (17..=34).map(|step| step as f32 * 0.02) {
+    for length in (1..50).map(|step| step as f32 * 0.02).filter(|length| lengths.contains(length)) {
         for raised in (-9..=165).step_by(3) {
             let elbow = shoulder + direction(raised) * length * body * ELBOW;
             if frame.depths.at(elbow) < 0.0 {
@@ -163,7 +184,7 @@ fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32) -> Bones {
                 let hand = [0.84, 0.9, 0.96].map(|share| skin(bones.at(share))).iter().sum::<f32>() / 3.0;
                 let mut cost = radii.iter().map(misfit).sum::<f32>() / radii.len() as f32
                     + 0.3 * (bend as f32 / 60.0).abs()
-                    + 0.05 * ((length - 0.46) / 0.05).powi(2).min(6.0)
+                    + 0.05 * ((length - USUAL_LENGTH) / 0.05).powi(2).min(6.0)
                     + 0.35 * (1.0 - hand)
                     + 0.12 * skin(bones.at(1.05));
                 if cost < best.0 {

@@ -13,7 +13,7 @@ pub use self::arms::{Arm, ELBOW, WRIST};
 pub use self::legs::{ANKLE, Leg};
 use super::cutout::Cutout;
 use super::grid::{Grid, Mask, bounds, middle};
-use super::numbers::{cheapest, linear, median, ramp};
+use super::numbers::{cheapest, likeness, linear, median, ramp};
 use super::skeleton::Side;
 use super::{Cause, Edge};
 
@@ -124,21 +124,35 @@ pub struct Measures {
     pub skin: Vec3,
     /// How much of the outline, apart from the arms, has a mirror image on the other side, from 0 to 1.
     symmetry: f32,
+    /// Whether the legs seem to stop without shoes.
+    lacks_feet: bool,
 }
 
 impl Measures {
     pub fn of(cutout: &Cutout) -> Result<Self, Cause> {
         let frame = frame(cutout)?;
         let top = head::top(&cutout.mask, frame.axis[0].x);
-        let arms = Side::BOTH.map(|side| arms::find(&frame, side));
+        let arms = arms::find(&frame);
         let trunk = trunk(&frame, &arms);
         let legs::Lower { crotch, hem, legs } = legs::find(&frame, &arms, &trunk)?;
         let hips = crotch - 0.065 * frame.body();
         let waist_rows = rows(frame.chin.lerp(hips, 0.6), frame.chin.lerp(hips, 0.85));
         let waist = cheapest(waist_rows, |&y| trunk.at(y).width()).unwrap_or(hips);
+        // A cut-out of someone who is cut off at the legs ends in a level line, not far under the hands.
+        let has_large_head = frame.chin - top > 0.4 * frame.body();
+        let has_long_arms = arms.iter().all(|arm| arm.length() > 0.58 * frame.body());
+        let is_level = ends_level(&frame);
+        if is_level && has_long_arms && !has_large_head {
+            return Err(Cause::CutOff(Edge::Bottom));
+        }
+        let color = |leg: &Leg, y: f32| cutout.colors.at(vec2(leg.outline.at(y).middle(), y));
+        let is_unshod = |leg: &Leg| {
+            likeness(color(leg, leg.sole - 4.0), color(leg, leg.knee.y.lerp(leg.sole, 0.6))) > 0.5
+        };
+        let lacks_feet = is_level && legs.iter().any(is_unshod);
         let symmetry = symmetry(&frame, &arms);
         let Frame { chin, sole, skin, .. } = frame;
-        Ok(Self { top, chin, waist, hips, crotch, hem, sole, trunk, arms, legs, skin, symmetry })
+        Ok(Self { top, chin, waist, hips, crotch, hem, sole, trunk, arms, legs, skin, symmetry, lacks_feet })
     }
 
     pub fn body(&self) -> f32 {
@@ -153,11 +167,14 @@ impl Measures {
             .map(|side| format!("its {side:?} hand was not found, so that arm is a guess").to_lowercase())
             .collect();
         let [right_arm, left_arm] = self.arms.each_ref().map(Arm::length);
-        if (right_arm - left_arm).abs() > 0.12 * body {
+        if (right_arm - left_arm).abs() > 0.09 * body {
             doubts.push("its arms differ in length; hold both straight, down or out".into());
         }
         if (right.sole - left.sole).abs() > 0.06 * body {
             doubts.push("one of its feet is off the ground".into());
+        }
+        if self.lacks_feet {
+            doubts.push("its legs end in a straight line, as if its feet were cut off".into());
         }
         if self.symmetry < 0.7 {
             doubts.push(
@@ -268,4 +285,10 @@ fn symmetry(frame: &Frame, arms: &[Arm; 2]) -> f32 {
     let body = || mask.members().filter(|&cell| !arms.iter().any(|arm| arm.region[cell])).map(middle);
     let is_mirrored = |point: &Vec2| mask.at(point.with_x(2.0 * frame.middle_at(point.y) - point.x));
     body().filter(is_mirrored).count() as f32 / body().count().max(1) as f32
+}
+
+/// Whether the outline is nearly as wide at its very bottom as a little higher, which no real sole is.
+fn ends_level(frame: &Frame) -> bool {
+    let covered = |y: f32| frame.cutout.mask.runs(y as i32).iter().map(|run| run.len() as f32).sum::<f32>();
+    covered(frame.sole - 2.0) > 0.9 * covered(frame.level(0.98))
 }

@@ -69,6 +69,8 @@ fn a_refusal_says_why_and_shows_the_cut_out() {
         places.iter().for_each(|&feet| Person::USUAL.draw(&mut picture, feet, height));
         picture
     };
+    let mut above_the_knees = Person::USUAL.on(clear());
+    imageops::replace(&mut above_the_knees, &clear(), 0, 240);
     for (picture, cause) in [
         (wall(), Cause::Nothing),
         (Person::USUAL.on(busy()), Cause::Cluttered),
@@ -76,6 +78,7 @@ fn a_refusal_says_why_and_shows_the_cut_out() {
         (drawn(clear(), &[[150.0, 330.0], [250.0, 330.0]], 300.0), Cause::Several(2)),
         (drawn(wall(), &[[200.0, 430.0]], 400.0), Cause::CutOff(Edge::Bottom)),
         (drawn(clear(), &[[200.0, 340.0]], 370.0), Cause::CutOff(Edge::Top)),
+        (above_the_knees, Cause::CutOff(Edge::Bottom)),
         (drawn(clear(), &[[200.0, 200.0]], 30.0), Cause::TooSmall),
     ] {
         let refusal = character::figure(&picture, Options::default()).err().unwrap();
