@@ -158,7 +158,7 @@ impl Builder<'_> {
     }
 
     fn joint(&self, bone: Bone) -> Vec3 {
-        let Measures { arms, legs, trunk, sole, .. } = self.measures;
+        let Measures { arms, legs, trunk, .. } = self.measures;
         let on_arm = |side: Side, share| {
             self.placement.to_model(arms[side as usize].joint(share), self.arm_forward(side, share))
         };
@@ -173,7 +173,7 @@ impl Builder<'_> {
             Bone::Leg(side) => on_leg(side, legs[side as usize].knee),
             Bone::Foot(side) => on_leg(side, legs[side as usize].ankle),
             Bone::ToeBase(side) => {
-                self.placement.to_model(vec2(legs[side as usize].ankle.x, *sole), BALL * self.body)
+                self.joint(Bone::Foot(side)).with_y(0.0).with_z(BALL * self.body * self.placement.scale)
             }
             _ => self.placement.to_model(vec2(trunk.at(self.spine(bone)).middle(), self.spine(bone)), 0.0),
         }
@@ -365,7 +365,11 @@ impl Builder<'_> {
         let from = hem.unwrap_or(crotch).min(leg.ankle.y - 0.05 * self.body);
         let drops =
             [(from, 0.0), (leg.ankle.y, sole - ANKLE * self.body - leg.ankle.y), (leg.sole, sole - leg.sole)];
-        point + Vec2::Y * linear(&drops, point.y)
+        // A long skirt would be squeezed when the clips bring the feet together, so they start that way.
+        let is_gown = hem.is_some_and(|hem| hem > sole - 0.15 * self.body);
+        let inward =
+            if is_gown { (leg.hip.x - leg.ankle.x) * ramp(leg.hip.y, leg.ankle.y, point.y) } else { 0.0 };
+        point + vec2(inward, linear(&drops, point.y))
     }
 
     fn leg(&self, side: Side, trunk: &Loft) -> Loft {
@@ -391,7 +395,8 @@ impl Builder<'_> {
         });
         let mut rings: Vec<Ring> = shank.chain(self.shoe(side)).collect();
         for point in rings.iter_mut().flatten() {
-            point.position.y = self.placement.to_model(self.grounded(side, point.seen), 0.0).y;
+            let grounded = self.grounded(side, self.placement.to_cutout(point.position));
+            point.position = self.placement.to_model(grounded, 0.0).with_z(point.position.z);
         }
         rings.push(cap(&rings[rings.len() - 1], Vec3::ZERO, Weights::of(Bone::Foot(side))));
         if hem.is_none() {

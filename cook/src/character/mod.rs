@@ -49,6 +49,8 @@ pub const SIZES: RangeInclusive<f32> = 0.001..=1000.0;
 const LEAST_OVERLAP: f32 = 0.8;
 /// One that overlaps it by less than this gets a warning.
 const GOOD_OVERLAP: f32 = 0.85;
+/// So does one that leaves out a piece that is more than this share of it.
+const MOST_MISSED: f32 = 0.03;
 
 /// What is known beside the picture.
 #[derive(Clone, Copy, Default)]
@@ -68,6 +70,8 @@ pub struct PictureModel {
     mesh: Mesh,
     texture: RgbImage,
     overlap: f32,
+    /// The share of the cut-out that is in the largest piece that the model does not cover.
+    largest_miss: f32,
     /// `None` for a prop.
     rigging: Option<Rigging>,
 }
@@ -136,8 +140,11 @@ impl PictureModel {
         texture: RgbImage,
         rigging: Option<Rigging>,
     ) -> Self {
-        let overlap = raster::silhouette(&mesh, placement, &cutout.mask).overlap(&cutout.mask);
-        Self { cutout, placement, mesh, texture, overlap, rigging }
+        let covered = raster::silhouette(&mesh, placement, &cutout.mask);
+        let overlap = covered.overlap(&cutout.mask);
+        let missed = cutout.mask.map(|cell, is_set| is_set && !covered[cell]).components();
+        let largest_miss = missed.first().map_or(0, Vec::len) as f32 / cutout.mask.area() as f32;
+        Self { cutout, placement, mesh, texture, overlap, largest_miss, rigging }
     }
 
     /// The model as a binary glTF file. It holds nothing of the picture's file but colours.
@@ -162,10 +169,15 @@ impl PictureModel {
 
     /// What may have come out wrong, for the user to look for in the preview.
     pub fn warnings(&self) -> Vec<String> {
-        let loose =
-            format!("its outline overlaps the picture's by only {:.0} %", (self.overlap * 100.0).floor());
-        let doubts = self.rigging.iter().flat_map(|rigging| rigging.measures.doubts());
-        (self.overlap < GOOD_OVERLAP).then_some(loose).into_iter().chain(doubts).collect()
+        let mut warnings = Vec::new();
+        if self.overlap < GOOD_OVERLAP {
+            let percent = (self.overlap * 100.0).floor();
+            warnings.push(format!("its outline overlaps the picture's by only {percent} %"));
+        } else if self.largest_miss > MOST_MISSED {
+            warnings.push("a large piece of the picture is left out; the preview has it in red".into());
+        }
+        warnings.extend(self.rigging.iter().flat_map(|rigging| rigging.measures.doubts()));
+        warnings
     }
 
     /// Its clips. A prop has none.

@@ -201,7 +201,7 @@ fn fit(frame: &Frame, side: Side, shoulder: Vec2, radius: f32, lengths: RangeInc
     best.1
 }
 
-/// Lengthens an arm to the end of its hand, if that is near. Thin fingers count for little in the fit.
+/// Lengthens an arm to the end of its hand, if that is near and free. Thin fingers count for little in the fit.
 fn to_fingertips(frame: &Frame, bones: Bones, radius: f32) -> Bones {
     let along = (bones.tip - bones.elbow).normalize_or(Vec2::Y);
     let is_hand = |far: f32| {
@@ -209,7 +209,8 @@ fn to_fingertips(frame: &Frame, bones: Bones, radius: f32) -> Bones {
             .iter()
             .any(|across| frame.cutout.mask.at(bones.tip + along * far + along.perp() * radius * *across))
     };
-    let end = rows(0.0, 2.5 * radius).find(|&far| !is_hand(far));
+    let is_clear = |way: f32| !frame.cutout.mask.at(bones.tip + along.perp() * 1.8 * radius * way);
+    let end = rows(0.0, 2.5 * radius).find(|&far| !is_hand(far)).filter(|_| is_clear(-1.0) && is_clear(1.0));
     Bones { tip: bones.tip + along * end.unwrap_or(0.0), ..bones }
 }
 

@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use self::canvas::{Canvas, INK, Panel, View};
 use super::cutout::Found;
-use super::grid::Grid;
+use super::grid::{Grid, bounds};
 use super::measure::Span;
 use super::numbers::from_rgb;
 use super::skeleton::{Bone, Pose, Side};
@@ -69,8 +69,13 @@ pub fn of_model(model: &PictureModel) -> RgbImage {
 
     let (low, high) = model.mesh.extent();
     let size = high - low;
+    // The cut-out may reach farther than the model.
+    let (first, end) = bounds(model.cutout.mask.members()).unwrap_or_default();
+    let [one, other] = [first, end].map(|corner| model.placement.to_model(corner.as_vec2(), 0.0));
+    let (low, high) = (low.min(one).min(other), high.max(one).max(other));
+    let all = high - low;
     let room = panel(0, TALL, 0, 6).size.as_vec2() * 0.96;
-    let scale = (room / vec2(size.x.max(size.z), size.y)).min_element();
+    let scale = (room / vec2(all.x.max(all.z), all.y)).min_element();
     let view = |degrees: f32| {
         let turn = Quat::from_rotation_y(degrees.to_radians());
         View { turn, center: (turn * low.midpoint(high)).truncate(), scale }
