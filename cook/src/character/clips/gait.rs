@@ -23,6 +23,8 @@ pub struct Gait {
     /// A foot's pitch over the cycle, and its height over the part of that in which it swings.
     pitch: &'static [(f32, f32)],
     lift: &'static [(f32, f32)],
+    /// The share of the ground's speed that a foot has as it leaves it, and as it lands.
+    grip: [f32; 2],
     /// How far the hips sink at their highest and at their lowest, and when in the cycle they are lowest.
     sink: [f32; 2],
     lowest: f32,
@@ -41,7 +43,8 @@ impl Gait {
         contact: 0.6,
         ahead: 0.4,
         pitch: &[(0.0, -18.0), (0.1, 0.0), (0.32, 0.0), (0.5, 20.0), (0.64, 55.0), (0.84, 5.0), (1.0, -18.0)],
-        lift: &[(0.0, 0.0), (0.3, 0.05), (0.75, 0.03), (1.0, 0.0)],
+        lift: &[(0.0, 0.0), (0.06, 0.012), (0.3, 0.05), (0.8, 0.03), (1.0, 0.0)],
+        grip: [1.0, 0.9],
         sink: [0.003, 0.032],
         lowest: 0.02,
         lean: 3.0,
@@ -56,7 +59,8 @@ impl Gait {
         contact: 0.3,
         ahead: 0.33,
         pitch: &[(0.0, -8.0), (0.05, 0.0), (0.13, 0.0), (0.3, 48.0), (0.48, 85.0), (0.8, 12.0), (1.0, -8.0)],
-        lift: &[(0.0, 0.0), (0.12, 0.14), (0.36, 0.36), (0.78, 0.16), (1.0, 0.0)],
+        lift: &[(0.0, 0.0), (0.03, 0.03), (0.12, 0.14), (0.36, 0.36), (0.78, 0.16), (0.96, 0.02), (1.0, 0.0)],
+        grip: [0.8, 0.7],
         sink: [0.015, 0.095],
         lowest: 0.12,
         lean: 11.0,
@@ -102,8 +106,7 @@ impl Gait {
         let stride = self.stride * free * actor.leg();
         let landing = stride * self.contact * self.ahead;
         let swing = ramp(self.contact, 1.0, time);
-        // It leaves and meets the ground with much of the ground's speed.
-        let slopes = [0.7, 0.5].map(|share| -share * stride * (1.0 - self.contact));
+        let slopes = self.grip.map(|share| -share * stride * (1.0 - self.contact));
         let z = match time < self.contact {
             true => landing - stride * time,
             false => hermite([landing - stride * self.contact, landing], slopes, swing),

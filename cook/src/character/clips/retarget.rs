@@ -87,15 +87,17 @@ struct Source<'a> {
 }
 
 /// The bone that has a name, after any prefix such as `mixamorig1:` and before any number that an exporter added.
-fn find(skeleton: &animation::Skeleton, name: String) -> Result<BoneId, ClipError> {
+/// It must hang from `above`, since a mesh may be named after a part of the body too.
+fn find(skeleton: &animation::Skeleton, name: String, above: Option<BoneId>) -> Result<BoneId, ClipError> {
     let is_named = |other: &str| {
         let word = other.rsplit([':', '_', '|']).find(|word| word.parse::<u32>().is_err()).unwrap_or(other);
         let word =
             word.strip_prefix("mixamorig").map_or(word, |rest| rest.trim_start_matches(char::is_numeric));
         word.eq_ignore_ascii_case(&name)
     };
-    let index = skeleton.bones().iter().position(|bone| is_named(&bone.name));
-    index.map(|index| BoneId(index as u32)).ok_or(ClipError::MissingBone(name))
+    let hangs = |id: BoneId| above.is_none_or(|above| skeleton.chain(id).any(|other| other == above));
+    let named = (0..).zip(skeleton.bones()).filter(|(_, bone)| is_named(&bone.name));
+    named.map(|(index, _)| BoneId(index)).find(|&id| hangs(id)).ok_or(ClipError::MissingBone(name))
 }
 
 /// The turn that stands a skeleton upright and facing +Z, to the nearest axes, over all of `poses`.
@@ -115,7 +117,7 @@ impl<'a> Source<'a> {
     fn new(ClipSet { rig: Rig { skeleton, clips }, bindings }: &'a ClipSet) -> Result<Self, ClipError> {
         let mut ids = PerBone::from_fn(|_| BoneId::default());
         for bone in Bone::all() {
-            ids[bone] = find(skeleton, bone.name())?;
+            ids[bone] = find(skeleton, bone.name(), bone.parent().map(|parent| ids[parent]))?;
         }
         let placed = |pose: animation::Pose| PerBone::from_fn(|bone| skeleton.locate(&pose, ids[bone]));
         let starts = clips.iter().map(|clip| clip.pose(skeleton, 0.0));

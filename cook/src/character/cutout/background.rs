@@ -95,6 +95,10 @@ pub fn separate(picture: &Grid<Vec3>, subject: Subject) -> Separated {
     let beside = || near.places().filter(|&cell| !near[cell] && (low.y..high.y).contains(&cell.y));
     let is_clutter = |&cell: &IVec2| edges[cell] > 2.0 && soft[cell].distance(background.colors[cell]) > 6.0;
     let clutter = beside().filter(is_clutter).count() as f32 / beside().count().max(1) as f32;
+    // A busy background may have been taken for the figure, and then it still shows along the picture's sides.
+    let sides = || edges.places().filter(|cell| cell.x.min(edges.width - 1 - cell.x) <= edges.width / 20);
+    let busy = sides().filter(|&cell| edges[cell] > 2.5).count() as f32 / sides().count() as f32;
+    let clutter = clutter.max(0.5 * busy);
     Separated { figure: without_flecks(&without_halo(&figure, &colors, &background)), clutter }
 }
 

@@ -182,3 +182,12 @@ fn hem(frame: &Frame, row: &impl Fn(f32) -> Row) -> Option<f32> {
         sharpest
     }
 }
+
+/// Whether the legs stop in a level line, which no real sole does, and in their own colour rather than a shoe's.
+pub(super) fn lack_feet(frame: &Frame, legs: &[Leg; 2]) -> bool {
+    let covered = |y: f32| frame.cutout.mask.runs(y as i32).iter().map(|run| run.len() as f32).sum::<f32>();
+    let color = |leg: &Leg, y: f32| frame.cutout.colors.at(vec2(leg.outline.at(y).middle(), y));
+    let is_unshod =
+        |leg: &Leg| likeness(color(leg, leg.sole - 4.0), color(leg, leg.knee.y.lerp(leg.sole, 0.6))) > 0.5;
+    covered(frame.sole - 2.0) > 0.9 * covered(frame.level(0.98)) && legs.iter().any(is_unshod)
+}

@@ -13,7 +13,7 @@ pub use self::arms::{Arm, ELBOW, WRIST};
 pub use self::legs::{ANKLE, Leg};
 use super::cutout::Cutout;
 use super::grid::{Grid, Mask, bounds, middle};
-use super::numbers::{cheapest, likeness, linear, median, ramp};
+use super::numbers::{cheapest, linear, median, ramp};
 use super::skeleton::Side;
 use super::{Cause, Edge};
 
@@ -138,18 +138,13 @@ impl Measures {
         let hips = crotch - 0.065 * frame.body();
         let waist_rows = rows(frame.chin.lerp(hips, 0.6), frame.chin.lerp(hips, 0.85));
         let waist = cheapest(waist_rows, |&y| trunk.at(y).width()).unwrap_or(hips);
-        // A cut-out of someone who is cut off at the legs ends in a level line, not far under the hands.
+        let lacks_feet = legs::lack_feet(&frame, &legs);
+        // Legs that are this thick where they stop are cut off at the knees or above.
+        let is_thick = |leg: &Leg| leg.outline.at(leg.ankle.y).width() > 0.105 * frame.body();
         let has_large_head = frame.chin - top > 0.4 * frame.body();
-        let has_long_arms = arms.iter().all(|arm| arm.length() > 0.58 * frame.body());
-        let is_level = ends_level(&frame);
-        if is_level && has_long_arms && !has_large_head {
+        if lacks_feet && hem.is_none() && !has_large_head && legs.iter().all(is_thick) {
             return Err(Cause::CutOff(Edge::Bottom));
         }
-        let color = |leg: &Leg, y: f32| cutout.colors.at(vec2(leg.outline.at(y).middle(), y));
-        let is_unshod = |leg: &Leg| {
-            likeness(color(leg, leg.sole - 4.0), color(leg, leg.knee.y.lerp(leg.sole, 0.6))) > 0.5
-        };
-        let lacks_feet = is_level && legs.iter().any(is_unshod);
         let symmetry = symmetry(&frame, &arms);
         let Frame { chin, sole, skin, .. } = frame;
         Ok(Self { top, chin, waist, hips, crotch, hem, sole, trunk, arms, legs, skin, symmetry, lacks_feet })
@@ -285,10 +280,4 @@ fn symmetry(frame: &Frame, arms: &[Arm; 2]) -> f32 {
     let body = || mask.members().filter(|&cell| !arms.iter().any(|arm| arm.region[cell])).map(middle);
     let is_mirrored = |point: &Vec2| mask.at(point.with_x(2.0 * frame.middle_at(point.y) - point.x));
     body().filter(is_mirrored).count() as f32 / body().count().max(1) as f32
-}
-
-/// Whether the outline is nearly as wide at its very bottom as a little higher, which no real sole is.
-fn ends_level(frame: &Frame) -> bool {
-    let covered = |y: f32| frame.cutout.mask.runs(y as i32).iter().map(|run| run.len() as f32).sum::<f32>();
-    covered(frame.sole - 2.0) > 0.9 * covered(frame.level(0.98))
 }

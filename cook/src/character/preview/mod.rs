@@ -187,17 +187,13 @@ impl Sheet<'_> {
         for (index, clip) in others[others.len().saturating_sub(COUNT)..].iter().enumerate() {
             let panel = panel(2 * TITLE + TALL + SHORT, SHORT, index, COUNT);
             self.canvas.title(panel, &clip.name.chars().take(22).collect::<String>());
-            let pose = clip.poses[clip.poses.len() * 2 / 5];
-            self.pose(panel, rigging, &Pose { hips: pose.hips * Vec3::Y, ..pose }, view(40.0));
+            self.pose(panel, rigging, &clip.poses[clip.poses.len() * 2 / 5], view(40.0));
         }
     }
 
+    /// Draws a pose over the origin, however far its clip has travelled.
     fn pose(&mut self, panel: Panel, rigging: &Rigging, pose: &Pose, view: View) {
-        self.canvas.model(
-            panel,
-            &self.model.mesh.skinned(&rigging.skeleton.skinning(pose)),
-            &self.texture,
-            view,
-        );
+        let bones = rigging.skeleton.skinning(&Pose { hips: pose.hips * Vec3::Y, ..*pose });
+        self.canvas.model(panel, &self.model.mesh.skinned(&bones), &self.texture, view);
     }
 }

@@ -81,8 +81,8 @@ fn a_refusal_says_why_and_shows_the_cut_out() {
         (above_the_knees, Cause::CutOff(Edge::Bottom)),
         (drawn(clear(), &[[200.0, 200.0]], 30.0), Cause::TooSmall),
     ] {
-        let refusal = character::figure(&picture, Options::default()).err().unwrap();
-        assert_eq!((refusal.cause, refusal.preview.is_some()), (cause, true));
+        let refusal = character::figure(&picture, Options::default()).err();
+        assert_eq!(refusal.map(|refusal| (refusal.cause, refusal.preview.is_some())), Some((cause, true)));
     }
     let square = RgbaImage::new(8, 80);
     for (options, cause) in [
