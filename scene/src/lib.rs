@@ -20,6 +20,9 @@
 #![no_std]
 
 extern crate alloc;
+// Some profilers' macros name `std` where they are used. The builds for consoles show that nothing else does.
+#[cfg(any(target_os = "linux", target_os = "macos", windows))]
+extern crate std;
 
 mod camera;
 pub mod effects;

@@ -266,6 +266,7 @@ impl Portals {
 
     /// Finds the rooms that show in a view.
     pub fn look(&mut self, pack: &Pack, rays: impl FnOnce() -> Rays) {
+        profiling::scope!("scene::walk_portals");
         let Some(sections) = self.sections else { return };
         self.clear();
         self.rays = rays();

@@ -251,6 +251,7 @@ impl Scene {
     /// Makes a list ready to submit, once its quads are in: adds the right eye if the last frame asked for one,
     /// then [`fit`](crate::fit())s it to the device.
     pub fn finish(&self, list: &mut CommandList) {
+        profiling::scope!("scene::fit_to_device");
         if let Some((start, target)) = fit::find(list, Screen::Main).filter(|_| self.eye_separation > 0.0) {
             let (left, right) = (start..fit::end_of_target(list, start), list.commands.len());
             list.commands.extend_from_within(left.clone());

@@ -30,6 +30,7 @@ pub(crate) struct Candidate {
 /// Lists the coarse cells in the frustum, in the tree's order. Those beyond `far` are left out, but for one
 /// of each block: it tells the walk that something there must not be drawn.
 pub(crate) fn gather(tree: &Tree, frustum: &Frustum, far: f32, candidates: &mut Vec<Candidate>) {
+    profiling::scope!("scene::cull_frustum");
     candidates.clear();
     let examine = |node: u32, outer: Sides| {
         let aabb = tree.nodes[node as usize].bounds.aabb();
@@ -66,6 +67,7 @@ pub(crate) struct Occluders<'a> {
 impl Occluders<'_> {
     /// Draws the skyline of `candidates`.
     pub fn draw(&self, candidates: &[Candidate], frustum: &Frustum, horizon: &mut Horizon) {
+        profiling::scope!("scene::draw_occluders");
         let (tree, Range { start, end }) = (self.pack.tree(), self.middle.clone());
         let ridges = self.ridges.and_then(|section| Lists::read(self.pack.array(section)?));
         let ridges = |node: u32| {

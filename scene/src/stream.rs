@@ -192,6 +192,7 @@ impl Scene {
     /// Takes in at most one finished read, and starts those that the last frame's eye calls for.
     /// Call it between submitting a frame and starting the next.
     pub fn pump(&mut self, device: &mut Device) -> Result<()> {
+        profiling::scope!("scene::stream");
         let Some(stream) = &mut self.stream else { return Ok(()) };
         let index = self.pack.index();
         stream.pumps = stream.pumps.saturating_add(1);

@@ -22,7 +22,14 @@ const backends = (...names) => names.map((name) => `--backend ${name}`).join(' '
 run(1, `conform ${backends('hazeless', 'soft', 'ge', 'gxm', 'citro3d')} --filter haze/ --filter clear/ --filter blend/ --report`, REPORT);
 run(0, 'conform --backend ge --filter clear/color --export device');
 run(1, 'conform --backend ge --filter clear/color --frames device --report device');
-run(0, `bench ${backends('soft', 'hazeless', 'ge')} --no-model --profile psp --frames 60 --report bench`);
+run(0, `bench ${backends('soft', 'hazeless', 'ge')} --no-model --profile psp --frames 60 --passes 1 --report bench`);
+// Against a baseline that had half the triangles, the same run is a regression on any machine.
+const LOWERED = 'bench --backend ge --no-model --profile psp --frames 60 --passes 2';
+run(0, `${LOWERED} --report before`);
+const baseline = JSON.parse(fs.readFileSync('before/bench.json'));
+for (const estimate of baseline.runs[0].estimates) if (estimate.figure === 'triangles') estimate.passes[0] /= 2;
+fs.writeFileSync('lighter.json', JSON.stringify(baseline));
+run(1, `${LOWERED} --baseline lighter.json --report regression`);
 run(0, 'capture --backend soft --profile vita --tick 600 --out <b>vita.cap');
 run(0, 'inspect <b>vita.cap --report frame');
 run(0, 'capture --backend citro3d --profile n3ds --stereo --look psx --tick 600 --out n3ds.cap');
@@ -137,7 +144,20 @@ check('the bench says what its ratio is, and numbers the frames', DESKTOP, 'benc
   for (const plot of await page.locator('.plot').all()) {
     assert.deepEqual(await plot.locator('.frames > *').allInnerTexts(), ['0', '20', '40', 'Frame']);
   }
+  for (const [figure, limit] of [['Frame', '16.7 ms'], ['Triangles', 'limit 22,000'], ['Draws', 'limit 193']]) {
+    const plot = page.locator('.plot', { has: page.getByRole('img', { name: figure, exact: true }) });
+    assert.equal(await plot.locator('text').textContent(), limit);
+    // A model's frame time is not its device's, so it gets no verdict.
+    assert.equal(await plot.locator('.verdict').count(), figure === 'Frame' ? 2 : 3);
+  }
   await page.screenshot({ path: 'bench-desktop.png', fullPage: true });
+});
+
+check('a regression is named, and the baseline is in the plots', PHONE, 'regression', async (page) => {
+  await shows(page, '.reason.failed', /Regression: .*triangles on ge/);
+  await shows(page, '.changes tr', /Triangles.*worse \+100.0 %/);
+  assert(await page.locator('.plot .baseline').count());
+  await assertFitsPhone(page);
 });
 
 check('a thumb scrolls the bench, and reads a frame from a plot', PHONE, 'bench', async (page) => {
@@ -208,6 +228,9 @@ check('the keyboard steps through a frame, and each picture is the replay up to 
 
 check('the mouse sorts the commands, and finds what touched a pixel', DESKTOP, 'frame', async (page) => {
   const costliest = (await commandsOf(page)).toSorted((a, b) => b.fragments - a.fragments)[0];
+  const names = page.locator('.row.draw .name');
+  assert.deepEqual(await names.allTextContents(), (await commandsOf(page)).filter(({ kind }) => ['cells', 'skinned', 'geometry', 'quads'].includes(kind)).map(({ label }) => label));
+  assert(await names.evaluateAll((names) => names.every((name) => name.scrollWidth <= name.clientWidth)));
   await page.getByRole('button', { name: 'Fragments' }).click();
   await page.locator('.rows .row').first().click();
   assert.equal(await chosen(page), costliest.index);

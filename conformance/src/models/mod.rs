@@ -3,6 +3,7 @@
 //! A model consumes what its backend gives the hardware and sees nothing of the command list. It draws in
 //! [`Backend::finish`], and a broken hardware rule is that call's error.
 
+pub(crate) mod counts;
 mod fields;
 pub mod ge;
 pub mod gxm;

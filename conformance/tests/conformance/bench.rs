@@ -1,57 +1,68 @@
 //! The bench's accounting.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::time::Duration;
 
 use grapnel_conformance::bench::*;
+use grapnel_conformance::models::CONSOLES;
 use grapnel_hal::*;
 
 use crate::wrapper::{Fault, faulty, full};
 
-/// One more quad each frame, and a slow third frame. It notes its name whenever it has a turn.
-struct Growing<'a> {
-    name: char,
-    turns: &'a RefCell<String>,
+const SIZE: Size = Size::new(16, 16);
+
+/// A list that covers its target `layers` times.
+fn layers(layers: usize, material: Material) -> CommandList {
+    let mut list = CommandList::default();
+    list.target(Target::new(SIZE, Color::BLACK));
+    let quad = Quad::filled([0.0, 0.0, 16.0, 16.0], Color::NEUTRAL);
+    list.quads(material, SIZE.into(), std::iter::repeat_n(quad, layers));
+    list
+}
+
+/// One more quad each frame. It shows `on_tick` the number of each frame.
+struct Growing {
+    on_tick: Box<dyn Fn(usize)>,
     ticks: usize,
     list: CommandList,
 }
 
-impl Workload for Growing<'_> {
+fn growing(modelled: bool, on_tick: impl Fn(usize) + 'static) -> Entrant {
+    Entrant {
+        workload: Box::new(Growing { on_tick: Box::new(on_tick), ticks: 0, list: CommandList::default() }),
+        device: Device::new(faulty(&Capabilities { modelled, ..full() }, Fault::StaleMesh)),
+    }
+}
+
+impl Workload for Growing {
     fn tick(&mut self, _: &mut Device) -> Result<(), Cause> {
-        self.turns.borrow_mut().push(self.name);
+        (self.on_tick)(self.ticks);
         self.ticks += 1;
-        std::thread::sleep(Duration::from_millis(if self.ticks == 3 { 300 } else { 0 }));
         Ok(())
     }
 
     fn frame(&mut self, _: &mut Device) -> Result<&CommandList, Cause> {
-        let size = Size::new(16, 16);
-        self.list.clear();
-        self.list.target(Target::new(size, Color::BLACK));
-        let quad = Quad::filled([0.0, 0.0, 16.0, 16.0], Color::NEUTRAL);
-        self.list.quads(Material::default(), size.into(), std::iter::repeat_n(quad, self.ticks));
+        self.list = layers(self.ticks, Material::default());
         Ok(&self.list)
     }
 }
 
 #[test]
 fn entrants_take_turns_and_a_model_stays_out_of_ratios() {
-    let turns = RefCell::default();
-    let mut devices = [false, true]
-        .map(|modelled| Device::new(faulty(&Capabilities { modelled, ..full() }, Fault::StaleMesh)));
-    let entrants =
-        devices.iter_mut().zip([("real", 'r'), ("=model", 'm')]).map(|(device, (backend, name))| {
-            let workload = Box::new(Growing { name, turns: &turns, ticks: 0, list: CommandList::default() });
-            Entrant { backend, device, workload }
-        });
-    let tracks = measure(&mut entrants.collect::<Vec<_>>(), 4, || {}).unwrap();
+    let turns = Rc::new(RefCell::new(String::new()));
+    let start = |name: &str| {
+        let (turns, modelled) = (turns.clone(), name == "=model");
+        Ok(growing(modelled, move |_| turns.borrow_mut().push(if modelled { 'm' } else { 'r' })))
+    };
+    let mut tracks = vec![Track::new("real", ""), Track::new("=model", "")];
+    Bench { frames: 4, start: &start }.pass(&mut tracks, || {}).unwrap();
     assert_eq!(*turns.borrow(), "rmmrrmmr");
-    let worst = tracks[0].worst.as_ref().unwrap();
-    assert_eq!((worst.frame, worst.capture.lists().next().unwrap().indices.len()), (2, 18));
-    let model = tracks[1].samples[0];
-    assert_eq!(model.frame_ms, model.sim_ms + model.scene_ms + model.lowering_ms);
+    let [frame, sim, scene, lowering] = [Figure::Frame, Figure::Sim, Figure::Scene, Figure::Lowering]
+        .map(|figure| tracks[1].samples()[0].get(figure).unwrap());
+    assert_eq!(frame, sim + scene + lowering);
 
-    let summary = Summary { workload: String::new(), tracks };
+    let summary = Summary { tracks, ..Summary::default() };
     let runs = &summary.to_json()["runs"];
     assert_eq!((runs[0]["ratio"].as_f64(), runs[1]["ratio"].as_f64()), (Some(1.0), None));
     assert_eq!(
@@ -59,10 +70,76 @@ fn entrants_take_turns_and_a_model_stays_out_of_ratios() {
         [5.0, 8.0, 4.0]
     );
     let together = |run: usize| runs[run]["scene_lowering_us"]["max"].as_f64();
-    assert!(together(0).is_none() && together(1) >= Some((model.scene_ms + model.lowering_ms) * 1e3));
+    assert!(together(0).is_none() && together(1) >= Some((scene + lowering) * 1e3));
     let csv = summary.to_csv();
     assert_eq!(csv.lines().count(), 9);
-    assert!(csv.lines().all(|line| line.split(',').count() == 14 && line.starts_with(char::is_alphabetic)));
+    assert!(csv.starts_with(
+        "backend,frame,sim_ms,scene_ms,lowering_ms,render_ms,model_ms,frame_ms,triangles,draws,state_changes,\
+         command_bytes,overdraw,scene_lowering_us,"
+    ));
+    let columns = 2 + Figure::ALL.len();
+    assert!(
+        csv.lines().all(|line| line.split(',').count() == columns && line.starts_with(char::is_alphabetic))
+    );
+}
+
+#[test]
+fn the_worst_frame_is_the_one_that_stays_slow() {
+    let has_hiccuped = Rc::new(Cell::new(false));
+    let start = |_: &str| {
+        let has_hiccuped = has_hiccuped.clone();
+        // With a model, only this thread is timed, and not those of other tests.
+        Ok(growing(true, move |frame| {
+            let work = match frame {
+                1 if !has_hiccuped.replace(true) => 10,
+                2 => 1,
+                _ => 0,
+            };
+            (0..work * 20_000_000).for_each(|step| _ = std::hint::black_box(step));
+            // Time that goes to other programs is no frame's cost.
+            std::thread::sleep(Duration::from_millis(if frame == 3 && cfg!(unix) { 30 } else { 0 }));
+        }))
+    };
+    let bench = Bench { frames: 5, start: &start };
+    let mut tracks = [Track::new("real", "")];
+    bench.pass(&mut tracks, || {}).unwrap();
+    let [mut track] = tracks;
+    assert_eq!(track.worst_frame(), Some(1));
+    bench.retime_worst(&mut track).unwrap();
+    assert_eq!(track.worst_frame(), Some(2));
+    bench.keep_worst(&mut track).unwrap();
+    assert_eq!(track.worst.unwrap().capture.lists().next().unwrap().indices.len(), 18);
+}
+
+#[test]
+fn each_console_counts_its_vertices_fragments_and_texels() {
+    for Driver { name, open } in CONSOLES.iter().map(|console| console.driver) {
+        let start = |_: &str| {
+            let mut device = Device::new(open()?);
+            let image = Image::from_fn(SIZE, |_, _| Color::WHITE);
+            let texture = Some(device.create_texture(Texture::encode(TextureFormat::Rgba8, &[image])?)?);
+            let material = Material { texture, filter: Filter::Bilinear, ..Material::default() };
+            Ok(Entrant { workload: Box::new(layers(3, material)), device })
+        };
+        let mut tracks = [Track::new(name, "")];
+        Bench { frames: 1, start: &start }.pass(&mut tracks, || {}).unwrap();
+        let counts = [Figure::Vertices, Figure::Fragments, Figure::TextureBytesRead]
+            .map(|figure| tracks[0].samples()[0].get(figure).unwrap());
+        assert_eq!(counts, [3.0 * 4.0, 3.0 * 256.0, 3.0 * 256.0 * 4.0 * 4.0], "{name}");
+        assert_eq!(Limit::FRAME_TIME.judge(&tracks[0]), None, "{name}");
+    }
+}
+
+#[test]
+fn a_limit_counts_the_frames_over_it() {
+    let mut track = Track::new("real", "");
+    track.add_pass([16.0, 17.0, 20.0].map(|time| Sample::default().with(Figure::Frame, time)).into());
+    assert_eq!(
+        Limit::FRAME_TIME.judge(&track).unwrap().text,
+        "2 frames of 3 are over 16.7 ms; the most is 20.0."
+    );
+    assert_eq!(Limit { figure: Figure::Frame, most: 20.0 }.judge(&track).unwrap().over, 0);
+    assert_eq!(Limit { figure: Figure::Draws, most: 1.0 }.judge(&track), None);
 }
 
 #[test]

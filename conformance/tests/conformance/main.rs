@@ -1,6 +1,7 @@
 //! The suite on every backend, and tests of the suite itself.
 
 mod backends;
+mod baseline;
 mod bench;
 mod broken;
 mod causes;

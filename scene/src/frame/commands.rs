@@ -92,6 +92,7 @@ impl<'a> Frame<'a> {
     }
 
     fn write_view(&mut self) {
+        profiling::scope!("scene::end_view");
         self.prepare_models();
         let clearances = self.share_limit();
         self.draw_models();
@@ -138,6 +139,7 @@ impl<'a> Frame<'a> {
 
     /// Chooses the world's ranges. Returns the square of each slice's distance from the eye, and what they cost.
     fn select(&mut self) -> ([f32; 2], Load) {
+        profiling::scope!("scene::select_world");
         if let Some(mut level) = self.scene.level.take() {
             let (clearance, load) = self.select_level(&mut level);
             self.scene.level = Some(level);
@@ -236,6 +238,7 @@ impl<'a> Frame<'a> {
 
     /// Writes a slice's draws of one layer.
     fn emit(&mut self, view: View, slice: Slice, layer: Layer) {
+        profiling::scope!("scene::write_commands");
         let Scene { pack, meshes, runs, picked, actors, sky_surface, level, .. } = &*self.scene;
         let (index, start) = (pack.index(), self.list.commands.len());
         self.list.view(view);

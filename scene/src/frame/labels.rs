@@ -134,10 +134,11 @@ fn cells_label(pack: &Pack, group: u32) -> DrawLabel<'static> {
     let bounds = replaces.aabb();
     let [column, _, row] = (bounds.center * cells_per_step).to_array().map(|cells| round(cells - 0.5));
     let is_one = bounds.extent.x.max(bounds.extent.z) * cells_per_step < 0.75;
-    let tier = match tier {
-        Tier::Coarse => "coarse",
-        Tier::Middle => "middle",
-        Tier::Near => "near",
+    let (detail, several) = match tier {
+        Tier::Coarse => ("coarse", "coarse cells around"),
+        Tier::Middle => ("middle", "middle cells around"),
+        Tier::Near => ("near", "near cells around"),
     };
-    DrawLabel::new(if is_one { "cell" } else { "cells around" }).at(column, row).with_detail(tier)
+    let label = if is_one { DrawLabel::new("cell").with_detail(detail) } else { DrawLabel::new(several) };
+    label.at(column, row)
 }

@@ -133,6 +133,7 @@ impl<'a> Frame<'a> {
         shot: &Shot,
         view_number: usize,
     ) -> Self {
+        profiling::scope!("scene::begin_view");
         scene.actors.clear();
         scene.instances.clear();
         scene.batches.clear();

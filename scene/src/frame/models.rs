@@ -83,6 +83,7 @@ impl Frame<'_> {
 
     /// Adds the placed models to the view's actors, with their shadows under whatever else is blended.
     pub(super) fn draw_models(&mut self) {
+        profiling::scope!("scene::draw_models");
         let mut instances = core::mem::take(&mut self.scene.instances);
         let mut scratch = core::mem::take(&mut self.scene.model_scratch);
         if self.view_number == 0 {

@@ -23,6 +23,7 @@ const NEAREST: f32 = 0.25;
 impl Frame<'_> {
     /// Gives each part that may be seen an instance, with its slice and its weights.
     pub(super) fn prepare_models(&mut self) {
+        profiling::scope!("scene::prepare_models");
         let mut instances = core::mem::take(&mut self.scene.instances);
         let mut placed = core::mem::take(&mut self.scene.model_scratch.placed);
         for index in 0..instances.all.len() {

@@ -192,6 +192,7 @@ impl LookRenderer {
     /// Rewrites a list that is otherwise ready for `device`. `seconds` is the time, by which fur moves.
     /// If the device refuses a mesh or a texture, the list is still fit to submit, without the look.
     pub fn apply(&mut self, list: &mut CommandList, device: &mut Device, seconds: f32) -> Result<()> {
+        profiling::scope!("scene::apply_look");
         if core::mem::take(&mut self.is_stale) || !self.rewriter.look.shares_resources(&self.look) {
             self.release(device)?;
         }

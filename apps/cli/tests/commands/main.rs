@@ -1,5 +1,6 @@
 //! The program as users run it: exit statuses, messages, and files that pass from one command to another.
 
+mod baselines;
 mod debugging;
 mod options;
 mod outputs;

@@ -1,19 +1,30 @@
 //! The `bench` command.
 
+mod backends;
+mod source;
+
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use grapnel_conformance::Page;
-use grapnel_conformance::bench::{Cause, Entrant, Summary, Track, Workload, measure};
-use grapnel_conformance::models::UNDRAWN;
-use grapnel_hal::{Backend, Capture, CommandList, Device, Driver};
-use indicatif::ProgressBar;
+use grapnel_conformance::bench::{Baseline, Bench, Cause, Judgement, Summary, Track};
+use indicatif::{ProgressBar, ProgressStyle};
 
+use self::backends::Backends;
+use self::source::Source;
 use super::report::ReportFolder;
 use crate::args::{PackArgs, VisibilityArgs};
-use crate::registry::Registry;
-use crate::unattended::{FrameArgs, UnattendedRun};
-use crate::{Choices, Invocation, Outcome};
+use crate::unattended::FrameArgs;
+use crate::{Invocation, Outcome};
+
+/// Without `--passes`, no pass starts after this long unless the figures need it.
+const USUAL_TIME: Duration = Duration::from_secs(5);
+const MOST_USUAL_PASSES: usize = 10;
+/// What figures that are kept or compared need, for their noise to be known.
+const LEAST_COMPARED_PASSES: usize = 5;
+/// While a comparison is in doubt, a run goes on to this many times its passes.
+const DOUBT_FACTOR: usize = 3;
 
 /// Measures what each frame of the autopilot's run costs, on several backends in turn
 #[derive(clap::Args)]
@@ -33,6 +44,9 @@ pub struct Args {
     /// Ticks from one frame to the next; 1 is every frame of play
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3600))]
     every: u32,
+    /// How many times to draw all the frames [default: up to 10, by how long they take]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    passes: Option<u32>,
     /// Draw this capture's last frame again and again, in place of the game
     #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "visibility", "tick", "view", "screen", "no_ui", "size", "stereo", "look", "comb"])]
     capture: Option<PathBuf>,
@@ -42,6 +56,12 @@ pub struct Args {
     visibility: VisibilityArgs,
     #[command(flatten)]
     start: FrameArgs,
+    /// Compare with the bench.json of an earlier run, and exit with 1 if this one is worse
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// By how much a figure may grow before that is a regression
+    #[arg(long, value_name = "PERCENT", default_value = "5", requires = "baseline", value_parser = parse_percent)]
+    threshold: f64,
     /// Write index.html, frames.csv, bench.json and the worst frames' captures to this folder
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
@@ -50,154 +70,131 @@ pub struct Args {
     json: bool,
 }
 
-type Named = (&'static str, Device<Box<dyn Backend>>);
-
-/// The autopilot's run.
-struct Route {
-    run: UnattendedRun,
-    every: u32,
-}
-
-impl Workload for Route {
-    fn skip(&mut self, device: &mut Device) -> Result<(), Cause> {
-        Ok(self.run.advance(device, self.every - 1)?)
-    }
-
-    fn tick(&mut self, device: &mut Device) -> Result<(), Cause> {
-        Ok(self.run.advance(device, 1)?)
-    }
-
-    fn frame(&mut self, device: &mut Device) -> Result<&CommandList, Cause> {
-        Ok(self.run.frame(device)?)
-    }
+/// Parses a percentage into a share.
+fn parse_percent(text: &str) -> Result<f64, String> {
+    let percent = text.trim().trim_end_matches('%').trim_end().parse::<f64>().ok();
+    let percent = percent.filter(|percent| (0.0..=1000.0).contains(percent));
+    percent.map(|percent| percent / 100.0).ok_or_else(|| "expected a percentage from 0 to 1000".into())
 }
 
 pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
-    let registry = &invocation.registry;
     let files = &invocation.files;
-    let mut devices = args.open(registry)?;
-    args.start.check(devices.iter().map(|(_, device)| device.capabilities().features).collect())?;
-    let names = Summary::file_names(devices.iter().map(|&(name, _)| name));
+    let judge = args.baseline.as_ref().map(|path| Judge::read(path, &args, invocation)).transpose()?;
+    let backends = Backends::choose(&args, invocation)?;
+    args.start.check(backends.features())?;
+    let tracks = backends.tracks();
+    let names = Summary::file_names(tracks.iter().map(|track| &*track.backend));
     let folder =
         args.report.as_ref().map(|path| ReportFolder::claim(files, path, Page::Bench, &names)).transpose()?;
-    let mut summary = if let Some(path) = &args.capture {
-        let capture = files.read_capture(path)?;
-        let tracks = args
-            .on_capture(&capture, &mut devices, Vec::new())
-            .with_context(|| path.display().to_string())?;
-        Summary { workload: format!("{}, {} times", path.display(), args.frames), tracks }
-    } else {
-        let mut entrants = Vec::new();
-        for (backend, device) in &mut devices {
-            let run = invocation.unattended_run(&args.pack, args.visibility, &args.start, device)?;
-            entrants.push(Entrant { backend, device, workload: Box::new(Route { run, every: args.every }) });
+    let source = Source::load(&args, invocation)?;
+    let mut summary = Summary { tracks, ..source.describe()? };
+    if let Some(judge) = &judge {
+        judge.check(&summary)?;
+    }
+
+    // A model takes so long that the next frame would find the caches cold, so it has a pass of its own.
+    let frames = args.frames as usize;
+    let without_models = |name: &str| source.start(backends.open_undrawn(name)?).map_err(with_causes);
+    let with_models = |name: &str| source.start(backends.open(name)?).map_err(with_causes);
+    let timed = Bench { frames, start: &without_models };
+    let drawn = Bench { frames, start: &with_models };
+    args.run_passes(&mut summary, judge.as_ref(), |tracks| pass(&timed, tracks))?;
+    for track in &mut summary.tracks {
+        timed.retime_worst(track)?;
+        if !args.no_model && backends.is_console(&track.backend) {
+            let mut model = [Track::new(&track.backend, &track.adapter)];
+            pass(&drawn, &mut model)?;
+            track.add_model(&model[0]);
         }
-        let Args { frames, every, .. } = &args;
-        let world = describe_pack(&args.pack, invocation)?;
-        let workload =
-            format!("{world}: {frames} frames, at every {every} ticks after tick {}", args.start.tick);
-        Summary { workload, tracks: args.measure(entrants)? }
-    };
+        if folder.is_some() {
+            drawn.keep_worst(track)?;
+        }
+    }
+
+    if let Some(judge) = &judge {
+        judge.compare(&mut summary)?;
+    }
     if args.json {
         println!("{}", summary.to_json());
     } else {
         println!("{summary}");
     }
     if let Some(folder) = folder {
-        for track in summary.tracks.iter_mut().filter(|track| args.undrawn(&track.backend).is_some()) {
-            if let Some(worst) = &mut track.worst {
-                worst.picture =
-                    worst.capture.draw(&mut Device::new(registry.open(Some(&track.backend), None)?))?;
-            }
-        }
         folder.write(&summary.files())?;
     }
-    Ok(Outcome::Fine)
+    let has_regression = summary.comparison.is_some_and(|comparison| comparison.has_regression());
+    Ok(if has_regression { Outcome::ComparisonFailed } else { Outcome::Fine })
 }
 
-/// The pack's file, or else the profile and the game's options.
-fn describe_pack(args: &PackArgs, invocation: &Invocation) -> Result<String> {
-    if let Some(path) = &args.pack {
-        return Ok(path.display().to_string());
-    }
-    let mut parts = vec![format!("Profile {}", args.profile)];
-    match invocation.game.describe_options {
-        Some(describe) => {
-            let profile = &invocation.profile(&args.profile)?;
-            parts.push(describe(&Choices {
-                matches: invocation.matches,
-                profile_name: &args.profile,
-                profile,
-            })?);
-        }
-        None => parts.extend(invocation.options.iter().map(|(name, value)| format!("{name} {value}"))),
-    }
-    Ok(parts.join(", "))
+fn with_causes(error: anyhow::Error) -> Cause {
+    format!("{error:#}").into()
+}
+
+/// Adds a pass to each track, with a bar on a terminal.
+fn pass(bench: &Bench, tracks: &mut [Track]) -> Result<()> {
+    let number = tracks.first().map_or(0, Track::passes) + 1;
+    let style = ProgressStyle::with_template("Pass {prefix} {wide_bar} {pos}/{len}")?;
+    let bar = ProgressBar::new(bench.frames as u64).with_style(style).with_prefix(number.to_string());
+    let passed = bench.pass(tracks, || bar.inc(1));
+    bar.finish_and_clear();
+    Ok(passed?)
 }
 
 impl Args {
-    /// What stands in for a console backend under `--no-model`.
-    fn undrawn(&self, backend: &str) -> Option<&'static Driver> {
-        UNDRAWN.iter().find(|driver| self.no_model && driver.name == backend)
-    }
-
-    fn open(&self, registry: &Registry) -> Result<Vec<Named>> {
-        let soft = grapnel_soft::DRIVER.name;
-        let mut devices: Vec<Named> = Vec::new();
-        let drivers = match registry.added().filter(|_| self.backend.is_empty()) {
-            Some(added) => vec![added, grapnel_soft::DRIVER],
-            None => registry.select(&self.backend)?,
-        };
-        for driver in drivers {
-            if devices.iter().any(|&(name, _)| name == driver.name) {
-                continue;
-            }
-            if let Some(undrawn) = self.undrawn(driver.name) {
-                devices.push((driver.name, Device::new((undrawn.open)()?)));
-                continue;
-            }
-            let like = self.like.as_deref().filter(|_| driver.name == soft);
-            match registry.open(Some(driver.name), like) {
-                // A model is slow, and most profiles are beyond its device.
-                Ok(backend)
-                    if self.backend.is_empty()
-                        && registry.added().is_none()
-                        && backend.capabilities().modelled => {}
-                Ok(backend) => devices.push((driver.name, Device::new(backend))),
-                Err(error) if self.backend.is_empty() && like.is_none() => eprintln!("{error:#}"),
-                Err(error) => return Err(error),
+    /// Has `pass` add a pass to each track, as often as was asked or as the figures need.
+    fn run_passes(
+        &self,
+        summary: &mut Summary,
+        judge: Option<&Judge>,
+        mut pass: impl FnMut(&mut [Track]) -> Result<()>,
+    ) -> Result<()> {
+        let is_kept = self.json || self.report.is_some() || judge.is_some();
+        let least = if is_kept { LEAST_COMPARED_PASSES } else { 1 };
+        let (least, most) =
+            self.passes.map_or((least, MOST_USUAL_PASSES), |passes| (passes as usize, passes as usize));
+        let start = Instant::now();
+        let mut passes = 0;
+        while passes < least || (passes < most && start.elapsed() < USUAL_TIME) {
+            pass(&mut summary.tracks)?;
+            passes += 1;
+            if let Some(judge) = judge {
+                judge.check(summary)?;
             }
         }
-        let has_soft = devices.iter().any(|&(name, _)| name == soft);
-        ensure!(self.like.is_none() || has_soft, "--like changes {soft}, so add --backend {soft}");
-        let has_model = devices.iter().any(|&(name, _)| self.undrawn(name).is_some());
-        ensure!(
-            !self.no_model || has_model,
-            "--no-model applies only to a console's backend, and none is named"
-        );
-        Ok(devices)
+        let Some(judge) = judge.filter(|_| self.passes.is_none()) else { return Ok(()) };
+        for _ in passes..passes * DOUBT_FACTOR {
+            judge.compare(summary)?;
+            if summary.comparison.as_ref().is_none_or(|comparison| comparison.count(Judgement::Unsure) == 0) {
+                break;
+            }
+            pass(&mut summary.tracks)?;
+        }
+        Ok(())
+    }
+}
+
+/// A baseline, with the name of its file for messages.
+struct Judge {
+    baseline: Baseline,
+    threshold: f64,
+    refusal: String,
+}
+
+impl Judge {
+    fn read(path: &std::path::Path, args: &Args, invocation: &Invocation) -> Result<Self> {
+        ensure!(args.passes != Some(1), "--baseline needs two passes or more, to measure their noise");
+        let refusal = format!("{} cannot be the baseline", path.display());
+        let baseline = Baseline::read(&invocation.files.read(path)?).context(refusal.clone())?;
+        Ok(Self { baseline, threshold: args.threshold, refusal })
     }
 
-    fn measure(&self, mut entrants: Vec<Entrant>) -> Result<Vec<Track>> {
-        let bar = ProgressBar::new(self.frames.into());
-        let tracks = measure(&mut entrants, self.frames as usize, || bar.inc(1));
-        bar.finish_and_clear();
-        Ok(tracks?)
+    fn check(&self, summary: &Summary) -> Result<()> {
+        self.baseline.check(summary).context(self.refusal.clone())
     }
 
-    /// A capture's resources live only during its replay, so each device's replay goes on to the next device.
-    fn on_capture(
-        &self,
-        capture: &Capture,
-        devices: &mut [Named],
-        ready: Vec<Entrant>,
-    ) -> Result<Vec<Track>> {
-        let Some(((backend, device), rest)) = devices.split_first_mut() else { return self.measure(ready) };
-        let replayed = capture.replay(device, |device, list| {
-            let mut ready = ready;
-            ready.push(Entrant { backend, device, workload: Box::new(list) });
-            Ok(self.on_capture(capture, rest, ready))
-        });
-        replayed.with_context(|| format!("backend {backend}"))?
+    fn compare(&self, summary: &mut Summary) -> Result<()> {
+        summary.comparison =
+            Some(self.baseline.compare(summary, self.threshold).context(self.refusal.clone())?);
+        Ok(())
     }
 }

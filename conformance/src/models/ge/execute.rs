@@ -14,6 +14,7 @@ use super::memory::Memory;
 use super::pixels::{Buffers, Pipeline, narrow};
 use super::registers::Registers;
 use super::vertices::{Format, Pixel, Transform};
+use crate::models::counts;
 
 const UNFLUSHED: &str = "the texture cache was not flushed after the texture changed";
 
@@ -114,7 +115,7 @@ impl<'a> Execution<'a> {
         Fault::require(kind == words::TRIANGLES && !format.through, "the model draws no other primitives")?;
         let transform = Transform::new(&self.registers, &format)?;
         let levels = self.texture(&buffers)?;
-        let pipeline = Pipeline::new(&self.registers, buffers, levels)?;
+        let pipeline = Pipeline::new(&self.registers, buffers, levels, self.binding()?.0)?;
         let corners: Vec<_> = vertices.iter().map(|vertex| transform.apply(&format, vertex)).collect();
         let video = self.video()?;
         corners.as_chunks().0.iter().for_each(|&triangle| pipeline.triangle(video, triangle));
@@ -172,6 +173,7 @@ impl<'a> Execution<'a> {
             )
         };
         if format.index_size == 0 {
+            counts::add_vertices(count);
             self.vertices = Some(start + (count * format.stride) as u32);
             return Ok(read(0, count)?.to_vec());
         }
@@ -179,7 +181,9 @@ impl<'a> Execution<'a> {
         let indices = self.indices.ok_or_else(|| Fault::Unset(name(Op::INDEX_ADDRESS)))?;
         self.indices = Some(indices + count as u32 * 2);
         let mut vertices = Vec::with_capacity(count * format.stride);
-        for &index in self.memory.read("indices", indices, count * 2, 2)?.as_chunks().0 {
+        let indices = self.memory.read("indices", indices, count * 2, 2)?.as_chunks().0;
+        counts::add_indexed_vertices(indices);
+        for &index in indices {
             vertices.extend_from_slice(read(u16::from_le_bytes(index).into(), 1)?);
         }
         Ok(vertices)

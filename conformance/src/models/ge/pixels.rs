@@ -5,13 +5,14 @@ use std::rc::Rc;
 use grapnel_ge::words::{self, Op};
 use grapnel_ge::{Address, VIDEO_START};
 use grapnel_hal::glam::{UVec2, Vec2, Vec3, Vec4};
-use grapnel_hal::{Color, Cull, Filter, Footprint, Image, Rect, Wrap};
+use grapnel_hal::{Color, Cull, Filter, Footprint, Image, Rect, TextureFormat, Wrap};
 use grapnel_soft::triangle::{ClipVertex, Corner, Fragment, Raster, Sampler, clip};
 
 use super::Fault;
 use super::disassemble::name;
 use super::registers::Registers;
 use super::vertices::{ATTRIBUTES, Pixel};
+use crate::models::counts;
 
 /// Where a draw may write.
 pub struct Buffers {
@@ -97,6 +98,7 @@ pub struct Pipeline {
     depth_bounds: [u32; 2],
     cull: Cull,
     levels: Rc<[Image]>,
+    format: TextureFormat,
     filter: Filter,
     wrap: [Wrap; 2],
     mip_bias: f32,
@@ -110,7 +112,12 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(registers: &Registers, buffers: Buffers, levels: Rc<[Image]>) -> Result<Self, Fault> {
+    pub fn new(
+        registers: &Registers,
+        buffers: Buffers,
+        levels: Rc<[Image]>,
+        format: TextureFormat,
+    ) -> Result<Self, Fault> {
         let unknown = |op| Fault::Unknown(name(op));
         registers.expect(Op::SMOOTH_SHADING, 1)?;
         registers.expect(Op::TEXTURE_FUNCTION, words::MODULATE_DOUBLED)?;
@@ -137,6 +144,7 @@ impl Pipeline {
                 true => Cull::Back,
             },
             levels,
+            format,
             filter: match registers.get(Op::TEXTURE_FILTER)? {
                 0x004 => Filter::Nearest,
                 0x105 => Filter::Bilinear,
@@ -208,6 +216,7 @@ impl Pipeline {
     }
 
     fn fragment(&self, video: &mut [[u8; 2]], fragment: &Fragment<ATTRIBUTES>) {
+        counts::add_fragment();
         let [frame_place, depth_place] = self.buffers.places(fragment.x, fragment.y);
         let depth = fragment.depth(0) as u16;
         let in_bounds = (self.depth_bounds[0]..=self.depth_bounds[1]).contains(&depth.into());
@@ -223,6 +232,7 @@ impl Pipeline {
                     + self.mip_bias
             }
         };
+        counts::add_sample(&sampler, level, self.format);
         let texel = sampler.sample(Vec2::from_slice(&fragment.perspective()), level);
         let [_, _, r, g, b, a, fog] = fragment.linear();
         let alpha = (texel.w * a).round();

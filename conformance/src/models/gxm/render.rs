@@ -12,6 +12,7 @@ use grapnel_soft::triangle::{ClipVertex, Corner, Fragment, Raster, Sampler, clip
 use super::memory::{Memory, overlap, span};
 use super::programs::{PatchedFragment, PatchedVertex, REGISTERS, Registers, Translated};
 use super::{broken, require};
+use crate::models::counts;
 
 /// The most floats that pass from a vertex program to a fragment program.
 const VARYINGS: usize = 16;
@@ -222,7 +223,9 @@ impl Tiles {
         let (offset, scale) =
             (Vec3::from(draw.viewport.map(|axis| axis[0])), Vec3::from(draw.viewport.map(|axis| axis[1])));
 
-        for triangle in memory.read("indices", &draw.indices, 2)?.as_chunks().0.as_chunks::<3>().0 {
+        let indices = memory.read("indices", &draw.indices, 2)?.as_chunks().0;
+        counts::add_indexed_vertices(indices);
+        for triangle in indices.as_chunks::<3>().0 {
             let mut polygon = Polygon::new(triangle.map(shade));
             require(
                 polygon.corners().iter().flatten().all(|output| !output.is_nan()),
@@ -262,6 +265,7 @@ impl Tiles {
     }
 
     fn fragment(&mut self, draw: &Draw, samplers: &[Sampler], fragment: &Fragment<VARYINGS>) {
+        counts::add_fragment();
         let first = (fragment.y * self.size.width + fragment.x) as usize * self.samples;
         let mut passing = [None; 4];
         for sample in fragment.samples() {
@@ -286,6 +290,7 @@ impl Tiles {
         let last = Cell::new((usize::MAX, Vec2::NAN, Vec4::ZERO));
         let sample = |unit: usize, input: usize, projective: bool| {
             let sampler = &samplers[unit];
+            let format = layout(&draw.textures[unit]).0;
             let uv = |inputs: &Registers| inputs[input].xy() / if projective { inputs[input].z } else { 1.0 };
             if sampler.levels.len() > 1 {
                 let steps = steps.get_or_init(|| fragment.derivatives().map(inputs));
@@ -299,8 +304,11 @@ impl Tiles {
                     [across.xy(), down.xy()]
                 };
                 let bias = (draw.textures[unit].lod_bias as f32 - 31.0) / 8.0;
-                return sampler.sample(uv(&here), sampler.level(steps, Footprint::Length) + bias);
+                let level = sampler.level(steps, Footprint::Length) + bias;
+                counts::add_sample(sampler, level, format);
+                return sampler.sample(uv(&here), level);
             }
+            counts::add_sample(sampler, 0.0, format);
             if (last.get().0, last.get().1) != (unit, uv(&here)) {
                 last.set((unit, uv(&here), sampler.sample(uv(&here), 0.0)));
             }

@@ -230,6 +230,7 @@ impl Pipeline {
     }
 
     fn fragment(&self, [colors, depths]: &mut [&mut [[u8; 4]]; 2], fragment: &Fragment<VARYINGS>) {
+        crate::models::counts::add_fragment();
         let place = tiled(self.buffer, fragment.x, fragment.y);
         let depth = self.depth.as_ref().map_or(0.0, |map| {
             let mapped = f64::from(fragment.depth(0)) * f64::from(map.scale) + f64::from(map.offset);

@@ -52,6 +52,7 @@ impl Decoded {
 
 pub struct Unit {
     levels: Rc<[Image]>,
+    format: TextureFormat,
     filter: Filter,
     wrap: [Wrap; 2],
     bias: f32,
@@ -104,6 +105,7 @@ impl Unit {
         });
         Ok(Self {
             levels: images,
+            format: packed,
             divides,
             filter,
             wrap: wrap.map(|repeats| if repeats == 1 { Wrap::Repeat } else { Wrap::Clamp }),
@@ -115,10 +117,10 @@ impl Unit {
     pub fn sample(&self, uv: Vec2, steps: impl FnOnce() -> [Vec2; 2]) -> Vec4 {
         let sampler = Sampler { levels: &self.levels, filter: self.filter, wrap: self.wrap };
         let mipped = self.levels.len() > 1;
-        sampler.sample(
-            uv,
-            if mipped { sampler.level(steps(), Footprint::LargestComponent) + self.bias } else { 0.0 },
-        )
+        let level =
+            if mipped { sampler.level(steps(), Footprint::LargestComponent) + self.bias } else { 0.0 };
+        crate::models::counts::add_sample(&sampler, level, self.format);
+        sampler.sample(uv, level)
     }
 }
 

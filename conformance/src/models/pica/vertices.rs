@@ -117,6 +117,7 @@ pub fn corners(registers: &Registers, unit: &VertexUnit, memory: &Memory) -> Res
     let base = registers.get(Reg::ATTRIBBUFFERS_LOC)? << 3;
     let address = |reg| registers.bits(reg, 0x0fff_ffff).map(|offset| base.wrapping_add(offset));
     let indices = memory.read("indices", address(Reg::INDEXBUFFER_CONFIG)?, count * 2, 2)?.as_chunks().0;
+    crate::models::counts::add_indexed_vertices(indices);
     let indices = indices.iter().map(|&index| usize::from(u16::from_le_bytes(index)));
     let (first, last) =
         indices.clone().fold((usize::MAX, 0), |(low, high), index| (low.min(index), high.max(index)));

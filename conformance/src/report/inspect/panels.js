@@ -10,7 +10,7 @@ function detailsPanel() {
   const texture = data.textures.find(({ name }) => name === command.texture);
   const { canvas, size } = screenOf(state.index);
   return [
-    el("pre.summary", command.summary),
+    el("pre.summary", el("span.kind", command.kind), " ", command.summary),
     isDraw(command) &&
       el(
         "div.figures",

@@ -13,7 +13,8 @@ const COLUMNS = [
 ];
 
 const isDraw = (command) => ["cells", "skinned", "geometry", "quads"].includes(command.kind);
-const nameOf = (command) => [el("span.kind", command.kind), " ", el("bdi", command.label)];
+// A draw's label says what it is, so its kind is left to its details.
+const nameOf = (command) => (isDraw(command) && command.label ? el("bdi", command.label) : [el("span.kind", command.kind), " ", el("bdi", command.label)]);
 
 // Returns the table's node, the commands in the order shown, and a way to mark one.
 function commandTable(onchoose) {

@@ -23,7 +23,7 @@ fn every_draw_has_a_name_in_every_look() {
             let labels = labels(list).unwrap_or_else(|| panic!("{list}"));
             for wanted in ["cell", "player", "giant 0", "wires", "interface"] {
                 assert!(
-                    labels.iter().any(|label| label.starts_with(wanted)),
+                    labels.iter().any(|label| label.contains(wanted)),
                     "{wanted} in {look:?}: {labels:?}"
                 );
             }
