@@ -27,7 +27,7 @@ run(0, `bench ${backends('soft', 'hazeless', 'ge')} --no-model --profile psp --f
 const LOWERED = 'bench --backend ge --no-model --profile psp --frames 60 --passes 2';
 run(0, `${LOWERED} --report before`);
 const baseline = JSON.parse(fs.readFileSync('before/bench.json'));
-for (const estimate of baseline.runs[0].estimates) if (estimate.figure === 'triangles') estimate.passes[0] /= 2;
+for (const estimate of baseline.runs[0].estimates) if (estimate.figure === 'triangles') estimate.value /= 2;
 fs.writeFileSync('lighter.json', JSON.stringify(baseline));
 run(1, `${LOWERED} --baseline lighter.json --report regression`);
 run(0, 'capture --backend soft --profile vita --tick 600 --out <b>vita.cap');

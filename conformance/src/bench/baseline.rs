@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Estimate, Figure, Summary, Work};
+use super::{Estimate, Figure, FigureKind, Summary, Work};
 
 /// Changes whenever figures that were measured before can no longer be compared.
 pub(super) const FORMAT: u64 = 1;
@@ -58,7 +58,7 @@ impl Baseline {
     pub fn read(bytes: &[u8]) -> Result<Self, BaselineError> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let json: Value = serde_json::from_slice(bytes).map_err(BaselineError::NotJson)?;
-        if !json["runs"].is_array() || !json["workload"].is_string() {
+        if json["runs"].as_array().is_none_or(Vec::is_empty) || !json["workload"].is_string() {
             return Err(BaselineError::NotABench);
         }
         let (Some(version), Some(format)) = (json["version"].as_str(), json["format"].as_u64()) else {
@@ -80,9 +80,9 @@ impl Baseline {
         }
     }
 
-    /// How many passes it had.
+    /// How many passes it had. A run with fewer would seem slower, since each frame counts with its least time.
     pub fn passes(&self) -> usize {
-        self.runs.iter().map(|run| run.passes).min().unwrap_or(usize::MAX)
+        self.runs.iter().map(|run| run.passes).min().unwrap_or(0)
     }
 
     /// Refuses a summary of other work. It can be called before any pass, and learns more after the first.
@@ -121,8 +121,8 @@ impl Baseline {
 impl BaselineRun {
     fn is_sound(&self) -> bool {
         let is_sound = |estimate: &Estimate| {
-            let count = if estimate.figure.kind() == super::FigureKind::Count { 1 } else { self.passes };
-            estimate.passes.len() == count && estimate.passes.iter().all(|&value| value >= 0.0)
+            let is_exact = estimate.figure.kind() == FigureKind::Count;
+            estimate.value >= 0.0 && estimate.margin.map_or(is_exact, |margin| margin >= 0.0)
         };
         !self.estimates.is_empty()
             && self.estimates.iter().all(is_sound)

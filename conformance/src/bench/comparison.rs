@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::baseline::{BaselineRun, plain};
-use super::estimate::{mean, uncertainty};
 use super::{Baseline, BaselineError, Estimate, Figure, FigureKind, Statistic, Summary, Track};
 
 /// Reading the clocks takes about this many milliseconds, so a smaller change means nothing.
@@ -19,9 +18,9 @@ pub enum Judgement {
     Worse,
     /// It has surely shrunk by more than the threshold.
     Better,
-    /// It has not grown by more than the threshold, nor surely shrunk by that.
+    /// None of the others.
     Same,
-    /// The threshold lies within its interval.
+    /// It seems to have grown by more than the threshold, or may have grown by twice that.
     Unsure,
     /// The two runs cannot be compared by it.
     Unjudged,
@@ -133,16 +132,15 @@ impl Comparison {
         let is_whole_frame = |estimate: &&Estimate| {
             matches!(estimate.figure, Figure::Cpu | Figure::Wait) && estimate.statistic == Statistic::Mean
         };
-        let whole_frame: f64 =
-            run.estimates.iter().filter(is_whole_frame).map(|then| mean(&then.passes)).sum();
+        let whole_frame: f64 = run.estimates.iter().filter(is_whole_frame).map(|then| then.value).sum();
         let slowness_of = |figure: Figure| if figure.kind() == FigureKind::Cpu { slowness } else { 1.0 };
-        for Estimate { figure, statistic, passes } in track.estimates() {
+        for estimate in track.estimates() {
+            let Estimate { figure, statistic, .. } = estimate;
             let is_same = |then: &&Estimate| (then.figure, then.statistic) == (figure, statistic);
             let Some(then) = run.estimates.iter().find(is_same) else { continue };
-            let passes: Vec<_> = passes.iter().map(|value| value / slowness_of(figure)).collect();
-            let (before, after, kind) = (mean(&then.passes), mean(&passes), figure.kind());
+            let (before, after, kind) = (then.value, estimate.value / slowness_of(figure), figure.kind());
             let whole = if kind == FigureKind::Wait { whole_frame } else { before };
-            let uncertainty = uncertainty([&then.passes, &passes]);
+            let uncertainty = then.margin_against(&estimate);
             let verdict = match (kind, uncertainty) {
                 (FigureKind::Count, _) => judge(after - before, 0.0, whole * (self.threshold + 1e-9)),
                 (FigureKind::Wait, _) if was_busy => Judgement::Unjudged,
@@ -183,7 +181,7 @@ fn judge(difference: f64, uncertainty: f64, allowed: f64) -> Judgement {
     let (least, most) = (difference - uncertainty, difference + uncertainty);
     if least > allowed {
         Judgement::Worse
-    } else if most > allowed {
+    } else if difference > allowed || most > 2.0 * allowed {
         Judgement::Unsure
     } else if most < -allowed {
         Judgement::Better

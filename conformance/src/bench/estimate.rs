@@ -1,14 +1,15 @@
 //! The statistics: from many noisy timings to one figure and its uncertainty.
 //!
-//! The frames of a pass share its luck, so they are not independent trials. Each pass is reduced to one number, and
-//! an interval comes from how those numbers differ.
+//! A disturbance only ever adds time, so each frame counts with its least time over the passes. The frames of a pass
+//! share its luck, so the uncertainty comes from leaving out one whole pass at a time: a jackknife.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Figure, FigureKind, Track};
 
-/// A timing counts as at most this many times its frame's median. More than that is an interruption.
-const MOST_OVER_MEDIAN: f64 = 1.25;
+/// How far two runs of one program may differ, as a share, for reasons that last a whole run and so show in no pass.
+/// It is the 99 % interval for runs that each have a standard deviation of 1 %, as they do on a busy machine.
+const BETWEEN_RUNS: f64 = 0.036;
 /// [`Statistic::Slowest`] takes one frame in this many.
 const FRAMES_FOR_EACH_SLOWEST: usize = 20;
 
@@ -53,31 +54,39 @@ pub struct Estimate {
     pub figure: Figure,
     /// How the frames were put together.
     pub statistic: Statistic,
-    /// What each pass gave, at the run's usual speed of the processor. A count has one value.
-    pub passes: Vec<f64>,
+    /// In the figure's unit.
+    pub value: f64,
+    /// Half the width of its 99 % confidence interval within the run. A count has none, and nor has a single pass.
+    pub margin: Option<f64>,
+}
+
+impl Estimate {
+    /// Half the width of the 99 % confidence interval for the difference from another run's.
+    pub(super) fn margin_against(&self, other: &Self) -> Option<f64> {
+        Some(self.margin?.hypot(other.margin?).hypot(BETWEEN_RUNS * self.value))
+    }
 }
 
 impl Track {
-    /// All that a baseline is compared by.
+    /// All that a baseline is compared by, with the times first.
     pub fn estimates(&self) -> Vec<Estimate> {
-        let calibration = self.calibration();
         let mut estimates = Vec::new();
         for &figure in Figure::ALL {
             let Some(spread) = self.spread(figure) else { continue };
-            let mut add = |statistic, passes| estimates.push(Estimate { figure, statistic, passes });
             match figure.kind() {
                 FigureKind::Wall => {}
                 FigureKind::Count => {
-                    add(Statistic::Mean, vec![spread.mean]);
-                    add(Statistic::Max, vec![spread.max]);
+                    let values = [(Statistic::Mean, spread.mean), (Statistic::Max, spread.max)];
+                    let exact = |(statistic, value)| Estimate { figure, statistic, value, margin: None };
+                    estimates.extend(values.map(exact));
                 }
-                kind => {
-                    let mut frames = self.timings(figure, calibration.filter(|_| kind == FigureKind::Cpu));
-                    add(Statistic::Mean, pass_means(&frames));
+                FigureKind::Cpu | FigureKind::Wait => {
+                    let mut frames = self.timings(figure);
+                    estimates.push(self.estimate(figure, Statistic::Mean, &frames));
                     let slowest = frames.len() / FRAMES_FOR_EACH_SLOWEST;
                     if figure == Figure::Cpu && slowest > 0 {
-                        frames.sort_by(|a, b| b.median.total_cmp(&a.median));
-                        add(Statistic::Slowest, pass_means(&frames[..slowest]));
+                        frames.sort_by(|a, b| b.least.total_cmp(&a.least));
+                        estimates.push(self.estimate(figure, Statistic::Slowest, &frames[..slowest]));
                     }
                 }
             }
@@ -86,75 +95,56 @@ impl Track {
         estimates
     }
 
-    /// The timings of each frame that has one in every pass, as they would be if the calibration always took `usual`.
-    fn timings(&self, figure: Figure, usual: Option<f64>) -> Vec<Timings> {
+    fn estimate(&self, figure: Figure, statistic: Statistic, frames: &[Timings]) -> Estimate {
+        let calibration = self.timings(Figure::Calibration);
+        let without = |pass| {
+            // A pass that was fast only because the processor was adds no doubt, since the calibration shows that.
+            let is_calibrated = figure.kind() == FigureKind::Cpu && !calibration.is_empty();
+            let slowness = mean_least(&calibration, Some(pass)) / mean_least(&calibration, None);
+            mean_least(frames, Some(pass)) / if is_calibrated && slowness > 0.0 { slowness } else { 1.0 }
+        };
+        let margin = jackknife_margin(&(0..self.passes()).map(without).collect::<Vec<_>>());
+        Estimate { figure, statistic, value: mean_least(frames, None), margin }
+    }
+
+    /// The timings of each frame that has any.
+    fn timings(&self, figure: Figure) -> Vec<Timings> {
         let timings = |frame: usize| {
-            let steadied = self.passes.iter().map(|pass| {
-                let speed = usual.zip(pass[frame].get(Figure::Calibration)).map(|(usual, then)| usual / then);
-                Some(pass[frame].get(figure)? * speed.filter(|speed| speed.is_finite()).unwrap_or(1.0))
-            });
-            let passes: Vec<_> = steadied.collect::<Option<_>>()?;
-            Some(Timings { median: median(passes.iter().copied())?, passes })
+            let timing = |pass: usize| Some((self.passes[pass][frame].get(figure)?, pass));
+            let mut sorted: Vec<_> = (0..self.passes()).filter_map(timing).collect();
+            sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let &(least, pass) = sorted.first()?;
+            Some(Timings { least, pass, next: sorted.get(1).map_or(least, |&(time, _)| time) })
         };
         (0..self.samples().len()).filter_map(timings).collect()
     }
 }
 
-/// One figure of one frame, in each pass.
+/// The two least timings of one figure of one frame.
 struct Timings {
-    passes: Vec<f64>,
-    median: f64,
+    least: f64,
+    /// The pass that gave `least`.
+    pass: usize,
+    next: f64,
 }
 
-fn pass_means(frames: &[Timings]) -> Vec<f64> {
-    let total = |pass: usize| -> f64 {
-        frames.iter().map(|frame| frame.passes[pass].min(frame.median * MOST_OVER_MEDIAN)).sum()
-    };
-    (0..frames.first().map_or(0, |frame| frame.passes.len()))
-        .map(|pass| total(pass) / frames.len() as f64)
-        .collect()
+/// The mean of the frames' least timings, with one pass left out or none.
+fn mean_least(frames: &[Timings], left_out: Option<usize>) -> f64 {
+    let least = |frame: &Timings| if Some(frame.pass) == left_out { frame.next } else { frame.least };
+    frames.iter().map(least).sum::<f64>() / frames.len() as f64
 }
 
-pub(super) fn mean(values: &[f64]) -> f64 {
+fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-pub(super) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
-}
-
-/// Half the width of the 99 % confidence interval for the difference of two means, by Welch's method. `None` unless
-/// each side has two values.
-pub(super) fn uncertainty(sides: [&[f64]; 2]) -> Option<f64> {
-    /// Student's t at 0.995, for each of these degrees of freedom. Between two of them, the lower one's is safe.
-    const T: [(f64, f64); 13] = [
-        (1.0, 63.657),
-        (2.0, 9.925),
-        (3.0, 5.841),
-        (4.0, 4.604),
-        (5.0, 4.032),
-        (6.0, 3.707),
-        (7.0, 3.499),
-        (8.0, 3.355),
-        (10.0, 3.169),
-        (12.0, 3.055),
-        (15.0, 2.947),
-        (20.0, 2.845),
-        (30.0, 2.750),
-    ];
-    let (mut variance, mut weights) = (0.0, 0.0);
-    for side in sides {
-        let (count, middle) = (side.len() as f64, mean(side));
-        if side.len() < 2 {
-            return None;
-        }
-        let of_mean = side.iter().map(|value| (value - middle).powi(2)).sum::<f64>() / (count - 1.0) / count;
-        variance += of_mean;
-        weights += of_mean * of_mean / (count - 1.0);
-    }
-    let freedom = variance * variance / weights;
-    let (_, t) = T.iter().rfind(|&&(least, _)| least <= freedom).unwrap_or(&T[0]);
-    Some(t * variance.sqrt())
+/// Half the width of an estimate's 99 % confidence interval, from its value without each pass. `None` for one pass.
+fn jackknife_margin(values: &[f64]) -> Option<f64> {
+    /// Student's t at 0.995, from one degree of freedom up. The last is safe for any more.
+    const T: [f64; 12] =
+        [63.657, 9.925, 5.841, 4.604, 4.032, 3.707, 3.499, 3.355, 3.250, 3.169, 3.106, 3.055];
+    let t = T[values.len().checked_sub(2)?.min(T.len() - 1)];
+    let (count, middle) = (values.len() as f64, mean(values));
+    let squares: f64 = values.iter().map(|value| (value - middle).powi(2)).sum();
+    Some(t * (squares * (count - 1.0) / count).sqrt())
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use grapnel_hal::{Backend, Capture, Command, CommandList, Device, Features, Recorder, Screen};
 
-use super::clock::{self, Calibration, timed};
+use super::clock::{self, Elapsed, timed};
 use super::{Figure, Sample, Track, WorstFrame};
 use crate::models::counts;
 
 /// Times that the first frame is drawn off the clock, for caches to fill and programs to compile.
 const WARM_UP: usize = 3;
+/// The frames that a backend draws before the next one does. The first of them finds the caches cold.
+const TURN: usize = 20;
 /// How many of the costliest frames are timed again in one replay.
 const CANDIDATES: usize = 8;
 /// How many of those timings the worst frame must have had.
@@ -74,32 +76,51 @@ pub struct Bench<'a> {
 impl Bench<'_> {
     /// Adds a pass to each track, calling `progress` after each frame.
     pub fn pass(&self, tracks: &mut [Track], mut progress: impl FnMut()) -> Result<(), BenchError> {
-        let calibration = Calibration::new();
         let mut entrants = tracks.iter().map(|track| self.warm(track)).collect::<Result<Vec<_>, _>>()?;
         let mut passes = vec![Vec::new(); tracks.len()];
-        for frame in 0..self.frames {
-            // The order rotates, so that no backend always inherits the same caches.
+        // Each pass starts its turns at other frames, so that no frame is always cold.
+        let shift = tracks.first().map_or(0, Track::passes) * 7;
+        let frames: Vec<_> = (0..self.frames).collect();
+        for (round, frames) in frames.chunk_by(|_, next| !(next + shift).is_multiple_of(TURN)).enumerate() {
+            // The order rotates, so that no backend always follows the same one.
             for turn in 0..tracks.len() {
-                let index = (frame + turn) % tracks.len();
+                let index = (round + turn) % tracks.len();
                 let track = &mut tracks[index];
-                let (sample, features) = entrants[index].measure(&calibration).map_err(failed(track, frame))?;
-                track.features |= features;
-                passes[index].push(sample);
+                for &frame in frames {
+                    let (sample, features) = entrants[index].measure().map_err(failed(track, frame))?;
+                    track.features |= features;
+                    passes[index].push(sample);
+                }
             }
-            progress();
+            frames.iter().for_each(|_| progress());
         }
         let is_busy = clock::is_busy();
-        for ((track, entrant), pass) in tracks.iter_mut().zip(entrants).zip(passes) {
+        for ((track, entrant), mut pass) in tracks.iter_mut().zip(entrants).zip(passes) {
             track.hash = entrant.workload.hash();
             track.busy_passes += usize::from(is_busy);
+            drop(entrant);
+            self.add_cpu_times(track, &mut pass)?;
             track.add_pass(pass);
+        }
+        Ok(())
+    }
+
+    /// Times the sim and the scene in a replay that draws nothing. After a backend has emptied the caches, their time
+    /// depends more on what other programs do with memory than on their own code.
+    fn add_cpu_times(&self, track: &Track, pass: &mut [Sample]) -> Result<(), BenchError> {
+        let mut entrant = self.warm(track)?;
+        for (frame, sample) in pass.iter_mut().enumerate() {
+            let Built { sim, scene, .. } = entrant.build().map_err(failed(track, frame))?;
+            *sample = sample
+                .with(Figure::SimCpu, sim.cpu)
+                .with(Figure::SceneCpu, scene.cpu)
+                .with(Figure::Cpu, sample.get(Figure::RenderCpu).map(|render| sim.cpu + scene.cpu + render));
         }
         Ok(())
     }
 
     /// Plays the frames again and times only the costliest, until one stays the worst however often it is timed.
     pub fn retime_worst(&self, track: &mut Track) -> Result<(), BenchError> {
-        let calibration = Calibration::new();
         for _ in 0..MOST_REPLAYS {
             let costliest = track.costliest_frames();
             if costliest.len() < 2 || track.retimings(costliest[0]) >= RETIMINGS {
@@ -109,11 +130,11 @@ impl Bench<'_> {
             let mut entrant = self.warm(track)?;
             for frame in 0..=candidates.last().copied().unwrap_or(0) {
                 if candidates.contains(&frame) {
-                    let (sample, _) = entrant.measure(&calibration).map_err(failed(track, frame))?;
+                    let (sample, _) = entrant.measure().map_err(failed(track, frame))?;
                     track.add_retiming(frame, sample);
                 } else if candidates.contains(&(frame + 1)) {
                     // A candidate must find the caches as it does in a pass.
-                    entrant.measure(&calibration).map_err(failed(track, frame))?;
+                    entrant.measure().map_err(failed(track, frame))?;
                 } else {
                     entrant.build().map_err(failed(track, frame))?;
                 }
@@ -146,6 +167,14 @@ fn failed(track: &Track, frame: usize) -> impl FnOnce(Cause) -> BenchError {
     move |cause| BenchError { backend: track.backend.clone(), frame: Some(frame), cause }
 }
 
+/// A frame that is ready to draw, and the time that it took.
+struct Built<'a> {
+    list: &'a CommandList,
+    device: &'a mut Device,
+    sim: Elapsed,
+    scene: Elapsed,
+}
+
 impl Entrant {
     /// A capture's last frame, again and again.
     pub fn of_capture(capture: &Capture, backend: Box<dyn Backend>) -> grapnel_hal::Result<Self> {
@@ -165,47 +194,43 @@ impl Entrant {
         Ok(())
     }
 
-    /// Passes a frame without drawing it. It is built all the same, since levels of detail depend on the frame before.
-    fn build(&mut self) -> Result<(), Cause> {
+    /// Builds the next frame. None may be left out, since levels of detail depend on the frame before.
+    fn build(&mut self) -> Result<Built<'_>, Cause> {
         let Self { workload, device } = self;
         workload.skip(device)?;
-        workload.tick(device)?;
-        workload.frame(device).map(drop)
+        let (ticked, sim) = timed(|| workload.tick(device));
+        ticked?;
+        let (list, scene) = timed(|| workload.frame(device));
+        Ok(Built { list: list?, device, sim, scene })
     }
 
     fn keep(&mut self) -> Result<WorstFrame, Cause> {
-        let Self { workload, device } = self;
-        workload.skip(device)?;
-        workload.tick(device)?;
-        let list = workload.frame(device)?;
+        let Built { list, device, .. } = self.build()?;
         device.submit(list)?;
         let picture = device.picture(list.passes().map(|pass| pass.target.screen))?;
         Ok(WorstFrame { picture, capture: device.capture(list)? })
     }
 
     /// Draws the next frame. Returns its figures, and the optional features that it used.
-    fn measure(&mut self, calibration: &Calibration) -> Result<(Sample, Features), Cause> {
-        let Self { workload, device } = self;
-        workload.skip(device)?;
+    fn measure(&mut self) -> Result<(Sample, Features), Cause> {
+        let Built { list, device, sim, scene } = self.build()?;
         counts::take();
-        let (ticked, sim) = timed(|| workload.tick(device));
-        ticked?;
-        let (list, scene) = timed(|| workload.frame(device));
-        let list = list?;
         let helpers_before = clock::other_threads_ms();
         let (stats, lowering) = timed(|| device.submit(list));
         let stats = stats?;
         let (finished, finish) = timed(|| device.finish());
         finished?;
         // By the end of this, a backend's other threads have gone to sleep and their time is known.
-        let kernels = calibration.run();
-        let calibration_us = kernels[0];
+        let calibration_us = clock::calibration_us();
         let helpers_ms = (clock::other_threads_ms() - helpers_before).max(0.0);
 
         let is_modelled = device.capabilities().modelled;
         let render_ms = lowering.wall + finish.wall;
-        let (own_render_ms, render_cpu_ms) =
-            if is_modelled { (lowering.wall, lowering.cpu) } else { (render_ms, lowering.cpu + finish.cpu + helpers_ms) };
+        let (own_render_ms, render_cpu_ms) = if is_modelled {
+            (lowering.wall, lowering.cpu)
+        } else {
+            (render_ms, lowering.cpu + finish.cpu + helpers_ms)
+        };
         let modelled = counts::take();
         let pixels: usize = list.passes().map(|pass| pass.target.size.area()).sum();
         let fragments = stats.fragments.or(modelled.map(|counts| counts.fragments));
@@ -217,7 +242,6 @@ impl Entrant {
             .with(Figure::Model, is_modelled.then_some(finish.wall))
             .with(Figure::Frame, sim.wall + scene.wall + own_render_ms)
             .with(Figure::SceneLowering, is_modelled.then_some((scene.wall + lowering.wall) * 1e3))
-            .with(Figure::Cpu, sim.cpu + scene.cpu + render_cpu_ms)
             .with(Figure::SimCpu, sim.cpu)
             .with(Figure::SceneCpu, scene.cpu)
             .with(Figure::RenderCpu, render_cpu_ms)

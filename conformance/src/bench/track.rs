@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use grapnel_hal::{Capture, Features, Image};
 
-use super::estimate::median;
 use super::{Figure, Sample, Spread};
 
 /// The figures that only a pass through a console's model gives.
@@ -138,7 +137,10 @@ impl Track {
         let timings = self.passes.iter().map(|pass| &pass[frame]).chain(retimed);
         let least = |figure| timings.clone().filter_map(|sample| sample.get(figure)).reduce(f64::min);
         let wait = least(Figure::Wait).filter(|_| !self.was_busy()).unwrap_or(0.0);
-        least(Figure::Cpu).map(|cpu| cpu + wait).or(least(Figure::Frame)).unwrap_or(0.0)
+        // A short stage escapes disturbance more often than a whole frame does.
+        let stages: Option<f64> =
+            [Figure::SimCpu, Figure::SceneCpu, Figure::RenderCpu].map(least).into_iter().sum();
+        stages.or(least(Figure::Cpu)).map(|cpu| cpu + wait).or(least(Figure::Frame)).unwrap_or(0.0)
     }
 
     /// Every frame, the costliest first.
@@ -151,6 +153,6 @@ impl Track {
 
     /// The usual time of the calibration, in microseconds.
     pub(super) fn calibration(&self) -> Option<f64> {
-        median(self.passes.iter().flatten().filter_map(|sample| sample.get(Figure::Calibration)))
+        self.spread(Figure::Calibration).map(|spread| spread.mean)
     }
 }

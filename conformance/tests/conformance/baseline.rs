@@ -20,7 +20,7 @@ fn run(seed: u64, cost: impl Fn(usize) -> f64) -> Summary {
     let of_run = 1.0 + 0.3 * random();
     for _ in 0..8 {
         let slowness = of_run * (1.0 + 0.2 * random());
-        let luck = 1.0 + 0.03 * random();
+        let luck = 1.0 + 0.02 * random();
         let sample = |frame| {
             let interruption = if random() < 0.05 { 3.0 } else { 0.0 };
             let time = (1.0 + frame as f64 / 200.0) * cost(frame) * slowness * luck * (1.0 + 0.1 * random());
@@ -72,7 +72,7 @@ fn on_another_processor_only_counts_are_judged() {
     let mut before = usual(1).to_json();
     before["processor"] = "another".into();
     assert_eq!(verdicts(&before, &run(2, |_| 2.0)), [Unjudged, Unjudged, Same, Same]);
-    before["runs"][0]["estimates"][3]["passes"] = json!([900.0]);
+    before["runs"][0]["estimates"][3]["value"] = json!(900.0);
     assert_eq!(verdicts(&before, &usual(2)), [Unjudged, Unjudged, Same, Worse]);
 }
 

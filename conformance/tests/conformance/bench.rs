@@ -56,8 +56,9 @@ fn entrants_take_turns_and_a_model_stays_out_of_ratios() {
         Ok(growing(modelled, move |_| turns.borrow_mut().push(if modelled { 'm' } else { 'r' })))
     };
     let mut tracks = vec![Track::new("real", ""), Track::new("=model", "")];
-    Bench { frames: 4, start: &start }.pass(&mut tracks, || {}).unwrap();
-    assert_eq!(*turns.borrow(), "rmmrrmmr");
+    Bench { frames: 22, start: &start }.pass(&mut tracks, || {}).unwrap();
+    let drawn = "r".repeat(20) + &"m".repeat(22) + "rr";
+    assert_eq!(*turns.borrow(), drawn + &"r".repeat(22) + &"m".repeat(22));
     let [frame, sim, scene, lowering] = [Figure::Frame, Figure::Sim, Figure::Scene, Figure::Lowering]
         .map(|figure| tracks[1].samples()[0].get(figure).unwrap());
     assert_eq!(frame, sim + scene + lowering);
@@ -67,12 +68,12 @@ fn entrants_take_turns_and_a_model_stays_out_of_ratios() {
     assert_eq!((runs[0]["ratio"].as_f64(), runs[1]["ratio"].as_f64()), (Some(1.0), None));
     assert_eq!(
         [&runs[0]["triangles"]["mean"], &runs[0]["triangles"]["max"], &runs[0]["overdraw"]["max"]],
-        [5.0, 8.0, 4.0]
+        [23.0, 44.0, 22.0]
     );
     let together = |run: usize| runs[run]["scene_lowering_us"]["max"].as_f64();
     assert!(together(0).is_none() && together(1) >= Some((scene + lowering) * 1e3));
     let csv = summary.to_csv();
-    assert_eq!(csv.lines().count(), 9);
+    assert_eq!(csv.lines().count(), 45);
     assert!(csv.starts_with(
         "backend,frame,sim_ms,scene_ms,lowering_ms,render_ms,model_ms,frame_ms,triangles,draws,state_changes,\
          command_bytes,overdraw,scene_lowering_us,"
@@ -85,13 +86,13 @@ fn entrants_take_turns_and_a_model_stays_out_of_ratios() {
 
 #[test]
 fn the_worst_frame_is_the_one_that_stays_slow() {
-    let has_hiccuped = Rc::new(Cell::new(false));
+    let is_disturbed = Rc::new(Cell::new(true));
     let start = |_: &str| {
-        let has_hiccuped = has_hiccuped.clone();
+        let is_disturbed = is_disturbed.clone();
         // With a model, only this thread is timed, and not those of other tests.
         Ok(growing(true, move |frame| {
             let work = match frame {
-                1 if !has_hiccuped.replace(true) => 10,
+                1 if is_disturbed.get() => 10,
                 2 => 1,
                 _ => 0,
             };
@@ -105,6 +106,7 @@ fn the_worst_frame_is_the_one_that_stays_slow() {
     bench.pass(&mut tracks, || {}).unwrap();
     let [mut track] = tracks;
     assert_eq!(track.worst_frame(), Some(1));
+    is_disturbed.set(false);
     bench.retime_worst(&mut track).unwrap();
     assert_eq!(track.worst_frame(), Some(2));
     bench.keep_worst(&mut track).unwrap();

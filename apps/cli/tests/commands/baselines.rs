@@ -17,7 +17,7 @@ fn a_baseline_judges_the_same_work_and_is_never_written() {
     std::fs::write(folder.join("same.json"), baseline.to_string()).unwrap();
     let estimates = baseline["runs"][0]["estimates"].as_array_mut().unwrap();
     let fragments = estimates.iter_mut().find(|estimate| estimate["figure"] == "fragments").unwrap();
-    fragments["passes"][0] = (fragments["passes"][0].as_f64().unwrap() / 1.15).into();
+    fragments["value"] = (fragments["value"].as_f64().unwrap() / 1.15).into();
     std::fs::write(folder.join("lighter.json"), baseline.to_string()).unwrap();
 
     let runs = [

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use grapnel_conformance::Page;
-use grapnel_conformance::bench::{Baseline, Bench, Cause, Judgement, Summary, Track};
+use grapnel_conformance::bench::{Baseline, Bench, Cause, Change, Judgement, Summary, Track};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::backends::Backends;
@@ -21,9 +21,10 @@ use crate::{Invocation, Outcome};
 /// Without `--passes`, no pass starts after this long unless the figures need it.
 const USUAL_TIME: Duration = Duration::from_secs(5);
 const MOST_USUAL_PASSES: usize = 10;
-/// What figures that are kept or compared need, for their noise to be known.
-const LEAST_COMPARED_PASSES: usize = 5;
-/// While a comparison is in doubt, a run goes on to this many times its passes.
+const MOST_PASSES: u32 = 100;
+/// What figures need that may become a baseline, for their noise to be known.
+const LEAST_KEPT_PASSES: usize = 5;
+/// While a time is unsure or worse, a run goes on to this many times its passes, in case the machine calms down.
 const DOUBT_FACTOR: usize = 3;
 
 /// Measures what each frame of the autopilot's run costs, on several backends in turn
@@ -44,8 +45,8 @@ pub struct Args {
     /// Ticks from one frame to the next; 1 is every frame of play
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3600))]
     every: u32,
-    /// How many times to draw all the frames [default: up to 10, by how long they take]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    /// How many times to draw all the frames [default: up to 10, by how long they take, or the baseline's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PASSES)))]
     passes: Option<u32>,
     /// Draw this capture's last frame again and again, in place of the game
     #[arg(long, value_name = "FILE", conflicts_with_all = ["every", "pack", "profile", "visibility", "tick", "view", "screen", "no_ui", "size", "stereo", "look", "comb"])]
@@ -148,10 +149,12 @@ impl Args {
         judge: Option<&Judge>,
         mut pass: impl FnMut(&mut [Track]) -> Result<()>,
     ) -> Result<()> {
-        let is_kept = self.json || self.report.is_some() || judge.is_some();
-        let least = if is_kept { LEAST_COMPARED_PASSES } else { 1 };
-        let (least, most) =
-            self.passes.map_or((least, MOST_USUAL_PASSES), |passes| (passes as usize, passes as usize));
+        let (least, most) = match (self.passes, judge) {
+            (Some(passes), _) => (passes as usize, 0),
+            (None, Some(judge)) => (judge.baseline.passes().min(MOST_PASSES as usize), 0),
+            (None, None) if self.json || self.report.is_some() => (LEAST_KEPT_PASSES, MOST_USUAL_PASSES),
+            (None, None) => (1, MOST_USUAL_PASSES),
+        };
         let start = Instant::now();
         let mut passes = 0;
         while passes < least || (passes < most && start.elapsed() < USUAL_TIME) {
@@ -164,7 +167,11 @@ impl Args {
         let Some(judge) = judge.filter(|_| self.passes.is_none()) else { return Ok(()) };
         for _ in passes..passes * DOUBT_FACTOR {
             judge.compare(summary)?;
-            if summary.comparison.as_ref().is_none_or(|comparison| comparison.count(Judgement::Unsure) == 0) {
+            let mut changes = summary.comparison.iter().flat_map(|comparison| &comparison.changes);
+            let is_in_doubt = |change: &Change| {
+                change.interval.is_some() && matches!(change.verdict, Judgement::Unsure | Judgement::Worse)
+            };
+            if !changes.any(is_in_doubt) {
                 break;
             }
             pass(&mut summary.tracks)?;
@@ -182,9 +189,14 @@ struct Judge {
 
 impl Judge {
     fn read(path: &std::path::Path, args: &Args, invocation: &Invocation) -> Result<Self> {
-        ensure!(args.passes != Some(1), "--baseline needs two passes or more, to measure their noise");
         let refusal = format!("{} cannot be the baseline", path.display());
         let baseline = Baseline::read(&invocation.files.read(path)?).context(refusal.clone())?;
+        let least = baseline.passes();
+        ensure!(
+            args.passes.is_none_or(|passes| passes as usize >= least),
+            "{} had {least} passes, and a run with fewer would seem slower; leave out --passes",
+            path.display()
+        );
         Ok(Self { baseline, threshold: args.threshold, refusal })
     }
 
