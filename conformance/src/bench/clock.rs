@@ -45,6 +45,8 @@ pub struct Elapsed {
 
 /// Times `work`.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Elapsed) {
+    // Reading this clock is when Linux notices that a thread's turn is over, and the switch is not part of `work`.
+    cpu::thread();
     let cpu = cpu::thread();
     let wall = Instant::now();
     let result = work();

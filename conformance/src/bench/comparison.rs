@@ -9,6 +9,8 @@ use super::{Baseline, BaselineError, Estimate, Figure, FigureKind, Statistic, Su
 
 /// Reading the clocks takes about this many milliseconds, so a smaller change means nothing.
 const LEAST_TIME: f64 = 0.0005;
+/// The share by which a number may change on its way through JSON.
+const ROUNDING: f64 = 1e-12;
 
 /// What a change amounts to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -85,7 +87,11 @@ impl Comparison {
         if self.has_regression() {
             format!("Regression: {} grew by more than {threshold} %.", named(Judgement::Worse))
         } else if self.count(Judgement::Unsure) > 0 {
-            format!("No regression is shown, but noise could hide one in {}.", named(Judgement::Unsure))
+            let advice = "A baseline with more --passes would tell.";
+            format!(
+                "No regression is shown, but noise could hide one in {}. {advice}",
+                named(Judgement::Unsure)
+            )
         } else if self.count(Judgement::Unjudged) > 0 {
             format!("No regression: nothing that could be judged grew by more than {threshold} %.")
         } else {
@@ -142,14 +148,15 @@ impl Comparison {
             let whole = if kind == FigureKind::Wait { whole_frame } else { before };
             let uncertainty = then.margin_against(&estimate);
             let verdict = match (kind, uncertainty) {
-                (FigureKind::Count, _) => judge(after - before, 0.0, whole * (self.threshold + 1e-9)),
+                (FigureKind::Count, _) => judge(after - before, 0.0, whole * (self.threshold + ROUNDING)),
                 (FigureKind::Wait, _) if was_busy => Judgement::Unjudged,
                 (_, Some(uncertainty)) if other_machine.is_none() => {
                     judge(after - before, uncertainty, (whole * self.threshold).max(LEAST_TIME))
                 }
                 _ => Judgement::Unjudged,
             };
-            let change = if after == before { 0.0 } else { (after - before) / whole };
+            let is_unchanged = (after - before).abs() <= before * ROUNDING;
+            let change = if is_unchanged { 0.0 } else { (after - before) / whole };
             let interval = uncertainty.map(|half| [change - half / whole, change + half / whole]);
             let backend = track.backend.clone();
             self.changes.push(Change {

@@ -71,7 +71,12 @@ impl Display for Comparison {
         for changes in self.changes.chunk_by(|a, b| a.backend == b.backend) {
             let heading = format!("{} against the baseline", changes[0].backend);
             writeln!(f, "{heading:32}{:>12}{:>12}{:>10}{:>21}", "before", "now", "change", "99 % interval")?;
-            changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
+            let (shown, unchanged): (Vec<_>, Vec<_>) =
+                changes.iter().partition(|change| change.interval.is_some() || change.change != 0.0);
+            shown.into_iter().try_for_each(|change| writeln!(f, "{change}"))?;
+            if !unchanged.is_empty() {
+                writeln!(f, "  Counts that are not listed have not changed.")?;
+            }
             writeln!(f)?;
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;

@@ -1,7 +1,7 @@
 const COLORS = ["#7db4ff", "#f0b94d", "#5ccb8a", "#f08ac0", "#b49cff", "#5cd3d3", "#ff8a66"];
 const FIGURES = data.figures.filter(({ key }) => !["scene_lowering_us", "calibration_us"].includes(key));
 const ofKind = (...kinds) => FIGURES.filter(({ kind }) => kinds.includes(kind));
-const STATISTICS = { mean: "mean", slowest: "slowest 5 %", max: "max" };
+const STATISTICS = { mean: "mean", slowest: "slowest 5\u00a0%", max: "max" };
 const JUDGEMENTS = { worse: ["failed", "worse"], better: ["passed", "better"], same: ["note", ""], unsure: ["known", "unsure"], unjudged: ["note", "not judged"] };
 const { runs, comparison } = data;
 runs.forEach((run, i) => (run.color = COLORS[i % COLORS.length]));
@@ -96,7 +96,7 @@ function plot(figure) {
   const limit = judged.length ? limitOf(judged[0], key).most : 0;
   const earlier = shown.filter((run) => run.baseline?.[key]);
   const highest = Math.max(limit * 1.05, ...shown.map((run) => Math.min(run[key].max, run[key].p99 * 1.5))) || 1;
-  const step = tickStep(highest, [1, 2, 2.5, 5, 10]);
+  const step = tickStep(highest, [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10]);
   const last = Math.max(runs[0].frames - 1, 1);
   const frameStep = Math.max(1, tickStep(last, [1, 2, 5, 10]));
   const ticks = Array.from({ length: Math.floor((runs[0].frames - 1) / frameStep) + 1 }, (_, i) => i * frameStep);

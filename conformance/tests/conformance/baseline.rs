@@ -19,14 +19,14 @@ fn run(seed: u64, cost: impl Fn(usize) -> f64) -> Summary {
     let mut track = Track::new("ge", "a handheld");
     let of_run = 1.0 + 0.3 * random();
     for _ in 0..8 {
-        let slowness = of_run * (1.0 + 0.2 * random());
+        let slowness = of_run * (1.0 + 0.05 * random());
         let luck = 1.0 + 0.02 * random();
         let sample = |frame| {
             let interruption = if random() < 0.05 { 3.0 } else { 0.0 };
             let time = (1.0 + frame as f64 / 200.0) * cost(frame) * slowness * luck * (1.0 + 0.1 * random());
             Sample::default()
                 .with(Figure::Cpu, time + interruption)
-                .with(Figure::Calibration, 20.0 * slowness)
+                .with(Figure::Calibration, 20.0 * slowness * (1.0 + 0.1 * random()))
                 .with(Figure::Triangles, 1000.0)
         };
         track.add_pass((0..200).map(sample).collect());

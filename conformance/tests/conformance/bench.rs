@@ -116,19 +116,23 @@ fn the_worst_frame_is_the_one_that_stays_slow() {
 #[test]
 fn each_console_counts_its_vertices_fragments_and_texels() {
     for Driver { name, open } in CONSOLES.iter().map(|console| console.driver) {
-        let start = |_: &str| {
-            let mut device = Device::new(open()?);
-            let image = Image::from_fn(SIZE, |_, _| Color::WHITE);
-            let texture = Some(device.create_texture(Texture::encode(TextureFormat::Rgba8, &[image])?)?);
-            let material = Material { texture, filter: Filter::Bilinear, ..Material::default() };
-            Ok(Entrant { workload: Box::new(layers(3, material)), device })
-        };
-        let mut tracks = [Track::new(name, "")];
-        Bench { frames: 1, start: &start }.pass(&mut tracks, || {}).unwrap();
+        let [one, four] = [1, 4].map(|count| {
+            let start = |_: &str| {
+                let mut device = Device::new(open()?);
+                let image = Image::from_fn(SIZE, |_, _| Color::WHITE);
+                let texture = Some(device.create_texture(Texture::encode(TextureFormat::Rgba8, &[image])?)?);
+                let material = Material { texture, filter: Filter::Bilinear, ..Material::default() };
+                Ok(Entrant { workload: Box::new(layers(count, material)), device })
+            };
+            let mut tracks = [Track::new(name, "")];
+            Bench { frames: 1, start: &start }.pass(&mut tracks, || {}).unwrap();
+            assert_eq!(Limit::FRAME_TIME.judge(&tracks[0]), None, "{name}");
+            tracks[0].samples()[0]
+        });
+        // The difference leaves out the clear, which each console draws in its own way.
         let counts = [Figure::Vertices, Figure::Fragments, Figure::TextureBytesRead]
-            .map(|figure| tracks[0].samples()[0].get(figure).unwrap());
+            .map(|figure| four.get(figure).unwrap() - one.get(figure).unwrap());
         assert_eq!(counts, [3.0 * 4.0, 3.0 * 256.0, 3.0 * 256.0 * 4.0 * 4.0], "{name}");
-        assert_eq!(Limit::FRAME_TIME.judge(&tracks[0]), None, "{name}");
     }
 }
 

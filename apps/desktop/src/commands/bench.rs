@@ -20,6 +20,8 @@ use crate::{Invocation, Outcome};
 
 /// Without `--passes`, no pass starts after this long unless the figures need it.
 const USUAL_TIME: Duration = Duration::from_secs(5);
+/// The same for figures that may become a baseline.
+const KEPT_TIME: Duration = Duration::from_secs(20);
 const MOST_USUAL_PASSES: usize = 10;
 const MOST_PASSES: u32 = 100;
 /// What figures need that may become a baseline, for their noise to be known.
@@ -149,15 +151,15 @@ impl Args {
         judge: Option<&Judge>,
         mut pass: impl FnMut(&mut [Track]) -> Result<()>,
     ) -> Result<()> {
-        let (least, most) = match (self.passes, judge) {
-            (Some(passes), _) => (passes as usize, 0),
-            (None, Some(judge)) => (judge.baseline.passes().min(MOST_PASSES as usize), 0),
-            (None, None) if self.json || self.report.is_some() => (LEAST_KEPT_PASSES, MOST_USUAL_PASSES),
-            (None, None) => (1, MOST_USUAL_PASSES),
+        let (least, time) = match (self.passes, judge) {
+            (Some(passes), _) => (passes as usize, Duration::ZERO),
+            (None, Some(judge)) => (judge.baseline.passes().min(MOST_PASSES as usize), Duration::ZERO),
+            (None, None) if self.json || self.report.is_some() => (LEAST_KEPT_PASSES, KEPT_TIME),
+            (None, None) => (1, USUAL_TIME),
         };
         let start = Instant::now();
         let mut passes = 0;
-        while passes < least || (passes < most && start.elapsed() < USUAL_TIME) {
+        while passes < least || (passes < MOST_USUAL_PASSES && start.elapsed() < time) {
             pass(&mut summary.tracks)?;
             passes += 1;
             if let Some(judge) = judge {

@@ -14,7 +14,10 @@ const COLUMNS = [
 
 const isDraw = (command) => ["cells", "skinned", "geometry", "quads"].includes(command.kind);
 // A draw's label says what it is, so its kind is left to its details.
-const nameOf = (command) => (isDraw(command) && command.label ? el("bdi", command.label) : [el("span.kind", command.kind), " ", el("bdi", command.label)]);
+function nameOf({ kind, label }) {
+  if (isDraw({ kind }) && label) return el("bdi", label);
+  return [el("span.kind", kind === "picks" && label ? "picks for" : kind), " ", el("bdi", label)];
+}
 
 // Returns the table's node, the commands in the order shown, and a way to mark one.
 function commandTable(onchoose) {
