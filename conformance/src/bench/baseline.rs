@@ -61,8 +61,11 @@ impl Baseline {
         if json["runs"].as_array().is_none_or(Vec::is_empty) || !json["workload"].is_string() {
             return Err(BaselineError::NotABench);
         }
-        let (Some(version), Some(format)) = (json["version"].as_str(), json["format"].as_u64()) else {
+        if json["format"].is_null() {
             return Err(BaselineError::Version("a version that had no baselines".into()));
+        }
+        let (Some(version), Some(format)) = (json["version"].as_str(), json["format"].as_u64()) else {
+            return Err(BaselineError::Damaged("its version must be text, and its format an integer".into()));
         };
         if (version, format) != (VERSION, FORMAT) {
             let version = version.escape_debug();

@@ -38,7 +38,7 @@ impl Summary {
                 return Ok(());
             }
             write!(f, "{label:32}")?;
-            cells.iter().try_for_each(|cell| write!(f, "{:>24}", cell.as_deref().unwrap_or("-")))?;
+            cells.iter().try_for_each(|cell| write!(f, " {:>23}", cell.as_deref().unwrap_or("-")))?;
             writeln!(f)
         };
         row("", &|track| Some(track.backend.clone()))?;
