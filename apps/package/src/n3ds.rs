@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use grapnel_runtime::hal::Size;
 
 use crate::generated::{Generated, Kind};
@@ -12,7 +12,7 @@ use crate::{Toolchain, files, names, pictures, process};
 
 const TRIPLE: &str = "armv6k-nintendo-3ds";
 /// The 3DS's standard library does not build on the compiler of the other cross builds.
-const NIGHTLY: &str = "nightly-2026-02-20";
+const RUST: &str = "1.95";
 /// The launcher has 64 UTF-16 units for a name and 128 for a description, with the zero that ends each. A unit takes at
 /// least a byte of UTF-8.
 const MOST_NAME_BYTES: usize = 63;
@@ -49,7 +49,7 @@ impl Devkit {
                 missing.push(format!("{library}, in {}", self.libraries().display()));
             }
         }
-        for program in ["3dsxtool", "smdhtool", "clang", "rustup"] {
+        for program in ["3dsxtool", "smdhtool", "clang"] {
             if !process::is_in(&self.tools(), program) && !process::is_on_path(program) {
                 missing.push(format!("{program}, on the PATH"));
             }
@@ -75,9 +75,7 @@ impl N3ds {
              https://devkitpro.org/wiki/Getting_Started",
             missing.join("\n  ")
         );
-        let toolchain =
-            Toolchain::from_rustup(NIGHTLY, &[]).with_context(|| format!("the 3DS needs Rust {NIGHTLY}"))?;
-        Ok(Self { devkit, toolchain })
+        Ok(Self { devkit, toolchain: Toolchain::of_version(RUST, &[])? })
     }
 
     /// Writes the folder `romfs` and the launcher's entry, `game.smdh`, in the scratch folder.

@@ -31,14 +31,18 @@ impl Toolchain {
             );
             return Ok(named);
         }
+        Self::of_version(VERSION, &[WASM])
+    }
 
-        let prefix = files::cache()?.join(format!("rust-{VERSION}"));
+    /// A stable release, with the standard library built for `targets`, installed if need be.
+    pub(crate) fn of_version(version: &str, targets: &[&str]) -> Result<Self> {
+        let prefix = files::cache()?.join(format!("rust-{version}"));
         let conda = Self { bin: prefix.join("bin") };
         if conda.has_source() {
             return Ok(conda);
         }
-        let missing = format!("cross builds need Rust {VERSION} with rust-src");
-        let refusal = match Self::from_rustup(VERSION, &[WASM]) {
+        let missing = format!("cross builds need Rust {version} with rust-src");
+        let refusal = match Self::from_rustup(version, targets) {
             Ok(toolchain) => return Ok(toolchain),
             Err(refusal) => refusal,
         };
@@ -47,11 +51,11 @@ impl Toolchain {
             "{missing}: {refusal:#}\nInstall rustup from https://rustup.rs or micromamba, either of which can fetch it, \
              or set GRAPNEL_CROSS to its bin folder"
         );
-        say!("installing Rust {VERSION} from conda-forge in {}", prefix.display());
+        say!("installing Rust {version} from conda-forge in {}", prefix.display());
         let mut create = Command::new("micromamba");
         create.args(["create", "-qy", "-c", "conda-forge", "-p"]).arg(&prefix);
-        create
-            .args(["rust", "rust-src", &format!("rust-std-{WASM}")].map(|name| format!("{name}={VERSION}")));
+        create.args(["rust", "rust-src"].map(|name| format!("{name}={version}")));
+        create.args(targets.iter().map(|target| format!("rust-std-{target}={version}")));
         process::run(&mut create).context(missing)?;
         Ok(conda)
     }
