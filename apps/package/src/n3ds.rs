@@ -112,6 +112,8 @@ impl Platform for N3ds {
         let generated = Generated::write(job, Kind::Program, &self.toolchain)?;
         let mut build = generated.cargo("build")?;
         self.devkit.add_to(&mut build)?;
+        // Cargo would warn of the standard library's own source, about which a user can do nothing.
+        build.env("CARGO_FUTURE_INCOMPAT_REPORT_FREQUENCY", "never");
         // The standard library calls libctru, so every crate is told of it.
         let flags = format!("-L{}\x1f-lctru", files::text(&self.devkit.libraries())?);
         process::run(build.env("CARGO_ENCODED_RUSTFLAGS", flags).args([

@@ -32,6 +32,7 @@ impl Toolchain {
             return Ok(named);
         }
         Self::of_version(VERSION, &[WASM])
+            .context("GRAPNEL_CROSS names no compiler, and none could be fetched")
     }
 
     /// A stable release, with the standard library built for `targets`, installed if need be.
@@ -48,8 +49,7 @@ impl Toolchain {
         };
         ensure!(
             process::is_on_path("micromamba"),
-            "{missing}: {refusal:#}\nInstall rustup from https://rustup.rs or micromamba, either of which can fetch it, \
-             or set GRAPNEL_CROSS to its bin folder"
+            "{missing}: {refusal:#}\nInstall rustup from https://rustup.rs or micromamba, either of which can fetch it"
         );
         say!("installing Rust {version} from conda-forge in {}", prefix.display());
         let mut create = Command::new("micromamba");
@@ -61,7 +61,7 @@ impl Toolchain {
     }
 
     /// One of rustup's toolchains, with the standard library built for `targets`. The network is used only to install it.
-    pub(crate) fn from_rustup(name: &str, targets: &[&str]) -> Result<Self> {
+    fn from_rustup(name: &str, targets: &[&str]) -> Result<Self> {
         ensure!(process::is_on_path("rustup"), "rustup is missing");
         let find = || -> Result<Self> {
             let mut which = Command::new("rustup");
