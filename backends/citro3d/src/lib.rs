@@ -29,6 +29,7 @@ extern crate alloc;
 mod assembler;
 mod commands;
 mod depth;
+mod gathered;
 mod lower;
 mod machine;
 mod programs;
@@ -41,6 +42,7 @@ use alloc::vec::Vec;
 use grapnel_hal::*;
 
 use self::commands::Commands;
+use self::gathered::Gathered;
 use self::lower::Lowering;
 pub use self::machine::*;
 use self::programs::Programs;
@@ -52,6 +54,7 @@ pub struct Citro3d<M: Machine> {
     /// A set for each mix of styles that a frame has had.
     programs: Vec<Programs>,
     commands: Commands,
+    gathered: Gathered,
     ramp: PlacedTexture,
     canvas: PlacedTexture,
     /// What each screen of the last list is cleared to.
@@ -82,8 +85,18 @@ impl<M: Machine> Citro3d<M> {
             .map(|image| Texture::encode(TextureFormat::Rgba8, &[image]).expect("a valid size"));
         let (canvas, ramp) =
             (PlacedTexture::new(&mut machine, &canvas)?, PlacedTexture::new(&mut machine, &ramp)?);
-        let (programs, commands, clears, frames) = Default::default();
-        Pipelined::new(Self { capabilities, programs, commands, ramp, canvas, clears, frames, machine })
+        let (programs, commands, gathered, clears, frames) = Default::default();
+        Pipelined::new(Self {
+            capabilities,
+            programs,
+            commands,
+            gathered,
+            ramp,
+            canvas,
+            clears,
+            frames,
+            machine,
+        })
     }
 
     /// The machine under it.
@@ -118,18 +131,19 @@ impl<M: Machine> Gpu for Citro3d<M> {
     }
 
     fn lower(&mut self, list: &CommandList, residents: &Residents<Self>) -> Result<FrameStats> {
-        let Self { commands: out, machine, frames: [_, data], ramp, canvas, .. } = self;
+        let Self { commands: out, gathered, machine, frames: [_, data], ramp, canvas, .. } = self;
         let programs = Programs::for_list(&mut self.programs, list);
         loop {
             let block = data.begin(|len| allocate(machine, len))?;
             data.address = machine.address(block).expect("linear memory");
             out.start_frame(programs);
+            gathered.start_frame();
             self.clears = Default::default();
             for pass in list.passes() {
                 let clear =
                     if pass.canvas.is_some() { Color::BLACK } else { pass.target.clear.with_alpha(255) };
                 self.clears[pass.target.screen as usize] = Some(u32::from_be_bytes(clear.to_array()));
-                Lowering { out, data, list, residents, programs, ramp }.pass(
+                Lowering { out, data, gathered, list, residents, programs, ramp }.pass(
                     pass,
                     machine.buffers(pass.target.screen),
                     canvas,

@@ -5,6 +5,7 @@ use grapnel_hal::*;
 
 use crate::commands::{Commands, uniform_words};
 use crate::depth::{HazeSource, Projection};
+use crate::gathered::Gathered;
 use crate::programs::{BONES, CLIP, GRID, LIGHT, MAX_BONES, PLACE, Program, Programs, UV, style_rows};
 use crate::resources::{PlacedMesh, PlacedTexture};
 use crate::state::{TEXTURE0, VERTEX};
@@ -51,6 +52,7 @@ fn rows(projection: &Projection, view_from_local: &Affine3, origin: Vec3) -> [Ve
 pub(crate) struct Lowering<'a, M: Machine> {
     pub out: &'a mut Commands,
     pub data: &'a mut FrameMemory,
+    pub gathered: &'a mut Gathered,
     pub list: &'a CommandList,
     pub residents: &'a Residents<Citro3d<M>>,
     pub programs: &'a Programs,
@@ -60,6 +62,7 @@ pub(crate) struct Lowering<'a, M: Machine> {
 impl<M: Machine> Lowering<'_, M> {
     pub fn pass(&mut self, pass: Pass, buffers: Buffers, canvas_texture: &PlacedTexture) {
         let (size, plain) = (pass.target.size, Material { filter: Filter::Nearest, ..Material::default() });
+        self.gathered.start_pass();
         match pass.canvas {
             None => self.out.bind_target(buffers, BUFFER),
             Some(canvas) => {
@@ -151,7 +154,7 @@ impl<M: Machine> Lowering<'_, M> {
 
     /// Draws a mesh's picks if there are any, and otherwise its ranges.
     fn triangles(&mut self, placed: &PlacedMesh, ranges: &[IndexRange], picks: Option<&[Pick]>) {
-        match picks.map(|picks| self.data.picks(picks.iter().copied(), placed.mesh.indices())) {
+        match picks.map(|picks| self.gathered.indices(placed, picks, self.data)) {
             Some((indices, count)) => self.out.draw(indices, count),
             None => {
                 ranges.iter().for_each(|range| self.out.draw(placed.indices + range.first * 2, range.count))

@@ -275,6 +275,34 @@ fn the_listing_shows_programs_and_no_state_is_sent_twice() {
     assert!(text.contains("FOG_LUT_DATA") && !text.contains("TEXUNIT1"));
 }
 
+#[test]
+fn the_eyes_share_picked_triangles_only_where_mesh_and_picks_are_the_same() {
+    let mut device = Device::new(open().unwrap());
+    let mesh = square(VertexLayout::Static16, 1.0);
+    let indices = Bytes::copy_of(&[&mesh.indices[6..], &mesh.indices[..6]].concat());
+    let swapped = Mesh { indices, ..mesh.clone() };
+    let [mesh, swapped] = [mesh, swapped].map(|mesh| device.create_mesh(mesh).unwrap());
+    let mut list = CommandList::default();
+    let [first, second] = [1, 2].map(|bits| Span::append(&mut list.picks, [Pick { first: 0, bits }]));
+    // Returns the frame's bytes, and whether the eyes see the same.
+    let mut draw = |right| {
+        list.commands.clear();
+        for (screen, (mesh, picks)) in [(Screen::Main, (mesh, first)), (Screen::RightEye, right)] {
+            list.target(Target { screen, ..Target::new(SIZE, Color::BLACK) });
+            list.view(View::perspective(SIZE, Affine3::IDENTITY, 1.0, DepthRange::new(0.4, 10.0)));
+            list.commands.push(Command::Picks(picks));
+            list.cells(Material::default(), mesh, Affine3::from_translation(Vec3::NEG_Z * 3.0), []);
+        }
+        let bytes =
+            device.submit(&list).unwrap().command_bytes as usize - size_of_val(device.backend().words());
+        (bytes, device.picture([Screen::Main]).unwrap() == device.picture([Screen::RightEye]).unwrap())
+    };
+    // A triangle's indices take eight bytes with their padding.
+    assert_eq!(draw((mesh, first)), (8, true));
+    assert_eq!(draw((mesh, second)), (16, false));
+    assert_eq!(draw((swapped, first)), (16, false));
+}
+
 /// Holds a list against the reference.
 fn assert_matches(name: &str, fill: impl Fn(&mut CommandList, MeshId) + 'static) {
     let case = Case::new(name, "", move |device| {
