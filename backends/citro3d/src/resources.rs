@@ -1,5 +1,7 @@
 //! Meshes and textures where the GPU can read them.
 
+use alloc::vec::Vec;
+
 use grapnel_hal::*;
 
 use crate::{Address, LINEAR_ALIGN, MAIN_START, Machine, tiled};
@@ -82,10 +84,15 @@ fn fill(machine: &mut impl Machine, len: usize, write: impl FnOnce(&mut [u8])) -
 /// Lays `Rgba8` rows out in tiles, with alpha first.
 fn tile(texture: &Texture, texels: &mut [u8]) {
     for level in 0..texture.levels {
-        let (size, tiles) =
-            (texture.size.mip(level), texels[texture.level_offset(level)..].as_chunks_mut().0);
-        for (place, &[r, g, b, a]) in (0..).zip(texture.level(level).as_chunks().0) {
-            tiles[tiled(size, place % size.width, place / size.width)] = [a, b, g, r];
+        let size = texture.size.mip(level);
+        let tiles = texels[texture.level_offset(level)..].as_chunks_mut().0;
+        // The console cannot divide, so it goes by rows. A column is as far from the first one in every row.
+        let columns: Vec<_> = (0..size.width).map(|x| tiled(size, x, 0) - tiled(size, 0, 0)).collect();
+        for (y, row) in (0..).zip(texture.level(level).as_chunks().0.chunks(columns.len())) {
+            let tiles = &mut tiles[tiled(size, 0, y)..];
+            for (&column, &[r, g, b, a]) in columns.iter().zip(row) {
+                tiles[column] = [a, b, g, r];
+            }
         }
     }
 }
