@@ -32,6 +32,8 @@ pub fn open(gfx: &Rc<Gfx>) -> Result<Pipelined<Citro3d<Console>>> {
 /// the backend lends it only immutably.
 pub struct Console {
     targets: Vec<*mut c3d::C3D_RenderTarget>,
+    /// The upper screen's count of refreshes when the last frame began.
+    last_refresh: u32,
     /// Keeps the screens on.
     _gfx: Rc<Gfx>,
 }
@@ -42,7 +44,7 @@ impl Console {
         if !unsafe { c3d::C3D_Init(COMMAND_BUFFER_LEN) } {
             return Err(Error::Unavailable("there is too little memory for citro3d".into()));
         }
-        let mut console = Self { targets: Vec::new(), _gfx: Rc::clone(gfx) };
+        let mut console = Self { targets: Vec::new(), last_refresh: 0, _gfx: Rc::clone(gfx) };
         let depth = c3d::C3D_DEPTHTYPE { __i: sys::GPU_RB_DEPTH24_STENCIL8.into() };
         for (display, eye, columns) in OUTPUTS {
             // SAFETY: citro3d is running, and the target is checked before it is used.
@@ -74,6 +76,21 @@ impl Console {
         c3d::C3D_FrameBuf {
             height: BUFFER.height as u16,
             ..unsafe { (*self.targets[screen as usize]).frameBuf }
+        }
+    }
+
+    /// Waits for the screens to refresh, unless they have shown the last frame already. Always waiting would halve
+    /// the rate of a game whose frames are a little late.
+    fn wait_for_screens(&mut self) {
+        // SAFETY: citro3d is running, and none of these takes a pointer.
+        unsafe {
+            let mut screens = [sys::GFX_TOP, sys::GFX_BOTTOM].into_iter();
+            if screens.any(|screen| sys::gspIsPresentPending(screen.into()))
+                || c3d::C3D_FrameCounter(0) == self.last_refresh
+            {
+                c3d::C3D_FrameSync();
+            }
+            self.last_refresh = c3d::C3D_FrameCounter(0);
         }
     }
 
@@ -129,9 +146,10 @@ impl Machine for Console {
 
     fn run(&mut self, clears: [Option<u32>; 3], words: &[u32]) {
         assert!(words.len() <= MAX_WORDS);
+        self.wait_for_screens();
         // SAFETY: the words fit the command buffer, which `C3D_FrameBegin` empties.
         unsafe {
-            c3d::C3D_FrameBegin(c3d::C3D_FRAME_SYNCDRAW);
+            c3d::C3D_FrameBegin(0);
             for (screen, color) in Screen::ALL.into_iter().zip(clears) {
                 if let Some(color) = color {
                     c3d::C3D_FrameBufClear(
