@@ -9,6 +9,8 @@
 //! and `[patch]`, and the entries of this crate's `Cargo.lock`, since only they pin the Git dependencies. The pack goes
 //! in the RomFS as `world.pack`.
 
+#![feature(alloc_error_hook)]
+
 mod console;
 mod linear;
 mod sound;
@@ -33,5 +35,9 @@ pub fn run(program: Program) {
     std::panic::set_hook(Box::new(move |panic| _ = grapnel_n3ds_core::report::<Ctru>(&program.info, panic)));
     // This one logs, then shows the panic in the system's error dialog.
     ctru::set_panic_hook(true);
+    // The default hook would close the program without a word.
+    std::alloc::set_alloc_error_hook(|layout| {
+        panic!("too little memory: no room for {} bytes", layout.size())
+    });
     grapnel_n3ds_core::run(program, Ctru::open());
 }
