@@ -53,6 +53,11 @@ impl sound::Dsp for Dsp {
             sys::ndspChnWaveBufAdd(0, header);
         }
     }
+
+    fn clear(&mut self) {
+        // SAFETY: the DSP is open, and the headers that this marks as done are never freed.
+        unsafe { sys::ndspChnWaveBufClear(0) };
+    }
 }
 
 impl Drop for Dsp {
@@ -71,7 +76,13 @@ impl Csnd {
     pub fn open(rate: u32) -> Option<Self> {
         let samples = Linear::new(LOOP * BLOCK)?;
         // SAFETY: it takes nothing.
-        if unsafe { sys::csndInit() } < 0 { None } else { Some(Self { samples, rate }) }
+        if unsafe { sys::csndInit() } < 0 {
+            return None;
+        }
+        let csnd = Self { samples, rate };
+        // Without the channel there would be no sound, and `hush` would wait for an answer that may never come.
+        // SAFETY: only `csndInit` writes it.
+        (unsafe { sys::csndChannels } & 1 << CHANNEL != 0).then_some(csnd)
     }
 }
 

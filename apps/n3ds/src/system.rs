@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use ctru::prelude::{Apt, Gfx, Hid};
 use ctru::services::gfx::{Screen, Swap};
 use ctru::services::romfs::RomFS;
-use grapnel_citro3d::{Citro3d, SCREEN};
+use grapnel_citro3d::Citro3d;
 use grapnel_console::files::StdFolder;
 use grapnel_hal::{Bytes, Pipelined};
 use grapnel_n3ds_core::input::Reading;
@@ -87,15 +87,19 @@ impl System for Ctru {
         }
     }
 
-    fn paint_upper_screen(&mut self, paint: impl FnOnce(&mut [[u8; 3]])) {
+    fn paint_screens(&mut self, paint: impl FnOnce(&mut [[u8; 3]], &mut [[u8; 3]])) {
         assert_eq!(Rc::strong_count(&self.gfx), 1, "the GPU is in use");
-        let mut screen = self.gfx.top_screen.borrow_mut();
-        // SAFETY: `Gfx::new` gives the screen three bytes a pixel, and nothing else draws while there is no `Console`.
-        let pixels =
-            unsafe { std::slice::from_raw_parts_mut(screen.raw_framebuffer().ptr.cast(), SCREEN.area()) };
-        paint(pixels);
-        linear::write_back(pixels);
-        screen.swap_buffers();
+        let mut top = self.gfx.top_screen.borrow_mut();
+        let mut bottom = self.gfx.bottom_screen.borrow_mut();
+        let [upper, lower] = [top.raw_framebuffer(), bottom.raw_framebuffer()].map(|buffer| {
+            // SAFETY: `Gfx::new` gives each screen three bytes a pixel, and nothing else draws while there is no `Console`.
+            unsafe { std::slice::from_raw_parts_mut(buffer.ptr.cast(), buffer.width * buffer.height) }
+        });
+        paint(upper, lower);
+        linear::write_back(upper);
+        linear::write_back(lower);
+        top.swap_buffers();
+        bottom.swap_buffers();
         self.gfx.wait_for_vblank();
     }
 

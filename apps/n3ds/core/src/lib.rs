@@ -9,6 +9,8 @@ extern crate alloc;
 pub mod input;
 mod platform;
 pub mod sound;
+#[cfg(test)]
+mod tests;
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -54,8 +56,9 @@ pub trait System {
     /// Reads every control.
     fn scan_input(&mut self) -> input::Reading;
 
-    /// Lets `paint` fill the upper screen, in columns from the bottom left of blue, green and red, and shows that.
-    fn paint_upper_screen(&mut self, paint: impl FnOnce(&mut [[u8; 3]]));
+    /// Lets `paint` fill the upper and the lower screen, and shows them. Each is in columns from the bottom left, of
+    /// blue, green and red.
+    fn paint_screens(&mut self, paint: impl FnOnce(&mut [[u8; 3]], &mut [[u8; 3]]));
 
     /// `len` bytes that the GPU can read, or else how many are free.
     fn allocate_linear(&mut self, len: usize) -> Result<Bytes, usize>;

@@ -9,7 +9,7 @@ use grapnel_runtime::audio::Output;
 use grapnel_runtime::{PadLabels, Result, Runner};
 use grapnel_scene::pack::{Header, Tier};
 
-use crate::sound::{self, CsndLoop};
+use crate::sound::{self, CsndLoop, Dsp};
 use crate::{System, TICKS_PER_SECOND};
 
 pub struct N3ds<S: System> {
@@ -46,10 +46,12 @@ impl<S: System> Platform for N3ds<S> {
 
     fn show(&mut self, message: fmt::Arguments) {
         let bgr = |color: Color| [color.b, color.g, color.r];
-        self.system.paint_upper_screen(|pixels| {
-            pixels.fill(bgr(text::PAPER));
+        self.system.paint_screens(|upper, lower| {
+            upper.fill(bgr(text::PAPER));
+            // It would go on showing keys that no longer answer.
+            lower.fill(bgr(text::PAPER));
             text::write(SCREEN, message, |x, y| {
-                pixels[((x + 1) * SCREEN.height - 1 - y) as usize] = bgr(text::INK)
+                upper[((x + 1) * SCREEN.height - 1 - y) as usize] = bgr(text::INK)
             });
         });
     }
@@ -94,6 +96,10 @@ impl<S: System> Platform for N3ds<S> {
         if !self.system.may_go_on() {
             Activity::Closing
         } else if self.system.take_was_away() {
+            // The DSP was unloaded meanwhile. Its blocks are stale, and it may never say that they are done.
+            if let Some(Speaker::Dsp(dsp, _)) = &mut self.speaker {
+                dsp.clear();
+            }
             Activity::Resumed
         } else {
             Activity::Running

@@ -23,6 +23,9 @@ pub trait Dsp {
 
     /// Fills a free block, and plays it after the others.
     fn queue(&mut self, block: usize, frames: &StereoBlock);
+
+    /// Frees every block, played or not.
+    fn clear(&mut self);
 }
 
 /// A loop of [`LOOP`] blocks in mono.
