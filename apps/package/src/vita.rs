@@ -77,13 +77,14 @@ impl Vita {
         };
         process::run(tool("vita-elf-create").arg(elf).arg("game.velf"))?;
         process::run(tool("vita-make-fself").args(["-s", "game.velf", "eboot.bin"]))?;
+        let mut parameters = tool("vita-mksfoex");
         // The attribute asks for the largest share of memory.
-        let options = ["-d", "ATTRIBUTE2=12", "-s", &format!("TITLE_ID={}", self.title_id)];
-        process::run(tool("vita-mksfoex").args(options).args([
-            "--",
-            &job.title(MOST_TITLE_BYTES),
-            "param.sfo",
-        ]))?;
+        parameters.args(["-d", "ATTRIBUTE2=12", "-s", &format!("TITLE_ID={}", self.title_id)]);
+        // Installers put the content id in the package's header, and the tool's own names another title. This is the
+        // one that VitaShell makes up when there is none. Giving a text a number sets the size of its field.
+        let content_id = format!("CONTENT_ID=EP9000-{}_00-0000000000000000", self.title_id);
+        parameters.args(["-s", &content_id, "-d", "CONTENT_ID=48"]);
+        process::run(parameters.args(["--", &job.title(MOST_TITLE_BYTES), "param.sfo"]))?;
 
         let mut pack = tool("vita-pack-vpk");
         pack.args(["-s", "param.sfo", "-b", "eboot.bin"]);
@@ -176,7 +177,11 @@ mod tests {
         vita.pack(&job, Path::new("fox.elf"), Path::new("fox.vpk")).unwrap();
 
         let title = "--Fox & \"Hen\" go a very long way round the caf\u{e9}s,";
-        assert_eq!(fixture.arguments("vita-mksfoex")[3..], ["TITLE_ID=GFOX00001", "--", title, "param.sfo"]);
+        let parameters = fixture.arguments("vita-mksfoex");
+        assert_eq!(parameters[parameters.len() - 3..], ["--", title, "param.sfo"]);
+        for id in ["TITLE_ID=GFOX00001", "CONTENT_ID=EP9000-GFOX00001_00-0000000000000000"] {
+            assert!(parameters.contains(&id.into()), "{parameters:?}");
+        }
         let packed = fixture.arguments("vita-pack-vpk");
         for name in
             [PACK, "shaders/world-1.gxp", "sce_sys/icon0.png", "sce_sys/livearea/contents/template.xml"]
