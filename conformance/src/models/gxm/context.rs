@@ -139,6 +139,8 @@ impl Model {
             require(!overlap(&uses[0], &uses[1]), "colour and depth surfaces do not overlap")?;
         }
         self.state.uniforms = Default::default();
+        // The library resets it for each scene, to one with another range of depth than the backend's.
+        self.state.viewport = None;
         self.open = Some(Recorded { scene: *scene, draws: Vec::new(), uses, notify: None });
         Ok(())
     }

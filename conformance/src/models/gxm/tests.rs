@@ -166,6 +166,10 @@ fn each_broken_rule_is_named() {
             |rig| rig.with(|rig| rig.texture.data = block(&mut rig.model, Mapping::VertexCode).address),
             "must lie in mapped memory",
         ),
+        (
+            |rig| rig.submit().and_then(|()| rig.model.begin_scene(&rig.scene)).and_then(|()| rig.end()),
+            "a draw needs a viewport",
+        ),
         (|rig| rig.model.allocate(Pool::Main, 1000).map(drop), "a multiple of 4 KiB"),
         (|rig| rig.model.allocate(Pool::Video, 4096).map(drop), "256 KiB in CDRAM"),
         (|_| context(&mut Model::default(), [Mapping::Data; 2]), "shader code mapped apart"),
