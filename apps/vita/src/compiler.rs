@@ -8,7 +8,7 @@ use std::{mem, ptr};
 use grapnel_console::Folders;
 use grapnel_console::files::{Folder, StdFolder};
 use grapnel_gxm::api::Stage;
-use grapnel_gxm::programs::Source;
+use grapnel_gxm::programs::{SOURCES, Source};
 use grapnel_hal::{Bytes, Error, Result};
 use vitasdk_sys::*;
 
@@ -24,11 +24,14 @@ pub fn compiled(source: &Source, folders: &Folders<StdFolder>) -> Result<Bytes> 
     if let Some(bytes) = stored.find(is_whole) {
         return Ok(bytes);
     }
-    boot::enter(boot::Stage::Shaders);
+    let done = SOURCES.iter().take_while(|other| other.name != source.name).count();
+    boot::note(boot::Stage::Shaders);
+    boot::show(&format_args!("{}\n\n{} of {}", boot::Stage::Shaders.words(), done + 1, SOURCES.len()));
     let bytes = compile(source)?;
     // Without a cache it only starts more slowly next time.
     _ = cache.write(&name, &bytes);
-    boot::enter(boot::Stage::Memory);
+    // To show this stage between each two programs would flash the whole screen.
+    boot::note(boot::Stage::Memory);
     Ok(bytes)
 }
 

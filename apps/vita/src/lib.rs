@@ -10,6 +10,8 @@
 //!
 //! If the game's data folder holds `cases/index.txt`, the program replays those captures instead of playing.
 
+#![feature(alloc_error_hook)]
+
 mod boot;
 mod compiler;
 mod input;
@@ -55,7 +57,7 @@ pub fn run(program: Program) -> ! {
     let mut vita = Vita::new(program.info.id);
     boot::start(program.info, vita.folders());
     match play_or_draw_cases(program, &mut vita) {
-        Ok(words) => boot::halt(&words),
+        Ok(words) => boot::finish(&words),
         Err(cause) => boot::fail(&cause),
     }
 }

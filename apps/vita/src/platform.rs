@@ -1,7 +1,7 @@
 //! The Vita, as the shared frame loop sees it.
 
-use std::fmt;
 use std::time::Instant;
+use std::{fmt, mem};
 
 use grapnel_console::files::StdFolder;
 use grapnel_console::{Activity, Folders, Platform, Shortage};
@@ -69,7 +69,7 @@ impl Platform for Vita {
 
     fn start_sound(&mut self, output: Output) -> Result<(), &'static str> {
         // Sound is the last thing to start.
-        boot::enter(Stage::Playing);
+        boot::note(Stage::Playing);
         sound::start(output)
     }
 
@@ -78,14 +78,27 @@ impl Platform for Vita {
     }
 
     fn activity(&mut self) -> Activity {
-        let mut event = SceAppMgrSystemEvent { systemEvent: 0, reserved: [0; 60] };
-        // SAFETY: it fills one event, and returns at once if there is none.
-        let status = unsafe { sceAppMgrReceiveSystemEvent(&mut event) };
-        let has_resumed = status >= 0 && event.systemEvent == SCE_APPMGR_SYSTEMEVENT_ON_RESUME as i32;
-        if has_resumed { Activity::Resumed } else { Activity::Running }
+        boot::sleep_if_stopped();
+        if has_resumed() { Activity::Resumed } else { Activity::Running }
     }
 
     fn read_input(&mut self, runner: &mut Runner) {
         self.input.read(runner.controls());
     }
+}
+
+/// Takes the system's waiting events, and says whether one is the return from sleep or from the LiveArea.
+fn has_resumed() -> bool {
+    let mut has_resumed = false;
+    // SAFETY: zero is valid for both structures, and each call fills one.
+    unsafe {
+        let (mut state, mut event): (SceAppMgrAppState, SceAppMgrSystemEvent) = mem::zeroed();
+        // The events are counted first: asked for one when there is none, Vita3K reports a resumption.
+        _sceAppMgrGetAppState(&mut state, size_of_val(&state) as u32, PSP2_SDK_VERSION);
+        for _ in 0..state.systemEventNum {
+            has_resumed |= sceAppMgrReceiveSystemEvent(&mut event) >= 0
+                && event.systemEvent == SCE_APPMGR_SYSTEMEVENT_ON_RESUME as i32;
+        }
+    }
+    has_resumed
 }

@@ -3,6 +3,8 @@
 use grapnel_runtime::audio::Output;
 use vitasdk_sys::*;
 
+use crate::boot;
+
 /// A port's length must be a multiple of 64.
 const BLOCK: usize = 512;
 
@@ -24,6 +26,7 @@ fn speak(port: i32, mut output: Output) {
     let mut blocks = [[[0; 2]; BLOCK]; 2];
     loop {
         for block in &mut blocks {
+            boot::sleep_if_stopped();
             output.render(block);
             // SAFETY: the block has the length that the port was opened with, and this thread never ends.
             if unsafe { sceAudioOutOutput(port, block.as_ptr().cast()) } < 0 {

@@ -83,11 +83,24 @@ pub fn allocate(pool: Pool, len: u32) -> Result<Address> {
     // SAFETY: the name is terminated, and the options may be null.
     let block = unsafe { sceKernelAllocMemBlock(c"grapnel".as_ptr(), kind, len, null_mut()) };
     if block < 0 {
-        return Err(Error::Exhausted { what: "memory for the GPU", needed: len as usize, available: 0 });
+        let (needed, available) = (len as usize, free_len(pool));
+        return Err(Error::Exhausted { what: "memory for the GPU", needed, available });
     }
     let mut base = null_mut();
     call!(sceKernelGetMemBlockBase(block, &mut base))?;
     Ok(number(base))
+}
+
+/// The bytes of a pool that the kernel has left, or zero if it does not say.
+fn free_len(pool: Pool) -> usize {
+    let mut free =
+        SceKernelFreeMemorySizeInfo { size: size_of::<SceKernelFreeMemorySizeInfo>() as i32, ..blank() };
+    _ = call!(sceKernelGetFreeMemorySize(&mut free));
+    let len = match pool {
+        Pool::Main => free.size_user,
+        Pool::Video => free.size_cdram,
+    };
+    len.max(0) as usize
 }
 
 unsafe extern "C" {
