@@ -142,6 +142,6 @@ pub fn show(message: &dyn Display) {
         }
     });
     // SAFETY: as above.
-    unsafe { console::display(hidden) };
+    unsafe { console::display(hidden, SCREEN) };
     *buffers = Some([shown, hidden]);
 }

@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use grapnel_hal::Screen;
 use grapnel_hal::glam::Vec2;
+use grapnel_hal::{Screen, Size};
 use grapnel_runtime::{Button, Controls, Stick};
 use vitasdk_sys::*;
 
@@ -24,6 +24,8 @@ const BUTTONS: [(SceCtrlButtons, Button); 12] = [
 
 /// The pad keeps a sample for each vertical blank; this many cover a slow frame.
 const HISTORY: usize = 8;
+/// The points across and down the touch panel.
+const PANEL: Vec2 = Vec2::new(1920.0, 1088.0);
 
 pub struct Input {
     /// The time of the newest pad sample that was reported.
@@ -41,7 +43,8 @@ impl Input {
         }
     }
 
-    pub fn read(&mut self, controls: &mut Controls) {
+    /// `shown` is the size of the picture that fills the screen.
+    pub fn read(&mut self, controls: &mut Controls, shown: Size) {
         let before = self.touches;
         // SAFETY: zero is a valid sample, and each call is told how many it may fill.
         let (mut samples, count) = unsafe {
@@ -67,8 +70,8 @@ impl Input {
             controls.lift(gone.id.into());
         }
         for finger in fingers(&self.touches) {
-            // The panel has two points to a pixel.
-            controls.touch(finger.id.into(), Screen::Main, Vec2::new(finger.x.into(), finger.y.into()) / 2.0);
+            let point = Vec2::new(finger.x.into(), finger.y.into());
+            controls.touch(finger.id.into(), Screen::Main, point * shown.to_vec2() / PANEL);
         }
     }
 }

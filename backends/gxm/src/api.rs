@@ -5,6 +5,7 @@ use core::ffi::CStr;
 use grapnel_hal::lower::Sampling;
 use grapnel_hal::{Cull, Result, Size};
 
+use crate::SCREEN;
 use crate::programs::Source;
 
 /// Where a byte lies, for the CPU and the GPU alike.
@@ -16,6 +17,8 @@ pub const INDEX_LIMIT: u32 = 64_000;
 pub const TILE: u32 = 32;
 /// The buffers that take turns on the display.
 pub const DISPLAY_BUFFERS: usize = 3;
+/// The sizes of picture that the display stretches over the screen, from the least.
+pub const DISPLAY_SIZES: [Size; 4] = [Size::new(480, 272), Size::new(640, 368), Size::new(720, 408), SCREEN];
 
 /// Where memory comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -252,8 +255,8 @@ pub trait Api {
     fn end_scene(&mut self, notify: Option<u32>) -> Result<()>;
     /// `sceGxmNotificationWait`, for one of the last four numbers notified.
     fn wait(&mut self, notified: u32) -> Result<()>;
-    /// `sceGxmDisplayQueueAddEntry`, for a whole screen at `data`.
-    fn present(&mut self, display: usize, data: Address) -> Result<()>;
+    /// `sceGxmDisplayQueueAddEntry`, for a picture of one of the [`DISPLAY_SIZES`] in rows as long as the screen's.
+    fn present(&mut self, display: usize, data: Address, size: Size) -> Result<()>;
 
     /// `sceGxmSetViewport`: the offset and scale of X, Y and Z.
     fn set_viewport(&mut self, axes: [[f32; 2]; 3]);

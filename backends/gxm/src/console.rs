@@ -32,6 +32,12 @@ pub struct Console {
     uniforms: [*mut c_void; 2],
 }
 
+/// What the display queue keeps for each frame, until it is drawn.
+struct Flip {
+    pixels: Address,
+    size: Size,
+}
+
 /// Makes a call that returns a status.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
@@ -59,14 +65,15 @@ fn blank<T: Copy>() -> T {
     unsafe { mem::zeroed() }
 }
 
-/// Shows a whole screen of RGBA8 from the next vertical blank, and waits for that.
+/// Fills the screen with the top left of a buffer of RGBA8 from the next vertical blank, and waits for that.
+/// The size is one of the [`DISPLAY_SIZES`].
 ///
 /// # Safety
 /// `pixels` must be a screen's worth of CDRAM that is never freed.
-pub unsafe fn display(pixels: Address) {
-    let Size { width, height } = SCREEN;
+pub unsafe fn display(pixels: Address, Size { width, height }: Size) {
     let (size, pixelformat) = (size_of::<SceDisplayFrameBuf>() as u32, SCE_DISPLAY_PIXELFORMAT_A8B8G8R8);
-    let frame = SceDisplayFrameBuf { size, base: pointer(pixels), pitch: width, pixelformat, width, height };
+    let frame =
+        SceDisplayFrameBuf { size, base: pointer(pixels), pitch: SCREEN.width, pixelformat, width, height };
     // SAFETY: the caller vouches for the pixels.
     unsafe {
         sceDisplaySetFrameBuf(&frame, SCE_DISPLAY_SETBUF_NEXTFRAME);
@@ -116,14 +123,17 @@ impl Console {
     /// The library also trusts a program's own lengths, so `compiler` must return whole, compiled programs.
     pub unsafe fn new(compiler: Compiler) -> Result<Self> {
         unsafe extern "C" fn flip(data: *const c_void) {
-            // SAFETY: the queue passes a copy of the address that `present` gave it.
-            unsafe { display(*data.cast()) };
+            // SAFETY: the queue passes a copy of what `present` gave it.
+            unsafe {
+                let Flip { pixels, size } = data.cast::<Flip>().read();
+                display(pixels, size);
+            }
         }
         call!(sceGxmInitialize(&SceGxmInitializeParams {
             flags: 0,
             displayQueueMaxPendingCount: DISPLAY_BUFFERS as u32 - 1,
             displayQueueCallback: Some(flip),
-            displayQueueCallbackDataSize: size_of::<Address>() as u32,
+            displayQueueCallbackDataSize: size_of::<Flip>() as u32,
             parameterBufferSize: SCE_GXM_DEFAULT_PARAMETER_BUFFER_SIZE,
         }))?;
         let mut syncs = [null_mut(); DISPLAY_BUFFERS];
@@ -372,9 +382,10 @@ impl Api for Console {
         call!(sceGxmNotificationWait(&notification(notified)))
     }
 
-    fn present(&mut self, display: usize, data: Address) -> Result<()> {
+    fn present(&mut self, display: usize, data: Address, size: Size) -> Result<()> {
+        let flip = Flip { pixels: data, size };
         let old = self.syncs[mem::replace(&mut self.shown, display)];
-        call!(sceGxmDisplayQueueAddEntry(old, self.syncs[display], (&raw const data).cast()))
+        call!(sceGxmDisplayQueueAddEntry(old, self.syncs[display], (&raw const flip).cast()))
     }
 
     fn set_viewport(&mut self, [[x, x_scale], [y, y_scale], [z, z_scale]]: [[f32; 2]; 3]) {

@@ -48,6 +48,11 @@ use self::surfaces::Surfaces;
 /// The screen.
 pub const SCREEN: Size = Size::new(960, 544);
 
+/// The part of a display buffer that fills the screen when a target of this size is drawn in its top left corner.
+pub fn display_size(target: Size) -> Size {
+    DISPLAY_SIZES.into_iter().find(|&size| target.fits(size)).unwrap_or(SCREEN)
+}
+
 /// The GXM backend, over a console or a model of one.
 pub struct Gxm<A: Api> {
     api: A,
@@ -212,7 +217,9 @@ impl<A: Api> Gpu for Gxm<A> {
     fn start(&mut self) -> Result<()> {
         self.started = self.lowered;
         self.display.rotate_left(1);
-        self.api.present(self.display[0].0, self.display[0].1)
+        let (number, data) = self.display[0];
+        let target = self.surfaces.as_ref().map_or(SCREEN, |surfaces| surfaces.extents.target);
+        self.api.present(number, data, display_size(target))
     }
 
     fn wait(&mut self) -> Result<()> {

@@ -174,8 +174,8 @@ impl Api for Model {
         result
     }
 
-    fn present(&mut self, display: usize, data: Address) -> Result<()> {
-        self.note(Call::Present(display, data))?;
+    fn present(&mut self, display: usize, data: Address, size: Size) -> Result<()> {
+        self.note(Call::Present(display, data, size))?;
         if self.trace.is_some() { self.check() } else { Ok(()) }
     }
 

@@ -15,7 +15,7 @@ use super::{LARGEST, Model, Recorded, broken, require};
 pub enum Call {
     BeginScene(usize),
     EndScene(Option<u32>),
-    Present(usize, Address),
+    Present(usize, Address, Size),
     Viewport([[f32; 2]; 3]),
     CullMode(Cull),
     Depth(bool, bool),
@@ -63,9 +63,10 @@ impl Model {
                 let scene = self.open.take().ok_or_else(|| broken("only an open scene ends"))?;
                 self.queued.push_back(Recorded { notify, ..scene });
             }
-            Call::Present(display, data) => {
+            Call::Present(display, data, size) => {
                 self.last_frame = self.trace.as_mut().map(std::mem::take).unwrap_or_default();
                 require(self.open.is_none(), "a frame is queued for display outside any scene")?;
+                require(DISPLAY_SIZES.contains(&size), "the display takes one of its four sizes")?;
                 self.shown = Some(display);
                 self.memory.read("a display buffer", &span(data, SCREEN.area() * 4), 256)?;
             }

@@ -51,8 +51,8 @@ impl Model {
             Call::EndScene(notify) => {
                 ("sceGxmEndScene", notify.map(|number| format!("notifying {number}")).unwrap_or_default())
             }
-            Call::Present(display, data) => {
-                ("sceGxmDisplayQueueAddEntry", format!("buffer {display} at {data:#x}"))
+            Call::Present(display, data, size) => {
+                ("sceGxmDisplayQueueAddEntry", format!("buffer {display} at {data:#x}, {size}"))
             }
             Call::Viewport([x, y, z]) => {
                 ("sceGxmSetViewport", format!("offset and scale of x {x:?}, y {y:?}, z {z:?}"))

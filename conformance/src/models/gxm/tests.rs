@@ -170,6 +170,7 @@ fn each_broken_rule_is_named() {
             |rig| rig.submit().and_then(|()| rig.model.begin_scene(&rig.scene)).and_then(|()| rig.end()),
             "a draw needs a viewport",
         ),
+        (|rig| rig.model.present(0, rig.scene.color.data, SIZE), "one of its four sizes"),
         (|rig| rig.model.allocate(Pool::Main, 1000).map(drop), "a multiple of 4 KiB"),
         (|rig| rig.model.allocate(Pool::Video, 4096).map(drop), "256 KiB in CDRAM"),
         (|_| context(&mut Model::default(), [Mapping::Data; 2]), "shader code mapped apart"),
@@ -257,6 +258,19 @@ fn memory_is_reused_but_only_once_its_frames_are_done() {
     }
     assert_eq!(device.picture([Screen::Main]).unwrap()[(5, 5)].r, 231);
     assert!(device.backend().heap_len() < 1 << 20, "24 MiB of textures passed through, and none is left");
+}
+
+#[test]
+fn a_small_picture_is_stretched_over_the_screen() {
+    for (target, shown) in [((480, 272), (480, 272)), ((480, 320), (640, 368)), ((721, 408), (960, 544))] {
+        let model = Model { trace: Some(Vec::new()), ..Model::default() };
+        let mut device = Device::new(Gxm::new(model).unwrap());
+        let mut list = CommandList::default();
+        list.target(Target::new(Size::new(target.0, target.1), RED));
+        device.submit(&list).unwrap();
+        let (_, line) = device.backend().api().last_frame.last().unwrap();
+        assert!(line.fields.ends_with(&Size::new(shown.0, shown.1).to_string()), "{}", line.fields);
+    }
 }
 
 #[test]
