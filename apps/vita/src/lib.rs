@@ -66,7 +66,12 @@ pub fn run(program: Program) -> ! {
 fn play_or_draw_cases(program: Program, vita: &mut Vita) -> Result<String> {
     let cases = vita.folders().data.child(player::CASES);
     if player::has_new_cases(&cases) {
-        player::play(&mut Device::new(vita.open_backend()?), &cases, &cases, || true)?;
+        let mut device = Device::new(vita.open_backend()?);
+        boot::note(boot::Stage::Playing);
+        player::play(&mut device, &cases, &cases, || {
+            platform::stay_awake();
+            true
+        })?;
         return Ok(player::advice("gxm", "vita"));
     }
     boot::enter(boot::Stage::Reading);

@@ -3,7 +3,8 @@
 use std::time::Instant;
 use std::{fmt, mem};
 
-use grapnel_console::files::StdFolder;
+use grapnel_console::files::{Folder, StdFolder};
+use grapnel_console::unattended::CONFIG;
 use grapnel_console::{Activity, Folders, Platform, Shortage};
 use grapnel_gxm::Gxm;
 use grapnel_gxm::console::Console;
@@ -24,6 +25,7 @@ pub struct Vita {
     folders: Folders<StdFolder>,
     input: Input,
     start: Instant,
+    is_unattended: bool,
 }
 
 impl Vita {
@@ -36,8 +38,9 @@ impl Vita {
             scePowerSetGpuXbarClockFrequency(166);
         }
         let data = StdFolder(format!("ux0:data/{id}"));
+        let is_unattended = data.has(CONFIG) == Ok(true);
         let folders = Folders { program: StdFolder("app0:".into()), reports: data.clone(), data };
-        Self { folders, input: Input::start(), start: Instant::now() }
+        Self { folders, input: Input::start(), start: Instant::now(), is_unattended }
     }
 }
 
@@ -79,12 +82,22 @@ impl Platform for Vita {
 
     fn activity(&mut self) -> Activity {
         boot::sleep_if_stopped();
+        if self.is_unattended {
+            stay_awake();
+        }
         if has_resumed() { Activity::Resumed } else { Activity::Running }
     }
 
     fn read_input(&mut self, runner: &mut Runner) {
-        self.input.read(runner.controls());
+        let (picture, _) = runner.screens();
+        self.input.read(runner.controls(), grapnel_gxm::display_size(picture));
     }
+}
+
+/// Restarts the timers that dim the screen and put the console to sleep when no button is pressed.
+pub fn stay_awake() {
+    // SAFETY: it takes no pointers.
+    unsafe { sceKernelPowerTick(SCE_KERNEL_POWER_TICK_DEFAULT) };
 }
 
 /// Takes the system's waiting events, and says whether one is the return from sleep or from the LiveArea.

@@ -8,6 +8,11 @@ use crate::boot;
 /// A port's length must be a multiple of 64.
 const BLOCK: usize = 512;
 
+/// The port reads one block while the other is filled. They are aligned as SDL's driver for this console says they
+/// must be.
+#[repr(align(64))]
+struct Blocks([[[i16; 2]; BLOCK]; 2]);
+
 pub fn start(output: Output) -> Result<(), &'static str> {
     let rate = output.rate() as i32;
     // SAFETY: it takes no pointers. Only this kind of port takes a rate other than 48 kHz.
@@ -22,10 +27,9 @@ pub fn start(output: Output) -> Result<(), &'static str> {
 }
 
 fn speak(port: i32, mut output: Output) {
-    // The port reads one block while the other is filled.
-    let mut blocks = [[[0; 2]; BLOCK]; 2];
+    let mut blocks = Blocks([[[0; 2]; BLOCK]; 2]);
     loop {
-        for block in &mut blocks {
+        for block in &mut blocks.0 {
             boot::sleep_if_stopped();
             output.render(block);
             // SAFETY: the block has the length that the port was opened with, and this thread never ends.
