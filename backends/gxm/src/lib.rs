@@ -32,7 +32,7 @@ mod heap;
 pub mod programs;
 mod surfaces;
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::{borrow::Cow, collections::VecDeque, vec::Vec};
 
 use bytemuck::cast_slice;
 use glam::Mat4;
@@ -93,7 +93,12 @@ impl<A: Api> Gxm<A> {
                 bones: programs::BONES as u32,
             },
             precision: Precision { haze: HazeSampling::PerVertex, ..Precision::FULL },
-            formats: &[TextureFormat::Rgba8, TextureFormat::Indexed8, TextureFormat::Bc1Morton],
+            formats: &[
+                TextureFormat::Rgba8,
+                TextureFormat::Indexed8,
+                TextureFormat::Indexed8Swizzled,
+                TextureFormat::Bc1Morton,
+            ],
             ..Capabilities::core(if A::MODELLED { "model of the Vita's GXM" } else { "PS Vita" })
         };
         // The rings have the sizes that `gxm.h` gives as defaults.
@@ -153,6 +158,27 @@ impl<A: Api> Gxm<A> {
     }
 }
 
+/// A texture's texels in an order that the GPU reads. Glyph pages come in the PSP's blocks, and are put in rows here
+/// because the device would otherwise expand them to four times the size.
+fn readable_texels(texture: &Texture) -> Cow<'_, [u8]> {
+    /// Every row is made of runs of this many texels that lie together.
+    const RUN: usize = Texture::MIN_SIDE as usize;
+
+    if texture.format != TextureFormat::Indexed8Swizzled {
+        return Cow::Borrowed(&texture.texels);
+    }
+    let mut rows = Vec::with_capacity(texture.texels.len());
+    for level in 0..texture.levels {
+        let (size, texels) = (texture.size.mip(level), texture.level(level));
+        for y in 0..size.height {
+            for x in (0..size.width).step_by(RUN) {
+                rows.extend_from_slice(&texels[texture.format.element(size, x, y)..][..RUN]);
+            }
+        }
+    }
+    Cow::Owned(rows)
+}
+
 impl<A: Api> Gpu for Gxm<A> {
     type Mesh = Uploaded<Allocation<2>>;
     type Texture = PlacedTexture;
@@ -172,13 +198,13 @@ impl<A: Api> Gpu for Gxm<A> {
     fn place_texture(&mut self, texture: &Texture) -> Result<PlacedTexture> {
         let Self { api, heap, pages, .. } = self;
         let palette = heap.store(api, [&texture.palette])?;
-        let texels = pages.share(texture, || heap.store(api, [&texture.texels]));
+        let texels = pages.share(texture, || heap.store(api, [&readable_texels(texture)]));
         let texels = texels.inspect_err(|_| heap.free(palette.clone()))?;
         let mut state =
             TextureState { levels: texture.levels, ..TextureState::plain(texels.parts[0], texture.size) };
         state.texels = match texture.format {
             TextureFormat::Bc1Morton => Texels::SwizzledBc1,
-            TextureFormat::Indexed8 => Texels::LinearP8(palette.parts[0]),
+            TextureFormat::Indexed8 | TextureFormat::Indexed8Swizzled => Texels::LinearP8(palette.parts[0]),
             _ => Texels::LinearRgba8,
         };
         Ok(PlacedTexture { texels, palette, state })

@@ -274,6 +274,15 @@ fn a_small_picture_is_stretched_over_the_screen() {
 }
 
 #[test]
+fn a_glyph_page_keeps_one_byte_for_each_texel() {
+    let mut device = Device::new(Gxm::new(Model::default()).unwrap());
+    let empty = device.backend().heap_len();
+    let page = Image::new(Size::new(64, 64), Color::WHITE);
+    device.create_texture(Texture::encode(TextureFormat::Indexed8Swizzled, &[page]).unwrap()).unwrap();
+    assert_eq!(device.backend().heap_len() - empty, 64 * 64 + 1024);
+}
+
+#[test]
 fn a_page_is_stored_once_for_all_its_palettes() {
     let mut device = Device::new(Gxm::new(Model::default()).unwrap());
     let empty = device.backend().heap_len();
