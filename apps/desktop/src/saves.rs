@@ -50,8 +50,10 @@ impl Storage for SaveFolder {
 
     fn lock(&mut self) -> Result<(), String> {
         let folder = self.folder()?;
-        let opened = std::fs::create_dir_all(folder)
-            .and_then(|()| File::options().create(true).append(true).open(folder.join("saves.lock")));
+        // Windows cannot lock a file that is open only for appending.
+        let open =
+            |()| File::options().create(true).write(true).truncate(false).open(folder.join("saves.lock"));
+        let opened = std::fs::create_dir_all(folder).and_then(open);
         // Saves in a folder that cannot be written can still be read, and a write will say what is wrong.
         let Ok(file) = opened else { return Ok(()) };
         let deadline = Instant::now() + PATIENCE;

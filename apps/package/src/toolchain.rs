@@ -11,6 +11,8 @@ use crate::{files, process};
 /// The newest compiler that the `psp` crate builds on.
 const VERSION: &str = "1.96";
 const WASM: &str = "wasm32-unknown-unknown";
+/// Where conda-forge puts programs in an environment.
+const CONDA_BIN: &str = if cfg!(windows) { r"Library\bin" } else { "bin" };
 
 /// A Rust compiler with the source of its standard library.
 #[derive(Clone, Debug)]
@@ -33,7 +35,7 @@ impl Toolchain {
         }
 
         let prefix = files::cache()?.join(format!("rust-{VERSION}"));
-        let conda = Self { bin: prefix.join("bin") };
+        let conda = Self { bin: prefix.join(CONDA_BIN) };
         if conda.has_source() {
             return Ok(conda);
         }

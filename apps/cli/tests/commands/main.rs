@@ -23,6 +23,7 @@ fn grapnel(folder: &Path, line: &str) -> (i32, String) {
 fn expect(folder: &Path, runs: &[(&str, i32, &str)]) {
     for &(line, status, words) in runs {
         let (got, text) = grapnel(folder, line);
+        let text = text.replace(std::path::MAIN_SEPARATOR, "/");
         assert!(got == status && text.contains(words), "`{line}` exited {got} with: {text}");
     }
 }

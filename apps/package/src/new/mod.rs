@@ -130,6 +130,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "no folder there can have such a name")]
     fn a_game_inside_another_workspace_stands_alone() {
         let outer = tempfile::tempdir().unwrap();
         files::write(&outer.path().join("Cargo.toml"), "[workspace]").unwrap();

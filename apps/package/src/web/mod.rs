@@ -21,6 +21,8 @@ const TRIPLE: &str = "wasm32-unknown-unknown";
 const ICON: Size = Size::new(192, 192);
 const MOST_TITLE_BYTES: usize = 200;
 const MOST_DESCRIPTION_BYTES: usize = 1000;
+/// Python's installer for Windows makes no `python3`.
+const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
 
 pub struct Web {
     toolchain: Toolchain,
@@ -101,7 +103,7 @@ impl Platform for Web {
 
     fn next_step(&self, _: &Job, out: &Path) -> String {
         format!(
-            "copy {} to any static host. To try it here, run `python3 -m http.server --bind 127.0.0.1` in that folder \
+            "copy {} to any static host. To try it here, run `{PYTHON} -m http.server --bind 127.0.0.1` in that folder \
              and open http://127.0.0.1:8000/",
             out.display()
         )
