@@ -12,6 +12,8 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{KeyCode, PhysicalKey};
+#[cfg(target_os = "linux")]
+use winit::platform::wayland::WindowAttributesExtWayland;
 use winit::window::{Fullscreen, Window};
 
 use super::WindowArgs;
@@ -29,7 +31,7 @@ pub struct GameWindow {
     #[cfg(feature = "gamepad")]
     gamepads: Option<super::gamepad::Gamepads>,
     #[cfg(feature = "sound")]
-    _sound: Option<cpal::Stream>,
+    _sound: Option<super::sound::Speaker>,
     input: InputState,
     pointer_grab: PointerGrab,
     /// What the names of screenshots start with.
@@ -67,6 +69,9 @@ impl GameWindow {
         let attributes = Window::default_attributes()
             .with_title(program.info.title)
             .with_inner_size(LogicalSize::new(own.width * zoom, own.height * zoom));
+        // A Wayland desktop goes by this id in its task bar, and an X desktop by the same as the window's class.
+        #[cfg(target_os = "linux")]
+        let attributes = attributes.with_name(program.info.id, program.info.id);
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let PhysicalSize { width, height } = window.inner_size();
         let mut presenter = Presenter::open(window.clone(), &args.backend, &invocation.registry)?;
@@ -187,6 +192,10 @@ impl GameWindow {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         let arrangement = self.arrangement();
         self.input.report(event, &mut self.runner, self.scale_factor, &|point| arrangement.locate(point));
+        #[cfg(feature = "gamepad")]
+        if let (Some(gamepads), &WindowEvent::Focused(has_focus)) = (&mut self.gamepads, event) {
+            gamepads.set_focus(has_focus);
+        }
         match *event {
             WindowEvent::KeyboardInput {
                 event:

@@ -1,7 +1,8 @@
 //! Gamepads, which may come and go.
 
 use anyhow::{Result, anyhow};
-use gilrs::{Axis, EventType, GamepadId, Gilrs};
+use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
+use glam::Vec2;
 use grapnel_hal::Device;
 use grapnel_runtime::{Button, PADS, PadLabels, Runner, Stick};
 
@@ -14,62 +15,128 @@ const DELIBERATE_TILT: f32 = 0.3;
 pub struct Gamepads {
     library: Gilrs,
     numbered: [Option<GamepadId>; PADS],
+    /// The left and right sticks of each number. A library that has just been opened does not know where they are.
+    tilts: [[Vec2; 2]; PADS],
+    focus: Focus,
+}
+
+/// Whether what the pads do is meant for this window. Linux reports it to every program.
+#[derive(Clone, Copy, PartialEq)]
+enum Focus {
+    /// The window has never had the keyboard, and with no window manager it never will.
+    Unknown,
+    Held,
+    Lost,
+    /// A hidden window does not poll, so the events that are waiting may be old.
+    JustRegained,
 }
 
 impl Gamepads {
     pub fn open() -> Result<Self> {
-        let library = Gilrs::new().map_err(|error| anyhow!("{error}"))?;
-        Ok(Self { library, numbered: [None; PADS] })
+        let library = open_library()?;
+        Ok(Self { library, numbered: [None; PADS], tilts: [[Vec2::ZERO; 2]; PADS], focus: Focus::Unknown })
+    }
+
+    /// Says that the window has gained or lost the keyboard.
+    pub fn set_focus(&mut self, has_focus: bool) {
+        self.focus = match (self.focus, has_focus) {
+            (Focus::Unknown, false) => Focus::Unknown,
+            (_, false) => Focus::Lost,
+            (Focus::Lost | Focus::JustRegained, true) => Focus::JustRegained,
+            (Focus::Unknown | Focus::Held, true) => Focus::Held,
+        };
     }
 
     /// Passes on what every pad has done since the last call, and says whether one was used.
     pub fn poll(&mut self, runner: &mut Runner, device: &mut Device) -> Result<bool> {
+        let is_for_this_window = matches!(self.focus, Focus::Unknown | Focus::Held);
+        if self.focus == Focus::JustRegained {
+            self.focus = Focus::Held;
+        }
         let mut was_used = false;
+        let mut was_plugged = false;
         while let Some(gilrs::Event { id, event, .. }) = self.library.next_event() {
-            let is_deliberate = match event {
-                EventType::ButtonPressed(..) => true,
-                EventType::AxisChanged(axis, value, _) => {
-                    axis != Axis::Unknown && value.abs() > DELIBERATE_TILT
-                }
-                _ => false,
-            };
+            was_plugged |= matches!(event, EventType::Connected | EventType::Disconnected);
+            let is_deliberate = is_for_this_window && is_deliberate(event);
             let Some(number) = number_of(&mut self.numbered, id, is_deliberate) else { continue };
-            let pad = self.library.gamepad(id);
             match event {
                 EventType::ButtonPressed(button, _) | EventType::ButtonReleased(button, _) => {
-                    if let Some(button) = translate(button) {
-                        runner.controls().set_on(
-                            number,
-                            button,
-                            matches!(event, EventType::ButtonPressed(..)),
-                        );
+                    if let Some(button) = translate(button).filter(|_| is_for_this_window) {
+                        let is_down = matches!(event, EventType::ButtonPressed(..));
+                        runner.controls().set_on(number, button, is_down);
                     }
                 }
-                EventType::AxisChanged(..) => {
-                    let tilt = |x, y| glam::vec2(pad.value(x), pad.value(y));
-                    runner.controls().tilt_on(number, Stick::Left, tilt(Axis::LeftStickX, Axis::LeftStickY));
-                    runner.controls().tilt_on(
-                        number,
-                        Stick::Right,
-                        tilt(Axis::RightStickX, Axis::RightStickY),
-                    );
+                EventType::AxisChanged(axis, value, _) => {
+                    let [left, right] = &mut self.tilts[number];
+                    match axis {
+                        Axis::LeftStickX => left.x = value,
+                        Axis::LeftStickY => left.y = value,
+                        Axis::RightStickX => right.x = value,
+                        Axis::RightStickY => right.y = value,
+                        _ => {}
+                    }
+                    if is_for_this_window {
+                        runner.controls().tilt_on(number, Stick::Left, *left);
+                        runner.controls().tilt_on(number, Stick::Right, *right);
+                    }
                 }
-                EventType::Disconnected => {
-                    self.numbered[number] = None;
-                    runner.lose_pad(device, number)?;
-                }
+                EventType::Disconnected => self.lose(number, runner, device)?,
                 _ => {}
             }
             if is_deliberate {
                 was_used = true;
-                runner.set_pad(if pad.vendor_id() == Some(SONY) {
-                    PadLabels::SHAPES
-                } else {
-                    PadLabels::A_SOUTH
-                });
+                let is_sony = self.library.gamepad(id).vendor_id() == Some(SONY);
+                runner.set_pad(if is_sony { PadLabels::SHAPES } else { PadLabels::A_SOUTH });
             }
         }
+        if was_plugged {
+            #[cfg(target_os = "linux")]
+            self.list_again(runner, device)?;
+        }
         Ok(was_used)
+    }
+
+    fn lose(&mut self, number: usize, runner: &mut Runner, device: &mut Device) -> Result<()> {
+        self.numbered[number] = None;
+        self.tilts[number] = [Vec2::ZERO; 2];
+        runner.lose_pad(device, number)
+    }
+
+    /// Finds the pads afresh. If several have come or gone between two polls, gilrs 0.11 reports only the first on
+    /// Linux, and is behind from then on.
+    #[cfg(target_os = "linux")]
+    fn list_again(&mut self, runner: &mut Runner, device: &mut Device) -> Result<()> {
+        use gilrs::LinuxGamepadExt;
+        // The pads that are known are better than none.
+        let Ok(library) = open_library() else { return Ok(()) };
+        let old = std::mem::replace(&mut self.library, library);
+        for number in 0..PADS {
+            let Some(known) = self.numbered[number].map(|id| old.gamepad(id)) else { continue };
+            match self.library.gamepads().find(|(_, pad)| pad.devpath() == known.devpath()) {
+                Some((id, _)) => self.numbered[number] = Some(id),
+                None => self.lose(number, runner, device)?,
+            }
+            // The library makes these out of axes, and reports no release of one that it has not seen pressed.
+            use Button::{LeftTrigger, PadDown, PadLeft, PadRight, PadUp, RightTrigger};
+            for button in [LeftTrigger, RightTrigger, PadUp, PadDown, PadLeft, PadRight] {
+                runner.controls().set_on(number, button, false);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn open_library() -> Result<Gilrs> {
+    // Force feedback would start a thread that never ends.
+    GilrsBuilder::new().with_force_feedback(false).build().map_err(|error| anyhow!("{error}"))
+}
+
+/// Whether an event shows that someone is using the pad.
+fn is_deliberate(event: EventType) -> bool {
+    match event {
+        EventType::ButtonPressed(..) => true,
+        EventType::AxisChanged(axis, value, _) => axis != Axis::Unknown && value.abs() > DELIBERATE_TILT,
+        _ => false,
     }
 }
 

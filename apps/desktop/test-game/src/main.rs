@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use grapnel_desktop::runtime::Program;
 use grapnel_desktop::runtime::prelude::*;
+use grapnel_desktop::runtime::{PADS, Pad, Program};
 use grapnel_desktop::shapes::cuboid;
 use grapnel_desktop::{Choices, Content, Game, Origin, clap};
 
@@ -15,6 +15,7 @@ struct TestGame {
     typed: String,
     wheel: f32,
     middle_clicks: u32,
+    pads: [Pad; PADS],
 }
 
 impl App for TestGame {
@@ -29,6 +30,7 @@ impl App for TestGame {
             typed: String::new(),
             wheel: 0.0,
             middle_clicks: 0,
+            pads: Default::default(),
         })
     }
 
@@ -37,13 +39,24 @@ impl App for TestGame {
         self.typed += input.typed();
         self.wheel += input.wheel;
         self.middle_clicks += u32::from(input.pressed(Button::MouseMiddle));
-        if host.ticks() == 30 {
+        if host.ticks() == 30 || input.pressed(Button::F2) {
             host.mixer().play(Tone::COIN);
         }
         if input.pressed(Button::Enter) {
             let Self { speed, typed, wheel, middle_clicks, .. } = self;
             println!("speed {speed}, typed {typed:?}, wheel {wheel}, middle clicks {middle_clicks}");
         }
+        for (number, (before, now)) in self.pads.iter().zip(&input.pads).enumerate() {
+            print_changes(number, before, now);
+        }
+        self.pads = input.pads;
+    }
+
+    fn event(&mut self, _: &mut Host, event: Event) -> Result<()> {
+        if let Event::PadLost(number) = event {
+            println!("pad {number} lost");
+        }
+        Ok(())
     }
 
     fn draw(&mut self, host: &mut Host, list: &mut CommandList, _: f32) -> Result<()> {
@@ -57,6 +70,24 @@ impl App for TestGame {
 
     fn status(&self) -> Status {
         vec![("distance", self.distance.into()), ("width", self.width.into()), ("bots", self.bots.into())]
+    }
+}
+
+fn print_changes(number: usize, before: &Pad, now: &Pad) {
+    use Button::*;
+    let shoulders = [LeftShoulder, RightShoulder, LeftTrigger, RightTrigger, LeftStick, RightStick];
+    let others = [South, East, West, North, PadUp, PadDown, PadLeft, PadRight];
+    for button in shoulders.into_iter().chain(others) {
+        if now.pressed.has_any(button) {
+            println!("pad {number} pressed {button:?}");
+        }
+        if before.held.has_any(button) && !now.held.has_any(button) {
+            println!("pad {number} released {button:?}");
+        }
+    }
+    if now.sticks != before.sticks {
+        let [left, right] = now.sticks.map(|stick| stick.round().as_ivec2());
+        println!("pad {number} sticks {left} {right}");
     }
 }
 
