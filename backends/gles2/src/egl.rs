@@ -56,7 +56,10 @@ impl Context {
         Err(error)
     }
 
-    pub fn in_window(owner: impl HasDisplayHandle + HasWindowHandle + 'static) -> Result<Rc<Self>> {
+    pub fn in_window(
+        owner: impl HasDisplayHandle + HasWindowHandle + 'static,
+        size: Size,
+    ) -> Result<Rc<Self>> {
         let owner = Box::new(owner);
         let handle = owner.window_handle().map_err(unavailable)?.as_raw();
         // SAFETY: `owner` keeps the native display open, and is dropped last.
@@ -64,9 +67,10 @@ impl Context {
         let display = display.map_err(unavailable)?;
         let (context, config) =
             create(&display, ConfigTemplateBuilder::new().compatible_with_native_window(handle))?;
-        // The size matters only to Wayland, and `show` sets it.
-        let attributes =
-            SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, NonZeroU32::MIN, NonZeroU32::MIN);
+        // On Wayland the first picture has this size, whatever `show` asks, and the compositor places the window by it.
+        let [width, height] =
+            [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
+        let attributes = SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
         // SAFETY: `owner` keeps the window open.
         let surface = unsafe { display.create_window_surface(&config, &attributes) }.map_err(unavailable)?;
         context.make_current(&surface).map_err(unavailable)?;

@@ -13,7 +13,7 @@ impl Context {
         Err(Error::Unavailable("this system has no EGL".into()))
     }
 
-    pub fn in_window<W>(_: W) -> Result<Rc<Self>> {
+    pub fn in_window<W>(_: W, _: Size) -> Result<Rc<Self>> {
         Self::headless()
     }
 

@@ -15,9 +15,13 @@ pub const DRIVER: Driver = Driver { name: "gles2", open: || Ok(Box::new(Context:
 pub struct Window(Rc<Context>);
 
 impl Window {
-    /// Makes a context for `window`, and a backend on it. The window is kept for as long as either lives.
-    pub fn open(window: impl HasDisplayHandle + HasWindowHandle + 'static) -> Result<(Self, Gles2)> {
-        let context = Context::in_window(window)?;
+    /// Makes a context for `window`, which has `size` pixels, and a backend on it. The window is kept for as long as
+    /// either lives.
+    pub fn open(
+        window: impl HasDisplayHandle + HasWindowHandle + 'static,
+        size: Size,
+    ) -> Result<(Self, Gles2)> {
+        let context = Context::in_window(window, size)?;
         Ok((Self(context.clone()), context.backend()?))
     }
 

@@ -49,7 +49,9 @@ impl Presenter {
         let route = if is(grapnel_wgpu::DRIVER) {
             Route::Wgpu(Box::new(Device::new(Wgpu::in_window(window.clone()).with_context(unavailable)?)))
         } else if is(grapnel_gles2::DRIVER) {
-            let (surface, backend) = grapnel_gles2::Window::open(window.clone()).with_context(unavailable)?;
+            let size = Size::new(window.inner_size().width, window.inner_size().height);
+            let (surface, backend) =
+                grapnel_gles2::Window::open(window.clone(), size).with_context(unavailable)?;
             Route::Gles2(Box::new(Device::new(backend)), surface)
         } else {
             Route::ReadBack(Box::new(ReadBack::new(args.open(registry)?, window.clone())?))

@@ -19,6 +19,7 @@ use grapnel_hal::Size;
 use grapnel_runtime::Program;
 use grapnel_scene::Pack;
 use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
@@ -76,7 +77,11 @@ pub(crate) fn run(
         window: None,
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut handler)?;
+    event_loop.run_app(&mut handler).map_err(|error| match error {
+        // Nothing here asks for a failing status, so it is the platform's.
+        EventLoopError::ExitFailure(_) => anyhow!("the connection to the display was lost"),
+        other => other.into(),
+    })?;
     handler.outcome
 }
 
@@ -153,5 +158,12 @@ impl ApplicationHandler for Handler<'_> {
             }
             None => ControlFlow::Wait,
         });
+    }
+
+    /// Losing a Wayland compositor ends the loop with the window still open, and its settings not yet saved.
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        if self.window.is_some() {
+            self.finish(event_loop, Ok(()));
+        }
     }
 }
