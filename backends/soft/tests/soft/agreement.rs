@@ -9,6 +9,8 @@ use super::*;
 
 type Scene = fn(u64, &mut Device) -> CommandList;
 
+const SCENES: [Scene; 3] = [scenes::frame, scenes::styled_frame, scenes::extreme_frame];
+
 fn draw(backend: impl Backend + 'static, scene: Scene, seed: u64) -> (Image, FrameStats) {
     let mut device = Device::new(backend);
     let list = scene(seed, &mut device);
@@ -18,6 +20,11 @@ fn draw(backend: impl Backend + 'static, scene: Scene, seed: u64) -> (Image, Fra
 
 fn seeded(seed: u64) -> Capabilities {
     capabilities(scenes::precision(&mut Random(seed << 32)))
+}
+
+/// FNV-1a.
+fn hash(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 #[test]
@@ -43,8 +50,7 @@ fn frames_match_the_plain_renderer() {
 
 #[test]
 fn bits_depend_on_neither_threads_nor_instructions() {
-    let scenes: [Scene; 3] = [scenes::frame, scenes::styled_frame, scenes::extreme_frame];
-    for (scene, seed) in (0..24).flat_map(|seed| scenes.map(|scene| (scene, seed))) {
+    for (scene, seed) in (0..24).flat_map(|seed| SCENES.map(|scene| (scene, seed))) {
         let on = |threads, instructions| {
             let soft = Soft::like(&seeded(seed)).with_threads(NonZeroUsize::new(threads).unwrap());
             draw(soft.with_instruction_set(instructions), scene, seed)
@@ -60,17 +66,27 @@ fn bits_depend_on_neither_threads_nor_instructions() {
 /// A change here changes what every backend is compared with: make it on purpose.
 #[test]
 fn pictures_keep_their_hashes() {
-    let hashes = [0, 1, 2, 3, 4, 5, 6, 7].map(|seed| {
-        let (image, _) = draw(Soft::like(&seeded(seed)), scenes::frame, seed);
-        image
-            .bytes()
-            .iter()
-            .fold(0x811c_9dc5u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-    });
+    let hashes = [0, 1, 2, 3, 4, 5, 6, 7]
+        .map(|seed| hash(draw(Soft::like(&seeded(seed)), scenes::frame, seed).0.bytes()));
     assert_eq!(
         hashes,
         [0x6e206d98, 0xf15c9922, 0x5d099e59, 0x57cc362c, 0x30345d1c, 0xf6500112, 0x30032038, 0xa30f8e16]
     );
+}
+
+/// No processor has the instructions of both x86-64 and ARM, so those are compared through hashes.
+#[test]
+fn bits_are_the_same_on_every_architecture() {
+    let hashes = SCENES.map(|scene| {
+        let frame_hash = |seed| {
+            let (image, stats) = draw(Soft::like(&seeded(seed)), scene, seed);
+            let hash = hash(image.bytes()) ^ stats.fragments.unwrap() as u32;
+            println!("seed {seed}: {hash:08x}");
+            hash
+        };
+        hash(&(0..100).map(frame_hash).flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+    });
+    assert_eq!(hashes, [0xe53f0ee3, 0x9cb511ab, 0x04708eed], "{hashes:#010x?}");
 }
 
 #[test]
