@@ -48,6 +48,15 @@ need_grapnel() {
     export GRAPNEL=$TARGET/release/grapnel
 }
 
+# Sets TEST_GAME to the game that prints what it is given, built if need be.
+need_test_game() {
+    [[ -z ${TEST_GAME:-} ]] || return 0
+    need_desktop
+    cargo build --release --locked --manifest-path "$ROOT/Cargo.toml" --package test-game \
+        --features grapnel-desktop/sound,grapnel-desktop/gamepad
+    export TEST_GAME=$TARGET/release/test-game
+}
+
 # need_game NAME: sets GAME to the desktop program of a game in this workspace, built if need be.
 need_game() {
     if [[ $1 == town || $1 == grapnel ]]; then
@@ -74,14 +83,49 @@ cross() {
     PATH=$GRAPNEL_CROSS:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$TARGET/cross cargo "$@"
 }
 
-# Installs Chromium and its driver for node, which scripts then load with `require('playwright-core')`.
-need_browser() {
-    need_packages chromium
-    have npm || need_packages nodejs npm
-    have chromium || [[ -n ${CHROMIUM:-} ]] || die "Chromium is missing: install it, or set CHROMIUM to its path"
-    export CHROMIUM=${CHROMIUM:-$(command -v chromium)} NODE_PATH=$TOOLS/node/node_modules
-    if [[ ! -d $NODE_PATH/playwright-core ]]; then
-        say "installing playwright-core in $TOOLS/node"
-        npm install --silent --prefix "$TOOLS/node" playwright-core@1
+# cargo_for TARGET COMMAND [ARGUMENTS]: runs cargo for another desktop. If rustup cannot fetch that target's standard
+# library, the cross compiler builds it.
+cargo_for() {
+    if rustup --quiet target add "$1"; then
+        cargo "$2" --locked --target "$1" "${@:3}"
+    else
+        need_cross
+        PATH=$GRAPNEL_CROSS:$PATH RUSTC_BOOTSTRAP=1 cargo "$2" -Zbuild-std --locked --target "$1" "${@:3}"
     fi
 }
+
+# Installs Chromium and its driver.
+need_browser() {
+    need_packages chromium
+    have chromium || [[ -n ${CHROMIUM:-} ]] || die "Chromium is missing: install it, or set CHROMIUM to its path"
+    export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+    need_playwright 1
+}
+
+# need_playwright VERSION: installs the browsers' driver, which scripts then load with `require('playwright-core')`.
+need_playwright() {
+    have npm || need_packages nodejs npm
+    local prefix=$TOOLS/playwright-$1
+    export NODE_PATH=$prefix/node_modules
+    if [[ ! -d $NODE_PATH/playwright-core ]]; then
+        say "installing playwright-core in $prefix"
+        npm install --silent --prefix "$prefix" "playwright-core@$1"
+    fi
+}
+
+# Runs a command until it succeeds, for up to a minute.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do
+        ((SECONDS < deadline)) || return 1
+        sleep 0.1
+    done
+}
+
+# Taps keys, with time for a menu to follow each.
+press() {
+    for key; do xdotool key "$key" sleep 1; done
+}
+
+# Waits until the file `log` has this text.
+printed() { eventually grep -qF "$1" log || die "the game did not print $1, but: $(<log)"; }

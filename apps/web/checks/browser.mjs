@@ -1,11 +1,42 @@
-// Chromium on its software GPU, and a visit to the site in it.
+// A browser on a software GPU, and a visit to the site in it.
 import assert from 'node:assert/strict';
 import { createRequire } from 'node:module';
 
 // `require` looks in NODE_PATH, and `import` does not.
-const { chromium } = createRequire(import.meta.url)('playwright-core');
+const { chromium, firefox } = createRequire(import.meta.url)('playwright-core');
+
+const IS_FIREFOX = process.env.BROWSER_NAME === 'firefox';
+
+// The options of a check that needs a phone, and of one that waits for a download.
+export const ON_A_PHONE = { skip: IS_FIREFOX && 'only Chromium can be driven as a phone' };
+export const DOWNLOADS = { skip: IS_FIREFOX && "Firefox's driver does not report a script's downloads" };
+
+// Firefox as it is released, through WebDriver BiDi, with a new profile in which no host's name resolves.
+function launchFirefox() {
+  return firefox.launch({
+    channel: 'moz-firefox',
+    executablePath: process.env.FIREFOX,
+    // Without a window it has neither WebGL nor a mouse.
+    headless: false,
+    firefoxUserPrefs: {
+      // On Linux it has WebGPU only if asked.
+      'dom.webgpu.enabled': true,
+      'gfx.webgpu.ignore-blocklist': true,
+      'network.dns.disabled': true,
+      'network.captive-portal-service.enabled': false,
+      'network.connectivity-service.enabled': false,
+      'network.trr.mode': 5,
+      'dom.push.connection.enabled': false,
+      'messaging-system.rsexperimentloader.enabled': false,
+      'app.normandy.enabled': false,
+      'browser.region.update.enabled': false,
+      'datareporting.healthreport.uploadEnabled': false,
+    },
+  });
+}
 
 export function launch() {
+  if (IS_FIREFOX) return launchFirefox();
   return chromium.launch({
     executablePath: process.env.CHROMIUM,
     args: [

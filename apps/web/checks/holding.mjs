@@ -1,7 +1,7 @@
 // What a player is holding when the run pauses: the pointer, keys, fingers and latches.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DESK, PHONE } from './browser.mjs';
+import { DESK, ON_A_PHONE, PHONE } from './browser.mjs';
 import { visit } from './site.mjs';
 
 const wiresOut = async (guest) => (await guest.ask('status')).wires_out;
@@ -49,7 +49,7 @@ export default function () {
     await guest.close();
   });
 
-  test('a latched wire, and fingers on the stick and a key, last through a pause of either kind', async () => {
+  test('a latched wire, and fingers on the stick and a key, last through a pause of either kind', ON_A_PHONE, async () => {
     const guest = await visit('api=webgl', PHONE);
     const [stick, pushed, left, right, pause] = [[55, 790], [55, 750], [300, 760], [353, 741], [195, 20]];
     await guest.tap(await guest.row('START'));
@@ -80,7 +80,7 @@ export default function () {
     await guest.close();
   });
 
-  test("a tap latches a handheld's drawn L and lights it, a slide does not, and its buttons last through a pause", async () => {
+  test("a tap latches a handheld's drawn L and lights it, a slide does not, and its buttons last through a pause", ON_A_PHONE, async () => {
     const guest = await visit('api=webgl&device=psp', PHONE);
     const key = (name) => guest.within(`[data-button=${name}]`);
     const lit = () => guest.page.$$eval('.held', (keys) => keys.map((key) => key.dataset.button));

@@ -1,7 +1,7 @@
 // What any game may read: keys, text, the wheel and four pads; and the screenshot button.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DESK, watch } from './browser.mjs';
+import { DESK, DOWNLOADS, watch } from './browser.mjs';
 import { grapnel, visit } from './site.mjs';
 
 const QUERY = 'api=webgl&device=psp';
@@ -67,7 +67,7 @@ export default function () {
     await guest.close();
   });
 
-  test('SELECT downloads a picture, and a capture that replays as it', async () => {
+  test('SELECT downloads a picture, and a capture that replays as it', DOWNLOADS, async () => {
     const guest = await visit('api=webgl', { prepare });
     await guest.frames(5, 10);
     const downloads = [];

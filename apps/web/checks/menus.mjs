@@ -1,11 +1,11 @@
 // The game's menus under a finger, at the size that the page gives them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { PHONE } from './browser.mjs';
+import { ON_A_PHONE, PHONE } from './browser.mjs';
 import { visit } from './site.mjs';
 
 export default function () {
-  test('on a phone every row of every device is 44 px each way, and a double tap changes no setting', async () => {
+  test('on a phone every row of every device is 44 px each way, and a double tap changes no setting', ON_A_PHONE, async () => {
     const guest = await visit('api=webgl', PHONE);
     const settings = await guest.ask('settings');
     // Taps without drawing. The wait after it keeps the next tap from being a double one.

@@ -1,7 +1,7 @@
 // The bar, and the buttons that are drawn around a handheld.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DESK, PHONE, watch } from './browser.mjs';
+import { DESK, ON_A_PHONE, PHONE, watch } from './browser.mjs';
 import { visit } from './site.mjs';
 
 const SIZES = [[320, 568], [390, 844], [568, 320], [844, 390]];
@@ -20,7 +20,7 @@ function awkwardControls() {
 }
 
 export default function () {
-  test("on phones from 320 px wide, every button is a finger's size and in view; 3ds names a device", async () => {
+  test("on phones from 320 px wide, every button is a finger's size and in view; 3ds names a device", ON_A_PHONE, async () => {
     const guest = await visit('api=webgl&device=3DS', PHONE);
     assert.deepEqual([(await guest.data()).device, await guest.page.$('.notice')], ['n3ds', null]);
     for (const [width, height] of SIZES) {
@@ -34,7 +34,7 @@ export default function () {
     await guest.close();
   });
 
-  test('a thumb slides from one drawn button to the next, and two may share one', async () => {
+  test('a thumb slides from one drawn button to the next, and two may share one', ON_A_PHONE, async () => {
     const guest = await visit('api=webgl&device=psp', PHONE);
     const key = (name) => guest.within(`[data-button=${name}]`);
     const told = async () => {
@@ -69,7 +69,7 @@ export default function () {
     await guest.close();
   });
 
-  test('the game is told of the pad that is in hand: the drawn one, or a real one by its maker', async () => {
+  test('the game is told of the pad that is in hand: the drawn one, or a real one by its maker', ON_A_PHONE, async () => {
     const prepare = (page) => page.addInitScript(() => (navigator.getGamepads = () => [globalThis.pad]));
     const guest = await visit('api=webgl&device=psp', { prepare, ...PHONE });
     const told = async () => {

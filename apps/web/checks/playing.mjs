@@ -1,6 +1,7 @@
 // The game by keys, mouse, fingers and pad, as the browser delivers them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { ON_A_PHONE } from './browser.mjs';
 import { APIS, hostHash, visit } from './site.mjs';
 
 const PHONE = { viewport: { width: 480, height: 270 }, isMobile: true, hasTouch: true };
@@ -30,7 +31,7 @@ export default function () {
       await guest.close();
     });
 
-    test(`${api}: two fingers run and use gas at once on a phone`, async () => {
+    test(`${api}: two fingers run and use gas at once on a phone`, ON_A_PHONE, async () => {
       const guest = await visit(`api=${api}`, PHONE);
       const [stick, pushed, gas, pause] = [[56, 214], [56, 170], [436, 226], [240, 20]];
       await guest.tap(await guest.row('START'));
@@ -116,7 +117,7 @@ export default function () {
     await guest.close();
   });
 
-  test("a handheld's own buttons and lower screen take fingers", async () => {
+  test("a handheld's own buttons and lower screen take fingers", ON_A_PHONE, async () => {
     const guest = await visit('api=webgl&device=n3ds', PHONE);
     await guest.tap(await guest.row('START'));
     assert.equal(await pageOf(guest), 'play');

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { host } from '../tools/host.mjs';
 import { launch, Visit } from './browser.mjs';
 
-export const FOLDER = 'dist/web';
+export const FOLDER = process.env.WEB_SITE ?? 'dist/web';
 export const APP = `${FOLDER}/${fs.readdirSync(FOLDER).find((name) => name.startsWith('app-'))}`;
 export const { default: site } = await import(`data:text/javascript;base64,${fs.readFileSync(`${APP}/site.js`, 'base64')}`);
 export const APIS = ['webgpu', 'webgl'];

@@ -8,7 +8,7 @@ import { FOLDER, site, visit } from './site.mjs';
 const QUERY = 'api=webgl&device=psp';
 const { front, rest } = site.devices.psp;
 // What the browser and the page log of a file that did not come.
-const FAILED_FILE = /Failed to (load|fetch)|^pieces\//;
+const FAILED_FILE = /Failed to (load|fetch)|^error loading|^pieces\//;
 
 // Runs in the page. The waits between attempts pass at once, and longer ones only through `skip`.
 function manualTimers() {

@@ -71,7 +71,8 @@ fn a_gpu_draws_the_looks_on_a_canvas_as_the_reference_does() {
 fn the_town_runs_the_same_on_its_solids_alone_as_on_a_whole_pack() {
     let folder = tempfile::tempdir().unwrap();
     let status = |line| {
-        let mut status: serde_json::Value = serde_json::from_str(&grapnel(folder.path(), line).1).unwrap();
+        let (_, text) = grapnel(folder.path(), line);
+        let mut status: serde_json::Value = serde_json::from_str(&text).expect(&text);
         assert!(status["tick_us"].take().is_number());
         status
     };
