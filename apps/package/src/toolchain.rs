@@ -11,6 +11,8 @@ use crate::{files, process};
 /// The newest compiler that the `psp` crate builds on.
 const VERSION: &str = "1.96";
 const WASM: &str = "wasm32-unknown-unknown";
+/// Where conda-forge puts programs in an environment.
+const CONDA_BIN: &str = if cfg!(windows) { r"Library\bin" } else { "bin" };
 
 /// A Rust compiler with the source of its standard library.
 #[derive(Clone, Debug)]
@@ -38,7 +40,7 @@ impl Toolchain {
     /// A stable release, with the standard library built for `targets`, installed if need be.
     pub(crate) fn of_version(version: &str, targets: &[&str]) -> Result<Self> {
         let prefix = files::cache()?.join(format!("rust-{version}"));
-        let conda = Self { bin: prefix.join("bin") };
+        let conda = Self { bin: prefix.join(CONDA_BIN) };
         if conda.has_source() {
             return Ok(conda);
         }
