@@ -40,6 +40,9 @@ need_desktop() {
     fi
 }
 
+# Installs Mesa's CPU drivers, which let wgpu and gles2 run without a GPU.
+need_drivers() { need_packages libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri; }
+
 # Sets GRAPNEL to the desktop program, built if need be.
 need_grapnel() {
     [[ -z ${GRAPNEL:-} ]] || return 0
