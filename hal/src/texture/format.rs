@@ -1,6 +1,6 @@
 //! The texture formats and their codec.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::bc1;
@@ -94,13 +94,13 @@ impl TextureFormat {
         })
     }
 
-    /// Encodes one level. For an indexed format, `palette` is sorted and holds all its colours.
-    pub(super) fn encode(self, image: &Image, palette: &[Color]) -> Vec<u8> {
+    /// Encodes one level in [`Self::level_len`] bytes. For an indexed format, `palette` is sorted and holds all its
+    /// colours.
+    pub(super) fn encode(self, image: &Image, palette: &[Color], bytes: &mut [u8]) {
         if self == Self::Rgba8 {
-            return image.bytes().to_vec();
+            return bytes.copy_from_slice(image.bytes());
         }
         let size = image.size();
-        let mut bytes = vec![0; self.level_len(size)];
         let step = if self == Self::Bc1Morton { 4 } else { 1 };
         for y in (0..size.height).step_by(step) {
             for x in (0..size.width).step_by(step) {
@@ -122,7 +122,6 @@ impl TextureFormat {
                 }
             }
         }
-        bytes
     }
 }
 

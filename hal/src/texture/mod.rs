@@ -62,8 +62,14 @@ impl Texture {
             padded.resize(Self::PALETTE_LEN, Color::default());
             palette = Bytes::copy_of(&padded);
         }
-        let texels = levels.iter().map(|image| format.encode(image, &colors)).collect::<Vec<_>>().concat();
-        Ok(Self { format, size, levels: levels.len() as u32, texels: Bytes::copy_of(&texels), palette })
+        // A console has no room for spare copies of a large texture.
+        let mut texels = Bytes::zeroed(levels.iter().map(|image| format.level_len(image.size())).sum());
+        let mut rest = texels.get_mut().expect("new memory");
+        for image in levels {
+            let level = rest.split_off_mut(..format.level_len(image.size())).expect("room for each level");
+            format.encode(image, &colors, level);
+        }
+        Ok(Self { format, size, levels: levels.len() as u32, texels, palette })
     }
 
     /// An indexed texture's page seen through another palette: each colour goes through `recolor`, with its index.

@@ -1,5 +1,6 @@
 //! The HAL through its public interface.
 
+mod allocation;
 mod capture;
 mod device;
 mod labels;
