@@ -1,5 +1,7 @@
 //! Gamepads, which may come and go.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, anyhow};
 use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
 use glam::Vec2;
@@ -10,6 +12,8 @@ use grapnel_runtime::{Button, PADS, PadLabels, Runner, Stick};
 const SONY: u16 = 0x054c;
 /// A stick that is tilted this far is being used, and is not just worn.
 const DELIBERATE_TILT: f32 = 0.3;
+/// How long pads that come or go together are given to finish. One that came while they were being listed would be missed.
+const SETTLE: Duration = Duration::from_millis(250);
 
 /// Every pad. Each takes the lowest free number when it is first used, so one that lies idle takes none.
 pub struct Gamepads {
@@ -18,6 +22,8 @@ pub struct Gamepads {
     /// The left and right sticks of each number. A library that has just been opened does not know where they are.
     tilts: [[Vec2; 2]; PADS],
     focus: Focus,
+    /// When a pad last came or went, until they have been listed again.
+    plugged_at: Option<Instant>,
 }
 
 /// Whether what the pads do is meant for this window. Linux reports it to every program.
@@ -34,7 +40,13 @@ enum Focus {
 impl Gamepads {
     pub fn open() -> Result<Self> {
         let library = open_library()?;
-        Ok(Self { library, numbered: [None; PADS], tilts: [[Vec2::ZERO; 2]; PADS], focus: Focus::Unknown })
+        Ok(Self {
+            library,
+            numbered: [None; PADS],
+            tilts: [[Vec2::ZERO; 2]; PADS],
+            focus: Focus::Unknown,
+            plugged_at: None,
+        })
     }
 
     /// Says that the window has gained or lost the keyboard.
@@ -54,9 +66,10 @@ impl Gamepads {
             self.focus = Focus::Held;
         }
         let mut was_used = false;
-        let mut was_plugged = false;
         while let Some(gilrs::Event { id, event, .. }) = self.library.next_event() {
-            was_plugged |= matches!(event, EventType::Connected | EventType::Disconnected);
+            if matches!(event, EventType::Connected | EventType::Disconnected) {
+                self.plugged_at = Some(Instant::now());
+            }
             let is_deliberate = is_for_this_window && is_deliberate(event);
             let Some(number) = number_of(&mut self.numbered, id, is_deliberate) else { continue };
             match event {
@@ -89,7 +102,7 @@ impl Gamepads {
                 runner.set_pad(if is_sony { PadLabels::SHAPES } else { PadLabels::A_SOUTH });
             }
         }
-        if was_plugged {
+        if self.plugged_at.take_if(|time| time.elapsed() > SETTLE).is_some() {
             #[cfg(target_os = "linux")]
             self.list_again(runner, device)?;
         }
