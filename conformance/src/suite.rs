@@ -8,6 +8,9 @@ use crate::cause::{Clue, Suspects, likely_causes};
 use crate::guard::{Subject, guarded};
 use crate::*;
 
+/// The likely cause of a case that the device did not survive.
+const LOST: &str = "a hang or a crash on the device";
+
 /// Cases, in the order in which a new backend should take them on.
 pub struct Suite {
     /// The cases.
@@ -55,15 +58,35 @@ impl Suite {
                 };
             }
         };
-        self.judge_all(backend, &capabilities, observer, |trial| {
-            let capture = trial.record(&capabilities)?;
-            let result = subject.draw(&capture);
-            if let Err(error @ Error::Exhausted { .. }) = &result {
-                trial.excuse(&error.to_string())?;
+        self.run_on(backend, &capabilities, &mut subject, observer)
+    }
+
+    /// As [`Self::run`], on anything that draws captures, such as a device at the end of a link. If `player` is lost
+    /// for good, the run has no verdicts for the cases after that.
+    pub fn run_on(
+        &self,
+        backend: &str,
+        capabilities: &Capabilities,
+        player: &mut dyn Player,
+        observer: Observer,
+    ) -> Run {
+        self.judge_all(backend, capabilities, observer, |trial| {
+            let capture = trial.record(capabilities)?;
+            if !player.make_ready() {
+                return Err(Stop::Abandoned);
             }
-            trial.judge(&capture, result.map_err(|error| error.to_string())).inspect_err(|_| {
-                trial.diagnose(&capture, &mut subject);
-            })
+            let result = player.play(&capture);
+            if let Err(Fault::Exhausted(what)) = &result {
+                trial.excuse(what)?;
+            }
+            let is_lost = matches!(result, Err(Fault::Lost(_)));
+            let ending = trial.judge(&capture, result.map_err(|fault| fault.to_string()));
+            if is_lost {
+                trial.clue = Clue::Stated(LOST.into());
+            } else if ending.is_err() {
+                trial.diagnose(&capture, player);
+            }
+            ending
         })
     }
 
@@ -112,11 +135,15 @@ impl Suite {
                 (Err(Stop::Failed(reason)), None) => (Status::Failed, reason + &verdict.reason),
                 (Err(Stop::Failed(reason)), Some(why)) => (Status::Known, format!("{why} ({reason})")),
                 (Err(Stop::Unsupported(reason)), _) => (Status::Unsupported, reason),
+                (Err(Stop::Abandoned), _) => {
+                    clues.pop();
+                    return None;
+                }
             };
             observer(case, &verdict, &evidence);
-            verdict
+            Some(verdict)
         };
-        let mut verdicts: Vec<_> = self.cases.iter().map(judge).collect();
+        let mut verdicts: Vec<_> = self.cases.iter().map_while(judge).collect();
         for (verdict, cause) in verdicts.iter_mut().zip(likely_causes(&clues)) {
             verdict.cause = cause;
         }
@@ -128,6 +155,8 @@ impl Suite {
 pub(crate) enum Stop {
     Unsupported(String),
     Failed(String),
+    /// Neither it nor any later case can be tried.
+    Abandoned,
 }
 
 /// One case being judged.
@@ -191,12 +220,27 @@ impl Trial<'_, '_> {
     }
 
     /// Looks for the cause of a failure, on a fresh backend.
-    fn diagnose(&mut self, capture: &Capture, subject: &mut Subject) {
-        subject.close();
+    fn diagnose(&mut self, capture: &Capture, player: &mut dyn Player) {
+        player.reset();
+        let mut is_lost = false;
+        self.search(capture, |capture| {
+            player.play(capture).map_err(|fault| {
+                is_lost |= matches!(fault, Fault::Lost(_));
+                fault.to_string()
+            })
+        });
+        if is_lost {
+            // Every attempt since the loss has failed, whatever it drew.
+            (self.verdict.divergence, self.evidence.at_divergence) = (None, Pictures::default());
+            self.verdict.reason = "; the device hung or crashed during the search for where it begins".into();
+            self.clue = Clue::Stated(LOST.into());
+        }
+    }
+
+    fn search(&mut self, capture: &Capture, mut draw: impl FnMut(&Capture) -> Result<Image, String>) {
         let has_picture = self.verdict.figures.is_some();
         let mut attempt = |capture: &Capture| {
-            let (pictures, _, ending) =
-                self.weigh(capture, subject.draw(capture).map_err(|error| error.to_string()));
+            let (pictures, _, ending) = self.weigh(capture, draw(capture));
             ending.is_err().then_some(pictures)
         };
         if attempt(capture).is_none() {

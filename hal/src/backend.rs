@@ -1,7 +1,7 @@
 //! The whole contract between Grapnel and a device.
 
 use alloc::boxed::Box;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Capabilities, CommandList, Image, Mesh, MeshId, Result, Screen, Texture, TextureId};
 
@@ -55,7 +55,7 @@ pub trait Backend {
 }
 
 /// What one frame gave the device.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FrameStats {
     /// Draw calls.
     pub draws: u32,

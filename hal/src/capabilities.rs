@@ -120,7 +120,7 @@ impl<'de> Deserialize<'de> for Features {
 }
 
 /// The largest things that a backend takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// Width and height of a target, in pixels.
     pub target: Size,
@@ -142,7 +142,7 @@ impl Limits {
 }
 
 /// The ways in which correct backends draw the same list differently.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Precision {
     /// What a pixel is rounded to each time it is written.
     pub color: ColorDepth,
@@ -182,7 +182,7 @@ impl Precision {
 }
 
 /// Which edges of a triangle own the samples that lie exactly on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FillRule {
     /// Those on its left, and a level one on top.
     TopLeft,
@@ -191,7 +191,7 @@ pub enum FillRule {
 }
 
 /// The depth of a target's pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ColorDepth {
     /// Eight bits a channel.
     Rgb8,
@@ -252,7 +252,7 @@ impl ColorDepth {
 }
 
 /// Where the haze curve is evaluated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HazeSampling {
     /// At each pixel's depth.
     PerPixel,
@@ -264,7 +264,7 @@ pub enum HazeSampling {
 
 /// The size of a pixel in texels, from the steps in U and V to the next pixel across and the next one down.
 /// Its base-2 logarithm plus the material's bias is the mip level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Footprint {
     /// The length of the longer step.
     Length,

@@ -193,6 +193,14 @@ impl<B: Backend + ?Sized> Device<B> {
         Ok(())
     }
 
+    /// Destroys every mesh and texture.
+    pub fn destroy_all(&mut self) -> Result<()> {
+        let meshes: Vec<_> = self.meshes.live.iter().map(|(id, _)| id).collect();
+        let textures: Vec<_> = self.textures.live.iter().map(|(id, _)| id).collect();
+        meshes.into_iter().try_for_each(|id| self.destroy_mesh(id))?;
+        textures.into_iter().try_for_each(|id| self.destroy_texture(id))
+    }
+
     /// A live mesh, as it was given.
     pub fn mesh(&self, id: MeshId) -> Option<&Mesh> {
         self.meshes.live.get(id)

@@ -1,9 +1,10 @@
 // The browser side of ./run. PAD may hold steps for the pad, such as "wait:title down:cross wait:play up:cross",
-// where `wait` is for a file that the program writes to ms0:/.
+// where `wait` is for a file that the program writes to ms0:/. A package with a link is reached through GAME_DIR.
 const fs = require('node:fs');
 const http = require('node:http');
 const path = require('node:path');
 const { chromium } = require('playwright-core');
+const { shareLink } = require('./link.cjs');
 
 const [game, out, seconds = 120] = process.argv.slice(2);
 const STICK = '/saves/PPSSPP';
@@ -33,7 +34,7 @@ const frontEnd = ini({
 
 const files = Object.fromEntries(
   fs.readdirSync(game, { recursive: true })
-    .filter((name) => fs.statSync(path.join(game, name)).isFile())
+    .filter((name) => path.dirname(name) !== 'link' && fs.statSync(path.join(game, name)).isFile())
     .map((name) => [`${FOLDER}/${name}`, path.join(game, name)]),
 );
 const routes = {
@@ -99,6 +100,8 @@ async function main() {
     psp.resumeMainLoop();
   }, { names: Object.keys(files), core, frontEnd, FOLDER });
 
+  if (fs.existsSync(path.join(game, 'link.key'))) await shareLink(page, path.join(game, 'link'), `${FOLDER}/link`);
+
   const waitFor = (name) =>
     page.waitForFunction((file) => psp.FS.analyzePath(file).exists, `${STICK}/${name}`, { polling: 20, timeout: 0 });
   const setButton = (name, down) =>
@@ -107,7 +110,8 @@ async function main() {
     const [verb, name] = step.split(':');
     await (verb === 'wait' ? waitFor(name) : setButton(name, Number(verb === 'down')));
   }
-  await waitFor('done');
+  // A game that is played over its link never ends by itself.
+  await Promise.race([waitFor('done'), new Promise((asked) => process.once('SIGUSR2', asked))]);
   const filesIn = (folder) => page.evaluate(
     ([folder, given]) => psp.FS.readdir(folder)
       .filter((name) => psp.FS.isFile(psp.FS.stat(`${folder}/${name}`).mode) && !given.includes(`${folder}/${name}`))

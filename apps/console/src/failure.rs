@@ -44,17 +44,18 @@ impl<F: Folder> Display for Page<'_, F> {
 /// Writes the cause to the log. An unattended run also gets the log, the page as its frame on a screen of `size`,
 /// and `done`. If the card fails too, the screen is all that is left, so errors are ignored.
 pub fn report<F: Folder>(page: &Page<F>, size: Size) {
-    let log = |folder: &F| {
-        if let Ok(file) = folder.create(&log_name(page.info)) {
-            _ = writeln!(Text(file), "{:#}", page.cause);
-        }
-    };
     let Folders { data, reports, .. } = page.folders;
-    log(data);
+    write_log(page, data);
     if data.has(CONFIG) == Ok(true) {
-        log(reports);
+        write_log(page, reports);
         _ = reports.create(FRAME).and_then(|file| write_picture(file, page, size));
         _ = reports.write(DONE, b"failed");
+    }
+}
+
+pub(crate) fn write_log<F: Folder>(page: &Page<F>, folder: &F) {
+    if let Ok(file) = folder.create(&log_name(page.info)) {
+        _ = writeln!(Text(file), "{:#}", page.cause);
     }
 }
 

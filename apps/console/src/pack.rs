@@ -7,7 +7,7 @@ use grapnel_scene::Pack;
 use grapnel_scene::pack::{Header, PackError, Tier};
 
 use crate::Platform;
-use crate::files::{File, Folder};
+use crate::files::File;
 
 /// The name of a game's pack.
 pub const PACK: &str = "world.pack";
@@ -30,8 +30,8 @@ pub fn heap_memory(header: &Header, limit: usize) -> Result<Bytes, Shortage> {
     if needed > limit { Err(Shortage { needed, free: limit }) } else { Ok(Bytes::zeroed(needed)) }
 }
 
-pub(crate) fn load(platform: &mut impl Platform, title: &str) -> Result<Pack> {
-    let mut file = platform.folders().program.open(PACK)?;
+/// Reads a pack's file. With a `title`, the screen shows that and the progress.
+pub(crate) fn load(platform: &mut impl Platform, mut file: impl File, title: Option<&str>) -> Result<Pack> {
     let size = file.size()?;
     let mut start = [0; Header::LEN];
     let start = &mut start[..size.min(Header::LEN)];
@@ -51,7 +51,9 @@ pub(crate) fn load(platform: &mut impl Platform, title: &str) -> Result<Pack> {
     let chunks = bytes.get_mut().unwrap_or_default().chunks_mut(STEP);
     let count = chunks.len();
     for (n, chunk) in chunks.enumerate() {
-        platform.show(format_args!("{title}\n\nLoading {}%", n * 100 / count));
+        if let Some(title) = title {
+            platform.show(format_args!("{title}\n\nLoading {}%", n * 100 / count));
+        }
         file.read_at(n * STEP, chunk)?;
     }
     Ok(Pack::open_front(bytes)?)

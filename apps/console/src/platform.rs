@@ -96,4 +96,14 @@ pub trait Platform {
     fn figures(_device: &Device<Self::Backend>) -> Figures {
         Figures::new()
     }
+
+    /// Opens this console's way to the desk. It is called once, before any pack is read.
+    #[cfg(feature = "link")]
+    fn open_link(&mut self, _game: &grapnel_runtime::Info) -> Result<crate::link::Connector> {
+        grapnel_runtime::anyhow::bail!("this console has no link")
+    }
+
+    /// Has [`Self::streaming`] read this file of the data folder from now on, or with `None` the package's pack.
+    #[cfg(feature = "link")]
+    fn stream_from(&mut self, _pushed_pack: Option<&'static str>) {}
 }

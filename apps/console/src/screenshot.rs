@@ -27,7 +27,8 @@ pub(crate) fn save(runner: &mut Runner, device: &mut Device, folder: &impl Folde
     written.map(|()| names)
 }
 
-fn can_allocate(len: usize) -> bool {
+/// Whether the heap has `len` bytes in one piece.
+pub(crate) fn can_allocate(len: usize) -> bool {
     let mut block = Vec::<u8>::new();
     let outcome = block.try_reserve_exact(len);
     // The compiler may otherwise leave out an allocation that nothing uses, and take it to succeed.

@@ -6,11 +6,12 @@ use core::time::Duration;
 use grapnel_hal::Device;
 use grapnel_runtime::anyhow::Context;
 use grapnel_runtime::{Program, Result, Runner, Setup, audio};
+use grapnel_scene::Pack;
 
 use crate::failure::log_name;
 use crate::files::{Folder, Saves};
-use crate::unattended::{self, FrameTimes, Script};
-use crate::{Activity, PACK, Platform, SOUND_RATES, pack, screenshot};
+use crate::unattended::{FrameTimes, Script};
+use crate::{Activity, PACK, Platform, Running, SOUND_RATES, pack, screenshot};
 
 /// Why a game is over, if it has not failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum Ending {
 
 /// Runs a game until it is over. The backend is closed by the time that this returns.
 pub fn play<P: Platform>(program: Program, platform: &mut P) -> Result<Ending> {
-    let mut session = Session::start(program, platform)?;
+    let mut session = Running::start(program, platform)?;
     loop {
         if let Some(ending) = session.frame(platform)? {
             return Ok(ending);
@@ -37,7 +38,7 @@ pub struct Session<P: Platform> {
     pub runner: Runner,
     /// What it draws on.
     pub device: Device<P::Backend>,
-    script: Option<Script<P>>,
+    pub(crate) script: Option<Script<P>>,
     /// What has been written to the log.
     warnings: String,
 }
@@ -46,35 +47,17 @@ impl<P: Platform> Session<P> {
     /// Reads `grapnel.cfg` and the pack, opens the GPU and the saves, makes the game and starts its sound.
     pub fn start(program: Program, platform: &mut P) -> Result<Self> {
         let folders = platform.folders();
-        let config = unattended::read_config(&folders.data)?;
-        let script = config.map(|config| Script::new(&config, folders.reports)).transpose()?;
-        let pack = pack::load(platform, program.info.title).context(PACK)?;
+        let script = Script::read(&folders)?;
+        let file = folders.program.open(PACK).context(PACK)?;
+        let pack = pack::load(platform, file, Some(program.info.title)).context(PACK)?;
         let mut device = Device::new(platform.open_backend()?);
+        let setup = player_setup(platform, script.as_ref());
+        let runner = start_game(program, platform, pack, &mut device, setup, script.as_ref())?;
+        Ok(Self::new(runner, device, script))
+    }
 
-        let wanted = grapnel_runtime::sound_rate(&pack);
-        let [.., highest] = SOUND_RATES;
-        let (mixer, output) =
-            audio::channel(SOUND_RATES.into_iter().find(|&rate| rate >= wanted).unwrap_or(highest));
-        let setup = Setup {
-            mode: script.as_ref().map(Script::mode).unwrap_or_default(),
-            storage: Box::new(Saves(folders.data)),
-            mixer: Some(mixer),
-            streaming: platform.streaming(&pack),
-            keyboard: false,
-            can_quit: P::CAN_QUIT,
-            ..Setup::default()
-        };
-        let mut runner = Runner::new(program, pack, &mut device, setup)?;
-        runner.skip_labels();
-        runner.set_pad(P::PAD);
-        if let Some(script) = &script {
-            script.prepare(&mut runner, &mut device, platform)?;
-        }
-        // A notice never fades in an unattended run, and would be in its picture.
-        if let (Err(words), None) = (platform.start_sound(output), &script) {
-            runner.notify(words);
-        }
-        Ok(Self { runner, device, script, warnings: String::new() })
+    pub(crate) fn new(runner: Runner, device: Device<P::Backend>, script: Option<Script<P>>) -> Self {
+        Self { runner, device, script, warnings: String::new() }
     }
 
     /// Reads the input, runs the ticks that are due, and submits a frame.
@@ -122,6 +105,9 @@ impl<P: Platform> Session<P> {
                 &format!("no font has U+{:04X}, so it is drawn as a box\n", u32::from(character));
         }
         if self.warnings.len() > logged {
+            if let Some(log) = self.runner.log() {
+                *log += &self.warnings[logged..];
+            }
             // The box is on the screen, so a card that takes no log is no reason to stop.
             _ = platform.folders().data.write(&log_name(self.runner.info()), self.warnings.as_bytes());
         }
@@ -135,4 +121,44 @@ impl<P: Platform> Session<P> {
         };
         self.runner.notify(&words);
     }
+}
+
+/// The setup of the player's own game, or of the run that `grapnel.cfg` asks for.
+pub(crate) fn player_setup<P: Platform>(platform: &P, script: Option<&Script<P>>) -> Setup {
+    Setup {
+        mode: script.map(Script::mode).unwrap_or_default(),
+        storage: Box::new(Saves(platform.folders().data)),
+        can_quit: P::CAN_QUIT,
+        ..Setup::default()
+    }
+}
+
+/// Makes the game. Unless `setup` has the mixer of an earlier game, this starts the sound.
+pub(crate) fn start_game<P: Platform>(
+    program: Program,
+    platform: &mut P,
+    pack: Pack,
+    device: &mut Device<P::Backend>,
+    mut setup: Setup,
+    script: Option<&Script<P>>,
+) -> Result<Runner> {
+    let mut output = None;
+    if setup.mixer.is_none() {
+        let wanted = grapnel_runtime::sound_rate(&pack);
+        let [.., highest] = SOUND_RATES;
+        let rate = SOUND_RATES.into_iter().find(|&rate| rate >= wanted).unwrap_or(highest);
+        (setup.mixer, output) = Some(audio::channel(rate)).unzip();
+    }
+    setup.streaming = platform.streaming(&pack);
+    let mut runner = Runner::new(program, pack, device, setup)?;
+    runner.skip_labels();
+    runner.set_pad(P::PAD);
+    if let Some(script) = script {
+        script.prepare(&mut runner, device, platform)?;
+    }
+    // A notice never fades in an unattended run, and would be in its picture.
+    if let (Some(Err(words)), None) = (output.map(|output| platform.start_sound(output)), script) {
+        runner.notify(words);
+    }
+    Ok(runner)
 }

@@ -114,7 +114,10 @@ fn add_game_options(mut command: Command, game: &Game) -> Result<Command> {
                 .into_iter()
                 .filter(|&id| has(&command, id) && (set.is_for_content || id == "capture"));
             let option = option.clone().conflicts_with_all(rivals).help_heading("The game's options");
-            command = command.arg(option);
+            // It may then follow a command's own subcommand too.
+            let is_global =
+                command.has_subcommands() && option.get_long().is_some() && !option.is_required_set();
+            command = command.arg(option.global(is_global));
         }
     }
     Ok(command)
@@ -133,6 +136,6 @@ fn game_option_values(game: &Game, matches: &ArgMatches) -> Vec<(String, String)
     values
 }
 
-fn option_name(option: &Arg) -> &str {
+pub fn option_name(option: &Arg) -> &str {
     option.get_long().unwrap_or(option.get_id().as_str())
 }

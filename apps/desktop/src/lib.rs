@@ -26,6 +26,7 @@ mod args;
 mod choices;
 mod command_line;
 mod commands;
+mod device;
 pub mod files;
 mod game;
 mod import;

@@ -44,6 +44,11 @@ pub struct FrameArgs {
 }
 
 impl FrameArgs {
+    /// The page to show, or `None` for no interface.
+    pub fn page(&self) -> Option<Page> {
+        self.screen.or((!self.no_ui && self.view.is_none()).then_some(Page::Play))
+    }
+
     /// Refuses an option that would change nothing on backends that have `features` between them.
     pub fn check(&self, features: Features) -> Result<()> {
         ensure!(
@@ -66,10 +71,9 @@ pub struct Launcher {
 impl Launcher {
     /// Loads `pack` onto `device`, and plays to the chosen tick.
     pub fn start(&self, pack: Pack, frame: &FrameArgs, device: &mut Device) -> Result<UnattendedRun> {
-        let page = frame.screen.or((!frame.no_ui && frame.view.is_none()).then_some(Page::Play));
         let keyboard = follows_window(&pack);
         let setup = Setup {
-            mode: Mode::Unattended { view: frame.view, page },
+            mode: Mode::Unattended { view: frame.view, page: frame.page() },
             keyboard,
             can_quit: keyboard,
             options: self.options.clone(),

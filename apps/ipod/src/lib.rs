@@ -10,6 +10,8 @@
 //! The library is linked with `app/main.m`, which owns the view, the display link and the touches. That calls the
 //! functions here, all on the main thread and with its GL context current. `app/grapnel.h` declares them.
 
+#[cfg(feature = "link")]
+mod link;
 mod platform;
 mod sound;
 
@@ -19,7 +21,7 @@ use std::num::NonZeroU32;
 
 use grapnel_console::failure::{self, Page};
 use grapnel_console::files::StdFolder;
-use grapnel_console::{Folders, Platform, Session};
+use grapnel_console::{Folders, Platform, Running, Session};
 use grapnel_gles2::glow;
 use grapnel_hal::{Placement, Screen, Size, glam::Vec2};
 pub use grapnel_runtime::Program;
@@ -50,7 +52,8 @@ unsafe extern "C" {
 }
 
 struct Shell {
-    session: Session<Ipod>,
+    game: Running<Ipod>,
+    info: Info,
     ipod: Ipod,
 }
 
@@ -62,9 +65,14 @@ thread_local! {
 /// Runs `job` on the game, if there is one. An error ends it.
 fn with(job: impl FnOnce(&mut Shell) -> Result<()>) {
     let Some(Err(error)) = SHELL.with_borrow_mut(|shell| shell.as_mut().map(job)) else { return };
-    if let Some(Shell { session, ipod }) = SHELL.take() {
-        fail(session.runner.info(), &ipod, &error);
+    if let Some(Shell { info, ipod, .. }) = SHELL.take() {
+        fail(&info, &ipod, &error);
     }
+}
+
+/// The same on the player's session, unless the link has put that aside.
+fn with_session(job: impl FnOnce(&mut Session<Ipod>, &Ipod) -> Result<()>) {
+    with(|Shell { game, ipod, .. }| game.session().map_or(Ok(()), |session| job(session, ipod)));
 }
 
 fn fail(info: &Info, ipod: &Ipod, cause: &Error) {
@@ -91,8 +99,8 @@ pub unsafe fn start(program: Program, bundle: *const c_char, documents: *const c
         [bundle, documents].map(|path| StdFolder(unsafe { CStr::from_ptr(path) }.to_string_lossy().into()));
     // SAFETY: the caller's promise.
     let mut ipod = unsafe { Ipod::new(Folders { program: bundle, reports: data.clone(), data }) };
-    match Session::start(program, &mut ipod) {
-        Ok(session) => SHELL.set(Some(Shell { session, ipod })),
+    match Running::start(program, &mut ipod) {
+        Ok(game) => SHELL.set(Some(Shell { game, info: program.info, ipod })),
         Err(error) => fail(&program.info, &ipod, &error),
     }
 }
@@ -101,12 +109,13 @@ pub unsafe fn start(program: Program, bundle: *const c_char, documents: *const c
 #[unsafe(no_mangle)]
 extern "C" fn grapnel_frame(seconds: f64, framebuffer: u32, width: u32, height: u32) {
     let mut ending = None;
-    with(|Shell { session, ipod }| {
+    with(|Shell { game, ipod, .. }| {
         ipod.begin_frame(seconds);
-        ending = session.frame(ipod)?;
+        ending = game.frame(ipod)?;
+        let Some(device) = game.device() else { return Ok(()) };
         let framebuffer = NonZeroU32::new(framebuffer).map(glow::NativeFramebuffer);
         let size = Size::new(width, height);
-        Ok(session.device.backend_mut().present(framebuffer, size, &[Placement::main(size)])?)
+        Ok(device.backend_mut().present(framebuffer, size, &[Placement::main(size)])?)
     });
     if ending.is_some() {
         SHELL.set(None);
@@ -117,7 +126,7 @@ extern "C" fn grapnel_frame(seconds: f64, framebuffer: u32, width: u32, height: 
 /// Reports a finger, in the points of a view of this size.
 #[unsafe(no_mangle)]
 extern "C" fn grapnel_touch(id: usize, x: f32, y: f32, width: u32, height: u32, lifted: bool) {
-    with(|Shell { session: Session { runner, .. }, .. }| {
+    with_session(|Session { runner, .. }, _| {
         let picture = runner.screens().0;
         let shown = Placement::main(Size::new(width, height)).fitted(picture);
         let at =
@@ -133,7 +142,7 @@ extern "C" fn grapnel_touch(id: usize, x: f32, y: f32, width: u32, height: u32, 
 /// Saves a picture and a capture in Documents. The fingers that asked for it are forgotten.
 #[unsafe(no_mangle)]
 extern "C" fn grapnel_screenshot() {
-    with(|Shell { session, ipod }| {
+    with_session(|session, ipod| {
         session.runner.controls().release_all();
         session.save_screenshot(ipod);
         Ok(())
@@ -143,8 +152,10 @@ extern "C" fn grapnel_screenshot() {
 /// Starts the sound, or stops it, pauses and keeps the settings.
 #[unsafe(no_mangle)]
 extern "C" fn grapnel_set_active(active: bool) {
-    with(|Shell { session, ipod }| {
+    with(|Shell { game, ipod, .. }| {
         ipod.set_audible(active);
-        if active { Ok(()) } else { session.runner.suspend(&mut session.device) }
+        game.session()
+            .filter(|_| !active)
+            .map_or(Ok(()), |session| session.runner.suspend(&mut session.device))
     });
 }

@@ -19,7 +19,7 @@ const LARGEST_PACK: usize = 128 << 20;
 unsafe extern "C" {
     fn grapnel_find_gl(name: *const c_char) -> *const c_void;
     /// In seconds. `Instant` would call `clock_gettime`, which iOS 6 lacks.
-    safe fn CACurrentMediaTime() -> f64;
+    pub safe fn CACurrentMediaTime() -> f64;
 }
 
 pub struct Ipod {
@@ -90,4 +90,9 @@ impl Platform for Ipod {
 
     /// Touches are reported as they come.
     fn read_input(&mut self, _: &mut Runner) {}
+
+    #[cfg(feature = "link")]
+    fn open_link(&mut self, _: &grapnel_runtime::Info) -> Result<grapnel_console::link::Connector> {
+        crate::link::open()
+    }
 }

@@ -30,6 +30,8 @@ pub struct Generated {
     shell_folder: PathBuf,
     builds: PathBuf,
     toolchain: Toolchain,
+    /// What a linked program says that it was built from.
+    build: Option<String>,
 }
 
 impl Generated {
@@ -42,8 +44,13 @@ impl Generated {
             shell_folder: project.shell_folder(job.target),
             builds: project.target.join("cross"),
             toolchain: toolchain.clone(),
+            build: job.link.as_ref().map(|link| link.build.clone()),
         };
-        let manifest = manifest(&generated.name, project, job.target, kind)?;
+        let mut manifest = manifest(&generated.name, project, job.target, kind)?;
+        if job.link.is_some() {
+            let features = [format!("grapnel-{}/link", job.target.name())];
+            manifest.extend(toml! { features = { default = (features.to_vec()) } });
+        }
         files::write_if_changed(&generated.folder.join("Cargo.toml"), &toml::to_string(&manifest)?)?;
         files::write_if_changed(&generated.folder.join("root.rs"), &code(&project.app, job.target, kind))?;
         generated.lock(project)?;
@@ -56,6 +63,7 @@ impl Generated {
         cargo.current_dir(&self.folder).args([subcommand, "--release", "--locked"]);
         // Unlike flags that name each path, trimming is the same for every game, so games share what is built.
         cargo.args(["-Ztrim-paths", "--config", "profile.release.trim-paths='all'"]);
+        cargo.envs(self.build.as_ref().map(|build| ("GRAPNEL_BUILD", build)));
         cargo.arg("--target-dir").arg(&self.builds);
         let config = self.shell_folder.join(".cargo/config.toml");
         if config.exists() {

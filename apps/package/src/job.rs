@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use grapnel_runtime::hal::Size;
 use image::RgbaImage;
 
+use crate::link::Link;
 use crate::project::Project;
 use crate::{Picture, Request, Target, files, names, pictures};
 
@@ -28,12 +29,14 @@ pub struct Job<'a> {
     pub target: Target,
     pub request: &'a Request<'a>,
     pub project: Project,
+    pub link: Option<Link>,
     icon: Option<RgbaImage>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(target: Target, request: &'a Request<'a>, project: Project) -> Result<Self> {
-        Ok(Self { target, request, project, icon: request.icon.map(pictures::open).transpose()? })
+        let link = request.link.map(|key| Link::new(key, &project)).transpose()?;
+        Ok(Self { target, request, project, link, icon: request.icon.map(pictures::open).transpose()? })
     }
 
     /// Empties [`Self::scratch`]. Another run for this game and target waits until the result is dropped.
@@ -73,12 +76,15 @@ impl<'a> Job<'a> {
         if title.is_empty() { names::capitalised(self.id()) } else { title }
     }
 
-    /// Writes the pack that the user gave, or else one cooked for `profile`.
+    /// Writes the pack that the user gave, or else one cooked for `profile`. A link's key goes beside it.
     pub fn write_pack(&self, profile: &str, path: &Path) -> Result<()> {
         let bytes = match self.request.pack {
             Some(given) => files::read(given)?,
             None => self.request.desktop.cook(profile)?,
         };
+        if let Some(link) = &self.link {
+            link.write_beside(path)?;
+        }
         files::write(path, bytes)
     }
 

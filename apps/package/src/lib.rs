@@ -17,6 +17,7 @@ mod files;
 mod generated;
 mod ipod;
 mod job;
+mod link;
 mod lock;
 mod n3ds;
 mod names;
@@ -41,6 +42,7 @@ use grapnel_runtime::Info;
 use grapnel_runtime::hal::{Image, Size, UnknownName};
 
 use self::job::{Job, Platform};
+pub use self::link::LinkKey;
 pub use self::new::{NewGame, new_game};
 use self::output::Output;
 use self::project::Project;
@@ -100,6 +102,8 @@ pub struct Request<'a> {
     pub pack: Option<&'a Path>,
     /// For the Vita, a folder of shaders that a console has compiled.
     pub shaders: Option<&'a Path>,
+    /// The link's key, for a package that is to have a link.
+    pub link: Option<LinkKey<'a>>,
     /// The folder to write. Without one it is `dist/TARGET` in the game's workspace.
     pub out: Option<&'a Path>,
     /// What cooks and draws the game.
@@ -130,6 +134,7 @@ pub enum Picture {
 /// Packages a game. Everything that can be checked quickly is checked before anything is cooked or built.
 pub fn package(target: Target, request: &Request) -> Result<()> {
     ensure!(request.shaders.is_none() || target == Target::Vita, "--shaders is only for the Vita");
+    ensure!(request.link.is_none() || target != Target::Web, "--link is only for the consoles");
     let project = Project::open(request.folder, request.app)?;
     let default_out = project.default_out().join(target.name());
     let output = Output::claim(request.out.unwrap_or(&default_out), request.info.id)?;
@@ -146,7 +151,12 @@ pub fn package(target: Target, request: &Request) -> Result<()> {
     let staged = job.scratch().join("out");
     files::create_folder(&staged)?;
     platform.assemble(&job, &staged)?;
+    let link_step =
+        job.link.as_ref().map(|link| link.write_for_desk(&job, &staged, output.shown())).transpose()?;
     output.replace_with(&staged)?;
     say!("{}", platform.next_step(&job, output.shown()));
+    if let Some(step) = link_step {
+        say!("{step}");
+    }
     Ok(())
 }

@@ -73,6 +73,7 @@ impl Fixture {
             icon: None,
             pack: None,
             shaders: None,
+            link: None,
             out: None,
             desktop: self,
         }

@@ -11,6 +11,9 @@ use psp::sys::{self, DisplayPixelFormat, DisplaySetBufSync};
 use crate::system::microseconds;
 
 static OTHER_WORK: AtomicU32 = AtomicU32::new(0);
+/// The microseconds of [`Console::idle`] that were spent waiting for the display.
+#[cfg(feature = "link")]
+pub(crate) static DISPLAY_WAIT: AtomicU32 = AtomicU32::new(0);
 
 /// Runs another thread's share of a frame, so that its time is not taken for [`Console::idle`].
 pub fn count_as_work(work: impl FnOnce()) {
@@ -125,6 +128,10 @@ impl Machine for Console {
     }
 
     fn show(&mut self, frame: Address) {
+        #[cfg(feature = "link")]
+        let before = self.idle;
         self.idly(|| display(frame));
+        #[cfg(feature = "link")]
+        DISPLAY_WAIT.fetch_add(self.idle.wrapping_sub(before), Ordering::Relaxed);
     }
 }

@@ -25,6 +25,14 @@ pub(crate) fn set_program(arguments: &[u8]) {
     }
 }
 
+/// Whether the program's folder has a file. Unlike opening it, this takes none of the few handles that there are.
+#[cfg(feature = "link")]
+pub(crate) fn exists(name: &str) -> bool {
+    let mut status = core::mem::MaybeUninit::zeroed();
+    // SAFETY: the path is terminated, and the call fills one status.
+    unsafe { sys::sceIoGetstat(Folder::Program.path(name).0.as_ptr(), status.as_mut_ptr()) >= 0 }
+}
+
 /// A terminated path. It takes no heap, so that running out of memory can be logged.
 #[derive(Clone, Copy)]
 struct Path([u8; 256]);
@@ -96,6 +104,13 @@ impl files::Folder for Folder {
     fn remove(&self, name: &str) -> Result<(), Error> {
         // SAFETY: the path is terminated.
         checked(unsafe { sys::sceIoRemove(self.path(name).0.as_ptr()) }).map(drop)
+    }
+
+    #[cfg(feature = "link")]
+    fn rename(&self, name: &str, new_name: &str) -> Result<(), Error> {
+        let [old, new] = [name, new_name].map(|name| self.path(name));
+        // SAFETY: the paths are terminated.
+        checked(unsafe { sys::sceIoRename(old.0.as_ptr(), new.0.as_ptr()) }).map(drop)
     }
 }
 

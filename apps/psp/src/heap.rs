@@ -40,6 +40,11 @@ pub fn free() -> usize {
     ALLOCATOR.0.with(|(heap, _)| heap.free())
 }
 
+/// The bytes of a PSP-1000's memory that are in use, by the program and the kernel too.
+pub fn used() -> usize {
+    USER_MEMORY - free()
+}
+
 /// The most memory ever in use, in bytes: all that lies below the heap's highest block, gaps and program
 /// included, and all that the kernel keeps above the heap.
 pub fn peak() -> usize {

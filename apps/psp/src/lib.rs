@@ -28,6 +28,8 @@ pub mod failure;
 pub mod files;
 pub mod fpu;
 pub mod heap;
+#[cfg(feature = "link")]
+mod link;
 mod memory;
 mod module;
 mod pad;

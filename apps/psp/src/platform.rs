@@ -20,12 +20,18 @@ pub struct Psp {
     last_reading: u32,
     microseconds: u64,
     held: psp::sys::CtrlButtons,
+    streamer: stream::Streamer,
 }
 
 impl Psp {
     pub fn new() -> Self {
         pad::start();
-        Self { last_reading: system::microseconds(), microseconds: 0, held: psp::sys::CtrlButtons::empty() }
+        Self {
+            last_reading: system::microseconds(),
+            microseconds: 0,
+            held: psp::sys::CtrlButtons::empty(),
+            streamer: stream::Streamer::new(),
+        }
     }
 }
 
@@ -44,11 +50,14 @@ impl Platform for Psp {
     }
 
     fn pack_memory(&mut self, header: &Header) -> Result<Bytes, Shortage> {
+        // A read for the last pack may still hold that one's pool.
+        #[cfg(feature = "link")]
+        self.streamer.finish();
         stream::front_memory(header)
     }
 
     fn streaming(&mut self, pack: &Pack) -> Option<Streaming> {
-        Some(stream::start(pack))
+        Some(self.streamer.start(pack))
     }
 
     fn open_backend(&mut self) -> Result<Self::Backend> {
@@ -91,5 +100,16 @@ impl Platform for Psp {
         figures.insert("video_memory".into(), json!(device.backend().video_memory_used()));
         figures.insert("fcr31".into(), json!(fpu::report().registers()));
         figures
+    }
+
+    #[cfg(feature = "link")]
+    fn open_link(&mut self, _: &grapnel_runtime::Info) -> Result<grapnel_console::link::Connector> {
+        Ok(crate::link::open())
+    }
+
+    #[cfg(feature = "link")]
+    fn stream_from(&mut self, pushed_pack: Option<&'static str>) {
+        self.streamer.finish();
+        self.streamer.file = pushed_pack.unwrap_or(grapnel_console::PACK);
     }
 }

@@ -99,8 +99,13 @@ pub fn sleep() {
 
 /// Lets threads of lower priority run for a millisecond.
 pub fn yield_briefly() {
+    delay(1000);
+}
+
+/// Lets other threads run for this many microseconds.
+pub fn delay(microseconds: u32) {
     // SAFETY: it takes no pointers.
-    unsafe { sys::sceKernelDelayThread(1000) };
+    unsafe { sys::sceKernelDelayThread(microseconds) };
 }
 
 /// Stops this thread. The HOME button still works.

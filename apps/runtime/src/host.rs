@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::{self, Write};
 use core::str::FromStr;
 
 use anyhow::Result;
@@ -22,6 +23,8 @@ use crate::{Buttons, Controls, Mode, Page, Saves, Settings, Viewpoint};
 
 /// Metres between the eyes at full strength.
 const EYE_SEPARATION: f32 = 0.18;
+/// Lines are left out of the log while it holds this many bytes that the shell has not taken.
+const MOST_LOG_BYTES: usize = 16 << 10;
 
 /// The part of a [`Runner`](crate::Runner) that its game can reach.
 pub(crate) struct HostState {
@@ -47,6 +50,10 @@ pub(crate) struct HostState {
     /// Where the last frame was seen from; `None` if there has been a tick since.
     pub eye: Option<Vec3>,
     pub second_screen_is_stale: bool,
+    /// Replaces the game's camera.
+    pub view: Option<Viewpoint>,
+    /// The lines that the shell has not taken yet, if it wants them.
+    pub log: Option<String>,
 }
 
 impl HostState {
@@ -56,6 +63,17 @@ impl HostState {
 
     pub fn is_played(&self) -> bool {
         self.mode == Mode::Play && self.flow.base != Page::Title
+    }
+
+    pub fn log(&mut self, line: &dyn fmt::Display) {
+        if let Some(log) = self.log.as_mut().filter(|log| log.len() < MOST_LOG_BYTES) {
+            _ = writeln!(log, "{line}");
+        }
+    }
+
+    pub fn notify(&mut self, words: String) {
+        self.log(&words);
+        self.notice = Some(Notice::new(words));
     }
 
     pub fn seconds(&self) -> f32 {
@@ -141,12 +159,9 @@ impl Host<'_> {
         }
     }
 
-    /// The camera that replaces the game's, if the command line has given one.
+    /// The camera that replaces the game's, if the command line or the link has given one.
     pub fn fixed_view(&self) -> Option<Viewpoint> {
-        match self.state.mode {
-            Mode::Unattended { view, .. } => view,
-            _ => None,
-        }
+        self.state.view
     }
 
     /// Whether any frame will be drawn. If not, a tick can leave out what only affects the picture.
@@ -257,6 +272,12 @@ impl Host<'_> {
 
     /// Shows a message for a few seconds.
     pub fn notify(&mut self, words: impl Into<String>) {
-        self.state.notice = Some(Notice::new(words.into()));
+        self.state.notify(words.into());
+    }
+
+    /// Writes a line for `link log` to print, on any device. Without a link the line is not even formatted, so
+    /// `host.log(format_args!("{x}"))` may stay in a game.
+    pub fn log(&mut self, line: impl fmt::Display) {
+        self.state.log(&line);
     }
 }

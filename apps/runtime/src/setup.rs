@@ -50,6 +50,8 @@ pub struct Setup {
     pub can_quit: bool,
     /// The name and value of each of the game's own options, for [`Host::option`](crate::Host::option).
     pub options: Vec<(String, String)>,
+    /// Whether the game's log is kept for [`Runner::log`](crate::Runner::log).
+    pub keeps_log: bool,
 }
 
 impl Default for Setup {
@@ -63,6 +65,7 @@ impl Default for Setup {
             keyboard: false,
             can_quit: false,
             options: Vec::new(),
+            keeps_log: false,
         }
     }
 }

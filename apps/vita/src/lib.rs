@@ -13,6 +13,8 @@
 mod boot;
 mod compiler;
 mod input;
+#[cfg(feature = "link")]
+mod link;
 mod platform;
 mod sound;
 

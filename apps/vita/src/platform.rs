@@ -85,6 +85,11 @@ impl Platform for Vita {
         if has_resumed { Activity::Resumed } else { Activity::Running }
     }
 
+    #[cfg(feature = "link")]
+    fn open_link(&mut self, _: &grapnel_runtime::Info) -> Result<grapnel_console::link::Connector> {
+        crate::link::open()
+    }
+
     fn read_input(&mut self, runner: &mut Runner) {
         self.input.read(runner.controls());
     }

@@ -30,6 +30,14 @@ function card(run) {
   );
 }
 
+function deviceCard({ facts, log }) {
+  return el(
+    "div.card.device",
+    el("dl", facts.flatMap(([name, value]) => [el("dt", name), el("dd", value)])),
+    log && el("details", el("summary", "The device's log"), el("pre", log)),
+  );
+}
+
 function matrix() {
   const groups = [...Map.groupBy(rows, groupOf)].map(([group, members]) => {
     const lines = members.map((row) => {
@@ -148,7 +156,7 @@ function figuresTable(figures, tolerance) {
 
 function show() {
   const { row, run } = state;
-  const { verdict, whole, prefix, capture, hint } = resultOf(row, run);
+  const { verdict, whole, prefix, capture, embedded, hint } = resultOf(row, run);
   const views = state.prefix ? prefix : whole;
   const figures = views?.figures;
   const cause = run.causes.find(({ cases }) => cases.includes(row.name));
@@ -169,7 +177,7 @@ function show() {
     figures && prefix && el("h3.extent", `Figures, ${extent}`),
     figures && figuresTable(figures, row.tolerance),
     figures && el("p.note", `A pixel is bad when it lies over ${row.tolerance.levels} levels outside the other picture's ${row.tolerance.reach ? "neighbouring pixels" : "pixel"}. `, row.tolerance_reason),
-    capture && el("p", "The capture is ", el("a", { href: encodeURIComponent(capture) }, capture), ". ", hint?.text),
+    capture && el("p", "The capture is ", el("a", embedded ? { href: embedded, download: capture } : { href: encodeURIComponent(capture) }, capture), ". ", hint?.text),
     hint && el("pre.card.command", hint.command),
   ];
   detail.replaceChildren(...el("div", parts).childNodes);
@@ -196,7 +204,7 @@ document.onkeydown = (event) => {
 
 const help = [el("p.note.for-mouse", "Arrow keys move. Scroll to zoom, drag to pan."), el("p.note.for-touch", "Tap a case. Pinch to zoom, drag to pan.")];
 document.body.classList.add("fitted");
-document.body.append(el("header", el("div", el("h1", "Conformance"), help), data.runs.map(card)), notice, el("main.split", matrix(), detail));
+document.body.append(el("header", el("div", el("h1", "Conformance"), help), data.runs.map(card), data.device && deviceCard(data.device)), notice, el("main.split", matrix(), detail));
 window.onhashchange = followAddress;
 narrow.onchange = followAddress;
 followAddress();

@@ -65,6 +65,9 @@ pub struct Report {
     places: HashMap<u64, usize>,
     captures: Vec<ReportFile>,
     hints: Option<Box<Hints>>,
+    /// The bytes of captures that may still go inside the page.
+    room_for_captures: usize,
+    device: Option<Value>,
 }
 
 impl Report {
@@ -76,6 +79,17 @@ impl Report {
         Self { hints: Some(Box::new(hints)), ..Self::default() }
     }
 
+    /// Also puts the captures of the next failures inside the page, as far as they fit in `bytes`, so that the page
+    /// can be sent alone.
+    pub fn embed_captures(&mut self, bytes: usize) {
+        self.room_for_captures = bytes;
+    }
+
+    /// Says where the results came from, as a name and a value for each fact, and adds that device's log.
+    pub fn describe_device(&mut self, facts: &[(&str, String)], log: &str) {
+        self.device = Some(json!({ "facts": facts, "log": log }));
+    }
+
     /// Adds one case on one backend; an [`Observer`](crate::Observer) calls this.
     pub fn add(&mut self, backend: &str, case: &Case, verdict: &Verdict, evidence: &Evidence) {
         let passed = verdict.status == Status::Passed;
@@ -84,11 +98,20 @@ impl Report {
             self.captures.push((name.clone(), capture.encode()));
             name
         });
+        let file = self
+            .captures
+            .last()
+            .filter(|(_, bytes)| capture.is_some() && bytes.len() <= self.room_for_captures);
+        let embedded = file.map(|(_, bytes)| {
+            self.room_for_captures -= bytes.len();
+            format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes))
+        });
         let hint = self.hints.as_ref().zip(capture.as_ref()).map(|(hints, name)| hints(backend, name));
         let entry = json!({
             "backend": backend,
             "verdict": verdict,
             "capture": capture,
+            "embedded": embedded,
             "hint": hint,
             "whole": self.views(&evidence.pictures, &case.tolerance, passed),
             "prefix": self.views(&evidence.at_divergence, &case.tolerance, false),
@@ -113,7 +136,8 @@ impl Report {
     /// The page and the captures.
     pub fn into_files(mut self, runs: &[Run]) -> Vec<ReportFile> {
         let runs: Vec<_> = runs.iter().map(Run::to_json).collect();
-        let data = json!({ "runs": runs, "cases": self.cases, "pictures": self.pictures });
+        let data =
+            json!({ "runs": runs, "cases": self.cases, "pictures": self.pictures, "device": self.device });
         self.captures.push(Page::Conformance.file(&data));
         self.captures
     }

@@ -70,6 +70,11 @@ pub trait Folder: Clone + Display + 'static {
     /// Deletes a file.
     fn remove(&self, name: &str) -> Result<(), Error>;
 
+    /// Gives a file a name that no other has. Only the link needs it, to replace a program.
+    fn rename(&self, _name: &str, _new_name: &str) -> Result<(), Error> {
+        Err(Error::Other("files cannot be renamed here".into()))
+    }
+
     /// Whether a file is there.
     fn has(&self, name: &str) -> Result<bool, Error> {
         match self.open(name) {

@@ -45,6 +45,10 @@ impl Folder for StdFolder {
     fn remove(&self, name: &str) -> Result<(), Error> {
         Ok(fs::remove_file(self.path(name))?)
     }
+
+    fn rename(&self, name: &str, new_name: &str) -> Result<(), Error> {
+        Ok(fs::rename(self.path(name), self.path(new_name))?)
+    }
 }
 
 impl File for fs::File {

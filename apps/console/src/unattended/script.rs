@@ -11,10 +11,10 @@ use grapnel_runtime::{Mode, Page, Preset, Result, Runner};
 use serde_json::json;
 
 use super::tally::Tally;
-use super::{DONE, FRAME, Figures, STATS};
-use crate::Platform;
+use super::{DONE, FRAME, Figures, STATS, read_config};
 use crate::config::Config;
 use crate::files::Folder;
+use crate::{Folders, Platform};
 
 /// The frames for which a page must be up to count as shown.
 const SETTLED: u32 = 30;
@@ -55,10 +55,17 @@ struct Tallies {
     whole: Tally,
     triangles: Tally,
     draws: Tally,
+    #[cfg(feature = "link")]
+    link: Tally,
 }
 
 impl<P: Platform> Script<P> {
-    pub fn new(config: &Config, reports: P::Folder) -> Result<Self> {
+    /// The run that the data folder's `grapnel.cfg` asks for, if it has one.
+    pub fn read(folders: &Folders<P::Folder>) -> Result<Option<Self>> {
+        read_config(&folders.data)?.map(|config| Self::new(&config, folders.reports.clone())).transpose()
+    }
+
+    fn new(config: &Config, reports: P::Folder) -> Result<Self> {
         // Whoever waits for this run must not take an earlier one's end for it.
         _ = reports.remove(DONE);
         let view = config.value("view")?;
@@ -102,6 +109,12 @@ impl<P: Platform> Script<P> {
             runner.update(device, Duration::ZERO)?;
         }
         runner.catch_up(device, || platform.yield_briefly())
+    }
+
+    /// Counts the microseconds that the link has taken before a frame.
+    #[cfg(feature = "link")]
+    pub fn record_link(&mut self, microseconds: u32) {
+        self.tallies.link.add(microseconds, self.from.wrapping_add(self.frames_done + 1));
     }
 
     /// Counts a frame that has been submitted, and says whether it was the last.
@@ -169,6 +182,8 @@ impl<P: Platform> Script<P> {
         ] {
             add(name, tally.json(MICROSECONDS_IN_A_MILLISECOND));
         }
+        #[cfg(feature = "link")]
+        add("link_ms", self.tallies.link.json(MICROSECONDS_IN_A_MILLISECOND));
         runner.catch_up(device, || platform.yield_briefly())?;
         add("failed_cells", runner.scene().progress().failed.into());
 

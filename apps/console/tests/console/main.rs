@@ -1,5 +1,6 @@
 //! A whole game on a stand-in console.
 
+mod link;
 mod stand_in;
 
 use grapnel_console::failure::{self, Page};

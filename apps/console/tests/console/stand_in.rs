@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use grapnel_console::files::{self, Error};
+use grapnel_console::link::Connector;
 use grapnel_console::{Activity, Folders, PACK, Platform, Session, Shortage};
 use grapnel_cook::{Content, Profile, shapes::cuboid};
 use grapnel_hal::Bytes;
@@ -38,6 +39,7 @@ impl App for Cube {
         if input.pressed(SCORE) {
             host.saves().update("score", &mut self.score, |score| *score += 1);
             host.mixer().play(Tone::COIN);
+            host.log(format_args!("the score is {}", self.score));
         }
     }
 
@@ -106,6 +108,13 @@ impl files::Folder for Folder {
     fn remove(&self, name: &str) -> Result<(), Error> {
         self.files.borrow_mut().remove(name).map(drop).ok_or(Error::Missing)
     }
+
+    fn rename(&self, name: &str, new_name: &str) -> Result<(), Error> {
+        assert!(!self.has(new_name)?, "a card renames no file over another");
+        let bytes = self.files.borrow_mut().remove(name).ok_or(Error::Missing)?;
+        self.put(new_name, bytes);
+        Ok(())
+    }
 }
 
 impl files::File for File {
@@ -134,6 +143,7 @@ pub struct StandIn {
     pub output: Option<Output>,
     pub activity: Activity,
     pub held: Option<Button>,
+    pub link: Option<Connector>,
     microseconds: u64,
 }
 
@@ -149,6 +159,7 @@ impl StandIn {
             output: None,
             activity: Activity::Running,
             held: None,
+            link: None,
             microseconds: 0,
         }
     }
@@ -206,5 +217,9 @@ impl Platform for StandIn {
         for button in [Button::South, Button::Select] {
             runner.controls().set(button, self.held == Some(button));
         }
+    }
+
+    fn open_link(&mut self, _: &Info) -> Result<Connector> {
+        Ok(self.link.take().unwrap())
     }
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use grapnel_hal::{Device, Recorder};
 
 use crate::args::{BackendArgs, PackArgs, VisibilityArgs};
+use crate::device::DeviceArgs;
 use crate::files::Kind;
 use crate::unattended::FrameArgs;
 use crate::{Invocation, Outcome};
@@ -24,12 +25,18 @@ pub struct Args {
     visibility: VisibilityArgs,
     #[command(flatten)]
     backend: BackendArgs,
+    #[command(flatten)]
+    device: DeviceArgs,
 }
 
 pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     let registry = &invocation.registry;
     let files = &invocation.files;
     let output = files.output(&args.out, Kind::CAPTURE)?;
+    if let Some(mut client) = args.device.connect_at_frame(&args.frame, invocation)? {
+        output.write(&client.capture()?.encode())?;
+        return Ok(Outcome::Fine);
+    }
     let device = &mut Device::new(Recorder::like(args.backend.open(registry)?.capabilities()));
     args.frame.check(device.capabilities().features)?;
     let mut run = invocation.unattended_run(&args.pack, args.visibility, &args.frame, device)?;

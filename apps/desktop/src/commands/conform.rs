@@ -1,6 +1,7 @@
 //! The `conform` command.
 
 mod captures;
+mod device;
 mod export;
 mod file_frames;
 mod game_frames;
@@ -9,19 +10,25 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
-use grapnel_conformance::{Case, Evidence, Hint, KnownFailure, Page, Report, Run, Status, Suite, Verdict};
+use grapnel_conformance::{
+    Case, Evidence, Hint, KnownFailure, Observer, Page, Report, Run, Status, Suite, Verdict,
+};
 use grapnel_hal::{Capabilities, Capture, Device, Driver, Error, Recorder};
 use grapnel_scene::Pack;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use self::device::DeviceRun;
 use self::game_frames::LazyPack;
 use super::report::ReportFolder;
+use crate::device::DeviceArgs;
 use crate::import::{Format, ImportArgs};
 use crate::unattended::{FrameArgs, Launcher};
 use crate::{Invocation, Outcome};
 
 /// The profiles that are cooked for when none is named.
 const PROFILES: [&str; 5] = ["psp", "n3ds", "ipod", "vita", "desktop"];
+/// The most bytes of captures inside a device's report, so that an issue tracker still takes the page.
+const EMBEDDED_CAPTURES: usize = 8 << 20;
 
 /// Holds backends against the software reference, pixel by pixel
 #[derive(clap::Args, Default)]
@@ -48,14 +55,22 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     known: Option<PathBuf>,
     /// Write the captures that the backend supports, for a device to replay
-    #[arg(long, value_name = "DIR", requires = "backend", conflicts_with_all = ["frames", "report", "known"])]
+    #[arg(long, value_name = "DIR", requires = "backend", conflicts_with_all = ["frames", "report", "known", "device"])]
     export: Option<PathBuf>,
     /// Judge the frames that a device made from an export
-    #[arg(long, value_name = "DIR", requires = "backend")]
+    #[arg(long, value_name = "DIR", requires = "backend", conflicts_with = "device")]
     frames: Option<PathBuf>,
     /// List the cases in order, and run none
     #[arg(long, conflicts_with_all = ["export", "frames", "report"])]
     list: bool,
+    /// Skip the cases up to and including this one
+    #[arg(long, value_name = "CASE")]
+    resume_after: Option<String>,
+    #[command(flatten)]
+    device: DeviceArgs,
+    /// Wait this long for a device that has hung or crashed to be started again [default: 90]
+    #[arg(long, value_name = "SECONDS", requires = "device")]
+    link_wait: Option<u32>,
     #[command(flatten)]
     import: ImportArgs,
     /// Print one JSON object
@@ -67,10 +82,14 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     let registry = &invocation.registry;
     let files = &invocation.files;
     // Both come before any file is cooked.
-    registry.select(&args.backend)?;
+    let endpoint = args.device.endpoint(files)?;
+    registry.select(if endpoint.is_some() { &[] } else { &args.backend })?;
     let claim = |path: &PathBuf| ReportFolder::claim(files, path, Page::Conformance, &[]);
     let report_folder = args.report.as_ref().map(claim).transpose()?;
-    let (suite, packs) = args.suite(invocation)?;
+    let mut device = endpoint.map(|it| DeviceRun::connect(it, &args.backend, args.link_wait)).transpose()?;
+    let device_profile =
+        PROFILES.into_iter().find(|&name| device.as_ref().is_some_and(|it| it.has_profile(name)));
+    let (suite, packs) = args.suite(invocation, device_profile)?;
     if args.list {
         if args.json {
             let cases =
@@ -83,7 +102,11 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         return Ok(Outcome::Fine);
     }
     let added = registry.added().filter(|_| args.backend.is_empty() && !args.require_all);
-    let mut drivers = added.map_or_else(|| registry.select(&args.backend), |driver| Ok(vec![driver]))?;
+    let mut drivers = match added {
+        _ if device.is_some() => Vec::new(),
+        Some(driver) => vec![driver],
+        None => registry.select(&args.backend)?,
+    };
     let mut seen = std::collections::HashSet::new();
     drivers.retain(|driver| seen.insert(driver.name));
     let only_backend = || -> Result<Capabilities> {
@@ -109,37 +132,12 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         }
     }
 
-    let from_device = args.frames.is_some();
+    let from_device = args.frames.is_some() || device.is_some();
     let mut report = args.report.clone().map(|folder| {
         Report::with_hints(move |backend, capture| hint(backend, &folder.join(capture), from_device))
     });
     let mut runs = Vec::new();
-    for &driver in &drivers {
-        let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {msg}")?;
-        let bar = ProgressBar::new(suite.cases.len() as u64).with_style(style).with_prefix(driver.name);
-        // The bar names the case that is running, which is the one to know if a backend hangs.
-        let mut coming = suite.cases.iter().map(|case| case.name.clone());
-        bar.set_message(coming.next().unwrap_or_default());
-        let mut observe = |case: &Case, verdict: &Verdict, evidence: &Evidence| {
-            if let Some(report) = &mut report {
-                report.add(driver.name, case, verdict, evidence);
-            }
-            bar.inc(1);
-            bar.set_message(coming.next().unwrap_or_default());
-        };
-        let run = match &args.frames {
-            Some(folder) => {
-                let adapter = format!("frames in {}", folder.display());
-                suite.judge_frames(
-                    driver.name,
-                    &Capabilities { adapter, ..only_backend()? },
-                    folder,
-                    &mut observe,
-                )
-            }
-            None => suite.run(driver, &mut observe),
-        };
-        bar.finish_and_clear();
+    let mut finish = |run: Run| -> Result<()> {
         if let Some(failure) = packs.iter().find_map(|pack| pack.failure()) {
             bail!("{failure}");
         }
@@ -151,9 +149,39 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
             }
         }
         runs.push(run);
+        Ok(())
+    };
+    for &driver in &drivers {
+        finish(observed(&suite, driver.name, report.as_mut(), |_, observer| match &args.frames {
+            Some(folder) => {
+                let adapter = format!("frames in {}", folder.display());
+                Ok(suite.judge_frames(
+                    driver.name,
+                    &Capabilities { adapter, ..only_backend()? },
+                    folder,
+                    observer,
+                ))
+            }
+            None => Ok(suite.run(driver, observer)),
+        })?)?;
+    }
+    let mut json = serde_json::Map::new();
+    if let Some(device) = &mut device {
+        if let Some(report) = &mut report {
+            report.embed_captures(EMBEDDED_CAPTURES);
+        }
+        finish(observed(&suite, &device.backend(), report.as_mut(), |bar, observer| {
+            device.run(&suite, bar, observer)
+        })?)?;
+        if let Some(report) = &mut report {
+            report.describe_device(&device.facts(), &device.log());
+        }
+        json.insert("device".into(), device.to_json());
+        eprintln!("{device}");
     }
     if args.json {
-        println!("{}", serde_json::json!({ "backends": runs.iter().map(Run::to_json).collect::<Vec<_>>() }));
+        json.insert("backends".into(), runs.iter().map(Run::to_json).collect());
+        println!("{}", serde_json::Value::from(json));
     }
     if let Some((folder, report)) = report_folder.zip(report) {
         folder.write(&report.into_files(&runs))?;
@@ -166,23 +194,51 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         }
     }
     let failed = runs.iter().any(|run| run.capabilities.is_ok() && !run.conforms());
+    ensure!(
+        failed || device.is_none_or(|device| device.has_finished()),
+        "the device was lost before the last case"
+    );
     if failed && args.report.is_none() && !args.json {
         eprintln!("Add --report DIR to see the pictures.");
     }
     Ok(if failed { Outcome::ComparisonFailed } else { Outcome::Fine })
 }
 
+/// Does `run` with a progress bar, and with an observer that fills the report.
+fn observed(
+    suite: &Suite,
+    backend: &str,
+    mut report: Option<&mut Report>,
+    run: impl FnOnce(&ProgressBar, Observer) -> Result<Run>,
+) -> Result<Run> {
+    let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {msg}")?;
+    let bar = ProgressBar::new(suite.cases.len() as u64).with_style(style).with_prefix(backend.to_owned());
+    // The bar names the case that is running, which is the one to know if a backend hangs.
+    let mut coming = suite.cases.iter().map(|case| case.name.clone());
+    bar.set_message(coming.next().unwrap_or_default());
+    let run = run(&bar, &mut |case: &Case, verdict: &Verdict, evidence: &Evidence| {
+        if let Some(report) = &mut report {
+            report.add(backend, case, verdict, evidence);
+        }
+        bar.inc(1);
+        bar.set_message(coming.next().unwrap_or_default());
+    });
+    bar.finish_and_clear();
+    run
+}
+
 /// Writes the suite's captures for a device to replay, as `--export` does.
 pub fn export_suite(invocation: &Invocation, backend: &str, profile: &str, folder: &Path) -> Result<()> {
-    let (suite, _) = Args { profile: vec![profile.into()], ..Args::default() }.suite(invocation)?;
+    let (suite, _) = Args::default().suite(invocation, Some(profile))?;
     let backend = invocation.registry.open(Some(backend), None)?;
     export::export(&suite, backend.capabilities(), folder, &invocation.files)?;
     Ok(())
 }
 
 impl Args {
-    /// The cases to run, and the game's packs that some of them draw.
-    fn suite(&self, invocation: &Invocation) -> Result<(Suite, Vec<Rc<LazyPack>>)> {
+    /// The cases to run, and the game's packs that some of them draw. Unless profiles are named, those are for the
+    /// `usual` one, or without that for all.
+    fn suite(&self, invocation: &Invocation, usual: Option<&str>) -> Result<(Suite, Vec<Rc<LazyPack>>)> {
         let Invocation { registry, files, .. } = invocation;
         let (captures, worlds) = captures::partition(&self.files)?;
         self.import.check(&worlds)?;
@@ -194,7 +250,7 @@ impl Args {
             "--profile cannot change a {given}, which is cooked already"
         );
         let names: Vec<&str> = match &self.profile[..] {
-            [] => PROFILES.into(),
+            [] => usual.map_or(PROFILES.into(), |name| vec![name]),
             named => named.iter().map(String::as_str).collect(),
         };
         let profiles = names.iter().map(|name| invocation.profile(name)).collect::<Result<Vec<_>>>()?;
@@ -227,6 +283,12 @@ impl Args {
         for text in &self.filter {
             let matches = suite.cases.iter().any(|case| case.is_named_by(text));
             ensure!(matches, "no case's name contains {text:?}; --list shows them");
+        }
+        if let Some(name) = &self.resume_after {
+            let last = suite.cases.iter().position(|case| case.name.eq_ignore_ascii_case(name.trim()));
+            suite
+                .cases
+                .drain(..=last.with_context(|| format!("no case is named {name:?}; --list shows them"))?);
         }
         if !self.filter.is_empty() {
             suite = suite.filtered(&self.filter);

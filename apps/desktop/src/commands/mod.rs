@@ -7,6 +7,7 @@ mod conform;
 mod cook;
 mod diff;
 mod inspect;
+mod link;
 mod package;
 mod play;
 mod replay;
@@ -30,6 +31,7 @@ pub fn built_in() -> Vec<Subcommand> {
         Subcommand::new("bench", bench::run).with_game_options(),
         Subcommand::new("sim", sim::run).with_game_options(),
         Subcommand::new("package", package::run).with_game_options(),
+        Subcommand::new("link", link::run).with_game_options(),
         Subcommand::new("backends", backends::run),
     ]
 }

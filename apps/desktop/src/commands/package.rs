@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use grapnel_hal::{Image, Screen, Size};
-use grapnel_package::{Desktop, Picture, Request, Target, Toolchain};
+use grapnel_package::{Desktop, LinkKey, Picture, Request, Target, Toolchain};
 use grapnel_runtime::Page;
 
 use super::conform;
@@ -32,6 +32,12 @@ pub struct Args {
     /// For the Vita, a folder of shaders that a console has compiled, to ship with the game
     #[arg(long, value_name = "DIR")]
     shaders: Option<PathBuf>,
+    /// Give a console's package a link, by which `link` and `--device` reach it
+    #[arg(long)]
+    link: bool,
+    /// Use the key in this file in place of a new one; it is made if the file is missing
+    #[arg(long, value_name = "FILE", requires = "link")]
+    link_key: Option<PathBuf>,
     /// Install the compiler for cross builds if need be, print its folder, and package nothing
     #[arg(long, exclusive = true)]
     print_toolchain: bool,
@@ -57,6 +63,7 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         icon: icon.exists().then_some(&icon),
         pack: args.pack.as_deref(),
         shaders: args.shaders.as_deref(),
+        link: args.link.then(|| args.link_key.as_deref().map_or(LinkKey::New, LinkKey::File)),
         out: args.out.as_deref(),
         desktop: &ForPackager(invocation),
     };

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use grapnel_hal::{Device, Size};
+use grapnel_hal::{Image, Size};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, RgbaImage};
 
 use crate::args::{BackendArgs, PackArgs, VisibilityArgs};
+use crate::device::DeviceArgs;
 use crate::files::Kind;
-use crate::unattended::{FrameArgs, UnattendedRun};
+use crate::unattended::FrameArgs;
 use crate::{Invocation, Outcome};
 
 /// A GIF counts in hundredths of a second, so 20 frames a second is the fastest that divides the tick rate.
@@ -32,6 +33,8 @@ pub struct Args {
     visibility: VisibilityArgs,
     #[command(flatten)]
     backend: BackendArgs,
+    #[command(flatten)]
+    device: DeviceArgs,
 }
 
 pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
@@ -47,27 +50,33 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         args.out.display()
     );
 
-    let device = &mut args.backend.open(registry)?;
-    args.frame.check(device.capabilities().features)?;
-    let mut run = invocation.unattended_run(&args.pack, args.visibility, &args.frame, device)?;
+    // Each call plays this many ticks, and then draws.
+    let mut next_picture: Box<dyn FnMut(u32) -> Result<Image>> =
+        if let Some(mut client) = args.device.connect_at_frame(&args.frame, invocation)? {
+            Box::new(move |ticks| Ok(client.advance(ticks).and_then(|()| client.shot())?))
+        } else {
+            let mut device = args.backend.open(registry)?;
+            args.frame.check(device.capabilities().features)?;
+            let mut run = invocation.unattended_run(&args.pack, args.visibility, &args.frame, &mut device)?;
+            Box::new(move |ticks| run.advance(&mut device, ticks).and_then(|()| run.picture(&mut device)))
+        };
     match clip {
-        Some(frames) => output.write(&record(&mut run, device, frames)?)?,
-        None => output.write_png(&run.picture(device)?)?,
+        Some(frames) => output.write(&record(&mut next_picture, frames)?)?,
+        None => output.write_png(&next_picture(0)?)?,
     }
     Ok(Outcome::Fine)
 }
 
-fn record(run: &mut UnattendedRun, device: &mut Device, frames: u32) -> Result<Vec<u8>> {
+fn record(next_picture: &mut dyn FnMut(u32) -> Result<Image>, frames: u32) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = GifEncoder::new_with_speed(&mut bytes, 10);
     encoder.set_repeat(Repeat::Infinite)?;
     let delay = Delay::from_numer_denom_ms(1000 * TICKS_PER_GIF_FRAME, grapnel_sim::TICK_RATE);
-    for _ in 0..frames {
-        let picture = run.picture(device)?;
+    for frame in 0..frames {
+        let picture = next_picture(if frame == 0 { 0 } else { TICKS_PER_GIF_FRAME })?;
         let Size { width, height } = picture.size();
         let pixels = RgbaImage::from_raw(width, height, picture.bytes().into()).context("a short picture")?;
         encoder.encode_frame(Frame::from_parts(pixels, 0, 0, delay))?;
-        run.advance(device, TICKS_PER_GIF_FRAME)?;
     }
     drop(encoder);
     Ok(bytes)

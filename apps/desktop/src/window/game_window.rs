@@ -24,7 +24,7 @@ use crate::{Invocation, SaveFolder, unattended};
 
 pub struct GameWindow {
     pub runner: Runner,
-    presenter: Presenter,
+    pub presenter: Presenter,
     window: Arc<Window>,
     #[cfg(feature = "gamepad")]
     gamepads: Option<super::gamepad::Gamepads>,
@@ -83,6 +83,7 @@ impl GameWindow {
             keyboard: true,
             can_quit: true,
             options: invocation.options.clone(),
+            keeps_log: args.link.is_given(),
             ..Setup::default()
         };
         let mut runner = Runner::new(program, pack, presenter.device(), setup)?;

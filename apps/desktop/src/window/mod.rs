@@ -4,8 +4,9 @@ mod game_window;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod input;
+mod link;
 mod pointer;
-mod reload;
+pub(crate) mod reload;
 mod screens;
 #[cfg(feature = "sound")]
 mod sound;
@@ -46,6 +47,8 @@ pub struct WindowArgs {
     look: LookArgs,
     #[command(flatten)]
     backend: BackendArgs,
+    #[command(flatten)]
+    link: link::LinkArgs,
 }
 
 /// Runs the pack of `source`, with the program that `choose` gives for it, until the window is closed.
@@ -65,6 +68,7 @@ pub(crate) fn run(
     })?;
     #[cfg(target_os = "linux")]
     x11::report_lost_server();
+    let link = link::Link::bind(invocation, args)?;
     let (pack, reloader) = Reloader::start(source)?;
     let program = choose(&pack);
     let mut handler = Handler {
@@ -73,6 +77,7 @@ pub(crate) fn run(
         program,
         first_pack: Some(pack),
         reloader,
+        link,
         window: None,
         outcome: Ok(()),
     };
@@ -88,6 +93,7 @@ struct Handler<'a> {
     /// Until the window opens.
     first_pack: Option<Pack>,
     reloader: Reloader,
+    link: Option<link::Link<'a>>,
     window: Option<GameWindow>,
     outcome: Result<()>,
 }
@@ -144,7 +150,10 @@ impl ApplicationHandler for Handler<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(window) = &self.window else { return };
+        let Some(window) = &mut self.window else { return };
+        if let Some(flow) = self.link.as_mut().and_then(|link| link.serve(window, self.program)) {
+            return event_loop.set_control_flow(flow);
+        }
         event_loop.set_control_flow(match window.next_frame() {
             Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
             Some(_) => {

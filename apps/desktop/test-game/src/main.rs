@@ -1,5 +1,7 @@
 //! A game whose status shows what it was given. `GAME_FOLDER` stands in for the folder that it was built in.
 
+mod faulty;
+
 use std::process::ExitCode;
 
 use grapnel_desktop::runtime::Program;
@@ -41,6 +43,7 @@ impl App for TestGame {
             host.mixer().play(Tone::COIN);
         }
         if input.pressed(Button::Enter) {
+            host.log(format_args!("the speed is {}", self.speed));
             let Self { speed, typed, wheel, middle_clicks, .. } = self;
             println!("speed {speed}, typed {typed:?}, wheel {wheel}, middle clicks {middle_clicks}");
         }
@@ -86,6 +89,7 @@ fn main() -> ExitCode {
     let folder = std::env::var("GAME_FOLDER").expect("GAME_FOLDER names a folder").leak();
     let origin = Origin { app_type: "TestGame", package: "test-game", version: "1.0.0", folder };
     let game = Game::new(Program::of::<TestGame>(), origin).options::<PlayOptions>();
+    let game = if std::env::var_os("FAULT").is_some() { game.backends(&[faulty::DRIVER]) } else { game };
     if std::env::var_os("MANIFEST_ONLY").is_some() {
         game.main()
     } else {

@@ -42,7 +42,7 @@ impl Platform for Psp {
             let module = prx::from_elf(files::read(&elf)?)
                 .with_context(|| format!("cannot convert {}", elf.display()))?;
             let eboot = Eboot { title, icon: &icon, backdrop: &backdrop, module: &module };
-            files::write(&folder.join("EBOOT.PBP"), eboot.to_bytes())
+            files::write(&folder.join("EBOOT.PBP"), eboot.to_bytes()).map(|()| module)
         };
 
         process::run(&mut generated.cargo("build")?).context(
@@ -50,9 +50,12 @@ impl Platform for Psp {
              or use it only in the desktop program",
         )?;
         let title = job.title(eboot::MOST_TITLE_BYTES);
-        write_eboot(&generated.name, &staged.join(&name), &title)?;
+        let module = write_eboot(&generated.name, &staged.join(&name), &title)?;
 
-        if job.project.options.conformance {
+        if job.link.is_some() {
+            // PSPLINK starts a module. The link draws the suite, so no other program is needed for that.
+            files::write(&staged.join(&name).join(format!("{}.prx", job.id())), module)?;
+        } else if job.project.options.conformance {
             let folder = staged.join(format!("{name}Conform"));
             process::run(generated.cargo("build")?.args(["--package", "grapnel-psp", "--bin", "conform"]))?;
             job.request.desktop.export_cases("ge", "psp", &folder.join("cases"))?;

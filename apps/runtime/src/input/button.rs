@@ -15,6 +15,9 @@ macro_rules! buttons {
         }
 
         impl Button {
+            /// The name of each, as [`Self::from_code`] takes it.
+            pub const CODES: &[&str] = &[$($code),*];
+
             /// The key with this W3C `code`, such as `KeyW`, or the button of a pad or a mouse with this name.
             pub fn from_code(code: &str) -> Option<Self> {
                 match code {

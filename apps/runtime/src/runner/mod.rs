@@ -3,12 +3,13 @@
 mod draw;
 mod shell;
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, string::String};
 use core::any::Any;
 use core::mem;
 use core::time::Duration;
 
 use anyhow::Result;
+use grapnel_audio::Mixer;
 use grapnel_hal::{CommandList, Device};
 use grapnel_scene::Pack;
 use grapnel_sim::math;
@@ -20,7 +21,7 @@ use crate::flow::{Flow, Request};
 use crate::host::HostState;
 use crate::screens::Display;
 use crate::settings::Preferences;
-use crate::ui::{Legend, Notice, Pages};
+use crate::ui::{Legend, Pages};
 use crate::{App, Button, Controls, Event, Host, Info, Input, Mode, PadLabels, Page, Presentation, Program};
 use crate::{Saves, Scheme, Setup, Streaming};
 
@@ -94,6 +95,8 @@ impl Runner {
             stereo: 0.0,
             eye: None,
             second_screen_is_stale: true,
+            view: if let Mode::Unattended { view, .. } = setup.mode { view } else { None },
+            log: setup.keeps_log.then(String::new),
         };
         if !setup.mode.has_clock() {
             state.flow.menu.settle();
@@ -144,6 +147,33 @@ impl Runner {
         self.grant_request(device)
     }
 
+    /// Ends the game and takes its pack off `device`. Returns the mixer, silent, for another game to play through.
+    pub fn close(self, device: &mut Device) -> Result<Mixer> {
+        let HostState { assets, mut mixer, .. } = self.state;
+        drop(self.app);
+        mixer.set_paused(false);
+        mixer.stop_voices();
+        mixer.stop_music(0.0);
+        mixer.pump();
+        assets.release(device).map(|()| mixer)
+    }
+
+    /// Hands play to the autopilot, leaving the title or a menu if need be, or gives it back to the player.
+    /// It does nothing in an unattended run.
+    pub fn set_autopilot(&mut self, device: &mut Device, is_on: bool) -> Result<()> {
+        if !self.state.mode.has_clock() {
+            return Ok(());
+        }
+        self.state.mode = if is_on { Mode::Demo } else { Mode::Play };
+        match self.state.flow.base {
+            Page::Title | Page::Results if is_on => self.state.request = Some(Request::Start),
+            _ if is_on => self.state.flow.show(Page::Play),
+            _ => {}
+        }
+        self.follow_page();
+        self.grant_request(device)
+    }
+
     /// Acts on the input and runs the ticks that are due. `now` counts from any fixed moment.
     pub fn update(&mut self, device: &mut Device, now: Duration) -> Result<()> {
         if mem::take(&mut self.was_resized) {
@@ -165,7 +195,7 @@ impl Runner {
         self.state.mixer.pump();
         self.curtain = math::approach(self.curtain, 0.0, seconds / CURTAIN_SECONDS);
         if let Some(words) = self.state.saves.message.take() {
-            self.state.notice = Some(Notice::new(words));
+            self.state.notify(words);
         }
         self.state.notice.take_if(|notice| notice.age(seconds));
         Ok(())

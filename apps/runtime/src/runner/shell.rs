@@ -1,6 +1,6 @@
 //! What a shell tells a runner about its device, and asks it about the game.
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::mem;
 
 use glam::Vec2;
@@ -11,7 +11,7 @@ use grapnel_sim::math;
 
 use super::Runner;
 use crate::ui::{Notice, PageLayout};
-use crate::{Controls, Info, Input, PadLabels, Page, Preset, Settings, Status};
+use crate::{Controls, Info, Input, PadLabels, Page, Preset, Settings, Status, Viewpoint};
 
 /// The width of the comb in [`Runner::comb`], in heights of the screen.
 const COMB_WIDTH: f32 = 0.13;
@@ -66,6 +66,12 @@ impl Runner {
         self.state.preferences.given_look = Some(look);
     }
 
+    /// Replaces the game's camera, or with `None` gives it back.
+    pub fn set_view(&mut self, view: Option<Viewpoint>) {
+        self.state.view = view;
+        self.state.eye = None;
+    }
+
     /// Strokes the fur in the next frame, between two pixels of the main screen.
     pub fn comb(&mut self, from: Vec2, to: Vec2) {
         let assets = &mut self.state.assets;
@@ -74,7 +80,7 @@ impl Runner {
 
     /// Shows a message for a few seconds.
     pub fn notify(&mut self, words: &str) {
-        self.state.notice = Some(Notice::new(words.into()));
+        self.state.notify(words.into());
     }
 
     /// The scene, for a shell that sets its visibility or watches its streaming.
@@ -131,6 +137,12 @@ impl Runner {
     /// The message that the player is being shown.
     pub fn notice(&self) -> Option<&str> {
         self.state.notice.as_ref().map(Notice::words)
+    }
+
+    /// The lines of [`Host::log`](crate::Host::log) and the messages to the player, if
+    /// [`Setup::keeps_log`](crate::Setup::keeps_log). The shell empties it, and may add lines of its own.
+    pub fn log(&mut self) -> Option<&mut String> {
+        self.state.log.as_mut()
     }
 
     /// A character that has been drawn as a box for want of a glyph, for the shell's log. Each is given once.
