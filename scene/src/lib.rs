@@ -27,6 +27,7 @@ extern crate std;
 mod camera;
 pub mod effects;
 pub mod facing;
+mod features;
 mod fit;
 mod frame;
 mod governor;
@@ -54,6 +55,7 @@ mod sprite;
 pub mod stream;
 
 pub use self::camera::{Camera, Sphere};
+pub use self::features::costly_features;
 pub use self::fit::fit;
 pub use self::frame::{Frame, Placed, Shot};
 pub use self::governor::Governor;

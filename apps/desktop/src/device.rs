@@ -8,6 +8,7 @@ use clap::parser::ValueSource;
 use grapnel_link::Key;
 use grapnel_link::desk::{Address, Client, Timeouts};
 use grapnel_link::message::{Identity, Run};
+use serde_json::Value;
 
 use crate::Invocation;
 use crate::command_line::option_name;
@@ -18,7 +19,7 @@ use crate::unattended::FrameArgs;
 pub const DEFAULT_TIMEOUT: u32 = 30;
 
 /// The arguments that mean nothing to a device, which has its own pack and its own screens.
-const DESK_ONLY: [&str; 5] = ["pack", "like", "visibility", "size", "comb"];
+const DESK_ONLY: [&str; 7] = ["pack", "capture", "like", "no_model", "visibility", "size", "comb"];
 /// The arguments that choose a frame of the autopilot's run.
 const CHOOSE_A_FRAME: [&str; 7] = ["tick", "view", "screen", "no_ui", "stereo", "look", "frames"];
 
@@ -52,6 +53,7 @@ impl DeviceArgs {
         let content_options = given_options(invocation, true);
         let desk_only = DESK_ONLY.into_iter().filter(|id| is_given(invocation, id));
         if let Some(name) = desk_only.chain(content_options.iter().map(|(name, _)| name.as_str())).next() {
+            let name = name.replace('_', "-");
             bail!(
                 "--{name} cannot be used with --device, which has its own pack and screens; `link push` changes the pack"
             );
@@ -129,8 +131,14 @@ pub fn unattended_run(frame: &FrameArgs, invocation: &Invocation) -> Run {
 
 /// The name of the profile that the device's pack was cooked for, unless its game has stopped.
 pub fn profile_of(client: &mut Client) -> Result<Option<String>> {
-    let value = client.status()?.into_iter().find(|(name, _)| name == "profile");
-    Ok(value.and_then(|(_, json)| serde_json::from_str(&json).ok()))
+    Ok(status(client)?["profile"].as_str().map(printable))
+}
+
+/// How the device's game stands, as one object.
+pub fn status(client: &mut Client) -> Result<Value> {
+    let parsed =
+        |(name, json): (String, String)| (name, serde_json::from_str::<Value>(&json).unwrap_or_default());
+    Ok(client.status()?.into_iter().map(parsed).collect())
 }
 
 /// Which device, firmware and build are at the other end.
@@ -143,7 +151,7 @@ pub fn facts(identity: &Identity) -> Vec<(&'static str, String)> {
 
 /// The same in one line.
 pub fn describe(Identity { model, firmware, build, .. }: &Identity) -> String {
-    printable(&format!("{model}, {firmware}; {build}"))
+    printable(&format!("{model}, firmware {firmware}; {build}"))
 }
 
 /// A device's words without the characters that a terminal would take for commands.

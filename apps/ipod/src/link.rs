@@ -56,7 +56,7 @@ pub fn open() -> Result<Connector> {
     };
     Ok(Connector {
         port: Port { listener: Box::new(Socket::on_console()?), seed, identity, system },
-        address: format!("this device's Wi-Fi address, port {PORT}"),
+        place: format!("at this device's Wi-Fi address, port {PORT}"),
         keeps_backend: false,
         // An app's bundle is signed and read-only.
         program: None,

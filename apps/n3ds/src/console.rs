@@ -131,7 +131,11 @@ impl Machine for Console {
         assert!(words.len() <= MAX_WORDS);
         // SAFETY: the words fit the command buffer, which `C3D_FrameBegin` empties.
         unsafe {
+            #[cfg(feature = "link")]
+            let start = crate::link::microseconds();
             c3d::C3D_FrameBegin(c3d::C3D_FRAME_SYNCDRAW);
+            #[cfg(feature = "link")]
+            crate::link::count_display_wait(start);
             for (screen, color) in Screen::ALL.into_iter().zip(clears) {
                 if let Some(color) = color {
                     c3d::C3D_FrameBufClear(

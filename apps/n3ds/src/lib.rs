@@ -11,6 +11,8 @@
 
 mod console;
 mod linear;
+#[cfg(feature = "link")]
+mod link;
 mod sound;
 mod system;
 

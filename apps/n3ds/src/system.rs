@@ -107,6 +107,11 @@ impl System for Ctru {
         Ok(console::open(&self.gfx)?)
     }
 
+    #[cfg(feature = "link")]
+    fn open_link(&mut self, game: &grapnel_runtime::Info) -> Result<grapnel_console::link::Connector> {
+        crate::link::open(game)
+    }
+
     fn open_dsp(&mut self, rate: u32) -> Option<sound::Dsp> {
         sound::Dsp::open(rate)
     }

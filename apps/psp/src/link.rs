@@ -41,7 +41,7 @@ pub fn open() -> Connector {
     let [major, tenths, hundredths, _] = version.to_be_bytes();
     let seed = (u128::from(date) << 64 | u128::from(system::microseconds())).to_le_bytes();
     let identity = Identity {
-        model: if is_emulated() { "PSP, in an emulator" } else { "PSP" }.into(),
+        model: if is_emulated() { "PSP (emulated)" } else { "PSP" }.into(),
         firmware: format!("{major}.{tenths}{hundredths}"),
         backend: "ge".into(),
         most_request_bytes: MOST_REQUEST_BYTES,
@@ -57,7 +57,7 @@ pub fn open() -> Connector {
     };
     Connector {
         port: Port { listener: Box::new(Calls), seed, identity, system },
-        address: "the game's folder".into(),
+        place: "in the game's folder".into(),
         keeps_backend: false,
         program: Some(ProgramFile { name: "EBOOT.PBP".into(), magic: b"\0PBP", set_open: |_| () }),
     }

@@ -55,6 +55,8 @@ macro_rules! main {
 #[doc(hidden)]
 pub fn run(program: Program) -> ! {
     let mut vita = Vita::new(program.info.id);
+    #[cfg(feature = "link")]
+    grapnel_console::link::keep_earlier_log(&vita.folders().data, &program.info);
     boot::start(program.info, vita.folders());
     match play_or_draw_cases(program, &mut vita) {
         Ok(words) => boot::halt(&words),

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::mem;
 use std::time::Duration;
 
-use grapnel_console::link::protocol::tcp::{PORT, Socket};
+use grapnel_console::link::protocol::tcp::Socket;
 use grapnel_console::link::{Connector, Identity, Port, System};
 use grapnel_runtime::Result;
 use grapnel_runtime::anyhow::ensure;
@@ -48,7 +48,7 @@ pub fn open() -> Result<Connector> {
     };
     Ok(Connector {
         port: Port { listener, seed, identity, system },
-        address: address().unwrap_or_else(|| format!("port {PORT}, once Wi-Fi is connected")),
+        place: address().map_or_else(|| "once Wi-Fi is connected".into(), |address| format!("at {address}")),
         keeps_backend: true,
         // A game may not write to its own installation.
         program: None,

@@ -66,7 +66,7 @@ impl Track {
             let Some(spread) = self.spread(figure) else { continue };
             let mut add = |statistic, passes| estimates.push(Estimate { figure, statistic, passes });
             match figure.kind() {
-                FigureKind::Wall => {}
+                FigureKind::Wall | FigureKind::Reading => {}
                 FigureKind::Count => {
                     add(Statistic::Mean, vec![spread.mean]);
                     add(Statistic::Max, vec![spread.max]);

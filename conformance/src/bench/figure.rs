@@ -14,6 +14,8 @@ pub enum FigureKind {
     Wait,
     /// The same in every run of one program.
     Count,
+    /// What a device says of itself. It differs from run to run, and is never judged.
+    Reading,
 }
 
 macro_rules! figures {
@@ -89,6 +91,10 @@ figures! {
     TextureBytesRead = "texture_bytes_read", "Texture bytes read", Count;
     /// A fixed piece of work that follows the frame, and so shows how fast the processor was just then.
     Calibration = "calibration_us", "Calibration", Wall;
+    /// On a device, 1 if the frame would miss a refresh of the display, and otherwise 0.
+    Late = "late", "Late", Reading;
+    /// On a device, the megabytes in use after the frame.
+    Memory = "memory_mb", "Memory, MB", Reading;
 }
 
 /// One frame on one backend: any of the figures.

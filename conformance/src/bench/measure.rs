@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use grapnel_hal::{Backend, Capture, Command, CommandList, Device, Features, Recorder, Screen};
+use grapnel_hal::{Backend, Capture, CommandList, Device, Features, Recorder};
+use grapnel_scene::costly_features;
 
 use super::clock::{self, Calibration, timed};
 use super::{Figure, Sample, Track, WorstFrame};
@@ -82,7 +83,8 @@ impl Bench<'_> {
             for turn in 0..tracks.len() {
                 let index = (frame + turn) % tracks.len();
                 let track = &mut tracks[index];
-                let (sample, features) = entrants[index].measure(&calibration).map_err(failed(track, frame))?;
+                let (sample, features) =
+                    entrants[index].measure(&calibration).map_err(failed(track, frame))?;
                 track.features |= features;
                 passes[index].push(sample);
             }
@@ -204,8 +206,11 @@ impl Entrant {
 
         let is_modelled = device.capabilities().modelled;
         let render_ms = lowering.wall + finish.wall;
-        let (own_render_ms, render_cpu_ms) =
-            if is_modelled { (lowering.wall, lowering.cpu) } else { (render_ms, lowering.cpu + finish.cpu + helpers_ms) };
+        let (own_render_ms, render_cpu_ms) = if is_modelled {
+            (lowering.wall, lowering.cpu)
+        } else {
+            (render_ms, lowering.cpu + finish.cpu + helpers_ms)
+        };
         let modelled = counts::take();
         let pixels: usize = list.passes().map(|pass| pass.target.size.area()).sum();
         let fragments = stats.fragments.or(modelled.map(|counts| counts.fragments));
@@ -231,16 +236,6 @@ impl Entrant {
             .with(Figure::Fragments, fragments.map(|fragments| fragments as f64))
             .with(Figure::Vertices, modelled.map(|counts| counts.vertices as f64))
             .with(Figure::TextureBytesRead, modelled.map(|counts| (counts.texture_bits / 8) as f64));
-        Ok((sample, list.commands.iter().map(costly_features).collect()))
-    }
-}
-
-/// The features of a command that a scene leaves out for a backend that lacks them.
-fn costly_features(command: &Command) -> Features {
-    match command {
-        Command::Target(target) if target.multisample => Features::MULTISAMPLE,
-        Command::Target(target) if target.screen == Screen::Second => Features::SECOND_SCREEN,
-        Command::Post(post) => post.features(),
-        _ => Features::empty(),
+        Ok((sample, costly_features(list)))
     }
 }

@@ -49,6 +49,11 @@ impl Summary {
             if figure == Figure::SceneLowering {
                 let cell = |Spread { mean, p50, p99, .. }| format!("{mean:7.0} {p50:7.0} {p99:7.0}");
                 row("scene + lowering µs mean p50 p99", &|track| track.shown(figure).map(cell))?;
+            } else if figure == Figure::Late {
+                let count = |track: &Track| {
+                    track.shown(figure).map(|_| track.values(figure).sum::<f64>().to_string())
+                };
+                row("late frames", &count)?;
             } else if figure.kind() == FigureKind::Count {
                 let decimals = if figure == Figure::Overdraw { 2 } else { 0 };
                 let cell = |Spread { mean, max, .. }| format!("{mean:7.decimals$} {max:7.decimals$}");

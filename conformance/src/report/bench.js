@@ -45,7 +45,7 @@ function table(run) {
       .map(({ key, title }) => el("tr", el("th", title), columns.map((column) => el("td", measured(run, key) ? number(run[key][column]) : "–")))),
   ];
   const times = section("Milliseconds", ofKind("wall", "cpu", "wait"), ["p50", "p99", "max"]);
-  return el("div.card", el("h3", name(run)), el("table", times, section("For each frame", ofKind("count"), ["mean", "p99", "max"])));
+  return el("div.card", el("h3", name(run)), el("table", times, section("For each frame", ofKind("count", "reading"), ["mean", "p99", "max"])));
 }
 
 function percent(share) {
@@ -165,7 +165,7 @@ document.body.append(
     el("h2", "The worst frames"),
     el("div.worst", runs.map(worst)),
     section("CPU time and waiting", withoutLimit("cpu", "wait")),
-    section("Counts", withoutLimit("count")),
+    section("Counts", withoutLimit("count", "reading")),
     section("Elapsed time", withoutLimit("wall")),
   ),
 );

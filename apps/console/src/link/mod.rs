@@ -11,7 +11,7 @@ pub use grapnel_link::server::{Port, System};
 use grapnel_link::{Key, server::Server};
 use grapnel_runtime::anyhow::Context;
 use grapnel_runtime::hal::Device;
-use grapnel_runtime::{Program, Result};
+use grapnel_runtime::{Info, Program, Result};
 
 use self::stage::{Stage, WithPlatform};
 use crate::failure::log_name;
@@ -25,12 +25,19 @@ const BUILD: &str = match option_env!("GRAPNEL_BUILD") {
     None => concat!("Grapnel ", env!("CARGO_PKG_VERSION")),
 };
 
+const EARLIER_LOG: &str = "earlier.log";
+
+/// Keeps the last run's log for the link, in a shell that writes to the log before the link is open.
+pub fn keep_earlier_log(data: &impl Folder, game: &Info) {
+    _ = data.read(&log_name(game)).and_then(|log| data.write(EARLIER_LOG, &log));
+}
+
 /// What [`Platform::open_link`] gives.
 pub struct Connector {
     /// The way to the desk. The game's id and build are filled into its identity afterwards.
     pub port: Port,
-    /// What the player is told to give the desk as the address.
-    pub address: String,
+    /// Where the desk finds it, in words that can follow "open".
+    pub place: String,
     /// Whether the GPU can be opened only once. [`Platform::show`] must then work beside an idle backend.
     pub keeps_backend: bool,
     /// The program, on a system that lets it be replaced.
@@ -62,7 +69,7 @@ impl<P: Platform> LinkedSession<P> {
         let is_scripted = script.is_some();
         let mut stage = Stage::new(program);
         let (mut server, notice) = match open(program, platform, &mut stage) {
-            Ok(Some((server, address))) => (Some(server), Some(format!("The link is open at {address}"))),
+            Ok(Some((server, place))) => (Some(server), Some(format!("The link is open {place}"))),
             Ok(None) => (None, None),
             Err(error) => (None, Some(format!("There is no link: {error:#}"))),
         };
@@ -124,7 +131,7 @@ impl<P: Platform> LinkedSession<P> {
     }
 }
 
-/// The server and its address, if the package has a key.
+/// The server and its place, if the package has a key.
 fn open<P: Platform>(
     program: Program,
     platform: &mut P,
@@ -135,7 +142,7 @@ fn open<P: Platform>(
         Err(Error::Missing) => return Ok(None),
         file => Key::parse(&file.context(Key::FILE)?).context(Key::FILE)?,
     };
-    let Connector { mut port, address, keeps_backend, program: file } = platform.open_link(&program.info)?;
+    let Connector { mut port, place, keeps_backend, program: file } = platform.open_link(&program.info)?;
     port.identity.game = program.info.id.into();
     port.identity.build = BUILD.into();
     stage.pause = port.system.pause;
@@ -144,9 +151,9 @@ fn open<P: Platform>(
 
     let mut server = Server::new(port, key);
     // A crash takes the link down with it, so its cause can be read only after the next start.
-    let name = log_name(&program.info);
-    for line in String::from_utf8_lossy(&folders.data.read(&name).unwrap_or_default()).lines() {
-        server.log(&format!("{name}: {line}"));
+    let log = folders.data.read(EARLIER_LOG).or_else(|_| folders.data.read(&log_name(&program.info)));
+    for line in String::from_utf8_lossy(&log.unwrap_or_default()).lines() {
+        server.log(&format!("Before this start: {line}"));
     }
-    Ok(Some((server, address)))
+    Ok(Some((server, place)))
 }

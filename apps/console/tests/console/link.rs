@@ -62,7 +62,7 @@ impl Linked {
         console.folders.program.put(Key::FILE, KEY);
         console.link = Some(Connector {
             port: Port { listener: Box::new(socket), seed: [0; 16], identity, system },
-            address: "here".into(),
+            place: "here".into(),
             keeps_backend: false,
             program: Some(ProgramFile { name: "game.exe".into(), magic: b"EXE", set_open: |_| () }),
         });
@@ -184,7 +184,7 @@ fn a_peer_that_reads_no_replies_does_not_stop_the_game() {
 fn a_press_reaches_the_game_and_its_log_reaches_the_desk() {
     Linked::new().desk(|mut client| {
         let (text, start) = client.log(0).unwrap();
-        assert_eq!(text, "The link is open at here\n");
+        assert_eq!(text, "The link is open here\n");
         client.order(&Request::Input(Input::Button("South".into(), true))).unwrap();
         while !client.status().unwrap().contains(&("score".into(), "1".into())) {}
         assert_eq!(client.log(start).unwrap().0, "the score is 1\n");

@@ -1,6 +1,7 @@
 //! The `bench` command.
 
 mod backends;
+mod device;
 mod source;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use self::backends::Backends;
 use self::source::Source;
 use super::report::ReportFolder;
 use crate::args::{PackArgs, VisibilityArgs};
+use crate::device::DeviceArgs;
 use crate::unattended::FrameArgs;
 use crate::{Invocation, Outcome};
 
@@ -56,6 +58,8 @@ pub struct Args {
     visibility: VisibilityArgs,
     #[command(flatten)]
     start: FrameArgs,
+    #[command(flatten)]
+    device: DeviceArgs,
     /// Compare with the bench.json of an earlier run, and exit with 1 if this one is worse
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -80,6 +84,9 @@ fn parse_percent(text: &str) -> Result<f64, String> {
 pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     let files = &invocation.files;
     let judge = args.baseline.as_ref().map(|path| Judge::read(path, &args, invocation)).transpose()?;
+    if let Some(client) = args.device.connect_to_game(invocation)? {
+        return device::run(&args, client, judge, invocation);
+    }
     let backends = Backends::choose(&args, invocation)?;
     args.start.check(backends.features())?;
     let tracks = backends.tracks();
@@ -110,7 +117,16 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
             drawn.keep_worst(track)?;
         }
     }
+    finish(&args, summary, judge, folder)
+}
 
+/// Compares, prints and writes what has been measured.
+fn finish(
+    args: &Args,
+    mut summary: Summary,
+    judge: Option<Judge>,
+    folder: Option<ReportFolder>,
+) -> Result<Outcome> {
     if let Some(judge) = &judge {
         judge.compare(&mut summary)?;
     }

@@ -28,7 +28,7 @@ use crate::{Invocation, Outcome};
 /// The profiles that are cooked for when none is named.
 const PROFILES: [&str; 5] = ["psp", "n3ds", "ipod", "vita", "desktop"];
 /// The most bytes of captures inside a device's report, so that an issue tracker still takes the page.
-const EMBEDDED_CAPTURES: usize = 8 << 20;
+const EMBEDDED_CAPTURES: usize = 6 << 20;
 
 /// Holds backends against the software reference, pixel by pixel
 #[derive(clap::Args, Default)]

@@ -126,7 +126,7 @@ fn status(client: &mut Client, as_json: bool) -> Result<()> {
     }
     for (name, value) in values {
         let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
-        println!("{}", device::printable(&format!("{name:12} {text}")));
+        println!("{}", device::printable(&format!("{name:15} {text}")));
     }
     Ok(())
 }

@@ -41,6 +41,8 @@ pub struct GameWindow {
     /// The window's pixels in one point.
     scale_factor: f64,
     is_covered: bool,
+    /// Whether it plays on behind other windows, as it must for commands that are typed in one of them.
+    is_linked: bool,
     /// Whether the window has been given the keyboard or a click, and has not lost the keyboard since.
     is_active: bool,
     /// Why the pack is older than its files.
@@ -109,6 +111,7 @@ impl GameWindow {
             size: Size::new(width, height),
             scale_factor: window.scale_factor(),
             is_covered: false,
+            is_linked: args.link.is_given(),
             is_active: false,
             reload_failure: None,
             period: if presenter.waits_for_display() { refresh * 3 / 4 } else { refresh },
@@ -206,7 +209,7 @@ impl GameWindow {
             // With no window manager, nothing else says that the player is here.
             WindowEvent::MouseInput { state: ElementState::Pressed, .. } => self.is_active = true,
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.scale_factor = scale_factor,
-            WindowEvent::Occluded(is_covered) => {
+            WindowEvent::Occluded(is_covered) if !self.is_linked => {
                 self.is_covered = is_covered;
                 if is_covered {
                     self.suspend()?;
@@ -218,6 +221,8 @@ impl GameWindow {
                     self.suspend()?;
                 }
             }
+            // The system reports the release of each key that was down.
+            WindowEvent::Focused(false) if self.is_linked => self.is_active = false,
             // A new window may be told that it lacks the focus, which must not pause a game that opens in play.
             WindowEvent::Focused(false) if self.is_active => {
                 self.is_active = false;

@@ -12,7 +12,6 @@ use grapnel_link::server::{Port, Server, Shell, System};
 use grapnel_link::{Key, desk, tcp};
 use grapnel_runtime::{Mode, Program, Runner, Setup, follows_window};
 use grapnel_scene::Pack;
-use winit::event_loop::ControlFlow;
 
 use super::WindowArgs;
 use super::game_window::GameWindow;
@@ -21,8 +20,8 @@ use crate::Invocation;
 /// The most bytes in a request, and in the resources that are kept for the desk.
 const MOST_REQUEST_BYTES: u32 = 256 << 20;
 const MOST_KEPT_BYTES: u32 = 1 << 30;
-/// The time between two polls while the window is covered and draws no frames.
-const COVERED_POLL: Duration = Duration::from_millis(16);
+/// The most time between two polls, since a system may give a hidden window no frames.
+pub const LONGEST_WAIT: Duration = Duration::from_millis(16);
 
 /// Opens the link.
 #[derive(clap::Args)]
@@ -78,19 +77,16 @@ impl<'a> Link<'a> {
         Ok(Some(Self { bound: Some((socket, key)), server: None, state }))
     }
 
-    /// Does what the desk has asked. While the window is to draw no frames, it says when to come back.
-    pub fn serve(&mut self, window: &mut GameWindow, program: Program) -> Option<ControlFlow> {
+    /// Does what the desk has asked, and says whether it has put the game aside.
+    pub fn serve(&mut self, window: &mut GameWindow, program: Program) -> bool {
         if let Some((socket, key)) = self.bound.take() {
             eprintln!("The link is open at {}", socket.address());
             self.server = Some(Server::new(self.port(socket, window), key));
         }
-        let server = self.server.as_mut()?;
+        let Some(server) = &mut self.server else { return false };
         server.take_log(&mut window.runner);
         server.poll(&mut WindowShell { state: &mut self.state, window, program });
-        if server.has_screen() {
-            return Some(ControlFlow::Poll);
-        }
-        window.next_frame().is_none().then(|| ControlFlow::wait_duration(COVERED_POLL))
+        server.has_screen()
     }
 
     fn port(&self, socket: tcp::Socket, window: &GameWindow) -> Port {

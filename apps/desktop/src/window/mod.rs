@@ -151,8 +151,8 @@ impl ApplicationHandler for Handler<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(window) = &mut self.window else { return };
-        if let Some(flow) = self.link.as_mut().and_then(|link| link.serve(window, self.program)) {
-            return event_loop.set_control_flow(flow);
+        if self.link.as_mut().is_some_and(|link| link.serve(window, self.program)) {
+            return event_loop.set_control_flow(ControlFlow::Poll);
         }
         event_loop.set_control_flow(match window.next_frame() {
             Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
@@ -162,5 +162,8 @@ impl ApplicationHandler for Handler<'_> {
             }
             None => ControlFlow::Wait,
         });
+        if self.link.is_some() && event_loop.control_flow() == ControlFlow::Wait {
+            event_loop.set_control_flow(ControlFlow::wait_duration(link::LONGEST_WAIT));
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! The link's commands against a game in a window, over loopback.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -22,6 +23,14 @@ impl Drop for Process {
         _ = self.0.kill();
         _ = self.0.wait();
     }
+}
+
+/// The lines that a program prints. They end if it is silent for a minute, so that no test waits for ever.
+fn lines(pipe: Option<impl Read + Send + 'static>) -> impl Iterator<Item = String> {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let lines = BufReader::new(pipe.unwrap()).lines().map_while(Result::ok);
+    std::thread::spawn(move || lines.for_each(|line| _ = sender.send(line)));
+    std::iter::from_fn(move || receiver.recv_timeout(Duration::from_secs(60)).ok())
 }
 
 impl Desk {
@@ -46,7 +55,7 @@ impl Desk {
             self.command(&format!("play --pack first.pack --backend {backend} --link ADDRESS --link-key k"));
         play.envs(fault.map(|fault| ("FAULT", fault))).stdout(Stdio::null()).stderr(Stdio::piped());
         let game = self.game.insert(Process(play.spawn().unwrap()));
-        let mut lines = BufReader::new(game.0.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+        let mut lines = lines(game.0.stderr.take());
         self.address =
             lines.find_map(|line| Some(line.strip_prefix("The link is open at ")?.into())).unwrap();
     }
@@ -130,6 +139,25 @@ fn a_fault_on_the_far_side_is_bisected_to_the_command_that_it_is_here() {
     );
 }
 
+#[test]
+#[ignore = "needs a display"]
+fn the_bench_gives_the_devices_own_figures_for_each_frame() {
+    let desk = Desk::new(None);
+    let far = desk.json("bench DEVICE --frames 6 --passes 2 --report report", 0);
+    let near = desk.json("bench --pack first.pack --backend soft --frames 6 --passes 1", 0);
+    let [far, near] = [&far["runs"][0], &near["runs"][0]];
+    for figure in ["hash", "triangles", "draws", "fragments"] {
+        assert_eq!(far[figure], near[figure], "{figure}");
+    }
+    assert!(
+        far["cpu_ms"]["max"].as_f64() > Some(0.0) && far["wait_ms"].is_object() && far["late"].is_object()
+    );
+    assert_eq!(far["memory_mb"].is_object(), cfg!(target_os = "linux"));
+    assert_eq!(desk.read("report/frames.csv").lines().count(), 7);
+    desk.run("replay report/soft.worst.cap --out worst.png", 0);
+    desk.expect("bench DEVICE --frames 7 --baseline report/bench.json", 2, "6 in the baseline, 7 now");
+}
+
 /// One case that has haze, between others that have none.
 const AROUND_HAZE: &str = "conform DEVICE --filter clear/ --filter haze/geometry --filter test-game/psp-0";
 
@@ -137,9 +165,9 @@ const AROUND_HAZE: &str = "conform DEVICE --filter clear/ --filter haze/geometry
 #[ignore = "needs a display"]
 fn a_case_that_hangs_the_device_is_named_and_the_run_goes_on_after_a_restart() {
     let mut desk = Desk::new(Some("hang"));
-    let mut conform = desk.command(&format!("{AROUND_HAZE} --link-timeout 5"));
+    let mut conform = desk.command(&format!("{AROUND_HAZE} --link-timeout 10"));
     let mut conform = Process(conform.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-    let mut warnings = BufReader::new(conform.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut warnings = lines(conform.0.stderr.take());
     assert!(warnings.any(|line| line.starts_with("The device was lost during haze/geometry")));
 
     desk.start(Some("hang"));
@@ -193,7 +221,7 @@ fn shots_and_captures_are_of_the_devices_screens() {
 fn a_pushed_pack_changes_the_game_and_the_log_shows_it() {
     let desk = Desk::new(None);
     let mut log = Process(desk.command("LINK log --follow").stdout(Stdio::piped()).spawn().unwrap());
-    let mut lines = BufReader::new(log.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut lines = lines(log.0.stdout.take());
     desk.run("LINK press enter --hold 1", 0);
     assert_eq!(lines.next().unwrap(), "the speed is 2");
 

@@ -60,6 +60,10 @@ pub trait System {
     /// `len` bytes that the GPU can read, or else how many are free.
     fn allocate_linear(&mut self, len: usize) -> Result<Bytes, usize>;
 
+    /// Opens the network for the link.
+    #[cfg(feature = "link")]
+    fn open_link(&mut self, game: &Info) -> Result<grapnel_console::link::Connector>;
+
     /// Opens the GPU.
     fn open_backend(&mut self) -> Result<Self::Backend>;
 

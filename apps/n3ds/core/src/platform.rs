@@ -64,6 +64,11 @@ impl<S: System> Platform for N3ds<S> {
         self.system.open_backend()
     }
 
+    #[cfg(feature = "link")]
+    fn open_link(&mut self, game: &grapnel_runtime::Info) -> Result<grapnel_console::link::Connector> {
+        self.system.open_link(game)
+    }
+
     fn start_sound(&mut self, output: Output) -> Result<(), &'static str> {
         let rate = output.rate();
         self.speaker = Some(if let Some(dsp) = self.system.open_dsp(rate) {

@@ -208,6 +208,8 @@ pub struct Sample {
     pub frame: u32,
     /// What the GPU was given.
     pub stats: FrameStats,
+    /// The optional features that it used.
+    pub features: Features,
     /// The pixels of the frame's targets.
     pub pixels: u32,
     /// The bytes of memory in use after it, if the system says.

@@ -78,9 +78,9 @@ proptest! {
     }
 
     #[test]
-    fn a_changed_bit_never_changes_a_message(sent in messages(), at: Index, bit in 0..8) {
+    fn a_changed_bit_never_changes_a_message(sent in messages(), at: Index, bit in 0..8_u8) {
         let mut bytes = frames(&sent).concat();
-        *at.get_mut(&mut bytes) ^= 1 << bit;
+        *at.get_mut(&mut bytes) ^= 1_u8 << bit;
         let (got, _) = read(&bytes, 4096);
         prop_assert!(got.len() < sent.len() && sent.starts_with(&got));
     }

@@ -5,6 +5,7 @@ use core::mem;
 use core::time::Duration;
 
 use grapnel_runtime::hal::Device;
+use grapnel_runtime::scene::costly_features;
 use grapnel_runtime::{Result, Runner};
 
 use super::System;
@@ -75,5 +76,6 @@ fn frame(runner: &mut Runner, device: &mut Device, system: System) -> Result<Sam
     let pixels = list.passes().map(|pass| pass.target.size.area() as u32).sum();
     let cpu = rules.saturating_add(scene).saturating_add(lowering);
     let frame = if system.is_pipelined { cpu.max(gpu_wait) } else { cpu.saturating_add(gpu_wait) };
-    Ok(Sample { rules, scene, lowering, gpu_wait, frame, stats, pixels, memory: (system.memory)() })
+    let features = costly_features(list);
+    Ok(Sample { rules, scene, lowering, gpu_wait, frame, stats, features, pixels, memory: (system.memory)() })
 }
