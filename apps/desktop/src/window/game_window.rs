@@ -221,8 +221,10 @@ impl GameWindow {
                     self.suspend()?;
                 }
             }
-            // The system reports the release of each key that was down.
-            WindowEvent::Focused(false) if self.is_linked => self.is_active = false,
+            WindowEvent::Focused(false) if self.is_linked && self.is_active => {
+                self.is_active = false;
+                self.runner.controls().release_all();
+            }
             // A new window may be told that it lacks the focus, which must not pause a game that opens in play.
             WindowEvent::Focused(false) if self.is_active => {
                 self.is_active = false;
