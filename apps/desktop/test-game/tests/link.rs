@@ -203,6 +203,7 @@ fn shots_and_captures_are_of_the_devices_screens() {
 
     desk.run("LINK view -1,9,1,0,0,0,50", 0);
     desk.run("LINK look pixel", 0);
+    desk.run("LINK autopilot on", 0);
     desk.run("capture DEVICE --out live.cap", 0);
     desk.expect("inspect live.cap", 0, "from [-1");
     let status = desk.json("LINK status", 0);
@@ -211,9 +212,10 @@ fn shots_and_captures_are_of_the_devices_screens() {
         "{status}"
     );
 
+    assert_eq!(status["autopilot"], true);
     desk.expect("shot DEVICE --profile vita --out a.png", 2, "the device's is psp");
     desk.expect("shot DEVICE --width 5 --out a.png", 2, "--width cannot be used with --device");
-    desk.expect("capture DEVICE --out k", 2, "k");
+    desk.expect("capture DEVICE --out k", 2, "cannot write k");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use grapnel_sim::math;
 
 use super::Runner;
 use crate::ui::{Notice, PageLayout};
-use crate::{Controls, Info, Input, PadLabels, Page, Preset, Settings, Status, Viewpoint};
+use crate::{Controls, Info, Input, Mode, PadLabels, Page, Preset, Settings, Status, Viewpoint};
 
 /// The width of the comb in [`Runner::comb`], in heights of the screen.
 const COMB_WIDTH: f32 = 0.13;
@@ -115,6 +115,11 @@ impl Runner {
     /// and a capture of [`Self::draw_all`].
     pub fn take_screenshot_request(&mut self) -> bool {
         mem::take(&mut self.wants_screenshot)
+    }
+
+    /// Whether play has been handed to the autopilot.
+    pub fn is_on_autopilot(&self) -> bool {
+        self.state.mode != Mode::Play
     }
 
     /// The page that is up.

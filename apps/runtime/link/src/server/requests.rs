@@ -5,7 +5,7 @@ use alloc::{boxed::Box, collections::VecDeque, format, vec, vec::Vec};
 
 use grapnel_runtime::anyhow::{Context, Error, bail, ensure};
 use grapnel_runtime::hal::glam::Vec2;
-use grapnel_runtime::hal::{Color, CommandList, Device};
+use grapnel_runtime::hal::{Color, CommandList, Device, Features};
 use grapnel_runtime::scene::pack::Header;
 use grapnel_runtime::{Button, Controls, Mode, PADS, Page, Preset, Result, Runner, Stick, Value};
 
@@ -221,7 +221,7 @@ impl Service {
                     .extend([("most_triangles", limit.triangles.into()), ("most_draws", limit.draws.into())]);
                 values.push(("page", runner.page().name().into()));
                 values.push(("look", runner.look().name().into()));
-                values.push(("autopilot", self.steering.autopilot.into()));
+                values.push(("autopilot", runner.is_on_autopilot().into()));
                 values.push(("fixed_view", self.steering.view.is_some().into()));
                 values.extend(runner.status());
             }
@@ -259,7 +259,9 @@ impl Service {
         // The newest command wins, since the last may have been interrupted and not yet have timed out.
         self.holder = Some((peer, Hold::Run { is_warm: false }));
         shell.start_run(Mode::Unattended { view: run.view.map(Into::into), page }, run.options)?;
-        let (runner, _) = shell.game()?;
+        let (runner, device) = shell.game()?;
+        let has_stereo = device.capabilities().features.contains(Features::STEREO);
+        ensure!(has_stereo || !run.stereo, "the device's backend has no stereo");
         runner.set_look(run.look);
         runner.set_stereo(run.stereo.into());
         Ok(())
