@@ -96,6 +96,14 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(address: Address, key_file: Option<&Path>, timeout: u32, files: &Files) -> Result<Self> {
+        if let Address::Folder(folder) = &address {
+            ensure!(
+                folder.join(Key::FILE).is_file(),
+                "{} has no {}; give the game's own folder, in a package that was made with --link",
+                folder.display(),
+                Key::FILE
+            );
+        }
         let path = match (key_file, &address) {
             (Some(path), _) => path.into(),
             (None, Address::Folder(folder)) => folder.join(Key::FILE),
@@ -149,9 +157,10 @@ pub fn facts(identity: &Identity) -> Vec<(&'static str, String)> {
     facts.into_iter().map(|(name, value)| (name, printable(value))).collect()
 }
 
-/// The same in one line.
-pub fn describe(Identity { model, firmware, build, .. }: &Identity) -> String {
-    printable(&format!("{model}, firmware {firmware}; {build}"))
+/// The same in one line, with the backend's `adapter` where that says more.
+pub fn describe(Identity { model, firmware, build, .. }: &Identity, adapter: &str) -> String {
+    let adapter = if model.contains(adapter) { String::new() } else { format!("{adapter} on ") };
+    printable(&format!("{adapter}{model}, firmware {firmware}; {build}"))
 }
 
 /// A device's words without the characters that a terminal would take for commands.

@@ -97,7 +97,8 @@ fn parse_view(text: &str) -> Result<FixedView, String> {
 pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     let files = &invocation.files;
     let endpoint = Endpoint::new(args.address, args.link_key.as_deref(), args.link_timeout, files)?;
-    let client = &mut endpoint.connect()?;
+    let mut connection = endpoint.connect()?;
+    let client = &mut connection;
     match args.action {
         Action::Status => status(client, args.json)?,
         Action::Press(press) => press.run(client)?,
@@ -106,7 +107,7 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
         Action::Autopilot { is_on } => client.order(&Request::Autopilot(is_on))?,
         Action::View { view } => client.order(&Request::View(view.0.map(Into::into)))?,
         Action::Look { look } => client.order(&Request::Look(look))?,
-        Action::Push(push) => push.run(client, invocation)?,
+        Action::Push(push) => push.run(connection, &endpoint, invocation)?,
         Action::Log { follow } => log(client, follow)?,
         Action::Shaders { out } => shaders(client, &out, files)?,
     }

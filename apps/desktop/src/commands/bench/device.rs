@@ -46,6 +46,7 @@ fn describe(args: &Args, run: &Run, client: &mut Client) -> Result<Summary> {
     let profile = device::printable(status["profile"].as_str().with_context(|| status["state"].to_string())?);
     let identity = client.identity();
     let model = device::printable(&identity.model);
+    let adapter = device::describe(identity, status["adapter"].as_str().unwrap_or_default());
     let mut limits = vec![Limit::FRAME_TIME];
     for (figure, name) in [(Figure::Triangles, "most_triangles"), (Figure::Draws, "most_draws")] {
         limits.extend(status[name].as_f64().map(|most| Limit { figure, most }));
@@ -67,7 +68,7 @@ fn describe(args: &Args, run: &Run, client: &mut Client) -> Result<Summary> {
         work: work.into_iter().map(|(name, value)| (name.into(), value)).collect(),
         processor: model,
         limits,
-        tracks: vec![Track::new(&device::printable(&identity.backend), &device::describe(identity))],
+        tracks: vec![Track::new(&device::printable(&identity.backend), &adapter)],
         ..Summary::default()
     })
 }

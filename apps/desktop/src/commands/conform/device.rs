@@ -77,10 +77,7 @@ impl DeviceRun {
     pub fn run(&mut self, suite: &Suite, bar: &ProgressBar, observer: Observer) -> Result<Run> {
         let remote = Remote::open(self.endpoint.connect()?).context("the device cannot open its backend")?;
         let own = remote.capabilities().clone();
-        let mut adapter = device::describe(&self.identity);
-        if !adapter.contains(&own.adapter) {
-            adapter = format!("{} on {adapter}", device::printable(&own.adapter));
-        }
+        let adapter = device::describe(&self.identity, &own.adapter);
         self.remote = Some(remote);
 
         let backend = self.backend();

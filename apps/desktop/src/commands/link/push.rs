@@ -10,8 +10,9 @@ use grapnel_link::message::Upload;
 use grapnel_scene::Pack;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
+use crate::device::{self, Endpoint};
 use crate::window::reload::Reloader;
-use crate::{Invocation, PackSource, device};
+use crate::{Invocation, PackSource};
 
 /// What a PSP's program starts with, and a 3DS's.
 const PROGRAM_MAGICS: [&[u8]; 2] = [b"\0PBP", b"3DSX"];
@@ -31,7 +32,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, client: &mut Client, invocation: &Invocation) -> Result<()> {
+    pub fn run(self, mut connection: Client, endpoint: &Endpoint, invocation: &Invocation) -> Result<()> {
+        let client = &mut connection;
         let source = match &self.file {
             Some(path) => {
                 let bytes = invocation.files.read(path)?;
@@ -56,16 +58,15 @@ impl Args {
                 .context("the device keeps its old pack");
         }
 
+        // Each push has a connection of its own, so the game may be started again between two.
+        drop(connection);
         let (pack, reloader) = Reloader::start(source)?;
         let mut next = Some(Ok(pack));
         loop {
-            match next.map(|pack| pack.map(|pack| push_pack(client, &pack))) {
-                None | Some(Ok(Ok(()))) => {}
-                Some(Ok(Err(desk::Error::Failed(cause) | desk::Error::Exhausted(cause)))) => {
-                    eprintln!("Not reloaded: {}", device::printable(&cause));
-                }
-                Some(Ok(Err(lost))) => return Err(lost.into()),
-                Some(Err(cause)) => eprintln!("Not reloaded: {cause:#}"),
+            if let Some(pack) = next
+                && let Err(cause) = pack.and_then(|pack| Ok(push_pack(&mut endpoint.connect()?, &pack)?))
+            {
+                eprintln!("{}", device::printable(&format!("Not reloaded: {cause:#}")));
             }
             std::thread::sleep(WATCH_POLL);
             next = reloader.take();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::folder::{CALL, Connection, FOLDER, Mailbox, UNFINISHED, is_packet};
-use crate::{Error, Key, MOST_STREAM_BYTES, Stream};
+use crate::{Error, MOST_STREAM_BYTES, Stream};
 
 /// A packet that nobody has taken for this long is of a connection that was cut.
 const STALE: Duration = Duration::from_secs(600);
@@ -16,10 +16,6 @@ const STALE: Duration = Duration::from_secs(600);
 const CALL_PATIENCE: Duration = Duration::from_secs(2);
 
 pub fn connect(game: &Path) -> io::Result<Box<dyn Stream>> {
-    if !game.join(Key::FILE).is_file() {
-        let advice = "give the game's own folder, in a package that was made with --link";
-        return Err(io::Error::other(format!("the folder has no {}; {advice}", Key::FILE)));
-    }
     let folder = Folder(game.join(FOLDER));
     fs::create_dir_all(&folder.0)?;
     folder.remove_stale_packets()?;

@@ -208,7 +208,8 @@ impl Service {
         };
         let mut values = vec![("state", Value::from(doing))];
         match shell.game() {
-            Ok((runner, _)) => {
+            Ok((runner, device)) => {
+                values.push(("adapter", device.capabilities().adapter.as_str().into()));
                 let pack = runner.scene().pack();
                 values.push(("profile", pack.text("profile").unwrap_or_default().into()));
                 // The header holds a checksum of every section's.
