@@ -107,8 +107,8 @@ fn model() -> &'static str {
 
 fn firmware() -> String {
     let mut text = [0_u8; 32];
-    // SAFETY: the length is that of the array, and the other two results are optional.
-    unsafe {
+    // SAFETY: the length is that of the array, and the other two results are optional. A failure leaves it empty.
+    _ = unsafe {
         ctru_sys::osGetSystemVersionDataString(
             ptr::null_mut(),
             ptr::null_mut(),
