@@ -3,7 +3,7 @@
 mod draw;
 mod shell;
 
-use alloc::{boxed::Box, string::String};
+use alloc::boxed::Box;
 use core::any::Any;
 use core::mem;
 use core::time::Duration;
@@ -96,7 +96,7 @@ impl Runner {
             eye: None,
             second_screen_is_stale: true,
             view: if let Mode::Unattended { view, .. } = setup.mode { view } else { None },
-            log: setup.keeps_log.then(String::new),
+            log: setup.keeps_log.then(Default::default),
         };
         if !setup.mode.has_clock() {
             state.flow.menu.settle();
