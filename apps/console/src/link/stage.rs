@@ -93,7 +93,7 @@ impl<P: Platform> Stage<P> {
     /// Ends the game, if there is one, and returns its pack.
     fn stop(&mut self) -> Option<Pack> {
         let Session { mut runner, mut device, .. } = self.session.take()?;
-        let pack = runner.scene().pack().clone();
+        let pack = runner.shell_pack().clone();
         // The game is ending whatever these say, and the next call on a broken device says so too.
         _ = runner.suspend(&mut device);
         self.mixer = runner.close(&mut device).ok();
@@ -227,9 +227,9 @@ impl<P: Platform> Shell for WithPlatform<'_, P> {
     }
 
     fn read_pack(&mut self, offset: usize, bytes: &mut [u8]) -> Result<()> {
-        if let Some(session) = &mut self.stage.session
+        if let Some(session) = &self.stage.session
             && let Some(loaded) =
-                session.runner.scene().pack().bytes().get(offset..offset.saturating_add(bytes.len()))
+                session.runner.shell_pack().bytes().get(offset..offset.saturating_add(bytes.len()))
         {
             bytes.copy_from_slice(&loaded);
             return Ok(());

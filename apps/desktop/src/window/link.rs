@@ -144,7 +144,7 @@ impl Shell for WindowShell<'_, '_> {
 
     fn start_run(&mut self, mode: Mode, options: Vec<(String, String)>) -> Result<()> {
         self.open_backend()?;
-        let pack = self.window.runner.scene().pack().clone();
+        let pack = self.window.runner.shell_pack().clone();
         let keyboard = follows_window(&pack);
         let options = [self.state.invocation.options.clone(), options].concat();
         let setup =
@@ -173,7 +173,7 @@ impl Shell for WindowShell<'_, '_> {
     }
 
     fn read_pack(&mut self, offset: usize, bytes: &mut [u8]) -> Result<()> {
-        let pack = self.window.runner.scene().pack().bytes();
+        let pack = self.window.runner.shell_pack().bytes();
         bytes.copy_from_slice(&pack.get(offset..offset + bytes.len()).context("the pack is shorter")?);
         Ok(())
     }

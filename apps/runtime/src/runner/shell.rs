@@ -5,8 +5,8 @@ use core::mem;
 
 use glam::Vec2;
 use grapnel_hal::{Limits, Screen, Size};
-use grapnel_scene::Scene;
 use grapnel_scene::painter::Area;
+use grapnel_scene::{Pack, Scene};
 use grapnel_sim::math;
 
 use super::Runner;
@@ -115,6 +115,11 @@ impl Runner {
     /// and a capture of [`Self::draw_all`].
     pub fn take_screenshot_request(&mut self) -> bool {
         mem::take(&mut self.wants_screenshot)
+    }
+
+    /// The pack that the shell last gave it, on which the game can be started anew.
+    pub fn shell_pack(&self) -> &Pack {
+        self.state.assets.scene.pack()
     }
 
     /// Whether play has been handed to the autopilot.

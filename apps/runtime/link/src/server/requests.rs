@@ -159,7 +159,7 @@ impl Service {
             }
 
             Request::Sections => {
-                let sections = shell.game().map(|(runner, _)| runner.scene().pack().index().sections.clone());
+                let sections = shell.game().map(|(runner, _)| runner.shell_pack().index().sections.clone());
                 return Ok(Reply::Sections(sections.unwrap_or_default()));
             }
             Request::StartUpload(upload, len) => {
@@ -210,7 +210,7 @@ impl Service {
         match shell.game() {
             Ok((runner, device)) => {
                 values.push(("adapter", device.capabilities().adapter.as_str().into()));
-                let pack = runner.scene().pack();
+                let pack = runner.shell_pack();
                 values.push(("profile", pack.text("profile").unwrap_or_default().into()));
                 // The header holds a checksum of every section's.
                 values.push((
