@@ -90,7 +90,8 @@ impl<P: Platform> Stage<P> {
         self.session.as_mut().map(|session| &mut session.device).or(self.device.as_mut())
     }
 
-    /// Ends the game, if there is one, and returns its pack.
+    /// Ends the game, if there is one, and returns its pack. The GPU is closed if it can be opened again, since a
+    /// backend keeps spare memory that would count against the next game.
     fn stop(&mut self) -> Option<Pack> {
         let Session { mut runner, mut device, .. } = self.session.take()?;
         let pack = runner.shell_pack().clone();
@@ -98,7 +99,7 @@ impl<P: Platform> Stage<P> {
         _ = runner.suspend(&mut device);
         self.mixer = runner.close(&mut device).ok();
         _ = device.destroy_all().and_then(|()| device.finish());
-        self.device = Some(device);
+        self.device = Some(device).filter(|_| self.keeps_backend);
         Some(pack)
     }
 
