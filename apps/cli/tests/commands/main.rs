@@ -1,6 +1,7 @@
 //! The program as users run it: exit statuses, messages, and files that pass from one command to another.
 
 mod baselines;
+mod character;
 mod debugging;
 mod options;
 mod outputs;
@@ -24,6 +25,7 @@ fn grapnel(folder: &Path, line: &str) -> (i32, String) {
 fn expect(folder: &Path, runs: &[(&str, i32, &str)]) {
     for &(line, status, words) in runs {
         let (got, text) = grapnel(folder, line);
+        let text = text.replace(std::path::MAIN_SEPARATOR, "/");
         assert!(got == status && text.contains(words), "`{line}` exited {got} with: {text}");
     }
 }
@@ -71,7 +73,8 @@ fn a_gpu_draws_the_looks_on_a_canvas_as_the_reference_does() {
 fn the_town_runs_the_same_on_its_solids_alone_as_on_a_whole_pack() {
     let folder = tempfile::tempdir().unwrap();
     let status = |line| {
-        let mut status: serde_json::Value = serde_json::from_str(&grapnel(folder.path(), line).1).unwrap();
+        let (_, text) = grapnel(folder.path(), line);
+        let mut status: serde_json::Value = serde_json::from_str(&text).expect(&text);
         assert!(status["tick_us"].take().is_number());
         status
     };
