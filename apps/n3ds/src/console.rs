@@ -146,7 +146,11 @@ impl Machine for Console {
 
     fn run(&mut self, clears: [Option<u32>; 3], words: &[u32]) {
         assert!(words.len() <= MAX_WORDS);
+        #[cfg(feature = "link")]
+        let start = crate::link::microseconds();
         self.wait_for_screens();
+        #[cfg(feature = "link")]
+        crate::link::count_display_wait(start);
         // SAFETY: the words fit the command buffer, which `C3D_FrameBegin` empties.
         unsafe {
             c3d::C3D_FrameBegin(0);

@@ -13,6 +13,8 @@
 
 mod console;
 mod linear;
+#[cfg(feature = "link")]
+mod link;
 mod sound;
 mod system;
 

@@ -15,6 +15,8 @@
 mod boot;
 mod compiler;
 mod input;
+#[cfg(feature = "link")]
+mod link;
 mod platform;
 mod sound;
 
@@ -55,6 +57,8 @@ macro_rules! main {
 #[doc(hidden)]
 pub fn run(program: Program) -> ! {
     let mut vita = Vita::new(program.info.id);
+    #[cfg(feature = "link")]
+    grapnel_console::link::keep_earlier_log(&vita.folders().data, &program.info);
     boot::start(program.info, vita.folders());
     match play_or_draw_cases(program, &mut vita) {
         Ok(words) => boot::finish(&words),

@@ -74,7 +74,7 @@ impl Track {
         for &figure in Figure::ALL {
             let Some(spread) = self.spread(figure) else { continue };
             match figure.kind() {
-                FigureKind::Wall => {}
+                FigureKind::Wall | FigureKind::Reading => {}
                 FigureKind::Count => {
                     let values = [(Statistic::Mean, spread.mean), (Statistic::Max, spread.max)];
                     let exact = |(statistic, value)| Estimate { figure, statistic, value, margin: None };

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use grapnel_hal::{Backend, Capture, Command, CommandList, Device, Features, Recorder, Screen};
+use grapnel_hal::{Backend, Capture, CommandList, Device, Features, Recorder};
+use grapnel_scene::costly_features;
 
 use super::clock::{self, Elapsed, timed};
 use super::{Figure, Sample, Track, WorstFrame};
@@ -255,16 +256,6 @@ impl Entrant {
             .with(Figure::Fragments, fragments.map(|fragments| fragments as f64))
             .with(Figure::Vertices, modelled.map(|counts| counts.vertices as f64))
             .with(Figure::TextureBytesRead, modelled.map(|counts| (counts.texture_bits / 8) as f64));
-        Ok((sample, list.commands.iter().map(costly_features).collect()))
-    }
-}
-
-/// The features of a command that a scene leaves out for a backend that lacks them.
-fn costly_features(command: &Command) -> Features {
-    match command {
-        Command::Target(target) if target.multisample => Features::MULTISAMPLE,
-        Command::Target(target) if target.screen == Screen::Second => Features::SECOND_SCREEN,
-        Command::Post(post) => post.features(),
-        _ => Features::empty(),
+        Ok((sample, costly_features(list)))
     }
 }

@@ -4,8 +4,9 @@ mod game_window;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod input;
+mod link;
 mod pointer;
-mod reload;
+pub(crate) mod reload;
 mod screens;
 #[cfg(feature = "sound")]
 mod sound;
@@ -47,6 +48,8 @@ pub struct WindowArgs {
     look: LookArgs,
     #[command(flatten)]
     backend: BackendArgs,
+    #[command(flatten)]
+    link: link::LinkArgs,
 }
 
 /// Runs the pack of `source`, with the program that `choose` gives for it, until the window is closed.
@@ -66,6 +69,7 @@ pub(crate) fn run(
     })?;
     #[cfg(target_os = "linux")]
     x11::report_lost_server();
+    let link = link::Link::bind(invocation, args)?;
     let (pack, reloader) = Reloader::start(source)?;
     let program = choose(&pack);
     let mut handler = Handler {
@@ -74,6 +78,7 @@ pub(crate) fn run(
         program,
         first_pack: Some(pack),
         reloader,
+        link,
         window: None,
         outcome: Ok(()),
     };
@@ -93,6 +98,7 @@ struct Handler<'a> {
     /// Until the window opens.
     first_pack: Option<Pack>,
     reloader: Reloader,
+    link: Option<link::Link<'a>>,
     window: Option<GameWindow>,
     outcome: Result<()>,
 }
@@ -149,7 +155,10 @@ impl ApplicationHandler for Handler<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(window) = &self.window else { return };
+        let Some(window) = &mut self.window else { return };
+        if self.link.as_mut().is_some_and(|link| link.serve(window, self.program)) {
+            return event_loop.set_control_flow(ControlFlow::Poll);
+        }
         event_loop.set_control_flow(match window.next_frame() {
             Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
             Some(_) => {
@@ -158,6 +167,9 @@ impl ApplicationHandler for Handler<'_> {
             }
             None => ControlFlow::Wait,
         });
+        if self.link.is_some() && event_loop.control_flow() == ControlFlow::Wait {
+            event_loop.set_control_flow(ControlFlow::wait_duration(link::LONGEST_WAIT));
+        }
     }
 
     /// Losing a Wayland compositor ends the loop with the window still open, and its settings not yet saved.
