@@ -10,6 +10,7 @@ use grapnel_scene::stream::{Memory, Source};
 use grapnel_scene::{Pack, Scene};
 
 use crate::Streaming;
+use crate::runner::OuterPack;
 use crate::screens::Screens;
 
 pub(crate) struct Assets {
@@ -21,6 +22,8 @@ pub(crate) struct Assets {
     pub screens: Screens,
     /// Opens a reader of what the pack lacks.
     pub open_source: Option<Box<dyn FnMut() -> Box<dyn Source>>>,
+    /// It is kept from the first time that the game asks for another pack.
+    pub outer: Option<OuterPack>,
     /// The level's memory and number of reads, until its streaming starts.
     unstarted: Option<(Memory, usize)>,
 }
@@ -38,7 +41,8 @@ impl Assets {
         let (open_source, unstarted) =
             streaming.map(|Streaming { open, memory, reads }| (open, (memory, reads))).unzip();
         let looks = LookRenderer::default();
-        let mut assets = Self { scene, looks, typeface, map: None, screens, open_source, unstarted };
+        let mut assets =
+            Self { scene, looks, typeface, map: None, screens, open_source, outer: None, unstarted };
         if let Some(map) = map {
             match painter::upload(device, &map.texture) {
                 Ok(texture) => assets.map = Some((map, texture)),

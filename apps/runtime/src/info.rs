@@ -22,6 +22,9 @@ pub struct Info {
     pub moves: bool,
     /// Whether it reads [`Input::look`](crate::Input::look), for which the mouse is captured.
     pub looks: bool,
+    /// Whether, on a pad with one stick, the four face buttons turn the camera and the direction pad does their actions.
+    /// One thumb then moves while the other aims.
+    pub face_buttons_aim: bool,
     /// Whether it opens on a title page with the autopilot playing behind it, rather than in play.
     pub has_title_page: bool,
     /// Up to eight settings of its own. Saves know them by place, so a new one goes last.
@@ -50,6 +53,7 @@ impl Info {
             actions: &[],
             moves: false,
             looks: false,
+            face_buttons_aim: false,
             has_title_page: false,
             switches: &[],
             words,

@@ -36,7 +36,7 @@ impl Settings {
     }
 
     /// Multiplies a turn to the right and up. Four steps double it.
-    pub(crate) fn look_gain(&self) -> Vec2 {
+    pub fn look_gain(&self) -> Vec2 {
         let steps = f32::from(self.look_speed) - 5.0;
         let gain = grapnel_sim::math::exp(steps * (core::f32::consts::LN_2 / 4.0));
         vec2(gain, if self.invert { -gain } else { gain })

@@ -42,6 +42,20 @@ pub(crate) struct ReadyAsset {
 }
 
 impl ReadyAsset {
+    /// A pack within the pack: a blob with its length, and a streamed blob with its bytes.
+    pub(super) fn inner_pack(place: String, name: String, pack: grapnel_scene::Pack) -> Self {
+        /// The runtime reads chunks of this many bytes.
+        const CHUNK: usize = 1 << 18;
+        let add = infallible(move |name, writer| {
+            writer.blob(&format!("pack/{name}"), &(pack.bytes().len() as u32).to_le_bytes());
+            writer.streamed_blob(
+                &format!("stream/pack/{name}"),
+                &pack.bytes().chunks(CHUNK).collect::<Vec<_>>(),
+            );
+        });
+        Self { place, name, add }
+    }
+
     pub fn add_to(self, profile: &Profile, writer: &mut Writer) -> Result<()> {
         (self.add)(&self.name, profile, writer).map_err(|cause| format!("{}: {cause}", self.place))
     }

@@ -49,6 +49,8 @@ struct Entry {
 enum Item {
     Manifest(PathBuf),
     Generated(Generator),
+    Derived(Deriver),
+    Pack(String, Content),
     Level(Level),
     Asset(String, Asset),
     Name(String),
@@ -73,6 +75,21 @@ struct Generator {
 }
 
 impl fmt::Debug for Generator {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.key.fmt(out)
+    }
+}
+
+/// What [`Content::derived`] runs.
+type Derive = dyn Fn(&mut ir::World, &mut Vec<String>) -> Result<Content, String> + Send + Sync;
+
+#[derive(Clone)]
+struct Deriver {
+    key: String,
+    make: Arc<Derive>,
+}
+
+impl fmt::Debug for Deriver {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.key.fmt(out)
     }
@@ -189,6 +206,23 @@ impl Content {
         self.with(Item::Generated(Generator { key: key.into(), is_versioned: true, make: Arc::new(make) }))
     }
 
+    /// Adds content that is worked out from the level, such as paths through it. The level must be listed first.
+    ///
+    /// `make` may change the level and add warnings. It runs when that of [`Self::generated`] would.
+    pub fn derived(
+        self,
+        key: &str,
+        make: impl Fn(&mut ir::World, &mut Vec<String>) -> Result<Self, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.with(Item::Derived(Deriver { key: key.into(), make: Arc::new(make) }))
+    }
+
+    /// Adds a whole other pack, such as one more level, which the game changes to with `Host::open_pack`. It has only
+    /// what `content` lists, and does not count against this pack's size.
+    pub fn pack(self, name: &str, content: Self) -> Self {
+        self.with(Item::Pack(name.into(), content))
+    }
+
     /// Sets the sun and the sky, in place of [`Daylight::NOON`](ir::Daylight::NOON) or the level's own.
     pub fn daylight(self, daylight: ir::Daylight) -> Self {
         self.with(Item::Daylight(daylight))
@@ -222,9 +256,12 @@ impl Content {
 
     /// Whether an edit to the program could change the pack and leave [`Self::key`] as it is.
     pub(crate) fn depends_on_build(&self) -> bool {
-        self.entries
-            .iter()
-            .any(|entry| matches!(entry.item, Item::Generated(Generator { is_versioned: false, .. })))
+        self.entries.iter().any(|entry| match &entry.item {
+            Item::Generated(generator) => !generator.is_versioned,
+            Item::Derived(_) => true,
+            Item::Pack(_, content) => content.depends_on_build(),
+            _ => false,
+        })
     }
 
     fn asset(self, name: &str, asset: Asset) -> Self {

@@ -59,6 +59,8 @@ pub struct LevelOptions {
     pub search: Vec<PathBuf>,
     /// Whether a map's brush entities stay part of the level, as in the viewer, and do not become models.
     pub whole: bool,
+    /// Whether a map's entities are those of deathmatch, even if it also has a start for one player.
+    pub deathmatch: bool,
 }
 
 /// How to cook a font.

@@ -40,11 +40,21 @@ impl Content {
         let mut gathered = Gathered::default();
         gathered.add(self.clone(), 0, profile, inputs)?;
         let Gathered {
-            name, file_name, level, daylight, size_limit, assets, needs_probes, mut notes, ..
+            name,
+            file_name,
+            level,
+            daylight,
+            size_limit,
+            inner_bytes,
+            assets,
+            needs_probes,
+            mut notes,
+            ..
         } = gathered;
 
         let mut profile = profile.clone();
-        profile.limits.pack_bytes = size_limit.unwrap_or(profile.limits.pack_bytes);
+        profile.limits.pack_bytes =
+            size_limit.unwrap_or(profile.limits.pack_bytes).saturating_add(inner_bytes);
         let additions = Additions { has_level: level.is_some(), needs_probes, assets };
         let ReadLevel { mut world, lit, is_own } = level.unwrap_or_else(ReadLevel::none);
         world.daylight = daylight.unwrap_or(world.daylight);
@@ -81,6 +91,8 @@ struct Gathered {
     level: Option<ReadLevel>,
     daylight: Option<Daylight>,
     size_limit: Option<u32>,
+    /// The size of the packs that it holds.
+    inner_bytes: u32,
     assets: Vec<ReadyAsset>,
     /// The kind and name of each asset.
     names: BTreeSet<(&'static str, String)>,
@@ -110,6 +122,24 @@ impl Gathered {
                 }
                 Item::Generated(generator) => {
                     self.add((generator.make)(profile), depth + 1, profile, inputs)?
+                }
+                Item::Derived(deriver) => {
+                    let level = self
+                        .level
+                        .as_mut()
+                        .ok_or_else(|| fail("derived content needs a level before it".into()))?;
+                    let content = (deriver.make)(&mut level.world, &mut self.notes).map_err(fail)?;
+                    self.add(content, depth + 1, profile, inputs)?;
+                }
+                Item::Pack(name, content) => {
+                    let place = format!("{start}pack {name:?}");
+                    if !self.names.insert(("pack", name.clone())) {
+                        return Err(CookError::Content(format!("{place}: another has the same name")));
+                    }
+                    let Cooked { pack, notes, .. } = content.read(profile, inputs)?.cook(&|_| ())?;
+                    self.notes.extend(notes);
+                    self.inner_bytes = self.inner_bytes.saturating_add(pack.bytes().len() as u32);
+                    self.assets.push(ReadyAsset::inner_pack(place, name, pack));
                 }
                 Item::Level(_) if self.level.is_some() => {
                     return Err(fail("a pack has only one level".into()));
@@ -157,14 +187,14 @@ impl Gathered {
                 return Ok(ReadLevel { world, lit: false, is_own: false });
             }
             Level::Viewed(path, options) => (path, options, Purpose::Viewing),
-            Level::File(file, LevelOptions { scale, allow_outside, search, whole }) => {
+            Level::File(file, LevelOptions { scale, allow_outside, search, whole, deathmatch }) => {
                 if scale.is_some_and(|scale| !(1e-6..=1e6).contains(&scale)) {
                     return Err("the level's scale is not between a millionth and a million".into());
                 }
                 let search =
                     search.iter().map(|path| inputs.locate(folder, path)).collect::<Result<_, _>>()?;
                 let options = import::Options { scale, allow_outside, search };
-                (inputs.locate(folder, &file)?, options, Purpose::Game { whole })
+                (inputs.locate(folder, &file)?, options, Purpose::Game { whole, deathmatch })
             }
         };
         self.name_after(&path);

@@ -48,7 +48,7 @@ pub(crate) enum Purpose {
     /// The viewer, which shows a map whole and may take a glTF for a model to orbit.
     Viewing,
     /// A game. Unless a map is to stay `whole`, its brush entities become models.
-    Game { whole: bool },
+    Game { whole: bool, deathmatch: bool },
 }
 
 /// Why a file did not become a pack.
@@ -122,7 +122,7 @@ pub(crate) fn read_model(
     notes: &mut Notes,
 ) -> Result<Model> {
     let reach = Options { allow_outside: options.allow_outside, ..Options::default() };
-    let files = &mut Files::beside(path, &reach, Purpose::Game { whole: true }, inputs);
+    let files = &mut Files::beside(path, &reach, Purpose::Game { whole: true, deathmatch: false }, inputs);
     let bytes = files.read(path).map_err(|error| error.to_string())?;
     if bsp::is_map(&bytes) {
         return bsp::read_model(&bytes, files, notes);

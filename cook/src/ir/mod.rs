@@ -48,6 +48,10 @@ pub struct World {
     pub sky_box: Option<SkyBox>,
     /// An encoded [`Hull`](grapnel_sim::walker::Hull), which stops the viewer's walker in place of `collision`.
     pub hull: Option<Vec<u8>>,
+    /// The same for a player who crouches. It is not put in the pack.
+    pub crouch_hull: Option<Vec<u8>>,
+    /// A tree from its first plane, whose leaves are −3 in water, −4 in slime and −5 in lava. It is not put in the pack.
+    pub liquids: Vec<grapnel_sim::walker::Plane>,
     /// What can be seen from where, if the source knows.
     pub rooms: Option<Rooms>,
     /// What is drawn and moves, on the world's own surfaces. It becomes the model called "figure".

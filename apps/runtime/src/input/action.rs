@@ -25,6 +25,8 @@ pub struct Action {
     pub touch_key: Option<u8>,
     /// Whether a short tap on a touch screen holds it until the next tap.
     pub latches: bool,
+    /// Whether a finger on its touch key also turns the camera.
+    pub aims: bool,
     buttons: &'static [Button],
     set: Buttons,
 }
@@ -33,7 +35,7 @@ impl Action {
     /// An action on any of these buttons. Give it a pad's button and a key, so that it works on every device.
     pub const fn new(name: &'static str, buttons: &'static [Button]) -> Self {
         let set = Buttons::of(buttons);
-        Self { name, note: "", touch_label: name, touch_key: None, latches: false, buttons, set }
+        Self { name, note: "", touch_label: name, touch_key: None, latches: false, aims: false, buttons, set }
     }
 
     /// With a note for the controls page.
@@ -49,6 +51,11 @@ impl Action {
     /// Held by a short tap on a touch screen, until the next tap or [`Host::unlatch`](crate::Host::unlatch).
     pub const fn latching(self) -> Self {
         Self { latches: true, ..self }
+    }
+
+    /// With a touch key that keeps its finger and lets it drag the view, as a trigger should.
+    pub const fn aiming(self) -> Self {
+        Self { aims: true, ..self }
     }
 
     /// The buttons that do it.

@@ -125,6 +125,26 @@ impl Buttons {
     }
 }
 
+impl Button {
+    /// The direction for a face button, the face button for a direction, and otherwise itself.
+    pub(crate) fn across_the_pad(self) -> Self {
+        let pairs = FACE_BUTTONS.into_iter().zip(DIRECTION_PAD);
+        let mut both_ways = pairs.flat_map(|(face, direction)| [(face, direction), (direction, face)]);
+        both_ways.find(|(from, _)| *from == self).map_or(self, |(_, to)| to)
+    }
+}
+
+impl Buttons {
+    /// With the face buttons and the direction pad exchanged.
+    pub(crate) fn across_the_pad(self) -> Self {
+        let mut exchanged = self;
+        for button in FACE_BUTTONS.into_iter().chain(DIRECTION_PAD) {
+            exchanged.set(button.across_the_pad(), self.has_any(button));
+        }
+        exchanged
+    }
+}
+
 impl From<Button> for Buttons {
     #[inline]
     fn from(button: Button) -> Self {
@@ -172,6 +192,7 @@ impl SubAssign for Buttons {
     }
 }
 
+const FACE_BUTTONS: [Button; 4] = [Button::North, Button::South, Button::West, Button::East];
 pub(crate) const WASD: [Button; 4] = [Button::W, Button::S, Button::A, Button::D];
 pub(crate) const ARROWS: [Button; 4] =
     [Button::ArrowUp, Button::ArrowDown, Button::ArrowLeft, Button::ArrowRight];
@@ -222,6 +243,10 @@ impl PadLabels {
         camera: &["+PAD", "C-STICK"],
         east_confirms: true,
     };
+
+    pub(crate) fn has_one_stick(&self) -> bool {
+        self.camera == Self::SHAPES_ONE_STICK.camera
+    }
 
     /// The button that confirms.
     pub(crate) fn confirm(&self) -> Button {

@@ -18,6 +18,9 @@ use crate::{Info, Presentation};
 
 /// Radians a second across and up, at full tilt.
 const TURN_RATE: Vec2 = vec2(2.7, 1.7);
+/// Face buttons that aim start at this share of the full rate, and reach all of it after so many ticks.
+const FIRST_TURN: f32 = 0.14;
+const TICKS_TO_FULL_TURN: f32 = 26.0;
 /// Radians for one count of a mouse.
 const MOUSE_TURN: f32 = 0.0022;
 /// Radians for one unit that a finger drags.
@@ -88,6 +91,10 @@ pub struct Controls {
     contacts: [Option<Contact>; FINGERS],
     page_tap: Option<Tap>,
     ticks: u32,
+    /// For how many ticks face buttons have been turning the camera.
+    aiming_ticks: u32,
+    /// Whether the game is showing a menu of its own during play.
+    pub(crate) shows_own_menu: bool,
     pub(crate) touch_stick: Option<TouchStick>,
     pub(crate) scheme: Scheme,
     /// Whether the mouse should turn the camera. Otherwise it is a finger.
@@ -235,6 +242,7 @@ impl Controls {
             pointer: self.pointer,
             ticks: self.ticks,
             scheme: self.scheme,
+            shows_own_menu: self.shows_own_menu,
             wants_pointer: self.wants_pointer,
             pointer_refused: self.pointer_refused,
             ..Self::default()
@@ -332,11 +340,22 @@ impl Controls {
             sticks[1] += pad.sticks[1];
         }
         input.held = (self.down() - self.muted) | input.pressed;
+        let mut pad_rate = 1.0;
+        if !self.shows_own_menu && playing.is_some_and(|info| info.face_buttons_aim && labels.has_one_stick())
+        {
+            input.held = input.held.across_the_pad();
+            input.pressed = input.pressed.across_the_pad();
+            self.aiming_ticks =
+                if input.held(DIRECTION_PAD) { self.aiming_ticks.saturating_add(1) } else { 0 };
+            pad_rate =
+                FIRST_TURN + (1.0 - FIRST_TURN) * ramp(0.0, TICKS_TO_FULL_TURN, self.aiming_ticks as f32);
+        }
         input.movement = (sticks[0] + input.held.direction(WASD)).at_most(1.0);
 
         // Squaring leaves fine aim near the centre.
-        let turning =
-            sticks[1] * sticks[1].norm() + input.held.direction(ARROWS) + input.held.direction(DIRECTION_PAD);
+        let turning = sticks[1] * sticks[1].norm()
+            + input.held.direction(ARROWS)
+            + input.held.direction(DIRECTION_PAD) * pad_rate;
         let share = self.turned / ticks_left as f32;
         self.turned -= share;
         input.look = turning.at_most(1.0) * TURN_RATE * DT + share;
@@ -359,7 +378,7 @@ impl Controls {
                 _ if contact.role == Role::Ignored => {}
                 Some(info) => {
                     input.touch(finger);
-                    if has_touch_controls {
+                    if has_touch_controls && !self.shows_own_menu {
                         contact.role = self.work_touch_controls(contact.role, &finger, info, layout);
                     }
                 }
@@ -387,6 +406,12 @@ impl Controls {
             decided => decided,
         };
         match role {
+            Role::Key(button)
+                if info.actions.iter().any(|own| own.aims && own.pad_button() == Some(button)) =>
+            {
+                self.drawn.set(button, true, self.ticks);
+                self.turned += finger.travel * vec2(DRAG_TURN, -DRAG_TURN);
+            }
             Role::Key(last) => {
                 // A finger at rest keeps its key while the picture changes size under it.
                 let button = key_at(finger.at).filter(|_| finger.travel != Vec2::ZERO).unwrap_or(last);

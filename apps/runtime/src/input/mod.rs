@@ -150,3 +150,17 @@ pub struct Finger {
     /// Whether this is its last tick.
     pub lifted: bool,
 }
+
+/// Input.
+impl crate::Host<'_> {
+    /// What the player last used.
+    pub fn scheme(&self) -> Scheme {
+        self.state.controls.scheme
+    }
+
+    /// Says whether the game is showing a [`Menu`](crate::menu::Menu) of its own during play. While it is, the mouse
+    /// is free and a touch screen has no stick or keys.
+    pub fn set_menu_open(&mut self, is_open: bool) {
+        self.state.controls.shows_own_menu = is_open;
+    }
+}

@@ -1,7 +1,10 @@
 //! A game as a shell sees it.
 
 mod draw;
+mod packs;
 mod shell;
+
+pub(crate) use self::packs::OuterPack;
 
 use alloc::boxed::Box;
 use core::any::Any;
@@ -146,6 +149,7 @@ impl Runner {
 
     /// Acts on the input and runs the ticks that are due. `now` counts from any fixed moment.
     pub fn update(&mut self, device: &mut Device, now: Duration) -> Result<()> {
+        self.follow_wanted_pack(device)?;
         if mem::take(&mut self.was_resized) {
             self.tell(device, Event::Resized)?;
         }
@@ -298,6 +302,7 @@ impl Runner {
         state.controls.wants_pointer = state.flow.page == Page::Play
             && state.is_played()
             && self.info.looks
+            && !state.controls.shows_own_menu
             && state.layout().presentation == Presentation::Single;
         if state.mode.has_clock() {
             let volume =
@@ -322,6 +327,7 @@ impl Runner {
     fn legend(&self) -> Legend {
         Legend {
             scheme: self.state.controls.scheme,
+            face_buttons_aim: self.info.face_buttons_aim,
             pad: self.pad.unwrap_or(self.state.assets.screens.pad),
             mouse_looks: self.info.looks && self.state.layout().presentation == Presentation::Single,
         }

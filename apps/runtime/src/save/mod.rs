@@ -59,6 +59,14 @@ impl Saves {
         Self { storage, message: None }
     }
 
+    /// A file that the player has put beside the saves, such as a mod. Its name is short, lower-case ASCII.
+    pub fn player_file(&mut self, name: &str) -> Option<Vec<u8>> {
+        self.storage.read(name).unwrap_or_else(|cause| {
+            self.message = Some(format!("{name} cannot be read: {cause}"));
+            None
+        })
+    }
+
     /// Replaces `value` with what is saved under `name`, if anything is.
     pub fn load<T: Serialize + DeserializeOwned>(&mut self, name: &str, value: &mut T) {
         self.access(name, value, None::<fn(&mut T)>);

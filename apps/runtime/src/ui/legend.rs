@@ -15,12 +15,20 @@ pub struct Legend {
     pub(crate) pad: PadLabels,
     /// Whether the mouse turns the camera in play. Otherwise it stands in for a finger.
     pub(crate) mouse_looks: bool,
+    pub(crate) face_buttons_aim: bool,
 }
 
 impl Legend {
+    fn is_pad_exchanged(&self) -> bool {
+        self.face_buttons_aim && self.pad.has_one_stick()
+    }
+
     /// The main button of each action.
     pub fn keys(&self, actions: &[Action]) -> Keys {
         let name = |action: &Action| match self.scheme {
+            Scheme::Pad if self.is_pad_exchanged() => {
+                action.pad_button().map(|button| self.pad.label(button.across_the_pad()))
+            }
             Scheme::Pad => action.pad_button().map(|button| self.pad.label(button)),
             Scheme::Touch => action.pad_button().map(|_| action.touch_label),
             Scheme::Keyboard => {
@@ -52,7 +60,7 @@ impl Legend {
     /// What turns the camera.
     pub fn looking(&self) -> Keys {
         self.choose(
-            self.pad.camera,
+            if self.is_pad_exchanged() { &self.pad.face } else { self.pad.camera },
             if self.mouse_looks { &["MOUSE", "ARROWS"] } else { &["ARROWS"] },
             &["DRAG"],
         )

@@ -26,7 +26,7 @@ impl Ui<'_> {
         round_key(self, pause, 13.0, false);
         pause_sign(self, pause, PAPER);
         // A player on a pad or keys has no use for the rest.
-        if controls.scheme != Scheme::Touch {
+        if controls.scheme != Scheme::Touch || controls.shows_own_menu {
             return;
         }
         if self.info.moves {

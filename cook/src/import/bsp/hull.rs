@@ -1,4 +1,4 @@
-//! The map's clip hull for a standing player, in which clip brushes are solid too.
+//! The map's clip hulls for a player, in which clip brushes are solid too.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,8 @@ use super::{UNITS, to_world};
 use crate::cells::Extent;
 use crate::import::{Result, item};
 
+/// Units from a crouching player's feet to its origin.
+const CROUCHING_ORIGIN: f64 = 18.0;
 const MOST_PLANES: usize = 1 << 22;
 /// Units by which a player's box may reach past a model's own.
 const PLAYER_REACH: f64 = 74.0;
@@ -19,6 +21,7 @@ const PLAYER_REACH: f64 = 74.0;
 /// Gathers the hulls of the models that are solid.
 #[derive(Default)]
 pub struct Clipping {
+    is_for_crouching: bool,
     bodies: Vec<Body>,
     planes: Vec<Plane>,
     /// For each clip node that has been met, its plane.
@@ -26,11 +29,20 @@ pub struct Clipping {
 }
 
 impl Clipping {
+    /// It stays empty for a game whose players cannot crouch.
+    pub fn for_crouching() -> Self {
+        Self { is_for_crouching: true, ..Self::default() }
+    }
+
     /// The first must be the world, outside which all is solid.
     pub fn add(&mut self, level: &Level, game: Game, model: usize, pose: Pose) -> Result<()> {
         let model = item(&level.models, model, "model")?;
-        let Some(root) = usize::try_from(model.clip_root).ok().filter(|&root| root < level.clip_nodes.len())
-        else {
+        let (root, origin_height) = match (self.is_for_crouching, game) {
+            (false, _) => (model.clip_root, game.origin_height()),
+            (true, Game::GoldSrc | Game::Nzp) => (model.crouch_root, CROUCHING_ORIGIN),
+            (true, Game::Quake | Game::Hexen2) => return Ok(()),
+        };
+        let Some(root) = usize::try_from(root).ok().filter(|&root| root < level.clip_nodes.len()) else {
             return Ok(());
         };
         let Extent { low, high } =
@@ -42,7 +54,7 @@ impl Clipping {
         let mut waiting = Vec::new();
         let body = Body {
             bounds: if boundless { [Vec3::MIN, Vec3::MAX] } else { [low, high] },
-            origin: to_world(pose.origin - DVec3::Z * game.origin_height()),
+            origin: to_world(pose.origin - DVec3::Z * origin_height),
             root: self.copy(root, &mut waiting),
         };
         self.bodies.push(body);

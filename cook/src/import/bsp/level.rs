@@ -61,6 +61,8 @@ pub struct Model {
     pub root: i32,
     /// The root of its clip hull for a standing player.
     pub clip_root: i32,
+    /// The root of its fourth hull, which in GoldSrc is for a player who crouches.
+    pub crouch_root: i32,
     pub leaf_count: i32,
     first_face: usize,
     pub face_count: usize,
@@ -204,11 +206,14 @@ fn models(lump: &[u8], hulls: usize) -> Vec<Model> {
         own.skip(12);
         let root = own.i32();
         let clip_root = own.i32();
-        own.skip(4 * (hulls - 2));
+        own.skip(4);
+        let crouch_root = own.i32();
+        own.skip(4 * (hulls - 4));
         Model {
             bounds,
             root,
             clip_root,
+            crouch_root,
             leaf_count: own.i32(),
             first_face: own.index(true),
             face_count: own.index(true),

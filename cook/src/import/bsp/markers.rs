@@ -85,7 +85,7 @@ impl Reader<'_, '_> {
         }
 
         let is_scenery = is_among(entity, SCENERY) && marker.name.is_empty() && !marker.is_absent();
-        if is_volume || (self.files.purpose == Purpose::Game { whole: false } && !is_scenery) {
+        if is_volume || (matches!(self.files.purpose, Purpose::Game { whole: false, .. }) && !is_scenery) {
             // Its model is built where it was compiled, which keeps its corners on whole units.
             placing.pose = Pose::default();
             return self.set_apart(model, placing, to_world(pivot), marker);
@@ -112,6 +112,7 @@ impl Reader<'_, '_> {
         let is_wall = placing.is_solid && ["func_clip", "func_wall"].contains(&class);
         if self.world.collision.len() > before || is_wall {
             self.clipping.add(self.level, game, model, placing.pose)?;
+            self.crouch_clipping.add(self.level, game, model, placing.pose)?;
         }
         Ok(())
     }

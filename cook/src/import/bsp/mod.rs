@@ -7,6 +7,7 @@ mod fog;
 mod hull;
 mod level;
 mod light;
+mod liquids;
 mod lumps;
 mod markers;
 mod pose;
@@ -55,6 +56,7 @@ struct Reader<'a, 'f> {
     surfaces: Surfaces<'a>,
     liquids: Liquids,
     clipping: Clipping,
+    crouch_clipping: Clipping,
     lighting: Lighting<'a>,
     is_lit: bool,
     files: &'a mut Files<'f>,
@@ -77,6 +79,7 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     let entities = entities::parse(level.lumps.get(Lump::Entities))?;
     let mut reader = Reader::new(&level, &entities, files, notes)?;
     reader.clipping.add(&level, reader.rules.game, 0, Pose::default())?;
+    reader.crouch_clipping.add(&level, reader.rules.game, 0, Pose::default())?;
     for entity in &entities {
         reader.entity(entity)?;
     }
@@ -86,6 +89,9 @@ pub fn read(bytes: &[u8], files: &mut Files, notes: &mut Notes) -> Result<World>
     }
     reader.sky_and_fog(&entities)?;
     reader.start(&entities)?;
+    if reader.files.purpose != super::Purpose::Viewing {
+        reader.world.liquids = liquids::read(&level)?;
+    }
 
     let Reader { mut world, triangles, liquids, notes, .. } = reader;
     world.rooms = rooms::read(&level, &liquids.clear_contents(), notes)?;
@@ -125,7 +131,8 @@ impl<'a, 'f> Reader<'a, 'f> {
         files: &'a mut Files<'f>,
         notes: &'a mut Notes,
     ) -> Result<Self> {
-        let rules = Rules::new(level, entities);
+        let prefers_deathmatch = matches!(files.purpose, super::Purpose::Game { deathmatch: true, .. });
+        let rules = Rules::new(level, entities, prefers_deathmatch);
         let textures =
             Textures::new(level.lumps.get(Lump::Textures), level.lumps.layout, entities[0].text("wad"))?;
         let lighting = Lighting::read(level, entities, files, notes)?;
@@ -133,6 +140,7 @@ impl<'a, 'f> Reader<'a, 'f> {
             surfaces: Surfaces::new(textures, rules.game),
             liquids: Liquids::of(&entities[0]),
             clipping: Clipping::default(),
+            crouch_clipping: Clipping::for_crouching(),
             is_lit: lighting.is_lit(),
             world: World { daylight: Daylight::NOON, ..World::default() },
             sky: None,

@@ -96,12 +96,12 @@ fn slides(entity: &Entity) -> bool {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(level: &Level, entities: &'a [Entity]) -> Self {
+    pub fn new(level: &Level, entities: &'a [Entity], prefers_deathmatch: bool) -> Self {
         let has = |class: &str| entities.iter().any(|entity| entity.class() == class);
         let named = entities.iter().rev().map(|entity| (entity.text("targetname"), entity));
         Self {
             game: Game::of(level, entities),
-            is_deathmatch: has("info_player_deathmatch") && !has("info_player_start"),
+            is_deathmatch: has("info_player_deathmatch") && (prefers_deathmatch || !has("info_player_start")),
             named: named.filter(|(name, _)| !name.is_empty()).collect(),
         }
     }

@@ -70,6 +70,8 @@ impl Reader<'_, '_> {
             self.world.spawn = end;
         }
         self.world.hull = free.and(hull).map(|hull| hull.encode());
+        self.world.crouch_hull =
+            free.and(self.crouch_clipping.hull(self.rules.game)).map(|hull| hull.encode());
         Ok(())
     }
 
