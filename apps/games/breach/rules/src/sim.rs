@@ -24,7 +24,7 @@ const NAMES: [&str; MOST_PLAYERS] = [
 ];
 /// The share of the top speed at which a player walks, and above which its steps are heard.
 const WALKING_SHARE: f32 = 0.52;
-const LOUD_SHARE: f32 = 0.6;
+const LOUD_SHARE: f32 = 0.7;
 /// Metres from one footstep to the next.
 const STRIDE: f32 = 1.9;
 /// Lava and the like hurt once in so many ticks.

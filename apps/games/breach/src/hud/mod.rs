@@ -115,23 +115,21 @@ impl Hud {
         ]);
     }
 
+    /// It keeps clear of a touch screen's keys.
     fn paint_feed(&self, ui: &mut Ui, sim: &Sim) {
-        let corner = ui.layout.main.at(1.0, 0.0) + vec2(-8.0, 44.0);
+        const GAP: f32 = 5.0;
+        let name = |index: usize| (sim.players[index].name, Pen { color: team_color(&sim.players[index]), ..BODY });
         for (line, (kill, _)) in self.feed.iter().enumerate() {
-            let mut at = corner + vec2(0.0, 12.0 * line as f32);
-            if ui.layout.presentation == Presentation::Touch {
-                at.x = 0.5 * at.x - 40.0;
-            }
-            let mut write = |words: &str, pen: Pen| at.x -= ui.text(words, at, pen.right().shadowed()) + 5.0;
-            let name = |index: usize| {
-                (sim.players[index].name, Pen { color: team_color(&sim.players[index]), ..BODY })
-            };
-            let (victim, pen) = name(kill.victim);
-            write(victim, pen);
             let cause = kill.weapon.map_or("ACCIDENT", Weapon::title);
-            write(cause, Pen { color: if kill.is_headshot { AMBER } else { PAPER }, ..CAPTION });
-            if let Some((killer, pen)) = kill.killer.map(name) {
-                write(killer, pen);
+            let cause = (cause, Pen { color: if kill.is_headshot { AMBER } else { PAPER }, ..CAPTION });
+            let parts = || kill.killer.map(name).into_iter().chain([cause, name(kill.victim)]);
+            let width = GAP + parts().map(|(words, pen)| ui.measure(words, pen.style) + GAP).sum::<f32>();
+            let is_on_left = ui.layout.presentation == Presentation::Touch;
+            let left = if is_on_left { 8.0 } else { ui.layout.main.max.x - 8.0 - width };
+            let mut at = vec2(left + GAP, 44.0 + 14.0 * line as f32);
+            ui.fill(Area::new(left, at.y - 6.5, width, 13.0), INK.with_alpha(150));
+            for (words, pen) in parts() {
+                at.x += ui.text(words, at, pen) + GAP;
             }
         }
     }

@@ -92,7 +92,7 @@ fn paint_scope(ui: &mut Ui, screen: Area) {
         ui.quad(band(radius, 0.6 * screen.size().norm()), [Color::BLACK; 4]);
     }
     for way in [Vec2::X, Vec2::Y] {
-        ui.fill(Area::around(middle, way * radius + way.perp().abs() * 0.4), Color::BLACK);
+        ui.fill(Area::around(middle, way * radius + way.perp().abs() * 0.5), Color::BLACK);
         for sense in [-1.0, 1.0] {
             ui.fill(
                 Area::around(middle + way * (0.7 * sense * radius), way * (0.3 * radius) + 1.3),

@@ -175,8 +175,8 @@ pub fn model(weapon: Weapon) -> ir::Model {
     let idle =
         Motion { shift: &[(0.5, [0.1, -0.35, 0.1])], turn: &[(0.4, [0.35, 0.0, 0.3])], ..Motion::default() };
     let draw = Motion {
-        shift: &[(0.0, [3.0, -20.0, 8.0])],
-        turn: &[(0.0, [-35.0, 20.0, -20.0])],
+        shift: &[(0.0, [3.0, -17.0, -7.0])],
+        turn: &[(0.0, [-14.0, 8.0, -20.0])],
         ..Motion::default()
     };
     let clips = [
