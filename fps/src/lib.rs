@@ -1,5 +1,6 @@
 //! What a first-person game needs beyond `grapnel-sim`: a [`Body`] that moves as GoldSrc's players do, a [`Level`] whose
-//! doors, lifts and triggers work, and [paths] for bots. `docs/first-person.md` is the guide.
+//! doors, lifts and triggers work, and [paths] for bots. `docs/first-person.md` and `docs/navigation.md`
+//! are the guides.
 //!
 //! All of it gives the same bits on every target, and allocates nothing in a tick. The feature `cook` adds the module
 //! that prepares a level, which needs `std`.

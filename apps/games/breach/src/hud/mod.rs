@@ -118,7 +118,8 @@ impl Hud {
     /// It keeps clear of a touch screen's keys.
     fn paint_feed(&self, ui: &mut Ui, sim: &Sim) {
         const GAP: f32 = 5.0;
-        let name = |index: usize| (sim.players[index].name, Pen { color: team_color(&sim.players[index]), ..BODY });
+        let name =
+            |index: usize| (sim.players[index].name, Pen { color: team_color(&sim.players[index]), ..BODY });
         for (line, (kill, _)) in self.feed.iter().enumerate() {
             let cause = kill.weapon.map_or("ACCIDENT", Weapon::title);
             let cause = (cause, Pen { color: if kill.is_headshot { AMBER } else { PAPER }, ..CAPTION });
@@ -137,7 +138,13 @@ impl Hud {
 
 /// The clock, between the two teams' wins and their living, or between the player's score and the best of the others.
 fn paint_clock(ui: &mut Ui, sim: &Sim) {
-    let middle = ui.layout.main.at(0.5, 0.0) + vec2(0.0, 14.0);
+    // A touch screen has its pause key in the middle.
+    let screen = ui.layout.main;
+    let is_aside = ui.layout.presentation == Presentation::Touch;
+    let middle = vec2(
+        if is_aside { screen.max.x - 64.0 - 3.5 * sim.players.len() as f32 } else { screen.centre().x },
+        14.0,
+    );
     ui.fill(Area::around(middle, vec2(50.0, 10.0)), INK.with_alpha(150));
     if let Some(seconds) = sim.standing.clock.map(|ticks| ticks.div_ceil(TICK_RATE)) {
         let color = if seconds <= 10 { AMBER } else { PAPER };

@@ -3,6 +3,7 @@
 use core::f32::consts::TAU;
 
 use breach_rules::{Event, Player, Sim};
+use grapnel_fps::Liquid;
 use grapnel_runtime::math::Level as _;
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::painter::clock_hand;
@@ -39,6 +40,14 @@ impl Sights {
     pub fn paint(&self, ui: &mut Ui, sim: &Sim, player: &Player, fov: f32) {
         let screen = ui.layout.main;
         let middle = screen.centre();
+        if let Some(liquid) = sim.arena.level.liquid_at(player.body.eye()) {
+            let color = match liquid {
+                Liquid::Water => Color::rgb(40, 80, 110),
+                Liquid::Slime => Color::rgb(40, 100, 20),
+                Liquid::Lava => Color::rgb(255, 80, 0),
+            };
+            ui.fill(screen, color.with_alpha(110));
+        }
         if let Some((tick, source)) = self.hurt.filter(|(tick, _)| sim.ticks - tick < HURT_TICKS) {
             let age = (sim.ticks - tick) as f32;
             if age < 8.0 {
@@ -62,7 +71,7 @@ impl Sights {
                 };
             for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
                 let area = Area::around(middle + way * (gap + 2.5), way.abs() * 2.0 + 0.5);
-                ui.fill(area.inset(-0.6, -0.6), INK.with_alpha(110));
+                ui.fill(area.inset(-0.8, -0.8), INK.with_alpha(170));
                 ui.fill(area, CROSSHAIR);
             }
         }

@@ -5,6 +5,7 @@ mod hands;
 mod soldiers;
 
 use breach_rules::Sim;
+use grapnel_runtime::hal::Light;
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::Shot;
 
@@ -15,6 +16,8 @@ use crate::spectator::Spectator;
 
 /// In metres. Its corners stay within a player's radius, and so out of walls.
 const NEAR_PLANE: f32 = 0.24;
+/// From 0 to 1.
+const LEAST_LIGHT: f32 = 0.33;
 /// Ticks for which a muzzle flash shows.
 const FLASH_TICKS: u32 = 2;
 
@@ -78,9 +81,15 @@ impl Stage {
     }
 }
 
+/// The level's light at a point, but never so little that a soldier could hide in it. Bots see in the dark.
+fn visible_light(frame: &Frame, point: Vec3) -> Light {
+    let light = frame.light_at(point);
+    Light { ambient: light.ambient.max(Vec3::splat(LEAST_LIGHT)), ..light }
+}
+
 /// The flash of the shot that was fired in tick `shot_at`, while it lasts. Each is turned its own way.
 fn flash_transform(muzzle: Vec3, shot_at: Option<u32>, now: u32) -> Option<Transform> {
     let shot_at = shot_at.filter(|&tick| now - tick < FLASH_TICKS)?;
-    let size = 0.8 + 0.5 * math::chance(shot_at);
+    let size = 0.6 + 0.4 * math::chance(shot_at);
     Some(Transform::new(muzzle, math::rotation(Vec3::Z, 2.4 * (shot_at % 64) as f32)).scaled(size))
 }

@@ -5,8 +5,9 @@ use core::f32::consts::PI;
 use breach_rules::{Event, Player, Sim, Weapon};
 use grapnel_runtime::math::Level as _;
 use grapnel_runtime::prelude::*;
+use grapnel_runtime::scene::Sphere;
 
-use super::flash_transform;
+use super::{flash_transform, visible_light};
 
 /// The metres a second at which the feet of the two gaits match the ground.
 const RUN_SPEED: f32 = 4.8;
@@ -135,8 +136,7 @@ impl Soldiers {
             let position = soldier.positions[0].lerp(soldier.positions[1], between_ticks);
             // The model's own bounds hold it lying down too, and so are seldom hidden.
             let radius = scale * if player.is_alive() { 1.1 } else { 1.8 };
-            let bounds =
-                grapnel_runtime::scene::Sphere { center: position + Vec3::Y * (0.9 * scale), radius };
+            let bounds = Sphere { center: position + Vec3::Y * (0.9 * scale), radius };
             if Some(index) == inside || !has_lived || !frame.is_visible(bounds) {
                 continue;
             }
@@ -149,11 +149,12 @@ impl Soldiers {
             }
             let transform = Transform::at(position).turned(player.yaw + soldier.twist).scaled(scale);
             let (weapon, muzzle) = &self.weapons[player.weapon as usize];
+            let light = visible_light(frame, bounds.center);
             let placed =
                 frame.place(&self.uniforms[player.team.min(1)], transform).animated(&soldier.animator);
-            let placed = placed.attach(weapon, self.rig.weapon);
+            let placed = placed.lit_by(light).attach(weapon, self.rig.weapon);
             if let Some(flash) = flash_transform(*muzzle, soldier.shot_at, sim.ticks) {
-                placed.attach_at(&self.flash, self.rig.weapon, flash.scaled(1.6));
+                placed.attach_at(&self.flash, self.rig.weapon, flash.scaled(2.0));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod bots;
 mod combat;
+mod frames;
 mod maps;
 mod playing;
 mod scripts;

@@ -1,6 +1,6 @@
 //! Raises the streets and the houses from a plan.
 
-use glam::{IVec2, Vec2, vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use grapnel_cook::shapes::*;
 
 use super::textures::Textures;
@@ -44,6 +44,7 @@ const CELL: f32 = 2.0;
 pub const TUNNEL_HEIGHT: f32 = 3.0;
 /// Houses are of bare stone up to this height.
 const PLINTH: f32 = 1.2;
+const CORNICE_DEPTH: f32 = 0.16;
 const PAINTS: [u32; 4] = [0x58a8b8, 0x6088c8, 0x70a880, 0xb88050];
 
 fn kind(cell: IVec2) -> Option<u8> {
@@ -81,7 +82,8 @@ pub fn metres(cells: Vec2) -> Vec2 {
     (cells - 0.5 * SIDE as f32) * CELL
 }
 
-pub fn build(textures: &Textures) -> Part {
+/// No door or window is put where one of `piers` meets a wall.
+pub fn build(textures: &Textures, piers: &[Vec3]) -> Part {
     let mut town = Part::default();
     for (kind, low, high) in rectangles() {
         let [low, high] = [low, high].map(|corner| metres(corner.as_vec2()));
@@ -116,7 +118,10 @@ pub fn build(textures: &Textures) -> Part {
                 wall.plaster = wall.plaster.turned(degrees).at([start.x, 0.0, start.y]);
                 town.seen +=
                     wall.stone + wall.plaster.texture(textures.plaster.clone()).tiled(5.0).color(tint(own));
-                let seen = trim(textures, own, facing, count, seed);
+                let is_corner = kind(cell - along).is_some_and(|beside| top(beside) < top(own));
+                let is_free =
+                    |x: f32| piers.iter().all(|pier| pier.xz().distance(start + along.as_vec2() * x) > 1.4);
+                let seen = trim(textures, [own, facing], count, is_corner, is_free, seed);
                 town.put(Part { seen, solid: wall.solid }, [start.x, 0.0, start.y], degrees);
             }
         }
@@ -167,16 +172,26 @@ fn wall(own: u8, facing: u8, length: f32) -> Option<Wall> {
     (low < high).then(|| Wall { stone: band(low, line), plaster: band(line, high), solid: band(low, high) })
 }
 
-/// The cornice, beams, windows and doors of a wall that is `count` cells long.
-fn trim(textures: &Textures, own: u8, facing: u8, count: i32, seed: u32) -> MeshBuilder {
+/// The cornice, beams, windows and doors of a wall that is `count` cells long, and may start at a corner.
+fn trim(
+    textures: &Textures,
+    [own, facing]: [u8; 2],
+    count: i32,
+    is_corner: bool,
+    is_free: impl Fn(f32) -> bool,
+    seed: u32,
+) -> MeshBuilder {
     let mut trim = MeshBuilder::default();
     if facing == b't' || top(own) < 4.0 {
         return trim;
     }
     let (length, height) = (count as f32 * CELL, top(own));
     let draw = |step: i32, what: i32| cell_value(step, what, seed);
-    let masonry = |size: [f32; 3]| props::ledge(size).texture(textures.stone.clone()).tiled(2.4);
-    trim += masonry([length + 0.3, 0.4, 0.16]).at([0.5 * length, height - 0.1, 0.0]);
+    // Cornices that overlapped would be cut into slivers, each of which costs a PSP a draw.
+    let overhang = if is_corner { CORNICE_DEPTH } else { 0.0 };
+    let cornice =
+        props::ledge([length + overhang, 0.4, CORNICE_DEPTH]).texture(textures.stone.clone()).tiled(2.4);
+    trim += cornice.at([0.5 * (length - overhang), height - 0.1, 0.0]);
     if top(facing) > 4.0 {
         return trim;
     }
@@ -193,11 +208,11 @@ fn trim(textures: &Textures, own: u8, facing: u8, count: i32, seed: u32) -> Mesh
             let beam = props::ledge([0.18, 0.18, 0.55]).texture(textures.planks.clone()).color(0x94704c);
             trim += beam.at([x, height - 0.75, 0.0]);
         } else if own != b'D' {
-            trim += cuboid([0.9, 0.5, 0.3]).texture(textures.stone.clone()).tiled(2.4).at([
-                x,
-                height + 0.35,
-                0.0,
-            ]);
+            let merlon = props::ledge([0.9, 0.3, 0.5]).turned_about(Vec3::X, -90.0);
+            trim += merlon.texture(textures.stone.clone()).tiled(2.4).at([x, height + 0.1, 0.0]);
+        }
+        if !is_free(x) {
+            continue;
         }
         let sill = if height > 7.0 { 4.5 } else { 3.3 };
         if (count - step) % 2 == 1 && draw(step, 2) < 0.85 && sill > top(facing) + 1.0 {

@@ -10,6 +10,7 @@ use grapnel_cook::bake::Refinement;
 use grapnel_cook::shapes::*;
 use grapnel_cook::{Content, Profile, ir};
 use grapnel_scene::pack::Brush;
+use grapnel_sim::math;
 
 use self::textures::Textures;
 
@@ -22,6 +23,17 @@ const DAYLIGHT: ir::Daylight = ir::Daylight {
     haze: [226, 220, 204],
     glow: [255, 240, 205],
 };
+
+/// Each has its place, its turn in degrees, its width, that of its opening, and its height.
+const ARCHES: [([f32; 3], f32, f32, f32, f32); 6] = [
+    ([-16.0, 0.0, 8.0], 0.0, 8.0, 5.6, 5.5),
+    ([-9.0, 0.0, -2.0], 90.0, 4.0, 3.0, 5.5),
+    ([13.0, 0.0, 4.0], 90.0, 4.0, 3.0, 5.5),
+    ([19.0, 0.0, -13.0], 0.0, 6.0, 4.6, 6.0),
+    ([19.0, 0.0, 13.0], 0.0, 6.0, 4.6, 5.5),
+    ([-19.0, 0.0, -14.0], 0.0, 6.0, 4.6, 6.0),
+];
+const GATE: [f32; 3] = [0.0, 0.0, 9.6];
 
 /// What is seen of a part of the town, and the simpler shapes that stop players and bullets.
 #[derive(Clone, Default)]
@@ -51,7 +63,15 @@ pub fn content(profile: &Profile) -> Content {
     let is_small = profile.limits.frame.triangles < 100_000;
     let textures = &Textures::paint(if is_small { 128 } else { 512 });
     let step = if is_small { 2.4 } else { 0.6 };
-    let mut town = buildings::build(textures);
+    let spans = ARCHES
+        .map(|(place, degrees, width, ..)| (place, degrees, width))
+        .into_iter()
+        .chain([(GATE, 0.0, 4.0)]);
+    let piers = spans.flat_map(|(place, degrees, width)| {
+        [-0.5, 0.5]
+            .map(|side| Vec3::from(place) + math::facing((degrees + 90.0).to_radians()) * (side * width))
+    });
+    let mut town = buildings::build(textures, &piers.collect::<Vec<_>>());
     furnish(&mut town, textures);
     let movers = [("door", props::door_leaf(textures)), ("box", props::wooden_box(textures, 0.7))];
     let solids = movers.clone().map(|(name, part)| (name, triangles(part.solid)));
@@ -101,7 +121,7 @@ fn entities() -> MeshBuilder {
     }
     let door =
         marker("func_door_rotating").property("model", "door").property("speed", 220).property("wait", 4);
-    all += (door.clone().at([-1.5, 0.0, 0.0]) + door.turned(180.0).at([1.5, 0.0, 0.0])).at([0.0, 0.0, 9.6]);
+    all += (door.clone().at([-1.5, 0.0, 0.0]) + door.turned(180.0).at([1.5, 0.0, 0.0])).at(GATE);
     all += marker("func_ladder").scaled([0.08, 1.55, 0.45]).at([9.92, 1.55, -5.0]);
     for [x, z, degrees] in
         [[-25.2, -6.6, 10.0], [-12.7, 2.9, -20.0], [9.2, 7.1, 5.0], [25.2, -9.2, 30.0], [-23.2, 11.0, 0.0]]
@@ -116,18 +136,10 @@ fn entities() -> MeshBuilder {
 }
 
 fn furnish(town: &mut Part, textures: &Textures) {
-    let arches = [
-        ([-16.0, 0.0, 8.0], 0.0, 8.0, 5.6, 5.5),
-        ([-9.0, 0.0, -2.0], 90.0, 4.0, 3.0, 5.5),
-        ([13.0, 0.0, 4.0], 90.0, 4.0, 3.0, 5.5),
-        ([19.0, 0.0, -13.0], 0.0, 6.0, 4.6, 6.0),
-        ([19.0, 0.0, 13.0], 0.0, 6.0, 4.6, 5.5),
-        ([-19.0, 0.0, -14.0], 0.0, 6.0, 4.6, 6.0),
-    ];
-    for (place, degrees, width, opening, height) in arches {
+    for (place, degrees, width, opening, height) in ARCHES {
         town.put(props::arch(textures, width, opening, height), place, degrees);
     }
-    town.put(props::gate(textures), [0.0, 0.0, 9.6], 0.0);
+    town.put(props::gate(textures), GATE, 0.0);
     town.put(props::tunnel_mouth(textures), [4.0, 0.0, -8.0], 0.0);
     town.put(props::tunnel_mouth(textures), [-2.0, 0.0, -18.0], 180.0);
     for (place, degrees) in [([-4.0, 2.1, -13.0], 90.0), ([6.0, 2.1, -12.0], -90.0)] {

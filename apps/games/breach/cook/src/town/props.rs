@@ -82,7 +82,7 @@ pub fn arch(textures: &Textures, width: f32, opening: f32, height: f32) -> Part 
     let solid = face.clone() + face.turned(180.0) + underside + pier.clone() + pier.turned(180.0);
     let frieze = cuboid([width, 0.5, 1.0]).on([0.0; 3]).texture(textures.tiles.clone()).tiled(0.5);
     let cap = cuboid([width, 0.24, 1.2]).at([0.0, height + 0.1, 0.0]);
-    Part { seen: stone(textures, solid.clone() + cap) + frieze.at([0.0, height - 0.5, 0.0]), solid }
+    Part { seen: stone(textures, solid.clone() + cap) + frieze.at([0.0, height - 0.6, 0.0]), solid }
 }
 
 /// The arch that the double doors hang in.
@@ -94,7 +94,7 @@ pub fn gate(textures: &Textures) -> Part {
 
 /// One leaf of them, with its hinge at the origin.
 pub fn door_leaf(textures: &Textures) -> Part {
-    let solid = cuboid([1.48, 2.66, 0.1]).at([0.74, 1.35, 0.0]);
+    let solid = cuboid([1.496, 2.7, 0.1]).at([0.748, 1.35, 0.0]);
     let strap = |y: f32| {
         cuboid([1.4, 0.12, 0.15]).texture(textures.planks.clone()).color(0x585c60).at([0.72, y, 0.0])
     };

@@ -83,7 +83,7 @@ fn plaster(at: Vec2) -> Vec3 {
     let bare =
         |at: Vec2| smoothstep(0.7, 0.715, 0.8 * noise(at, [3, 4], 33) + 0.3 * clouds(at, 8, 34) - 0.12);
     let bricks = blocks(at, [10, 22], 0xdcc09a, 0xb8a080, 14) * (0.8 + 0.2 * bare(at - vec2(0.0, 0.012)));
-    coat.lerp(bricks, bare(at))
+    coat.lerp(bricks, 0.7 * bare(at))
 }
 
 /// Upright boards.

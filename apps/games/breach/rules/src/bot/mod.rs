@@ -59,6 +59,8 @@ pub struct Bot {
     strafe_until: u32,
     /// The tick before which it does not think again of cover or a grenade.
     next_tactic: u32,
+    /// Whether it looks toward the enemy that it last noticed, rather than along its way.
+    faces_lead: bool,
 }
 
 impl Bot {
@@ -72,6 +74,7 @@ impl Bot {
             strafe: 0.0,
             strafe_until: 0,
             next_tactic: 0,
+            faces_lead: false,
         }
     }
 
@@ -133,7 +136,14 @@ impl Bot {
         } else {
             let feared =
                 lead.filter(|lead| now - lead.noticed_at < WARY_TICKS && !is_busy).map(|lead| lead.feet);
-            self.aim.watch(situation, feared.or(steering.map(|_| ahead)), &mut orders);
+            if (now + self.senses.owner as u32).is_multiple_of(8) {
+                self.faces_lead = feared.is_some_and(|feet| is_worth_facing(situation, feet));
+            }
+            self.aim.watch(
+                situation,
+                feared.filter(|_| self.faces_lead).or(steering.map(|_| ahead)),
+                &mut orders,
+            );
             orders.reload =
                 feared.is_none() && (me.held_ammo().loaded as f32) < 0.5 * situation.weapon.magazine;
         }
@@ -218,6 +228,12 @@ impl Bot {
         }
         way
     }
+}
+
+/// Whether there is more to see toward a place than a wall close by.
+fn is_worth_facing(situation: &Situation, feet: Vec3) -> bool {
+    let body = &situation.me.body;
+    situation.arena.is_clear(body.eye(), body.eye() + (feet - body.position).at_most(5.0))
 }
 
 /// Whether there is safe ground a little way off in a level direction.

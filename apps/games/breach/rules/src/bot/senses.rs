@@ -50,7 +50,7 @@ impl Sighting {
 }
 
 pub struct Senses {
-    owner: usize,
+    pub owner: usize,
     contacts: [Option<Contact>; MOST_PLAYERS],
     /// The enemy that it keeps its eye on.
     watched: Option<usize>,
