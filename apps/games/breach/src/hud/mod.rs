@@ -86,7 +86,7 @@ impl Hud {
         if let Some(news) = sim.standing.announcement.as_ref().filter(|news| sim.ticks < news.ticks[1]) {
             let shown =
                 math::ramp(-1.0, 8.0, (sim.ticks - news.ticks[0]).min(news.ticks[1] - sim.ticks) as f32);
-            ui.faded(shown, |ui| _ = ui.text(&news.text, screen.at(0.5, 0.26), FIGURE.centred().shadowed()));
+            ui.faded(shown, |ui| _ = ui.text(&news.text, screen.at(0.5, 0.39), FIGURE.centred().shadowed()));
         }
         let note = match spectator.killer {
             Some(killer) if !player.is_alive() => Some(("KILLED BY", &sim.players[killer])),
@@ -103,7 +103,7 @@ impl Hud {
         } else if sim.standing.is_frozen && sim.standing.winner.is_none() {
             let keys = ui.legend.keys(&[controls::RELOAD]);
             let hint = (&keys[..], "CHANGE GUN");
-            let at = screen.at(0.5, 0.26) + vec2(-0.5 * theme::plated_hint_width(ui, hint), 24.0);
+            let at = screen.at(0.5, 0.62) - Vec2::X * (0.5 * theme::plated_hint_width(ui, hint));
             theme::plated_hint(ui, hint, at);
         }
         // The hints are timed from the start of the match, and not from that of the lobby.

@@ -68,7 +68,9 @@ impl Stage {
             }
         }
         self.soldiers.draw(&mut frame, sim, inside, between_ticks);
-        for grenade in &sim.grenades {
+        // A grenade starts at its thrower's eye.
+        let eye = frame.camera().eye;
+        for grenade in sim.grenades.iter().filter(|grenade| grenade.position.distance_squared(eye) > 1.0) {
             let position = grenade.position - grenade.velocity * (DT * (1.0 - between_ticks));
             let tumble = math::rotation(Vec3::X, 3.0 * (position.x + position.z));
             frame.place(&self.grenade, Transform::new(position, tumble).scaled(1.6));

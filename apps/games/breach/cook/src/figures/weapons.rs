@@ -56,9 +56,9 @@ fn grip(color: u32) -> Mesh {
         + slab(&[[4.4, 5.0], [5.2, 5.0], [5.7, 2.6]], 0.5, 0.0, BRIGHT)
 }
 
-/// Studs or slots along both sides.
+/// Studs or slots along both sides. They stand out beyond `width`, so that a shallow depth buffer tells them apart.
 fn details(aheads: &[f32], length: f32, heights: [f32; 2], width: f32, color: u32) -> Mesh {
-    let detail = |&ahead: &f32| block([ahead, ahead + length], heights, width, 0.0, color);
+    let detail = |&ahead: &f32| block([ahead, ahead + length], heights, width + 0.3, 0.0, color);
     aheads.iter().map(detail).fold(Mesh::default(), |all, own| all + own)
 }
 
@@ -81,7 +81,7 @@ fn rifle() -> Parts {
         + slab(&handguard, 4.6, 1.1, WOOD)
         + tube(10.4, &[[25.0, 1.7], [26.0, 1.85], [35.5, 1.7], [36.0, 1.5]], WOOD)
         + slab(&[[19.0, 9.0], [25.0, 9.0], [25.0, 12.2], [19.0, 11.8]], 2.9, 0.4, BLUED)
-        + block([17.0, 24.0], [12.0, 12.4], 1.3, 0.0, STEEL)
+        + block([17.4, 24.0], [11.9, 12.4], 1.3, 0.0, STEEL)
         + rear_sight(17.0, [12.0, 13.0])
         + block([36.6, 37.8], [5.4, 12.0], 4.0, 0.6, BLUED)
         + tube(10.4, &[[37.0, 0.95], [45.0, 0.95]], STEEL)
@@ -191,7 +191,7 @@ fn pistol() -> Parts {
         + tube(7.3, &[[8.0, 0.75], [16.6, 0.75]], BLUED);
     let slide = slab(&[[-3.3, 5.8], [16.0, 5.8], [16.0, 8.7], [-2.7, 8.7]], 2.8, 0.55, 0x9aa0aa)
         + details(&[-1.9, -1.1, -0.3, 0.5, 1.3], 0.35, [6.3, 8.1], 2.9, BLUED)
-        + block([5.0, 8.6], [8.0, 8.76], 1.3, 0.0, BLACK)
+        + block([5.0, 8.6], [8.0, 8.9], 1.3, 0.0, BLACK)
         + rear_sight(-2.2, [8.6, 9.4])
         + block([14.4, 15.3], [8.6, 9.4], 0.4, 0.0, SIGHT);
     let magazine = slab(&[[-1.0, 3.0], [2.0, 3.0], [1.2, -6.2], [-3.0, -5.9]], 2.1, 0.2, STEEL);

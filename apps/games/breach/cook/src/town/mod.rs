@@ -10,7 +10,7 @@ use grapnel_cook::bake::Refinement;
 use grapnel_cook::shapes::*;
 use grapnel_cook::{Content, Profile, ir};
 use grapnel_scene::pack::Brush;
-use grapnel_sim::math;
+use grapnel_sim::math::{self, Level as _};
 
 use self::textures::Textures;
 
@@ -106,18 +106,15 @@ fn give_brush(world: &mut ir::World, name: &str, collision: &[[Vec3; 3]]) {
 
 fn entities() -> MeshBuilder {
     let mut all = marker("spawn").at([0.0, 0.0, 23.0]);
-    for [x, z] in [
-        [0.0, 1.5],
-        [-1.0, -3.5],
-        [5.0, -2.0],
-        [-5.0, -2.0],
-        [6.0, 0.5],
-        [-3.0, 1.5],
-        [3.0, 1.5],
-        [-7.0, 0.0],
-    ] {
-        all += marker("info_player_team1").turned(-25.0 + 3.0 * x).at([x + 2.0, 0.0, 23.5 + z]);
-        all += marker("info_player_team2").turned(160.0 + 3.0 * x).at([x, 0.0, -23.5 - z]);
+    for [x, z] in
+        [[0.0, 1.5], [1.5, -2.5], [5.0, -2.0], [-5.0, -2.0], [6.0, 0.5], [-3.0, 1.5], [3.0, 1.5], [-7.0, 0.0]]
+    {
+        // Each faces its team's way to the square.
+        let spawn = |class, place: Vec3, exit: Vec3| {
+            marker(class).turned((exit - place).yaw().to_degrees()).at(place)
+        };
+        all += spawn("info_player_team1", vec3(x + 2.0, 0.0, 23.5 + z), vec3(7.0, 0.0, 16.0));
+        all += spawn("info_player_team2", vec3(x, 0.0, -23.5 - z), vec3(-2.0, 0.0, -16.0));
     }
     let door =
         marker("func_door_rotating").property("model", "door").property("speed", 220).property("wait", 4);
