@@ -11,6 +11,8 @@ use crate::{files, process};
 /// The newest compiler that the `psp` crate builds on.
 const VERSION: &str = "1.96";
 const WASM: &str = "wasm32-unknown-unknown";
+/// Where conda-forge puts programs in an environment.
+const CONDA_BIN: &str = if cfg!(windows) { r"Library\bin" } else { "bin" };
 
 /// A Rust compiler with the source of its standard library.
 #[derive(Clone, Debug)]
@@ -31,33 +33,37 @@ impl Toolchain {
             );
             return Ok(named);
         }
+        Self::of_version(VERSION, &[WASM])
+            .context("GRAPNEL_CROSS names no compiler, and none could be fetched")
+    }
 
-        let prefix = files::cache()?.join(format!("rust-{VERSION}"));
-        let conda = Self { bin: prefix.join("bin") };
+    /// A stable release, with the standard library built for `targets`, installed if need be.
+    pub(crate) fn of_version(version: &str, targets: &[&str]) -> Result<Self> {
+        let prefix = files::cache()?.join(format!("rust-{version}"));
+        let conda = Self { bin: prefix.join(CONDA_BIN) };
         if conda.has_source() {
             return Ok(conda);
         }
-        let missing = format!("cross builds need Rust {VERSION} with rust-src");
-        let refusal = match Self::from_rustup(VERSION, &[WASM]) {
+        let missing = format!("cross builds need Rust {version} with rust-src");
+        let refusal = match Self::from_rustup(version, targets) {
             Ok(toolchain) => return Ok(toolchain),
             Err(refusal) => refusal,
         };
         ensure!(
             process::is_on_path("micromamba"),
-            "{missing}: {refusal:#}\nInstall rustup from https://rustup.rs or micromamba, either of which can fetch it, \
-             or set GRAPNEL_CROSS to its bin folder"
+            "{missing}: {refusal:#}\nInstall rustup from https://rustup.rs or micromamba, either of which can fetch it"
         );
-        say!("installing Rust {VERSION} from conda-forge in {}", prefix.display());
+        say!("installing Rust {version} from conda-forge in {}", prefix.display());
         let mut create = Command::new("micromamba");
         create.args(["create", "-qy", "-c", "conda-forge", "-p"]).arg(&prefix);
-        create
-            .args(["rust", "rust-src", &format!("rust-std-{WASM}")].map(|name| format!("{name}={VERSION}")));
+        create.args(["rust", "rust-src"].map(|name| format!("{name}={version}")));
+        create.args(targets.iter().map(|target| format!("rust-std-{target}={version}")));
         process::run(&mut create).context(missing)?;
         Ok(conda)
     }
 
     /// One of rustup's toolchains, with the standard library built for `targets`. The network is used only to install it.
-    pub(crate) fn from_rustup(name: &str, targets: &[&str]) -> Result<Self> {
+    fn from_rustup(name: &str, targets: &[&str]) -> Result<Self> {
         ensure!(process::is_on_path("rustup"), "rustup is missing");
         let find = || -> Result<Self> {
             let mut which = Command::new("rustup");

@@ -10,6 +10,8 @@
 //!
 //! If the game's data folder holds `cases/index.txt`, the program replays those captures instead of playing.
 
+#![feature(alloc_error_hook)]
+
 mod boot;
 mod compiler;
 mod input;
@@ -55,7 +57,7 @@ pub fn run(program: Program) -> ! {
     let mut vita = Vita::new(program.info.id);
     boot::start(program.info, vita.folders());
     match play_or_draw_cases(program, &mut vita) {
-        Ok(words) => boot::halt(&words),
+        Ok(words) => boot::finish(&words),
         Err(cause) => boot::fail(&cause),
     }
 }
@@ -64,7 +66,12 @@ pub fn run(program: Program) -> ! {
 fn play_or_draw_cases(program: Program, vita: &mut Vita) -> Result<String> {
     let cases = vita.folders().data.child(player::CASES);
     if player::has_new_cases(&cases) {
-        player::play(&mut Device::new(vita.open_backend()?), &cases, &cases, || true)?;
+        let mut device = Device::new(vita.open_backend()?);
+        boot::note(boot::Stage::Playing);
+        player::play(&mut device, &cases, &cases, || {
+            platform::stay_awake();
+            true
+        })?;
         return Ok(player::advice("gxm", "vita"));
     }
     boot::enter(boot::Stage::Reading);
