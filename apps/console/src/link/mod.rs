@@ -29,7 +29,8 @@ const EARLIER_LOG: &str = "earlier.log";
 
 /// Keeps the last run's log for the link, in a shell that writes to the log before the link is open.
 pub fn keep_earlier_log(data: &impl Folder, game: &Info) {
-    _ = data.read(&log_name(game)).and_then(|log| data.write(EARLIER_LOG, &log));
+    // With no log it is written empty, or this run's own would be taken for the last one's.
+    _ = data.write(EARLIER_LOG, &data.read(&log_name(game)).unwrap_or_default());
 }
 
 /// What [`Platform::open_link`] gives.

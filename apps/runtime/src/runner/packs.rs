@@ -18,7 +18,7 @@ type OpenSource = Rc<RefCell<Box<dyn FnMut() -> Box<dyn Source>>>>;
 
 /// The pack that the shell gave, which holds the others.
 pub(crate) struct OuterPack {
-    pack: Pack,
+    pub(super) pack: Pack,
     open_source: Option<OpenSource>,
     is_in_use: bool,
     wanted: Wanted,

@@ -119,7 +119,8 @@ impl Runner {
 
     /// The pack that the shell last gave it, on which the game can be started anew.
     pub fn shell_pack(&self) -> &Pack {
-        self.state.assets.scene.pack()
+        let assets = &self.state.assets;
+        assets.outer.as_ref().map_or(assets.scene.pack(), |outer| &outer.pack)
     }
 
     /// Whether play has been handed to the autopilot.

@@ -153,6 +153,7 @@ fn the_lobby_changes_to_another_map_and_back() {
             (rig.sim().arena.level.world().bounds()[1].x, &*rig.sim().rules.name),
             (reach, "rules.lua")
         );
+        assert!(rig.runner.shell_pack().blob("pack/1").is_some(), "a link would start again on one map");
         // Running off the edge ends the match, and the results lead back to the lobby.
         rig.hold(Button::S, 200);
         assert_eq!(rig.runner.page(), Page::Results);
