@@ -17,7 +17,7 @@ use crate::{Inputs, model};
 /// The skeleton, the clips and the bindings of the largest skin, with no triangles.
 pub(crate) fn read_rig(path: &Path, inputs: &Inputs) -> Result<SkinnedMesh> {
     let options = Options::default();
-    let files = &mut Files::beside(path, &options, Purpose::Game { whole: true }, inputs);
+    let files = &mut Files::beside(path, &options, Purpose::Game { whole: true, deathmatch: false }, inputs);
     let bytes = files.read(path).map_err(|error| error.to_string())?;
     if bytes.starts_with(b"Kaydara FBX") {
         return Err("it is FBX; export it as glTF, as Blender can".into());

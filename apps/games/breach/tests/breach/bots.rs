@@ -102,3 +102,28 @@ fn a_seed_decides_a_match() {
     };
     assert!(state(1) == state(1) && state(1) != state(2));
 }
+
+#[test]
+fn a_hurt_bot_takes_cover_and_a_sound_one_stands_its_ground() {
+    let walls = [-3.6, 3.6].map(|x| cuboid([5.0, 3.0, 0.3]).on([x, 0.0, -3.0]));
+    let pack = level(ground(12.0) + walls.into_iter().sum());
+    let hidden_ticks = |health: f32| {
+        // It has no wish to sidestep while it is sound, which could take it behind a wall by chance.
+        let tactics = u8::from(health < 100.0);
+        let mut sim =
+            with_script(&pack, &format!("skills = {{ normal = {{ tactics = {tactics} }} }}{SANDBOX}"), 2);
+        stand(&mut sim, 0, [0.0, 0.0, 9.0], 0.0);
+        sim.players[0].health = 1e6;
+        sim.players[1].health = health;
+        let is_hidden = |tick: &u32| {
+            if *tick < 45 {
+                stand(&mut sim, 1, [0.0, 0.0, -6.0], PI);
+            }
+            sim.tick(&Orders::default());
+            !sim.arena.is_clear(sim.players[0].body.eye(), sim.players[1].body.eye())
+        };
+        (0..150).filter(is_hidden).count()
+    };
+    let [hurt, sound] = [20.0, 100.0].map(hidden_ticks);
+    assert!(hurt > 50 && hurt > 2 * sound, "{hurt} and {sound}");
+}
