@@ -66,6 +66,21 @@ impl Bytes {
         Self::new(vec![Line::zeroed(); len.div_ceil(Self::ALIGN)]).slice(0..len)
     }
 
+    /// As [`Self::zeroed`], but `None` if there is too little memory.
+    ///
+    /// ```
+    /// # use grapnel_hal::Bytes;
+    /// assert_eq!(Bytes::try_zeroed(3).unwrap()[..], [0; 3]);
+    /// assert!(Bytes::try_zeroed(usize::MAX).is_none());
+    /// ```
+    pub fn try_zeroed(len: usize) -> Option<Self> {
+        let count = len.div_ceil(Self::ALIGN);
+        let mut lines = Vec::new();
+        lines.try_reserve_exact(count).ok()?;
+        lines.resize(count, Line::zeroed());
+        Some(Self::new(lines).slice(0..len))
+    }
+
     /// Copies `items` into new memory.
     pub fn copy_of<T: Pod>(items: &[T]) -> Self {
         let source: &[u8] = bytemuck::cast_slice(items);

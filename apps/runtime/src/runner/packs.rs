@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, rc::Rc, string::String};
 use core::cell::RefCell;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use grapnel_hal::{Bytes, Device};
 use grapnel_scene::Pack;
 use grapnel_scene::stream::{ChunkReader, Memory, Source};
@@ -41,14 +41,17 @@ struct InnerRead {
 }
 
 impl InnerRead {
-    /// Takes the chunks that have arrived, and gives the bytes once all have.
-    fn advance(&mut self) -> Option<Bytes> {
-        let memory = self.bytes.get_or_insert_with(|| Bytes::zeroed(self.len)).get_mut()?;
+    /// Takes the chunks that have arrived, and gives the pack once all have.
+    fn advance(&mut self) -> Option<Result<Pack>> {
+        let Some(bytes) = self.bytes.take().or_else(|| Bytes::try_zeroed(self.len)) else {
+            return Some(Err(anyhow!("too little memory: it needs {} KiB", self.len >> 10)));
+        };
+        let memory = self.bytes.insert(bytes).get_mut()?;
         for part in memory.chunks_mut(CHUNK).skip(self.chunks_read) {
             part.copy_from_slice(self.reader.get(self.chunks_read)?);
             self.chunks_read += 1;
         }
-        self.bytes.take()
+        Some(Pack::open(self.bytes.take()?).map_err(Into::into))
     }
 }
 
@@ -118,11 +121,12 @@ impl Runner {
             self.change_pack(outer.pack.clone(), streaming, device)?;
             outer.is_in_use = true;
         } else if let Wanted::Inner(read) = &mut outer.wanted {
-            if let Some(bytes) = read.advance() {
-                let pack = Pack::open(bytes).map_err(Into::into);
+            if let Some(pack) = read.advance() {
                 match pack.and_then(|pack| self.change_pack(pack, None, device)) {
                     Ok(()) => outer.is_in_use = false,
-                    Err(error) => self.notify(&format!("{} cannot be opened: {error:#}", read.name)),
+                    Err(error) => {
+                        self.notify(&format!("The pack {:?} cannot be opened: {error:#}", read.name))
+                    }
                 }
                 outer.wanted = Wanted::Nothing;
             }
