@@ -58,6 +58,58 @@ fn a_bot_holds_its_fire_for_its_reaction_time() {
     assert!(first_shot.is_some_and(|tick| (60..130).contains(&tick)), "{first_shot:?}");
 }
 
+/// Everyone is given all weapons, and the bot uses its tactics with this chance.
+fn with_tactics(pack: &Pack, tactics: f32) -> Sim {
+    let mut sim =
+        with_script(pack, &format!("skills = {{ normal = {{ tactics = {tactics} }} }}{SANDBOX}"), 2);
+    sim.tick(&Orders::default());
+    stand(&mut sim, 0, [0.0, 0.0, 7.0], 0.0);
+    stand(&mut sim, 1, [0.0, 0.0, -7.0], PI);
+    sim
+}
+
+#[test]
+fn a_hurt_bot_takes_cover() {
+    let wall = |x: f32| cuboid([8.0, 3.0, 0.2]).on([x, 0.0, -4.0]);
+    let gap = level(ground(12.0) + wall(-5.0) + wall(5.0));
+    let longest_hidden = |tactics: f32| {
+        let mut sim = with_tactics(&gap, tactics);
+        let (mut hidden, mut longest) = (0, 0);
+        for _ in 0..150 {
+            sim.players[0].health = 1e4;
+            sim.players[1].health = 20.0;
+            sim.tick(&Orders::default());
+            let is_seen = sim.arena.is_clear(sim.players[0].body.eye(), sim.players[1].body.eye());
+            hidden = if is_seen { 0 } else { hidden + 1 };
+            longest = longest.max(hidden);
+        }
+        longest
+    };
+    assert!(longest_hidden(1.0) > 60, "{}", longest_hidden(1.0));
+    assert!(longest_hidden(0.0) < 60, "{}", longest_hidden(0.0));
+}
+
+#[test]
+fn a_bot_throws_its_grenade_to_where_it_lost_an_enemy() {
+    let hut = level(ground(24.0) + cuboid([10.0, 3.0, 0.2]).on([16.0, 0.0, 16.0]));
+    let blast = |tactics: f32| {
+        let mut sim = with_tactics(&hut, tactics);
+        (0..360).find_map(|tick| {
+            sim.players[0].health = 1e4;
+            if tick == 40 {
+                stand(&mut sim, 0, [18.0, 0.0, 18.0], 0.0);
+            }
+            sim.tick(&Orders::default());
+            sim.events.iter().find_map(|event| match *event {
+                breach_rules::Event::Exploded(place) => Some(place),
+                _ => None,
+            })
+        })
+    };
+    assert!(blast(1.0).is_some_and(|place| place.distance(vec3(0.0, 0.0, 7.0)) < 6.0), "{:?}", blast(1.0));
+    assert_eq!(blast(0.0), None);
+}
+
 #[test]
 fn each_level_of_skill_beats_the_one_below_from_either_side() {
     for (better, worse) in [(2, 0), (2, 1), (1, 0)] {
