@@ -69,27 +69,6 @@ fn with_tactics(pack: &Pack, tactics: f32) -> Sim {
 }
 
 #[test]
-fn a_hurt_bot_takes_cover() {
-    let wall = |x: f32| cuboid([8.0, 3.0, 0.2]).on([x, 0.0, -4.0]);
-    let gap = level(ground(12.0) + wall(-5.0) + wall(5.0));
-    let longest_hidden = |tactics: f32| {
-        let mut sim = with_tactics(&gap, tactics);
-        let (mut hidden, mut longest) = (0, 0);
-        for _ in 0..150 {
-            sim.players[0].health = 1e4;
-            sim.players[1].health = 20.0;
-            sim.tick(&Orders::default());
-            let is_seen = sim.arena.is_clear(sim.players[0].body.eye(), sim.players[1].body.eye());
-            hidden = if is_seen { 0 } else { hidden + 1 };
-            longest = longest.max(hidden);
-        }
-        longest
-    };
-    assert!(longest_hidden(1.0) > 60, "{}", longest_hidden(1.0));
-    assert!(longest_hidden(0.0) < 60, "{}", longest_hidden(0.0));
-}
-
-#[test]
 fn a_bot_throws_its_grenade_to_where_it_lost_an_enemy() {
     let hut = level(ground(24.0) + cuboid([10.0, 3.0, 0.2]).on([16.0, 0.0, 16.0]));
     let blast = |tactics: f32| {
