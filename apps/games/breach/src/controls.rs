@@ -8,27 +8,22 @@ use grapnel_runtime::prelude::*;
 
 pub const FIRE: Action =
     Action::new("Fire", &[Button::RightShoulder, Button::RightTrigger, Button::MouseLeft, Button::F])
-        .aiming();
-pub const JUMP: Action = Action::new("Jump", &[Button::South, Button::Space]);
-pub const RELOAD: Action =
-    Action::new("Reload", &[Button::West, Button::R]).note("Before a round, picks your gun");
+        .aiming()
+        .touch_key(0, "FIRE");
+pub const JUMP: Action = Action::new("Jump", &[Button::South, Button::Space]).touch_key(1, "JUMP");
+pub const RELOAD: Action = Action::new("Reload", &[Button::West, Button::R])
+    .note("Before a round, picks your gun")
+    .touch_key(2, "LOAD");
 pub const SCOPE: Action =
     Action::new("Scope", &[Button::LeftShoulder, Button::LeftTrigger, Button::MouseRight, Button::E])
-        .note("With no scope, hold to walk");
-pub const CROUCH: Action = Action::new("Crouch", &[Button::East, Button::C, Button::ControlLeft]).latching();
-pub const NEXT: Action = Action::new("Weapon", &[Button::North, Button::Q]);
+        .note("With no scope, hold to walk")
+        .touch_key(3, "SCOPE");
+pub const CROUCH: Action =
+    Action::new("Crouch", &[Button::East, Button::C, Button::ControlLeft]).latching().touch_key(5, "DUCK");
+pub const NEXT: Action = Action::new("Weapon", &[Button::North, Button::Q]).touch_key(4, "GUN");
 pub const WALK: Action = Action::new("Walk", &[Button::ShiftLeft]).note("Nobody hears you");
 pub const SCORES: Action = Action::new("Scores", &[Button::Select, Button::Tab]);
-pub const ACTIONS: &[Action] = &[
-    FIRE.touch_key(0, "FIRE"),
-    JUMP.touch_key(1, "JUMP"),
-    RELOAD.touch_key(2, "LOAD"),
-    SCOPE.touch_key(3, "SCOPE"),
-    NEXT.touch_key(4, "GUN"),
-    CROUCH.touch_key(5, "DUCK"),
-    WALK,
-    SCORES,
-];
+pub const ACTIONS: &[Action] = &[FIRE, JUMP, RELOAD, SCOPE, NEXT, CROUCH, WALK, SCORES];
 
 /// The key of each of [`Weapon::ALL`]. One takes out whichever main weapon the player has.
 const WEAPON_KEYS: [Button; 6] =
