@@ -1,0 +1,1 @@
+//! Lobbies, peers and cloud saves for a game on the desktop.
