@@ -31,12 +31,12 @@ need_packages() {
 # Installs what the desktop build needs, and sets FEATURES to the cargo features that can be built.
 need_desktop() {
     have cargo || die "Rust is missing: install it from https://rustup.rs"
-    FEATURES=grapnel/sound,grapnel/gamepad
+    FEATURES=grapnel/sound,grapnel/gamepad,grapnel/shared-build
     [[ $OSTYPE == linux* ]] || return 0
     need_packages g++ pkg-config libasound2-dev libudev-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 || true
     if ! pkg-config --exists alsa libudev 2>/dev/null; then
         say "building without sound and gamepads: the ALSA and udev headers are missing"
-        FEATURES=
+        FEATURES=grapnel/shared-build
     fi
 }
 
@@ -55,8 +55,7 @@ need_grapnel() {
 need_test_game() {
     [[ -z ${TEST_GAME:-} ]] || return 0
     need_desktop
-    cargo build --release --locked --manifest-path "$ROOT/Cargo.toml" --package test-game \
-        --features grapnel-desktop/sound,grapnel-desktop/gamepad
+    cargo build --release --locked --manifest-path "$ROOT/Cargo.toml" --package test-game --features "${FEATURES//grapnel/grapnel-desktop}"
     export TEST_GAME=$TARGET/release/test-game
 }
 

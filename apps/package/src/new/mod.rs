@@ -130,6 +130,17 @@ mod tests {
     }
 
     #[test]
+    fn a_new_game_optimises_no_crate_more_or_less_than_the_engine_does() {
+        let levels = |manifest: &str| -> Vec<String> {
+            let own = manifest.lines().skip_while(|line| !line.starts_with("# No frame or cook"));
+            own.filter(|line| line.contains(".opt-level")).map(String::from).collect()
+        };
+        let game = levels(include_str!("../../templates/new/manifest.toml"));
+        assert!(!game.is_empty());
+        assert!(levels(include_str!("../../../../Cargo.toml")).starts_with(&game));
+    }
+
+    #[test]
     #[cfg_attr(windows, ignore = "no folder there can have such a name")]
     fn a_game_inside_another_workspace_stands_alone() {
         let outer = tempfile::tempdir().unwrap();
