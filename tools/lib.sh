@@ -72,6 +72,19 @@ need_game() {
     fi
 }
 
+# server_cargo COMMAND [ARGUMENTS]: runs cargo in the server's own workspace.
+server_cargo() {
+    need_packages pkg-config libssl-dev
+    cargo "$1" --locked --manifest-path "$ROOT/apps/server/Cargo.toml" --target-dir "$TARGET/server" "${@:2}"
+}
+
+# Sets GRAPNEL_SERVER to the server, built if need be. Unoptimised, it is ready sooner and is enough for one machine.
+need_server() {
+    [[ -z ${GRAPNEL_SERVER:-} ]] || return 0
+    server_cargo build
+    export GRAPNEL_SERVER=$TARGET/server/debug/grapnel-server
+}
+
 # Sets GRAPNEL_CROSS to the `bin` folder of the compiler that packaging uses.
 need_cross() {
     [[ -z ${GRAPNEL_CROSS:-} ]] || return 0

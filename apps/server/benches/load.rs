@@ -87,7 +87,12 @@ fn report(what: &str, mut times: Vec<Duration>, elapsed: Duration) -> Duration {
     times.sort();
     let at = |part: usize| times.get(times.len().saturating_sub(1) * part / 100).copied().unwrap_or_default();
     let rate = times.len() as f64 / elapsed.as_secs_f64();
-    println!("{what}: {rate:.0} a second, median {:.1?}, p99 {:.1?}, longest {:.1?}", at(50), at(99), at(100));
+    println!(
+        "{what}: {rate:.0} a second, median {:.1?}, p99 {:.1?}, longest {:.1?}",
+        at(50),
+        at(99),
+        at(100)
+    );
     at(99)
 }
 
@@ -103,7 +108,12 @@ fn peak_megabytes(server: &Server) -> f64 {
 
 /// The time in user and in kernel mode, which Linux gives in hundredths of a second.
 fn cpu_seconds(server: &Server) -> f64 {
-    read_proc(server, "stat").split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+    read_proc(server, "stat")
+        .split(' ')
+        .skip(13)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().unwrap() / 100.0)
+        .sum()
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -123,18 +133,27 @@ async fn main() -> ExitCode {
     };
     let gathering = Instant::now();
     let mut pairs: Vec<[Player; 2]> = stream::iter(0..lobbies).map(gather).buffered(64).collect().await;
-    println!("{lobbies} lobbies of two, made in {:.1?}; {relayed_lobbies} use the relay", gathering.elapsed());
+    println!(
+        "{lobbies} lobbies of two, made in {:.1?}; {relayed_lobbies} use the relay",
+        gathering.elapsed()
+    );
 
     let start = Instant::now() + Duration::from_millis(250);
     let span = Span { start, end: start + Duration::from_secs(setting("LOAD_SECONDS", 30).into()) };
     let (devices, cpu_before) = (ACCOUNTS * DEVICES_AN_ACCOUNT, cpu_seconds(&server));
     let savers = join_all((0..devices).map(|device| {
         let client = accounts[(device % ACCOUNTS) as usize].at(server.address);
-        tokio::spawn(save(client, device, span.turns(Duration::from_secs(devices.into()) / saves_a_second, device, devices)))
+        tokio::spawn(save(
+            client,
+            device,
+            span.turns(Duration::from_secs(devices.into()) / saves_a_second, device, devices),
+        ))
     }));
     let relayers = (0..relayed_lobbies).zip(pairs.drain(..relayed_lobbies as usize));
     let relayers =
-        join_all(relayers.map(|(index, pair)| tokio::spawn(relay(pair, span.turns(RELAY_PERIOD, index, relayed_lobbies)))));
+        join_all(relayers.map(|(index, pair)| {
+            tokio::spawn(relay(pair, span.turns(RELAY_PERIOD, index, relayed_lobbies)))
+        }));
     let (saved, relayed) = tokio::join!(savers, relayers);
     let (elapsed, cpu) = (start.elapsed(), cpu_seconds(&server) - cpu_before);
 

@@ -76,6 +76,7 @@ async fn run(options: Options) -> Result<()> {
     let stop = stop_signal().context("cannot listen for signals")?;
     println!("Listening at http://{}/", listener.local_addr()?);
     http::serve(listener, api::router(&server, site), &server, stop).await;
+    server.database.close().await;
     Ok(())
 }
 

@@ -35,7 +35,8 @@ impl Hasher {
     }
 
     pub async fn matches(&self, password: Password, hash: String) -> Result<bool, Refusal> {
-        let result = self.0.run(move |argon2| argon2.verify_password(password.0.as_bytes(), hash.as_str())).await;
+        let result =
+            self.0.run(move |argon2| argon2.verify_password(password.0.as_bytes(), hash.as_str())).await;
         Ok(result.ok_or(Refusal::Busy)?.is_ok())
     }
 }

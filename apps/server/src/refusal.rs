@@ -23,6 +23,7 @@ pub enum Refusal {
     /// Holds how long to wait.
     TooFast(Duration),
     NotFound,
+    WrongMethod,
     Busy,
     Stopping,
     Unavailable,
@@ -63,17 +64,25 @@ impl Refusal {
             Self::TooLarge { what, most_bytes } => {
                 ("too_large", format!("{what} can be at most {} kB.", most_bytes / 1024))
             }
-            Self::TooFast(wait) => ("too_fast", format!("Too many at once. Try again in {} s.", seconds(*wait))),
+            Self::TooFast(wait) => {
+                ("too_fast", format!("Too many at once. Try again in {} s.", seconds(*wait)))
+            }
             Self::NotFound => plain("not_found", "The server has no such request."),
+            Self::WrongMethod => plain("wrong_method", "That request takes another HTTP method."),
             Self::Busy => plain("unavailable", "The server is busy. Try again soon."),
             Self::Stopping => plain("unavailable", "The server is stopping. Try again soon."),
-            Self::Unavailable => plain("unavailable", "The server's database does not answer. Try again soon."),
-            Self::BadName => {
-                ("bad_name", format!("A name has 1 to {MOST_NAME_CHARACTERS} characters, all of them visible."))
+            Self::Unavailable => {
+                plain("unavailable", "The server's database does not answer. Try again soon.")
             }
+            Self::BadName => (
+                "bad_name",
+                format!("A name has 1 to {MOST_NAME_CHARACTERS} characters, all of them visible."),
+            ),
             Self::BadPassword => (
                 "bad_password",
-                format!("A password has {FEWEST_PASSWORD_CHARACTERS} to {MOST_PASSWORD_CHARACTERS} characters."),
+                format!(
+                    "A password has {FEWEST_PASSWORD_CHARACTERS} to {MOST_PASSWORD_CHARACTERS} characters."
+                ),
             ),
             Self::NameTaken => plain("name_taken", "That name is taken."),
             Self::WrongSignIn => plain("wrong_password", "The name or the password is wrong."),
@@ -103,6 +112,7 @@ impl Refusal {
             Self::WrongSignIn | Self::SignedOut => StatusCode::UNAUTHORIZED,
             Self::WrongPassword => StatusCode::FORBIDDEN,
             Self::NotFound | Self::NoSave => StatusCode::NOT_FOUND,
+            Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::NameTaken | Self::Stale(_) => StatusCode::CONFLICT,
             Self::TooLarge { .. } | Self::AccountFull => StatusCode::PAYLOAD_TOO_LARGE,
             Self::TooFast(_) => StatusCode::TOO_MANY_REQUESTS,

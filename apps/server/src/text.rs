@@ -59,7 +59,8 @@ impl Code {
     pub fn parse(text: &str) -> Option<Self> {
         let kept = text.chars().filter(|&character| !character.is_whitespace() && character != '-');
         let code = kept.collect::<String>().to_ascii_uppercase();
-        let is_code = code.len() == CODE_LENGTH && code.chars().all(|character| CODE_ALPHABET.contains(character));
+        let is_code =
+            code.len() == CODE_LENGTH && code.chars().all(|character| CODE_ALPHABET.contains(character));
         is_code.then_some(Self(code))
     }
 

@@ -32,7 +32,10 @@ impl<State: Send + 'static> Workers<State> {
     }
 
     /// Gives the job's result, or nothing if too many are waiting.
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce(&mut State) -> T + Send + 'static) -> Option<T> {
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut State) -> T + Send + 'static,
+    ) -> Option<T> {
         let (reply, result) = oneshot::channel();
         let job = move |state: &mut State| {
             if !reply.is_closed() {

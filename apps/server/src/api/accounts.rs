@@ -63,7 +63,12 @@ pub async fn check_password(
 }
 
 /// Asks one who is signed in for the password again, so that a stolen token cannot take the account.
-async fn confirm(server: &Server, client: Address, session: &Session, password: &str) -> Result<Account, Refusal> {
+async fn confirm(
+    server: &Server,
+    client: Address,
+    session: &Session,
+    password: &str,
+) -> Result<Account, Refusal> {
     let find = sql!("SELECT name FROM accounts WHERE id = $1", session.account);
     let name = Name::parse(&server.database.row(find).await?.ok_or(Refusal::SignedOut)?.text())?;
     let account = check_password(server, client, &name, password).await?;
@@ -123,6 +128,7 @@ pub async fn delete(
     let confirmation: Confirmation = body::parse(&body)?;
     let account = confirm(&server, client, &session, &confirmation.password).await?;
     // The schema deletes its sessions and saves with it.
-    let delete = sql!("DELETE FROM accounts WHERE id = $1 AND password_hash = $2", account.id, account.password_hash);
+    let delete =
+        sql!("DELETE FROM accounts WHERE id = $1 AND password_hash = $2", account.id, account.password_hash);
     server.database.change([delete]).await?.then_some(StatusCode::NO_CONTENT).ok_or(Refusal::WrongPassword)
 }

@@ -43,5 +43,6 @@ pub async fn receive(request: Request) -> Result<Request, Refusal> {
 /// Reads JSON whatever the `Content-Type`, as `curl -d` gives another, and past the mark that some editors begin with.
 pub fn parse<T: DeserializeOwned>(body: &Bytes) -> Result<T, Refusal> {
     let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    serde_json::from_slice(json).map_err(|error| Refusal::BadRequest(format!("Cannot read the request: {error}.")))
+    serde_json::from_slice(json)
+        .map_err(|error| Refusal::BadRequest(format!("Cannot read the request: {error}.")))
 }

@@ -43,6 +43,7 @@ pub fn router(server: &Arc<Server>, site: Option<Router>) -> Router {
         .route(LOBBY_PATH, get(lobby::upgrade))
         .route("/api/{*other}", any(async || Refusal::NotFound))
         .route("/healthz", get(health))
+        .method_not_allowed_fallback(async || Refusal::WrongMethod)
         .layer(middleware::from_fn_with_state(server.clone(), around))
         .with_state(server.clone());
     match site {
@@ -51,7 +52,12 @@ pub fn router(server: &Arc<Server>, site: Option<Router>) -> Router {
     }
 }
 
-async fn around(State(server): Shared, Extension(client): Extension<Address>, request: Request, next: Next) -> Response {
+async fn around(
+    State(server): Shared,
+    Extension(client): Extension<Address>,
+    request: Request,
+    next: Next,
+) -> Response {
     let answer = async {
         let request = body::receive(request).await?;
         server.limits.requests.take(client)?;

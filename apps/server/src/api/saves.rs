@@ -56,7 +56,9 @@ fn keys<const N: usize>(path: Result<Path<[String; N]>, PathRejection>) -> Resul
         (1..=MOST_KEY_CHARACTERS).contains(&key.chars().count()) && !key.chars().any(char::is_control)
     };
     path.ok().map(|Path(keys)| keys).filter(|keys| keys.iter().all(is_key)).ok_or_else(|| {
-        Refusal::BadRequest(format!("A campaign or a slot is named by 1 to {MOST_KEY_CHARACTERS} printable characters."))
+        Refusal::BadRequest(format!(
+            "A campaign or a slot is named by 1 to {MOST_KEY_CHARACTERS} printable characters."
+        ))
     })
 }
 

@@ -53,7 +53,8 @@ pub async fn create(
 ) -> Result<Json<Value>, Refusal> {
     let credentials: Credentials = body::parse(&body)?;
     let name = Name::parse(&credentials.name).or(Err(Refusal::WrongSignIn))?;
-    let account = check_password(&server, client, &name, &credentials.password).await?.ok_or(Refusal::WrongSignIn)?;
+    let account =
+        check_password(&server, client, &name, &credentials.password).await?.ok_or(Refusal::WrongSignIn)?;
 
     let (token, now) = (secret::new(), clock::now());
     let expires = now + clock::millis(server.options.session_life);

@@ -97,9 +97,9 @@ impl Database {
             Location::File(file) => {
                 Self::Sqlite(Sqlite::open(file).with_context(|| format!("cannot open {}", file.display()))?)
             }
-            Location::Url(url) => {
-                Self::Postgres(Box::new(Postgres::open(url).await.context("cannot open the PostgreSQL database")?))
-            }
+            Location::Url(url) => Self::Postgres(Box::new(
+                Postgres::open(url).await.context("cannot open the PostgreSQL database")?,
+            )),
         })
     }
 
@@ -128,6 +128,13 @@ impl Database {
 
     pub async fn check(&self) -> Result<(), Unavailable> {
         self.row(sql!(schema::VERSION)).await.map(drop)
+    }
+
+    /// Empties SQLite's log into its file, so that a copy of that alone is whole.
+    pub async fn close(&self) {
+        if let Self::Sqlite(_) = self {
+            let _ = self.row(sql!("PRAGMA wal_checkpoint(TRUNCATE)")).await;
+        }
     }
 
     /// Only frees space, since readers check the time themselves. So a failure can wait for the next call.

@@ -5,7 +5,7 @@ use std::future::poll_fn;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use deadpool_postgres::{Client, GenericClient, Manager, Pool};
+use deadpool_postgres::{Client, GenericClient, Manager, Pool, PoolError};
 use postgres_native_tls::MakeTlsConnector;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_postgres::config::SslMode;
@@ -32,7 +32,10 @@ pub struct Postgres {
 pub enum Heard<'a> {
     /// Nothing is missed from here on.
     Listening,
-    Notification { channel: &'a str, payload: &'a str },
+    Notification {
+        channel: &'a str,
+        payload: &'a str,
+    },
 }
 
 impl Postgres {
@@ -46,7 +49,8 @@ impl Postgres {
         let tls = MakeTlsConnector::new(tls);
         let pool = Pool::builder(Manager::new(config.clone(), tls.clone())).max_size(CONNECTIONS).build()?;
 
-        let (mut client, connection) = timeout(PATIENCE, config.connect(tls.clone())).await.context(NO_ANSWER)??;
+        let (mut client, connection) =
+            timeout(PATIENCE, config.connect(tls.clone())).await.context(NO_ANSWER)??;
         tokio::spawn(connection);
         let migration = client.transaction().await?;
         migration.execute("SELECT pg_advisory_xact_lock($1)", &[&MIGRATION_LOCK]).await?;
@@ -59,7 +63,8 @@ impl Postgres {
 
     pub async fn read(&self, statement: Statement) -> Result<Vec<Vec<Value>>> {
         let (client, deadline) = self.client().await?;
-        let query = async { Ok(client.query(&prepare(&client, &statement).await?, &values(&statement)).await?) };
+        let query =
+            async { Ok(client.query(&prepare(&client, &statement).await?, &values(&statement)).await?) };
         let rows = timeout_at(deadline, query).await.ok();
         finish(client, rows)?.iter().map(columns).collect()
     }
@@ -112,7 +117,11 @@ impl Postgres {
     /// A connection, and the time by which its work must be done.
     async fn client(&self) -> Result<(Client, Instant)> {
         let deadline = Instant::now() + PATIENCE;
-        Ok((timeout_at(deadline, self.pool.get()).await.context(NO_ANSWER)??, deadline))
+        match timeout_at(deadline, self.pool.get()).await.context(NO_ANSWER)? {
+            // The pool's own message only repeats this one.
+            Err(PoolError::Backend(error)) => Err(error.into()),
+            client => Ok((client?, deadline)),
+        }
     }
 }
 

@@ -65,7 +65,10 @@ const MIGRATIONS: [Migration; 1] = [Migration {
 /// The SQL that brings a database from `version` up to date.
 pub fn upgrade(version: i64, dialect: Dialect) -> Result<String> {
     let pending = MIGRATIONS.get(version as usize..).with_context(|| {
-        format!("a newer server has made its schema version {version}, and this one knows {}", MIGRATIONS.len())
+        format!(
+            "a newer server has made its schema version {version}, and this one knows {}",
+            MIGRATIONS.len()
+        )
     })?;
     let mut script = String::new();
     for (migration, version) in pending.iter().zip(version + 1..) {

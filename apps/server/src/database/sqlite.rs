@@ -1,10 +1,11 @@
 //! SQLite, with one thread that writes and others that read beside it.
 
 use std::fs::{File, TryLockError};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use file_id::{FileId, get_file_id};
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{CachedStatement, Connection, ToSql, TransactionBehavior, params_from_iter};
 use tokio::sync::oneshot;
@@ -28,6 +29,8 @@ struct Change {
 pub struct Sqlite {
     readers: Workers<Connection>,
     changes: SyncSender<Change>,
+    file: PathBuf,
+    file_id: FileId,
     _lock: File,
 }
 
@@ -49,15 +52,24 @@ impl Sqlite {
         let readers = Workers::start((0..READERS).map(|_| connect(&file)).collect::<Result<_>>()?);
         let (changes, queue) = sync_channel(QUEUE);
         std::thread::spawn(move || write(writer, queue));
-        Ok(Self { readers, changes, _lock: lock })
+        Ok(Self { readers, changes, file_id: get_file_id(&file)?, file, _lock: lock })
+    }
+
+    /// SQLite would go on writing to a file that has been deleted or replaced, and all of that would be lost.
+    fn ensure_in_place(&self) -> Result<()> {
+        let is_in_place = get_file_id(&self.file).is_ok_and(|id| id == self.file_id);
+        ensure!(is_in_place, "{} has been moved, replaced or deleted", self.file.display());
+        Ok(())
     }
 
     pub async fn read(&self, statement: Statement) -> Result<Vec<Vec<Value>>> {
+        self.ensure_in_place()?;
         let rows = self.readers.run(move |connection| read(connection, &statement));
         timeout(PATIENCE, rows).await?.context(OVERLOADED)?
     }
 
     pub async fn change(&self, statements: Vec<Statement>) -> Result<bool> {
+        self.ensure_in_place()?;
         let (reply, result) = oneshot::channel();
         self.changes.try_send(Change { statements, reply }).ok().context(OVERLOADED)?;
         timeout(PATIENCE, result).await??
@@ -76,7 +88,9 @@ fn create_private(file: &Path) -> Result<File> {
 fn lock(file: &Path) -> Result<File> {
     let lock = create_private(&file.canonicalize()?.with_added_extension("lock"))?;
     match lock.try_lock() {
-        Err(TryLockError::WouldBlock) => bail!("another server is using it. Several can share only PostgreSQL"),
+        Err(TryLockError::WouldBlock) => {
+            bail!("another server is using it. Several can share only PostgreSQL")
+        }
         result => result?,
     }
     Ok(lock)
@@ -110,7 +124,8 @@ fn read(connection: &Connection, statement: &Statement) -> Result<Vec<Vec<Value>
 /// Commits all the changes that came during the last commit together, so that they share one wait for the disk.
 fn write(mut connection: Connection, queue: Receiver<Change>) {
     while let Ok(first) = queue.recv() {
-        let waiting = std::iter::once(first).chain(queue.try_iter()).filter(|change| !change.reply.is_closed());
+        let waiting =
+            std::iter::once(first).chain(queue.try_iter()).filter(|change| !change.reply.is_closed());
         let changes: Vec<Change> = waiting.take(MOST_CHANGES_IN_A_COMMIT).collect();
         let results = commit(&mut connection, &changes);
         for (index, change) in changes.into_iter().enumerate() {

@@ -87,10 +87,12 @@ async fn receive(postgres: &Postgres, rooms: &Rooms, own: ServerId, listening: &
                 rooms.mark_all_stale();
                 listening.notify_one();
             }
-            Heard::Notification { channel: LOBBIES_CHANNEL, payload } => match serde_json::from_str(payload) {
-                Ok(lobby) => rooms.apply(lobby),
-                Err(error) => drop(database::report(error.into())),
-            },
+            Heard::Notification { channel: LOBBIES_CHANNEL, payload } => {
+                match serde_json::from_str(payload) {
+                    Ok(lobby) => rooms.apply(lobby),
+                    Err(error) => drop(database::report(error.into())),
+                }
+            }
             Heard::Notification { payload, .. } => {
                 for envelope in decoder.lock().unwrap().push(payload) {
                     rooms.deliver(&envelope.code, envelope.number, envelope.frame);
@@ -112,7 +114,10 @@ fn encode(batch: &[Envelope]) -> Vec<String> {
     let lines: String = batch.iter().map(line).collect();
     let pieces = lines.as_bytes().chunks(PIECE_BYTES);
     let following = (0..pieces.len()).rev();
-    pieces.zip(following).map(|(piece, count)| format!("{count} {}", String::from_utf8_lossy(piece))).collect()
+    pieces
+        .zip(following)
+        .map(|(piece, count)| format!("{count} {}", String::from_utf8_lossy(piece)))
+        .collect()
 }
 
 #[derive(Default)]
@@ -151,9 +156,14 @@ mod tests {
     fn envelope() -> impl Strategy<Value = Envelope> {
         let frame = prop_oneof![
             ".{0,20}".prop_map(|text| Frame::Text(text.into())),
-            (vec(any::<u8>(), 0..4), 0..5000usize).prop_map(|(bytes, times)| Frame::Binary(bytes.repeat(times).into())),
+            (vec(any::<u8>(), 0..4), 0..5000usize)
+                .prop_map(|(bytes, times)| Frame::Binary(bytes.repeat(times).into())),
         ];
-        (any::<u64>(), frame).prop_map(|(number, frame)| Envelope { code: Code::parse("K7M2QX").unwrap(), number, frame })
+        (any::<u64>(), frame).prop_map(|(number, frame)| Envelope {
+            code: Code::parse("K7M2QX").unwrap(),
+            number,
+            frame,
+        })
     }
 
     proptest! {

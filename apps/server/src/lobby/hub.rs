@@ -36,7 +36,7 @@ pub struct Hub {
 /// A connection's hold on a lobby. Once it is dropped, its player is marked as away.
 pub struct Link {
     hub: Arc<Hub>,
-    connection: Connection,
+    pub connection: Connection,
     pub code: Code,
     pub outgoing: Outgoing,
 }
@@ -55,12 +55,15 @@ impl Hub {
             rooms,
         });
         let running = hub.clone();
-        tokio::spawn(async move { tokio::join!(running.heartbeat.run(&running.database, id), running.review()) });
+        tokio::spawn(
+            async move { tokio::join!(running.heartbeat.run(&running.database, id), running.review()) },
+        );
         Ok(hub)
     }
 
     fn link(self: &Arc<Self>, code: Code) -> Link {
-        let connection = Connection { server: self.id, number: self.next_number.fetch_add(1, Ordering::Relaxed) };
+        let connection =
+            Connection { server: self.id, number: self.next_number.fetch_add(1, Ordering::Relaxed) };
         let (outbox, outgoing) = outbox::new();
         self.rooms.add(&code, connection.number, outbox);
         Link { hub: self.clone(), connection, code, outgoing }
@@ -117,12 +120,17 @@ impl Hub {
     }
 
     async fn load(&self, code: &Code) -> Result<Option<Lobby>, Refusal> {
-        let find = sql!("SELECT state FROM lobbies WHERE code = $1 AND expires > $2", code.as_str(), clock::now());
+        let find =
+            sql!("SELECT state FROM lobbies WHERE code = $1 AND expires > $2", code.as_str(), clock::now());
         let lobby = self.database.row(find).await?.map(|mut row| serde_json::from_str(&row.text()));
         Ok(lobby.transpose().map_err(|error| database::report(error.into()))?)
     }
 
-    async fn change<T>(&self, code: &Code, edit: impl Fn(&mut Lobby) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    async fn change<T>(
+        &self,
+        code: &Code,
+        edit: impl Fn(&mut Lobby) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let result = self.try_change(code, edit).await;
         // A write that gave no answer may yet have been made.
         if let Err(Refusal::Unavailable) = result {
@@ -132,7 +140,11 @@ impl Hub {
     }
 
     /// Edits the stored lobby, and starts again if another change came in between.
-    async fn try_change<T>(&self, code: &Code, edit: impl Fn(&mut Lobby) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    async fn try_change<T>(
+        &self,
+        code: &Code,
+        edit: impl Fn(&mut Lobby) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         for _ in 0..ATTEMPTS {
             let Some(stored) = self.load(code).await? else {
                 self.rooms.end(code);
@@ -222,7 +234,9 @@ impl Link {
             if server == self.hub.id {
                 self.hub.rooms.deliver(&self.code, number, frame.clone());
             } else {
-                self.hub.copies.offer(server, Envelope { code: self.code.clone(), number, frame: frame.clone() });
+                self.hub
+                    .copies
+                    .offer(server, Envelope { code: self.code.clone(), number, frame: frame.clone() });
             }
         }
     }

@@ -23,7 +23,8 @@ impl Ice {
         // One bad URL makes a browser refuse the whole list.
         for (urls, scheme) in [(&options.stun, "stun"), (&options.turn, "turn")] {
             for url in urls {
-                let rest = url.strip_prefix(&format!("{scheme}:")).or(url.strip_prefix(&format!("{scheme}s:")));
+                let rest =
+                    url.strip_prefix(&format!("{scheme}:")).or(url.strip_prefix(&format!("{scheme}s:")));
                 let is_valid = rest.is_some_and(|rest| !rest.is_empty() && !rest.contains(['/', '@', ' ']));
                 ensure!(is_valid, "--{scheme} takes a URL such as {scheme}:example.org:3478");
             }
@@ -44,7 +45,8 @@ impl Ice {
         if !self.turn.is_empty() {
             // This is the scheme that coturn calls `use-auth-secret`.
             let username = format!("{}:{player}", expires / clock::SECOND);
-            let mut mac = Hmac::<Sha1>::new_from_slice(self.turn_secret.as_bytes()).expect("HMAC takes any key");
+            let mut mac =
+                Hmac::<Sha1>::new_from_slice(self.turn_secret.as_bytes()).expect("HMAC takes any key");
             mac.update(username.as_bytes());
             let credential = Some(BASE64_STANDARD.encode(mac.finalize().into_bytes()));
             servers.push(IceServer { urls: self.turn.clone(), username: Some(username), credential });

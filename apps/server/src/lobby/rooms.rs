@@ -114,7 +114,8 @@ impl Rooms {
         let mut rooms = self.rooms.lock().unwrap();
         rooms.retain(|_, room| {
             // A connection that has ended is this copy's concern until the database says so.
-            let mut listed = room.lobby.iter().flat_map(|lobby| &lobby.players).filter_map(|it| it.connection());
+            let mut listed =
+                room.lobby.iter().flat_map(|lobby| &lobby.players).filter_map(|it| it.connection());
             room.is_stale || !room.members.is_empty() || listed.any(|it| it.server == self.server)
         });
         let reviewed = rooms.iter_mut().filter_map(|(code, room)| {

@@ -1,5 +1,7 @@
 //! One player's WebSocket, from its first message to its close.
 
+use std::convert::Infallible;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -124,7 +126,11 @@ async fn enter(server: &Server, client: Address, socket: &mut Socket) -> Result<
             let hide = |refusal| if refusal == Refusal::NoLobby { Refusal::NoPlace } else { refusal };
             hub.rejoin(Code::parse(&code).ok_or(Refusal::NoPlace)?, &secret).await.map_err(hide)?
         }
-        _ => return Err(Refusal::BadRequest("The first message must be create, join or rejoin.".into()).into()),
+        _ => {
+            return Err(
+                Refusal::BadRequest("The first message must be create, join or rejoin.".into()).into()
+            );
+        }
     };
     // TURN sends its user's name in the clear, so that must not be the code.
     let turn_user = format!("{:x}", secret::random_id());
@@ -134,7 +140,8 @@ async fn enter(server: &Server, client: Address, socket: &mut Socket) -> Result<
 }
 
 fn parse(text: &str) -> Result<ToServer, Refusal> {
-    serde_json::from_str(text).map_err(|error| Refusal::BadRequest(format!("Cannot read the message: {error}.")))
+    serde_json::from_str(text)
+        .map_err(|error| Refusal::BadRequest(format!("Cannot read the message: {error}.")))
 }
 
 struct Socket(WebSocket);
@@ -209,15 +216,14 @@ impl Player {
         }
     }
 
-    async fn run(&mut self, stop: &mut Stop) -> Result<std::convert::Infallible, End> {
+    async fn run(&mut self, stop: &mut Stop) -> Result<Infallible, End> {
         let mut pings = interval_at(tokio::time::Instant::now() + PING_PERIOD, PING_PERIOD);
         // A stall of the server's own must not count as the player's silence.
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut unanswered_pings = 0;
-        let mut stopping = std::pin::pin!(stop.wait());
+        let mut stopping = pin!(stop.wait());
         loop {
             tokio::select! {
-                biased;
                 () = &mut stopping => return Err(Refusal::Stopping.into()),
                 frame = self.link.outgoing.next() => self.socket.send(frame?.into()).await?,
                 frame = self.socket.receive() => {
@@ -245,7 +251,11 @@ impl Player {
             ToServer::Create { .. } | ToServer::Join { .. } | ToServer::Rejoin { .. } => {
                 return Err(Refusal::BadRequest("This connection is in a lobby already.".into()).into());
             }
-            ToServer::Ping => return self.socket.say(FromServer::Pong).await,
+            ToServer::Ping => {
+                // It waits behind what is queued, so that it measures what a relayed message meets.
+                self.link.send(&[self.link.connection], &FromServer::Pong.into());
+                return Ok(());
+            }
             ToServer::Signal { to, data } => {
                 return Ok(self.forward(to, FromServer::Signal { from: self.id, data }.into())?);
             }
@@ -267,7 +277,10 @@ impl Player {
     /// What comes too fast is dropped, as a network would drop it, and the sender is told.
     async fn relay(&mut self, bytes: &[u8]) -> Result<(), End> {
         let Some((&to, payload)) = bytes.split_first() else {
-            return Err(Refusal::BadRequest("A binary message begins with the player that it is for.".into()).into());
+            return Err(Refusal::BadRequest(
+                "A binary message begins with the player that it is for.".into(),
+            )
+            .into());
         };
         let now = Instant::now();
         let frame = Frame::Binary([&[self.id], payload].concat().into());

@@ -17,7 +17,8 @@ on_both_databases!(
 async fn a_name_is_taken_in_any_letter_case(store: Store) {
     let server = Server::start(&store, &[]);
     let names = ["Zoë", "ZOË", "zoe\u{308}", " zoë "];
-    let replies = join_all(names.map(async |name| server.client().register(name, PASSWORD).await.status)).await;
+    let replies =
+        join_all(names.map(async |name| server.client().register(name, PASSWORD).await.status)).await;
     assert_eq!([201, 409].map(|status| replies.iter().filter(|&&it| it == status).count()), [1, 3]);
 
     let mut client = server.client();
@@ -65,7 +66,9 @@ async fn a_new_password_ends_the_other_sessions(store: Store) {
     elsewhere.sign_in("Ann", PASSWORD).await.expect(200);
 
     let change = |password| json!({ "password": password, "new_password": "another password" });
-    ann.request("PUT", "/api/accounts/password", change("not the one")).await.expect_refusal(403, "wrong_password");
+    ann.request("PUT", "/api/accounts/password", change("not the one"))
+        .await
+        .expect_refusal(403, "wrong_password");
     elsewhere.get("/api/saves").await.expect(200);
     ann.request("PUT", "/api/accounts/password", change(PASSWORD)).await.expect(204);
     elsewhere.get("/api/saves").await.expect(401);
@@ -101,12 +104,18 @@ async fn no_secret_is_stored_or_logged(store: Store) {
     assert!(hashes.iter().all(|hash| hash.starts_with("$argon2id$v=19$m=19456,t=2,p=1$")), "{hashes:?}");
     assert_ne!(hashes[0], hashes[1]);
     let token_hashes = store.query("SELECT token_hash FROM sessions").await;
-    let kept = [hashes.concat(), token_hashes.concat(), store.query("SELECT state FROM lobbies").await.concat()];
+    let kept =
+        [hashes.concat(), token_hashes.concat(), store.query("SELECT state FROM lobbies").await.concat()];
     for secret in [PASSWORD, &token, host.welcome["secret"].as_str().unwrap()] {
         assert!(!kept.concat().contains(secret));
     }
     assert_eq!(server.log(), "");
 
-    server.client().with("authorization", &format!("Bearer {}", token_hashes[0])).get("/api/saves").await.expect(401);
+    server
+        .client()
+        .with("authorization", &format!("Bearer {}", token_hashes[0]))
+        .get("/api/saves")
+        .await
+        .expect(401);
     server.client().get(&format!("/api/saves?token={token}")).await.expect(401);
 }

@@ -7,7 +7,9 @@ use crate::lobbies::{expect_exact_fill, three_players};
 
 /// They start at once, so that both try to make the schema.
 fn two_servers(store: &Store) -> [Server; 2] {
-    std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(|| Server::start(store, &[]))).map(|it| it.join().unwrap()))
+    std::thread::scope(|scope| {
+        [(); 2].map(|()| scope.spawn(|| Server::start(store, &[]))).map(|it| it.join().unwrap())
+    })
 }
 
 #[tokio::test]
@@ -23,7 +25,8 @@ async fn two_servers_put_players_in_one_lobby() {
     bo.say(json!({ "type": "signal", "to": 1, "data": offer }));
     assert_eq!(ann.heard().await, json!({ "type": "signal", "from": 2, "data": offer }));
     // Some are equal, which PostgreSQL would merge, and some are larger than a notification.
-    let payloads: Vec<Vec<u8>> = (0..100).map(|it| vec![it / 2; if it % 40 == 0 { 60_000 } else { 9 }]).collect();
+    let payloads: Vec<Vec<u8>> =
+        (0..100).map(|it| vec![it / 2; if it % 40 == 0 { 60_000 } else { 9 }]).collect();
     payloads.iter().for_each(|payload| ann.relay(0, payload));
     for payload in payloads {
         let expected = [&[1], &payload[..]].concat();

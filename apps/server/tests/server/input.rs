@@ -40,22 +40,24 @@ fn value() -> impl Strategy<Value = Value> + Clone {
 
 /// One of these objects as JSON: whole, with another value in one field, or with its bytes damaged.
 fn spoiled(objects: Vec<Value>) -> impl Strategy<Value = Vec<u8>> {
-    (select(objects), 0..6, any::<Index>(), value(), any::<u8>()).prop_map(|(mut object, how, at, value, byte)| {
-        if how < 2 {
-            let fields = object.as_object_mut().unwrap();
-            let count = fields.len();
-            *fields.values_mut().nth(at.index(count)).unwrap() = value;
-        }
-        let mut bytes = object.to_string().into_bytes();
-        let at = at.index(bytes.len());
-        match how {
-            2 => bytes[at] = byte,
-            3 => bytes.truncate(at),
-            4 if byte < 32 => drop(bytes.splice(at..at, [b'['; 5000])),
-            _ => {}
-        }
-        bytes
-    })
+    (select(objects), 0..6, any::<Index>(), value(), any::<u8>()).prop_map(
+        |(mut object, how, at, value, byte)| {
+            if how < 2 {
+                let fields = object.as_object_mut().unwrap();
+                let count = fields.len();
+                *fields.values_mut().nth(at.index(count)).unwrap() = value;
+            }
+            let mut bytes = object.to_string().into_bytes();
+            let at = at.index(bytes.len());
+            match how {
+                2 => bytes[at] = byte,
+                3 => bytes.truncate(at),
+                4 if byte < 32 => drop(bytes.splice(at..at, [b'['; 5000])),
+                _ => {}
+            }
+            bytes
+        },
+    )
 }
 
 async fn any_json_is_kept_whole(store: Store) {

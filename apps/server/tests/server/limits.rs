@@ -86,7 +86,8 @@ async fn a_full_house_behind_one_address_meets_no_limit() {
 #[tokio::test]
 async fn an_address_and_a_server_hold_so_many_players() {
     let store = Store::sqlite();
-    let server = Server::start(&store, &["--proxies", "1", "--players-per-address", "2", "--most-players", "3"]);
+    let server =
+        Server::start(&store, &["--proxies", "1", "--players-per-address", "2", "--most-players", "3"]);
     let (mut home, away) = (from(&server, "2001:db8::1"), from(&server, "192.0.2.1"));
     let ann = home.create("Ann", 8).await.welcomed().await;
     let _bo = home.join("Bo", ann.code()).await.welcomed().await;

@@ -189,7 +189,8 @@ async fn a_lobby_expires_once_nobody_is_in_it(store: Store) {
 
     drop(server);
     let _server = Server::start(&store, &[]);
-    eventually(async || store.query("SELECT code FROM lobbies").await.iter().all(|code| code == kept.code())).await;
+    eventually(async || store.query("SELECT code FROM lobbies").await.iter().all(|code| code == kept.code()))
+        .await;
 }
 
 #[tokio::test]

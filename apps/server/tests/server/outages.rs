@@ -33,7 +33,7 @@ async fn servers_recover_when_postgresql_is_back_from_a_crash() {
     client.save("1", 0, "before").await.expect(200);
     let [mut ann, mut bo, mut cy] = three_players([&east.client(), &west.client(), &east.client()]).await;
 
-    control_cluster("stop");
+    control_cluster("stop").await;
     let replies = [client.get("/healthz").await, client.save("1", 1, "during").await];
     let newcomer = client.join("Di", ann.code()).await.closed().await;
     ann.relay(3, b"on one server");
@@ -41,7 +41,7 @@ async fn servers_recover_when_postgresql_is_back_from_a_crash() {
     drop(cy);
     sleep(Duration::from_secs(1)).await;
     // The checks come after this, so that a failure leaves the cluster running for the other tests.
-    control_cluster("start");
+    control_cluster("start").await;
     for reply in replies {
         reply.expect_refusal(503, "unavailable");
     }
@@ -89,7 +89,8 @@ async fn a_server_recovers_when_the_network_to_postgresql_hangs() {
     let store = Store::postgres().await;
     let epoch = Arc::new(AtomicU32::new(0));
     let database = store.location.split(['/', '?']).nth(3).unwrap();
-    let url = format!("postgres://grapnel:secret-word@{}/{database}", unreliable_network(epoch.clone()).await);
+    let url =
+        format!("postgres://grapnel:secret-word@{}/{database}", unreliable_network(epoch.clone()).await);
     let (east, west) = (Server::spawn(&mut crate::harness::command(&url, &[])), Server::start(&store, &[]));
     let mut client = east.client().new_account("Ann").await;
     let mut ann = east.client().create("Ann", 2).await.welcomed().await;
@@ -121,4 +122,18 @@ async fn a_server_recovers_when_another_program_lets_go_of_its_sqlite_file() {
     client.save("1", 0, "during").await.expect_refusal(503, "unavailable");
     drop(other);
     client.save("2", 0, "after").await.expect(200);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn nothing_is_acknowledged_while_the_sqlite_file_is_gone() {
+    let store = Store::sqlite();
+    let server = Server::start(&store, &[]);
+    let mut client = server.client().new_account("Ann").await;
+    let elsewhere = store.location.clone() + ".moved";
+    std::fs::rename(&store.location, &elsewhere).unwrap();
+    client.get("/healthz").await.expect(503);
+    client.save("1", 0, "during").await.expect(503);
+    std::fs::rename(&elsewhere, &store.location).unwrap();
+    client.save("1", 0, "after").await.expect(200);
 }

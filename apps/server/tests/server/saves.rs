@@ -30,7 +30,9 @@ async fn a_save_replaces_only_the_revision_that_it_names(store: Store) {
 
     let exact = r#"{"z": [1e400, 0.10], "a": "\u0000é\ud800"}"#;
     let path = "/api/saves/caf%C3%A9/a%20b%2Fc";
-    ann.request("PUT", path, format!("\u{feff}{{\"revision\": 0,\r\n\"data\": {exact}}}\r\n")).await.expect(200);
+    ann.request("PUT", path, format!("\u{feff}{{\"revision\": 0,\r\n\"data\": {exact}}}\r\n"))
+        .await
+        .expect(200);
     assert_eq!(ann.get(path).await.body, format!(r#"{{"revision":1,"data":{exact}}}"#));
 
     let all = ann.get("/api/saves").await.json();
@@ -102,7 +104,8 @@ async fn keep_saving(mut client: Client, slot: usize, acknowledged: &mut u64, sa
     saving();
     loop {
         let body = format!(r#"{{"revision":{revision},"data":"{}"}}"#, contents(slot, revision + 1));
-        let Ok(reply) = client.try_request("PUT", &format!("/api/saves/tale/{slot}"), body.into()).await else {
+        let Ok(reply) = client.try_request("PUT", &format!("/api/saves/tale/{slot}"), body.into()).await
+        else {
             return;
         };
         // PostgreSQL may finish a dead server's last write late, and then this one is stale.
@@ -129,7 +132,8 @@ async fn no_acknowledged_save_is_lost_when_the_server_is_killed(store: Store) {
         let server = Server::start(&store, &[]);
         let (address, saving) = (server.address, tokio::sync::Semaphore::new(0));
         let writers = acknowledged.iter_mut().enumerate();
-        let writers = writers.map(|(slot, it)| keep_saving(ann.at(address), slot, it, || saving.add_permits(1)));
+        let writers =
+            writers.map(|(slot, it)| keep_saving(ann.at(address), slot, it, || saving.add_permits(1)));
         let killer = async {
             drop(saving.acquire_many(SLOTS as u32).await);
             tokio::time::sleep(Duration::from_millis(5 + round * 7 % 40)).await;

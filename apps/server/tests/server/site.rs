@@ -38,7 +38,12 @@ async fn files_come_with_their_type_and_how_long_to_keep_them() {
         let offered = server.client().with("accept-encoding", "gzip").get(path).await.expect(200);
         assert_eq!(offered.headers.contains_key("content-encoding"), is_compressed, "{path}");
         assert_eq!(offered.body.len() < plain.body.len(), is_compressed);
-        server.client().with("if-none-match", plain.headers["etag"].to_str().unwrap()).get(path).await.expect(304);
+        server
+            .client()
+            .with("if-none-match", plain.headers["etag"].to_str().unwrap())
+            .get(path)
+            .await
+            .expect(304);
     }
     let mut ranged = server.client().with("range", "bytes=1-3").with("accept-encoding", "gzip");
     assert_eq!(ranged.get(SCRIPT).await.expect(206).body, "app");
@@ -50,10 +55,13 @@ async fn files_come_with_their_type_and_how_long_to_keep_them() {
 async fn nothing_hidden_or_outside_the_site_is_served() {
     let store = Store::sqlite();
     let (server, _folder) = serve(&store);
-    for path in ["/../private", "/%2e%2e/private", "/pieces/..%2f..%2fprivate", "/%2egit/config", "/pieces/", "/%00"] {
+    for path in
+        ["/../private", "/%2e%2e/private", "/pieces/..%2f..%2fprivate", "/%2egit/config", "/pieces/", "/%00"]
+    {
         server.client().get(path).await.expect(404);
     }
     server.client().get("/api/nothing").await.expect_refusal(404, "not_found");
+    server.client().request("POST", "/api/saves/tale/1", "").await.expect_refusal(405, "wrong_method");
 }
 
 #[tokio::test]

@@ -30,7 +30,8 @@ fn a_mistake_is_named_and_harms_nothing() {
     expect_failure(file, &["--stun", "127.0.0.1:3478"], "such as stun:");
     expect_failure(file, &["--turn", "turn:127.0.0.1"], "GRAPNEL_TURN_SECRET");
     expect_failure("mysql://localhost/game", &[], "postgres://");
-    let message = expect_failure(&format!("postgres://ann:secret-word@/game?host={folder}"), &[], "PostgreSQL");
+    let message =
+        expect_failure(&format!("postgres://ann:secret-word@/game?host={folder}"), &[], "PostgreSQL");
     assert!(!message.contains("secret-word"));
 
     let letter = format!("{folder}/letter.txt");
@@ -44,7 +45,7 @@ fn a_mistake_is_named_and_harms_nothing() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn a_server_that_is_told_to_stop_sends_its_players_on() {
+async fn a_server_that_is_told_to_stop_sends_its_players_on_and_leaves_one_whole_file() {
     use std::os::unix::fs::PermissionsExt;
 
     let store = Store::sqlite();
@@ -56,6 +57,8 @@ async fn a_server_that_is_told_to_stop_sends_its_players_on() {
     assert!(server.process.wait().unwrap().success());
     assert_eq!(fs::metadata(&store.location).unwrap().permissions().mode() & 0o777, 0o600);
 
-    let server = Server::start(&store, &[]);
+    let copy = Store::sqlite();
+    fs::copy(&store.location, &copy.location).unwrap();
+    let server = Server::start(&copy, &[]);
     server.client().rejoin(&ann.welcome).await.welcomed().await;
 }

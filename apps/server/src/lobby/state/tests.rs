@@ -86,7 +86,9 @@ fn the_largest_lobby_fits_in_a_notification() {
         connection: connection(u64::MAX - number),
     };
     let mut lobby = Lobby::new(Code::random(), MOST_PLAYERS, widest(0), clock::now(), LIFE).unwrap();
-    (1..MOST_PLAYERS).for_each(|number| drop(lobby.join(widest(number.into())).unwrap()));
+    for number in 1..MOST_PLAYERS {
+        lobby.join(widest(number.into())).unwrap();
+    }
     assert!(serde_json::to_string(&lobby).unwrap().len() < MOST_PAYLOAD_BYTES);
 }
 

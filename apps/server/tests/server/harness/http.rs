@@ -63,7 +63,8 @@ impl Client {
     }
 
     pub async fn try_request(&mut self, method: &str, path: &str, body: Body) -> anyhow::Result<Reply> {
-        let mut request = Request::builder().method(method).uri(path).header("host", "localhost").body(body)?;
+        let mut request =
+            Request::builder().method(method).uri(path).header("host", "localhost").body(body)?;
         request.headers_mut().extend(self.headers.clone());
         let mut sender = match self.sender.take() {
             Some(sender) if !sender.is_closed() => sender,
@@ -96,7 +97,8 @@ impl Client {
 
     /// Keeps the token, if it gets one.
     pub async fn sign_in(&mut self, name: &str, password: &str) -> Reply {
-        let reply = self.request("POST", "/api/sessions", json!({ "name": name, "password": password })).await;
+        let reply =
+            self.request("POST", "/api/sessions", json!({ "name": name, "password": password })).await;
         if let Some(token) = reply.json()["token"].as_str() {
             self.headers.insert("authorization", format!("Bearer {token}").parse().unwrap());
         }

@@ -60,7 +60,10 @@ impl Client {
     }
 
     pub async fn create(&self, name: &str, capacity: u8) -> Socket {
-        self.open(json!({ "type": "create", "game": "tale/1", "name": name, "capacity": capacity }).to_string()).await
+        self.open(
+            json!({ "type": "create", "game": "tale/1", "name": name, "capacity": capacity }).to_string(),
+        )
+        .await
     }
 
     pub async fn join(&self, name: &str, code: &str) -> Socket {
@@ -68,7 +71,10 @@ impl Client {
     }
 
     pub async fn rejoin(&self, welcome: &Value) -> Socket {
-        self.open(json!({ "type": "rejoin", "code": welcome["code"], "secret": welcome["secret"] }).to_string()).await
+        self.open(
+            json!({ "type": "rejoin", "code": welcome["code"], "secret": welcome["secret"] }).to_string(),
+        )
+        .await
     }
 }
 

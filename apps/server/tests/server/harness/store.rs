@@ -22,8 +22,10 @@ pub fn cluster() -> String {
     std::env::var("GRAPNEL_TEST_POSTGRES").expect("with-postgres sets GRAPNEL_TEST_POSTGRES")
 }
 
-pub fn control_cluster(action: &str) {
-    assert!(Command::new(cluster() + "/control").arg(action).status().unwrap().success());
+pub async fn control_cluster(action: &'static str) {
+    // The test's players must go on answering pings meanwhile.
+    let control = move || Command::new(cluster() + "/control").arg(action).status().unwrap();
+    assert!(tokio::task::spawn_blocking(control).await.unwrap().success());
 }
 
 fn url(database: &str) -> String {
