@@ -157,8 +157,8 @@ async fn main() -> ExitCode {
     let (saved, relayed) = tokio::join!(savers, relayers);
     let (elapsed, cpu) = (start.elapsed(), cpu_seconds(&server) - cpu_before);
 
-    let (relaying, relay_times): (Vec<_>, Vec<_>) = relayed.into_iter().map(Result::unwrap).unzip();
-    for player in pairs.iter_mut().chain(&mut { relaying }).flatten() {
+    let (mut relaying, relay_times): (Vec<_>, Vec<_>) = relayed.into_iter().map(Result::unwrap).unzip();
+    for player in pairs.iter_mut().chain(&mut relaying).flatten() {
         player.expect_quiet().await;
         assert!(player.lobby["players"].as_array().unwrap().iter().all(|player| player["connected"] == true));
     }

@@ -57,7 +57,9 @@ pub struct Options {
 
 /// This never fails, since clap would repeat the text, which may hold a password.
 fn location(text: &str) -> Result<Location, Infallible> {
-    Ok(if text.contains("://") { Location::Url(text.into()) } else { Location::File(text.into()) })
+    // libpq's `host=db password=word` is refused later as a bad URL, and must not become the name of a file.
+    let is_url = ["://", "host=", "dbname="].iter().any(|mark| text.contains(mark));
+    Ok(if is_url { Location::Url(text.into()) } else { Location::File(text.into()) })
 }
 
 fn life(text: &str) -> anyhow::Result<Duration> {

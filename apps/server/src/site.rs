@@ -44,7 +44,9 @@ async fn serve(request: Request, next: Next) -> Response {
     let path = percent_encoding::percent_decode_str(request.uri().path()).decode_utf8_lossy();
     let parts = || path.split(['/', '\\']);
     // A site's folder may be a git repository too.
-    if parts().any(|part| part.starts_with('.') && part != ".well-known") {
+    let is_hidden = parts().any(|part| part.starts_with('.') && part != ".well-known");
+    // `//folder` would be redirected to `//folder/`, which a browser takes for another host.
+    if is_hidden || path.starts_with("//") {
         return StatusCode::NOT_FOUND.into_response();
     }
     let is_immutable = parts().any(is_named_by_contents);

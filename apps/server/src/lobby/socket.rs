@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use axum::Extension;
 use axum::body::Bytes;
 use axum::extract::State;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use grapnel_protocol::{FromServer, MOST_MESSAGE_BYTES, PlayerId, ToServer, close};
@@ -60,11 +61,12 @@ pub async fn upgrade(
     State(server): State<Arc<Server>>,
     Extension(client): Extension<Address>,
     Extension(stop): Extension<Stop>,
-    upgrade: WebSocketUpgrade,
-) -> Response {
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response, Refusal> {
+    let upgrade = upgrade.map_err(|why| Refusal::BadRequest(format!("This must be a WebSocket. {why}.")))?;
     let upgrade = upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0);
     let upgrade = upgrade.max_frame_size(MOST_READ_BYTES).max_message_size(MOST_READ_BYTES);
-    upgrade.on_upgrade(move |socket| serve(server, client, stop, Socket(socket)))
+    Ok(upgrade.on_upgrade(move |socket| serve(server, client, stop, Socket(socket))))
 }
 
 async fn serve(server: Arc<Server>, client: Address, mut stop: Stop, mut socket: Socket) {

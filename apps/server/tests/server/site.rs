@@ -55,12 +55,19 @@ async fn files_come_with_their_type_and_how_long_to_keep_them() {
 async fn nothing_hidden_or_outside_the_site_is_served() {
     let store = Store::sqlite();
     let (server, _folder) = serve(&store);
-    for path in
-        ["/../private", "/%2e%2e/private", "/pieces/..%2f..%2fprivate", "/%2egit/config", "/pieces/", "/%00"]
-    {
+    for path in [
+        "/../private",
+        "/%2e%2e/private",
+        "/pieces/..%2f..%2fprivate",
+        "/%2egit/config",
+        "/pieces/",
+        "//pieces",
+        "/%00",
+    ] {
         server.client().get(path).await.expect(404);
     }
     server.client().get("/api/nothing").await.expect_refusal(404, "not_found");
+    server.client().get("/api/lobby").await.expect_refusal(400, "bad_request");
     server.client().request("POST", "/api/saves/tale/1", "").await.expect_refusal(405, "wrong_method");
 }
 

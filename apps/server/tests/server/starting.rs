@@ -29,6 +29,7 @@ fn a_mistake_is_named_and_harms_nothing() {
     expect_failure(file, &["--site", folder], "anyone could download");
     expect_failure(file, &["--stun", "127.0.0.1:3478"], "such as stun:");
     expect_failure(file, &["--turn", "turn:127.0.0.1"], "GRAPNEL_TURN_SECRET");
+    expect_failure("host=localhost dbname=game", &[], "postgres://");
     expect_failure("mysql://localhost/game", &[], "postgres://");
     let message =
         expect_failure(&format!("postgres://ann:secret-word@/game?host={folder}"), &[], "PostgreSQL");
