@@ -143,16 +143,15 @@ impl Lobby {
         if self.locked {
             return Err(Refusal::LobbyLocked);
         }
-        // A game that was killed has lost its secret, and its player comes back by the code.
-        let away = || self.players.iter().filter(|player| player.connection().is_none());
-        let mut replaced = away().find(|player| player.name == newcomer.name);
-        if replaced.is_none() && self.players.len() >= self.capacity.into() {
-            replaced = Some(away().min_by_key(|player| player.away_since()).ok_or(Refusal::LobbyFull)?);
-        }
-        let replaced = replaced.map(|player| player.id);
-
         let id = self.next_id();
-        self.players.retain(|player| Some(player.id) != replaced);
+        if self.players.len() >= self.capacity.into() {
+            // A game that was killed has lost its secret, and its player comes back by the code and their name.
+            let away = self.players.iter().filter(|player| player.connection().is_none());
+            let replaced = away.min_by_key(|player| (player.name != newcomer.name, player.away_since()));
+            let replaced = replaced.ok_or(Refusal::LobbyFull)?.id;
+            self.players.retain(|player| player.id != replaced);
+        }
+        self.last_id = id;
         self.players.push(Player {
             id,
             name: newcomer.name,
@@ -165,11 +164,12 @@ impl Lobby {
     }
 
     /// A number comes round again as late as it can, so that no game takes a newcomer for one who has left.
-    fn next_id(&mut self) -> PlayerId {
+    fn next_id(&self) -> PlayerId {
+        let mut id = self.last_id;
         loop {
-            self.last_id = self.last_id % PlayerId::MAX + 1;
-            if self.player(self.last_id).is_none() {
-                return self.last_id;
+            id = id % PlayerId::MAX + 1;
+            if self.player(id).is_none() {
+                return id;
             }
         }
     }

@@ -58,7 +58,9 @@ async fn servers_recover_when_postgresql_is_back_from_a_crash() {
     assert!(east.log().contains("the database failed"));
 }
 
-/// Forwards a port to the cluster. When `epoch` changes, the connections so far hang for ever, and new ones do while it is odd.
+/// Forwards a port to the cluster.
+///
+/// When `epoch` changes, the connections so far hang for ever. New ones hang too while it is odd.
 #[cfg(unix)]
 async fn unreliable_network(epoch: Arc<AtomicU32>) -> std::net::SocketAddr {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();

@@ -44,7 +44,7 @@ fn a_host_who_is_back_at_once_stays_the_host() {
 }
 
 #[test]
-fn a_newcomer_takes_their_own_old_place_or_else_the_longest_empty() {
+fn in_a_full_lobby_a_newcomer_takes_their_own_old_place_or_else_the_longest_empty() {
     let mut lobby = full_lobby(4);
     assert_eq!(lobby.join(newcomer(5)), Err(Refusal::LobbyFull));
     for (now, dropped) in [(1, 4), (2, 3), (3, 2)] {
@@ -53,6 +53,14 @@ fn a_newcomer_takes_their_own_old_place_or_else_the_longest_empty() {
     assert_eq!(lobby.join(newcomer(3)), Ok(5));
     assert_eq!(lobby.join(newcomer(6)), Ok(6));
     assert_eq!(ids(&lobby), [1, 2, 5, 6]);
+}
+
+#[test]
+fn a_namesake_takes_no_place_while_there_is_room() {
+    let mut lobby = Lobby::new(Code::random(), 2, newcomer(1), 0, LIFE).unwrap();
+    lobby.settle(0, LIFE, |_| false);
+    assert_eq!(lobby.join(Newcomer { name: newcomer(1).name, ..newcomer(2) }), Ok(2));
+    assert_eq!(lobby.rejoin("1", connection(3)), Ok(1));
 }
 
 #[test]
