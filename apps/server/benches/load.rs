@@ -138,16 +138,21 @@ async fn main() -> ExitCode {
         gathering.elapsed()
     );
 
+    // With many ports in use, Linux takes a while to find each new one, and that is not the server's time.
+    let connect = async |device: u32| {
+        let mut client = accounts[(device % ACCOUNTS) as usize].at(server.address);
+        client.get("/healthz").await.expect(200);
+        client
+    };
+    let devices = ACCOUNTS * DEVICES_AN_ACCOUNT;
+    let clients = join_all((0..devices).map(connect)).await;
+
     let start = Instant::now() + Duration::from_millis(250);
     let span = Span { start, end: start + Duration::from_secs(setting("LOAD_SECONDS", 30).into()) };
-    let (devices, cpu_before) = (ACCOUNTS * DEVICES_AN_ACCOUNT, cpu_seconds(&server));
-    let savers = join_all((0..devices).map(|device| {
-        let client = accounts[(device % ACCOUNTS) as usize].at(server.address);
-        tokio::spawn(save(
-            client,
-            device,
-            span.turns(Duration::from_secs(devices.into()) / saves_a_second, device, devices),
-        ))
+    let cpu_before = cpu_seconds(&server);
+    let save_period = Duration::from_secs(devices.into()) / saves_a_second;
+    let savers = join_all((0..devices).zip(clients).map(|(device, client)| {
+        tokio::spawn(save(client, device, span.turns(save_period, device, devices)))
     }));
     let relayers = (0..relayed_lobbies).zip(pairs.drain(..relayed_lobbies as usize));
     let relayers =
