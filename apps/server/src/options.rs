@@ -17,7 +17,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8080")]
     pub listen: SocketAddr,
 
-    /// An SQLite file, or a postgres:// URL
+    /// An SQLite file, as a path or as sqlite://FILE, or a postgres:// URL
     #[arg(long, value_name = "FILE|URL", default_value = "grapnel.db", value_parser = location)]
     #[arg(env = "GRAPNEL_DATABASE", hide_env_values = true)]
     pub database: Location,
@@ -57,6 +57,9 @@ pub struct Options {
 
 /// This never fails, since clap would repeat the text, which may hold a password.
 fn location(text: &str) -> Result<Location, Infallible> {
+    if let Some(file) = text.strip_prefix("sqlite://").filter(|file| !file.is_empty()) {
+        return Ok(Location::File(file.into()));
+    }
     // libpq's `host=db password=word` is refused later as a bad URL, and must not become the name of a file.
     let is_url = ["://", "host=", "dbname="].iter().any(|mark| text.contains(mark));
     Ok(if is_url { Location::Url(text.into()) } else { Location::File(text.into()) })

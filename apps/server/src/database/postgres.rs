@@ -41,7 +41,7 @@ pub enum Heard<'a> {
 impl Postgres {
     pub async fn open(url: &str) -> Result<Self> {
         let is_postgres = url.starts_with("postgres://") || url.starts_with("postgresql://");
-        ensure!(is_postgres, "its URL must begin with postgres://. For SQLite, give a file's path");
+        ensure!(is_postgres, "its URL must be postgres://HOST/NAME or sqlite://FILE");
         let config: Config = url.parse()?;
         // `prefer` would accept no TLS at all, so refusing Debian's self-signed certificate would protect nothing.
         let is_optional = config.get_ssl_mode() == SslMode::Prefer;

@@ -44,6 +44,14 @@ fn a_mistake_is_named_and_harms_nothing() {
     expect_failure(file, &[], "another server is using it");
 }
 
+#[test]
+fn an_sqlite_url_names_the_same_file_as_its_path() {
+    let store = Store::sqlite();
+    let _first = Server::spawn(&mut command(&format!("sqlite://{}", store.location), &[]));
+    expect_failure(&store.location, &[], "another server is using it");
+    expect_failure("sqlite://", &[], "sqlite://FILE");
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn a_server_that_is_told_to_stop_sends_its_players_on_and_leaves_one_whole_file() {
