@@ -6,7 +6,7 @@ use glam::{Affine3, Mat4, Vec2};
 use grapnel_hal::*;
 
 use crate::geometry::{MOST_TRIANGLES, pose};
-use crate::lanes::{LANES, Level};
+use crate::lanes::{LANES, Level, prefetch};
 use crate::mesh::{PackedMesh, StaticVertex};
 use crate::texture::PackedTexture;
 use crate::thread_pool::ThreadPool;
@@ -119,10 +119,12 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The views are fitted to `view_size` in place of the target's size.
     pub fn make(
         &mut self,
         list: &CommandList,
         pass: Pass,
+        view_size: Size,
         resources: &Resources,
         precision: &Precision,
         stats: &mut FrameStats,
@@ -134,6 +136,7 @@ impl Plan {
         self.triangles = 0;
         let steps = ((1u32 << precision.depth_bits.min(MOST_DEPTH_BITS)) - 1) as f32;
         for (view, draws) in pass.styled_views() {
+            let view = &View { viewport: scaled(view.viewport, pass.target.size, view_size), ..*view };
             let camera =
                 Camera::new(view, view.viewport, pass.target.multisample, precision.fill_rule, steps);
             draws.for_each(|styled| self.push(list, resources, &camera, styled, stats));
@@ -261,14 +264,26 @@ impl Plan {
     }
 }
 
+/// The part of a picture of size `to` that stands for `rect` of one of size `from`. It has at least one pixel.
+fn scaled(rect: Rect, from: Size, to: Size) -> Rect {
+    let span = |start: u32, len: u32, from: u32, to: u32| {
+        let [start, end] = [start, start + len].map(|edge| (edge * to + from / 2) / from);
+        let start = start.min(to - 1);
+        (start, (end - start).max(1))
+    };
+    let (x, width) = span(rect.x, rect.width, from.width, to.width);
+    let (y, height) = span(rect.y, rect.height, from.height, to.height);
+    Rect { x, y, width, height }
+}
+
 fn count(stats: &mut FrameStats, triangles: u32) {
     stats.draws += 1;
     stats.triangles = stats.triangles.saturating_add(triangles);
 }
 
 impl<'a> Frame<'a> {
-    pub fn triangles(&self, source: Source) -> Triangles<'a> {
-        let (indices, vertices) = match source {
+    pub fn triangles(&self, batch: usize) -> Triangles<'a> {
+        let (indices, vertices) = match self.plan.batches[batch].source {
             Source::Cells(mesh) => {
                 let mesh = &self.resources.meshes[mesh];
                 (mesh.source.indices(), Vertices::Static(mesh, bytemuck::cast_slice(&mesh.source.vertices)))
@@ -286,6 +301,17 @@ impl<'a> Frame<'a> {
 }
 
 impl Triangles<'_> {
+    /// Starts bringing what [`Self::surface`] reads into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, triangle: usize) {
+        for index in self.indices[triangle].map(usize::from) {
+            match self.vertices {
+                Vertices::Static(_, all) => prefetch(all.as_ptr().wrapping_add(index)),
+                Vertices::Loose(all) => prefetch(all.as_ptr().wrapping_add(index)),
+            }
+        }
+    }
+
     /// The texture coordinates and colours at a triangle's corners.
     #[inline(always)]
     pub fn surface(&self, triangle: usize) -> [FrameVertex; 3] {

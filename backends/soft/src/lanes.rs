@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 pub use fearless_simd::prelude::*;
 pub use fearless_simd::{Level, dispatch};
-use fearless_simd::{f32x16, i16x32, i32x4, i32x16, mask32x16, u8x64, u16x32};
+use fearless_simd::{f32x4, f32x16, i16x32, i32x4, i32x16, mask32x16, u8x64, u16x32};
 
 pub const LANES: usize = 16;
 
@@ -210,41 +210,50 @@ pub fn transposed<S: Simd>(simd: S, rows: [[&[i32; 4]; 4]; 4]) -> [Ints<S>; 4] {
     [first, second, third, fourth]
 }
 
-/// Places in a table that rise by 0 or 1 from lane to lane. They lie so close that a shuffle gathers them.
+/// Places in a table that rise by 0 or 1 from lane to lane. They lie so close that a shuffle gathers them:
+/// all at once in one register, or else four at a time.
 #[derive(Clone, Copy)]
-pub struct Window<S: Simd> {
+pub struct Window {
     /// The places of lanes 0, 4, 8 and 12.
     starts: [usize; 4],
-    shuffle: Channels<S>,
+    shuffle: Stored,
 }
 
-impl<S: Simd> Window<S> {
-    /// Whether one register holds all the lanes; otherwise each four are shuffled apart.
-    const WHOLE: bool = S::i32s::LEN == LANES;
+/// Whether one register holds all the lanes.
+pub const fn is_one_register<S: Simd>() -> bool {
+    S::i32s::LEN == LANES
+}
 
+impl Window {
     /// `starts` are the `places` of lanes 0, 4, 8 and 12, which the caller has more cheaply.
     #[inline(always)]
-    pub fn new(places: Ints<S>, starts: [usize; 4]) -> Self {
+    pub fn new<S: Simd>(places: Ints<S>, starts: [usize; 4]) -> Self {
         let simd = places.simd;
-        let steps = if Self::WHOLE {
+        let steps = if is_one_register::<S>() {
             places - starts[0] as i32
         } else {
             places - places.swizzle_dyn_within_blocks(Ints::splat(simd, 0x0302_0100).to_bytes())
         };
         let spread = by_lane!(simd, lane => lane % 4 * 0x0404_0404).to_bytes();
-        Self { starts, shuffle: ((steps << 2).swizzle_dyn_within_blocks(spread) + 0x0302_0100).to_bytes() }
+        Self { starts, shuffle: Stored::of((steps << 2).swizzle_dyn_within_blocks(spread) + 0x0302_0100) }
     }
 
-    /// The table must reach 16 past the last place.
+    /// As [`Self::new`], for places below 16. One register then reads from the table's start, which is aligned.
     #[inline(always)]
-    pub fn read(&self, table: &[f32]) -> Floats<S> {
-        let simd = self.shuffle.simd;
-        if Self::WHOLE {
-            return Floats::from_slice(simd, &table[self.starts[0]..][..LANES]).swizzle_dyn(self.shuffle);
+    pub fn among_first<S: Simd>(places: Ints<S>, starts: [usize; 4]) -> Self {
+        Self::new(places, if is_one_register::<S>() { [0; 4] } else { starts })
+    }
+
+    /// The table must reach 16 past the last place, and `simd` must be what the window was made with.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, table: &[f32]) -> Floats<S> {
+        let shuffle = self.shuffle.ints(simd).to_bytes();
+        if const { is_one_register::<S>() } {
+            Floats::from_slice(simd, &table[self.starts[0]..][..LANES]).swizzle_dyn(shuffle)
+        } else {
+            let [a, b, c, d] = each!(i in 4 => f32x4::from_slice(simd, &table[self.starts[i]..][..4]));
+            a.combine(b).combine(c.combine(d)).swizzle_dyn_within_blocks(shuffle)
         }
-        let [a, b, c, d] =
-            each!(i in 4 => fearless_simd::f32x4::from_slice(simd, &table[self.starts[i]..][..4]));
-        a.combine(b).combine(c.combine(d)).swizzle_dyn_within_blocks(self.shuffle)
     }
 }
 

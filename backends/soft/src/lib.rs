@@ -28,6 +28,7 @@ mod canvas;
 mod frame;
 mod geometry;
 mod lanes;
+mod memory;
 mod mesh;
 mod post;
 mod texture;
@@ -39,7 +40,7 @@ pub mod triangle;
 use std::num::NonZeroUsize;
 
 use grapnel_hal::{
-    Backend, Capabilities, CommandList, Driver, FrameStats, Image, Mesh, MeshId, Pass, Result, Screen,
+    Backend, Capabilities, CommandList, Driver, FrameStats, Image, Mesh, MeshId, Pass, Result, Screen, Size,
     Texture, TextureId, Validated,
 };
 
@@ -47,7 +48,7 @@ use self::frame::{Frame, Plan, Resources};
 use self::geometry::Bins;
 pub use self::lanes::InstructionSet;
 use self::mesh::PackedMesh;
-use self::post::Filters;
+use self::post::{Filters, Picture};
 use self::texture::PackedTexture;
 use self::thread_pool::ThreadPool;
 use self::tile::{Surface, Tiles};
@@ -70,6 +71,9 @@ pub struct Soft {
     tiles: Tiles,
     filters: Filters,
     canvas: Image,
+    view_scale: f32,
+    /// What the views are drawn on when `view_scale` is below 1.
+    reduced: Picture,
     screens: [Image; Screen::ALL.len()],
 }
 
@@ -99,6 +103,8 @@ impl Soft {
             tiles: Tiles::default(),
             filters: Filters::default(),
             canvas: Image::default(),
+            view_scale: 1.0,
+            reduced: Picture::default(),
             screens: Default::default(),
         }
     }
@@ -114,6 +120,14 @@ impl Soft {
         Self { instructions, ..self }
     }
 
+    /// Draws the views and post passes of later frames at this share of each target's width and height, and
+    /// stretches them over it. Quads, and so text, keep every pixel, and a canvas keeps its size.
+    ///
+    /// This is for dynamic resolution. Only at 1, which is the default and the most, is the picture the reference.
+    pub fn set_view_scale(&mut self, scale: f32) {
+        self.view_scale = scale.min(1.0);
+    }
+
     /// A screen's finished picture, without a copy. It is empty until the screen is drawn.
     pub fn picture(&self, screen: Screen) -> &Image {
         &self.screens[screen as usize]
@@ -121,25 +135,36 @@ impl Soft {
 
     /// Draws one screen, and returns how many fragments that took.
     fn draw(&mut self, list: &CommandList, pass: Pass, stats: &mut FrameStats) -> Result<u64> {
-        let Self { pool, resources, plan, bins, tiles, filters, .. } = self;
+        let Self { pool, resources, plan, bins, tiles, filters, reduced, .. } = self;
         let (level, precision) = (self.instructions.0, &self.capabilities.precision);
-        plan.make(list, pass, resources, precision, stats)?;
+        let size = pass.target.size;
+        let scaled = |side: u32| ((side as f32 * self.view_scale).round() as u32).max(1);
+        let view_size =
+            if pass.canvas.is_some() { size } else { Size::new(scaled(size.width), scaled(size.height)) };
+        plan.make(list, pass, view_size, resources, precision, stats)?;
         plan.pose(list, resources, level, pool);
         let frame = Frame { list, resources, plan, precision, target: pass.target, level };
         let (world, overlay) = bins.fill(&frame, pool);
 
         let screen = &mut self.screens[pass.target.screen as usize];
-        screen.reshape(pass.target.size);
+        screen.reshape(size);
+        let is_reduced = view_size != size;
+        let surface = if is_reduced { reduced.reshape(view_size) } else { Surface::of(screen) };
         let fragments;
         if let Some(post) = pass.post {
-            fragments = tiles.draw(&frame, Some(world), &[], filters.input(pass.target.size), pool);
-            filters.apply(post, precision.color, screen, level, pool);
+            fragments = tiles.draw(&frame, Some(world), &[], filters.input.reshape(view_size), pool);
+            filters.apply(post, precision.color, surface, level, pool);
         } else if let Some(canvas) = pass.canvas {
             self.canvas.reshape(canvas.size);
             fragments = tiles.draw(&frame, Some(world), &[], Surface::of(&mut self.canvas), pool);
             canvas::enlarge(canvas, &self.canvas, precision.color, screen, pool);
+        } else if is_reduced {
+            fragments = tiles.draw(&frame, Some(world), &[], surface, pool);
         } else {
-            return Ok(tiles.draw(&frame, Some(world), overlay, Surface::of(screen), pool));
+            return Ok(tiles.draw(&frame, Some(world), overlay, surface, pool));
+        }
+        if is_reduced {
+            filters.stretch(reduced, Surface::of(screen), level, pool);
         }
         Ok(fragments + tiles.draw(&frame, None, overlay, Surface::of(screen), pool))
     }

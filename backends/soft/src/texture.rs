@@ -4,6 +4,7 @@ use glam::Vec2;
 use grapnel_hal::{Color, Image, Size, Texture, Wrap};
 
 use crate::lanes::*;
+use crate::memory::prefer_huge_pages;
 
 /// Texel coordinates have this many bits below the point, as on GPUs.
 const FRACTION_BITS: u32 = 8;
@@ -63,6 +64,7 @@ impl PackedTexture {
             height_bits: size.height.ilog2() as i32,
             last_level: -1,
         };
+        prefer_huge_pages(&mut packed.words);
         for level in 0..texture.levels {
             packed.push_level(bytemuck::cast_slice(texture.level(level)));
         }

@@ -56,7 +56,7 @@ impl Soft {
     ) -> Result<Vec<DrawTrace>> {
         let Self { pool, resources, plan, bins, .. } = self;
         let (level, precision) = (self.instructions.0, &self.capabilities.precision);
-        plan.make(list, pass, resources, precision, &mut FrameStats::default())?;
+        plan.make(list, pass, pass.target.size, resources, precision, &mut FrameStats::default())?;
         plan.pose(list, resources, level, pool);
         let frame = Frame { list, resources, plan, precision, target: pass.target, level };
         let (world, overlay) = bins.fill(&frame, pool);

@@ -11,7 +11,7 @@ use grapnel_hal::FrameVertex;
 pub use self::setup::Slopes;
 pub use self::skin::pose;
 use crate::frame::Frame;
-use crate::lanes::{LANES, prefetch};
+use crate::lanes::{LANES, each, prefetch};
 use crate::thread_pool::ThreadPool;
 use crate::tile::TILE;
 use crate::triangle::edge::Point;
@@ -97,7 +97,7 @@ impl Chunk {
     #[inline(always)]
     fn push(&mut self, triangle: Triangle) {
         let [[left, right], [top, bottom]] =
-            triangle.bounds.map(|ends| ends.map(|end| usize::from(end) / TILE));
+            each!(axis in 2 => each!(end in 2 => usize::from(triangle.bounds[axis][end]) / TILE));
         let entry = (self.triangles.len() | left << 16 | right << 24) as i32;
         prefetch(self.triangles.as_ptr().wrapping_add(self.triangles.len() + LANES));
         self.triangles.push(triangle);

@@ -89,7 +89,7 @@ impl<'a> Setup<'a> {
         Self {
             level: frame.level,
             batch,
-            triangles: frame.triangles(batch.source),
+            triangles: frame.triangles(index),
             look,
             guard_band: frame.precision.guard_band.unwrap_or(u16::MAX).min(WIDEST_GUARD_BAND).into(),
             subpixel_bits: u32::from(frame.precision.subpixel_bits).min(FRACTION_BITS),

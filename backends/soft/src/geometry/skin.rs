@@ -66,8 +66,7 @@ fn pose_pack<S: Simd>(
     } else {
         &vertices.uv
     };
-    let fields = [u, v, &color, &x, &y, &z];
     for (lane, vertex) in posed.iter_mut().enumerate() {
-        *vertex = bytemuck::cast(fields.map(|field| field.0[lane]));
+        *vertex = bytemuck::cast([u.0[lane], v.0[lane], color.0[lane], x.0[lane], y.0[lane], z.0[lane]]);
     }
 }

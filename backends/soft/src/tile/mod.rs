@@ -1,12 +1,14 @@
 //! Draws the picture a tile at a time.
 //!
-//! Triangles first meet only the depth buffer, and leave a *patch* for each block of 4 × 4 pixels in which
-//! a sample passed. Walking the patches backward then strikes out the samples that a later one hides. What is
+//! A triangle first leaves a *patch* for each block of 4 × 4 pixels in which it covers a sample. The patches then
+//! meet the depth buffer, and walking them backward strikes out the samples that a later one hides. What is
 //! left is shaded and stored in the order that it was drawn, so blending needs no other path.
 
+mod coverage;
+mod depth;
+mod patches;
 mod planes;
 mod prepare;
-mod raster;
 mod shade;
 mod store;
 mod trace;
@@ -14,9 +16,10 @@ mod trace;
 use bytemuck::Zeroable;
 use grapnel_hal::{Image, Size};
 
+use self::depth::DepthPlanes;
+use self::patches::{MOST_PATCHES, Patch, Patches};
 use self::planes::Planes;
 use self::prepare::Prepared;
-use self::raster::DepthPlane;
 use self::shade::Shading;
 pub use self::store::Quantiser;
 pub use self::trace::Tracer;
@@ -34,9 +37,9 @@ const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 /// Tiles side by side that a thread takes at once, so that two threads seldom write to one cache line.
 const TILES_PER_STRIP: usize = 3;
 
-/// A tile is shaded early when it has this many triangles or patches waiting. The picture is the same.
-const MOST_TRIANGLES: usize = 1024;
-const MOST_PATCHES: usize = 2048;
+/// A tile is shaded early when this many triangles have reached it. The picture is the same.
+const MOST_TRIANGLES: usize = 4096;
+const PACKS: usize = MOST_TRIANGLES / LANES;
 
 /// Rows of RGBA pixels to draw on.
 pub struct Surface<'a> {
@@ -73,36 +76,6 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// The samples of one block that one triangle won.
-#[derive(Clone, Copy, Zeroable)]
-struct Patch {
-    /// Sixteen pixels for each sample.
-    samples: u64,
-    /// Its place in [`Tile::waiting`].
-    triangle: u16,
-    block: u8,
-    /// Whether it hides what was drawn before it.
-    opaque: bool,
-}
-
-impl Patch {
-    /// The pixels in which it has any sample.
-    #[inline(always)]
-    fn pixels(&self) -> u64 {
-        let half = self.samples | self.samples >> 32;
-        (half | half >> 16) & 0xffff
-    }
-}
-
-/// A triangle that has patches.
-#[derive(Clone, Copy, Zeroable)]
-struct Waiting {
-    /// Its chunk in the high half, and its place there in the low one.
-    place: u32,
-    /// [`Triangle::tag`].
-    tag: u32,
-}
-
 /// What a tile is drawn from, and where it lies.
 struct Job<'a> {
     frame: &'a Frame<'a>,
@@ -134,20 +107,18 @@ struct Tile {
     depths: [Stored; BLOCKS * 4],
     /// The places of triangles whose bounds reach the tile.
     found: [i32; MOST_TRIANGLES + LANES],
+    /// The [`Triangle::tag`] of each.
+    tags: [Stored; PACKS],
+    depth_planes: [DepthPlanes; PACKS],
     prepared: Prepared,
-    waiting: [Waiting; MOST_TRIANGLES],
-    /// For those of `waiting` that are cut-outs.
-    cut_outs: [DepthPlane; MOST_TRIANGLES],
-    waiting_len: usize,
-    patches: [Patch; MOST_PATCHES],
-    patches_len: usize,
+    patches: Patches,
     /// Whether a cut-out is waiting, so that the depth buffer is not up to date.
     depths_pending: bool,
     /// The places of the triangles being shaded.
-    visible: [u32; MOST_TRIANGLES],
+    visible: [u32; LANES],
     planes: Planes,
     /// Each fragment's pixel and triangle, then its colour.
-    fragments: [Stored; MOST_PATCHES + 1],
+    fragments: [Stored; LANES * BLOCKS + 1],
     shading: Shading,
     fragments_covered: u64,
 }
@@ -234,38 +205,46 @@ impl Tile {
     #[inline(never)]
     fn draw(&mut self, job: &Job) {
         let [column, band] = job.position();
-        let mut found = 0;
-        dispatch!(job.frame.level, simd => for (index, chunk) in job.chunks.iter().enumerate() {
-            for entries in chunk.bands[band].as_chunks().0 {
-                let entries = Ints::load_array_ref(simd, entries);
-                let reach = (entries >> 16 & 0xff).simd_le(column as i32) & (entries >> 24 & 0xff).simd_ge(column as i32);
-                (entries & 0xffff | (index << 16) as i32).compress(reach).store_slice(&mut self.found[found..][..LANES]);
-                found += reach.to_bitmask().count_ones() as usize;
-                if found > MOST_TRIANGLES {
-                    self.rasterise(job, std::mem::take(&mut found));
+        let found = dispatch!(job.frame.level, simd => {
+            let mut found = 0;
+            for (index, chunk) in job.chunks.iter().enumerate() {
+                for vectors in chunk.bands[band].as_chunks().0.chunks(u64::BITS as usize) {
+                    // Most vectors have no triangle in this tile, and a loop with no stores passes those quickly.
+                    let mut reaching = 0;
+                    for entries in vectors.iter().rev() {
+                        reaching = reaching << 1 | u64::from(reach(simd, entries, column).any_true());
+                    }
+                    for vector in set_bits(reaching) {
+                        if found + LANES > MOST_TRIANGLES {
+                            self.rasterise(job, std::mem::take(&mut found));
+                            self.flush(job);
+                        }
+                        let reach = reach(simd, &vectors[vector], column);
+                        let places = Ints::load_array_ref(simd, &vectors[vector]) & 0xffff | (index << 16) as i32;
+                        places.compress(reach).store_slice(&mut self.found[found..][..LANES]);
+                        found += reach.to_bitmask().count_ones() as usize;
+                    }
                 }
             }
+            found
         });
         self.rasterise(job, found);
         self.flush(job);
     }
 
-    /// Shades and stores what is waiting.
-    #[inline(never)]
+    /// Draws the patches, and empties their list.
     fn flush(&mut self, job: &Job) {
-        let end = std::mem::take(&mut self.patches_len);
-        let mut hidden = [0u64; BLOCKS];
-        let mut start = end;
-        for index in (0..end).rev() {
-            let mut patch = self.patches[index];
-            let hidden = &mut hidden[usize::from(patch.block) % BLOCKS];
-            patch.samples &= !*hidden;
-            *hidden |= patch.samples * u64::from(patch.opaque);
-            self.patches[start - 1] = patch;
-            start -= usize::from(patch.samples != 0);
-        }
+        self.test_depths(job);
+        self.shade_patches(job);
+    }
+
+    /// Shades and stores the patches that have passed the depth test.
+    #[inline(never)]
+    fn shade_patches(&mut self, job: &Job) {
+        self.patches.drop_hidden(job.frame.level);
+        let (mut start, end) = (0, std::mem::take(&mut self.patches.len));
         while start < end {
-            let look = job.look(self.waiting[usize::from(self.patches[start].triangle)].tag);
+            let look = job.look(tag_of(&self.tags, self.patches.get(start).triangle));
             let run = self.list_fragments(job, start..end, look);
             let look = &job.frame.plan.looks[look as usize];
             self.planes.set_up(job, look, &self.visible[..run.triangles]);
@@ -273,26 +252,31 @@ impl Tile {
             self.store(job, look.material.blend, start..start + run.patches);
             start += run.patches;
         }
-        (self.waiting_len, self.depths_pending) = (0, false);
+        self.depths_pending = false;
     }
 
-    /// Packs the fragments of the first `patches`, as far as they have one look.
+    /// Packs the fragments of the first `patches`, as far as they have one look and at most 16 triangles.
     #[inline(never)]
     fn list_fragments(&mut self, job: &Job, patches: std::ops::Range<usize>, look: u32) -> Run {
+        /// The column and row of each pixel, by blocks.
+        static PIXELS: [Stored; BLOCKS] =
+            table!(BLOCKS, block, lane => (block % 8 * 4 + lane % 4) | (block / 8 * 4 + lane / 4) << 8);
         let fragments: &mut [i32] = bytemuck::cast_slice_mut(&mut self.fragments);
         dispatch!(job.frame.level, simd => {
-            let (mut run, mut previous) = (Run::default(), u16::MAX);
-            let lanes = by_lane!(simd, lane => lane % 4 + lane / 4 * 256);
-            for patch in &self.patches[patches] {
-                let waiting = self.waiting[usize::from(patch.triangle) % MOST_TRIANGLES];
-                if job.look(waiting.tag) != look {
+            let mut run = Run::default();
+            let (mut previous, mut batch) = (usize::MAX, usize::MAX);
+            for patch in self.patches.iter(patches) {
+                run.triangles += usize::from(patch.triangle != std::mem::replace(&mut previous, patch.triangle));
+                let tag = tag_of(&self.tags, patch.triangle);
+                let is_new_batch = Triangle::batch_of(tag) != std::mem::replace(&mut batch, Triangle::batch_of(tag));
+                if run.triangles > LANES || is_new_batch && job.look(tag) != look {
+                    run.triangles -= 1;
                     break;
                 }
-                run.triangles += usize::from(patch.triangle != std::mem::replace(&mut previous, patch.triangle));
-                let (slot, block) = ((run.triangles - 1) % MOST_TRIANGLES, usize::from(patch.block));
-                self.visible[slot] = waiting.place;
-                let first = (block % BLOCKS_ACROSS * BLOCK) | (block / BLOCKS_ACROSS * BLOCK) << 8 | slot << 16;
-                let own = (lanes + first as i32).compress(Mask::from_bitmask(simd, patch.pixels()));
+                let slot = (run.triangles - 1) % LANES;
+                self.visible[slot] = self.found[patch.triangle] as u32;
+                let own = PIXELS[patch.block].ints(simd) | (slot << 16) as i32;
+                let own = own.compress(Mask::from_bitmask(simd, patch.pixels()));
                 own.store_slice(&mut fragments[run.fragments..][..LANES]);
                 run.fragments += patch.pixels().count_ones() as usize;
                 run.patches += 1;
@@ -303,7 +287,19 @@ impl Tile {
     }
 }
 
-/// How much is shaded with one look.
+/// Which entries of a [band](Chunk::bands) reach a column of tiles.
+#[inline(always)]
+fn reach<S: Simd>(simd: S, entries: &[i32; LANES], column: usize) -> Mask<S> {
+    let entries = Ints::load_array_ref(simd, entries);
+    (entries >> 16 & 0xff).simd_le(column as i32) & (entries >> 24 & 0xff).simd_ge(column as i32)
+}
+
+#[inline(always)]
+fn tag_of(tags: &[Stored; PACKS], triangle: usize) -> u32 {
+    bytemuck::cast_slice(tags)[triangle]
+}
+
+/// How much is shaded at once.
 #[derive(Default)]
 struct Run {
     patches: usize,

@@ -3,7 +3,7 @@
 use grapnel_hal::{Blend, HazeCurve, HazeSampling, Precision};
 
 use super::*;
-use crate::frame::Look;
+use crate::frame::{Look, Triangles};
 use crate::geometry::Slopes;
 use crate::texture::PackedTexture;
 use crate::triangle::edge::{CENTRE, PIXEL};
@@ -30,13 +30,8 @@ impl Attribute {
     pub const COLOR: [Self; 4] = [Self::Red, Self::Green, Self::Blue, Self::Alpha];
 }
 
-/// One number for each triangle, and room for a [`Window`] past the last.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Table([f32; MOST_TRIANGLES + LANES]);
-
-// SAFETY: it holds only floats.
-unsafe impl Zeroable for Table {}
+/// A float for each of 16 triangles, and room for a [`Window`] past the last.
+type Table = [Stored; 2];
 
 /// For each attribute: its value at the centre of the tile's first pixel, and its growth across and down.
 #[derive(Zeroable)]
@@ -58,54 +53,54 @@ struct Corners {
 impl Planes {
     /// An attribute's three terms, for the triangle of each lane.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, attribute: Attribute, window: &Window<S>) -> [Floats<S>; 3] {
-        each!(term in 3 => window.read(&self.0[attribute as usize][term].0))
+    pub fn read<S: Simd>(&self, simd: S, attribute: Attribute, window: &Window) -> [Floats<S>; 3] {
+        each!(term in 3 => window.read(simd, bytemuck::cast_slice(&self.0[attribute as usize][term])))
     }
 
+    /// Fits the planes of the triangles at `places`, of which there are at most 16.
     #[inline(never)]
     pub(super) fn set_up(&mut self, job: &Job, look: &Look, places: &[u32]) {
-        let mut corners = Corners::default();
-        let mut batch = Triangle::batch_of(job.triangle(places[0]).tag);
-        let mut source = job.frame.triangles(job.frame.plan.batches[batch].source);
-        for (pack, places) in places.chunks(LANES).enumerate() {
-            corners.cut = 0;
-            for (lane, &place) in (0..LANES).zip(places) {
-                let triangle = job.triangle(place);
-                if Triangle::batch_of(triangle.tag) != batch {
-                    batch = Triangle::batch_of(triangle.tag);
-                    source = job.frame.triangles(job.frame.plan.batches[batch].source);
-                }
-                let surface = match triangle.tag & Triangle::CUT != 0 {
-                    true => {
-                        let cut = &job.chunks[place as usize >> 16].cut[triangle.source as usize];
-                        corners.cut |= 1 << lane;
-                        for corner in 0..3 {
-                            corners.clear_air[corner].0[lane] = cut.clear_air[corner].to_bits() as i32;
-                            corners.weights[corner].0[lane] = cut.weights[corner].to_bits() as i32;
-                        }
-                        cut.surface
-                    }
-                    false => source.surface(triangle.source as usize),
-                };
-                for (corner, vertex) in surface.iter().enumerate() {
-                    for axis in 0..2 {
-                        corners.points[axis][corner].0[lane] = triangle.corners[corner][axis];
-                        corners.uv[axis][corner].0[lane] = vertex.uv[axis].to_bits() as i32;
-                    }
-                    corners.distance[corner].0[lane] = triangle.distance[corner].to_bits() as i32;
-                    corners.color[corner].0[lane] = bytemuck::cast(vertex.color);
-                }
+        let mut sources = Sources::new(job, places[0]);
+        // These vertices have not been read before. Asking for all of them first makes the waits overlap.
+        for &place in places {
+            let triangle = job.triangle(place);
+            if triangle.tag & Triangle::CUT == 0 {
+                sources.of(triangle).prefetch(triangle.source as usize);
             }
-            dispatch!(job.frame.level, simd => self.set_up_pack(simd, job, look, &corners, pack));
         }
+        let mut corners = Corners::default();
+        for (lane, &place) in (0..LANES).zip(places) {
+            let triangle = job.triangle(place);
+            let surface = match triangle.tag & Triangle::CUT != 0 {
+                true => {
+                    let cut = &job.chunks[place as usize >> 16].cut[triangle.source as usize];
+                    corners.cut |= 1 << lane;
+                    for corner in 0..3 {
+                        corners.clear_air[corner].0[lane] = cut.clear_air[corner].to_bits() as i32;
+                        corners.weights[corner].0[lane] = cut.weights[corner].to_bits() as i32;
+                    }
+                    cut.surface
+                }
+                false => sources.of(triangle).surface(triangle.source as usize),
+            };
+            for (corner, vertex) in surface.iter().enumerate() {
+                for axis in 0..2 {
+                    corners.points[axis][corner].0[lane] = triangle.corners[corner][axis];
+                    corners.uv[axis][corner].0[lane] = vertex.uv[axis].to_bits() as i32;
+                }
+                corners.distance[corner].0[lane] = triangle.distance[corner].to_bits() as i32;
+                corners.color[corner].0[lane] = bytemuck::cast(vertex.color);
+            }
+        }
+        dispatch!(job.frame.level, simd => self.fit(simd, job, look, &corners));
     }
 
     #[inline(always)]
-    fn set_up_pack<S: Simd>(&mut self, simd: S, job: &Job, look: &Look, corners: &Corners, pack: usize) {
+    fn fit<S: Simd>(&mut self, simd: S, job: &Job, look: &Look, corners: &Corners) {
         let (material, precision) = (&look.material, job.frame.precision);
         let points = each!(axis in 2 => each!(corner in 3 => corners.points[axis][corner].ints(simd)));
         let origin = each!(axis in 2 => floats(job.origin[axis] * PIXEL + CENTRE[axis] - points[axis][0]) / PIXEL as f32);
-        let mut fit = Fit { planes: self, slopes: Slopes::new(points), origin, first: pack * LANES };
+        let mut fit = Fit { planes: self, slopes: Slopes::new(points), origin };
 
         let distance = each!(corner in 3 => corners.distance[corner].floats(simd));
         let ones = [Floats::splat(simd, 1.0); 3];
@@ -149,12 +144,35 @@ impl Planes {
     }
 }
 
+/// Looks up triangles' meshes, and remembers the last.
+struct Sources<'a> {
+    frame: &'a Frame<'a>,
+    batch: usize,
+    triangles: Triangles<'a>,
+}
+
+impl<'a> Sources<'a> {
+    fn new(job: &Job<'a>, place: u32) -> Self {
+        let batch = Triangle::batch_of(job.triangle(place).tag);
+        Self { frame: job.frame, batch, triangles: job.frame.triangles(batch) }
+    }
+
+    #[inline(always)]
+    fn of(&mut self, triangle: &Triangle) -> &Triangles<'a> {
+        let batch = Triangle::batch_of(triangle.tag);
+        if batch != self.batch {
+            self.batch = batch;
+            self.triangles = self.frame.triangles(batch);
+        }
+        &self.triangles
+    }
+}
+
 struct Fit<'a, S: Simd> {
     planes: &'a mut Planes,
     slopes: Slopes<S>,
     /// Pixels from the first corner to the centre of the tile's first pixel.
     origin: [Floats<S>; 2],
-    first: usize,
 }
 
 impl<S: Simd> Fit<'_, S> {
@@ -165,7 +183,7 @@ impl<S: Simd> Fit<'_, S> {
         let [across, down] = self.slopes.of(values);
         let terms = [values[0] + across * self.origin[0] + down * self.origin[1], across, down];
         for (table, term) in self.planes.0[attribute as usize].iter_mut().zip(terms) {
-            term.store_slice(&mut table.0[self.first..][..LANES]);
+            table[0] = Stored::of(term);
         }
     }
 }

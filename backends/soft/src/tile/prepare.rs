@@ -12,6 +12,8 @@ pub const BLOCK_EIGHTHS: i32 = BLOCK as i32 * EIGHTHS;
 pub const HALF_TILE: i32 = TILE as i32 / 2 * EIGHTHS;
 /// An edge's steps are split at this bit, so that both parts, and a position shifted by it, fit 16 bits.
 pub const SPLIT: u32 = 7;
+/// A triangle whose bounds hold more blocks than this is worth testing against whole blocks first.
+const FEW_BLOCKS: i32 = 6;
 
 /// An edge function is `steps · position`, with the position in eighths of a pixel from the tile's middle.
 #[derive(Zeroable)]
@@ -28,28 +30,33 @@ pub struct Edges {
 #[derive(Zeroable)]
 pub struct Prepared {
     pub edges: [Edges; 3],
-    /// Floats: the nearness at each sample of the tile's first pixel, plus a half for rounding.
-    pub nearness: [Stored; 4],
-    /// Floats: how nearness grows per pixel across and down.
-    pub growth: [Stored; 2],
     /// The first and last column, then row, in the tile.
     pub bounds: [[Stored; 2]; 2],
-    /// The blocks within those bounds: the low half of the bits, then the high half.
-    pub blocks: [Stored; 2],
+    /// The blocks in which each may own a sample, and those in which it is known to own them all.
+    pub blocks: [u64; LANES],
+    pub whole_blocks: [u64; LANES],
+    /// The lanes with more than [`FEW_BLOCKS`].
+    pub large: u64,
     pub tags: Stored,
 }
 
-/// From a pixel's centre to one of its `N` samples, in eighths.
+/// From a pixel's centre to one of four samples, in eighths.
 #[inline(always)]
-const fn sample_offset<const N: usize>(sample: usize) -> [i32; 2] {
-    let at = if N == 1 { CENTRE } else { SAMPLES[sample] };
-    [(at[0] - CENTRE[0]) >> GRID_BITS, (at[1] - CENTRE[1]) >> GRID_BITS]
+const fn sample_offset(sample: usize) -> [i32; 2] {
+    [(SAMPLES[sample][0] - CENTRE[0]) >> GRID_BITS, (SAMPLES[sample][1] - CENTRE[1]) >> GRID_BITS]
 }
 
 impl Prepared {
-    /// Prepares the triangles at `places` for `N` samples a pixel.
+    /// Prepares the triangles at `places`, and fills in their depth `planes`.
     #[inline(always)]
-    pub(super) fn fill<S: Simd, const N: usize>(&mut self, simd: S, job: &Job, places: &[i32; LANES]) {
+    pub(super) fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        job: &Job,
+        places: &[i32; LANES],
+        planes: &mut DepthPlanes,
+    ) {
+        let multisample = job.samples > 1;
         let mut records: [&[[i32; 4]; 4]; LANES] = [&[[0; 4]; 4]; LANES];
         for (record, &place) in records.iter_mut().zip(places) {
             *record = bytemuck::cast_ref(job.triangle(place as u32));
@@ -67,20 +74,25 @@ impl Prepared {
         });
         let bottom_right = (tags & Triangle::BOTTOM_RIGHT as i32).simd_gt(0);
         for (from, edges) in self.edges.iter_mut().enumerate() {
-            edges.fill::<S, N>(
+            edges.fill(
                 each!(axis in 2 => corners[axis][from]),
                 each!(axis in 2 => corners[axis][(from + 1) % 3]),
                 bottom_right,
+                multisample,
             );
         }
 
-        self.growth = [Stored::of(across), Stored::of(down)];
+        planes.growth = [Stored::of(across), Stored::of(down)];
         let (across, down): (Floats<S>, Floats<S>) = (across.bitcast(), down.bitcast());
         let [x, y] = each!(axis in 2 => floats(job.origin[axis] * PIXEL + CENTRE[axis] - [x0, y0][axis]));
         let centre = nearness.bitcast::<Floats<S>>() + (across * x + down * y) / PIXEL as f32 + 0.5;
-        for (sample, nearness) in self.nearness[..N].iter_mut().enumerate() {
-            let [x, y] = each!(axis in 2 => sample_offset::<N>(sample)[axis] as f32 / EIGHTHS as f32);
-            *nearness = Stored::of(if N == 1 { centre } else { centre + (across * x + down * y) });
+        if multisample {
+            planes.nearness = each!(sample in 4 => {
+                let [x, y] = each!(axis in 2 => sample_offset(sample)[axis] as f32 / EIGHTHS as f32);
+                Stored::of(centre + (across * x + down * y))
+            });
+        } else {
+            planes.nearness[0] = Stored::of(centre);
         }
 
         let bounds = each!(axis in 2 => {
@@ -93,11 +105,16 @@ impl Prepared {
             let [first, last] = each!(end in 2 => power_of_two(bounds[axis][end] >> BLOCK.ilog2()));
             last + last - first
         });
-        self.blocks = each!(half in 2 => {
+        let [low, high] = each!(half in 2 => {
             // The first product moves each of four rows to its own byte.
             let rows = ((rows >> (4 * half as u32) & 0xf) * 0x20_4081) & 0x0101_0101;
-            Stored::of(rows * columns)
+            rows * columns
         });
+        let (first, second) = low.interleave(high);
+        self.blocks = bytemuck::cast([Stored::of(first), Stored::of(second)]);
+        let [width, height] =
+            each!(axis in 2 => (bounds[axis][1] >> BLOCK.ilog2()) - (bounds[axis][0] >> BLOCK.ilog2()) + 1);
+        self.large = (width * height).simd_gt(FEW_BLOCKS).to_bitmask();
     }
 }
 
@@ -110,7 +127,13 @@ fn power_of_two<S: Simd>(exponents: Ints<S>) -> Ints<S> {
 impl Edges {
     /// As [`Edge`](crate::triangle::edge::Edge), between points that are measured from the tile's middle.
     #[inline(always)]
-    fn fill<S: Simd, const N: usize>(&mut self, from: [Ints<S>; 2], to: [Ints<S>; 2], bottom_right: Mask<S>) {
+    fn fill<S: Simd>(
+        &mut self,
+        from: [Ints<S>; 2],
+        to: [Ints<S>; 2],
+        bottom_right: Mask<S>,
+        multisample: bool,
+    ) {
         // Inside the guard band a function changes by less than this from a tile's middle to any corner.
         const FAR: f32 = (1 << 30) as f32;
         const BELOW_GRID: i32 = (1 << GRID_BITS) - 1;
@@ -130,12 +153,17 @@ impl Edges {
             Stored::of(across & low | (down & low) << 16),
             Stored::of(across >> SPLIT & 0xffff | down >> SPLIT << 16),
         ];
-        for (sample, own) in self.limits[..N].iter_mut().enumerate() {
-            let [x, y] = sample_offset::<N>(sample);
-            *own = Stored::of(limit - (across * x + down * y));
+        if multisample {
+            self.limits = each!(sample in 4 => {
+                let [x, y] = sample_offset(sample);
+                Stored::of(limit - (across * x + down * y))
+            });
+        } else {
+            self.limits[0] = Stored::of(limit);
         }
         // From a block's middle to its outermost samples.
-        let reach = (across.abs() + down.abs()) * (BLOCK_EIGHTHS / 2 - if N == 1 { EIGHTHS / 2 } else { 1 });
+        let reach =
+            (across.abs() + down.abs()) * (BLOCK_EIGHTHS / 2 - if multisample { 1 } else { EIGHTHS / 2 });
         self.block_limits = [Stored::of(limit - reach), Stored::of(limit + reach)];
     }
 }

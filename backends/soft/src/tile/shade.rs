@@ -7,7 +7,7 @@ use super::*;
 use crate::frame::Look;
 use crate::texture::{Footing, PackedTexture};
 
-/// Vectors that go through each of four short loops together. The processor overlaps the turns of a short loop
+/// Vectors that go through each of several short loops together. The processor overlaps the turns of a short loop
 /// better, and texels can be asked for a loop before they are read.
 const GROUP: usize = 16;
 
@@ -15,8 +15,9 @@ const GROUP: usize = 16;
 #[derive(Clone, Copy, Zeroable)]
 struct Progress {
     w: Stored,
+    /// Floats, and later [`PackedTexture::wrapped`].
     uv: [Stored; 2],
-    /// The mip level, neither clamped nor rounded.
+    /// The [`Shader::footprint`], and later the mip level, not rounded.
     level: Stored,
     /// In the finer mip level, and in the coarser one.
     footings: [Footing; 2],
@@ -36,7 +37,6 @@ struct Shader<'a> {
     precision: Precision,
     planes: &'a Planes,
     texture: Option<&'a PackedTexture>,
-
     haze_color: [f32; 3],
 }
 
@@ -46,19 +46,19 @@ struct Fragments<S: Simd> {
     words: Ints<S>,
     x: Floats<S>,
     y: Floats<S>,
-    triangles: Window<S>,
+    triangles: Window,
 }
 
 impl<S: Simd> Fragments<S> {
     #[inline(always)]
     fn new(simd: S, stored: &Stored) -> Self {
         let words = stored.ints(simd);
-        let starts = each!(quarter in 4 => (stored.0[quarter * 4] >> 16) as usize % MOST_TRIANGLES);
+        let starts = each!(quarter in 4 => (stored.0[quarter * 4] >> 16) as usize % LANES);
         Self {
             words,
             x: channel(words, 0),
             y: channel(words, 1),
-            triangles: Window::new(words >> 16, starts),
+            triangles: Window::among_first(words >> 16, starts),
         }
     }
 
@@ -88,8 +88,13 @@ impl<S: Simd> Fragments<S> {
     }
 
     #[inline(always)]
+    fn plane(&self, planes: &Planes, attribute: Attribute) -> [Floats<S>; 3] {
+        planes.read(self.x.simd, attribute, &self.triangles)
+    }
+
+    #[inline(always)]
     fn value(&self, planes: &Planes, attribute: Attribute) -> Floats<S> {
-        self.on(planes.read(attribute, &self.triangles))
+        self.on(self.plane(planes, attribute))
     }
 }
 
@@ -98,84 +103,70 @@ impl Shading {
     #[inline(never)]
     pub(super) fn shade(&mut self, job: &Job, look: &Look, planes: &Planes, fragments: &mut [Stored]) {
         let texture = look.material.texture.map(|texture| &job.frame.resources.textures[texture]);
-
         let haze_color =
             look.haze.map_or([0.0; 3], |haze| [haze.color.r, haze.color.g, haze.color.b].map(f32::from));
         let shader = Shader { look: *look, precision: *job.frame.precision, planes, texture, haze_color };
+        let level = job.frame.level;
         for group in fragments.chunks_mut(GROUP) {
-            shader.measure_all(job.frame.level, group, &mut self.0);
+            let all = &mut self.0[..group.len()];
+            dispatch!(level, simd => for (fragments, progress) in group.iter().zip(&mut *all) {
+                shader.measure(&Fragments::new(simd, fragments), progress);
+            });
             if let Some(texture) = texture {
-                shader.locate_all(job.frame.level, texture, &mut self.0[..group.len()]);
+                dispatch!(level, simd => for progress in &mut *all {
+                    shader.choose_level(simd, texture, progress);
+                });
+                dispatch!(level, simd => for progress in &mut *all {
+                    shader.locate(simd, texture, progress);
+                });
             }
-            shader.tint_all(job.frame.level, group, &mut self.0);
-            shader.color_all(job.frame.level, group, &self.0);
+            dispatch!(level, simd => for (fragments, progress) in group.iter().zip(&mut *all) {
+                shader.prefetch(progress);
+                shader.tint(&Fragments::new(simd, fragments), progress);
+            });
+            dispatch!(level, simd => for (fragments, progress) in group.iter_mut().zip(&*all) {
+                *fragments = Stored::of(shader.color(simd, progress));
+            });
         }
     }
 }
 
 impl Shader<'_> {
-    #[inline(never)]
-    fn measure_all(&self, level: Level, group: &[Stored], progress: &mut [Progress]) {
-        dispatch!(level, simd => for (fragments, progress) in group.iter().zip(progress) {
-            self.measure(&Fragments::new(simd, fragments), progress);
-        });
-    }
-
-    #[inline(never)]
-    fn locate_all(&self, level: Level, texture: &PackedTexture, progress: &mut [Progress]) {
-        dispatch!(level, simd => for progress in progress {
-            self.locate(simd, texture, progress);
-        });
-    }
-
-    #[inline(never)]
-    fn tint_all(&self, level: Level, group: &[Stored], progress: &mut [Progress]) {
-        dispatch!(level, simd => for (fragments, progress) in group.iter().zip(progress) {
-            if let Some(texture) = self.texture {
-                texture.prefetch(&progress.footings[0]);
-                if progress.has_coarser {
-                    texture.prefetch(&progress.footings[1]);
-                }
-            }
-            self.tint(&Fragments::new(simd, fragments), progress);
-        });
-    }
-
-    #[inline(never)]
-    fn color_all(&self, level: Level, group: &mut [Stored], progress: &[Progress]) {
-        dispatch!(level, simd => for (fragments, progress) in group.iter_mut().zip(progress) {
-            *fragments = Stored::of(self.color(simd, progress));
-        });
-    }
-
     #[inline(always)]
     fn measure<S: Simd>(&self, at: &Fragments<S>, progress: &mut Progress) {
-        let mut inverse_w = self.planes.read(Attribute::InverseW, &at.triangles);
+        let mut inverse_w = at.plane(self.planes, Attribute::InverseW);
         // With several samples a pixel's centre may lie outside its triangle, even beyond the horizon.
         let mut w = 1.0 / at.on(inverse_w).max(1e-7);
         progress.w = Stored::of(w);
         let Some(texture) = self.texture else { return };
         if self.look.affine.is_some() {
-            inverse_w = self.planes.read(Attribute::Weight, &at.triangles);
+            inverse_w = at.plane(self.planes, Attribute::Weight);
             w = 1.0 / at.on(inverse_w).max(1e-7);
         }
-        let planes = each!(axis in 2 => self.planes.read(Attribute::UV[axis], &at.triangles));
+        let planes = each!(axis in 2 => at.plane(self.planes, Attribute::UV[axis]));
         progress.uv = each!(axis in 2 => Stored::of(at.on(planes[axis]) * w));
         if texture.last_level > 0 {
-            progress.level = Stored::of(self.mip_level(at.steps(planes, inverse_w, texture.sides.into())));
+            progress.level = Stored::of(self.footprint(at.steps(planes, inverse_w, texture.sides.into())));
         }
+    }
+
+    /// Also turns the coordinates into fractions of a texel.
+    #[inline(always)]
+    fn choose_level<S: Simd>(&self, simd: S, texture: &PackedTexture, progress: &mut Progress) {
+        let texel =
+            texture.wrapped(each!(axis in 2 => progress.uv[axis].floats(simd)), self.look.material.wrap);
+        progress.uv = each!(axis in 2 => Stored::of(texel[axis]));
+        progress.level = match texture.last_level {
+            0 => Stored::default(),
+            last => Stored::of(self.mip_level(progress.level.floats(simd)).max(0.0).min(last as f32)),
+        };
     }
 
     #[inline(always)]
     fn locate<S: Simd>(&self, simd: S, texture: &PackedTexture, progress: &mut Progress) {
         let Material { filter, wrap, .. } = self.look.material;
-        let texel = texture.wrapped(each!(axis in 2 => progress.uv[axis].floats(simd)), wrap);
-        let last = texture.last_level;
-        let exact = if last > 0 {
-            progress.level.floats(simd).max(0.0).min(last as f32)
-        } else {
-            Floats::splat(simd, 0.0)
-        };
+        let texel = each!(axis in 2 => progress.uv[axis].ints(simd));
+        let (exact, last) = (progress.level.floats(simd), texture.last_level);
         let level = if filter == Filter::Trilinear { exact } else { exact + 0.5 }.to_int();
         progress.footings[0] = texture.locate(texel, level, wrap, filter != Filter::Nearest);
         let coarser = exact - floats(level);
@@ -186,9 +177,10 @@ impl Shader<'_> {
         }
     }
 
+    /// The texels that a pixel spans: squared, except for [`Footprint::AlongAxes`].
     #[inline(always)]
-    fn mip_level<S: Simd>(&self, [across, down]: [[Floats<S>; 2]; 2]) -> Floats<S> {
-        let squared = match self.precision.footprint {
+    fn footprint<S: Simd>(&self, [across, down]: [[Floats<S>; 2]; 2]) -> Floats<S> {
+        match self.precision.footprint {
             Footprint::Length => {
                 (across[0] * across[0] + across[1] * across[1]).max(down[0] * down[0] + down[1] * down[1])
             }
@@ -202,16 +194,30 @@ impl Shader<'_> {
                 let longest = octagonal(a, b).max(octagonal(c, d)).max(diagonal);
                 longest * longest
             }
-            Footprint::AlongAxes => {
-                return rough_log2(across[0].abs().max(down[1].abs())) + self.look.material.mip_bias;
-            }
-        };
+            Footprint::AlongAxes => across[0].abs().max(down[1].abs()),
+        }
+    }
+
+    #[inline(always)]
+    fn mip_level<S: Simd>(&self, footprint: Floats<S>) -> Floats<S> {
+        if self.precision.footprint == Footprint::AlongAxes {
+            return rough_log2(footprint) + self.look.material.mip_bias;
+        }
         // With the bias inside, the nearest level changes at powers of two, where the rough logarithm is exact.
-        let squared = squared * self.look.squared_bias;
+        let squared = footprint * self.look.squared_bias;
         if self.look.material.filter == Filter::Trilinear {
             log2(squared) * 0.5
         } else {
             rough_log2(squared) * 0.5
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, progress: &Progress) {
+        let Some(texture) = self.texture else { return };
+        texture.prefetch(&progress.footings[0]);
+        if progress.has_coarser {
+            texture.prefetch(&progress.footings[1]);
         }
     }
 

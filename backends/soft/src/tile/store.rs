@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use grapnel_hal::{Blend, ColorDepth};
 
+use super::depth::nearness;
 use super::*;
 
 /// Rounds 16 pixels to a [`ColorDepth`]. They stay four bytes each.
@@ -20,9 +21,12 @@ pub struct Quantiser {
 }
 
 impl Quantiser {
+    /// Leaves colours as they are.
+    pub const EXACT: Self = Self { dither: None, kept: !0, repeats: [(0, 0); 7], repeat_count: 0 };
+
     /// `pixel` gives each lane's column and row.
     pub fn new(depth: ColorDepth, pixel: impl Fn(usize) -> [usize; 2]) -> Self {
-        let mut quantiser = Self { dither: None, kept: !0, repeats: [(0, 0); 7], repeat_count: 0 };
+        let mut quantiser = Self::EXACT;
         if depth.is_exact() {
             return quantiser;
         }
@@ -117,26 +121,25 @@ impl Tile {
         patches: Range<usize>,
     ) {
         let mut fragments: &[i32] = bytemuck::cast_slice(&self.fragments);
-        for patch in &self.patches[patches] {
+        for patch in self.patches.iter(patches) {
             let own =
                 Ints::from_slice(simd, &fragments[..LANES]).expand(Mask::from_bitmask(simd, patch.pixels()));
             fragments = &fragments[patch.pixels().count_ones() as usize..];
-            let block = usize::from(patch.block) % BLOCKS;
+            let block = patch.block;
             let colors = &mut self.colors[block * N..][..N];
             if blend == Blend::Opaque {
                 let own = job.quantiser.dithered(own);
                 for (sample, color) in colors.iter_mut().enumerate() {
-                    let won = Mask::from_bitmask(simd, patch.samples >> (sample * LANES));
+                    let won = patch.mask(simd, sample);
                     *color = Stored::of(won.select(own, color.ints(simd)));
                 }
                 continue;
             }
             for (sample, color) in colors.iter_mut().enumerate() {
-                let (mut won, old) =
-                    (Mask::from_bitmask(simd, patch.samples >> (sample * LANES)), color.ints(simd));
+                let (mut won, old) = (patch.mask(simd, sample), color.ints(simd));
                 let new = if blend == Blend::CutOut {
                     // Only now is it known which samples hide others, so the test is made again.
-                    let nearness = self.cut_outs[usize::from(patch.triangle)].at(simd, block, sample);
+                    let nearness = nearness(simd, &self.depth_planes, &patch, sample);
                     let depth = &mut self.depths[block * N + sample];
                     won &= own.simd_lt(0) & nearness.simd_ge(depth.ints(simd));
                     *depth = Stored::of(won.select(nearness, depth.ints(simd)));

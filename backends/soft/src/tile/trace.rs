@@ -7,7 +7,7 @@ use crate::frame::Batch;
 use crate::{DrawTrace, Touch};
 
 /// Triangles that are rasterised at once. So few never fill a tile, so their patches can be read before it is shaded.
-const GROUP: usize = MOST_PATCHES / BLOCKS / 2;
+const GROUP: usize = LANES;
 
 /// Fills in the fragments and touches of a pass's traces.
 pub struct Tracer<'a> {
@@ -17,7 +17,7 @@ pub struct Tracer<'a> {
     /// How many more touches may be noted.
     room: usize,
     tile: Box<Tile>,
-    /// A tile in which no fragment fails the depth test. Samples are also averaged here.
+    /// Where samples are averaged.
     spare: Box<Tile>,
 }
 
@@ -41,30 +41,18 @@ fn metres(batch: &Batch, perspective: bool, steps: i32) -> f32 {
 
 impl<'a> Tracer<'a> {
     pub fn new(frame: &'a Frame<'a>, traces: &'a mut [DrawTrace], room: usize) -> Self {
-        let mut spare: Box<Tile> = bytemuck::zeroed_box();
-        spare.depths.fill(Stored([i32::MIN; LANES]));
-        Self { frame, traces, room, tile: bytemuck::zeroed_box(), spare }
+        Self { frame, traces, room, tile: bytemuck::zeroed_box(), spare: bytemuck::zeroed_box() }
     }
 
     /// Draws `chunks` on a cleared surface of `size`, or over a picture. Returns whether there was room.
     pub fn draw(&mut self, chunks: &[Chunk], size: Size, over: Option<&Image>) -> bool {
-        // These store no depth, so they leave a patch wherever they cover a sample.
-        let see_through = |triangle: &Triangle| Triangle {
-            tag: triangle.tag & !(Triangle::OPAQUE | Triangle::CUT_OUT),
-            ..*triangle
-        };
-        let copy = |chunk: &Chunk| Chunk {
-            triangles: chunk.triangles.iter().map(see_through).collect(),
-            ..Chunk::default()
-        };
-        let covering: Vec<_> = chunks.iter().map(copy).collect();
         let frame = self.frame;
         let quantiser = &Quantiser::new(frame.precision.color, |lane| [lane % BLOCK, lane / BLOCK]);
         let samples = if frame.target.multisample && over.is_none() { 4 } else { 1 };
         for top in (0..size.height as i32).step_by(TILE) {
             for left in (0..size.width as i32).step_by(TILE) {
                 let job = Job { frame, chunks, origin: [left, top], samples, quantiser };
-                if !self.draw_tile(&job, &covering, over) {
+                if !self.draw_tile(&job, over) {
                     return false;
                 }
             }
@@ -72,7 +60,7 @@ impl<'a> Tracer<'a> {
         true
     }
 
-    fn draw_tile(&mut self, job: &Job, covering: &[Chunk], over: Option<&Image>) -> bool {
+    fn draw_tile(&mut self, job: &Job, over: Option<&Image>) -> bool {
         let [column, band] = job.position();
         let mut places = Vec::new();
         for (index, chunk) in job.chunks.iter().enumerate() {
@@ -94,7 +82,7 @@ impl<'a> Tracer<'a> {
         }
         let batch_of = |place: &i32| Triangle::batch_of(job.triangle(*place as u32).tag);
         for run in places.chunk_by(|one, next| batch_of(one) == batch_of(next)) {
-            let noted = self.draw_batch(job, covering, batch_of(&run[0]), run);
+            let noted = self.draw_batch(job, batch_of(&run[0]), run);
             let Some(room) = self.room.checked_sub(noted) else { return false };
             self.room = room;
         }
@@ -102,7 +90,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Draws the triangles that one batch has in a tile, and returns how many pixels they cover.
-    fn draw_batch(&mut self, job: &Job, covering: &[Chunk], index: usize, places: &[i32]) -> usize {
+    fn draw_batch(&mut self, job: &Job, index: usize, places: &[i32]) -> usize {
         let Self { tile, spare, .. } = self;
         let trace = &mut self.traces[index];
         let old_colors = tile.colors;
@@ -110,25 +98,21 @@ impl<'a> Tracer<'a> {
         let mut covered = [[0u8; LANES]; BLOCKS];
         let mut passed = [0u64; BLOCKS];
         for group in places.chunks(GROUP) {
-            spare.found[..group.len()].copy_from_slice(group);
-            spare.rasterise(&Job { chunks: covering, ..*job }, group.len());
-            for patch in &spare.patches[..spare.patches_len] {
+            tile.found[..group.len()].copy_from_slice(group);
+            tile.rasterise(job, group.len());
+            for patch in tile.patches.iter(0..tile.patches.len) {
                 trace.fragments += u64::from(patch.pixels().count_ones());
                 for lane in set_bits(patch.pixels()) {
-                    let count = &mut covered[usize::from(patch.block)][lane];
+                    let count = &mut covered[patch.block][lane];
                     *count = count.saturating_add(1);
                 }
             }
-            spare.patches_len = 0;
-            spare.waiting_len = 0;
-
-            tile.found[..group.len()].copy_from_slice(group);
-            tile.rasterise(job, group.len());
-            for patch in &tile.patches[..tile.patches_len] {
+            tile.test_depths(job);
+            for patch in tile.patches.iter(0..tile.patches.len) {
                 trace.passed += u64::from(patch.pixels().count_ones());
-                passed[usize::from(patch.block)] |= patch.pixels();
+                passed[patch.block] |= patch.pixels();
             }
-            tile.flush(job);
+            tile.shade_patches(job);
         }
         spare.colors = tile.colors;
         spare.resolve(job);

@@ -8,6 +8,7 @@ mod post;
 mod scenes;
 mod shading;
 mod texturing;
+mod view_scale;
 
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
