@@ -1,6 +1,6 @@
 //! Shows a backend's screens in a window.
 
-mod read_back;
+mod copy;
 mod scale;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use grapnel_gles2::Gles2;
-use grapnel_hal::{Device, Placement, Size};
+use grapnel_hal::{Device, Image, Placement, Size};
+use grapnel_soft::Soft;
 use grapnel_wgpu::Wgpu;
 use winit::window::Window;
 
-use self::read_back::ReadBack;
+use self::copy::{Copier, Pictures};
 use crate::args::BackendArgs;
 use crate::registry::Registry;
 
@@ -26,7 +27,7 @@ pub struct Presenter {
 enum Route {
     Wgpu(Box<Device<Wgpu>>),
     Gles2(Box<Device<Gles2>>, grapnel_gles2::Window),
-    ReadBack(Box<ReadBack>),
+    Copy(Box<Copier>),
 }
 
 impl Presenter {
@@ -54,7 +55,12 @@ impl Presenter {
                 grapnel_gles2::Window::open(window.clone(), size).with_context(unavailable)?;
             Route::Gles2(Box::new(Device::new(backend)), surface)
         } else {
-            Route::ReadBack(Box::new(ReadBack::new(args.open(registry)?, window.clone())?))
+            let pictures = if is(grapnel_soft::DRIVER) {
+                Pictures::Soft(Box::new(Device::new(Soft::new())))
+            } else {
+                Pictures::ReadBack(Box::new(args.open(registry)?), Image::default())
+            };
+            Route::Copy(Box::new(Copier::new(pictures, window.clone())?))
         };
         Ok(Self { name, route })
     }
@@ -66,15 +72,22 @@ impl Presenter {
 
     /// Whether [`Self::present`] asks to wait for the display. A hidden window or a virtual display may not.
     pub fn waits_for_display(&self) -> bool {
-        !matches!(self.route, Route::ReadBack(_))
+        !matches!(self.route, Route::Copy(_))
     }
 
     pub fn device(&mut self) -> &mut Device {
         match &mut self.route {
             Route::Wgpu(device) => &mut **device,
             Route::Gles2(device, _) => &mut **device,
-            Route::ReadBack(route) => &mut route.device,
+            Route::Copy(copier) => copier.pictures.device(),
         }
+    }
+
+    /// The backend, if it is soft as itself.
+    pub fn soft(&mut self) -> Option<&mut Soft> {
+        let Route::Copy(copier) = &mut self.route else { return None };
+        let Pictures::Soft(device) = &mut copier.pictures else { return None };
+        Some(device.backend_mut())
     }
 
     /// Shows these screens in a window of `size`, and black around them.
@@ -83,7 +96,7 @@ impl Presenter {
         match &mut self.route {
             Route::Wgpu(device) => Ok(device.backend_mut().present(size, placements)?),
             Route::Gles2(device, surface) => Ok(surface.present(device.backend_mut(), size, placements)?),
-            Route::ReadBack(route) => route.present(size, placements),
+            Route::Copy(copier) => copier.present(size, placements),
         }
         .with_context(|| format!("cannot show {}'s picture", self.name))
     }

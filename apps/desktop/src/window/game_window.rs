@@ -19,6 +19,7 @@ use winit::window::{Fullscreen, Window};
 use super::WindowArgs;
 use super::input::InputState;
 use super::pointer::PointerGrab;
+use super::resolution::{FrameTime, Resolution};
 use super::screens::{self, Arrangement};
 use crate::files::{Files, Kind};
 use crate::present::Presenter;
@@ -38,6 +39,7 @@ pub struct GameWindow {
     game_id: &'static str,
     /// The size that the command line has given the picture.
     fixed_size: Option<Size>,
+    resolution: Resolution,
     /// The window's size, as its events give it. Asking X for it panics once the server has gone.
     size: Size,
     /// The window's pixels in one point.
@@ -113,6 +115,7 @@ impl GameWindow {
             pointer_grab: PointerGrab::default(),
             game_id: invocation.game.id(),
             fixed_size: args.size,
+            resolution: Resolution::default(),
             size: Size::new(width, height),
             scale_factor: window.scale_factor(),
             is_covered: false,
@@ -136,7 +139,16 @@ impl GameWindow {
         let rate = self.frames as f64 / seconds;
         let name = self.presenter.name();
         let adapter = &self.presenter.device().capabilities().adapter;
-        Ok(format!("{} frames in {seconds:.2} s: {rate:.1} a second on {name} ({adapter})", self.frames))
+        let speed =
+            format!("{} frames in {seconds:.2} s: {rate:.1} a second on {name} ({adapter})", self.frames);
+        let percent = self.resolution.scale(self.size) * 100.0;
+        Ok(match self.resolution.changes() {
+            0 => speed,
+            changes => format!(
+                "{speed}\nChanges of resolution: {changes}, ending at {percent:.0} % of {}",
+                self.size
+            ),
+        })
     }
 
     pub fn is_done(&self, frames: Option<u64>) -> bool {
@@ -182,15 +194,39 @@ impl GameWindow {
             eprintln!("{message}");
             self.runner.notify(&message);
         }
-        let device = self.presenter.device();
-        let list = self.runner.draw(device)?;
-        device.submit(list)?;
+        let is_dynamic = self.has_dynamic_resolution();
+        let drawing = self.draw(if is_dynamic { self.resolution.scale(self.size) } else { 1.0 })?;
         unattended::warn_of_missing_characters(&self.runner);
         let placements = self.arrangement().placements();
         self.window.pre_present_notify();
         self.presenter.present(self.size, &placements)?;
         self.frames += 1;
+        if is_dynamic {
+            self.resolution.record(self.size, FrameTime { whole: now.elapsed(), drawing });
+        }
         Ok(())
+    }
+
+    /// A size that was asked for or that is a device's is kept, and so is a picture that the link may measure.
+    fn has_dynamic_resolution(&mut self) -> bool {
+        let is_free = self.fixed_size.is_none() && !self.is_linked;
+        is_free && follows_window(self.runner.scene().pack()) && self.presenter.soft().is_some()
+    }
+
+    /// Draws the frame with its views at `scale`, and returns how long the backend took.
+    fn draw(&mut self, scale: f32) -> Result<Duration> {
+        self.set_view_scale(scale);
+        let device = self.presenter.device();
+        let list = self.runner.draw(device)?;
+        let start = Instant::now();
+        device.submit(list)?;
+        Ok(start.elapsed())
+    }
+
+    fn set_view_scale(&mut self, scale: f32) {
+        if let Some(soft) = self.presenter.soft() {
+            soft.set_view_scale(scale);
+        }
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
@@ -289,6 +325,7 @@ impl GameWindow {
             .map(names)
             .find(|pair| pair.iter().all(|path| !path.exists() && !path.is_symlink()))
             .context("no name is free")?;
+        self.set_view_scale(1.0);
         let device = self.presenter.device();
         let list = self.runner.draw_all(device)?;
         let files = Files::default();

@@ -7,6 +7,7 @@ mod input;
 mod link;
 mod pointer;
 pub(crate) mod reload;
+mod resolution;
 mod screens;
 #[cfg(feature = "sound")]
 mod sound;
