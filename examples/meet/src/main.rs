@@ -1,0 +1,2 @@
+//! Meet.
+fn main() {}
