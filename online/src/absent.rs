@@ -12,6 +12,10 @@ pub fn platform(_server: Option<&str>) -> Result<Box<dyn Platform>, Error> {
     Err(Error::new(ErrorKind::Unavailable, "This device cannot go online."))
 }
 
+pub fn share(_link: &str) -> bool {
+    false
+}
+
 pub fn option(_: &Host, _name: &str) -> Option<String> {
     None
 }

@@ -47,6 +47,11 @@ impl Error {
         Self::new(ErrorKind::Unreachable, "The server cannot be reached.")
     }
 
+    /// What a platform answers in place of sending a password or a token in the clear.
+    pub fn insecure() -> Self {
+        Self::new(ErrorKind::Insecure, "Accounts need a server whose address starts with https.")
+    }
+
     pub(crate) fn unreadable() -> Self {
         Self::new(ErrorKind::Unreachable, "The server's answer makes no sense. Is it a grapnel-server?")
     }

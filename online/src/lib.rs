@@ -17,7 +17,7 @@
 //! desktop's, the browser's and the one in [`memory`]. A console has none, and there [`Online::availability`] says so.
 
 #![no_std]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 #[cfg(feature = "desktop")]
@@ -31,11 +31,25 @@ mod event;
 mod lobby;
 pub mod memory;
 mod mesh;
-#[path = "absent.rs"]
-mod native;
 mod online;
 mod peer;
 pub mod platform;
+
+cfg_select! {
+    all(target_arch = "wasm32", target_os = "unknown") => {
+        mod browser;
+        use self::browser as native;
+    }
+    feature = "desktop" => {
+        mod desktop;
+        use self::desktop as native;
+        pub use self::desktop::Options;
+    }
+    _ => {
+        mod absent;
+        use self::absent as native;
+    }
+}
 
 pub use grapnel_protocol::{self as protocol, Player, PlayerId};
 

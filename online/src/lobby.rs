@@ -32,7 +32,7 @@ pub struct Lobby {
     pub code: String,
     /// An address that opens the game in a browser, with the code in it.
     pub link: String,
-    /// This player's number, which stays the same when they rejoin.
+    /// This player's number, which stays the same when they rejoin. Before the start, one who was away for long gets another.
     pub me: PlayerId,
     shared: protocol::Lobby,
 }
@@ -124,7 +124,7 @@ pub(crate) struct Membership {
     pub ice_servers: Vec<IceServer>,
     /// Why it is over.
     pub ending: Option<Error>,
-    /// How to get in without a ticket, until that has been tried.
+    /// How to get in without a ticket. Once the game has started, a player who loses their place stays out.
     entry: Option<ToServer>,
     socket: Option<Socket>,
     /// The server's last refusal, which explains a close that follows it.
@@ -216,7 +216,7 @@ impl Membership {
     pub fn greet(&mut self, context: &mut Context) {
         let greeting = match self.ticket.clone() {
             Some(Ticket { code, secret }) => Some(ToServer::Rejoin { code, secret }),
-            None => self.entry.take(),
+            None => self.entry.clone(),
         };
         if let (Some(socket), Some(greeting)) = (&self.socket, greeting) {
             context.run(Command::SendFrame(socket.handle, Frame::Text(to_json(&greeting))));
@@ -238,9 +238,11 @@ impl Membership {
                 socket.welcomed_as = Some(you);
                 let ticket = Ticket { code: read_code(&code), secret };
                 context.platform.store(Secret::Ticket, Some(&to_json(&ticket)));
+                if let Some(ToServer::Create { game, name, .. }) = self.entry.clone() {
+                    self.entry = Some(ToServer::Join { game, name, code: ticket.code.clone() });
+                }
                 self.ticket = Some(ticket);
                 self.ice_servers = ice_servers;
-                self.entry = None;
                 if let Some(ready) = self.wants_ready {
                     self.tell(context, &ToServer::Ready { ready });
                 }
@@ -290,6 +292,11 @@ impl Membership {
         }
         if self.lobby.as_ref().is_none_or(|old| old.host != shared.host) {
             context.events.push(Event::HostChanged(shared.host));
+        }
+        // Before the start a hidden tab keeps its place, since its player is likely to be sending the link to a friend.
+        if let Some(socket) = self.socket.as_ref().filter(|_| shared.started) {
+            context.run(Command::CloseWhenIdle(socket.handle));
+            self.entry = None;
         }
         let link = format!("{}?join={code}", context.platform.site());
         self.lobby = Some(Lobby { code: code.clone(), link, me, shared });

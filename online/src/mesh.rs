@@ -86,7 +86,7 @@ impl Mesh {
     fn follow_players(&mut self, context: &mut Context) {
         let Some(lobby) = &self.server.lobby else { return };
         for mut gone in
-            self.peers.extract_if(.., |peer| peer.id == lobby.me || lobby.player(peer.id).is_none())
+            self.peers.extract_if(.., |peer| peer.me != lobby.me || lobby.player(peer.id).is_none())
         {
             gone.end_session(context);
         }

@@ -211,6 +211,12 @@ impl Online {
         self.lobby().and(self.mesh()?.server.ticket.as_ref())
     }
 
+    /// In a browser, offers the lobby's link to a phone's other apps or copies it. Call it in the tick of a tap or a key
+    /// press. If it gives `false`, show the link or the code instead.
+    pub fn share_link(&self) -> bool {
+        self.lobby().is_some_and(|lobby| native::share(&lobby.link))
+    }
+
     /// Says whether this player is ready to start.
     pub fn set_ready(&mut self, ready: bool) {
         self.tell(&ToServer::Ready { ready });

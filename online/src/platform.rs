@@ -82,6 +82,9 @@ pub enum Command {
     OpenSocket(Handle),
     /// Sends on it.
     SendFrame(Handle, Frame),
+    /// Has the socket closed if the game stops polling for some seconds, as in a hidden tab. The server then makes
+    /// another player the host, and this one rejoins at its next poll.
+    CloseWhenIdle(Handle),
     /// Opens a WebRTC peer connection with two negotiated data channels: 0 is reliable, and 1 is neither ordered nor
     /// sent again.
     OpenDirect {

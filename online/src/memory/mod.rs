@@ -263,7 +263,7 @@ impl World {
                     self.schedule(time, Arrival::AtClient(client, Report::DirectOpened(handle)));
                 }
             }
-            Command::AddCandidate(..) => {}
+            Command::AddCandidate(..) | Command::CloseWhenIdle(_) => {}
             Command::SendDirect(handle, channel, bytes) => self.send_direct((client, handle), channel, bytes),
             Command::Close(handle) => {
                 self.directs.remove(&(client, handle));

@@ -64,7 +64,8 @@ struct Session {
 
 pub(crate) struct Peer {
     pub id: PlayerId,
-    is_offerer: bool,
+    /// This player's own number.
+    pub me: PlayerId,
     nonce: u32,
     session: Session,
     direct: Direct,
@@ -76,7 +77,7 @@ impl Peer {
     pub fn new(context: &mut Context, id: PlayerId, me: PlayerId) -> Self {
         Self {
             id,
-            is_offerer: me < id,
+            me,
             nonce: context.platform.random(),
             session: Session::default(),
             direct: Direct::default(),
@@ -144,7 +145,7 @@ impl Peer {
         self.direct.check_silence(context);
         if !allows_direct {
             self.direct.reset(context);
-        } else if self.is_offerer && can_signal {
+        } else if self.is_offerer() && can_signal {
             self.direct.offer_if_due(context, &server.ice_servers);
         }
         let session = &mut self.session;
@@ -198,8 +199,8 @@ impl Peer {
     pub fn receive_signal(&mut self, context: &mut Context, server: &Membership, text: &str) {
         let Ok(Signal { session, attempt, step }) = serde_json::from_str(text) else { return };
         let is_theirs_to_send = match step {
-            Step::Offer(_) => !self.is_offerer,
-            Step::Answer(_) => self.is_offerer,
+            Step::Offer(_) => !self.is_offerer(),
+            Step::Answer(_) => self.is_offerer(),
             Step::Candidate(_) => true,
         };
         if is_theirs_to_send && Some(session) == self.session_number() {
@@ -208,7 +209,7 @@ impl Peer {
     }
 
     pub fn send_description(&self, context: &mut Context, server: &mut Membership, sdp: String) {
-        self.signal(context, server, if self.is_offerer { Step::Offer(sdp) } else { Step::Answer(sdp) });
+        self.signal(context, server, if self.is_offerer() { Step::Offer(sdp) } else { Step::Answer(sdp) });
     }
 
     pub fn send_candidate(&self, context: &mut Context, server: &mut Membership, candidate: String) {
@@ -235,6 +236,10 @@ impl Peer {
     fn start_again(&mut self, context: &mut Context) {
         self.end_session(context);
         self.nonce = context.platform.random();
+    }
+
+    fn is_offerer(&self) -> bool {
+        self.me < self.id
     }
 
     fn session_number(&self) -> Option<u32> {
