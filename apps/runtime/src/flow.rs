@@ -87,11 +87,12 @@ pub(crate) enum Item {
     LookSpeed,
     Invert,
     Post,
+    Vibration,
     Switch(u8),
     Picture,
 }
 
-const MOST_ROWS: usize = 6 + Info::MOST_SWITCHES;
+const MOST_ROWS: usize = 7 + Info::MOST_SWITCHES;
 
 /// The pages. It stops changing once they are at rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,6 +105,7 @@ pub(crate) struct Flow {
     pub opened_by: Item,
     pub can_quit: bool,
     pub has_post: bool,
+    pub has_vibration: bool,
 }
 
 impl Flow {
@@ -115,6 +117,7 @@ impl Flow {
             opened_by: Item::Restart,
             can_quit,
             has_post: false,
+            has_vibration: false,
         };
         flow.show(page);
         flow
@@ -145,6 +148,7 @@ impl Flow {
             }
             Page::Settings => {
                 items.push(Item::Sound);
+                items.extend(self.has_vibration.then_some(Item::Vibration));
                 if info.looks {
                     items.extend([Item::LookSpeed, Item::Invert]);
                 }
@@ -249,6 +253,7 @@ impl Item {
             Self::LookSpeed => ("LOOK SPEED", RowValue::Slider(settings.look_speed)),
             Self::Invert => ("INVERT LOOK", RowValue::Switch(settings.invert)),
             Self::Post => ("POST EFFECTS", RowValue::Switch(settings.post)),
+            Self::Vibration => ("VIBRATION", RowValue::Switch(preferences.vibration == Some(true))),
             Self::Switch(index) => {
                 (info.switches[usize::from(index)].name, RowValue::Switch(settings.switch(index.into())))
             }
@@ -264,6 +269,7 @@ impl Item {
             Self::LookSpeed => "How fast the camera turns.",
             Self::Invert => "Push up to look down.",
             Self::Post => "Bloom, light shafts, grading and speed blur.",
+            Self::Vibration => "On a phone or a pad that has a motor.",
             Self::Switch(index) => info.switches[usize::from(index)].note,
             Self::Picture => preferences.look().words().1,
             _ => "",
@@ -277,6 +283,7 @@ impl Item {
             Self::LookSpeed => settings.look_speed = settings.look_speed.saturating_add_signed(steps),
             Self::Invert => settings.invert ^= true,
             Self::Post => settings.post ^= true,
+            Self::Vibration => preferences.switch_vibration(),
             Self::Switch(index) => settings.switches ^= 1 << index,
             Self::Picture => preferences.choose_look(preferences.look().stepped(steps)),
             _ => {}

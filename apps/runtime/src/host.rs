@@ -16,10 +16,11 @@ use grapnel_sim::{DT, math};
 
 use crate::assets::Assets;
 use crate::flow::{Flow, Request};
+use crate::menu::TextFocus;
 use crate::screens::Display;
 use crate::settings::Preferences;
 use crate::ui::{Layout, Notice};
-use crate::{Buttons, Controls, Mode, Page, Saves, Settings, Viewpoint};
+use crate::{Buttons, Controls, Mode, Page, Saves, Settings, Vibration, Viewpoint};
 
 /// Metres between the eyes at full strength.
 const EYE_SEPARATION: f32 = 0.18;
@@ -54,6 +55,9 @@ pub(crate) struct HostState {
     pub view: Option<Viewpoint>,
     /// The lines that the shell has not taken yet, if it wants them.
     pub log: Option<String>,
+    /// The pulse that the shell has not taken yet.
+    pub vibration: Option<Vibration>,
+    pub text_focus: TextFocus,
 }
 
 impl HostState {

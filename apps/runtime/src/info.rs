@@ -27,6 +27,11 @@ pub struct Info {
     pub face_buttons_aim: bool,
     /// Whether it opens on a title page with the autopilot playing behind it, rather than in play.
     pub has_title_page: bool,
+    /// Whether it suits a phone that is held upright. Its site then never asks for the phone to be turned, and a screen
+    /// that is taller than it is wide may be as few as 320 units across, which makes type larger.
+    pub upright: bool,
+    /// Whether it calls [`Host::vibrate`](crate::Host::vibrate), for which the settings get a switch.
+    pub vibrates: bool,
     /// Up to eight settings of its own. Saves know them by place, so a new one goes last.
     pub switches: &'static [Switch],
     /// The words of the runtime's pages that depend on the game.
@@ -55,6 +60,8 @@ impl Info {
             looks: false,
             face_buttons_aim: false,
             has_title_page: false,
+            upright: false,
+            vibrates: false,
             switches: &[],
             words,
         }

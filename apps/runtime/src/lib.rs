@@ -46,6 +46,7 @@ mod screens;
 mod settings;
 mod setup;
 pub mod ui;
+mod vibration;
 
 pub use anyhow::{self, Error, Result};
 pub use grapnel_audio as audio;
@@ -66,6 +67,7 @@ pub use self::save::{Saves, Storage};
 pub use self::screens::{Presentation, follows_window};
 pub use self::settings::Settings;
 pub use self::setup::{Mode, Setup, Streaming, sound_rate};
+pub use self::vibration::Vibration;
 
 /// What most games use.
 pub mod prelude {
@@ -84,5 +86,5 @@ pub mod prelude {
     };
 
     pub use crate::ui::{Decoration, Ui, theme};
-    pub use crate::{Action, App, Button, Event, Host, Info, Input, Result, Status, hash, math};
+    pub use crate::{Action, App, Button, Event, Host, Info, Input, Result, Status, Vibration, hash, math};
 }

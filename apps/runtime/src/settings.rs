@@ -1,7 +1,7 @@
 //! What the settings page changes, and how it is kept.
 
 use glam::{Vec2, vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Info, Preset, Saves};
 
@@ -75,8 +75,12 @@ pub(crate) struct Preferences {
     chosen_look: Preset,
     /// A look that a shell has set. It is not saved, and lasts until the player chooses another.
     pub given_look: Option<Preset>,
+    /// Whether vibration is on, if the game and the shell have it. It is a save of its own, since the encoding of
+    /// [`Settings`] has no room for more.
+    pub vibration: Option<bool>,
     saved_settings: Settings,
     look_is_saved: bool,
+    vibration_is_saved: bool,
 }
 
 impl Preferences {
@@ -88,6 +92,8 @@ impl Preferences {
             given_look: None,
             saved_settings: settings,
             look_is_saved: true,
+            vibration: None,
+            vibration_is_saved: true,
         };
         preferences.synchronise(saves);
         preferences
@@ -103,9 +109,14 @@ impl Preferences {
         self.look_is_saved = false;
     }
 
+    pub fn switch_vibration(&mut self) {
+        self.vibration = self.vibration.map(|is_on| !is_on);
+        self.vibration_is_saved = false;
+    }
+
     /// Saves what the player has changed, if anything.
     pub fn save_changes(&mut self, saves: &mut Saves) {
-        if self.settings != self.saved_settings || !self.look_is_saved {
+        if self.settings != self.saved_settings || !self.look_is_saved || !self.vibration_is_saved {
             self.synchronise(saves);
         }
     }
@@ -121,11 +132,24 @@ impl Preferences {
         self.saved_settings = self.saved_settings.clamped();
         self.settings = self.saved_settings;
 
-        let chosen = self.chosen_look;
-        if core::mem::replace(&mut self.look_is_saved, true) {
-            saves.load("look", &mut self.chosen_look);
-        } else {
-            saves.update("look", &mut self.chosen_look, |saved| *saved = chosen);
+        load_or_save(saves, "look", &mut self.chosen_look, &mut self.look_is_saved);
+        if let Some(vibration) = &mut self.vibration {
+            load_or_save(saves, "vibration", vibration, &mut self.vibration_is_saved);
         }
+    }
+}
+
+/// Saves `value` if it has been changed here, and otherwise loads it.
+fn load_or_save<T: Copy + Serialize + DeserializeOwned>(
+    saves: &mut Saves,
+    name: &str,
+    value: &mut T,
+    is_saved: &mut bool,
+) {
+    let own = *value;
+    if core::mem::replace(is_saved, true) {
+        saves.load(name, value);
+    } else {
+        saves.update(name, value, |saved| *saved = own);
     }
 }

@@ -2,6 +2,7 @@
 import { Handheld } from './handheld.js';
 import { Pads } from './pads.js';
 import { follow, place } from './pointers.js';
+import { TextBox } from './text.js';
 
 const MOUSE = ['MouseLeft', 'MouseMiddle', 'MouseRight'];
 // These stay the browser's: they reload, fill the screen and open its tools.
@@ -18,6 +19,7 @@ export class Input {
   #screen;
   #handheld;
   #pads;
+  #textBox;
   #captured = false;
   #freedAt = -Infinity;
   // What the player last used: 'desk' (keys and mouse), 'pad' or 'fingers'.
@@ -37,12 +39,19 @@ export class Input {
       this.#padFace = face;
       this.#use('pad');
     });
+    this.#textBox = new TextBox(shell, screen);
     this.#listenToKeys();
     this.#listenToMouse();
     follow(screen, (event) => event.pointerType !== 'mouse', {
       land: () => this.#use('fingers'),
-      move: (event) => shell.touch(event.pointerId, ...place(event, screen)),
-      lift: (event) => shell.lift(event.pointerId),
+      move: (event) => {
+        shell.setEventTime(event.timeStamp);
+        shell.touch(event.pointerId, ...place(event, screen));
+      },
+      lift: (event) => {
+        shell.setEventTime(event.timeStamp);
+        shell.lift(event.pointerId);
+      },
     });
     // A page that has lost the keyboard hears of no release. Fingers and pads go on being reported.
     addEventListener('blur', () => this.#down.forEach((name) => this.#set(name, false)));
@@ -69,6 +78,16 @@ export class Input {
     if (!captured && document.pointerLockElement) document.exitPointerLock();
     this.#captured = captured;
     this.#handheld.show();
+    this.#textBox.followGame();
+    const vibration = this.#shell.takeVibration();
+    if (vibration) this.#vibrate(...vibration);
+  }
+
+  // Vibrates what is in the player's hand.
+  #vibrate(strength, milliseconds) {
+    if (this.#inUse === 'pad') this.#pads.rumble(strength, milliseconds);
+    // A browser refuses until a first touch has ended. A phone's motor has one strength, so a weak pulse is a short one.
+    else if (this.#inUse === 'fingers' && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(Math.ceil(strength * milliseconds));
   }
 
   // Call it before reporting the press that shows what is in use.
@@ -127,6 +146,7 @@ export class Input {
     screen.addEventListener('mousedown', (event) => {
       this.#use('desk');
       if (this.#captured && !document.pointerLockElement) this.#lock();
+      shell.setEventTime(event.timeStamp);
       shell.point(...place(event, screen));
       this.#set(MOUSE[event.button] ?? '', true);
       // The middle button would start to scroll.
@@ -138,8 +158,12 @@ export class Input {
       event.preventDefault();
       shell.scroll(-event.deltaY / NOTCH[event.deltaMode]);
     }, { passive: false });
-    addEventListener('mouseup', (event) => this.#set(MOUSE[event.button] ?? '', false));
+    addEventListener('mouseup', (event) => {
+      shell.setEventTime(event.timeStamp);
+      this.#set(MOUSE[event.button] ?? '', false);
+    });
     addEventListener('mousemove', (event) => {
+      shell.setEventTime(event.timeStamp);
       if (document.pointerLockElement) shell.moveMouse(event.movementX, event.movementY);
       else shell.point(...place(event, screen));
     });

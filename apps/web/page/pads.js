@@ -20,6 +20,8 @@ export class Pads {
   #onUse;
   // By the game's numbers: the browser's `index`, what the game was last told, and whether anyone has used the pad.
   #slots = Array(MOST_PADS).fill(null);
+  // The browser's index of the pad that was last used.
+  #lastUsed;
 
   // `onUse` hears of the face of a pad that is being used, before the game hears of its buttons.
   constructor(shell, onUse) {
@@ -38,6 +40,13 @@ export class Pads {
     }
   }
 
+  // Rumbles the pad that was last used, if it has a motor.
+  rumble(strength, duration) {
+    const motors = navigator.getGamepads()[this.#lastUsed]?.vibrationActuator;
+    // The effect is refused while the page is hidden.
+    motors?.playEffect('dual-rumble', { duration, weakMagnitude: strength }).catch(() => {});
+  }
+
   #numberOf(index) {
     return this.#slots.findIndex((slot) => slot?.index === index);
   }
@@ -47,6 +56,7 @@ export class Pads {
     const slot = this.#slots[number];
     const use = () => {
       slot.isUsed = true;
+      this.#lastUsed = slot.index;
       this.#onUse(faceOf(pad));
     };
     BUTTONS.forEach((name, button) => {

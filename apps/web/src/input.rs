@@ -1,5 +1,7 @@
 //! What the page reports of keys, pads, the mouse and fingers. Places on the canvas run from 0 to 1.
 
+use std::time::Duration;
+
 use grapnel_hal::Screen;
 use grapnel_hal::glam::{Vec2, vec2};
 use grapnel_runtime::{Button, PadLabels, Stick};
@@ -36,6 +38,24 @@ impl Shell {
     #[wasm_bindgen(js_name = typeText)]
     pub fn type_text(&mut self, text: &str) {
         self.runner.controls().type_text(text);
+    }
+
+    /// Reports what the page's text box now holds.
+    #[wasm_bindgen(js_name = editText)]
+    pub fn edit_text(&mut self, text: String) {
+        self.runner.edit_text(text);
+    }
+
+    /// Gives the time in milliseconds of the next reports of fingers and of the mouse.
+    #[wasm_bindgen(js_name = setEventTime)]
+    pub fn set_event_time(&mut self, time: f64) {
+        self.runner.controls().set_event_time(Duration::from_micros((time * 1000.0) as u64));
+    }
+
+    /// The strength and the milliseconds of a pulse that the game has asked for.
+    #[wasm_bindgen(js_name = takeVibration)]
+    pub fn take_vibration(&mut self) -> Option<Vec<f32>> {
+        self.runner.take_vibration().map(|pulse| vec![pulse.strength, pulse.milliseconds.into()])
     }
 
     /// Reports that the wheel turned away from the player by this many notches.

@@ -83,8 +83,10 @@ impl Shell {
             can_quit: false,
             ..Setup::default()
         };
+        let mut runner = Runner::new(program, pack, &mut device, setup).map_err(explain)?;
+        runner.enable_vibration();
         Ok(Self {
-            runner: Runner::new(program, pack, &mut device, setup).map_err(explain)?,
+            runner,
             device,
             sound,
             samples: Vec::new(),

@@ -1,6 +1,8 @@
 //! What the page, and a script that drives it, can ask of the game.
 
+use grapnel_hal::Screen;
 use grapnel_runtime::Value;
+use grapnel_scene::painter::Area;
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
@@ -70,11 +72,32 @@ impl Shell {
     /// Each row of the menu that is up, by name: its left, top, right and bottom on the canvas, from 0 to 1.
     #[wasm_bindgen(js_name = menuRows)]
     pub fn menu_rows(&self) -> Object {
-        let whole = self.stacked().to_vec2();
-        object(self.runner.menu_rows().into_iter().map(|(name, screen, area)| {
-            let [min, max] = [area.min, area.max].map(|at| (at + self.corner(screen)) / whole);
-            (name, Array::from_iter([min.x, min.y, max.x, max.y].map(JsValue::from)).into())
-        }))
+        object(
+            self.runner
+                .menu_rows()
+                .into_iter()
+                .map(|(name, screen, area)| (name, self.on_canvas(screen, area))),
+        )
+    }
+
+    /// The text field that the player is in: its `label`, `kind`, `text`, and `area` as for [`Self::menu_rows`], and
+    /// whether it `isEdited` by the page since the last tick.
+    #[wasm_bindgen(js_name = focusedText)]
+    pub fn focused_text(&self) -> Option<Object> {
+        let field = self.runner.focused_text()?;
+        let screen = if self.runner.screens().1.is_some() { Screen::Second } else { Screen::Main };
+        Some(object([
+            ("label", field.label.into()),
+            ("kind", format!("{:?}", field.kind).into()),
+            ("text", field.text.as_str().into()),
+            ("area", self.on_canvas(screen, field.area)),
+            ("isEdited", self.runner.is_text_edited().into()),
+        ]))
+    }
+
+    fn on_canvas(&self, screen: Screen, area: Area) -> JsValue {
+        let [min, max] = [area.min, area.max].map(|at| (at + self.corner(screen)) / self.stacked().to_vec2());
+        Array::from_iter([min.x, min.y, max.x, max.y].map(JsValue::from)).into()
     }
 }
 

@@ -94,6 +94,8 @@ impl GameWindow {
             ..Setup::default()
         };
         let mut runner = Runner::new(program, pack, presenter.device(), setup)?;
+        #[cfg(feature = "gamepad")]
+        runner.enable_vibration();
         runner.scene().visibility = args.visibility.into();
         if let Some(look) = args.look.look {
             runner.set_look(look);
@@ -104,7 +106,7 @@ impl GameWindow {
         let refresh = Duration::from_secs(1000) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000);
         Ok(Self {
             #[cfg(feature = "gamepad")]
-            gamepads: super::gamepad::Gamepads::open()
+            gamepads: super::gamepad::Gamepads::open(program.info.vibrates)
                 .inspect_err(|error| eprintln!("no gamepads: {error:#}"))
                 .ok(),
             #[cfg(feature = "sound")]
@@ -172,6 +174,9 @@ impl GameWindow {
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
             self.input.is_touched &= !gamepads.poll(&mut self.runner, self.presenter.device())?;
+            if let Some(vibration) = self.runner.take_vibration() {
+                gamepads.vibrate(vibration);
+            }
         }
         self.describe_display();
         self.runner.update(self.presenter.device(), now - self.started)?;

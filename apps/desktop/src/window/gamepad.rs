@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
 use glam::Vec2;
 use grapnel_hal::Device;
-use grapnel_runtime::{Button, PADS, PadLabels, Runner, Stick};
+use grapnel_runtime::{Button, PADS, PadLabels, Runner, Stick, Vibration};
 
 /// The USB vendor whose pads carry shapes.
 const SONY: u16 = 0x054c;
@@ -24,6 +25,11 @@ pub struct Gamepads {
     focus: Focus,
     /// When a pad last came or went, until they have been listed again.
     plugged_at: Option<Instant>,
+    /// Whether the game uses the pads' motors.
+    vibrates: bool,
+    last_used: Option<GamepadId>,
+    /// An effect stops when it is dropped.
+    rumble: Option<Effect>,
 }
 
 /// Whether what the pads do is meant for this window. Linux reports it to every program.
@@ -38,14 +44,17 @@ enum Focus {
 }
 
 impl Gamepads {
-    pub fn open() -> Result<Self> {
-        let library = open_library()?;
+    pub fn open(vibrates: bool) -> Result<Self> {
+        let library = open_library(vibrates)?;
         Ok(Self {
             library,
             numbered: [None; PADS],
             tilts: [[Vec2::ZERO; 2]; PADS],
             focus: Focus::Unknown,
             plugged_at: None,
+            vibrates,
+            last_used: None,
+            rumble: None,
         })
     }
 
@@ -98,6 +107,7 @@ impl Gamepads {
             }
             if is_deliberate {
                 was_used = true;
+                self.last_used = Some(id);
                 let is_sony = self.library.gamepad(id).vendor_id() == Some(SONY);
                 runner.set_pad(if is_sony { PadLabels::SHAPES } else { PadLabels::A_SOUTH });
             }
@@ -107,6 +117,22 @@ impl Gamepads {
             self.list_again(runner, device)?;
         }
         Ok(was_used)
+    }
+
+    /// Rumbles the pad that was last used. One that has no motor, or has gone, stays still.
+    pub fn vibrate(&mut self, Vibration { strength, milliseconds }: Vibration) {
+        let Some(pad) = self.last_used else { return };
+        let kind = BaseEffectType::Weak { magnitude: (strength * f32::from(u16::MAX)) as u16 };
+        let play_for = Ticks::from_ms(milliseconds.into());
+        // gilrs stops an effect two of its ticks late, by when it would have begun again but for this delay.
+        let scheduling = Replay { play_for, with_delay: Ticks::from_ms(200), ..Replay::default() };
+        self.rumble = EffectBuilder::new()
+            .add_effect(BaseEffect { kind, scheduling, ..BaseEffect::default() })
+            .repeat(Repeat::For(play_for))
+            .gamepads(&[pad])
+            .finish(&mut self.library)
+            .and_then(|effect| effect.play().map(|()| effect))
+            .ok();
     }
 
     fn lose(&mut self, number: usize, runner: &mut Runner, device: &mut Device) -> Result<()> {
@@ -121,7 +147,8 @@ impl Gamepads {
     fn list_again(&mut self, runner: &mut Runner, device: &mut Device) -> Result<()> {
         use gilrs::LinuxGamepadExt;
         // The pads that are known are better than none.
-        let Ok(library) = open_library() else { return Ok(()) };
+        let Ok(library) = open_library(self.vibrates) else { return Ok(()) };
+        self.last_used = None;
         let old = std::mem::replace(&mut self.library, library);
         for number in 0..PADS {
             let Some(known) = self.numbered[number].map(|id| old.gamepad(id)) else { continue };
@@ -139,9 +166,9 @@ impl Gamepads {
     }
 }
 
-fn open_library() -> Result<Gilrs> {
-    // Force feedback would start a thread that never ends.
-    GilrsBuilder::new().with_force_feedback(false).build().map_err(|error| anyhow!("{error}"))
+fn open_library(vibrates: bool) -> Result<Gilrs> {
+    // Force feedback starts a thread that never ends, so only a game that needs it has it.
+    GilrsBuilder::new().with_force_feedback(vibrates).build().map_err(|error| anyhow!("{error}"))
 }
 
 /// Whether an event shows that someone is using the pad.

@@ -2,15 +2,17 @@
 
 use core::fmt::Write;
 use core::mem;
+use core::time::Duration;
 
 use glam::{Vec2, vec2};
 use grapnel_hal::Screen;
 use grapnel_scene::painter::Label;
-use grapnel_sim::DT;
 use grapnel_sim::math::{Norm, max, ramp};
+use grapnel_sim::{DT, TICK_RATE};
 
 use super::drawn::DrawnButtons;
 use super::touch::{self, TouchStick};
+use super::velocity::{REST, VelocityTracker};
 use super::{ARROWS, Button, Buttons, DIRECTION_PAD, FINGERS, Finger, Input, PADS, Pad, PadLabels, Pointer};
 use super::{Scheme, WASD};
 use crate::ui::Layout;
@@ -47,6 +49,9 @@ pub enum Stick {
 struct Contact {
     finger: Finger,
     role: Role,
+    tracker: VelocityTracker,
+    /// The tick before which it was last reported.
+    reported_in: u32,
     /// Whether it landed before the menu that is up, and so means nothing there.
     is_older_than_page: bool,
 }
@@ -91,6 +96,8 @@ pub struct Controls {
     contacts: [Option<Contact>; FINGERS],
     page_tap: Option<Tap>,
     ticks: u32,
+    /// The microseconds of [`Self::set_event_time`], which wrap.
+    event_time: Option<u32>,
     /// For how many ticks face buttons have been turning the camera.
     aiming_ticks: u32,
     /// Whether the game is showing a menu of its own during play.
@@ -198,9 +205,15 @@ impl Controls {
     pub fn point(&mut self, screen: Screen, at: Vec2) {
         let moved = self.pointer.is_some_and(|was| was.moved || (was.screen, was.at) != (screen, at));
         self.pointer = Some(Pointer { screen, at, moved });
-        if self.finger(MOUSE_FINGER).is_some() {
+        if self.contact(MOUSE_FINGER).is_some() {
             self.touch(MOUSE_FINGER, screen, at);
         }
+    }
+
+    /// Says when the fingers' next reports happened, counting from any fixed moment. Without it they are timed by the
+    /// ticks, which makes [`Finger::velocity`] rougher.
+    pub fn set_event_time(&mut self, time: Duration) {
+        self.event_time = Some(time.as_micros() as u32);
     }
 
     /// Reports where a finger is, in a screen's pixels. Up to ten are followed, each by any `id` of its own.
@@ -208,8 +221,12 @@ impl Controls {
         if !at.is_finite() {
             return;
         }
-        if let Some(finger) = self.finger(id) {
+        let (now, tick) = (self.now(), self.ticks);
+        if let Some(Contact { finger, tracker, reported_in, .. }) = self.contact(id) {
             if finger.screen == screen {
+                tracker.record(at - finger.at, now);
+                *reported_in = tick;
+                finger.velocity = tracker.velocity(now);
                 finger.travel += at - finger.at;
                 finger.at = at;
             }
@@ -220,7 +237,9 @@ impl Controls {
             .is_some_and(|tap| tap.screen == screen && (tap.at - at).norm() < tap.reach);
         if let Some(free) = self.contacts.iter_mut().find(|slot| slot.is_none()) {
             *free = Some(Contact {
-                finger: Finger { id, screen, start: at, at, travel: Vec2::ZERO, ticks: 0, lifted: false },
+                finger: Finger::landing(id, screen, at),
+                tracker: VelocityTracker::new(now),
+                reported_in: tick,
                 role: if is_repeat { Role::Ignored } else { Role::Undecided },
                 is_older_than_page: false,
             });
@@ -229,7 +248,9 @@ impl Controls {
 
     /// Reports that a finger is off the screen.
     pub fn lift(&mut self, id: u64) {
-        if let Some(finger) = self.finger(id) {
+        let now = self.now();
+        if let Some(Contact { finger, tracker, .. }) = self.contact(id) {
+            finger.velocity = tracker.velocity(now);
             finger.lifted = true;
         }
     }
@@ -249,9 +270,13 @@ impl Controls {
         };
     }
 
-    fn finger(&mut self, id: u64) -> Option<&mut Finger> {
-        let fingers = self.contacts.iter_mut().flatten().map(|contact| &mut contact.finger);
-        fingers.filter(|finger| !finger.lifted).find(|finger| finger.id == id)
+    fn contact(&mut self, id: u64) -> Option<&mut Contact> {
+        self.contacts.iter_mut().flatten().find(|contact| contact.finger.id == id && !contact.finger.lifted)
+    }
+
+    /// The time of a report in microseconds, which wrap.
+    fn now(&self) -> u32 {
+        self.event_time.unwrap_or(self.ticks.wrapping_mul(1_000_000 / TICK_RATE))
     }
 
     fn mute(&mut self, button: Button) {
@@ -368,9 +393,14 @@ impl Controls {
         let has_touch_controls = layout.presentation == Presentation::Touch;
         for index in 0..FINGERS {
             let Some(mut contact) = self.contacts[index] else { continue };
-            let Finger { start, at, travel, .. } = contact.finger;
-            let [start, at, travel] = [start, at, travel].map(|pixels| pixels / layout.scale);
-            let finger = Finger { start, at, travel, ..contact.finger };
+            // A shell that reports only changes says nothing of a finger that has stopped.
+            if !contact.finger.lifted && self.ticks.wrapping_sub(contact.reported_in) as f32 * DT > REST {
+                contact.finger.velocity = Vec2::ZERO;
+            }
+            let Finger { start, at, travel, velocity, .. } = contact.finger;
+            let [start, at, travel, velocity] =
+                [start, at, travel, velocity].map(|pixels| pixels / layout.scale);
+            let finger = Finger { start, at, travel, velocity, ..contact.finger };
             if has_touch_controls {
                 self.scheme = Scheme::Touch;
             }

@@ -5,6 +5,7 @@ mod button;
 mod controls;
 mod drawn;
 pub(crate) mod touch;
+mod velocity;
 
 use glam::Vec2;
 use grapnel_hal::Screen;
@@ -145,10 +146,20 @@ pub struct Finger {
     pub at: Vec2,
     /// How far it has moved since the last tick.
     pub travel: Vec2,
+    /// Units in a second, over about its last 50 ms; zero once it has come to rest. In its last tick it is the speed
+    /// of a flick.
+    pub velocity: Vec2,
     /// Ticks since it landed; zero in the tick in which it lands.
     pub ticks: u32,
     /// Whether this is its last tick.
     pub lifted: bool,
+}
+
+impl Finger {
+    /// A finger in the tick in which it lands.
+    pub const fn landing(id: u64, screen: Screen, at: Vec2) -> Self {
+        Self { id, screen, start: at, at, travel: Vec2::ZERO, velocity: Vec2::ZERO, ticks: 0, lifted: false }
+    }
 }
 
 /// Input.

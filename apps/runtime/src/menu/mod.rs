@@ -18,12 +18,15 @@
 
 mod draw;
 mod grid;
+mod text_field;
 
 use glam::Vec2;
 use grapnel_sim::{DT, math};
 
 use self::grid::Cell;
 pub use self::grid::Grid;
+pub(crate) use self::text_field::TextFocus;
+pub use self::text_field::{FocusedText, TextField, TextKind, TextResponse};
 use crate::Input;
 
 /// The notches of a slider.

@@ -57,10 +57,13 @@ impl Runner {
             Mode::Unattended { page, .. } => page,
             _ => Some(self.state.flow.page),
         };
-        self.state
-            .assets
-            .typeface
-            .fit(device, if page == Some(Page::Emblem) { emblem_screen(size) } else { size })?;
+        let fitted = match page {
+            Some(Page::Emblem) => emblem_screen(size),
+            // Type is fitted to 400 units across, of which this screen then shows 320.
+            _ if self.info.upright && size.height > size.width => Size::new(size.width * 5 / 4, size.height),
+            _ => size,
+        };
+        self.state.assets.typeface.fit(device, fitted)?;
         self.state.assets.scene.pump(device)?;
         let prepared = self.prepare_look(device);
         self.give_up_look_if_exhausted(prepared)?;

@@ -22,6 +22,7 @@ use crate::assets::Assets;
 use crate::clock::Clock;
 use crate::flow::{Flow, Request};
 use crate::host::HostState;
+use crate::menu::TextFocus;
 use crate::screens::Display;
 use crate::settings::Preferences;
 use crate::ui::{Legend, Pages};
@@ -100,6 +101,8 @@ impl Runner {
             second_screen_is_stale: true,
             view: if let Mode::Unattended { view, .. } = setup.mode { view } else { None },
             log: setup.keeps_log.then(Default::default),
+            vibration: None,
+            text_focus: TextFocus::default(),
         };
         if !setup.mode.has_clock() {
             state.flow.menu.settle();
@@ -250,7 +253,7 @@ impl Runner {
     fn tick(&mut self, device: &mut Device, ticks_left: u32) -> Result<()> {
         let layout = self.state.layout();
         let labels = self.legend().pad;
-        let HostState { controls, flow, preferences, saves, .. } = &mut self.state;
+        let HostState { controls, flow, preferences, saves, text_focus, .. } = &mut self.state;
         let page = flow.page;
         let playing = (page == Page::Play).then_some(&self.info);
         let mut input = controls.take_input(&layout, &labels, playing, ticks_left);
@@ -261,7 +264,8 @@ impl Runner {
                 |info: &Info| info.actions.iter().any(|action| action.buttons().contains(&button));
             self.wants_screenshot |= input.pressed(button) && !playing.is_some_and(is_an_action);
         }
-        let request = flow.tick(&input, &self.info, &layout, preferences);
+        let leaves_text = text_focus.is_active && page == Page::Play && input.pressed(Button::Escape);
+        let request = if leaves_text { None } else { flow.tick(&input, &self.info, &layout, preferences) };
         let has_turned = flow.page != page || request.is_some();
         // A slider is saved when it comes to rest, and not at each notch on its way.
         if has_turned || !(flow.menu.is_stepping() || input.fingers(layout.panel_screen).next().is_some()) {
@@ -299,6 +303,7 @@ impl Runner {
         };
         self.state.ticks = self.state.ticks.wrapping_add(1);
         self.state.eye = None;
+        self.state.text_focus.is_active = false;
         self.app.tick(&mut Host { state: &mut self.state, device }, input);
     }
 

@@ -10,8 +10,9 @@ use grapnel_scene::{Pack, Scene};
 use grapnel_sim::math;
 
 use super::Runner;
+use crate::menu::FocusedText;
 use crate::ui::{Notice, PageLayout};
-use crate::{Controls, Info, Input, Mode, PadLabels, Page, Preset, Settings, Status, Viewpoint};
+use crate::{Controls, Info, Input, Mode, PadLabels, Page, Preset, Settings, Status, Vibration, Viewpoint};
 
 /// The width of the comb in [`Runner::comb`], in heights of the screen.
 const COMB_WIDTH: f32 = 0.13;
@@ -54,6 +55,20 @@ impl Runner {
     /// Names the pad's buttons, where those of the pack's device are wrong. `None` goes back to those.
     pub fn set_pad(&mut self, labels: impl Into<Option<PadLabels>>) {
         self.pad = labels.into();
+    }
+
+    /// Says that the shell plays what [`Self::take_vibration`] gives. A game that vibrates then has a setting for it.
+    pub fn enable_vibration(&mut self) {
+        if self.info.vibrates {
+            self.state.flow.has_vibration = true;
+            self.state.preferences.vibration = Some(true);
+            self.state.preferences.synchronise(&mut self.state.saves);
+        }
+    }
+
+    /// Replaces the text of [`Self::focused_text`] with what the shell's own editor holds.
+    pub fn edit_text(&mut self, text: String) {
+        self.state.text_focus.edited = self.state.text_focus.is_active.then_some(text);
     }
 
     /// Sets how far apart the eyes are, from 0 (one picture) to 1.
@@ -115,6 +130,22 @@ impl Runner {
     /// and a capture of [`Self::draw_all`].
     pub fn take_screenshot_request(&mut self) -> bool {
         mem::take(&mut self.wants_screenshot)
+    }
+
+    /// The last pulse that the game has asked for since this was last called.
+    pub fn take_vibration(&mut self) -> Option<Vibration> {
+        self.state.vibration.take()
+    }
+
+    /// The text field that the player is in. Its text is out of date while [`Self::is_text_edited`].
+    pub fn focused_text(&self) -> Option<&FocusedText> {
+        let focus = &self.state.text_focus;
+        (focus.is_active && self.page() == Page::Play && self.state.is_played()).then_some(&focus.field)
+    }
+
+    /// Whether the game has yet to hear of the last [`Self::edit_text`].
+    pub fn is_text_edited(&self) -> bool {
+        self.state.text_focus.edited.is_some()
     }
 
     /// The pack that the shell last gave it, on which the game can be started anew.

@@ -42,8 +42,8 @@ impl Storage for BTreeMap<String, Vec<u8>> {
     }
 }
 
-/// A game's saves. Each is a value under a name of up to 32 lower-case letters, digits and hyphens; `settings` and
-/// `look` are the runtime's own. Trouble is shown to the player, and never stops the game.
+/// A game's saves. Each is a value under a name of up to 32 lower-case letters, digits and hyphens; `settings`,
+/// `look` and `vibration` are the runtime's own. Trouble is shown to the player, and never stops the game.
 ///
 /// There is no way to store a value without looking at the one that is there, since a second window or tab may
 /// have changed it.

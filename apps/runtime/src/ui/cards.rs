@@ -28,12 +28,12 @@ pub(crate) fn emblem_screen(size: Size) -> Size {
     Size::new(size.width * 5 / 3, size.height * 3)
 }
 
-/// The logo over the dimmed world, or on a small square the game's icon.
+/// The logo over the dimmed world, or on a square the game's icon.
 pub(super) fn emblem(ui: &mut Ui, app: &dyn DynApp) {
     let screen = ui.area();
     let size = ui.pixels();
     ui.fill(screen, INK.with_alpha(140));
-    if size.width == size.height && size.width < 200 {
+    if size.width == size.height {
         app.decorate(ui, Decoration::Icon);
     } else {
         let at = screen.centre() - vec2(ui.logo_width() * 0.5 + 2.0, 8.0);

@@ -5,6 +5,7 @@ mod frames;
 mod labels;
 mod looks;
 mod menus;
+mod phone;
 mod rig;
 mod saves;
 mod touch;

@@ -133,10 +133,14 @@ impl Rig {
     }
 
     pub fn with_storage(pack: Pack, mode: Mode, storage: Box<dyn Storage>) -> Self {
+        Self::of(Program::of::<Town>(), pack, mode, storage)
+    }
+
+    pub fn of(program: Program, pack: Pack, mode: Mode, storage: Box<dyn Storage>) -> Self {
         let mut device = Device::new(Blank { capabilities: Capabilities::full("blank"), is_full: false });
         let (mixer, speaker) = audio::channel(22_050);
         let setup = Setup { mode, storage, mixer: Some(mixer), ..Setup::default() };
-        let mut game = Runner::new(Program::of::<Town>(), pack, &mut device, setup).unwrap();
+        let mut game = Runner::new(program, pack, &mut device, setup).unwrap();
         if matches!(mode, Mode::Play) {
             // The first update only starts the clock.
             game.update(&mut device, Duration::ZERO).unwrap();
