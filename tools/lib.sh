@@ -33,7 +33,7 @@ need_desktop() {
     have cargo || die "Rust is missing: install it from https://rustup.rs"
     FEATURES=grapnel/sound,grapnel/gamepad
     [[ $OSTYPE == linux* ]] || return 0
-    need_packages g++ pkg-config libasound2-dev libudev-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 || true
+    need_packages g++ pkg-config libssl-dev libasound2-dev libudev-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 || true
     if ! pkg-config --exists alsa libudev 2>/dev/null; then
         say "building without sound and gamepads: the ALSA and udev headers are missing"
         FEATURES=

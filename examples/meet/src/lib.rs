@@ -10,6 +10,7 @@ use alloc::string::ToString;
 
 use grapnel_online::protocol::MOST_PASSWORD_CHARACTERS;
 use grapnel_online::{Channel, CloudSaves, Event, Keep, LobbyState, Online, PlayerId, Route, SyncState};
+use grapnel_runtime::Value;
 use grapnel_runtime::menu::{Grid, Menu, Response, Row, TextField, TextKind, TextResponse};
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::ui::Layout;
@@ -52,6 +53,8 @@ struct Dot {
 pub struct Meet {
     online: Online,
     cloud: CloudSaves<u32>,
+    /// The counts that were not kept in a conflict.
+    set_aside: Vec<u32>,
     /// This player. Its waves are the saved ones.
     me: Dot,
     others: BTreeMap<PlayerId, Dot>,
@@ -82,8 +85,13 @@ impl Meet {
             }
         }
         if self.cloud.poll(&mut self.online, host.saves()).is_some() {
-            host.saves().load(SAVE, &mut self.me.waves);
+            self.load(host);
         }
+    }
+
+    fn load(&mut self, host: &mut Host) {
+        host.saves().load(SAVE, &mut self.me.waves);
+        self.set_aside = self.cloud.set_aside(host.saves(), SAVE);
     }
 
     fn choose(&mut self, host: &mut Host, choice: Choice) {
@@ -107,7 +115,7 @@ impl Meet {
                 if let Err(error) = self.cloud.resolve(host.saves(), SAVE, keep) {
                     host.notify(error.to_string());
                 }
-                host.saves().load(SAVE, &mut self.me.waves);
+                self.load(host);
             }
         }
     }
@@ -197,12 +205,13 @@ impl App for Meet {
         let mut meet = Self {
             online: Online::open(host, "meet/1"),
             cloud: CloudSaves::new("meet", &[SAVE]),
+            set_aside: Vec::new(),
             me: Dot::default(),
             others: BTreeMap::new(),
             menu: Menu::new(0),
             prompt: None,
         };
-        host.saves().load(SAVE, &mut meet.me.waves);
+        meet.load(host);
         if let Some(code) = meet.online.invitation().map(String::from) {
             meet.online.join_lobby(&code, &meet.name());
         }
@@ -269,6 +278,7 @@ impl App for Meet {
             ("waves_seen", self.others.values().fold(0, |sum, dot| dot.waves.saturating_add(sum)).into()),
             ("account", self.online.account().unwrap_or_default().into()),
             ("waves", self.me.waves.into()),
+            ("set_aside", Value::List(self.set_aside.iter().map(|&waves| waves.into()).collect())),
             ("save", self.save_state().as_str().into()),
             ("row", self.choices().get(self.menu.selected()).map_or("", |(_, words)| words).into()),
         ]

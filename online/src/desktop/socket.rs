@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// A TLS stream cannot be read and written from two threads, so one thread reads for this long and then writes.
 const READ_TURN: Duration = Duration::from_millis(2);
 /// See `Command::CloseWhenIdle`.
-const IDLE: Duration = Duration::from_secs(10);
+const IDLE: Duration = Duration::from_secs(5);
 /// The server adds a little to what it passes on.
 const MOST_INCOMING_BYTES: usize = 2 * MOST_MESSAGE_BYTES;
 
