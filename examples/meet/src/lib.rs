@@ -70,14 +70,18 @@ impl Meet {
                 Event::Connected(player) => _ = self.others.insert(player, Dot::default()),
                 Event::Disconnected(player) => _ = self.others.remove(&player),
                 // Another player may send anything, so only what makes sense is used.
-                Event::Message { from, channel, bytes } => match (self.others.get_mut(&from), channel, &bytes[..]) {
-                    (Some(dot), Channel::Unreliable, &[x, y]) => dot.at = vec2(x.into(), y.into()) / 127.5 - 1.0,
-                    (Some(dot), Channel::Reliable, WAVE) => {
-                        dot.waves = dot.waves.saturating_add(1);
-                        dot.ticks_of_wave = WAVE_TICKS;
+                Event::Message { from, channel, bytes } => {
+                    match (self.others.get_mut(&from), channel, &bytes[..]) {
+                        (Some(dot), Channel::Unreliable, &[x, y]) => {
+                            dot.at = vec2(x.into(), y.into()) / 127.5 - 1.0
+                        }
+                        (Some(dot), Channel::Reliable, WAVE) => {
+                            dot.waves = dot.waves.saturating_add(1);
+                            dot.ticks_of_wave = WAVE_TICKS;
+                        }
+                        _ => {}
                     }
-                    _ => {}
-                },
+                }
                 Event::LobbyEnded(error) | Event::Refused(error) | Event::AccountFailed(error) => {
                     host.notify(error.to_string());
                 }
@@ -155,7 +159,12 @@ impl Meet {
             None => &[(Choice::SignUp, "SIGN UP"), (Choice::SignIn, "SIGN IN")],
             Some(_) => &[(Choice::SignOut, "SIGN OUT")],
         };
-        [(Choice::Wave, "WAVE")].iter().chain(&lobby).chain(account).map(|&(choice, words)| (choice, words.into())).collect()
+        [(Choice::Wave, "WAVE")]
+            .iter()
+            .chain(&lobby)
+            .chain(account)
+            .map(|&(choice, words)| (choice, words.into()))
+            .collect()
     }
 
     fn save_state(&self) -> String {
@@ -230,7 +239,9 @@ impl App for Meet {
             }
         } else {
             let choices = self.choices();
-            if let Some(Response::Chosen(row)) = self.menu.tick(&rows(&choices), &grid(&host.layout(), choices.len()), input) {
+            if let Some(Response::Chosen(row)) =
+                self.menu.tick(&rows(&choices), &grid(&host.layout(), choices.len()), input)
+            {
                 self.choose(host, choices[row].0);
             }
         }
@@ -239,7 +250,10 @@ impl App for Meet {
         let angle = host.seconds() * 0.4 + self.online.lobby().map_or(0.0, |lobby| f32::from(lobby.me) * 2.0);
         self.me.at = vec2(math::cos(angle), math::sin(angle));
         if host.ticks().is_multiple_of(4) {
-            _ = self.online.broadcast(Channel::Unreliable, &((self.me.at + 1.0) * 127.5).to_array().map(|part| part as u8));
+            _ = self.online.broadcast(
+                Channel::Unreliable,
+                &((self.me.at + 1.0) * 127.5).to_array().map(|part| part as u8),
+            );
         }
         for dot in self.others.values_mut().chain([&mut self.me]) {
             dot.ticks_of_wave = dot.ticks_of_wave.saturating_sub(1);
@@ -268,7 +282,9 @@ impl App for Meet {
 
     fn status(&self) -> Status {
         let lobby = self.online.lobby();
-        let count = |route| self.online.connected().filter(|player| self.online.route(*player) == Some(route)).count();
+        let count = |route| {
+            self.online.connected().filter(|player| self.online.route(*player) == Some(route)).count()
+        };
         vec![
             ("code", lobby.map_or("", |lobby| &lobby.code).into()),
             ("me", lobby.map_or(0, |lobby| lobby.me).into()),

@@ -40,7 +40,8 @@ pub fn platform(_server: Option<&str>) -> Result<Box<dyn Platform>, Error> {
 pub fn share(link: &str) -> bool {
     let navigator = window().get("navigator");
     let is_touched = navigator.get("maxTouchPoints").is_truthy();
-    let shared = is_touched.then(|| navigator.share(&Object::from_json(&serde_json::json!({ "url": link }))).ok());
+    let shared =
+        is_touched.then(|| navigator.share(&Object::from_json(&serde_json::json!({ "url": link }))).ok());
     shared.flatten().or_else(|| navigator.get("clipboard").write_text(link).ok()).map(ignore).is_some()
 }
 
@@ -57,7 +58,8 @@ impl Shared {
 /// The bytes of a binary message's event, unless there are more than any packet has.
 fn message_bytes(event: &Object) -> Option<alloc::vec::Vec<u8>> {
     let buffer: ArrayBuffer = event.get("data").dyn_into().ok()?;
-    (buffer.byte_length() as usize <= grapnel_protocol::MOST_MESSAGE_BYTES).then(|| Uint8Array::new(&buffer).to_vec())
+    (buffer.byte_length() as usize <= grapnel_protocol::MOST_MESSAGE_BYTES)
+        .then(|| Uint8Array::new(&buffer).to_vec())
 }
 
 fn send_bytes(target: &Object, bytes: &[u8]) {
@@ -127,7 +129,9 @@ impl Platform for Browser {
             }
             Command::AcceptAnswer(handle, answer) => self.with_direct(handle, |it| it.accept_answer(&answer)),
             Command::AddCandidate(handle, text) => self.with_direct(handle, |it| it.add_candidate(&text)),
-            Command::SendDirect(handle, channel, bytes) => self.with_direct(handle, |it| it.send(channel, &bytes)),
+            Command::SendDirect(handle, channel, bytes) => {
+                self.with_direct(handle, |it| it.send(channel, &bytes))
+            }
             Command::Close(handle) => {
                 self.socket.take_if(|socket| socket.handle == handle);
                 self.directs.remove(&handle);

@@ -19,15 +19,22 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(shared: &Shared, handle: Handle, ice_servers: &[IceServer], offer: Option<String>) -> Option<Self> {
-        let connection = Object::new("RTCPeerConnection", &Object::from_json(&json!({ "iceServers": ice_servers })))?;
+    pub fn open(
+        shared: &Shared,
+        handle: Handle,
+        ice_servers: &[IceServer],
+        offer: Option<String>,
+    ) -> Option<Self> {
+        let connection =
+            Object::new("RTCPeerConnection", &Object::from_json(&json!({ "iceServers": ice_servers })))?;
         let channel = |options| {
             let channel = connection.create_data_channel("", &Object::from_json(&options)).ok()?;
             channel.set("binaryType", "arraybuffer");
             Some(channel)
         };
         let reliable = channel(json!({ "negotiated": true, "id": 0 }))?;
-        let unreliable = channel(json!({ "negotiated": true, "id": 1, "ordered": false, "maxRetransmits": 0 }))?;
+        let unreliable =
+            channel(json!({ "negotiated": true, "id": 1, "ordered": false, "maxRetransmits": 0 }))?;
 
         let listen = |target: &Object, name, read: fn(Handle, Object) -> Option<Report>| {
             let shared = shared.clone();
@@ -37,11 +44,13 @@ impl Connection {
         let closed = |handle, _| Some(Report::DirectClosed(handle));
         let listeners = [
             listen(&connection, "icecandidate", |handle, event| {
-                let text = event.get("candidate").get("candidate").as_string().filter(|text| !text.is_empty());
+                let text =
+                    event.get("candidate").get("candidate").as_string().filter(|text| !text.is_empty());
                 Some(Report::Candidate(handle, text?))
             }),
             listen(&connection, "connectionstatechange", |handle, event| {
-                (*event.get("target").get("connectionState") == "failed").then_some(Report::DirectClosed(handle))
+                (*event.get("target").get("connectionState") == "failed")
+                    .then_some(Report::DirectClosed(handle))
             }),
             // This crate opens no further channel, so a peer that does is up to something else.
             listen(&connection, "datachannel", closed),
@@ -58,7 +67,8 @@ impl Connection {
         let described = connection.set_local_description();
         let (shared, own) = (shared.clone(), connection.clone());
         spawn_local(async move {
-            let sdp = settled(described).await.and_then(|_| own.get("localDescription").get("sdp").as_string());
+            let sdp =
+                settled(described).await.and_then(|_| own.get("localDescription").get("sdp").as_string());
             shared.report(sdp.map_or(Report::DirectClosed(handle), |sdp| Report::Description(handle, sdp)));
         });
         Some(Self { connection, channels: [reliable, unreliable], _listeners: listeners })

@@ -70,10 +70,17 @@ mod tests {
     #[test]
     fn only_tls_and_this_machine_are_private() {
         let is_private = |text| Address::parse(text).unwrap().is_private();
-        for text in ["https://example.org", "example.org", "HTTP://LocalHost:1/", "127.0.0.2:80", "http://[::1]:8"] {
+        for text in
+            ["https://example.org", "example.org", "HTTP://LocalHost:1/", "127.0.0.2:80", "http://[::1]:8"]
+        {
             assert!(is_private(text), "{text}");
         }
-        for text in ["http://example.org", "http://192.0.2.1", "http://localhost.example.org", "http://127.0.0.1.example.org"] {
+        for text in [
+            "http://example.org",
+            "http://192.0.2.1",
+            "http://localhost.example.org",
+            "http://127.0.0.1.example.org",
+        ] {
             assert!(!is_private(text), "{text}");
         }
     }
@@ -83,7 +90,14 @@ mod tests {
         let address = Address::parse(" Example.org:8443/index.html?join=ABC ").unwrap();
         assert_eq!(address.socket_url("/api/lobby"), "wss://example.org:8443/api/lobby");
         assert_eq!(Address::parse("localhost").unwrap().site, "http://localhost/");
-        for text in ["", "ftp://example.org", "http://localhost@example.org", "http://a b", "http://a:99999", "http://:1"] {
+        for text in [
+            "",
+            "ftp://example.org",
+            "http://localhost@example.org",
+            "http://a b",
+            "http://a:99999",
+            "http://:1",
+        ] {
             assert!(Address::parse(text).is_err(), "{text}");
         }
     }

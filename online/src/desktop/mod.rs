@@ -87,7 +87,11 @@ impl Shared {
     }
 
     /// Runs a connection on a new thread, and reports its end. `failure` stands for that after a panic.
-    fn spawn(&self, failure: impl Fn() -> Report + Clone + Send + 'static, run: impl FnOnce(&Self) -> Option<Report> + Send + 'static) {
+    fn spawn(
+        &self,
+        failure: impl Fn() -> Report + Clone + Send + 'static,
+        run: impl FnOnce(&Self) -> Option<Report> + Send + 'static,
+    ) {
         let shared = self.clone();
         let fail = failure.clone();
         let thread = std::thread::Builder::new().name("online".into()).spawn(move || {
@@ -144,7 +148,11 @@ impl Platform for Desktop {
                 self.shared.report(Report::Response(handle, Err(Error::insecure())));
             }
             Command::Request(handle, request) => {
-                self.requests.get_or_insert_with(|| Requests::new(&self.address)).send(&self.shared, handle, request);
+                self.requests.get_or_insert_with(|| Requests::new(&self.address)).send(
+                    &self.shared,
+                    handle,
+                    request,
+                );
             }
             Command::OpenSocket(handle) => {
                 let (sender, frames) = sync_channel(MOST_WAITING);
@@ -160,7 +168,9 @@ impl Platform for Desktop {
             }
             Command::AcceptAnswer(handle, answer) => self.tell_direct(handle, rtc::Input::Answer(answer)),
             Command::AddCandidate(handle, text) => self.tell_direct(handle, rtc::Input::Candidate(text)),
-            Command::SendDirect(handle, channel, bytes) => self.tell_direct(handle, rtc::Input::Send(channel, bytes)),
+            Command::SendDirect(handle, channel, bytes) => {
+                self.tell_direct(handle, rtc::Input::Send(channel, bytes))
+            }
             Command::Close(handle) => {
                 self.socket.take_if(|(own, _)| *own == handle);
                 self.directs.remove(&handle);

@@ -18,7 +18,8 @@ pub struct Requests {
 
 impl Requests {
     pub fn new(address: &Address) -> Self {
-        let tls = TlsConfig::builder().provider(TlsProvider::NativeTls).root_certs(RootCerts::PlatformVerifier);
+        let tls =
+            TlsConfig::builder().provider(TlsProvider::NativeTls).root_certs(RootCerts::PlatformVerifier);
         // A proxy or a redirect could take a password that was meant for this machine elsewhere.
         let config = Agent::config_builder()
             .proxy(None)
@@ -32,11 +33,14 @@ impl Requests {
     pub fn send(&self, shared: &Shared, handle: Handle, request: Request) {
         let requests = self.clone();
         let failure = move || Report::Response(handle, Err(Error::unreachable()));
-        shared.spawn(failure, move |_| Some(Report::Response(handle, requests.exchange(request).map_err(describe))));
+        shared.spawn(failure, move |_| {
+            Some(Report::Response(handle, requests.exchange(request).map_err(describe)))
+        });
     }
 
     fn exchange(&self, request: Request) -> Result<Response, ureq::Error> {
-        let mut head = ureq::http::Request::builder().method(request.method).uri(self.address.url(&request.path));
+        let mut head =
+            ureq::http::Request::builder().method(request.method).uri(self.address.url(&request.path));
         if let Some(token) = request.token {
             head = head.header("Authorization", format!("Bearer {token}"));
         }
@@ -51,7 +55,9 @@ impl Requests {
 
 fn describe(error: ureq::Error) -> Error {
     match error {
-        ureq::Error::NativeTls(_) => Error::new(ErrorKind::Unreachable, "The server's certificate is not trusted, or it has no TLS."),
+        ureq::Error::NativeTls(_) => {
+            Error::new(ErrorKind::Unreachable, "The server's certificate is not trusted, or it has no TLS.")
+        }
         ureq::Error::BodyExceedsLimit(_) | ureq::Error::Protocol(_) => Error::unreadable(),
         _ => Error::unreachable(),
     }

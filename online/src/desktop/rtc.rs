@@ -106,7 +106,17 @@ impl<'a> Driver<'a> {
         };
         shared.report(Report::Description(handle, description));
         let binding = Binding::new()?;
-        Some(Self { shared, handle, rtc, socket: Arc::new(socket), local, binding, pending, channels, is_open: false })
+        Some(Self {
+            shared,
+            handle,
+            rtc,
+            socket: Arc::new(socket),
+            local,
+            binding,
+            pending,
+            channels,
+            is_open: false,
+        })
     }
 
     /// Starts the threads that wait: one for datagrams, and one for the STUN servers' names.
@@ -159,13 +169,17 @@ impl<'a> Driver<'a> {
             match self.rtc.poll_output().ok()? {
                 Output::Timeout(deadline) => return Some(deadline),
                 // Some of the other side's candidates are out of reach, which is for ICE to find.
-                Output::Transmit(datagram) => _ = self.socket.send_to(&datagram.contents, datagram.destination),
+                Output::Transmit(datagram) => {
+                    _ = self.socket.send_to(&datagram.contents, datagram.destination)
+                }
                 Output::Event(Event::ChannelOpen(id, _)) if !self.channels.contains(&id) => return None,
                 Output::Event(Event::ChannelOpen(..)) if !self.is_open => {
                     self.is_open = true;
                     self.shared.report(Report::DirectOpened(self.handle));
                 }
-                Output::Event(Event::ChannelData(data)) => _ = self.shared.report(Report::Direct(self.handle, data.data)),
+                Output::Event(Event::ChannelData(data)) => {
+                    _ = self.shared.report(Report::Direct(self.handle, data.data))
+                }
                 Output::Event(Event::ChannelClose(_) | Event::Closed) => return None,
                 Output::Event(_) => {}
             }
@@ -185,7 +199,9 @@ impl<'a> Driver<'a> {
                 }
             }
             Input::Send(channel, bytes) => {
-                if let Some(mut channel) = self.rtc.channel(self.channels[usize::from(channel == Channel::Unreliable)]) {
+                if let Some(mut channel) =
+                    self.rtc.channel(self.channels[usize::from(channel == Channel::Unreliable)])
+                {
                     channel.write(true, &bytes).ok()?;
                 }
             }

@@ -1,9 +1,9 @@
 //! The session's file: one for each server, which only its owner can read.
 
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::string::{String, ToString};
-use std::fs;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
@@ -27,7 +27,8 @@ pub fn write(address: &Address, session: Option<&str>) -> io::Result<()> {
     let folder = folder().ok_or_else(|| io::Error::other("this user has no home folder"))?;
     let path = folder.join(file_name(address));
     let Some(session) = session else {
-        return fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) });
+        return fs::remove_file(path)
+            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) });
     };
     fs::create_dir_all(&folder)?;
     // On Unix it is made with mode 600. On Windows the folder is the user's alone.

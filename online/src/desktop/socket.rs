@@ -55,7 +55,8 @@ fn is_timeout(kind: ErrorKind) -> bool {
 
 fn connect(shared: &Shared, address: &Address) -> Option<WebSocket<MaybeTlsStream<TcpStream>>> {
     let mut candidates = (address.host.as_str(), address.port).to_socket_addrs().ok()?;
-    let stream = candidates.find_map(|candidate| TcpStream::connect_timeout(&candidate, PATIENCE / 2).ok())?;
+    let stream =
+        candidates.find_map(|candidate| TcpStream::connect_timeout(&candidate, PATIENCE / 2).ok())?;
     stream.set_nodelay(true).ok()?;
     stream.set_write_timeout(Some(PATIENCE)).ok()?;
     stream.set_read_timeout(Some(PATIENCE)).ok()?;
@@ -78,7 +79,10 @@ fn connect(shared: &Shared, address: &Address) -> Option<WebSocket<MaybeTlsStrea
 }
 
 /// Says whether the game still wants the socket.
-fn write_waiting(socket: &mut WebSocket<MaybeTlsStream<TcpStream>>, frames: &Receiver<Frame>) -> Option<bool> {
+fn write_waiting(
+    socket: &mut WebSocket<MaybeTlsStream<TcpStream>>,
+    frames: &Receiver<Frame>,
+) -> Option<bool> {
     loop {
         let message = match frames.try_recv() {
             Ok(Frame::Text(text)) => Message::text(text),

@@ -17,7 +17,8 @@ const MOST_SERVERS: usize = 4;
 /// The addresses of the servers that speak UDP. A TURN server answers these requests too. It may wait for DNS.
 pub fn resolve(servers: &[IceServer], local: SocketAddr) -> Vec<SocketAddr> {
     let urls = servers.iter().flat_map(|server| &server.urls).filter(|url| !url.ends_with("transport=tcp"));
-    let places = urls.filter_map(|url| url.strip_prefix("stun:").or(url.strip_prefix("turn:"))?.split('?').next());
+    let places =
+        urls.filter_map(|url| url.strip_prefix("stun:").or(url.strip_prefix("turn:"))?.split('?').next());
     let resolve = |place: &str| {
         let with_usual_port = |_| (place.trim_matches(['[', ']']), USUAL_PORT).to_socket_addrs();
         place.to_socket_addrs().or_else(with_usual_port).ok()?.find(|it| it.is_ipv4() == local.is_ipv4())

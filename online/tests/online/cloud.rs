@@ -115,7 +115,8 @@ impl Home {
                         device.failures.push(error.kind);
                     }
                 }
-                device.replacements += u32::from(device.cloud.poll(&mut device.online, &mut device.saves).is_some());
+                device.replacements +=
+                    u32::from(device.cloud.poll(&mut device.online, &mut device.saves).is_some());
             }
         }
     }
@@ -138,7 +139,9 @@ fn a_save_made_offline_reaches_the_other_device_later() {
     home.network.set_cut_off(0, true);
     home.devices[0].save(1);
     home.wait(100_000);
-    assert!(matches!(home.devices[0].cloud.state(SLOT), SyncState::Failed(error) if error.kind == ErrorKind::Unreachable));
+    assert!(
+        matches!(home.devices[0].cloud.state(SLOT), SyncState::Failed(error) if error.kind == ErrorKind::Unreachable)
+    );
     assert_eq!(home.loads(), [vec![1], vec![]]);
     home.network.set_cut_off(0, false);
     home.wait(100_000);
@@ -221,8 +224,10 @@ fn a_save_from_another_version_is_left_alone() {
     }
     device.online.sign_out();
     home.settle();
-    assert!(matches!(home.devices[1].cloud.state(SLOT), SyncState::Failed(error) if error.kind == ErrorKind::Refused));
-    assert_eq!(home.devices[1].load(), []);
+    assert!(
+        matches!(home.devices[1].cloud.state(SLOT), SyncState::Failed(error) if error.kind == ErrorKind::Refused)
+    );
+    assert!(home.devices[1].load().is_empty());
 }
 
 #[test]

@@ -70,9 +70,11 @@ impl Platform for Scripted {
 fn report(state: &State, kind: u8, bytes: &[u8]) -> Report {
     let text = String::from_utf8_lossy(bytes).into_owned();
     let from = if kind & 0x10 == 0 { 1 } else { 3 };
-    let relayed = |parts: &[&[u8]]| Report::Frame(state.socket, Frame::Binary([&[from], &parts.concat()[..]].concat()));
+    let relayed =
+        |parts: &[&[u8]]| Report::Frame(state.socket, Frame::Binary([&[from], &parts.concat()[..]].concat()));
     let said = |text: String| Report::Frame(state.socket, Frame::Text(text));
-    let signal = |data: String| said(serde_json::json!({ "type": "signal", "from": from, "data": data }).to_string());
+    let signal =
+        |data: String| said(serde_json::json!({ "type": "signal", "from": from, "data": data }).to_string());
     let answer = |status, body| Report::Response(state.request, Ok(Response { status, body }));
     match kind & 0x0f {
         0 => relayed(&[bytes]),
@@ -100,7 +102,10 @@ fn report(state: &State, kind: u8, bytes: &[u8]) -> Report {
         }
         12 => Report::SocketClosed(state.socket, if from == 1 { 1006 } else { 4000 + bytes.len() as u16 }),
         13 => answer(if from == 1 { 200 } else { 409 }, text),
-        14 => answer(200, serde_json::json!({ "revision": u64::MAX >> (bytes.len() % 64), "data": text }).to_string()),
+        14 => answer(
+            200,
+            serde_json::json!({ "revision": u64::MAX >> (bytes.len() % 64), "data": text }).to_string(),
+        ),
         _ => Report::Frame(state.socket, Frame::Binary(bytes.into())),
     }
 }
@@ -135,7 +140,9 @@ pub fn play(mut script: &[u8]) -> usize {
                     assert!(!connected.contains(&player));
                     connected.push(player);
                 }
-                Event::Disconnected(player) => assert_eq!(connected.extract_if(.., |it| *it == player).count(), 1),
+                Event::Disconnected(player) => {
+                    assert_eq!(connected.extract_if(.., |it| *it == player).count(), 1)
+                }
                 Event::Message { from, channel, bytes } => {
                     assert!(connected.contains(&from) && bytes.len() <= channel.most_bytes());
                     messages += 1;

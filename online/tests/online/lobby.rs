@@ -55,7 +55,9 @@ fn a_killed_host_is_replaced_and_comes_back_as_a_guest_with_its_number() {
     let mut party = Party::gathered(2, BAD, 3);
     let ticket = party.online(0).ticket().unwrap().clone();
     party.members[0].online = party.network.client();
-    let noticed = |member: &Member| [Event::HostChanged(2), Event::Disconnected(1)].iter().all(|it| member.count(it) == 1);
+    let noticed = |member: &Member| {
+        [Event::HostChanged(2), Event::Disconnected(1)].iter().all(|it| member.count(it) == 1)
+    };
     assert!(party.until(|party| party.members[1..].iter().all(noticed)) < 4000);
 
     party.online(0).rejoin_lobby(&ticket, "Ann");

@@ -15,7 +15,10 @@ fn numbered(number: usize, length: usize) -> Vec<u8> {
 
 #[derive(Clone, Debug)]
 enum Step {
-    Send { from: usize, length: usize },
+    Send {
+        from: usize,
+        length: usize,
+    },
     BlockDirect(bool),
     /// Too short for anyone to be given up.
     DropSocket(usize),
@@ -137,9 +140,10 @@ fn what_cannot_be_sent_is_refused_and_the_rest_arrives() {
 #[test]
 fn a_game_that_takes_no_events_holds_a_bounded_amount() {
     let mut party = Party::gathered(1, GOOD, 2);
+    party.until(|party| is_on(party, Route::Direct));
     party.members[1].is_frozen = true;
-    for _ in 0..600 {
-        (0..50).for_each(|_| party.online(0).send(2, Channel::Unreliable, &[0; 1000]).unwrap());
+    for _ in 0..60 {
+        (0..500).for_each(|_| party.online(0).send(2, Channel::Unreliable, &[0; 1000]).unwrap());
         party.online(1).poll();
         party.tick();
     }

@@ -17,7 +17,9 @@ pub struct Member {
 impl Member {
     pub fn messages(&self, sender: PlayerId, wanted: Channel) -> Vec<Vec<u8>> {
         let message = |event: &Event| match event {
-            Event::Message { from, channel, bytes } if *from == sender && *channel == wanted => Some(bytes.clone()),
+            Event::Message { from, channel, bytes } if *from == sender && *channel == wanted => {
+                Some(bytes.clone())
+            }
             _ => None,
         };
         self.events.iter().filter_map(message).collect()

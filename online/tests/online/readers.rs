@@ -7,13 +7,19 @@ use crate::hostile::{connections_caused_by_offers, play};
 
 /// The same cases in every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Small numbers make the tags, lengths and offsets that get past the first checks, and 255s make huge ones.
 fn step() -> impl Strategy<Value = Vec<u8>> {
     let byte = prop_oneof![6 => 0..5u8, 1 => Just(255), 2 => any::<u8>()];
-    (any::<u8>(), prop::collection::vec(byte, 0..24)).prop_map(|(kind, bytes)| [vec![kind, bytes.len() as u8], bytes].concat())
+    (any::<u8>(), prop::collection::vec(byte, 0..24))
+        .prop_map(|(kind, bytes)| [vec![kind, bytes.len() as u8], bytes].concat())
 }
 
 proptest! {
