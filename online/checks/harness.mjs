@@ -210,8 +210,9 @@ export class DesktopPlayer extends Player {
   }
 
   async type(text) {
-    const search = ['search', '--sync', '--onlyvisible', '--pid', `${this.#child.pid}`];
-    await run('xdotool', [...search, 'windowfocus', '--sync', 'sleep', '0.3', 'type', '--window', '0', '--delay', '40', text]);
+    const search = ['search', '--sync', '--all', '--onlyvisible', '--pid', `${this.#child.pid}`, '--name', '.'];
+    await run('xdotool', [...search, 'windowfocus', '--sync', 'sleep', '0.3']);
+    await run('xdotool', ['type', '--delay', '40', text]);
     await sleep(300);
   }
 
