@@ -67,6 +67,12 @@ impl Meet {
         self.online.poll();
         while let Some(event) = self.online.next_event() {
             match event {
+                // Players may come and go at any time, so there is nothing to wait for.
+                Event::HostChanged(_)
+                    if self.online.lobby().is_some_and(|it| it.is_host() && !it.started) =>
+                {
+                    self.online.start()
+                }
                 Event::Connected(player) => _ = self.others.insert(player, Dot::default()),
                 Event::Disconnected(player) => _ = self.others.remove(&player),
                 // Another player may send anything, so only what makes sense is used.
@@ -229,6 +235,7 @@ impl App for Meet {
 
     fn tick(&mut self, host: &mut Host, input: &Input) {
         host.set_menu_open(true);
+        host.set_pausable(false);
         self.follow_events(host);
 
         if let Some((question, mut prompt)) = self.prompt.take() {
@@ -288,6 +295,7 @@ impl App for Meet {
         vec![
             ("code", lobby.map_or("", |lobby| &lobby.code).into()),
             ("me", lobby.map_or(0, |lobby| lobby.me).into()),
+            ("host", lobby.map_or(0, |lobby| lobby.host).into()),
             ("direct", count(Route::Direct).into()),
             ("relayed", count(Route::Relayed).into()),
             ("moving", self.others.values().filter(|dot| dot.at != Vec2::ZERO).count().into()),

@@ -26,6 +26,8 @@ pub struct Agreement {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct History {
     owner: u64,
+    /// The save's [`Saves::damage_count`] at the time.
+    damage_count: usize,
     /// What both last held.
     pub agreed: Option<Agreement>,
     /// What has been sent since, which the server may have stored although its answer was lost.
@@ -137,24 +139,34 @@ impl<'a, T: Serialize + DeserializeOwned + Default> LocalSlot<'a, T> {
         self.record().aside
     }
 
-    /// Nothing that was exchanged with another account counts.
+    /// Nothing counts that was exchanged with another account, or before the save was damaged. What is left of a damaged
+    /// save would otherwise pass for a change, and replace the account's good copy.
     pub fn history(&mut self) -> History {
-        let history = self.record().history;
-        if history.owner == self.owner {
+        let (history, empty) = (self.record().history, self.empty_history());
+        if (history.owner, history.damage_count) == (empty.owner, empty.damage_count) {
             history
         } else {
-            History { owner: self.owner, ..History::default() }
+            empty
         }
     }
 
     pub fn agree(&mut self, agreed: Agreement) {
-        let history = History { owner: self.owner, agreed: Some(agreed), sent: None };
+        let history = History { agreed: Some(agreed), ..self.empty_history() };
         self.change_record(|record| record.history = history);
     }
 
     pub fn note_sending(&mut self, sent: Agreement) {
         let history = History { sent: Some(sent), ..self.history() };
         self.change_record(|record| record.history = history);
+    }
+
+    fn empty_history(&mut self) -> History {
+        History {
+            owner: self.owner,
+            damage_count: self.saves.damage_count(self.name),
+            agreed: None,
+            sent: None,
+        }
     }
 
     fn record(&mut self) -> Record {

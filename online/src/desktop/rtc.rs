@@ -25,8 +25,6 @@ use crate::platform::{Handle, Report};
 /// How soon the threads notice that the connection is no longer wanted.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
 const MOST_DATAGRAM_BYTES: usize = 2000;
-/// A real description, for data channels alone, is about a tenth of this.
-const MOST_SDP_BYTES: usize = 8 << 10;
 const STUN_ATTEMPTS: u32 = 4;
 const STUN_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -91,7 +89,6 @@ impl<'a> Driver<'a> {
         rtc.add_local_candidate(Candidate::host(local, Protocol::Udp).ok()?);
 
         let (description, pending, channels) = match offer {
-            Some(offer) if offer.len() > MOST_SDP_BYTES => return None,
             Some(offer) => {
                 let answer = rtc.sdp_api().accept_offer(SdpOffer::from_sdp_string(&offer).ok()?).ok()?;
                 let channels = channel_configs().map(|config| rtc.direct_api().create_data_channel(config));
@@ -188,7 +185,6 @@ impl<'a> Driver<'a> {
 
     fn take(&mut self, input: Input) -> Option<()> {
         match input {
-            Input::Answer(answer) if answer.len() > MOST_SDP_BYTES => return None,
             Input::Answer(answer) => {
                 let answer = SdpAnswer::from_sdp_string(&answer).ok()?;
                 self.rtc.sdp_api().accept_answer(self.pending.take()?, answer).ok()?;

@@ -7,8 +7,9 @@ mod lobbies;
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::rc::Rc;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
@@ -16,6 +17,9 @@ use self::accounts::Accounts;
 use self::lobbies::{Lobbies, Output};
 use crate::platform::{CONNECTION_LOST, Command, Frame, Handle, Inbox, Platform, Report, Request, Secret};
 use crate::{Channel, Error, Online};
+
+/// A description here is this, and then the end that made it.
+const MEDIA_LINE: &str = "m=application ";
 
 /// How bad the network is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -247,12 +251,11 @@ impl World {
                     self.send_up(client, Arrival::Frame((client, handle), frame));
                 }
             }
-            // A description is the end that made it.
             Command::OpenDirect { handle, offer, .. } => {
                 if let Some(other) = offer.and_then(|offer| self.read_end(&offer)) {
                     self.directs.insert((client, handle), DirectEnd { other, last_reliable: 0 });
                 }
-                let description = serde_json::json!([client, handle]).to_string();
+                let description = format!("{MEDIA_LINE}[{client},{handle}]");
                 self.clients[client].inbox.push(Report::Description(handle, description));
             }
             Command::AcceptAnswer(handle, answer) => {
@@ -273,7 +276,9 @@ impl World {
     }
 
     fn read_end(&self, description: &str) -> Option<End> {
-        serde_json::from_str(description).ok().filter(|(client, _): &End| *client < self.clients.len())
+        serde_json::from_str(description.strip_prefix(MEDIA_LINE)?)
+            .ok()
+            .filter(|(client, _): &End| *client < self.clients.len())
     }
 
     /// A reliable data channel sends a lost packet again a round trip later, and holds back those that follow it.

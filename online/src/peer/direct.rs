@@ -74,6 +74,9 @@ impl Direct {
 
     /// Takes a step that the other side has signalled.
     pub fn follow(&mut self, context: &mut Context, ice_servers: &[IceServer], attempt: u32, step: Step) {
+        if !step.is_plain() {
+            return;
+        }
         let current = self.connection.as_mut().filter(|it| attempt == self.attempt && it.steps < MOST_STEPS);
         match (step, current) {
             (Step::Offer(offer), _) if context.now >= self.next_connection_at => {

@@ -4,6 +4,10 @@ use alloc::string::String;
 
 use serde::{Deserialize, Serialize};
 
+/// Real descriptions and candidates are about a tenth as long as these.
+const MOST_SDP_BYTES: usize = 8 << 10;
+const MOST_CANDIDATE_BYTES: usize = 2 << 10;
+
 /// One message on a data channel or through the relay, in postcard's format.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Packet<'a> {
@@ -62,4 +66,19 @@ pub enum Step {
     Offer(String),
     Answer(String),
     Candidate(String),
+}
+
+impl Step {
+    /// Whether it asks only for data channels, at a usual length. Nothing else reaches a WebRTC library, so another player
+    /// cannot have sound or video decoded.
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Self::Offer(sdp) | Self::Answer(sdp) => {
+                let mut media = sdp.split(['\r', '\n']).filter(|line| line.trim_start().starts_with("m="));
+                let is_data = media.next().is_some_and(|line| line.starts_with("m=application "));
+                is_data && media.next().is_none() && sdp.len() <= MOST_SDP_BYTES
+            }
+            Self::Candidate(candidate) => candidate.len() <= MOST_CANDIDATE_BYTES,
+        }
+    }
 }

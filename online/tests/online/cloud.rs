@@ -1,6 +1,6 @@
 //! Accounts and cloud saves.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -17,19 +17,23 @@ const PASSWORD: &str = "correct horse";
 /// A save lists every time that its line of play was saved, so one that holds another has come from it.
 type Save = Vec<u32>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Disk {
-    files: BTreeMap<String, Vec<u8>>,
+    files: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
     is_full: Rc<Cell<bool>>,
 }
 
 impl Storage for Disk {
     fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>, String> {
-        self.files.read(name)
+        self.files.borrow_mut().read(name)
     }
 
     fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), String> {
-        if self.is_full.get() { Err("the disk is full".into()) } else { self.files.write(name, bytes) }
+        if self.is_full.get() {
+            Err("the disk is full".into())
+        } else {
+            self.files.borrow_mut().write(name, bytes)
+        }
     }
 }
 
@@ -37,7 +41,7 @@ struct Device {
     online: Online,
     saves: Saves,
     cloud: CloudSaves<Save>,
-    is_full: Rc<Cell<bool>>,
+    disk: Disk,
     failures: Vec<ErrorKind>,
     replacements: u32,
 }
@@ -76,7 +80,7 @@ impl Home {
             let disk = Disk::default();
             Device {
                 online: network.client(),
-                is_full: disk.is_full.clone(),
+                disk: disk.clone(),
                 saves: Saves::new(Box::new(disk)),
                 cloud: CloudSaves::new("a story/é", &[SLOT, "slot-2"]),
                 failures: Vec::new(),
@@ -174,10 +178,28 @@ fn a_conflict_waits_for_the_player_and_loses_neither_save() {
 #[test]
 fn a_full_disk_loses_nothing() {
     let mut home = Home::in_conflict();
-    home.devices[1].is_full.set(true);
+    home.devices[1].disk.is_full.set(true);
     assert!(!home.devices[1].resolve(Keep::Local) && !home.devices[1].resolve(Keep::Cloud));
     home.settle();
     assert_eq!(home.loads(), [[1, 2], [1, 3]]);
+}
+
+#[test]
+fn a_damaged_save_does_not_replace_the_account_s() {
+    for damaged in [&["slot-1-b.sav"][..], &["slot-1-a.sav", "slot-1-b.sav"]] {
+        let mut home = Home::new(1);
+        home.devices[0].save(1);
+        home.devices[0].save(2);
+        home.settle();
+        for name in damaged {
+            home.devices[0].disk.write(name, b"noise").unwrap();
+        }
+        home.settle();
+        assert_eq!(*home.devices[0].cloud.state(SLOT), SyncState::Conflict);
+        home.devices[0].resolve(Keep::Cloud);
+        home.settle();
+        assert_eq!(home.loads(), [[1, 2], [1, 2]]);
+    }
 }
 
 #[test]

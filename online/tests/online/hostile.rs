@@ -88,6 +88,7 @@ fn report(state: &State, kind: u8, bytes: &[u8]) -> Report {
         7 => signal(text),
         8 => {
             let step = ["offer", "answer", "candidate"][bytes.len() % 3];
+            let text = format!("m=application {text}");
             signal(serde_json::json!({ "session": 1, "attempt": 1, "step": { step: text } }).to_string())
         }
         9 => said(text),
@@ -160,14 +161,15 @@ pub fn play(mut script: &[u8]) -> usize {
     messages
 }
 
-/// How many peer connections a peer causes by sending `count` offers in each of ten seconds.
-pub fn connections_caused_by_offers(count: u64) -> u64 {
+/// How many peer connections a peer causes by sending `count` offers in each of ten seconds. Each ends in `sdp`, whose
+/// length is a multiple of three.
+pub fn connections_caused_by_offers(count: u64, sdp: &[u8]) -> u64 {
     let state = Rc::new(RefCell::new(State::default()));
     let mut online = Online::with_platform(Box::new(Scripted(state.clone())), "test");
     online.join_lobby("ABCDEF", "b");
     let offers = std::iter::repeat_n(0x08, 10 * count as usize);
     for kind in [0x0a, 0x1a, 0x03].into_iter().chain(offers) {
-        let report = report(&state.borrow(), kind, &[]);
+        let report = report(&state.borrow(), kind, sdp);
         state.borrow_mut().reports.push_back(report);
         state.borrow_mut().now += 1000 / count;
         online.poll();

@@ -46,5 +46,11 @@ fn a_message_that_claims_to_be_huge_ends_the_session() {
 
 #[test]
 fn a_flood_of_offers_makes_one_peer_connection_a_second() {
-    assert_eq!(connections_caused_by_offers(100), 10);
+    assert_eq!(connections_caused_by_offers(100, b""), 10);
+}
+
+#[test]
+fn an_offer_of_video_or_of_great_length_is_ignored() {
+    assert_eq!(connections_caused_by_offers(1, b"\r\nm=video"), 0);
+    assert_eq!(connections_caused_by_offers(1, &[b'a'; 9000]), 0);
 }

@@ -88,8 +88,24 @@ impl<'a> FilePair<'a> {
     }
 
     fn file(&self, slot: usize) -> String {
-        format!("{}-{}.sav", self.name, ["a", "b"][slot])
+        file_name(self.name, slot)
     }
+}
+
+fn file_name(name: &str, slot: usize) -> String {
+    format!("{name}-{}.sav", ["a", "b"][slot])
+}
+
+/// The names that copies of an unusable file are given, in turn.
+fn copy_names(file: &str) -> impl Iterator<Item = String> {
+    (1..=99).map(move |number| format!("{file}.{number}"))
+}
+
+/// How many of a save's files have been copied aside.
+pub(super) fn count_copies(storage: &mut dyn Storage, name: &str) -> usize {
+    let mut count =
+        |file: String| copy_names(&file).take_while(|copy| matches!(storage.read(copy), Ok(Some(_)))).count();
+    count(file_name(name, 0)) + count(file_name(name, 1))
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, String> {
@@ -111,8 +127,7 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<(u32, T), Flaw> {
 
 /// Copies `bytes` to the first name that holds nothing else, and gives that name.
 fn keep_aside(storage: &mut dyn Storage, file: &str, bytes: &[u8]) -> Result<String, String> {
-    for number in 1..=99 {
-        let copy = format!("{file}.{number}");
+    for copy in copy_names(file) {
         match storage.read(&copy)? {
             None => return storage.write(&copy, bytes).map(|()| copy),
             Some(there) if there == bytes => return Ok(copy),

@@ -89,6 +89,12 @@ impl Saves {
         self.access(name, value, Some(change));
     }
 
+    /// How many of this save's files have been found unusable and set aside. Each time, its value may have gone back to
+    /// an older one.
+    pub fn damage_count(&mut self, name: &str) -> usize {
+        file_pair::count_copies(&mut *self.storage, name)
+    }
+
     fn access<T: Serialize + DeserializeOwned>(
         &mut self,
         name: &str,
