@@ -102,6 +102,7 @@ pub(crate) struct Flow {
     pub menu: Menu,
     /// The row that opened the page that lies over `base`.
     pub opened_by: Item,
+    pub is_pausable: bool,
     pub can_quit: bool,
     pub has_post: bool,
 }
@@ -113,11 +114,17 @@ impl Flow {
             base: Page::Title,
             menu: Menu::new(0),
             opened_by: Item::Restart,
+            is_pausable: true,
             can_quit,
             has_post: false,
         };
         flow.show(page);
         flow
+    }
+
+    /// Whether the game stands still.
+    pub fn is_paused(&self) -> bool {
+        self.base == Page::Pause && self.is_pausable
     }
 
     pub fn show(&mut self, page: Page) {

@@ -260,6 +260,12 @@ impl Host<'_> {
         self.state.is_finished = true;
     }
 
+    /// Says whether the pause page stops the game. One that others are playing too is still ticked there, with no
+    /// input. Starting again makes it pausable.
+    pub fn set_pausable(&mut self, is_pausable: bool) {
+        self.state.flow.is_pausable = is_pausable;
+    }
+
     /// Leaves play for the title page, or starts again if the game has none.
     pub fn show_title(&mut self) {
         self.state.request = Some(Request::Title);

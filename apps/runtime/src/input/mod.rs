@@ -9,6 +9,7 @@ pub(crate) mod touch;
 use glam::Vec2;
 use grapnel_hal::Screen;
 use grapnel_scene::painter::Label;
+use grapnel_sim::math::Norm;
 
 pub use self::action::Action;
 pub(crate) use self::button::{ARROWS, DIRECTION_PAD, WASD};
@@ -78,6 +79,31 @@ impl Input {
     /// The fingers on a screen.
     pub fn fingers(&self, screen: Screen) -> impl Iterator<Item = &Finger> {
         self.fingers.iter().flatten().filter(move |finger| finger.screen == screen)
+    }
+
+    /// Shares the input between two players: all but this pad, and the pad alone. Neither has a [`Self::look`].
+    pub fn split(&self, pad: usize) -> [Self; 2] {
+        let mut rest = Self { look: Vec2::ZERO, ..*self };
+        let own = rest.pads.get_mut(pad).map(core::mem::take).unwrap_or_default();
+        let (mut held, mut pressed, mut stick) = (self.keys.held, self.keys.pressed, self.keys.sticks[0]);
+        for other in rest.pads {
+            held |= other.held | other.pressed;
+            pressed |= other.pressed;
+            stick += other.sticks[0];
+        }
+        rest.held -= (own.held | own.pressed) - held;
+        rest.pressed -= own.pressed - pressed;
+        if own.sticks[0] != Vec2::ZERO {
+            rest.movement = stick.at_most(1.0);
+        }
+        let alone = Self {
+            movement: own.sticks[0],
+            held: (own.held | own.pressed) & self.held,
+            pressed: own.pressed,
+            east_confirms: self.east_confirms,
+            ..Self::default()
+        };
+        [rest, alone]
     }
 
     /// For an autopilot: keeps a button or an action down in this tick.

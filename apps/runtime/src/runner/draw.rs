@@ -15,7 +15,7 @@ use crate::{Event, Host, Info, Mode, Page, Preset};
 impl Runner {
     /// Builds the frame, for the shell to submit to `device`. A second screen is in it only if it has changed.
     pub fn draw(&mut self, device: &mut Device) -> Result<&CommandList> {
-        let is_running = self.state.mode.has_clock() && self.state.flow.base != Page::Pause;
+        let is_running = self.state.mode.has_clock() && !self.state.flow.is_paused();
         self.state.between_ticks = if is_running { self.clock.between_ticks() } else { 1.0 };
         let outcome = self.build_frame(device);
         self.state.between_ticks = 1.0;

@@ -190,7 +190,7 @@ impl Runner {
             return Ok(());
         }
         let seconds = self.clock.begin_frame(now);
-        if self.state.flow.base != Page::Pause {
+        if !self.state.flow.is_paused() {
             self.state.assets.scene.governor.record(self.clock.was_late());
         }
         for ticks_left in (1..=self.clock.take_ticks()).rev() {
@@ -214,7 +214,9 @@ impl Runner {
 
     /// As [`Self::suspend`], but what is held stays held: for a shell that goes on reporting every release.
     pub fn pause(&mut self, device: &mut Device) -> Result<()> {
-        if self.state.flow.page == Page::Play && self.state.mode == Mode::Play {
+        // Whoever turns to another window to send an invitation should come back to the lobby.
+        let is_in_shared_menu = !self.state.flow.is_pausable && self.state.controls.shows_own_menu;
+        if self.state.flow.page == Page::Play && self.state.mode == Mode::Play && !is_in_shared_menu {
             self.state.flow.show(Page::Pause);
             self.state.controls.interrupt();
         }
@@ -270,7 +272,7 @@ impl Runner {
         if has_turned {
             controls.turn_page(&input, &layout);
             self.state.request = request;
-        } else if flow.base != Page::Pause {
+        } else if !flow.is_paused() {
             self.tick_app(device, (page == Page::Play).then_some(&input));
             match self.state.flow.base {
                 _ if !self.state.is_finished => {}
@@ -320,6 +322,7 @@ impl Runner {
     fn restart(&mut self, device: &mut Device) -> Result<()> {
         self.state.ticks = 0;
         self.state.is_finished = false;
+        self.state.flow.is_pausable = true;
         self.state.controls.unlatch(self.info.latching_buttons());
         self.state.mixer.stop_voices();
         self.curtain = 1.0;
@@ -338,7 +341,7 @@ impl Runner {
             let volume =
                 if matches!(state.flow.base, Page::Title | Page::Results) { BACKGROUND_VOLUME } else { 1.0 };
             state.mixer.set_master_volume(volume * state.preferences.settings.volume());
-            state.mixer.set_paused(state.flow.base == Page::Pause);
+            state.mixer.set_paused(state.flow.is_paused());
         }
     }
 

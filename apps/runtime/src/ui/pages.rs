@@ -98,6 +98,7 @@ impl Pages {
             (Page::Settings, _) => "SETTINGS",
             (Page::Controls, _) => "CONTROLS",
             (Page::Results, _) => "RESULTS",
+            (Page::Pause, _) if !self.flow.is_pausable => "THE GAME GOES ON",
             (Page::Pause, _) => "PAUSED",
             (Page::Confirm, Item::Restart) => "START AGAIN?",
             (Page::Confirm, Item::Title) => "LEAVE FOR THE TITLE?",
