@@ -57,6 +57,12 @@ impl Shell {
         object([("held", Array::from_iter(held).into()), ("movement", movement), ("look", look)])
     }
 
+    /// Hands play to the autopilot, or gives it back to the player.
+    #[wasm_bindgen(js_name = setAutopilot)]
+    pub fn set_autopilot(&mut self, is_on: bool) -> Result<(), JsError> {
+        self.runner.set_autopilot(&mut self.device, is_on).map_err(crate::explain)
+    }
+
     /// The settings in force, by name.
     pub fn settings(&self) -> Object {
         let settings = self.runner.settings();

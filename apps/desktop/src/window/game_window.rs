@@ -53,6 +53,8 @@ pub struct GameWindow {
     period: Duration,
     due: Instant,
     started: Instant,
+    /// How many times as fast as the real one the game's clock runs.
+    speed: u32,
     frames: u64,
 }
 
@@ -124,6 +126,7 @@ impl GameWindow {
             period: if presenter.waits_for_display() { refresh * 3 / 4 } else { refresh },
             due: Instant::now(),
             started: Instant::now(),
+            speed: args.speed,
             frames: 0,
             runner,
             presenter,
@@ -179,7 +182,7 @@ impl GameWindow {
             }
         }
         self.describe_display();
-        self.runner.update(self.presenter.device(), now - self.started)?;
+        self.runner.update(self.presenter.device(), (now - self.started) * self.speed)?;
         self.update_pointer_grab();
 
         if self.runner.take_screenshot_request() {

@@ -38,6 +38,9 @@ pub struct WindowArgs {
     /// Skip the title and let the autopilot play
     #[arg(long)]
     auto: bool,
+    /// Run the clock N times as fast, up to 12
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=12))]
+    speed: u32,
     /// Stop after N frames and print the frame rate
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frames: Option<u64>,
