@@ -1,0 +1,23 @@
+//! Reads a Precinct campaign, and checks it. `docs/precinct.md` describes the text.
+//!
+//! [`read`] turns a [`Folder`] into a [`Source`]. The cooker makes a [`Survey`] of each room's scenery, and with those
+//! [`compile`] gives the [`Campaign`](precinct_rules::Campaign) that the rules play.
+
+#![forbid(unsafe_code)]
+
+mod compile;
+mod floor;
+mod folder;
+mod lines;
+mod mistake;
+mod source;
+mod words;
+
+pub use precinct_rules::campaign::Fog;
+
+pub use self::compile::{Compiled, compile};
+pub use self::folder::Folder;
+pub use self::lines::{Line, parse};
+pub use self::mistake::{Location, Mistake, Mistakes};
+pub use self::source::{ENEMY_WORDS, ITEM_WORDS, Looks, ROOM_WORDS, RoomSource, Source, Survey, read};
+pub use self::words::{Words, fold};
