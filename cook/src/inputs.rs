@@ -101,7 +101,7 @@ impl Inputs {
     }
 
     /// Reads a plain file of at most `most` bytes.
-    pub(crate) fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    pub fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
         // Taken first, so that a save during the read counts as a change.
         let stamp = stamp(path);
         let bytes = read_plain(path, most);
@@ -111,7 +111,7 @@ impl Inputs {
     }
 
     /// Reads a file of UTF-8 text, without its byte order mark.
-    pub(crate) fn read_text(&self, path: &Path, most: u64) -> Result<String, String> {
+    pub fn read_text(&self, path: &Path, most: u64) -> Result<String, String> {
         let bytes = self.read(path, most).map_err(|error| error.to_string())?;
         let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
         let text = text.ok_or("it is not UTF-8 text; save it with that encoding")?;
@@ -123,8 +123,9 @@ impl Inputs {
         self.search(Search::Name { folder: folder.into(), name: name.into() }).pop()
     }
 
-    /// As [`Self::find`] for a path that a person typed, with the nearest names if it leads nowhere.
-    pub(crate) fn locate(&self, folder: &Path, path: &Path) -> Result<PathBuf, String> {
+    /// Where a path that a person typed leads from `folder`, whatever the case of its letters. The error has the
+    /// nearest names.
+    pub fn locate(&self, folder: &Path, path: &Path) -> Result<PathBuf, String> {
         let Some(name) = path.to_str() else { return Ok(folder.join(path)) };
         let name = name.replace('\\', "/");
         self.find(folder, &name).map_or_else(|| follow(folder, &name).map_err(Missing::describe), Ok)

@@ -22,13 +22,16 @@ pub fn size([a, b, c]: [Vec3; 3]) -> f32 {
     (longest / 4.0).min(2.0 * (b - a).cross(c - a).length())
 }
 
+/// A triangle of a [`Mesh`].
 #[derive(Clone, Copy)]
 pub struct Face {
+    /// The index of the patch that it belongs to.
     pub patch: u32,
     /// Indices into [`Mesh::vertices`].
     pub corners: [u32; 3],
     /// The same for all corners with one position, whatever their patch.
     places: [u32; 3],
+    /// How coarse it is, as [`size`] has it.
     pub size: f32,
 }
 
@@ -42,17 +45,20 @@ impl Face {
 /// All the triangles of some patches.
 #[derive(Default)]
 pub struct Mesh {
+    /// Every corner. A cut adds to the end.
     pub vertices: Vec<Vertex>,
     /// For each vertex, its patch and its index there.
     homes: Vec<(u32, u32)>,
     /// How many vertices each patch has.
     counts: Vec<u32>,
+    /// Every triangle.
     pub faces: Vec<Face>,
     /// The faces at each place.
     around: Vec<Vec<u32>>,
 }
 
 impl Mesh {
+    /// Joins the triangles of `patches` wherever their corners have the same position.
     pub fn new(patches: &[Patch]) -> Self {
         let mut mesh = Self { counts: vec![0; patches.len()], ..Self::default() };
         let mut known: HashMap<[u32; 3], u32, FixedState> = HashMap::default();
@@ -73,6 +79,7 @@ impl Mesh {
         mesh
     }
 
+    /// The corners of one of its faces.
     pub fn positions(&self, face: &Face) -> [Vec3; 3] {
         face.corners.map(|corner| self.vertices[corner as usize].position)
     }

@@ -5,7 +5,7 @@
 //! That smooths shadow edges, keeps rays out of corners, and gives a coarse level the mean of a fine one.
 //! A world with a [`Refinement`] also gets new vertices where its light changes.
 
-pub(crate) mod bisection;
+pub mod bisection;
 mod lamp;
 mod misfit;
 mod points;

@@ -152,6 +152,11 @@ impl PictureModel {
         glb::write(self)
     }
 
+    /// The model as [`Content::model`](crate::Content::model) takes it.
+    pub fn to_model(&self, profile: &crate::Profile) -> crate::ir::Model {
+        crate::import::model_from_glb(&self.to_glb(), profile).expect("its own file is valid")
+    }
+
     /// A sheet that shows the cut-out, the measures, the model from four sides, and its clips.
     pub fn preview(&self) -> RgbImage {
         preview::of_model(self)
@@ -183,6 +188,14 @@ impl PictureModel {
     /// Its clips. A prop has none.
     pub fn clips(&self) -> &[Clip] {
         self.rigging.as_ref().map_or(&[], |rigging| &rigging.clips)
+    }
+
+    /// Gives a figure the clips `Talk`, `Strike`, `Fall` and `Shamble`, where it has none of that name.
+    pub fn add_acting_clips(&mut self) {
+        let Some(Rigging { measures, skeleton, clips }) = &mut self.rigging else { return };
+        let mut more = clips::acting(skeleton, &Proportions::of(measures, &self.mesh, self.placement));
+        more.retain(|clip| clips.iter().all(|old| old.name != clip.name));
+        clips.extend(more);
     }
 
     /// Fits clips that were made for Mixamo's bones to this figure. One replaces an earlier clip of its name.

@@ -114,8 +114,21 @@ impl Opened {
     }
 }
 
+/// Reads the file at `path` as a game's level, with its markers, and adds to `notes` what it leaves out or changes.
+pub fn read_level(path: &Path, profile: &Profile, inputs: &Inputs, notes: &mut BTreeSet<String>) -> Result<Source> {
+    let purpose = Purpose::Game { whole: true, deathmatch: false };
+    read_for(purpose, path, profile, &Options::default(), inputs, notes)
+}
+
+/// Reads binary glTF that names no other file as a model.
+pub(crate) fn model_from_glb(bytes: &[u8], profile: &Profile) -> Result<Model> {
+    let (options, inputs) = (Options::default(), Inputs::default());
+    let files = &mut Files::beside(Path::new(""), &options, Purpose::Viewing, &inputs);
+    gltf::read_model(bytes, files, &crate::model::Options::default(), profile, &mut Notes::new())
+}
+
 /// Reads the file at `path` as a model, with the nodes that `options` choose.
-pub(crate) fn read_model(
+pub fn read_model(
     path: &Path,
     options: &crate::model::Options,
     profile: &Profile,

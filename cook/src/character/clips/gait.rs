@@ -69,6 +69,19 @@ impl Gait {
         elbow: [72.0, 100.0],
     };
 
+    /// A heavy walk, bent forward, in which the feet hardly leave the ground.
+    pub const SHAMBLE: Self = Self {
+        seconds: 1.35,
+        stride: 1.3,
+        lift: &[(0.0, 0.0), (0.06, 0.012), (0.3, 0.03), (0.8, 0.02), (1.0, 0.0)],
+        sink: [0.04, 0.1],
+        lean: 17.0,
+        twist: 13.0,
+        swing: 12.0,
+        elbow: [38.0, 58.0],
+        ..Self::WALK
+    };
+
     pub(super) fn clip(&self, name: &str, actor: Actor) -> Clip {
         // A leg swings like a pendulum.
         let seconds = self.seconds * (actor.leg() / USUAL_LEG).sqrt();

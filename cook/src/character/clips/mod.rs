@@ -2,12 +2,14 @@
 //!
 //! A clip says where the feet are on the ground and lets the legs follow, so it suits any proportions.
 
+mod acting;
 mod gait;
 mod posture;
 mod retarget;
 
 use glam::{Quat, Vec3, vec3};
 
+pub use self::acting::acting;
 use self::gait::Gait;
 use self::posture::{ArmPose, FootPose, Posture, turn};
 pub use self::retarget::{ClipError, ClipSet, read_clips, retarget};
@@ -81,20 +83,23 @@ struct Actor<'a> {
     proportions: &'a Proportions,
 }
 
+impl Actor<'_> {
+    fn clip(self, name: &str, seconds: f32, steps: usize, posture: fn(Actor, f32) -> Posture) -> Clip {
+        Clip::new(name, seconds, steps, |time| posture(self, time).pose(self))
+    }
+}
+
 pub fn built_in(skeleton: &Skeleton, proportions: &Proportions) -> Vec<Clip> {
     let actor = Actor { skeleton, proportions };
-    let clip = |name, seconds, steps, posture: fn(Actor, f32) -> Posture| {
-        Clip::new(name, seconds, steps, |time| posture(actor, time).pose(actor))
-    };
     vec![
-        clip("Idle", 4.0, 32, idle),
+        actor.clip("Idle", 4.0, 32, idle),
         Gait::WALK.clip("Walk", actor),
         Gait::RUN.clip("Run", actor),
-        clip("QuickTurn", 0.6, 36, quick_turn),
-        clip("Aim", 2.0, 12, aim),
-        clip("Use", 1.0, 24, use_thing),
-        clip("Hit", 0.6, 18, hit),
-        clip("Slumped", 1.0, 1, slumped),
+        actor.clip("QuickTurn", 0.6, 36, quick_turn),
+        actor.clip("Aim", 2.0, 12, aim),
+        actor.clip("Use", 1.0, 24, use_thing),
+        actor.clip("Hit", 0.6, 18, hit),
+        actor.clip("Slumped", 1.0, 1, slumped),
     ]
 }
 
