@@ -13,7 +13,8 @@ pub use self::custom::{CookedFont, DEFAULT_SIZE, FontError, cook_custom};
 use self::outlines::outlines;
 use self::raster::Rasterizer;
 
-pub(crate) const TEXT_FACE: &[u8] = include_bytes!("../../fonts/Inter-SemiBold.otf");
+/// The OpenType file of the built-in font's plain face.
+pub const TEXT_FACE: &[u8] = include_bytes!("../../fonts/Inter-SemiBold.otf");
 const DISPLAY_FACE: &[u8] = include_bytes!("../../fonts/Inter-ExtraBoldItalic.otf");
 
 /// The characters of every built-in style: Latin-1, and the rest of what western European text commonly has.

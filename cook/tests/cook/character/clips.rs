@@ -67,6 +67,19 @@ fn a_figure_has_mixamos_bones_and_eight_clips_in_which_its_feet_grip() {
 }
 
 #[test]
+fn a_figure_that_acts_keeps_its_feet_and_falls_flat() {
+    let mut model = figure_of(Person::USUAL);
+    model.add_acting_clips();
+    let rig = rig_of(&model);
+    for name in ["Talk", "Strike", "Shamble"] {
+        assert_grips(&rig, name, speed_of(&model, name));
+    }
+    let hand = path(&rig, "Strike", "RightHand", 0.0);
+    assert!(hand[STEPS / 3].y > 1.6 && hand[STEPS * 11 / 20].z > 0.5);
+    assert!((0.0..0.3).contains(&path(&rig, "Fall", "Head", 0.0)[STEPS].y));
+}
+
+#[test]
 fn another_skeletons_clips_fit_whatever_its_rest_names_axes_and_units() {
     let other = figure_of(Person { arms: 90.0, girth: 1.3, hem: None });
     let mut source = clips_of(&other);
