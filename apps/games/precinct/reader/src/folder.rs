@@ -26,14 +26,18 @@ impl Folder {
     /// Lists a folder, or the one that holds this `campaign.txt`. Hidden files are left out.
     pub fn open(path: &Path) -> Result<Self, Mistake> {
         let location = Location { file: path.display().to_string().into(), number: 0 };
-        let is_first_file = path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FIRST_FILE));
+        let is_first_file =
+            path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FIRST_FILE));
         let root = if is_first_file { path.with_file_name(".") } else { path.into() };
         if !root.is_dir() {
-            return Err(location.mistake(format!("there is no such folder; a campaign is a folder with a {FIRST_FILE}")));
+            return Err(location
+                .mistake(format!("there is no such folder; a campaign is a folder with a {FIRST_FILE}")));
         }
         let walk = WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
         let mut entries = BTreeMap::<_, Vec<_>>::new();
-        for (count, entry) in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')).enumerate() {
+        for (count, entry) in
+            walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')).enumerate()
+        {
             if count == MOST_ENTRIES {
                 return Err(location.mistake(format!("a campaign's folder has at most {MOST_ENTRIES} files")));
             }
@@ -66,19 +70,22 @@ impl Folder {
     /// The file or folder that an author means by a path from the root, in any letter case and with either slash.
     pub fn find(&self, name: &str) -> Result<PathBuf, String> {
         let outside = || format!("\"{name}\" is outside the campaign's folder; copy it in");
-        if name.starts_with(['/', '\\']) || name.contains(':') || name.split(['/', '\\']).any(|part| part == "..") {
+        if name.starts_with(['/', '\\'])
+            || name.contains(':')
+            || name.split(['/', '\\']).any(|part| part == "..")
+        {
             return Err(outside());
         }
         let path = match self.entries.get(&key(name)).map(Vec::as_slice) {
             None => return Err(UnknownName::new("file", name, self.entries.keys()).to_string()),
             Some([only]) => only,
-            Some(several) => several
-                .iter()
-                .find(|path| **path == self.root.join(name))
-                .ok_or_else(|| format!("several files are called \"{name}\", but for their letter case or accents"))?,
+            Some(several) => several.iter().find(|path| **path == self.root.join(name)).ok_or_else(|| {
+                format!("several files are called \"{name}\", but for their letter case or accents")
+            })?,
         };
         // It may be a link.
-        let [root, target] = [&self.root, path].map(|path| fs::canonicalize(path).map_err(|error| format!("\"{name}\": {error}")));
+        let [root, target] = [&self.root, path]
+            .map(|path| fs::canonicalize(path).map_err(|error| format!("\"{name}\": {error}")));
         if target?.starts_with(root?) { Ok(path.clone()) } else { Err(outside()) }
     }
 
@@ -95,7 +102,8 @@ impl Folder {
 }
 
 fn key(path: &str) -> String {
-    let parts: Vec<String> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).map(fold).collect();
+    let parts: Vec<String> =
+        path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).map(fold).collect();
     parts.join("/")
 }
 
@@ -105,5 +113,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, String> {
         return Err("a campaign's text is in plain files of at most 1 MiB".into());
     }
     let text = String::from_utf8(fs::read(path).map_err(|error| error.to_string())?);
-    text.ok().filter(|text| !text.contains('\0')).ok_or_else(|| "it is not UTF-8 text; save it with that encoding".into())
+    text.ok()
+        .filter(|text| !text.contains('\0'))
+        .ok_or_else(|| "it is not UTF-8 text; save it with that encoding".into())
 }

@@ -77,10 +77,13 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Line>, Mistake> {
         if trimmed.len() > MOST_LINE_BYTES {
             return Err(line.mistake(format!("a line has at most {MOST_LINE_BYTES} bytes")));
         }
-        line.text = trimmed.nfc().map(|character| if character.is_control() { ' ' } else { character }).collect();
+        line.text =
+            trimmed.nfc().map(|character| if character.is_control() { ' ' } else { character }).collect();
         let indent = Some(indentation(raw));
         if close(&mut open, indent).is_some_and(|sibling| sibling != indent) {
-            return Err(line.mistake("this line's indentation matches none of those above it; a tab counts as four spaces"));
+            return Err(line.mistake(
+                "this line's indentation matches none of those above it; a tab counts as four spaces",
+            ));
         }
         if open.len() > MOST_DEPTH {
             return Err(line.mistake(format!("lines are indented at most {MOST_DEPTH} deep")));
@@ -93,7 +96,10 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Line>, Mistake> {
 
 fn indentation(line: &str) -> usize {
     let blanks = line.chars().take_while(|character| character.is_whitespace());
-    blanks.fold(0, |column, blank| if blank == '\t' { (column / TAB_WIDTH + 1) * TAB_WIDTH } else { column + 1 })
+    blanks.fold(
+        0,
+        |column, blank| if blank == '\t' { (column / TAB_WIDTH + 1) * TAB_WIDTH } else { column + 1 },
+    )
 }
 
 /// Ends each open line that is indented at least so far, and gives the indentation of the last.

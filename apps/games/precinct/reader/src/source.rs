@@ -12,13 +12,15 @@ use crate::folder::{FIRST_FILE, read_text};
 use crate::{Folder, Line, Location, Mistake, Mistakes, parse};
 
 /// The first words of the lines of a room that are not scenery.
-pub const ROOM_WORDS: [&str; 9] = ["door", "thing", "pickup", "person", "enemy", "prop", "enter", "camera", "music"];
+pub const ROOM_WORDS: [&str; 9] =
+    ["door", "thing", "pickup", "person", "enemy", "prop", "enter", "camera", "music"];
 /// The first words of the lines of an item that are not about how it looks.
 pub const ITEM_WORDS: [&str; 6] = ["text", "key", "weapon", "ammo", "heals", "examine"];
 /// The same for a kind of enemy.
 pub const ENEMY_WORDS: [&str; 6] = ["health", "speed", "damage", "reach", "sight", "windup"];
 const MARGIN_WORDS: [&str; 12] = [
-    "campaign", "include", "opening", "person", "item", "recipe", "enemy", "room", "script", "ending", "sound", "music",
+    "campaign", "include", "opening", "person", "item", "recipe", "enemy", "room", "script", "ending",
+    "sound", "music",
 ];
 const MOST_TEXT_BYTES: usize = 4 << 20;
 const MOST_ROOMS: usize = 200;
@@ -179,7 +181,13 @@ impl Reader<'_> {
             "room" => self.room(line)?,
             "sound" => self.recording(line).map(|sound| self.source.sounds.push(sound))?,
             "music" => self.recording(line).map(|music| self.source.music.push(music))?,
-            _ => return Err(line.mistake(UnknownName::new("kind of line at the margin", &keyword, MARGIN_WORDS))),
+            _ => {
+                return Err(line.mistake(UnknownName::new(
+                    "kind of line at the margin",
+                    &keyword,
+                    MARGIN_WORDS,
+                )));
+            }
         }
         Ok(())
     }
@@ -203,7 +211,10 @@ impl Reader<'_> {
         for child in line.children.iter().filter(|child| child.keyword() == "prop") {
             match self.mistakes.note(looks(child.clone(), &[])) {
                 Some(prop) if prop_names.insert(prop.name.clone()) => props.push(prop),
-                Some(prop) => self.mistakes.0.push(child.mistake(format!("there is another prop called \"{}\"", prop.name))),
+                Some(prop) => self
+                    .mistakes
+                    .0
+                    .push(child.mistake(format!("there is another prop called \"{}\"", prop.name))),
                 None => {}
             }
         }

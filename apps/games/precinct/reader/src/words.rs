@@ -9,7 +9,8 @@ use crate::{Line, Mistake};
 
 /// Word processors and phones change straight quotes to the others.
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
-const COMPASS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+const COMPASS: [&str; 8] =
+    ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 const MOST_NAME_CHARACTERS: usize = 48;
 const MOST_TITLE_CHARACTERS: usize = 40;
 /// No number is further than this from zero, so that no sum of them overflows.
@@ -91,14 +92,18 @@ impl<'a> Words<'a> {
             return Err(self.mistake("these quotes are never closed"));
         }
         match self.next().map(str::trim) {
-            Some(title) if (1..=MOST_TITLE_CHARACTERS).contains(&title.chars().count()) => Ok(Some(title.into())),
+            Some(title) if (1..=MOST_TITLE_CHARACTERS).contains(&title.chars().count()) => {
+                Ok(Some(title.into()))
+            }
             _ => Err(self.mistake(format!("a title has 1 to {MOST_TITLE_CHARACTERS} characters"))),
         }
     }
 
     /// The next word, if it is a number.
     pub fn maybe_number(&mut self) -> Option<f32> {
-        self.next_if(|word| word.replace('−', "-").parse().ok().filter(|number: &f32| number.abs() <= LARGEST))
+        self.next_if(|word| {
+            word.replace('−', "-").parse().ok().filter(|number: &f32| number.abs() <= LARGEST)
+        })
     }
 
     /// The next word as a number.
@@ -111,14 +116,20 @@ impl<'a> Words<'a> {
         let number = self.number(what)?;
         match range.contains(&number) {
             true => Ok(number),
-            false => Err(self.mistake(format!("{what} is from {} to {}, not {number}", range.start(), range.end()))),
+            false => Err(self.mistake(format!(
+                "{what} is from {} to {}, not {number}",
+                range.start(),
+                range.end()
+            ))),
         }
     }
 
     /// The next word as a whole number within a range.
-    pub fn count(&mut self, what: &str, range: RangeInclusive<u16>) -> Result<u16, Mistake> {
+    pub fn whole(&mut self, what: &str, range: RangeInclusive<u16>) -> Result<u16, Mistake> {
         let count = self.next_if(|word| word.parse().ok().filter(|count| range.contains(count)));
-        count.ok_or_else(|| self.expected(format_args!("{what} (a whole number from {} to {})", range.start(), range.end())))
+        count.ok_or_else(|| {
+            self.expected(format_args!("{what} (a whole number from {} to {})", range.start(), range.end()))
+        })
     }
 
     /// The next word as a point of the compass or as degrees clockwise from north. It gives a yaw: radians
@@ -126,7 +137,8 @@ impl<'a> Words<'a> {
     pub fn facing(&mut self) -> Result<f32, Mistake> {
         let point = self.next_if(|word| COMPASS.iter().position(|point| word.eq_ignore_ascii_case(point)));
         let degrees = point.map(|point| 45.0 * point as f32).or_else(|| self.maybe_number());
-        let degrees = degrees.ok_or_else(|| self.expected("north, east, south, west or a number of degrees"))?;
+        let degrees =
+            degrees.ok_or_else(|| self.expected("north, east, south, west or a number of degrees"))?;
         Ok(grapnel_sim::math::wrap_angle(-degrees.to_radians()))
     }
 

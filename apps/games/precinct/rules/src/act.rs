@@ -56,14 +56,18 @@ impl State {
         let has = |item| self.story.has(item);
         let (script, thing) = match command {
             Command::Use(id) if self.can_reach(campaign, player, id) => match campaign[id].kind {
-                ThingKind::Pickup(item) if !self.story.has_room_for(campaign, item) => return Err(Refusal::NoRoom),
+                ThingKind::Pickup(item) if !self.story.has_room_for(campaign, item) => {
+                    return Err(Refusal::NoRoom);
+                }
                 _ => (campaign[id].script, Some(id)),
             },
             Command::UseOn(item, id) if has(item) && self.can_reach(campaign, player, id) => {
                 let found = campaign[id].with.iter().find(|(own, _)| *own == item);
                 (found.ok_or(Refusal::NoUse)?.1, Some(id))
             }
-            Command::Combine(a, b) if has(a) && has(b) => (campaign.recipe(a, b).ok_or(Refusal::NoRecipe)?, None),
+            Command::Combine(a, b) if has(a) && has(b) => {
+                (campaign.recipe(a, b).ok_or(Refusal::NoRecipe)?, None)
+            }
             Command::Examine(item) if has(item) => match campaign[item].examine {
                 Some(script) => (script, None),
                 None => return Ok(()),
@@ -78,7 +82,9 @@ impl State {
             }
             _ => return Ok(()),
         };
-        if thing.is_some() && self.players.iter().any(|other| other.talk.is_some_and(|talk| talk.thing == thing)) {
+        if thing.is_some()
+            && self.players.iter().any(|other| other.talk.is_some_and(|talk| talk.thing == thing))
+        {
             return Err(Refusal::InUse);
         }
         self.bodies[player].speed = 0.0;

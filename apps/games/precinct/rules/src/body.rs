@@ -143,7 +143,8 @@ impl Body {
     /// Those who are always there are part of the floor. The others only lean on a body that walks into them.
     fn push_from_people(&self, campaign: &Campaign, story: &Story) -> Vec2 {
         let things = campaign[self.room].thing_ids().map(|id| &campaign[id]);
-        let people = things.filter(|thing| matches!(thing.kind, ThingKind::Person(..)) && !thing.when.is_always());
+        let people =
+            things.filter(|thing| matches!(thing.kind, ThingKind::Person(..)) && !thing.when.is_always());
         let offsets = people
             .filter(|person| person.when.holds(&story.facts))
             .map(|person| self.position.xz() - person.spot.position.xz());

@@ -72,7 +72,8 @@ impl Camera {
             Motion::Tracking(eye) => (*eye, chest),
             Motion::Rail(points) => {
                 let nearest = points.windows(2).map(|ends| math::nearest_on_segment(chest, ends[0], ends[1]));
-                let eye = nearest.min_by(|a, b| a.distance_squared(chest).total_cmp(&b.distance_squared(chest)));
+                let eye =
+                    nearest.min_by(|a, b| a.distance_squared(chest).total_cmp(&b.distance_squared(chest)));
                 (eye.unwrap_or(chest), chest)
             }
             Motion::Following(offset) => (feet + *offset, chest),

@@ -26,7 +26,11 @@ impl State {
     }
 
     /// The enemies of a room that are there and undefeated.
-    pub fn threats<'a>(&'a self, campaign: &'a Campaign, room: RoomId) -> impl Iterator<Item = EnemyId> + Clone {
+    pub fn threats<'a>(
+        &'a self,
+        campaign: &'a Campaign,
+        room: RoomId,
+    ) -> impl Iterator<Item = EnemyId> + Clone {
         campaign[room].enemy_ids().filter(|&id| {
             self.enemies[id.index()].mode != Mode::Defeated && campaign[id].when.holds(&self.story.facts)
         })
@@ -39,7 +43,8 @@ impl State {
             let (from, to) = (body.position.xz(), self.enemies[id.index()].position.xz());
             let distance = (to - from).norm();
             let is_ahead = math::wrap_angle(body::yaw_of(to - from) - body.yaw).abs() <= angle;
-            (distance <= range && is_ahead && campaign[body.room].floor.can_see(from, to)).then_some((distance, id))
+            (distance <= range && is_ahead && campaign[body.room].floor.can_see(from, to))
+                .then_some((distance, id))
         });
         candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }

@@ -56,7 +56,8 @@ impl Save {
         state.finish_script(campaign, 0, &mut Vec::new());
         let (story, body) = (&state.story, &state.bodies[0]);
         let items = campaign.item_ids().filter(|&item| story.has(item));
-        let facts = campaign.fact_ids().skip(campaign.items.len()).filter(|fact| story.facts.get(fact.index()));
+        let facts =
+            campaign.fact_ids().skip(campaign.items.len()).filter(|fact| story.facts.get(fact.index()));
         let defeated = campaign.enemy_ids().filter(|id| state.enemies[id.index()].mode == Mode::Defeated);
         Self {
             room_title: campaign[body.room].title.clone(),

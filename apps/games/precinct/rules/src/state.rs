@@ -122,8 +122,10 @@ impl State {
         let own = &mut self.players[player];
         if !own.has_played {
             own.health = FULL_HEALTH;
-            own.weapon =
-                self.story.in_slots(campaign).find(|&item| matches!(campaign[item].kind, ItemKind::Weapon(_)));
+            own.weapon = self
+                .story
+                .in_slots(campaign)
+                .find(|&item| matches!(campaign[item].kind, ItemKind::Weapon(_)));
         }
         own.is_present = true;
         own.has_played = true;

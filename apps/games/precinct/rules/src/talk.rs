@@ -47,14 +47,21 @@ impl State {
     }
 
     /// Moves a waiting script on, if `command` is an answer to what it shows.
-    pub(crate) fn answer(&mut self, campaign: &Campaign, player: usize, command: Command, events: &mut Vec<Event>) {
+    pub(crate) fn answer(
+        &mut self,
+        campaign: &Campaign,
+        player: usize,
+        command: Command,
+        events: &mut Vec<Event>,
+    ) {
         let Some(talk) = self.players[player].talk else { return };
         let facts = &self.story.facts;
         let next = match (&campaign[talk.op], command) {
             (Op::Say(..) | Op::Show(..), Command::Next) => Some(talk.op.next()),
             (Op::Choose(list), Command::Leave) if list.can_be_left(facts) => Some(list.after),
             (Op::Choose(list), Command::Choose(row)) => {
-                let Some(choice) = list.choices.get(usize::from(row)).filter(|choice| choice.when.holds(facts))
+                let Some(choice) =
+                    list.choices.get(usize::from(row)).filter(|choice| choice.when.holds(facts))
                 else {
                     return;
                 };
@@ -71,7 +78,8 @@ impl State {
             (Op::Lock(_), Command::Leave) => None,
             _ => return,
         };
-        self.players[player].talk = next.and_then(|op| self.run(campaign, player, Talk { op, ..talk }, events));
+        self.players[player].talk =
+            next.and_then(|op| self.run(campaign, player, Talk { op, ..talk }, events));
     }
 
     /// Reads on for a player and leaves each list, so that nothing that the script was about to give is lost.
@@ -89,7 +97,13 @@ impl State {
     }
 
     /// Runs a script until it waits or ends.
-    fn run(&mut self, campaign: &Campaign, player: usize, mut talk: Talk, events: &mut Vec<Event>) -> Option<Talk> {
+    fn run(
+        &mut self,
+        campaign: &Campaign,
+        player: usize,
+        mut talk: Talk,
+        events: &mut Vec<Event>,
+    ) -> Option<Talk> {
         loop {
             let mut next = talk.op.next();
             let mut happening = None;

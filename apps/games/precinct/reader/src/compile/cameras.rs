@@ -38,14 +38,20 @@ impl Compiler<'_> {
                 _ if words.accept("fov") => fov = words.number_in("the field of view", 10.0..=110.0)?,
                 _ if words.accept("roll") => roll = words.number_in("the roll", -90.0..=90.0)?,
                 _ if words.accept("smooth") => is_smooth = true,
-                _ => return Err(words.expected("at, look, tracking, rail, following, area, fov, roll, smooth or scripted")),
+                _ => {
+                    return Err(words.expected(
+                        "at, look, tracking, rail, following, area, fov, roll, smooth or scripted",
+                    ));
+                }
             }
         }
         if aims.len() > 1 {
             return Err(line.mistake("a camera has only one of look, tracking, rail and following"));
         }
         let own_marker = || self.marker(room, &name).map(|marker| (marker.position, Some(marker)));
-        let eye = eye.map_or_else(own_marker, Ok).map_err(|unknown| line.mistake(format!("it has no \"at\", and {unknown}")));
+        let eye = eye
+            .map_or_else(own_marker, Ok)
+            .map_err(|unknown| line.mistake(format!("it has no \"at\", and {unknown}")));
         let motion = match (aims.pop(), eye) {
             (Some(Aim::Moving(motion)), _) => motion,
             (_, Err(mistake)) => return Err(mistake),
@@ -54,7 +60,14 @@ impl Compiler<'_> {
             (None, Ok((eye, Some(marker)))) => Motion::Fixed(eye, eye + marker.rotation * Vec3::NEG_Z),
             (None, Ok((_, None))) => return Err(line.mistake("it needs look, tracking, rail or following")),
         };
-        Ok(Camera { name, motion, coverage, fov: f32::to_radians(fov), roll: f32::to_radians(roll), is_smooth })
+        Ok(Camera {
+            name,
+            motion,
+            coverage,
+            fov: f32::to_radians(fov),
+            roll: f32::to_radians(roll),
+            is_smooth,
+        })
     }
 
     fn rail(&self, room: RoomId, words: &mut Words) -> Result<Motion, Mistake> {
@@ -62,7 +75,11 @@ impl Compiler<'_> {
         while words.accept("to") {
             points.push(self.place(room, words)?.0);
         }
-        if points.len() > 1 { Ok(Motion::Rail(points)) } else { Err(words.expected("\"to\" and the rail's other end")) }
+        if points.len() > 1 {
+            Ok(Motion::Rail(points))
+        } else {
+            Err(words.expected("\"to\" and the rail's other end"))
+        }
     }
 
     fn area(&self, room: RoomId, words: &mut Words) -> Result<Coverage, Mistake> {

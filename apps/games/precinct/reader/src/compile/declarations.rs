@@ -69,8 +69,13 @@ impl Compiler<'_> {
     }
 
     fn declare_item(&mut self, Looks { name, line, .. }: &Looks) -> Result<Item, Mistake> {
-        let mut item =
-            Item { name: name.clone(), title: only_title(line)?, text: String::new(), kind: ItemKind::Plain, examine: None };
+        let mut item = Item {
+            name: name.clone(),
+            title: only_title(line)?,
+            text: String::new(),
+            kind: ItemKind::Plain,
+            examine: None,
+        };
         for child in &line.children {
             let mut words = child.arguments();
             let kind = match child.keyword().as_str() {
@@ -81,7 +86,7 @@ impl Compiler<'_> {
                 }
                 "key" => ItemKind::Key,
                 "ammo" => ItemKind::Ammo,
-                "heals" => ItemKind::Heals(words.count("the health", 1..=100)? as u8),
+                "heals" => ItemKind::Heals(words.whole("the health", 1..=100)? as u8),
                 "weapon" => ItemKind::Weapon(self.weapon(&mut words)?),
                 _ => continue,
             };
@@ -98,7 +103,7 @@ impl Compiler<'_> {
         let mut weapon = Weapon { damage: 15, range: 0.0, ammo: None, delay: 36 };
         while words.peek().is_some() {
             match () {
-                _ if words.accept("damage") => weapon.damage = words.count("the damage", 1..=9999)?,
+                _ if words.accept("damage") => weapon.damage = words.whole("the damage", 1..=9999)?,
                 _ if words.accept("range") => weapon.range = words.number_in("the range", 1.0..=60.0)?,
                 _ if words.accept("ammo") => weapon.ammo = Some(self.item(words)?),
                 _ if words.accept("delay") => weapon.delay = ticks(words, "the delay")?,
@@ -117,7 +122,9 @@ impl Compiler<'_> {
                 && self.campaign[ammo].kind != ItemKind::Ammo
             {
                 let name = &self.campaign[ammo].name;
-                self.mistakes.0.push(location.mistake(format!("its ammunition, \"{name}\", needs the line: ammo")));
+                self.mistakes
+                    .0
+                    .push(location.mistake(format!("its ammunition, \"{name}\", needs the line: ammo")));
             }
         }
     }
@@ -130,7 +137,8 @@ impl Compiler<'_> {
             own.campaign.title = only_title(header)?;
             match own.campaign.name.is_ascii() && own.campaign.name.len() <= MOST_NAME_BYTES {
                 true => Ok(()),
-                false => Err(header.mistake(format!("its name has at most {MOST_NAME_BYTES} Latin letters and digits"))),
+                false => Err(header
+                    .mistake(format!("its name has at most {MOST_NAME_BYTES} Latin letters and digits"))),
             }
         });
         self.campaign.slots = 6;
@@ -163,9 +171,13 @@ impl Compiler<'_> {
                 let room = RoomId(self.rooms.read(&mut words)?);
                 let mut placing = Placing::default();
                 while self.placing_option(room, &mut words, &mut placing)? {}
-                *start = Some(Start { room, placing: self.or_marker(room, placing, "start", line)?, line: line.clone() });
+                *start = Some(Start {
+                    room,
+                    placing: self.or_marker(room, placing, "start", line)?,
+                    line: line.clone(),
+                });
             }
-            "slots" => self.campaign.slots = words.count("the number of slots", 1..=12)? as u8,
+            "slots" => self.campaign.slots = words.whole("the number of slots", 1..=12)? as u8,
             "carry" => {
                 let amount = self.amount(&mut words)?;
                 self.campaign.carried.push(amount);
@@ -183,7 +195,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn count_of(&self, item: ItemId, words: &mut Words) -> Result<u16, Mistake> {
-        match words.count("how many", 1..=999)? {
+        match words.whole("how many", 1..=999)? {
             2.. if !self.campaign[item].kind.is_supply() => {
                 Err(words.mistake("only ammunition and health items come in numbers"))
             }
@@ -194,15 +206,23 @@ impl Compiler<'_> {
 
 fn enemy_kind(Looks { name, line, .. }: &Looks) -> Result<EnemyKind, Mistake> {
     only_title(line)?;
-    let mut kind = EnemyKind { name: name.clone(), health: 60, speed: 1.2, damage: 15, reach: 1.0, sight: 7.0, windup: 36 };
+    let mut kind = EnemyKind {
+        name: name.clone(),
+        health: 60,
+        speed: 1.2,
+        damage: 15,
+        reach: 1.0,
+        sight: 7.0,
+        windup: 36,
+    };
     for child in line.children.iter().filter(|child| ENEMY_WORDS.contains(&child.keyword().as_str())) {
         child.childless()?;
         let mut words = child.words();
         while words.peek().is_some() {
             match () {
-                _ if words.accept("health") => kind.health = words.count("its health", 1..=9999)?,
+                _ if words.accept("health") => kind.health = words.whole("its health", 1..=9999)?,
                 _ if words.accept("speed") => kind.speed = words.number_in("its speed", 0.1..=5.0)?,
-                _ if words.accept("damage") => kind.damage = words.count("its damage", 1..=100)? as u8,
+                _ if words.accept("damage") => kind.damage = words.whole("its damage", 1..=100)? as u8,
                 _ if words.accept("reach") => kind.reach = words.number_in("its reach", 0.7..=3.0)?,
                 _ if words.accept("sight") => kind.sight = words.number_in("its sight", 1.0..=60.0)?,
                 _ if words.accept("windup") => kind.windup = ticks(&mut words, "its windup")?,
@@ -217,6 +237,7 @@ fn ending(Looks { name, line, .. }: &Looks) -> Result<Ending, Mistake> {
     let (title, mut words) = titled(line)?;
     let is_bad = words.accept("bad");
     words.end()?;
-    let paragraphs = line.children.iter().map(|child| child.childless().and_then(|()| prose(child, &child.text)));
+    let paragraphs =
+        line.children.iter().map(|child| child.childless().and_then(|()| prose(child, &child.text)));
     Ok(Ending { name: name.clone(), title, is_bad, paragraphs: paragraphs.collect::<Result<_, _>>()? })
 }

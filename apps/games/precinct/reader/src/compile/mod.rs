@@ -134,11 +134,14 @@ impl Compiler<'_> {
     fn stop_at_mistakes(&mut self) -> Result<(), Mistakes> {
         let header = &self.locations.header;
         if self.campaign.facts.len() > MOST_FACTS {
-            let cause = format!("a campaign has at most {MOST_FACTS} items, flags, pickups, locks and @once lines");
+            let cause =
+                format!("a campaign has at most {MOST_FACTS} items, flags, pickups, locks and @once lines");
             return Err(header.mistake(cause).into());
         }
         if self.campaign.ops.len() > MOST_ENTRIES {
-            return Err(header.mistake(format!("a campaign's scripts have at most {MOST_ENTRIES} steps")).into());
+            return Err(header
+                .mistake(format!("a campaign's scripts have at most {MOST_ENTRIES} steps"))
+                .into());
         }
         std::mem::take(&mut self.mistakes).or(())
     }

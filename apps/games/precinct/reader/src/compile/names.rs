@@ -75,7 +75,10 @@ impl Compiler<'_> {
         let item = self.item(words)?;
         let name = &self.campaign[item].name;
         match self.campaign[item].kind.is_supply() {
-            true => Err(words.mistake(format!("the story cannot depend on \"{name}\", since a player can use it up"))),
+            true => {
+                Err(words
+                    .mistake(format!("the story cannot depend on \"{name}\", since a player can use it up")))
+            }
             false => Ok(item),
         }
     }
@@ -87,7 +90,10 @@ impl Compiler<'_> {
         let name = words.name("a flag")?;
         if !self.flags.contains_key(&name) {
             let fact = self.new_fact(format!("flag {name}"));
-            self.flags.insert(name.clone(), Flag { fact, mentioned: line.location(), is_set: false, is_tested: false });
+            self.flags.insert(
+                name.clone(),
+                Flag { fact, mentioned: line.location(), is_set: false, is_tested: false },
+            );
         }
         let flag = self.flags.get_mut(&name).expect("it was just added");
         flag.is_set |= usage == FlagUse::Set;
@@ -122,10 +128,16 @@ impl Compiler<'_> {
     /// A flag that is only set or only tested is most often one that is misspelt.
     pub(super) fn find_stray_flags(&mut self) {
         for (name, flag) in self.flags.iter().filter(|(_, flag)| !(flag.is_set && flag.is_tested)) {
-            let partners = self.flags.iter().filter(|(_, other)| if flag.is_set { other.is_tested } else { other.is_set });
-            let nearest = UnknownName::new("flag", name, partners.map(|(name, _)| name).take(MOST_COMPARED)).nearest;
+            let partners = self
+                .flags
+                .iter()
+                .filter(|(_, other)| if flag.is_set { other.is_tested } else { other.is_set });
+            let nearest =
+                UnknownName::new("flag", name, partners.map(|(name, _)| name).take(MOST_COMPARED)).nearest;
             let hint = match nearest.first() {
-                _ if !flag.is_set && self.items.get(name).is_some() => format!("; for the item, write \"has {name}\""),
+                _ if !flag.is_set && self.items.get(name).is_some() => {
+                    format!("; for the item, write \"has {name}\"")
+                }
                 Some(other) => format!("; the nearest that is, is \"{other}\""),
                 None => String::new(),
             };

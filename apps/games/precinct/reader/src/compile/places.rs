@@ -31,12 +31,19 @@ impl<'a> Compiler<'a> {
         let markers = &self.surveys[room.index()].markers;
         let name = fold(name);
         let found = markers.iter().find(|marker| fold(&marker.name) == name);
-        let found = found.filter(|marker| marker.position.abs().max_element() <= FARTHEST && marker.rotation.is_finite());
-        found.ok_or_else(|| UnknownName::new("marker in this room", &name, markers.iter().map(|marker| &marker.name)))
+        let found = found
+            .filter(|marker| marker.position.abs().max_element() <= FARTHEST && marker.rotation.is_finite());
+        found.ok_or_else(|| {
+            UnknownName::new("marker in this room", &name, markers.iter().map(|marker| &marker.name))
+        })
     }
 
     /// Reads `X Z`, `X Y Z` or a marker's name, and any `up` after it.
-    pub(super) fn place(&self, room: RoomId, words: &mut Words) -> Result<(Vec3, Option<&'a Marker>), Mistake> {
+    pub(super) fn place(
+        &self,
+        room: RoomId,
+        words: &mut Words,
+    ) -> Result<(Vec3, Option<&'a Marker>), Mistake> {
         let (mut position, marker) = match words.maybe_number() {
             Some(x) => {
                 let second = words.number("a place's second coordinate")?;
@@ -61,7 +68,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// Reads `at`, `up` or `facing` if it comes next, and gives whether it did.
-    pub(super) fn placing_option(&self, room: RoomId, words: &mut Words, placing: &mut Placing) -> Result<bool, Mistake> {
+    pub(super) fn placing_option(
+        &self,
+        room: RoomId,
+        words: &mut Words,
+        placing: &mut Placing,
+    ) -> Result<bool, Mistake> {
         if words.accept("at") {
             let (position, marker) = self.place(room, words)?;
             placing.position = Some(position);
@@ -77,11 +89,19 @@ impl<'a> Compiler<'a> {
     }
 
     /// A line that gave no place is at the marker that has its name.
-    pub(super) fn or_marker(&self, room: RoomId, placing: Placing, name: &str, line: &Line) -> Result<Placing, Mistake> {
+    pub(super) fn or_marker(
+        &self,
+        room: RoomId,
+        placing: Placing,
+        name: &str,
+        line: &Line,
+    ) -> Result<Placing, Mistake> {
         if placing.position.is_some() {
             return Ok(placing);
         }
-        let marker = self.marker(room, name).map_err(|unknown| line.mistake(format!("it has no \"at\", and {unknown}")))?;
+        let marker = self
+            .marker(room, name)
+            .map_err(|unknown| line.mistake(format!("it has no \"at\", and {unknown}")))?;
         Ok(Placing { position: Some(marker.position), yaw: placing.yaw.or(Some(marker.yaw())), ..placing })
     }
 }

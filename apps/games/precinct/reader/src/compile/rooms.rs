@@ -38,7 +38,8 @@ fn add_name(names: &mut Names, name: &str, most: usize, line: &Line) -> Result<(
     match names.add(name.into()) {
         true => Ok(()),
         false if matches!(keyword.as_str(), "pickup" | "person" | "enemy") => {
-            Err(line.mistake(format!("this room already has a \"{name}\"; tell them apart with: name {name}_2")))
+            Err(line
+                .mistake(format!("this room already has a \"{name}\"; tell them apart with: name {name}_2")))
         }
         false => Err(line.mistake(format!("this room already has a \"{name}\""))),
     }
@@ -54,7 +55,8 @@ impl<'a> Compiler<'a> {
         let source = &self.source.rooms[id.index()];
         let mistakes_before = self.mistakes.0.len();
         let ends = |own: &Self| {
-            [own.campaign.things.len(), own.campaign.enemies.len(), own.campaign.cameras.len()].map(|end| end as u16)
+            [own.campaign.things.len(), own.campaign.enemies.len(), own.campaign.cameras.len()]
+                .map(|end| end as u16)
         };
         let firsts = ends(self);
         let mut room = Room {
@@ -88,7 +90,13 @@ impl<'a> Compiler<'a> {
         layout
     }
 
-    fn room_line(&mut self, id: RoomId, line: &'a Line, room: &mut Room, layout: &mut Layout<'a>) -> Result<(), Mistake> {
+    fn room_line(
+        &mut self,
+        id: RoomId,
+        line: &'a Line,
+        room: &mut Room,
+        layout: &mut Layout<'a>,
+    ) -> Result<(), Mistake> {
         let mut words = line.arguments();
         match line.keyword().as_str() {
             "door" | "thing" | "pickup" | "person" => {
@@ -101,7 +109,9 @@ impl<'a> Compiler<'a> {
             "enemy" => {
                 let enemy = self.enemy(id, line)?;
                 add_name(&mut layout.enemy_names, &enemy.name, MOST_ENEMIES, line)?;
-                self.campaign.enemies.push(EnemyStart { name: format!("{}/{}", room.name, enemy.name), ..enemy });
+                self.campaign
+                    .enemies
+                    .push(EnemyStart { name: format!("{}/{}", room.name, enemy.name), ..enemy });
                 self.locations.enemies.push(line.location());
             }
             "camera" => {
@@ -112,7 +122,8 @@ impl<'a> Compiler<'a> {
             }
             "prop" => {
                 let name = words.name("the prop's name")?;
-                let when = if words.accept("if") { self.condition(line, &mut words)? } else { Condition::always() };
+                let when =
+                    if words.accept("if") { self.condition(line, &mut words)? } else { Condition::always() };
                 words.end()?;
                 room.props.push((name, when));
             }
@@ -120,7 +131,9 @@ impl<'a> Compiler<'a> {
                 room.music = Some(self.music.list[usize::from(self.music.read(&mut words)?)].clone());
                 words.end().and(line.childless())?;
             }
-            "enter" if layout.enter.replace(line).is_some() => return Err(line.mistake("there is another enter line")),
+            "enter" if layout.enter.replace(line).is_some() => {
+                return Err(line.mistake("there is another enter line"));
+            }
             "enter" => words.end()?,
             _ => {}
         }
@@ -154,16 +167,25 @@ impl<'a> Compiler<'a> {
         let (room, survey) = (&self.campaign[id], &self.surveys[id.index()]);
         let things = room.thing_ids().map(|thing| &self.campaign[thing]);
         let doors = things.clone().filter(|thing| matches!(thing.kind, ThingKind::Door(_)));
-        let mut entrances: Vec<Vec3> =
-            start.map(|start| start.placing.point()).into_iter().chain(doors.map(|door| door.spot.position)).collect();
+        let mut entrances: Vec<Vec3> = start
+            .map(|start| start.placing.point())
+            .into_iter()
+            .chain(doors.map(|door| door.spot.position))
+            .collect();
         if entrances.is_empty() {
             entrances.extend(survey.markers.iter().map(|marker| marker.position));
         }
-        let standing = things.clone().filter(|thing| matches!(thing.kind, ThingKind::Person(..)) && thing.when.is_always());
+        let standing = things
+            .clone()
+            .filter(|thing| matches!(thing.kind, ThingKind::Person(..)) && thing.when.is_always());
         let site = Site {
             solid: &survey.solid,
             people: standing.map(|person| person.spot.position.xz()).collect(),
-            sights: things.map(|thing| thing.spot.position).chain(entrances.first().copied()).map(Vec3::xz).collect(),
+            sights: things
+                .map(|thing| thing.spot.position)
+                .chain(entrances.first().copied())
+                .map(Vec3::xz)
+                .collect(),
             entrances,
         };
         let floor = floor::build(&site).map_err(|cause| self.locations.rooms[id.index()].mistake(cause))?;
@@ -171,7 +193,9 @@ impl<'a> Compiler<'a> {
         self.choose_approaches(id);
         for enemy in self.campaign[id].enemy_ids() {
             let spot = self.stand(self.campaign[enemy].spot);
-            let spot = self.mistakes.note(spot.map_err(|cause| self.locations.enemies[enemy.index()].mistake(cause)));
+            let spot = self
+                .mistakes
+                .note(spot.map_err(|cause| self.locations.enemies[enemy.index()].mistake(cause)));
             self.campaign.enemies[enemy.index()].spot = spot.unwrap_or_default();
         }
         if let Some(Start { placing, line, .. }) = start {
@@ -186,7 +210,10 @@ impl<'a> Compiler<'a> {
         let position = floor::nearest(&self.campaign[spot.room].floor, spot.position.xz());
         match position.xz().distance(spot.position.xz()) {
             ..=MOST_NUDGE => Ok(Spot { position, ..spot }),
-            _ => Err(format!("nobody can stand there; the nearest floor is at {:.1} {:.1}", position.x, position.z)),
+            _ => Err(format!(
+                "nobody can stand there; the nearest floor is at {:.1} {:.1}",
+                position.x, position.z
+            )),
         }
     }
 }

@@ -11,8 +11,8 @@ use super::rooms::Layout;
 use crate::{Line, Mistake, Words, fold};
 
 const COMMANDS: [&str; 18] = [
-    "@if", "@else", "@once", "@code", "@with", "@set", "@clear", "@give", "@take", "@note", "@heal", "@hurt", "@sound",
-    "@camera", "@goto", "@go", "@end", "@stop",
+    "@if", "@else", "@once", "@code", "@with", "@set", "@clear", "@give", "@take", "@note", "@heal", "@hurt",
+    "@sound", "@camera", "@goto", "@go", "@end", "@stop",
 ];
 /// What fits in the box of text on the smallest screen, and in a row of a list.
 const MOST_CHARACTERS: usize = 280;
@@ -39,7 +39,9 @@ pub(super) fn prose(line: &Line, text: &str) -> Result<String, Mistake> {
     match text.trim().chars().count() {
         0 => Err(line.mistake("expected some words")),
         1..=MOST_CHARACTERS => Ok(text.trim().into()),
-        count => Err(line.mistake(format!("a box of text holds {MOST_CHARACTERS} characters, and this has {count}; make it two lines"))),
+        count => Err(line.mistake(format!(
+            "a box of text holds {MOST_CHARACTERS} characters, and this has {count}; make it two lines"
+        ))),
     }
 }
 
@@ -73,8 +75,9 @@ impl Compiler<'_> {
             self.attempt(|own| own.recipe(line));
         }
         let named = source.scripts.iter();
-        let starts: Vec<OpId> =
-            named.map(|script| self.whole_script(&script.line, &mut Script::new(script.name.clone(), None))).collect();
+        let starts: Vec<OpId> = named
+            .map(|script| self.whole_script(&script.line, &mut Script::new(script.name.clone(), None)))
+            .collect();
 
         let first_room = self.campaign.start.room;
         self.campaign.opening = self.here();
@@ -93,7 +96,9 @@ impl Compiler<'_> {
         let result = if words.accept("makes") { Some(self.amount(&mut words)?) } else { None };
         words.end()?;
         if items[0] == items[1] || self.campaign.recipe(items[0], items[1]).is_some() {
-            return Err(line.mistake("a recipe takes two different items, which no other recipe takes together"));
+            return Err(
+                line.mistake("a recipe takes two different items, which no other recipe takes together")
+            );
         }
         self.campaign.recipes.push(Recipe { items, script: self.here() });
         self.locations.recipes.push(line.location());
@@ -132,7 +137,9 @@ impl Compiler<'_> {
     pub(super) fn block(&mut self, mut lines: &[&Line], script: &mut Script) {
         while let Some((&first, rest)) = lines.split_first() {
             let is_branch = matches!(first.keyword().as_str(), "@if" | "@once" | "@code");
-            let belongs = |line: &Line| if is_branch { line.keyword() == "@else" } else { is_choice(first) && is_choice(line) };
+            let belongs = |line: &Line| {
+                if is_branch { line.keyword() == "@else" } else { is_choice(first) && is_choice(line) }
+            };
             let group;
             (group, lines) = lines.split_at(1 + rest.iter().take_while(|line| belongs(line)).count());
             self.attempt(|own| match () {
@@ -163,7 +170,9 @@ impl Compiler<'_> {
                     Some(test)
                 }
                 "@code" => Some(self.emit(Op::Lock(lock(&mut words)?), line)),
-                _ if index + 1 < lines.len() => return Err(lines[index + 1].mistake("nothing can follow a bare @else")),
+                _ if index + 1 < lines.len() => {
+                    return Err(lines[index + 1].mistake("nothing can follow a bare @else"));
+                }
                 _ => None,
             };
             words.end()?;
@@ -210,7 +219,9 @@ impl Compiler<'_> {
         let bracket = whole.rsplit_once('[').filter(|(_, inner)| Words::new(line, inner).accept("if"));
         let (text, when) = match bracket {
             Some((text, inner)) => {
-                let inner = inner.strip_suffix(']').ok_or_else(|| line.mistake("expected ] at the end of the line"))?;
+                let inner = inner
+                    .strip_suffix(']')
+                    .ok_or_else(|| line.mistake("expected ] at the end of the line"))?;
                 let mut words = Words::new(line, inner);
                 words.next();
                 (text, self.condition(line, &mut words)?)
@@ -228,8 +239,12 @@ impl Compiler<'_> {
             (Some(text), _) => (None, text),
             (None, Some((head, text))) => match self.speaker(&fold(head.trim())) {
                 Ok(person) => (Some(person), text),
-                Err(unknown) if head.chars().all(|character| character.is_alphabetic() || character == '_') => {
-                    return Err(line.mistake(format!("{unknown}; if the narrator says this, start the line with >")));
+                Err(unknown)
+                    if head.chars().all(|character| character.is_alphabetic() || character == '_') =>
+                {
+                    return Err(
+                        line.mistake(format!("{unknown}; if the narrator says this, start the line with >"))
+                    );
                 }
                 Err(_) => (None, line.text.as_str()),
             },
@@ -240,8 +255,13 @@ impl Compiler<'_> {
     }
 
     fn speaker(&self, name: &str) -> Result<PersonId, UnknownName> {
-        let by_title = || self.campaign.person_ids().find(|&person| fold(&self.campaign[person].title) == name);
-        self.people.get(name).map(PersonId).or_else(by_title).map_or_else(|| self.people.find(name).map(PersonId), Ok)
+        let by_title =
+            || self.campaign.person_ids().find(|&person| fold(&self.campaign[person].title) == name);
+        self.people
+            .get(name)
+            .map(PersonId)
+            .or_else(by_title)
+            .map_or_else(|| self.people.find(name).map(PersonId), Ok)
     }
 
     fn command(&mut self, line: &Line, script: &Script) -> Result<(), Mistake> {
@@ -260,8 +280,8 @@ impl Compiler<'_> {
                 self.emit(Op::Note(note), line);
                 return Ok(());
             }
-            "@heal" => Op::Heal(words.count("the health", 1..=100)? as i8),
-            "@hurt" => Op::Heal(-(words.count("the health", 1..=100)? as i8)),
+            "@heal" => Op::Heal(words.whole("the health", 1..=100)? as i8),
+            "@hurt" => Op::Heal(-(words.whole("the health", 1..=100)? as i8)),
             "@sound" => Op::Sound(SoundId(self.sounds.read(&mut words)?)),
             "@camera" if words.peek().is_none() => Op::Camera(None),
             "@camera" => Op::Camera(Some(self.named_camera(script.room, &mut words)?)),
@@ -274,7 +294,9 @@ impl Compiler<'_> {
             "@go" => self.go(&mut words)?,
             "@end" => Op::End(EndingId(self.endings.read(&mut words)?)),
             "@stop" => Op::Stop,
-            "@else" => return Err(line.mistake("an @else must follow an @if, @once or @code, and line up with it")),
+            "@else" => {
+                return Err(line.mistake("an @else must follow an @if, @once or @code, and line up with it"));
+            }
             "@with" => return Err(line.mistake("a @with goes directly under a thing, a person or a door")),
             other => return Err(line.mistake(UnknownName::new("command", other, COMMANDS))),
         };
@@ -292,12 +314,19 @@ impl Compiler<'_> {
     /// A script that belongs to no room may name any camera whose name only one room has.
     fn named_camera(&self, room: Option<RoomId>, words: &mut Words) -> Result<CameraId, Mistake> {
         let name = words.name("a camera")?;
-        let known = self.campaign.camera_ids().filter(|id| room.is_none_or(|room| self.campaign[room].cameras.contains(&id.0)));
+        let known = self
+            .campaign
+            .camera_ids()
+            .filter(|id| room.is_none_or(|room| self.campaign[room].cameras.contains(&id.0)));
         let found: Vec<CameraId> = known.clone().filter(|&id| self.campaign[id].name == name).collect();
         match found[..] {
             [only] => Ok(only),
-            [] => Err(words.mistake(UnknownName::new("camera", &name, known.map(|id| &self.campaign[id].name)))),
-            _ => Err(words.mistake(format!("several rooms have a camera called \"{name}\"; rename the one that is meant"))),
+            [] => {
+                Err(words.mistake(UnknownName::new("camera", &name, known.map(|id| &self.campaign[id].name))))
+            }
+            _ => Err(words.mistake(format!(
+                "several rooms have a camera called \"{name}\"; rename the one that is meant"
+            ))),
         }
     }
 
@@ -346,7 +375,8 @@ impl Compiler<'_> {
 }
 
 fn lock(words: &mut Words) -> Result<Lock, Mistake> {
-    let digits = words.peek().filter(|word| word.len() <= 8 && word.bytes().all(|byte| byte.is_ascii_digit()));
+    let digits =
+        words.peek().filter(|word| word.len() <= 8 && word.bytes().all(|byte| byte.is_ascii_digit()));
     let code = digits.and_then(|digits| Some((digits.len() as u8, digits.parse().ok()?)));
     let (digits, code) = code.ok_or_else(|| words.expected("one to eight digits"))?;
     words.next();

@@ -35,7 +35,11 @@ pub(super) struct ThingSource<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn thing(&mut self, room: RoomId, line: &'a Line) -> Result<(Thing, ThingSource<'a>), Mistake> {
+    pub(super) fn thing(
+        &mut self,
+        room: RoomId,
+        line: &'a Line,
+    ) -> Result<(Thing, ThingSource<'a>), Mistake> {
         let mut name = line.arguments().name("a name")?;
         let (mut title, mut words) = titled(line)?;
         let has_title = line.arguments().nth(1) != words.peek();
@@ -53,8 +57,14 @@ impl<'a> Compiler<'a> {
             ThingKind::Person(person, _) => title.clone_from(&self.campaign[person].title),
             ThingKind::Scenery => {}
         }
-        let mut source =
-            ThingSource { line, opens: Condition::always(), key: None, arrive: None, count: 1, taken: FactId(0) };
+        let mut source = ThingSource {
+            line,
+            opens: Condition::always(),
+            key: None,
+            arrive: None,
+            count: 1,
+            taken: FactId(0),
+        };
         let mut placing = Placing::default();
         let mut when = Condition::always();
         let mut reach = REACH;
@@ -63,14 +73,24 @@ impl<'a> Compiler<'a> {
                 _ if self.placing_option(room, &mut words, &mut placing)? => {}
                 _ if words.accept("reach") => reach = words.number_in("the reach", 0.5..=10.0)?,
                 _ if words.accept("name") => name = words.name("its name")?,
-                ThingKind::Door(_) if words.accept("if") => source.opens = self.condition(line, &mut words)?,
+                ThingKind::Door(_) if words.accept("if") => {
+                    source.opens = self.condition(line, &mut words)?
+                }
                 _ if words.accept("if") => when = self.condition(line, &mut words)?,
-                ThingKind::Door(_) if words.accept("key") => source.key = Some(self.lasting_item(&mut words)?),
-                ThingKind::Door(_) if words.accept("arrive") => source.arrive = Some(words.name("a door or a marker")?),
+                ThingKind::Door(_) if words.accept("key") => {
+                    source.key = Some(self.lasting_item(&mut words)?)
+                }
+                ThingKind::Door(_) if words.accept("arrive") => {
+                    source.arrive = Some(words.name("a door or a marker")?)
+                }
                 ThingKind::Door(_) => return Err(words.expected("at, arrive, key, reach or if")),
-                ThingKind::Pickup(item) if words.accept("count") => source.count = self.count_of(*item, &mut words)?,
+                ThingKind::Pickup(item) if words.accept("count") => {
+                    source.count = self.count_of(*item, &mut words)?
+                }
                 ThingKind::Pickup(_) => return Err(words.expected("count, name, at, facing, reach or if")),
-                ThingKind::Person(_, pose) if words.accept("pose") => *pose = Some(words.word("a clip's name")?.into()),
+                ThingKind::Person(_, pose) if words.accept("pose") => {
+                    *pose = Some(words.word("a clip's name")?.into())
+                }
                 ThingKind::Person(..) => return Err(words.expected("name, at, facing, pose, reach or if")),
                 ThingKind::Scenery => return Err(words.expected("at, reach or if")),
             }
@@ -81,7 +101,17 @@ impl<'a> Compiler<'a> {
         }
         let placing = self.or_marker(room, placing, &name, line)?;
         let spot = Spot { room, position: placing.point(), yaw: placing.yaw.unwrap_or(std::f32::consts::PI) };
-        let thing = Thing { name, title, kind, spot, reach, approach: Vec2::ZERO, when, script: OpId(0), with: Vec::new() };
+        let thing = Thing {
+            name,
+            title,
+            kind,
+            spot,
+            reach,
+            approach: Vec2::ZERO,
+            when,
+            script: OpId(0),
+            with: Vec::new(),
+        };
         Ok((thing, source))
     }
 
@@ -89,9 +119,13 @@ impl<'a> Compiler<'a> {
     pub(super) fn choose_approaches(&mut self, room: RoomId) {
         for id in self.campaign[room].thing_ids() {
             let (thing, floor) = (&self.campaign[id], &self.campaign[room].floor);
-            let others = self.campaign[room].thing_ids().filter(|&other| other != id).map(|other| &self.campaign[other]);
-            let near: Vec<&Thing> =
-                others.filter(|other| other.distance(thing.spot.position) < thing.reach + other.reach).collect();
+            let others = self.campaign[room]
+                .thing_ids()
+                .filter(|&other| other != id)
+                .map(|other| &self.campaign[other]);
+            let near: Vec<&Thing> = others
+                .filter(|other| other.distance(thing.spot.position) < thing.reach + other.reach)
+                .collect();
             let rivals = |feet: Vec3, spare: f32| {
                 let yaw = yaw_of((thing.spot.position - feet).xz());
                 let own = thing.miss(feet, yaw).unwrap_or_default();
@@ -99,8 +133,10 @@ impl<'a> Compiler<'a> {
             };
             let cost = |feet: Vec3| {
                 let is_behind_a_wall = !floor.can_see(feet.xz(), feet.lerp(thing.spot.position, 0.5).xz());
-                let rivals = rivals(feet, SPARE_MISS).map(|other| if other.when.is_always() { 20.0 } else { 10.0 });
-                let awkwardness = (thing.distance(feet) - COMFORTABLE).abs() - floor.clearance(feet.xz()).min(0.4);
+                let rivals =
+                    rivals(feet, SPARE_MISS).map(|other| if other.when.is_always() { 20.0 } else { 10.0 });
+                let awkwardness =
+                    (thing.distance(feet) - COMFORTABLE).abs() - floor.clearance(feet.xz()).min(0.4);
                 rivals.sum::<f32>() + awkwardness + 5.0 * f32::from(is_behind_a_wall)
             };
             let within = floor::places_within(floor, thing.spot.position.xz(), thing.reach - SPARE_REACH);
@@ -114,7 +150,10 @@ impl<'a> Compiler<'a> {
                     feet.x,
                     feet.z
                 )),
-                Some(other) => Some(format!("\"{}\" is so close that it is always used in place of \"{}\"", other.name, thing.name)),
+                Some(other) => Some(format!(
+                    "\"{}\" is so close that it is always used in place of \"{}\"",
+                    other.name, thing.name
+                )),
                 None => None,
             };
             self.flaws.extend(flaw.map(|cause| self.locations.things[id.index()].mistake(cause)));
@@ -144,7 +183,8 @@ impl<'a> Compiler<'a> {
         let floor = &self.campaign[door.spot.room].floor;
         let threshold = floor::nearest(floor, door.spot.position.xz()).xz();
         let own = math::facing(door.spot.yaw).xz();
-        let leads_in = floor.can_walk(threshold, threshold + own * 0.5) && !floor.can_walk(threshold, threshold - own);
+        let leads_in =
+            floor.can_walk(threshold, threshold + own * 0.5) && !floor.can_walk(threshold, threshold - own);
         let inward = if leads_in { own } else { floor.sample(threshold).1.unit_or(own) };
         let mut point = threshold;
         for _ in 0..14 {
@@ -152,14 +192,19 @@ impl<'a> Compiler<'a> {
                 point = floor.slide(point, inward * 0.05);
             }
         }
-        Spot { room: door.spot.room, position: Vec3::new(point.x, floor.height(point), point.y), yaw: yaw_of(inward) }
+        Spot {
+            room: door.spot.room,
+            position: Vec3::new(point.x, floor.height(point), point.y),
+            yaw: yaw_of(inward),
+        }
     }
 
     pub(super) fn compile_thing(&mut self, id: ThingId, source: &ThingSource) {
         let Thing { name, kind, spot, .. } = self.campaign[id].clone();
         let line = source.line;
         let mut script = Script::new(format!("{}/{name}", self.campaign[spot.room].name), Some(spot.room));
-        let (withs, lines): (Vec<&Line>, Vec<&Line>) = line.children.iter().partition(|child| child.keyword() == "@with");
+        let (withs, lines): (Vec<&Line>, Vec<&Line>) =
+            line.children.iter().partition(|child| child.keyword() == "@with");
         let start = self.here();
         match kind {
             ThingKind::Door(to) => _ = self.attempt(|own| own.open_door(id, to, source)),
@@ -189,7 +234,9 @@ impl<'a> Compiler<'a> {
                 Ok(())
             });
         }
-        with.extend(source.key.filter(|key| with.iter().all(|(item, _)| item != key)).map(|key| (key, start)));
+        with.extend(
+            source.key.filter(|key| with.iter().all(|(item, _)| item != key)).map(|key| (key, start)),
+        );
         let thing = &mut self.campaign.things[id.index()];
         thing.script = start;
         thing.with = with;
@@ -205,12 +252,15 @@ impl<'a> Compiler<'a> {
             (None, backs) => {
                 let count = if backs.is_empty() { "no door" } else { "more than one door" };
                 let room = &self.campaign[to].name;
-                return Err(line.mistake(format!("{count} of {room} leads back here; say where the player comes in, with \"arrive\"")));
+                return Err(line.mistake(format!(
+                    "{count} of {room} leads back here; say where the player comes in, with \"arrive\""
+                )));
             }
         };
         let mut to_shut = vec![self.emit(Op::Unless(source.opens.clone(), OpId(0)), line)];
         if let Some(key) = source.key {
-            let unlocked = self.new_fact(format!("lock {}/{}", self.campaign[from].name, self.campaign[id].name));
+            let unlocked =
+                self.new_fact(format!("lock {}/{}", self.campaign[from].name, self.campaign[id].name));
             let past_lock = self.emit(Op::Unless(Condition::of(unlocked, false), OpId(0)), line);
             to_shut.push(self.emit(Op::Unless(Condition::of(key.fact(), true), OpId(0)), line));
             self.emit(Op::Set(unlocked, true), line);

@@ -25,12 +25,16 @@ const SEARCH: f32 = 0.6;
 /// A floor whose open cells have the greatest clearance, and whose others have none.
 pub(super) fn flood(site: &Site) -> Result<Floor, String> {
     let first = site.entrances.first().ok_or("this room has no door, and no marker for @go")?.xz();
-    let world = world::encode(site.solid, Stand::default(), &[]).and_then(World::open).map_err(|error| error.to_string())?;
+    let world = world::encode(site.solid, Stand::default(), &[])
+        .and_then(World::open)
+        .map_err(|error| error.to_string())?;
     let [low, high] = world.bounds().map(Vec3::xz);
-    let [low, high] = [low, high].map(|corner| (corner.clamp(first - FARTHEST, first + FARTHEST) / CELL).round());
+    let [low, high] =
+        [low, high].map(|corner| (corner.clamp(first - FARTHEST, first + FARTHEST) / CELL).round());
     let size = (high - low).as_ivec2().max(IVec2::ZERO) + 3;
     let cells = vec![Cell::default(); size.element_product() as usize];
-    let mut flood = Flood { floor: Floor { origin: (low - 1.0) * CELL, size, cells, ..Floor::default() }, world, site };
+    let mut flood =
+        Flood { floor: Floor { origin: (low - 1.0) * CELL, size, cells, ..Floor::default() }, world, site };
 
     let mut queue = VecDeque::new();
     for entrance in &site.entrances {
@@ -45,11 +49,14 @@ pub(super) fn flood(site: &Site) -> Result<Floor, String> {
         }
         while let Some(cell) = queue.pop_front() {
             let height = f32::from(flood.floor.cell(cell).height) * 0.01;
-            queue.extend(SIDES.map(|side| cell + side).into_iter().filter(|&next| flood.open(next, height, STEP)));
+            queue.extend(
+                SIDES.map(|side| cell + side).into_iter().filter(|&next| flood.open(next, height, STEP)),
+            );
         }
     }
     flood.close_ledges();
-    cropped(&flood.floor).ok_or_else(|| format!("there is no floor at {:.1} {:.1}, where players come in", first.x, first.y))
+    cropped(&flood.floor)
+        .ok_or_else(|| format!("there is no floor at {:.1} {:.1}, where players come in", first.x, first.y))
 }
 
 struct Flood<'a> {
@@ -70,14 +77,19 @@ impl Flood<'_> {
         let solids = Solids::new(&self.world);
         // A ray down the seam between two triangles could miss both.
         let from = over(height + slack.min(1.2)) + Vec3::new(0.0013, 0.0, 0.0007);
-        let ground = solids.ray(from, from.with_y(height - slack)).map(|hit| hit.position.y).filter(|&ground| {
-            !is_border
-                && solids.has_room(HEADROOM, over(ground + STEP))
-                && !self.site.people.iter().any(|person| person.distance(point) < PERSON_RADIUS)
-        });
+        let ground =
+            solids.ray(from, from.with_y(height - slack)).map(|hit| hit.position.y).filter(|&ground| {
+                !is_border
+                    && solids.has_room(HEADROOM, over(ground + STEP))
+                    && !self.site.people.iter().any(|person| person.distance(point) < PERSON_RADIUS)
+            });
         self.floor.cells[index] = match ground {
-            Some(ground) => Cell { height: (ground * 100.0).round() as i16, clearance: u8::MAX, ..Cell::default() },
-            None => Cell { is_tall: !solids.has_room(EYE_LEVEL.1, over(height + EYE_LEVEL.0)), ..Cell::default() },
+            Some(ground) => {
+                Cell { height: (ground * 100.0).round() as i16, clearance: u8::MAX, ..Cell::default() }
+            }
+            None => {
+                Cell { is_tall: !solids.has_room(EYE_LEVEL.1, over(height + EYE_LEVEL.0)), ..Cell::default() }
+            }
         };
         ground.is_some()
     }
@@ -90,7 +102,8 @@ impl Flood<'_> {
             let drop = |other: &Cell| (f32::from(floor.cell(at).height) - f32::from(other.height)) * 0.01;
             neighbours.iter().any(|other| other.clearance > 0 && drop(other) > STEP + 0.02)
         };
-        let ledges: Vec<usize> = span(IVec2::ZERO, floor.size - 1).filter(is_ledge).filter_map(|at| floor.index(at)).collect();
+        let ledges: Vec<usize> =
+            span(IVec2::ZERO, floor.size - 1).filter(is_ledge).filter_map(|at| floor.index(at)).collect();
         for index in ledges {
             self.floor.cells[index].clearance = 0;
         }
@@ -102,5 +115,10 @@ fn cropped(floor: &Floor) -> Option<Floor> {
     let open = span(IVec2::ZERO, floor.size - 1).filter(|&cell| floor.cell(cell).clearance > 0);
     let (low, high) = open.map(|cell| (cell - 1, cell + 1)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     let origin: Vec2 = floor.middle(low);
-    Some(Floor { origin, size: high - low + 1, cells: span(low, high).map(|cell| floor.cell(cell)).collect(), ..Floor::default() })
+    Some(Floor {
+        origin,
+        size: high - low + 1,
+        cells: span(low, high).map(|cell| floor.cell(cell)).collect(),
+        ..Floor::default()
+    })
 }

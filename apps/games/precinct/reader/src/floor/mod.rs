@@ -60,9 +60,13 @@ pub(crate) fn nearest(floor: &Floor, point: Vec2) -> Vec3 {
     if floor.clearance(point) >= RADIUS {
         return Vec3::new(point.x, floor.height(point), point.y);
     }
-    let by_distance = |a: &Vec3, b: &Vec3| a.xz().distance_squared(point).total_cmp(&b.xz().distance_squared(point));
+    let by_distance =
+        |a: &Vec3, b: &Vec3| a.xz().distance_squared(point).total_cmp(&b.xz().distance_squared(point));
     let anywhere = || roomy_cells(floor).map(|cell| feet(floor, cell)).min_by(by_distance);
-    places_within(floor, point, 1.0).min_by(by_distance).or_else(anywhere).expect("a floor has room somewhere")
+    places_within(floor, point, 1.0)
+        .min_by(by_distance)
+        .or_else(anywhere)
+        .expect("a floor has room somewhere")
 }
 
 /// The cells that can be reached from `first` by steps onto those that `claim` accepts. It accepts each only once.
@@ -82,7 +86,8 @@ fn measure_clearance(floor: &mut Floor) {
     let is_edge = |&cell: &IVec2| !is_open(cell) && SIDES.iter().any(|&side| is_open(cell + side));
     let edges: Vec<IVec2> = span(IVec2::ZERO, floor.size - 1).filter(is_edge).collect();
     let offsets = span(IVec2::splat(-CLEARANCE_CELLS), IVec2::splat(CLEARANCE_CELLS));
-    let stamp: Vec<_> = offsets.map(|offset| (offset, (offset.as_vec2().length() * CELL / CLEARANCE_STEP) as u8)).collect();
+    let stamp: Vec<_> =
+        offsets.map(|offset| (offset, (offset.as_vec2().length() * CELL / CLEARANCE_STEP) as u8)).collect();
     for edge in edges {
         for &(offset, clearance) in &stamp {
             if let Some(index) = floor.index(edge + offset) {
@@ -99,7 +104,9 @@ fn keep_one_part(floor: &mut Floor, sights: &[Vec2]) -> Result<(), String> {
     let mut parts = Vec::new();
     for first in roomy_cells(floor) {
         let part = spread(first, |cell| {
-            let index = floor.index(cell).filter(|&index| floor.cells[index].has_room() && part_of[index] == usize::MAX);
+            let index = floor
+                .index(cell)
+                .filter(|&index| floor.cells[index].has_room() && part_of[index] == usize::MAX);
             index.map(|index| part_of[index] = parts.len()).is_some()
         });
         parts.extend((!part.is_empty()).then_some(part));
@@ -108,7 +115,8 @@ fn keep_one_part(floor: &mut Floor, sights: &[Vec2]) -> Result<(), String> {
         let mut places = places_within(floor, sight, SERVED);
         places.any(|feet| floor.index(floor.locate(feet.xz())).is_some_and(|index| part_of[index] == part))
     };
-    let merit = |&part: &usize| (sights.iter().filter(|&&sight| serves(part, sight)).count(), parts[part].len());
+    let merit =
+        |&part: &usize| (sights.iter().filter(|&&sight| serves(part, sight)).count(), parts[part].len());
     let main = (0..parts.len()).max_by_key(merit).ok_or("nobody fits on this room's floor")?;
     for (cell, &part) in floor.cells.iter_mut().zip(&part_of) {
         if part != main && part != usize::MAX {

@@ -17,7 +17,8 @@ const RADII: [f32; 3] = [3.0, 8.0, 100.0];
 
 pub(super) fn add(floor: &mut Floor) -> Result<(), String> {
     let divided = RADII.iter().find_map(|&radius| divide(floor, radius));
-    let (mut regions, waypoints) = divided.ok_or("this room's floor has too many corners; make it two rooms")?;
+    let (mut regions, waypoints) =
+        divided.ok_or("this room's floor has too many corners; make it two rooms")?;
     // A cell where no body fits goes with the nearest where one does.
     let mut queue: VecDeque<IVec2> = roomy_cells(floor).collect();
     while let Some(cell) = queue.pop_front() {
@@ -84,7 +85,8 @@ fn shortest_ways(floor: &Floor, waypoints: &[Vec2]) -> Vec<u8> {
         true => from.distance(to) + 0.05,
         false => f32::INFINITY,
     };
-    let mut lengths: Vec<f32> = waypoints.iter().flat_map(|from| waypoints.iter().map(move |to| straight(from, to))).collect();
+    let mut lengths: Vec<f32> =
+        waypoints.iter().flat_map(|from| waypoints.iter().map(move |to| straight(from, to))).collect();
     let mut next: Vec<u8> = (0..count * count).map(|index| (index % count) as u8).collect();
     for through in 0..count {
         for from in 0..count {
