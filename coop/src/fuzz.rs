@@ -26,8 +26,8 @@ pub fn feed<R: Rules>(
     mut show: impl FnMut(&R::State, &[R::Event]),
 ) {
     let [layer, bytes @ ..] = input else { return };
-    let mut host = Session::new(HOST, HOST, 1);
-    let mut guest = Session::new(GUEST, HOST, 1);
+    let mut host = Session::new(rules, HOST, HOST, 1);
+    let mut guest = Session::new(rules, GUEST, HOST, 1);
     host.connect(GUEST);
     guest.connect(HOST);
     host.begin(rules, state.clone());

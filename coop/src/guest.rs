@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use crate::message::{self, Intents, Message, PROTOCOL, Packet, Request, Snapshot, TickIntents};
 use crate::timeline::Timeline;
 use crate::world::World;
-use crate::{BASELINES, MOST_PENDING, PeerId, Refusal, Rules, SEND_INTERVAL};
+use crate::{BASELINES, Identity, MOST_PENDING, PeerId, Refusal, Rules, SEND_INTERVAL};
 
 /// Ticks between two hellos. The first may reach a peer that does not yet know that it is the host.
 const HELLO_INTERVAL: u32 = 30;
@@ -125,7 +125,7 @@ impl<R: Rules> Guest<R> {
     }
 
     /// `wanted` is how many players this peer asks for.
-    pub fn send(&mut self, rules: &R, [me, host]: [PeerId; 2], wanted: u8, packets: &mut Vec<Packet>) {
+    pub fn send(&mut self, identity: Identity, [me, host]: [PeerId; 2], wanted: u8, packets: &mut Vec<Packet>) {
         let stream = &mut self.stream;
         let ticks = stream.ticks;
         stream.ticks = ticks.wrapping_add(1);
@@ -145,7 +145,7 @@ impl<R: Rules> Guest<R> {
                 let request = Request { stream: stream.number, players: wanted, world: world.as_deref() };
                 let rest = &message::encode(&request);
                 packets.push(
-                    Message::Hello { protocol: PROTOCOL, identity: rules.identity(), rest }.packet(host),
+                    Message::Hello { protocol: PROTOCOL, identity, rest }.packet(host),
                 );
             }
             _ => {}

@@ -45,6 +45,7 @@ enum Role<R: Rules> {
 
 /// One peer's part in a game. Peers do not choose the host: a lobby does, so that none can seize the game.
 pub struct Session<R: Rules> {
+    identity: Identity,
     me: PeerId,
     host: PeerId,
     local_players: u8,
@@ -62,8 +63,9 @@ pub struct Session<R: Rules> {
 /// What the network reports.
 impl<R: Rules> Session<R> {
     /// A session for the peer `me`, which has `local_players` at its screen.
-    pub fn new(me: PeerId, host: PeerId, local_players: usize) -> Self {
+    pub fn new(rules: &R, me: PeerId, host: PeerId, local_players: usize) -> Self {
         Self {
+            identity: rules.identity(),
             me,
             host,
             local_players: local_players.clamp(1, MOST_PLAYERS) as u8,
@@ -155,11 +157,10 @@ impl<R: Rules> Session<R> {
         rest: &[u8],
     ) -> Result<(), Refusal> {
         let (protocol, identity) = theirs;
-        let own = rules.identity();
-        if protocol != PROTOCOL || identity.version != own.version {
+        if protocol != PROTOCOL || identity.version != self.identity.version {
             return Err(Refusal::Version);
         }
-        if identity.content != own.content {
+        if identity.content != self.identity.content {
             return Err(Refusal::Content);
         }
         let request: Request = postcard::from_bytes(rest).map_err(|_| Refusal::Version)?;
@@ -227,7 +228,7 @@ impl<R: Rules> Session<R> {
             Role::Guest(guest) => {
                 guest.tick(rules, self.me, own, &mut self.events);
                 if self.connected.contains(&self.host) {
-                    guest.send(rules, [self.me, self.host], self.local_players, &mut self.packets);
+                    guest.send(self.identity, [self.me, self.host], self.local_players, &mut self.packets);
                 }
             }
         }

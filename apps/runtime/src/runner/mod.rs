@@ -247,6 +247,11 @@ impl Runner {
         (&*self.app as &dyn Any).downcast_ref()
     }
 
+    /// The same, for a test that changes it.
+    pub fn app_mut<A: App>(&mut self) -> Option<&mut A> {
+        (&mut *self.app as &mut dyn Any).downcast_mut()
+    }
+
     fn tell(&mut self, device: &mut Device, event: Event) -> Result<()> {
         self.app.event(&mut Host { state: &mut self.state, device }, event)
     }

@@ -26,6 +26,8 @@ mod state;
 mod steering;
 mod story;
 mod talk;
+mod together;
+pub mod turns;
 
 pub use self::bits::Bits;
 pub use self::body::Body;
