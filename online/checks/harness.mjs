@@ -12,7 +12,7 @@ import { Visit } from '../../apps/web/checks/browser.mjs';
 const { chromium } = createRequire(import.meta.url)('playwright-core');
 const run = promisify(execFile);
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = +(process.env.PATIENCE_MS ?? 120_000);
 const children = new Set();
 process.on('exit', () => children.forEach((child) => child.kill('SIGKILL')));
 
@@ -79,7 +79,7 @@ export function launch({ direct = true } = {}) {
       '--enable-unsafe-swiftshader', '--use-angle=swiftshader',
       // A container may have no interface but loopback, and mDNS would send to the whole network.
       '--allow-loopback-in-peer-connection', '--disable-features=WebRtcHideLocalIpsWithMdns',
-      `--force-webrtc-ip-handling-policy=${direct ? 'default' : 'disable_non_proxied_udp'}`,
+      `--webrtc-ip-handling-policy=${direct ? 'default' : 'disable_non_proxied_udp'}`,
     ],
   });
 }
@@ -123,6 +123,8 @@ export class PagePlayer extends Player {
     address.searchParams.set('api', 'webgl');
     const player = new PagePlayer();
     player.visit = await Visit.open(browser, address.href, {
+      // Without this, Chromium uses only the interface of the default route, and a container may have none.
+      permissions: ['microphone'],
       ...options,
       async prepare(page) {
         await page.addInitScript(runUndrawn, speed);

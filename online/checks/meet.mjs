@@ -76,7 +76,6 @@ test('data channels carry the game, also while the server is dead', async (t) =>
   const players = await gather(world);
   await allReach(players, { direct: 2 });
   await waveAround(players);
-  await players[0].picture(path.join(WORK, 'lobby.png'));
   await world.server.kill();
   await waveAround(players);
   await world.server.start();
@@ -93,23 +92,19 @@ test('with no direct path the relay carries it, and a hidden host makes way and 
   await allReach(players, { relayed: 2 });
   await waveAround(players);
   await players[0].setHidden(true);
-  await players[1].until({ relayed: 1 });
+  await players[1].until({ relayed: 1, host: 2 });
   await players[0].setHidden(false);
+  // The game has paused.
+  await players[0].press('Enter');
   await allReach(players, { relayed: 2 });
   await waveAround(players);
 });
 
-// Runs in the page. It keeps each peer connection, and gives out its candidates under mDNS names as Chromium usually does.
+// Runs in the page. It gives out its candidates under mDNS names as Chromium usually does.
 function hideAddresses() {
   const { get } = Object.getOwnPropertyDescriptor(RTCIceCandidate.prototype, 'candidate');
   const hide = (text) => text.replace(/ \S+( \d+ typ host)/, ` ${crypto.randomUUID()}.local$1`);
   Object.defineProperty(RTCIceCandidate.prototype, 'candidate', { get() { return hide(get.call(this)); } });
-  globalThis.connections = [];
-  globalThis.RTCPeerConnection = class extends RTCPeerConnection {
-    constructor(options) {
-      connections.push(super(options));
-    }
-  };
 }
 
 test('the desktop reaches a page that hides its address, and the relay takes over when that path dies', async (t) => {
@@ -117,7 +112,7 @@ test('the desktop reaches a page that hides its address, and the relay takes ove
   const host = await desktop('--server', server.url);
   await choose(host, 'MAKE A LOBBY');
   const { code } = await host.until((status) => status.code);
-  const guest = await page(`?join=${code}`, { prepare: (page) => page.addInitScript(hideAddresses) });
+  const guest = await page(`?join=${code}`, { permissions: [], prepare: (page) => page.addInitScript(hideAddresses) });
   await allReach([host, guest], { direct: 1 });
 
   await guest.visit.page.evaluate(() => (RTCDataChannel.prototype.send = () => {}));
@@ -151,7 +146,6 @@ test('a save goes from a phone to the desktop, syncs after an outage, and surviv
 
   await phone.visit.page.context().setOffline(false);
   await phone.until({ save: 'in conflict' });
-  await phone.picture(path.join(WORK, 'conflict.png'));
   await choose(phone, 'KEEP 3 FROM HERE');
   await phone.until({ waves: 3, save: 'synced', set_aside: [2] });
   await desk.close();
@@ -160,10 +154,9 @@ test('a save goes from a phone to the desktop, syncs after an outage, and surviv
 
 // Runs in the page. It allows only paths through TURN.
 function onlyThroughTurn() {
-  globalThis.connections = [];
   globalThis.RTCPeerConnection = class extends RTCPeerConnection {
     constructor(options) {
-      connections.push(super({ ...options, iceTransportPolicy: 'relay' }));
+      super({ ...options, iceTransportPolicy: 'relay' });
     }
   };
 }

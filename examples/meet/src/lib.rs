@@ -204,7 +204,7 @@ fn field_area(layout: &Layout) -> Area {
 
 fn paint_dot(ui: &mut Ui, dot: &Dot, caption: &str, color: Color) {
     let screen = ui.area();
-    let at = screen.at(0.68, 0.6) + dot.at * screen.size() * vec2(0.22, -0.3);
+    let at = screen.at(0.66, 0.58) + dot.at * screen.size() * vec2(0.16, -0.26);
     ui.disc(at, 9.0, color);
     ui.text(caption, at + vec2(0.0, 19.0), theme::CAPTION.centred());
     if dot.ticks_of_wave > 0 {
@@ -214,7 +214,7 @@ fn paint_dot(ui: &mut Ui, dot: &Dot, caption: &str, color: Color) {
 }
 
 impl App for Meet {
-    const INFO: Info = Info::new("meet", "Meet");
+    const INFO: Info = Info { upright: true, ..Info::new("meet", "Meet") };
 
     fn new(host: &mut Host) -> Result<Self> {
         let mut meet = Self {
@@ -274,7 +274,7 @@ impl App for Meet {
     fn hud(&self, ui: &mut Ui) {
         let heading = self.online.lobby().map_or("Alone".into(), |lobby| format!("Lobby {}", lobby.code));
         ui.text(&heading, vec2(24.0, 24.0), theme::FIGURE);
-        ui.text(&format!("{} waves, {}", self.me.waves, self.save_state()), vec2(24.0, 45.0), theme::BODY);
+        ui.text(&format!("Waves: {}, {}", self.me.waves, self.save_state()), vec2(24.0, 45.0), theme::BODY);
         for (player, dot) in &self.others {
             paint_dot(ui, dot, &self.caption(*player), theme::SKY);
         }
