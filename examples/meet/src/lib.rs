@@ -1,4 +1,4 @@
-//! Players meet in a lobby, move about and wave. How often each has waved is a cloud save.
+//! Players meet in a lobby, and wave. How often each has waved is a cloud save.
 
 #![no_std]
 
@@ -204,7 +204,7 @@ fn field_area(layout: &Layout) -> Area {
 
 fn paint_dot(ui: &mut Ui, dot: &Dot, caption: &str, color: Color) {
     let screen = ui.area();
-    let at = screen.at(0.66, 0.58) + dot.at * screen.size() * vec2(0.16, -0.26);
+    let at = screen.at(0.66, 0.58) + dot.at * screen.size() * vec2(0.2, -0.3);
     ui.disc(at, 9.0, color);
     ui.text(caption, at + vec2(0.0, 19.0), theme::CAPTION.centred());
     if dot.ticks_of_wave > 0 {
@@ -241,8 +241,10 @@ impl App for Meet {
         if let Some((question, mut prompt)) = self.prompt.take() {
             match prompt.tick(host, input, field_area(&host.layout())) {
                 None => self.prompt = Some((question, prompt)),
-                Some(TextResponse::Entered) => self.answer(question, prompt.text().into()),
-                Some(TextResponse::Cancelled) => {}
+                Some(TextResponse::Entered) if !prompt.text().is_empty() => {
+                    self.answer(question, prompt.text().into())
+                }
+                Some(_) => {}
             }
         } else {
             let choices = self.choices();
@@ -254,8 +256,9 @@ impl App for Meet {
         }
 
         // Each dot circles at its own place. Its position goes out 15 times a second, and a lost one does not matter.
-        let angle = host.seconds() * 0.4 + self.online.lobby().map_or(0.0, |lobby| f32::from(lobby.me) * 2.0);
-        self.me.at = vec2(math::cos(angle), math::sin(angle));
+        let around = |angle| vec2(math::cos(angle), math::sin(angle));
+        let me = self.online.lobby().map_or(0, |lobby| lobby.me);
+        self.me.at = 0.85 * around(f32::from(me) * 1.6 - 0.8) + 0.15 * around(host.seconds());
         if host.ticks().is_multiple_of(4) {
             _ = self.online.broadcast(
                 Channel::Unreliable,
@@ -272,8 +275,8 @@ impl App for Meet {
     }
 
     fn hud(&self, ui: &mut Ui) {
-        let heading = self.online.lobby().map_or("Alone".into(), |lobby| format!("Lobby {}", lobby.code));
-        ui.text(&heading, vec2(24.0, 24.0), theme::FIGURE);
+        let heading = self.online.lobby().map_or("No lobby", |lobby| &lobby.code);
+        ui.text(heading, vec2(24.0, 24.0), theme::FIGURE);
         ui.text(&format!("Waves: {}, {}", self.me.waves, self.save_state()), vec2(24.0, 45.0), theme::BODY);
         for (player, dot) in &self.others {
             paint_dot(ui, dot, &self.caption(*player), theme::SKY);

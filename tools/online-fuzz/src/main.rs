@@ -6,4 +6,6 @@
 #[path = "../../../online/tests/online/hostile.rs"]
 mod hostile;
 
-libfuzzer_sys::fuzz_target!(|script: &[u8]| _ = hostile::play(script));
+libfuzzer_sys::fuzz_target!(|script: &[u8]| {
+    hostile::play(script);
+});
