@@ -34,6 +34,7 @@ mod mesh;
 mod online;
 mod peer;
 pub mod platform;
+mod relay_budget;
 
 cfg_select! {
     all(target_arch = "wasm32", target_os = "unknown") => {

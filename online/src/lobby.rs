@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::context::{Context, to_json};
 use crate::platform::{CONNECTION_LOST, Command, Frame, Handle, Secret};
+use crate::relay_budget::RelayBudget;
 use crate::{Error, ErrorKind, Event, Player, PlayerId};
 
 const PING_MS: u64 = 3000;
@@ -19,11 +20,6 @@ const SILENCE_MS: u64 = 12_000;
 const REJOIN_WAITS_MS: [u64; 5] = [0, 250, 500, 1000, 2000];
 /// The server keeps a place no longer than this.
 const GIVE_UP_MS: u64 = 600_000;
-/// What may be relayed in a second, and the seconds' worth in a burst. Both keep within the server's limits.
-const RELAY_BYTES_PER_SECOND: u64 = 220_000;
-const RELAY_BURST_SECONDS: u64 = 3;
-/// A packet counts as at least this long, which keeps their number within the server's limit too.
-const LEAST_RELAY_BYTES: u64 = 480;
 
 /// A lobby, as this player sees it. It derefs to what all its players see: `host`, `started`, `players` and so on.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,8 +130,7 @@ pub(crate) struct Membership {
     failures: usize,
     retry_at: u64,
     last_inside_at: u64,
-    /// When all that has been relayed will have been paid for at the steady rate, in microseconds.
-    relay_paid_at: u64,
+    relay_budget: RelayBudget,
 }
 
 impl Membership {
@@ -153,7 +148,7 @@ impl Membership {
             failures: 0,
             retry_at: 0,
             last_inside_at: context.now,
-            relay_paid_at: 0,
+            relay_budget: RelayBudget::default(),
         };
         membership.open_socket(context);
         membership
@@ -175,13 +170,10 @@ impl Membership {
         self.send(context, Frame::Text(to_json(message)));
     }
 
-    /// Sends a packet through the relay. One beyond the rate is dropped here, where the server would disconnect.
+    /// Sends a packet through the relay. One beyond the rate is dropped.
     pub fn relay(&mut self, context: &mut Context, to: PlayerId, packet: &[u8]) {
-        let now = context.now * 1000;
-        let cost = (packet.len() as u64).max(LEAST_RELAY_BYTES) * 1_000_000 / RELAY_BYTES_PER_SECOND;
-        let paid_at = self.relay_paid_at.max(now) + cost;
-        if paid_at <= now + RELAY_BURST_SECONDS * 1_000_000 {
-            self.relay_paid_at = paid_at;
+        let others = self.lobby.as_ref().map_or(1, |lobby| lobby.players.len().saturating_sub(1));
+        if self.relay_budget.admits(context.now, to, others, packet.len()) {
             self.send(context, Frame::Binary([&[to], packet].concat()));
         }
     }

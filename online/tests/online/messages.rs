@@ -3,7 +3,7 @@
 use grapnel_online::{Channel, Event, Route, SendError};
 use proptest::prelude::*;
 
-use crate::party::{BAD, GOOD, Party};
+use crate::party::{BAD, GOOD, Party, TICK_MS};
 
 fn is_on(party: &Party, route: Route) -> bool {
     party.members[0].online.route(2) == Some(route) && party.members[1].online.route(1) == Some(route)
@@ -151,4 +151,20 @@ fn a_game_that_takes_no_events_holds_a_bounded_amount() {
     party.members[1].is_frozen = false;
     party.wait(1);
     assert!((1000..4000).contains(&party.members[1].events.len()));
+}
+
+#[test]
+fn a_flood_to_one_player_keeps_to_the_relay_s_rate_and_starves_no_other() {
+    let mut party = Party::gathered(1, GOOD, 4);
+    party.online(0).set_relay_only(true);
+    party.wait(1);
+    let [before, _] = party.network.traffic(0);
+    for _ in 0..10_000 / TICK_MS {
+        (0..20).for_each(|_| party.online(0).send(2, Channel::Unreliable, &[0; 1000]).unwrap());
+        party.online(0).send(3, Channel::Unreliable, &[0; 1000]).unwrap();
+        party.tick();
+    }
+    party.wait(1);
+    assert_eq!(party.members[2].messages(1, Channel::Unreliable).len(), 625);
+    assert!((2_000_000..2_860_000).contains(&(party.network.traffic(0)[0] - before)));
 }
