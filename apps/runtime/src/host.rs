@@ -16,10 +16,11 @@ use grapnel_sim::{DT, math};
 
 use crate::assets::Assets;
 use crate::flow::{Flow, Request};
+use crate::menu::TextFocus;
 use crate::screens::Display;
 use crate::settings::Preferences;
 use crate::ui::{Layout, Notice};
-use crate::{Buttons, Controls, Mode, Page, Saves, Settings, Viewpoint};
+use crate::{Buttons, Controls, Mode, Page, Saves, Settings, Vibration, Viewpoint};
 
 /// Metres between the eyes at full strength.
 const EYE_SEPARATION: f32 = 0.18;
@@ -54,6 +55,9 @@ pub(crate) struct HostState {
     pub view: Option<Viewpoint>,
     /// The lines that the shell has not taken yet, if it wants them.
     pub log: Option<String>,
+    /// The pulse that the shell has not taken yet.
+    pub vibration: Option<Vibration>,
+    pub text_focus: TextFocus,
 }
 
 impl HostState {
@@ -258,6 +262,12 @@ impl Host<'_> {
     /// Ends the round. A player is shown the results page, behind which the game is still ticked.
     pub fn finish(&mut self) {
         self.state.is_finished = true;
+    }
+
+    /// Says whether the pause page stops the game. One that others are playing too is still ticked there, with no
+    /// input. Starting again makes it pausable.
+    pub fn set_pausable(&mut self, is_pausable: bool) {
+        self.state.flow.is_pausable = is_pausable;
     }
 
     /// Leaves play for the title page, or starts again if the game has none.

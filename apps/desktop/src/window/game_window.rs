@@ -55,6 +55,8 @@ pub struct GameWindow {
     period: Duration,
     due: Instant,
     started: Instant,
+    /// How many times as fast as the real one the game's clock runs.
+    speed: u32,
     frames: u64,
 }
 
@@ -96,6 +98,8 @@ impl GameWindow {
             ..Setup::default()
         };
         let mut runner = Runner::new(program, pack, presenter.device(), setup)?;
+        #[cfg(feature = "gamepad")]
+        runner.enable_vibration();
         runner.scene().visibility = args.visibility.into();
         if let Some(look) = args.look.look {
             runner.set_look(look);
@@ -106,7 +110,7 @@ impl GameWindow {
         let refresh = Duration::from_secs(1000) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000);
         Ok(Self {
             #[cfg(feature = "gamepad")]
-            gamepads: super::gamepad::Gamepads::open()
+            gamepads: super::gamepad::Gamepads::open(program.info.vibrates)
                 .inspect_err(|error| eprintln!("no gamepads: {error:#}"))
                 .ok(),
             #[cfg(feature = "sound")]
@@ -125,6 +129,7 @@ impl GameWindow {
             period: if presenter.waits_for_display() { refresh * 3 / 4 } else { refresh },
             due: Instant::now(),
             started: Instant::now(),
+            speed: args.speed,
             frames: 0,
             runner,
             presenter,
@@ -184,9 +189,12 @@ impl GameWindow {
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
             self.input.is_touched &= !gamepads.poll(&mut self.runner, self.presenter.device())?;
+            if let Some(vibration) = self.runner.take_vibration() {
+                gamepads.vibrate(vibration);
+            }
         }
         self.describe_display();
-        self.runner.update(self.presenter.device(), now - self.started)?;
+        self.runner.update(self.presenter.device(), (now - self.started) * self.speed)?;
         self.update_pointer_grab();
 
         if self.runner.take_screenshot_request() {

@@ -5,10 +5,12 @@ mod button;
 mod controls;
 mod drawn;
 pub(crate) mod touch;
+mod velocity;
 
 use glam::Vec2;
 use grapnel_hal::Screen;
 use grapnel_scene::painter::Label;
+use grapnel_sim::math::Norm;
 
 pub use self::action::Action;
 pub(crate) use self::button::{ARROWS, DIRECTION_PAD, WASD};
@@ -80,6 +82,31 @@ impl Input {
         self.fingers.iter().flatten().filter(move |finger| finger.screen == screen)
     }
 
+    /// Shares the input between two players: all but this pad, and the pad alone. Neither has a [`Self::look`].
+    pub fn split(&self, pad: usize) -> [Self; 2] {
+        let mut rest = Self { look: Vec2::ZERO, ..*self };
+        let own = rest.pads.get_mut(pad).map(core::mem::take).unwrap_or_default();
+        let (mut held, mut pressed, mut stick) = (self.keys.held, self.keys.pressed, self.keys.sticks[0]);
+        for other in rest.pads {
+            held |= other.held | other.pressed;
+            pressed |= other.pressed;
+            stick += other.sticks[0];
+        }
+        rest.held -= (own.held | own.pressed) - held;
+        rest.pressed -= own.pressed - pressed;
+        if own.sticks[0] != Vec2::ZERO {
+            rest.movement = stick.at_most(1.0);
+        }
+        let alone = Self {
+            movement: own.sticks[0],
+            held: (own.held | own.pressed) & self.held,
+            pressed: own.pressed,
+            east_confirms: self.east_confirms,
+            ..Self::default()
+        };
+        [rest, alone]
+    }
+
     /// For an autopilot: keeps a button or an action down in this tick.
     pub fn hold(&mut self, buttons: impl Into<Buttons>) {
         self.held |= buttons.into();
@@ -145,10 +172,20 @@ pub struct Finger {
     pub at: Vec2,
     /// How far it has moved since the last tick.
     pub travel: Vec2,
+    /// Units in a second, over about its last 50 ms; zero once it has come to rest. In its last tick it is the speed
+    /// of a flick.
+    pub velocity: Vec2,
     /// Ticks since it landed; zero in the tick in which it lands.
     pub ticks: u32,
     /// Whether this is its last tick.
     pub lifted: bool,
+}
+
+impl Finger {
+    /// A finger in the tick in which it lands.
+    pub const fn landing(id: u64, screen: Screen, at: Vec2) -> Self {
+        Self { id, screen, start: at, at, travel: Vec2::ZERO, velocity: Vec2::ZERO, ticks: 0, lifted: false }
+    }
 }
 
 /// Input.

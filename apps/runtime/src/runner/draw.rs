@@ -15,7 +15,7 @@ use crate::{Event, Host, Info, Mode, Page, Preset};
 impl Runner {
     /// Builds the frame, for the shell to submit to `device`. A second screen is in it only if it has changed.
     pub fn draw(&mut self, device: &mut Device) -> Result<&CommandList> {
-        let is_running = self.state.mode.has_clock() && self.state.flow.base != Page::Pause;
+        let is_running = self.state.mode.has_clock() && !self.state.flow.is_paused();
         self.state.between_ticks = if is_running { self.clock.between_ticks() } else { 1.0 };
         let outcome = self.build_frame(device);
         self.state.between_ticks = 1.0;
@@ -57,10 +57,13 @@ impl Runner {
             Mode::Unattended { page, .. } => page,
             _ => Some(self.state.flow.page),
         };
-        self.state
-            .assets
-            .typeface
-            .fit(device, if page == Some(Page::Emblem) { emblem_screen(size) } else { size })?;
+        let fitted = match page {
+            Some(Page::Emblem) => emblem_screen(size),
+            // Type is fitted to 400 units across, of which this screen then shows 320.
+            _ if self.info.upright && size.height > size.width => Size::new(size.width * 5 / 4, size.height),
+            _ => size,
+        };
+        self.state.assets.typeface.fit(device, fitted)?;
         self.state.assets.scene.pump(device)?;
         let prepared = self.prepare_look(device);
         self.give_up_look_if_exhausted(prepared)?;

@@ -22,6 +22,7 @@ use crate::assets::Assets;
 use crate::clock::Clock;
 use crate::flow::{Flow, Request};
 use crate::host::HostState;
+use crate::menu::TextFocus;
 use crate::screens::Display;
 use crate::settings::Preferences;
 use crate::ui::{Legend, Pages};
@@ -100,6 +101,8 @@ impl Runner {
             second_screen_is_stale: true,
             view: if let Mode::Unattended { view, .. } = setup.mode { view } else { None },
             log: setup.keeps_log.then(Default::default),
+            vibration: None,
+            text_focus: TextFocus::default(),
         };
         if !setup.mode.has_clock() {
             state.flow.menu.settle();
@@ -190,7 +193,7 @@ impl Runner {
             return Ok(());
         }
         let seconds = self.clock.begin_frame(now);
-        if self.state.flow.base != Page::Pause {
+        if !self.state.flow.is_paused() {
             self.state.assets.scene.governor.record(self.clock.was_late());
         }
         for ticks_left in (1..=self.clock.take_ticks()).rev() {
@@ -214,7 +217,9 @@ impl Runner {
 
     /// As [`Self::suspend`], but what is held stays held: for a shell that goes on reporting every release.
     pub fn pause(&mut self, device: &mut Device) -> Result<()> {
-        if self.state.flow.page == Page::Play && self.state.mode == Mode::Play {
+        // Whoever turns to another window to send an invitation should come back to the lobby.
+        let is_in_shared_menu = !self.state.flow.is_pausable && self.state.controls.shows_own_menu;
+        if self.state.flow.page == Page::Play && self.state.mode == Mode::Play && !is_in_shared_menu {
             self.state.flow.show(Page::Pause);
             self.state.controls.interrupt();
         }
@@ -242,6 +247,11 @@ impl Runner {
         (&*self.app as &dyn Any).downcast_ref()
     }
 
+    /// The same, for a test that changes it.
+    pub fn app_mut<A: App>(&mut self) -> Option<&mut A> {
+        (&mut *self.app as &mut dyn Any).downcast_mut()
+    }
+
     fn tell(&mut self, device: &mut Device, event: Event) -> Result<()> {
         self.app.event(&mut Host { state: &mut self.state, device }, event)
     }
@@ -250,7 +260,7 @@ impl Runner {
     fn tick(&mut self, device: &mut Device, ticks_left: u32) -> Result<()> {
         let layout = self.state.layout();
         let labels = self.legend().pad;
-        let HostState { controls, flow, preferences, saves, .. } = &mut self.state;
+        let HostState { controls, flow, preferences, saves, text_focus, .. } = &mut self.state;
         let page = flow.page;
         let playing = (page == Page::Play).then_some(&self.info);
         let mut input = controls.take_input(&layout, &labels, playing, ticks_left);
@@ -261,7 +271,8 @@ impl Runner {
                 |info: &Info| info.actions.iter().any(|action| action.buttons().contains(&button));
             self.wants_screenshot |= input.pressed(button) && !playing.is_some_and(is_an_action);
         }
-        let request = flow.tick(&input, &self.info, &layout, preferences);
+        let leaves_text = text_focus.is_active && page == Page::Play && input.pressed(Button::Escape);
+        let request = if leaves_text { None } else { flow.tick(&input, &self.info, &layout, preferences) };
         let has_turned = flow.page != page || request.is_some();
         // A slider is saved when it comes to rest, and not at each notch on its way.
         if has_turned || !(flow.menu.is_stepping() || input.fingers(layout.panel_screen).next().is_some()) {
@@ -270,7 +281,7 @@ impl Runner {
         if has_turned {
             controls.turn_page(&input, &layout);
             self.state.request = request;
-        } else if flow.base != Page::Pause {
+        } else if !flow.is_paused() {
             self.tick_app(device, (page == Page::Play).then_some(&input));
             match self.state.flow.base {
                 _ if !self.state.is_finished => {}
@@ -299,6 +310,7 @@ impl Runner {
         };
         self.state.ticks = self.state.ticks.wrapping_add(1);
         self.state.eye = None;
+        self.state.text_focus.is_active = false;
         self.app.tick(&mut Host { state: &mut self.state, device }, input);
     }
 
@@ -320,6 +332,7 @@ impl Runner {
     fn restart(&mut self, device: &mut Device) -> Result<()> {
         self.state.ticks = 0;
         self.state.is_finished = false;
+        self.state.flow.is_pausable = true;
         self.state.controls.unlatch(self.info.latching_buttons());
         self.state.mixer.stop_voices();
         self.curtain = 1.0;
@@ -338,7 +351,7 @@ impl Runner {
             let volume =
                 if matches!(state.flow.base, Page::Title | Page::Results) { BACKGROUND_VOLUME } else { 1.0 };
             state.mixer.set_master_volume(volume * state.preferences.settings.volume());
-            state.mixer.set_paused(state.flow.base == Page::Pause);
+            state.mixer.set_paused(state.flow.is_paused());
         }
     }
 
