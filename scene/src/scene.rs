@@ -169,6 +169,18 @@ impl Scene {
         Ok(())
     }
 
+    /// Changes from an [early](Pack::open_early) pack to the real front of the same one. All that the scene has given
+    /// out stays valid.
+    pub fn complete(&mut self, pack: Pack, device: &mut Device) -> Result<()> {
+        let textures = pack.textures().zip(&pack.index().textures).zip(&mut self.textures);
+        for ((texture, _), id) in textures.filter(|((_, entry), _)| entry.late_levels() > 0) {
+            let whole = device.create_texture(fit::texture(&texture, &self.capabilities)?)?;
+            device.destroy_texture(core::mem::replace(id, whole))?;
+        }
+        self.pack = pack;
+        Ok(())
+    }
+
     /// Destroys all that it created on `device`.
     pub fn release(self, device: &mut Device) -> Result<()> {
         self.textures

@@ -12,7 +12,7 @@ use grapnel_hal::{Bytes, Device, Mesh, Result};
 
 pub use self::chunks::ChunkReader;
 use crate::math::Aabb;
-use crate::pack::{Folding, Role, Section, Tier};
+use crate::pack::{Role, Section, Tier};
 use crate::{Pack, Scene, hierarchy};
 
 /// Metres before a cell is needed at which a pool starts to read it: over a second at full speed.
@@ -47,8 +47,6 @@ pub struct Read {
     pub number: u32,
     /// Where it lies in the pack.
     pub section: Section,
-    /// Only meshes are folded.
-    folding: Option<Folding>,
     piece: usize,
     buffer: Bytes,
 }
@@ -59,12 +57,6 @@ impl Read {
         let memory = self.buffer.get_mut().and_then(|memory| memory.get_mut(..self.section.padded().len()));
         let sound = memory.is_some_and(|memory| read(memory) && self.section.matches(memory));
         Answer { read: self, sound }
-    }
-
-    /// As [`Self::fill`], for bytes that come from [`Pack::folded`].
-    pub fn fill_folded(self, read: impl FnOnce(&mut [u8]) -> bool) -> Answer {
-        let folding = self.folding;
-        self.fill(|memory| read(memory).then(|| folding.map(|folding| folding.unfold(memory))).is_some())
     }
 
     /// Gives up.
@@ -207,7 +199,7 @@ impl Scene {
         while stream.credit > 0 && stream.pumps >= stream.idle_until {
             let Some(piece) = stream.most_urgent() else { break };
             let entry = &index.meshes[stream.pieces[piece].mesh];
-            let (number, folding) = (entry.section, Some(Folding::of(entry)));
+            let number = entry.section;
             let section = index.sections[number as usize];
             let Some(buffer) = stream.take_memory(section.padded().len()) else {
                 if let Some(evicted) = stream.evict_for(piece).and_then(|mesh| self.meshes[mesh].take()) {
@@ -217,7 +209,7 @@ impl Scene {
             };
             stream.pieces[piece].state = State::Reading;
             stream.credit -= 1;
-            stream.source.request(Read { number, section, folding, piece, buffer });
+            stream.source.request(Read { number, section, piece, buffer });
         }
         Ok(())
     }

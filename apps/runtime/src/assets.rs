@@ -52,6 +52,16 @@ impl Assets {
         Ok(assets)
     }
 
+    /// Changes from an early pack to its real front.
+    pub fn complete(&mut self, pack: Pack, device: &mut Device) -> Result<()> {
+        if let Some(((map, texture), bytes)) = self.map.as_mut().zip(pack.blob("map")) {
+            *map = Map::decode(&bytes)?;
+            let whole = painter::upload(device, &map.texture)?;
+            device.destroy_texture(core::mem::replace(texture, whole))?;
+        }
+        Ok(self.scene.complete(pack, device)?)
+    }
+
     /// Call it once a frame has said where the eye is, so that the nearest cells come first.
     pub fn start_streaming(&mut self) {
         if let Some(((memory, reads), open)) = self.unstarted.take().zip(self.open_source.as_mut()) {

@@ -2,6 +2,7 @@ import { after, describe } from 'node:test';
 import holding from './holding.mjs';
 import input from './input.mjs';
 import menus from './menus.mjs';
+import offline from './offline.mjs';
 import page from './page.mjs';
 import pictures from './pictures.mjs';
 import playing from './playing.mjs';
@@ -11,5 +12,5 @@ import trouble from './trouble.mjs';
 
 describe('the site', () => {
   after(close);
-  [pictures, playing, input, holding, menus, page, tabs, trouble].forEach((declare) => declare());
+  [pictures, playing, input, holding, menus, page, tabs, trouble, offline].forEach((declare) => declare());
 });

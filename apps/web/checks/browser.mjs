@@ -7,7 +7,8 @@ const { chromium, firefox } = createRequire(import.meta.url)('playwright-core');
 
 const IS_FIREFOX = process.env.BROWSER_NAME === 'firefox';
 
-// The options of a check that needs a phone, and of one that waits for a download.
+// The options of a check that needs Chromium's own tools, of one that needs a phone, and of one that waits for a download.
+export const IN_CHROMIUM = { skip: IS_FIREFOX && "it needs Chromium's developer tools" };
 export const ON_A_PHONE = { skip: IS_FIREFOX && 'only Chromium can be driven as a phone' };
 export const DOWNLOADS = { skip: IS_FIREFOX && "Firefox's driver does not report a script's downloads" };
 
@@ -94,7 +95,8 @@ export class Visit {
   #fingers = {};
 
   // `prepare` may add routes and scripts to the page before it loads. With `beside`, it is another tab of that visit's.
-  static async open(browser, url, { prepare, beside, waits = true, ...options } = {}) {
+  // Unless it `isKept`, the site gets no service worker, which would pass routes by and download all of every pack.
+  static async open(browser, url, { prepare, beside, waits = true, isKept = false, ...options } = {}) {
     const visit = new Visit();
     const context = beside?.page.context() ?? (await browser.newContext({ viewport: { width: 400, height: 240 }, ...options }));
     const page = (visit.page = await context.newPage());
@@ -105,6 +107,7 @@ export class Visit {
       if (ours) visit.complaints.push(line.text());
     });
     await page.addInitScript(manualFrames);
+    if (!isKept) await page.addInitScript(() => delete Navigator.prototype.serviceWorker);
     await prepare?.(page);
     await page.goto(url, { waitUntil: 'commit' });
     if (waits) await visit.loaded();
@@ -113,6 +116,11 @@ export class Visit {
 
   loaded() {
     return this.page.waitForFunction(() => !!globalThis.grapnel || document.body?.dataset.state === 'failed', null, { polling: 50 });
+  }
+
+  // Waits until the site can start with no server.
+  kept() {
+    return this.page.waitForFunction(() => document.body.dataset.offline === 'ready', null, { polling: 50 });
   }
 
   frames(count = 1, hertz = 60) {
@@ -168,17 +176,17 @@ export class Visit {
     return [x + across * width, y + down * height];
   }
 
-  // Puts a finger down at [x, y], or moves it there.
-  async touch(id, [x, y]) {
+  // Puts a finger down at [x, y], or moves it there. `time` is as `Date.now()`, and by default is that.
+  async touch(id, [x, y], time) {
     const type = id in this.#fingers ? 'touchMove' : 'touchStart';
     this.#fingers[id] = { id, x, y };
-    await this.#sendFingers(type, Object.values(this.#fingers));
+    await this.#sendFingers(type, Object.values(this.#fingers), time);
   }
 
-  async lift(id) {
+  async lift(id, time) {
     const finger = this.#fingers[id];
     delete this.#fingers[id];
-    await this.#sendFingers('touchEnd', [finger]);
+    await this.#sendFingers('touchEnd', [finger], time);
   }
 
   async tap(place) {
@@ -187,9 +195,9 @@ export class Visit {
     await this.frames();
   }
 
-  async #sendFingers(type, touchPoints) {
+  async #sendFingers(type, touchPoints, time = Date.now()) {
     this.#devtools ??= await this.page.context().newCDPSession(this.page);
-    await this.#devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+    await this.#devtools.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: time / 1000 });
   }
 
   async press(key) {

@@ -98,13 +98,13 @@ export default function () {
     await guest.close();
   });
 
-  test('the default download is at most 12 MB, and 5.5 MB to the first frame', (t) => {
-    const files = [`${FOLDER}/index.html`, ...fs.readdirSync(APP).map((name) => `${APP}/${name}`)];
+  test('the default download is at most 10 MB, and 3.2 MB to the first frame', (t) => {
+    const files = [`${FOLDER}/index.html`, ...fs.readdirSync(APP).filter((name) => name.endsWith('.js')).map((name) => `${APP}/${name}`)];
     const bytes = (pieces) => [...files, ...pieces.map(({ name }) => `${FOLDER}/${name}`)]
       .reduce((sum, file) => sum + fs.statSync(file).size, 0);
-    const { front, rest } = site.devices.window;
-    const [first, all] = [bytes([site.wasm, ...front]), bytes([site.wasm, ...front, ...Object.values(rest)])];
+    const { front, late, rest } = site.devices.window;
+    const [first, all] = [bytes([site.wasm, ...front]), bytes([site.wasm, ...front, late, ...Object.values(rest)])];
     t.diagnostic(`${first} bytes to the first frame, ${all} in all`);
-    assert(first <= 5.5e6 && all <= 12e6);
+    assert(first <= 3.2e6 && all <= 10e6);
   });
 }

@@ -9,7 +9,8 @@ export const APP = `${FOLDER}/${fs.readdirSync(FOLDER).find((name) => name.start
 export const { default: site } = await import(`data:text/javascript;base64,${fs.readFileSync(`${APP}/site.js`, 'base64')}`);
 export const APIS = ['webgpu', 'webgl'];
 
-const [{ server, url }, browser] = await Promise.all([host(FOLDER, 0, '/some/path/'), launch()]);
+const { server, url } = await host(FOLDER, 0, '/some/path/');
+export const browser = await launch();
 
 export async function close() {
   await browser.close();
@@ -28,4 +29,5 @@ export function grapnel(...args) {
 }
 
 export const packOf = (device) => ['--profile', device === 'window' ? 'desktop' : device];
-export const hostHash = (ticks) => JSON.parse(grapnel('sim', ...packOf('psp'), '--ticks', ticks, '--json')).hash;
+const hashes = {};
+export const hostHash = (ticks) => (hashes[ticks] ??= JSON.parse(grapnel('sim', ...packOf('psp'), '--ticks', ticks, '--json')).hash);

@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { DESK } from './browser.mjs';
+import { DESK, watch } from './browser.mjs';
 import { FOLDER, site, visit } from './site.mjs';
 
 const QUERY = 'api=webgl&device=psp';
-const { front, rest } = site.devices.psp;
+const { front, late, rest } = site.devices.psp;
 // What the browser and the page log of a file that did not come.
 const FAILED_FILE = /Failed to (load|fetch)|^error loading|^pieces\//;
 
@@ -113,6 +113,18 @@ export default function () {
       for (let frame = 0; frame < 10; frame++) grapnel.shell.settle();
       return grapnel.shell.progress()[0] === grapnel.shell.progress()[2];
     }, undefined, 0);
+    await guest.frames();
+    assert.deepEqual([(await guest.data()).state, await guest.page.$('.notice')], ['running', null]);
+    await guest.close(FAILED_FILE);
+  });
+
+  test('a late piece that never comes is reported, and can be asked for again', async () => {
+    const replies = Array(4).fill({ status: 404 });
+    const guest = await visitSpoiled(late, replies);
+    await guest.until(() => (ticks(1), !!document.querySelector('.notice')), undefined, 0);
+    await guest.page.evaluate(watch, ['complete']);
+    await choose(guest, 'Try again');
+    await guest.until(() => calls.length > 0, undefined, 0);
     await guest.frames();
     assert.deepEqual([(await guest.data()).state, await guest.page.$('.notice')], ['running', null]);
     await guest.close(FAILED_FILE);

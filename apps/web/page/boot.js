@@ -62,7 +62,7 @@ globalThis.boot = (() => {
 
   // Imports one of the page's modules. A browser reports every failure to fetch one as a TypeError.
   function load(name) {
-    return import(`./{app}/${name}`).catch((error) => {
+    return import(new URL(name, document.querySelector('link[rel=modulepreload]').href)).catch((error) => {
       console.warn(error.message);
       throw error instanceof TypeError ? new ConnectionError() : error;
     });

@@ -12,16 +12,19 @@ export async function start() {
     throw new Error('This browser is too old: the game needs WebAssembly and DecompressionStream.');
   }
   const options = readOptions(location.search, site.devices);
-  const [wasm, ...front] = fetchAll([site.wasm, ...site.devices[options.device].front], boot.progress);
+  const device = site.devices[options.device];
+  // The program comes first, so that it is compiled and the GPU is opened while the pack arrives.
+  const [wasm, ...pieces] = fetchAll([site.wasm, ...device.front], boot.progress, { leads: true });
   const program = Promise.all([wasm, ...['shell.js', 'player.js', 'gpu.js'].map(boot.load)]);
-  const opening = program.then(async ([bytes, { default: instantiate }, { Player }, { openGpu }]) => {
-    const module = await instantiate({ module_or_path: bytes });
-    module.grapnel_start();
-    return [Player, await openGpu(options.api)];
+  const ready = program.then(async ([bytes, { default: instantiate }, player, gpu]) => {
+    (await instantiate({ module_or_path: bytes })).grapnel_start();
+    return { ...player, ...gpu };
   });
+  const opening = ready.then(({ openGpu }) => openGpu(options.api));
+  const joining = ready.then(({ joinFront }) => joinFront(device, pieces));
   // A slow GPU is no fault of the server's.
-  const arrival = Promise.all([program, ...front]).then(boot.stopWaiting);
-  const [[Player, view], pieces] = await Promise.all([opening, Promise.all(front), arrival]);
+  const arrival = Promise.all([program, ...pieces]).then(boot.stopWaiting);
+  const [{ Player }, view, front] = await Promise.all([ready, opening, joining, arrival]);
   // For the console, and for the checks.
-  globalThis.grapnel = new Player(view, pieces, options);
+  globalThis.grapnel = new Player(view, front, options);
 }

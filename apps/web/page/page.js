@@ -3,7 +3,7 @@
 export const byId = (id) => document.getElementById(id);
 
 // Fills the bar. `choose` takes the name of a device.
-export function buildBar(devices, choose, stats) {
+export function buildBar({ devices, upright }, choose, stats) {
   for (const [name, { title }] of Object.entries(devices)) {
     const button = Object.assign(document.createElement('button'), { textContent: title, value: name });
     button.onclick = () => choose(name);
@@ -15,12 +15,13 @@ export function buildBar(devices, choose, stats) {
   };
   showStats(stats);
   byId('show-stats').onclick = () => showStats(byId('stats').hidden);
+  byId('turn').hidden = upright;
   byId('fill').hidden = !document.fullscreenEnabled;
   byId('fill').onclick = async () => {
     try {
       if (document.fullscreenElement) return await document.exitFullscreen();
       await document.documentElement.requestFullscreen({ navigationUI: 'hide' });
-      await screen.orientation.lock('landscape');
+      if (!upright) await screen.orientation.lock('landscape');
     } catch {
       // Only phones can lock their orientation.
     }

@@ -3,6 +3,8 @@
 const RETRY_DELAYS_MS = [300, 1000, 3000];
 // Downloads are given up when none of them has brought anything for this long. That leaves time for a second attempt.
 const STALL_MS = boot.SILENCE_MS / 2;
+// This much of a leading piece is left when the others are asked for, which keeps the line busy for their round trip.
+const OVERLAP_BYTES = 250_000;
 
 // A damaged copy may be in the browser's cache, so these are asked of the server.
 const suspects = new Set();
@@ -67,24 +69,34 @@ export async function fetchPiece({ name, length }, count = () => {}) {
   }
 }
 
-// Starts every piece at once, with retries, and gives a promise for each. `progress` hears from 0 to 1.
-export function fetchAll(pieces, progress) {
+// As `fetchPiece`, with more attempts.
+export async function fetchPatiently(piece, count) {
+  let hasStalled = false;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await fetchPiece(piece, count);
+    } catch (error) {
+      if (attempt === RETRY_DELAYS_MS.length || (error.isSilence && hasStalled)) throw error;
+      hasStalled ||= error.isSilence;
+      await sleep(RETRY_DELAYS_MS[attempt]);
+    }
+  }
+}
+
+// Fetches the pieces together, and gives a promise for each. `progress` hears from 0 to 1. If the first `leads`, the
+// others wait until most of it has come.
+export function fetchAll(pieces, progress, { leads = false } = {}) {
   const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
   const total = sum(pieces.map((piece) => piece.size));
   const counts = pieces.map(() => 0);
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
   return pieces.map(async (piece, index) => {
-    let hasStalled = false;
-    for (let attempt = 0; ; attempt++) {
-      try {
-        return await fetchPiece(piece, (received) => {
-          counts[index] = received;
-          progress(Math.min(sum(counts) / total, 1));
-        });
-      } catch (error) {
-        if (attempt === RETRY_DELAYS_MS.length || (error.isSilence && hasStalled)) throw error;
-        hasStalled ||= error.isSilence;
-        await sleep(RETRY_DELAYS_MS[attempt]);
-      }
-    }
+    if (leads && index > 0) await released;
+    return fetchPatiently(piece, (received) => {
+      counts[index] = received;
+      if (piece.size - received < OVERLAP_BYTES) release();
+      progress(Math.min(sum(counts) / total, 1));
+    });
   });
 }

@@ -2,8 +2,9 @@
 import { openGpu } from './gpu.js';
 import { Input } from './input.js';
 import { dismiss, notify } from './notices.js';
+import { keepOffline } from './offline.js';
 import { buildBar, byId, markDevice, showDevice } from './page.js';
-import { fetchAll, fetchPiece, sleep } from './pieces.js';
+import { fetchAll, fetchPatiently, fetchPiece, sleep } from './pieces.js';
 import { saveScreenshot } from './screenshots.js';
 import { Front, Hold, Pilot, Shell } from './shell.js';
 import site from './site.js';
@@ -21,6 +22,13 @@ const state = document.body.dataset;
 
 function holdOf({ features, limits }) {
   return features ? new Hold(features, limits.texture_side, limits.vertices, limits.bones) : Hold.none();
+}
+
+// Unfolds each of a device's `pieces` as it arrives. They are promises of its front's, and then perhaps of its late one.
+export async function joinFront(device, pieces) {
+  const front = new Front(device.frontLength);
+  await Promise.all(pieces.map(async (piece, index) => front.add(device.front[index]?.offset ?? 0, await piece)));
+  return front;
 }
 
 export class Player {
@@ -41,20 +49,24 @@ export class Player {
   #losses = { count: 0, at: 0 };
   #hasFailedPieces = false;
   #pieceError;
+  // How it stands with the late piece of the first pack: 'coming', 'failed', or null if none is needed.
+  #late = null;
   // Each device's pack would report them again.
   #missingCharacters = new Set();
 
-  constructor(view, pieces, { device, auto, tick, stats, complaints }) {
+  constructor(view, front, { device, auto, tick, stats, complaints }) {
     const pilot = tick !== undefined ? Pilot.Stepped : auto ? Pilot.Auto : Pilot.Person;
     this.#still = pilot === Pilot.Stepped;
     this.#piloted = pilot === Pilot.Person;
     const keyboard = HAS_MOUSE && (!this.#still || device === 'window');
-    this.shell = new Shell(view.gpu, this.#front(device, pieces), holdOf(site.devices[device]), pilot, keyboard);
+    const isEarly = !!site.devices[device].late;
+    this.shell = new Shell(view.gpu, front, isEarly, this.#fetcher(device), holdOf(site.devices[device]), pilot, keyboard);
     for (let count = 0; count < tick; count++) this.shell.update(0);
     this.#input = new Input(this.shell, byId('screen'), HAS_MOUSE);
-    buildBar(site.devices, (name) => this.changeDevice(name), stats);
+    buildBar(site, (name) => this.changeDevice(name), stats);
     this.#adoptView(view);
     this.#adoptDevice(device);
+    if (isEarly) this.#fetchLate();
     if (complaints.length) notify('address', complaints.join(' '));
 
     // A hidden page gets no frames, so a run stops by itself; this brings up the pause page and keeps the settings.
@@ -66,8 +78,13 @@ export class Player {
     addEventListener('storage', reloadSaves);
     addEventListener('pageshow', reloadSaves);
     document.addEventListener('visibilitychange', () => (document.hidden ? pause() : reloadSaves()));
-    addEventListener('online', () => this.shell.retryFailed());
+    addEventListener('online', () => {
+      this.#retryPieces();
+      keepOffline(this.#device);
+    });
     this.#loop(performance.now());
+    // A version that cannot draw must not replace one that is kept.
+    if (state.state !== 'failed') keepOffline(device);
   }
 
   // The run goes on while the pack arrives.
@@ -87,10 +104,12 @@ export class Player {
     };
     try {
       wait();
-      const pieces = await Promise.all(fetchAll(device.front, wait));
+      const front = await joinFront(device, fetchAll([...device.front, device.late].filter(Boolean), wait));
       if (!isWanted()) return;
-      this.shell.changeDevice(this.#front(name, pieces), holdOf(device));
+      this.shell.changeDevice(front, this.#fetcher(name), holdOf(device));
+      this.#late = null;
       this.#adoptDevice(name);
+      keepOffline(name);
       ['device', 'address'].forEach(dismiss);
       const url = new URL(location);
       url.searchParams.set('device', name);
@@ -126,12 +145,30 @@ export class Player {
     if (document.body.classList.contains('playing')) this.shell.notify(words);
   }
 
-  #front(name, pieces) {
+  #fetcher(name) {
     const { rest } = site.devices[name];
-    return new Front(pieces, (offset) => fetchPiece(rest[offset]).catch((error) => {
+    return (offset) => fetchPiece(rest[offset]).catch((error) => {
       this.#pieceError = error;
       throw error;
-    }));
+    });
+  }
+
+  // Brings the sharp textures and the map. A change of device makes them needless.
+  async #fetchLate() {
+    this.#late = 'coming';
+    try {
+      const piece = await fetchPatiently(site.devices[this.#device].late);
+      if (this.#late) this.shell.complete(piece);
+      this.#late = null;
+    } catch (error) {
+      this.#pieceError = error;
+      this.#late &&= 'failed';
+    }
+  }
+
+  #retryPieces() {
+    this.shell.retryFailed();
+    if (this.#late === 'failed') this.#fetchLate();
   }
 
   #adoptView(view) {
@@ -184,7 +221,7 @@ export class Player {
 
   #hold() {
     this.#fit();
-    if ('settled' in state || !this.shell.settle()) return;
+    if ('settled' in state || !this.shell.settle() || this.#late === 'coming') return;
     if (this.#draw()) state.settled = '';
   }
 
@@ -255,10 +292,10 @@ export class Player {
   }
 
   #reportFailedPieces() {
-    const hasFailed = this.shell.progress()[1] > 0;
+    const hasFailed = this.shell.progress()[1] > 0 || this.#late === 'failed';
     if (hasFailed && !this.#hasFailedPieces) {
       const cause = this.#pieceError?.message ?? 'A piece of it is damaged.';
-      this.#notify('detail', `Part of the world will stay coarse. ${cause}`, () => this.shell.retryFailed());
+      this.#notify('detail', `Part of the world will stay coarse. ${cause}`, () => this.#retryPieces());
     }
     if (!hasFailed) dismiss('detail');
     this.#hasFailedPieces = hasFailed;

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use grapnel_hal::{ColorDepth, Device, FrameStats, Placement, Rect, Screen, Size};
 use grapnel_runtime::{Mode, Page, Runner, Setup, audio};
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 #[doc(hidden)]
@@ -55,11 +56,14 @@ pub enum Pilot {
 
 #[wasm_bindgen]
 impl Shell {
-    /// Starts the game. `keyboard` says whether the interface names keys.
+    /// Starts the game on a front that `is_early` if it lacks its late piece. `fetch` takes the offset of a later section,
+    /// and promises its piece. `keyboard` says whether the interface names keys.
     #[wasm_bindgen(constructor)]
     pub fn new(
         mut gpu: Gpu,
         front: Front,
+        is_early: bool,
+        fetch: Function,
         hold: &Hold,
         pilot: Pilot,
         keyboard: bool,
@@ -72,7 +76,7 @@ impl Shell {
         let program = program::chosen()?;
         gpu.hold(*hold);
         let mut device = Device::new(gpu);
-        let (pack, streaming) = front.open()?;
+        let (pack, streaming) = front.open(is_early, fetch)?;
         let (mixer, sound) = audio::channel(SOUND_RATE);
         let setup = Setup {
             mode,
@@ -97,8 +101,8 @@ impl Shell {
 
     /// Carries the run over to another device. After an error the old one is still in use.
     #[wasm_bindgen(js_name = changeDevice)]
-    pub fn change_device(&mut self, front: Front, hold: &Hold) -> Result<(), JsError> {
-        let (pack, streaming) = front.open()?;
+    pub fn change_device(&mut self, front: Front, fetch: Function, hold: &Hold) -> Result<(), JsError> {
+        let (pack, streaming) = front.open(false, fetch)?;
         let before = self.device.backend_mut().hold(*hold);
         self.runner.change_pack(pack, Some(streaming), &mut self.device).map_err(|error| {
             self.device.backend_mut().hold(before);

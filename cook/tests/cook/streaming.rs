@@ -141,23 +141,20 @@ fn failed_reads_keep_the_coarser_cell_and_stop_being_tried() {
 }
 
 #[test]
-fn a_folded_pack_streams_to_the_same_picture() {
-    struct Site(Vec<u8>, Vec<Read>);
-    impl Source for Site {
-        fn request(&mut self, read: Read) {
-            self.1.push(read);
-        }
-        fn poll(&mut self) -> Option<Answer> {
-            let read = self.1.pop()?;
-            let mut bytes = &self.0[read.section.padded()];
-            Some(read.fill_folded(|memory| std::io::Read::read_exact(&mut bytes, memory).is_ok()))
-        }
+fn an_early_pack_draws_with_smaller_textures_until_it_is_completed() {
+    let whole = front(Tier::Near).1.pack().clone();
+    let mut bytes = whole.bytes().to_vec();
+    for range in whole.late_ranges() {
+        bytes[range].fill(0);
     }
-    let folded = hamlet::PACK.folded();
-    let pack = Pack::open_folded(Bytes::copy_of(&folded[..hamlet::PACK.header().len_through(Tier::Coarse)]));
+    assert!(Pack::open_front(Bytes::copy_of(&bytes)).is_err());
+    let early = Pack::open_early(Bytes::copy_of(&bytes)).unwrap();
+    let [small, large] = [&early, &whole].map(|pack| pack.textures().next().unwrap());
+    assert_eq!((small.size, small.level(0)), (large.size.mip(1), large.level(1)));
+
     let mut device = Device::new(Soft::new());
-    let mut scene = Scene::new(pack.unwrap(), &mut device).unwrap();
-    scene.stream(Site(folded, Vec::new()), Memory::Heap, 4);
-    scene.catch_up(&mut device, over(Vec3::ZERO).eye, || ()).unwrap();
+    let mut scene = Scene::new(early, &mut device).unwrap();
+    picture(&mut device, &frame(&mut scene, over(Vec3::ZERO)));
+    scene.complete(whole, &mut device).unwrap();
     assert_as_if_whole(&mut device, &mut scene, over(Vec3::ZERO));
 }

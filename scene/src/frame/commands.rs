@@ -161,7 +161,8 @@ impl<'a> Frame<'a> {
         } = &mut *self.scene;
         let (tree, groups) = (pack.tree(), &pack.index().groups);
         let pvs = pvs.as_ref().and_then(|blob| Row::at(blob, self.shot.camera.eye)).unwrap_or_default();
-        let sightlines = sightlines.and_then(|sections| Sightlines::read(pack, sections));
+        let sightlines =
+            sightlines.filter(|_| !pack.is_early()).and_then(|sections| Sightlines::read(pack, sections));
         let (frustum, full, split, unit) = (&self.frustum, self.distances, self.split, self.unit);
         let mut walk =
             Walk { tree, groups, meshes, frustum, horizon: None, pvs, sightlines, distances: full, split };

@@ -4,9 +4,9 @@
 //! then the middle cells, then the near ones. A shell may load only the front and [stream](crate::stream) the rest.
 
 mod describe;
-mod fold;
 mod hierarchy;
 mod index;
+mod late;
 mod lists;
 mod markers;
 mod named;
@@ -14,11 +14,11 @@ mod tree;
 mod tuning;
 mod write;
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::sync::Arc;
+use core::ops::Range;
 
 use grapnel_hal::{Bytes, HazeCurve, Limits, Mesh, Rule, Texture};
 
-pub(crate) use self::fold::Folding;
 pub use self::hierarchy::{Hierarchy, Meshlet, MeshletPart, Refinement};
 pub use self::markers::{Brush, Marker, Markers};
 pub use self::named::CollisionError;
@@ -37,7 +37,7 @@ pub enum PackError {
     #[error("the pack is damaged in {0}")]
     Damaged(&'static str),
     #[error("the pack is damaged between bytes {} and {}", .0.start, .0.end)]
-    Checksum(core::ops::Range<usize>),
+    Checksum(Range<usize>),
     #[error("the pack is malformed: {0}")]
     Malformed(&'static str),
     #[error("the pack is malformed: {0}")]
@@ -54,6 +54,7 @@ pub struct Pack {
     header: Header,
     index: Arc<Index>,
     bytes: Bytes,
+    is_early: bool,
 }
 
 impl Pack {
@@ -74,27 +75,12 @@ impl Pack {
 
     /// Checks a whole pack, whose memory is aligned to [`Bytes::ALIGN`].
     pub fn open(bytes: Bytes) -> Result<Self, PackError> {
-        Self::parse(Tier::Near, bytes)?.checked()
+        Self::parse(Tier::Near, bytes)?.checked(&[])
     }
 
     /// Checks the front of a pack: at least [`Header::len_through`] the coarse tier.
     pub fn open_front(bytes: Bytes) -> Result<Self, PackError> {
-        Self::parse(Tier::Coarse, bytes)?.checked()
-    }
-
-    /// Unfolds and checks the front of what [`Self::folded`] gave. `bytes` must share their memory with nothing.
-    pub fn open_folded(bytes: Bytes) -> Result<Self, PackError> {
-        let mut pack = Self::parse(Tier::Coarse, bytes)?;
-        let memory = pack.bytes.get_mut().ok_or(PackError::Malformed("its memory is shared"))?;
-        each_mesh(&pack.index, memory, Folding::unfold);
-        pack.checked()
-    }
-
-    /// Its bytes in a form that compresses to about two thirds of what they do. Every section keeps its place.
-    pub fn folded(&self) -> Vec<u8> {
-        let mut bytes = self.bytes.to_vec();
-        each_mesh(&self.index, &mut bytes, Folding::fold);
-        bytes
+        Self::parse(Tier::Coarse, bytes)?.checked(&[])
     }
 
     /// Reads the index, and checks that its sections and meshes can be found.
@@ -112,14 +98,16 @@ impl Pack {
         require(bytes.as_ptr().addr().is_multiple_of(Bytes::ALIGN), "its memory is not aligned to 16 bytes")?;
         let index = postcard::from_bytes(&start[Header::LEN..])
             .map_err(|_| PackError::Malformed("its index cannot be read"))?;
-        let pack = Self { header, index: Arc::new(index), bytes };
+        let pack = Self { header, index: Arc::new(index), bytes, is_early: false };
         pack.validate_sections()?;
         Ok(pack)
     }
 
-    fn checked(self) -> Result<Self, PackError> {
+    /// Checks all but the checksums of the sections in which the `late` ranges lie.
+    fn checked(self, late: &[Range<usize>]) -> Result<Self, PackError> {
         let damaged = |section: &&Section| {
-            self.bytes.get(section.padded()).is_some_and(|bytes| !section.matches(&bytes))
+            !late.iter().any(|range| section.padded().contains(&range.start))
+                && self.bytes.get(section.padded()).is_some_and(|bytes| !section.matches(&bytes))
         };
         if let Some(section) = self.index.sections.iter().find(damaged) {
             return Err(PackError::Checksum(section.padded()));
@@ -221,7 +209,10 @@ impl Pack {
 
     /// Every texture, in the order of [`Index::textures`].
     pub fn textures(&self) -> impl Iterator<Item = Texture> {
-        self.index.textures.iter().filter_map(|entry| Some(entry.texture(&self.section(entry.section)?)))
+        self.index.textures.iter().filter_map(|entry| {
+            let texture = entry.texture(&self.section(entry.section)?);
+            Some(if self.is_early { late::without_levels(texture, entry.late_levels()) } else { texture })
+        })
     }
 
     /// A mesh of the index, if it is in memory.
@@ -250,15 +241,6 @@ impl Pack {
     fn section(&self, section: u32) -> Option<Bytes> {
         let section = self.index.sections.get(section as usize)?;
         self.bytes.get(section.padded())?.get(0..section.len as usize)
-    }
-}
-
-/// Visits each mesh's section that lies in `bytes`.
-fn each_mesh(index: &Index, bytes: &mut [u8], visit: fn(Folding, &mut [u8])) {
-    for entry in &index.meshes {
-        if let Some(section) = bytes.get_mut(index.sections[entry.section as usize].padded()) {
-            visit(Folding::of(entry), section);
-        }
     }
 }
 

@@ -79,7 +79,7 @@ impl ChunkReader {
             self.delay -= 1;
         } else if let Some(buffer) = self.buffer.take() {
             self.held = None;
-            source.request(Read { number: number as u32, section, folding: None, piece: chunk, buffer });
+            source.request(Read { number: number as u32, section, piece: chunk, buffer });
         }
         None
     }

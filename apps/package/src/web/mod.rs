@@ -1,5 +1,6 @@
 //! A site for any static host.
 
+mod cut;
 mod devices;
 mod page;
 mod pieces;
@@ -11,14 +12,15 @@ use grapnel_runtime::hal::Size;
 use serde::Serialize;
 
 use self::devices::{DEVICES, Device};
-use self::page::Page;
+use self::page::{Icon, Page};
 use self::pieces::{CutPack, Piece, Pieces};
 use crate::generated::{Generated, Kind};
 use crate::job::{Job, Platform};
 use crate::{Toolchain, files, names, pictures, process};
 
 const TRIPLE: &str = "wasm32-unknown-unknown";
-const ICON: Size = Size::new(192, 192);
+/// The sides of the icons that a browser wants before it offers to install a site.
+const ICON_SIDES: [u32; 2] = [192, 512];
 const MOST_TITLE_BYTES: usize = 200;
 const MOST_DESCRIPTION_BYTES: usize = 1000;
 /// Python's installer for Windows makes no `python3`.
@@ -32,6 +34,7 @@ pub struct Web {
 #[derive(Serialize)]
 struct Site<'a> {
     id: &'a str,
+    upright: bool,
     wasm: Piece,
     /// In the order of the page's bar.
     devices: Vec<SiteDevice>,
@@ -70,11 +73,19 @@ impl Web {
     }
 }
 
+fn icon(job: &Job, pack: &Path, side: u32) -> Result<Icon> {
+    let picture = job.icon(pack, Size::new(side, side))?;
+    let is_opaque = picture.pixels().all(|pixel| pixel.0[3] == u8::MAX);
+    let png = if is_opaque { pictures::paletted_png(&picture)? } else { pictures::png(&picture)? };
+    Ok(Icon { side, is_opaque, png })
+}
+
 impl Platform for Web {
     fn assemble(&self, job: &Job, staged: &Path) -> Result<()> {
         let (wasm, bindings) = self.build(job)?;
         let mut pieces = Pieces::new(staged);
-        let mut site = Site { id: job.id(), wasm: pieces.add(&wasm)?, devices: Vec::new() };
+        let upright = job.request.info.upright;
+        let mut site = Site { id: job.id(), upright, wasm: pieces.add(&wasm)?, devices: Vec::new() };
 
         // A pack that the user gave is for one device, and is shown alone.
         let devices = if job.request.pack.is_some() { &DEVICES[..1] } else { &DEVICES[..] };
@@ -87,14 +98,14 @@ impl Platform for Web {
             site.devices.push(SiteDevice { device, abilities: device.abilities()?, pack });
         }
 
-        let icon = job.icon(&pack_path(&DEVICES[0]), ICON)?;
-        let is_opaque = icon.pixels().all(|pixel| pixel.0[3] == u8::MAX);
+        let icons = ICON_SIDES.iter().map(|&side| icon(job, &pack_path(&DEVICES[0]), side));
         let descriptions = [&job.project.library, &job.project.program].map(|it| it.description.as_deref());
         let description = descriptions.into_iter().flatten().next().unwrap_or(job.request.info.title);
         let page = Page {
             title: &job.title(MOST_TITLE_BYTES),
             description: &names::one_line(description, MOST_DESCRIPTION_BYTES),
-            icon: if is_opaque { pictures::paletted_png(&icon)? } else { pictures::png(&icon)? },
+            icons: icons.collect::<Result<_>>()?,
+            upright,
             bindings: &bindings,
             site: &serde_json::to_string(&site)?,
         };

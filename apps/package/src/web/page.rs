@@ -1,4 +1,4 @@
-//! The site's document, scripts and icon.
+//! The site's document, scripts and icons.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,15 +14,37 @@ use crate::{files, names};
 /// These are written into `index.html`, which can then say why nothing else arrives.
 const INLINE_SCRIPT: &str = "boot.js";
 const INLINE_STYLES: [&str; 2] = ["page.css", "handheld.css"];
+/// A service worker answers only for its own folder, so it lies beside `index.html`.
+const WORKER: &str = "sw.js";
 /// The scripts that start the downloads, and so are asked for first.
 const FIRST_SCRIPTS: [&str; 4] = ["main.js", "site.js", "pieces.js", "options.js"];
+
+/// One size of the game's icon.
+pub struct Icon {
+    pub side: u32,
+    /// Whether it fills its square, so that a phone may cut it to the shape of its other icons.
+    pub is_opaque: bool,
+    pub png: Vec<u8>,
+}
+
+impl Icon {
+    fn name(&self) -> String {
+        format!("icon-{}.png", self.side)
+    }
+
+    fn manifest_entry(&self) -> serde_json::Value {
+        let purpose = if self.is_opaque { "any maskable" } else { "any" };
+        json!({ "src": self.name(), "sizes": format!("{0}x{0}", self.side), "type": "image/png", "purpose": purpose })
+    }
+}
 
 /// What a game adds to the shell's page.
 pub struct Page<'a> {
     pub title: &'a str,
     pub description: &'a str,
-    /// A PNG of [`ICON`](super::ICON)'s size.
-    pub icon: Vec<u8>,
+    pub icons: Vec<Icon>,
+    /// Whether the game suits a phone that is held upright.
+    pub upright: bool,
     /// The JavaScript that loads the wasm module.
     pub bindings: &'a str,
     /// The JSON that lists the devices and their pieces.
@@ -38,26 +60,35 @@ impl Page<'_> {
             "name": self.title,
             "description": self.description,
             "start_url": "../",
+            "scope": "../",
             "display": "fullscreen",
-            "orientation": "landscape",
+            "orientation": if self.upright { "any" } else { "landscape" },
             "background_color": "#0d1119",
-            "icons": [{ "src": "icon.png", "sizes": format!("{0}x{0}", super::ICON.width), "type": "image/png" }],
+            "theme_color": "#0d1119",
+            "icons": self.icons.iter().map(Icon::manifest_entry).collect::<Vec<_>>(),
         });
         let mut contents: BTreeMap<String, Vec<u8>> = BTreeMap::from([
             ("app.webmanifest".into(), manifest.to_string().into()),
-            ("icon.png".into(), self.icon),
             ("shell.js".into(), compact(self.bindings).into()),
             ("site.js".into(), site_module(self.site).into()),
         ]);
+        contents.extend(self.icons.into_iter().map(|icon| (icon.name(), icon.png)));
+        files::write(&out.join(WORKER), read(WORKER)?)?;
         for name in files::list(source)? {
-            if name.ends_with(".js") && name != INLINE_SCRIPT {
+            if name.ends_with(".js") && name != INLINE_SCRIPT && name != WORKER {
                 let script = read(&name)?;
-                contents.insert(name, script.into());
+                contents.insert(name, compact(&script).into());
             }
         }
 
-        // The folder is named by its contents, so a host may let it be cached for ever.
-        let hashes: String = contents.iter().map(|(name, bytes)| name.clone() + &short_hash(bytes)).collect();
+        // The folder is named by its contents, so a host may let it be cached for ever. The page's own parts count too,
+        // since the name also tells one version of the page from another.
+        let document = read("index.html")?;
+        let script = read(INLINE_SCRIPT)?;
+        let style = INLINE_STYLES.into_iter().map(read).collect::<Result<String>>()?;
+        let hashes = contents.iter().map(|(name, bytes)| name.clone() + &short_hash(bytes));
+        let hashes: String =
+            hashes.chain([&document, &script, &style].map(|text| short_hash(text.as_bytes()))).collect();
         let app = format!("app-{}", short_hash(hashes.as_bytes()));
         for (name, bytes) in &contents {
             files::write(&out.join(&app).join(name), bytes)?;
@@ -67,8 +98,6 @@ impl Page<'_> {
         let scripts = FIRST_SCRIPTS.into_iter().chain(later).filter(|name| name.ends_with(".js"));
         let preloads: String =
             scripts.map(|name| format!("<link rel=\"modulepreload\" href=\"{app}/{name}\">\n")).collect();
-        let script = read(INLINE_SCRIPT)?.replace("{app}", &app);
-        let style = INLINE_STYLES.into_iter().map(read).collect::<Result<String>>()?;
         let fields: [(&str, &str); 8] = [
             ("title", &names::escape_markup(self.title)),
             ("description", &names::escape_markup(self.description)),
@@ -79,7 +108,7 @@ impl Page<'_> {
             ("script-hash", &policy_hash(&script)),
             ("style-hash", &policy_hash(&style)),
         ];
-        files::write(&out.join("index.html"), names::fill(&read("index.html")?, &fields))
+        files::write(&out.join("index.html"), names::fill(&document, &fields))
     }
 }
 
@@ -91,9 +120,13 @@ fn site_module(json: &str) -> String {
     )
 }
 
-/// Generated bindings without their indentation.
-fn compact(bindings: &str) -> String {
-    bindings.lines().flat_map(|line| [line.trim_start(), "\n"]).collect()
+/// A script without its indentation and its lines of comment, for hosts that compress nothing. None of the page's
+/// scripts has a string that spans lines.
+fn compact(script: &str) -> String {
+    let is_code = |line: &&str| {
+        !(["//", "/**", "* ", "*/"].iter().any(|start| line.starts_with(start)) || ["", "*"].contains(line))
+    };
+    script.lines().map(str::trim_start).filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }
 
 /// What a content security policy allows an inline script or style by.
@@ -109,7 +142,14 @@ mod tests {
     fn a_title_and_a_description_stay_text() {
         let words = "Café </title><b id=\"made\"> & {script} \\";
         let out = tempfile::tempdir().unwrap();
-        let page = Page { title: words, description: words, icon: Vec::new(), bindings: "", site: "{}" };
+        let page = Page {
+            title: words,
+            description: words,
+            icons: Vec::new(),
+            upright: false,
+            bindings: "",
+            site: "{}",
+        };
         page.write(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/page"), out.path()).unwrap();
 
         let index = files::read_text(&out.path().join("index.html")).unwrap();

@@ -1,7 +1,6 @@
 //! The site's large downloads, as gzip files that are named by their contents.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,11 +11,9 @@ use libdeflater::{CompressionLvl, Compressor};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::cut::{Cut, Span};
 use crate::files;
 
-/// Shorter sections of a pack's front share a piece. Longer ones stand alone, so that devices share those that they
-/// have in common.
-const SHORT_SECTION: usize = 512 << 10;
 /// The first level that searches for the cheapest run of matches. Higher ones take much longer, and gain little.
 const LEVEL: i32 = 10;
 
@@ -31,11 +28,24 @@ pub struct Piece {
     length: usize,
 }
 
-/// A folded pack in pieces.
+/// A piece of a pack's front.
 #[derive(Serialize)]
+struct FrontPiece {
+    /// Where it starts in the pack.
+    offset: usize,
+    #[serde(flatten)]
+    piece: Piece,
+}
+
+/// A pack in folded pieces.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct CutPack {
-    /// What the first frame needs, in order.
-    front: Vec<Piece>,
+    front_length: usize,
+    /// What the first frame needs.
+    front: Vec<FrontPiece>,
+    /// The rest of the front, if there is any.
+    late: Option<Piece>,
     /// Each streamed section, by its offset in the pack.
     rest: BTreeMap<usize, Piece>,
 }
@@ -43,8 +53,8 @@ pub struct CutPack {
 impl CutPack {
     /// The bytes that are fetched before the first frame, and in all.
     pub fn download(&self) -> [usize; 2] {
-        let front: usize = self.front.iter().map(|piece| piece.size).sum();
-        [front, front + self.rest.values().map(|piece| piece.size).sum::<usize>()]
+        let front: usize = self.front.iter().map(|placed| placed.piece.size).sum();
+        [front, front + self.rest.values().chain(&self.late).map(|piece| piece.size).sum::<usize>()]
     }
 }
 
@@ -75,49 +85,30 @@ impl<'a> Pieces<'a> {
         Ok(piece)
     }
 
-    /// Folds a pack, and cuts it between its sections.
+    /// Cuts a pack into pieces, and folds each.
     pub fn add_pack(&mut self, bytes: &[u8]) -> Result<CutPack> {
         let pack = Pack::open(Bytes::copy_of(bytes))?;
-        let folded = pack.folded();
-        let front_len = pack.header().len_through(Tier::Coarse);
-        let sections = pack.index().sections.iter().map(|section| section.padded());
-        let (in_front, streamed): (Vec<_>, Vec<_>) = sections.partition(|section| section.end <= front_len);
-
-        let mut cut = CutPack { front: Vec::new(), rest: BTreeMap::new() };
-        for range in cut_front(front_len, &in_front) {
-            cut.front.push(self.add(&folded[range])?);
+        let Cut { front, late, rest } = Cut::of(&pack);
+        let mut add = |spans: &[Span]| {
+            let parts: Vec<_> = spans.iter().map(|(shape, range)| (*shape, &bytes[range.clone()])).collect();
+            self.add(&grapnel_fold::fold(&parts))
+        };
+        let front_length = pack.header().len_through(Tier::Coarse);
+        let mut cut = CutPack { front_length, front: Vec::new(), late: None, rest: BTreeMap::new() };
+        for spans in front {
+            cut.front.push(FrontPiece { offset: spans[0].1.start, piece: add(&spans)? });
         }
-        for section in streamed {
-            cut.rest.insert(section.start, self.add(&folded[section])?);
+        if !late.is_empty() {
+            cut.late = Some(add(&late)?);
+        }
+        for span in rest {
+            cut.rest.insert(span.1.start, add(&[span])?);
         }
         Ok(cut)
     }
 }
 
-/// Divides a front of `len` bytes so that each long section stands alone.
-fn cut_front(len: usize, sections: &[Range<usize>]) -> Vec<Range<usize>> {
-    let long = sections.iter().filter(|section| section.len() >= SHORT_SECTION);
-    let cuts: BTreeSet<_> = long.flat_map(|section| [section.start, section.end]).chain([0, len]).collect();
-    cuts.iter().zip(cuts.iter().skip(1)).map(|(&start, &end)| start..end).collect()
-}
-
 /// Sixteen hexadecimal digits that name some bytes.
 pub fn short_hash(bytes: &[u8]) -> String {
     Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn short_sections_share_a_piece_and_long_ones_stand_alone() {
-        let [first, second] = [128 + SHORT_SECTION, 128 + 2 * SHORT_SECTION];
-        let sections = [64..128, 128..first, first..second, second..second + 64, second + 64..second + 128];
-        assert_eq!(
-            cut_front(second + 128, &sections),
-            [0..128, 128..first, first..second, second..second + 128]
-        );
-        assert_eq!(cut_front(first, &sections[..2]), [0..128, 128..first]);
-    }
 }

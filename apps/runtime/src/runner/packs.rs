@@ -111,6 +111,17 @@ impl Host<'_> {
 }
 
 impl Runner {
+    /// Changes from the [early](Pack::open_early) pack that the shell gave to the real front of the same one. The game
+    /// is not told, since all that it has from the pack stays valid.
+    pub fn complete_pack(&mut self, pack: Pack, device: &mut Device) -> Result<()> {
+        let assets = &mut self.state.assets;
+        if let Some(outer) = &mut assets.outer {
+            outer.pack = pack.clone();
+        }
+        self.state.second_screen_is_stale = true;
+        if assets.scene.pack().is_early() { assets.complete(pack, device) } else { Ok(()) }
+    }
+
     /// Takes one step toward the pack that the game has asked for.
     pub(super) fn follow_wanted_pack(&mut self, device: &mut Device) -> Result<()> {
         let is_wanted = |outer: &mut OuterPack| !matches!(outer.wanted, Wanted::Nothing);
