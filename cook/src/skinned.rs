@@ -46,7 +46,7 @@ pub fn encode(body: &Body, layout: VertexLayout) -> Result<Mesh, Rule> {
 }
 
 /// A vertex that lies `steps` from its mesh's origin, where the first bone has `weight` of the say.
-pub(crate) fn quantise(steps: Vec3, normal: Vec3, [first, second]: [u8; 2], weight: f32) -> Vertex {
+pub fn quantise(steps: Vec3, normal: Vec3, [first, second]: [u8; 2], weight: f32) -> Vertex {
     let weight = (weight * f32::from(Vertex::FULL_WEIGHT)).round() as u8;
     let rigid = weight >= Vertex::FULL_WEIGHT || first == second;
     Vertex {
@@ -59,7 +59,7 @@ pub(crate) fn quantise(steps: Vec3, normal: Vec3, [first, second]: [u8; 2], weig
 }
 
 /// A mesh of `triangles`, ordered for few batches.
-pub(crate) fn batch(
+pub fn batch(
     vertices: &[Vertex],
     triangles: &[[u32; 3]],
     layout: VertexLayout,

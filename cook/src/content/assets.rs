@@ -26,6 +26,18 @@ pub(super) enum Asset {
     Blob(FileOr<Vec<u8>>),
     Value(Value),
     Mesh(skinned::Body, bool),
+    EncodedMesh(EncodedMesh),
+}
+
+#[derive(Clone)]
+pub(super) struct EncodedMesh(pub grapnel_hal::Mesh);
+
+/// A mesh shows only how many bytes it has, and the key of a [`Content`](super::Content) must change with them.
+impl std::fmt::Debug for EncodedMesh {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let hash = blake3::Hasher::new().update(&self.0.vertices).update(&self.0.indices).finalize();
+        write!(out, "{:?} {hash}", self.0)
+    }
 }
 
 type Result<T> = std::result::Result<T, String>;
@@ -80,7 +92,7 @@ impl Asset {
             Self::Music(_) => "music",
             Self::Blob(_) => "blob",
             Self::Value(_) => "value",
-            Self::Mesh(..) => "mesh",
+            Self::Mesh(..) | Self::EncodedMesh(_) => "mesh",
         }
     }
 }
@@ -121,6 +133,10 @@ impl Reader<'_> {
             Asset::Value(value) => infallible(move |name, writer| writer.game_value(name, value)),
             Asset::Mesh(mesh, sightlines) => {
                 Box::new(move |_, profile, writer| Ok(add_mesh(mesh, sightlines, profile, writer)?))
+            }
+            Asset::EncodedMesh(EncodedMesh(mesh)) => {
+                mesh.validate(&grapnel_hal::Limits::MAX).map_err(|rule| rule.to_string())?;
+                infallible(move |name, writer| _ = writer.mesh(Role::Model(name.into()), mesh))
             }
         })
     }

@@ -191,6 +191,12 @@ impl Content {
         self.asset(&mesh.name.clone(), Asset::Mesh(mesh, sightlines))
     }
 
+    /// Adds a mesh that the game has encoded itself, static or skinned, for
+    /// [`Scene::mesh`](grapnel_scene::Scene::mesh). Nothing lights or simplifies it.
+    pub fn encoded_mesh(self, name: &str, mesh: grapnel_hal::Mesh) -> Self {
+        self.asset(name, Asset::EncodedMesh(assets::EncodedMesh(mesh)))
+    }
+
     /// Adds content that is slow to make. `make` runs only when the cache has no pack from this build of the program,
     /// so `key` must name all else that decides its result for a profile, such as a seed.
     pub fn generated(self, key: &str, make: impl Fn(&Profile) -> Self + Send + Sync + 'static) -> Self {

@@ -1,0 +1,182 @@
+//! Sculpts the puppy and grooms its fur. Each part is a closed surface of its own, whose seams the fur hides.
+//!
+//! Its colours are shares of three dyes, so that one mesh serves for every coat.
+
+use glam::{Affine3A, Vec3, vec3};
+use grapnel_cook::sculpt::field::{Action, Color, Field, Stroke};
+use grapnel_cook::sculpt::shape::{Point, Shape, ball, egg, limb};
+use grapnel_cook::sculpt::surface::Surface;
+use grapnel_cook::skinned::BodyVertex;
+use grapnel_sim::math::{lerp, smoothstep};
+use pup_rules::anatomy::*;
+
+use crate::Detail;
+use crate::groom::GroomedBody;
+
+/// The sculptor works in centimetres.
+const UNITS: f32 = 100.0;
+/// The dye of most of the coat, that of the muzzle, bib and socks, and that of the ears and the saddle.
+const MAIN: Color = 0xff0000;
+const LIGHT: Color = 0x00ff00;
+const DARK: Color = 0x0000ff;
+
+/// What a part says of a point of its surface.
+struct Spot {
+    /// Two bones, and the second one's share.
+    bones: (usize, usize, f32),
+    /// The length of the fur in centimetres, and the way that it leans.
+    length: f32,
+    lean: Vec3,
+}
+
+struct Part {
+    field: Field,
+    /// Its share of the triangles, in hundredths.
+    share: usize,
+    spot: Box<dyn Fn(Vec3) -> Spot>,
+}
+
+impl Part {
+    fn new(share: usize, spot: impl Fn(Vec3) -> Spot + 'static) -> Self {
+        Self { field: Field { strokes: Vec::new(), emphasis: 1.0 }, share, spot: Box::new(spot) }
+    }
+
+    fn with(mut self, shape: Shape, action: Action, color: Color) -> Self {
+        self.field.strokes.push(Stroke { solid: shape.placed(Affine3A::IDENTITY), action, color });
+        self
+    }
+
+    fn add(self, shape: Shape, blend: f32, color: Color) -> Self {
+        self.with(shape, Action::Add { blend, bone: 0 }, color)
+    }
+
+    fn paint(self, shape: Shape, color: Color) -> Self {
+        self.with(shape, Action::Coat { thickness: 0.0 }, color)
+    }
+}
+
+fn point(metres: Vec3) -> Point {
+    (metres * UNITS).to_array()
+}
+
+fn head() -> Part {
+    let spot = |at: Vec3| {
+        let from_muzzle = ((at - MUZZLE_AT * UNITS) / (MUZZLE * UNITS)).length();
+        let from_eye = (at.x.abs() - EYE[0] * UNITS).hypot(at.y - EYE[1] * UNITS - 1.0);
+        let front = smoothstep(24.0, 36.0, at.z);
+        let cheek = smoothstep(17.0, 27.0, at.x.abs()) * smoothstep(69.0, 60.0, at.y);
+        let crown = smoothstep(11.0, 2.0, at.distance(vec3(0.0, 91.0, 27.0)));
+        let length = lerp(3.2, 2.0, front) + 3.2 * cheek + 4.0 * crown;
+        let around_eye = lerp(1.0, smoothstep(6.0, 13.0, from_eye), smoothstep(22.0, 30.0, at.z));
+        let jaw = smoothstep(1.35, 1.05, from_muzzle) * f32::from(at.y < MUZZLE_AT.y * UNITS);
+        Spot {
+            bones: (HEAD, JAW, jaw),
+            length: length * around_eye * lerp(0.22, 1.0, smoothstep(1.0, 1.6, from_muzzle)),
+            lean: vec3(at.x * 0.025, -0.5 * cheek + 0.3 * front, crown - 0.5),
+        }
+    };
+    let mut head = Part::new(34, spot).add(egg(point(SKULL_AT), point(SKULL)), 0.0, MAIN);
+    for side in SIDES {
+        head = head.add(egg([14.0 * side, 57.0, 22.5], [15.0, 12.0, 15.0]), 4.0, MAIN);
+    }
+    head.add(egg(point(MUZZLE_AT), point(MUZZLE)), 3.0, MAIN)
+        .paint(egg([0.0, 50.0, 36.0], [25.0, 13.0, 26.0]), LIGHT)
+        .paint(egg([0.0, 59.0, 44.0], [12.5, 11.0, 16.0]), LIGHT)
+        .paint(limb([0.0, 66.0, 46.0], 6.0, [0.0, 86.0, 37.5], 2.2), LIGHT)
+}
+
+fn ear(index: usize) -> Part {
+    let side = SIDES[index];
+    let bone = EARS + 2 * index;
+    let spot = move |at: Vec3| Spot {
+        bones: (bone, bone + 1, smoothstep(82.0, 68.0, at.y)),
+        length: lerp(2.6, 6.0, smoothstep(82.0, 58.0, at.y)),
+        lean: vec3(0.0, -1.1, 0.0),
+    };
+    let [root, middle, _] = EAR_JOINTS.map(|joint| point(joint * vec3(side, 1.0, 1.0)));
+    let flap = egg([33.5 * side, 68.5, 21.5], [4.0, 14.5, 10.0]).yaw(-38.0 * side).roll(12.0 * side);
+    Part::new(6, spot).add(limb(root, 5.0, middle, 5.0), 0.0, DARK).add(flap, 5.0, DARK)
+}
+
+fn trunk() -> Part {
+    let spot = |at: Vec3| {
+        let bib = smoothstep(12.0, 24.0, at.z) * smoothstep(44.0, 34.0, at.y);
+        let collar = smoothstep(15.0, 21.0, at.distance(vec3(0.0, 50.0, 17.0)));
+        Spot {
+            bones: (HIPS, CHEST, smoothstep(-16.0, 8.0, at.z)),
+            length: (3.6 + 2.0 * bib) * lerp(0.3, 1.0, collar),
+            lean: vec3(0.0, -0.35 - 0.5 * bib, bib * 0.7 - 0.7),
+        }
+    };
+    Part::new(17, spot)
+        .add(egg(point(CHEST_AT), [17.0, 17.5, 18.0]), 0.0, MAIN)
+        .add(egg(point(HIPS_AT), [17.0, 16.5, 17.5]), 7.0, MAIN)
+        .add(ball([0.0, 44.0, 14.0], 12.0), 5.0, MAIN)
+        .paint(egg([0.0, 52.0, -12.0], [19.0, 12.0, 15.0]), DARK)
+        .paint(egg([0.0, 35.0, 25.0], [11.5, 22.0, 13.0]), LIGHT)
+        .paint(egg([0.0, 14.0, 0.0], [12.5, 11.0, 30.0]), LIGHT)
+}
+
+fn tail() -> Part {
+    let spot = |at: Vec3| Spot {
+        bones: (TAIL, TAIL + 1, smoothstep(43.0, 53.0, at.y)),
+        length: lerp(3.5, 7.0, smoothstep(40.0, 52.0, at.y)),
+        lean: vec3(0.0, 0.7, -0.2),
+    };
+    let [root, middle, tip] = TAIL_JOINTS.map(point);
+    Part::new(5, spot)
+        .add(limb(root, 3.8, middle, 5.0), 0.0, MAIN)
+        .add(limb(middle, 5.0, tip, 3.0), 2.0, MAIN)
+        .paint(ball(tip, 8.5), LIGHT)
+}
+
+fn leg(index: usize) -> Part {
+    let bone = LEGS + 3 * index;
+    let spot = move |at: Vec3| Spot {
+        bones: match at.y {
+            ..12.0 => (bone + 1, bone + 2, smoothstep(12.0, 8.0, at.y)),
+            _ => (bone, bone + 1, smoothstep(22.0, 13.0, at.y)),
+        },
+        length: 3.2 * smoothstep(7.0, 20.0, at.y),
+        lean: vec3(0.0, -0.8, -0.2),
+    };
+    let [top, _, ankle] = leg_joints(index).map(point);
+    let [x, _, z] = ankle;
+    let thigh = if index < 2 { egg(top, [6.8, 8.5, 7.5]) } else { egg([x, 26.5, z], [8.0, 11.0, 10.5]) };
+    Part::new(8, spot)
+        .add(limb(top, 6.4, [x, 7.0, z], 5.6), 0.0, MAIN)
+        .add(thigh, 3.0, MAIN)
+        .add(egg([x, 4.8, z + 2.6], [7.3, 5.0, 9.0]), 3.0, MAIN)
+        .paint(egg([x, 0.0, z], [30.0, 12.0, 30.0]), LIGHT)
+}
+
+pub fn sculpt(detail: Detail) -> GroomedBody {
+    let (triangles, cell) = detail.pick([(1150, 1.6), (1800, 1.5), (5200, 1.1)]);
+    let parts = [head(), ear(0), ear(1), trunk(), tail(), leg(0), leg(1), leg(2), leg(3)];
+    let mut groomed = GroomedBody {
+        tuft_spacing: detail.pick([0.034, 0.03, 0.022]),
+        ink: detail.pick([0.009, 0.008, 0.007]),
+        ..GroomedBody::default()
+    };
+    for Part { field, share, spot } in parts {
+        let fields = [field];
+        let mut surface = Surface::mesh(&fields, cell);
+        surface.simplify(&fields, triangles * share / 100, |_, at| spot(at).bones.2);
+        let first = groomed.body.vertices.len() as u32;
+        groomed.body.triangles.extend(surface.triangles.iter().map(|corners| corners.map(|own| first + own)));
+        for corner in &surface.corners {
+            let normal = fields[0].normal(corner.position, 1.5);
+            let Spot { bones: (a, b, share), length, lean } = spot(corner.position);
+            let [_, color @ ..] = corner.color.to_be_bytes();
+            groomed.body.vertices.push(BodyVertex {
+                position: corner.position / UNITS,
+                normal,
+                color,
+                bones: if share > 0.5 { [b as u8, a as u8] } else { [a as u8, b as u8] },
+                weight: share.max(1.0 - share),
+            });
+            groomed.hair.push((normal + lean.reject_from_normalized(normal)).normalize() * (length / UNITS));
+        }
+    }
+    groomed
+}
