@@ -126,7 +126,8 @@ impl Place {
             Self::On(target) => (sim.pup.at, target),
         };
         // Something else may lie over the middle of it, so it tries around there too.
-        let around = |step: u32| yard::inside(centre + math::facing(2.4 * step as f32) * (0.025 * step as f32));
+        let around =
+            |step: u32| yard::inside(centre + math::facing(2.4 * step as f32) * (0.025 * step as f32));
         let is_on_it = |&at: &Vec3| Glove { at, ..*glove }.target(sim) == target;
         ((0..40).map(around).find(is_on_it).unwrap_or(centre), target)
     }

@@ -1,8 +1,8 @@
 //! The camera, which keeps the pup large in a picture of any shape, and finds what lies under a finger.
 
 use grapnel_runtime::Viewpoint;
-use grapnel_runtime::prelude::*;
 use grapnel_runtime::math::{Level, lerp, max, ramp};
+use grapnel_runtime::prelude::*;
 use pup_rules::{Behaviour, Grip, Phase, Sim, yard};
 
 /// Metres from the eye to the pup, and radians that it looks down.

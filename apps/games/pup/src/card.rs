@@ -30,13 +30,19 @@ pub struct Card {
 fn frame(layout: &Layout) -> (Area, f32) {
     let screen = layout.panel.size();
     let pitch = max(layout.finger, 30.0);
-    let width = if screen.x < screen.y || layout.is_dual() { screen.x - 16.0 } else { min(0.36 * screen.x, 260.0) };
+    let width =
+        if screen.x < screen.y || layout.is_dual() { screen.x - 16.0 } else { min(0.36 * screen.x, 260.0) };
     (Area::new(8.0, if screen.x < screen.y { 54.0 } else { 8.0 }, width, 3.0 * pitch + 32.0), pitch)
 }
 
 fn row(layout: &Layout, row: Row) -> Area {
     let (card, pitch) = frame(layout);
-    Area::new(card.min.x + 8.0, card.min.y + 8.0 + (pitch + 8.0) * f32::from(row as u8), card.size().x - 16.0, pitch)
+    Area::new(
+        card.min.x + 8.0,
+        card.min.y + 8.0 + (pitch + 8.0) * f32::from(row as u8),
+        card.size().x - 16.0,
+        pitch,
+    )
 }
 
 impl Card {
@@ -49,7 +55,10 @@ impl Card {
     /// Says whether it stays open.
     pub fn tick(&mut self, host: &mut Host, input: &Input, record: &mut Record) -> bool {
         let layout = host.layout();
-        let tap = input.fingers(layout.panel_screen).find(|finger| finger.lifted && finger.ticks < 600).map(|finger| finger.at);
+        let tap = input
+            .fingers(layout.panel_screen)
+            .find(|finger| finger.lifted && finger.ticks < 600)
+            .map(|finger| finger.at);
         let tapped = tap.and_then(|at| ROWS.into_iter().find(|&own| row(&layout, own).contains(at)));
         if self.is_spelling {
             let response = self.field.tick(host, input, row(&layout, Row::Name));
@@ -66,9 +75,17 @@ impl Card {
                 return true;
             }
         }
-        let step = |less: [Button; 3], more: [Button; 3]| i32::from(input.pressed(more)) - i32::from(input.pressed(less));
-        let down = step([Button::PadUp, Button::ArrowUp, Button::W], [Button::PadDown, Button::ArrowDown, Button::S]);
-        let right = step([Button::PadLeft, Button::ArrowLeft, Button::A], [Button::PadRight, Button::ArrowRight, Button::D]);
+        let step = |less: [Button; 3], more: [Button; 3]| {
+            i32::from(input.pressed(more)) - i32::from(input.pressed(less))
+        };
+        let down = step(
+            [Button::PadUp, Button::ArrowUp, Button::W],
+            [Button::PadDown, Button::ArrowDown, Button::S],
+        );
+        let right = step(
+            [Button::PadLeft, Button::ArrowLeft, Button::A],
+            [Button::PadRight, Button::ArrowRight, Button::D],
+        );
         self.selected = tapped.unwrap_or(ROWS[(self.selected as i32 + down).rem_euclid(3) as usize]);
         let coats = row(&layout, Row::Coat);
         let coat = match tap.filter(|_| tapped == Some(Row::Coat)) {
@@ -82,7 +99,8 @@ impl Card {
         self.is_spelling = self.selected == Row::Name && (tapped.is_some() || input.confirmed());
         let is_done = tapped == Some(Row::Done) || input.confirmed() && !self.is_spelling;
         // The finger that opened it lifts over the tag, which must not close it again.
-        let is_outside = |finger: &grapnel_runtime::Finger| finger.ticks == 0 && !frame(&layout).0.contains(finger.at);
+        let is_outside =
+            |finger: &grapnel_runtime::Finger| finger.ticks == 0 && !frame(&layout).0.contains(finger.at);
         let is_left = input.fingers(layout.panel_screen).any(is_outside);
         !(is_done || is_left || input.cancelled() || input.pressed(crate::controls::CARD))
     }

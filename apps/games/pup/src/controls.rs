@@ -53,7 +53,8 @@ pub struct Glove {
 impl Glove {
     /// Its speed at full tilt, in metres a second.
     pub const SPEED: f32 = 2.4;
-    pub(crate) const START: Self = Self { at: vec3(-0.62, 0.0, 0.75), velocity: Vec3::ZERO, idle_ticks: None };
+    pub(crate) const START: Self =
+        Self { at: vec3(-0.62, 0.0, 0.75), velocity: Vec3::ZERO, idle_ticks: None };
 
     pub(crate) fn tick(&mut self, input: &Input) {
         let push = direction(input);
@@ -63,7 +64,8 @@ impl Glove {
         }
         self.at = yard::inside(self.at + self.velocity * DT);
         let is_used = push != Vec2::ZERO || input.held(TOUCH);
-        self.idle_ticks = if is_used { Some(0) } else { self.idle_ticks.map(|ticks| ticks.saturating_add(1)) };
+        self.idle_ticks =
+            if is_used { Some(0) } else { self.idle_ticks.map(|ticks| ticks.saturating_add(1)) };
     }
 
     /// What it points at.
@@ -77,6 +79,9 @@ impl Glove {
             (Target::Bowl, yard::BOWL, yard::BOWL_RADIUS + 0.12),
             (Target::Bed, yard::BED, yard::BED_RADIUS),
         ];
-        places.into_iter().find(|&(_, point, reach)| is_near(point, reach)).map_or(Target::Grass, |found| found.0)
+        places
+            .into_iter()
+            .find(|&(_, point, reach)| is_near(point, reach))
+            .map_or(Target::Grass, |found| found.0)
     }
 }

@@ -85,7 +85,8 @@ impl Gestures {
 
     fn begin(&mut self, input: &Input, sim: &Sim, lens: &Lens, layout: &Layout) {
         let landing = |screen| input.fingers(screen).find(|finger| finger.ticks == 0);
-        let buttons = [(controls::PLAY, Key::Play), (controls::WHISTLE, Key::Whistle), (controls::CARD, Key::Card)];
+        let buttons =
+            [(controls::PLAY, Key::Play), (controls::WHISTLE, Key::Whistle), (controls::CARD, Key::Card)];
         let key = landing(layout.panel_screen).and_then(|finger| keys::at(finger.start, sim, lens, layout));
         if let Some(key) = key.or(buttons.into_iter().find(|own| input.pressed(own.0)).map(|own| own.1)) {
             self.pressed_key = Some((key, 0));
@@ -103,7 +104,9 @@ impl Gestures {
             return;
         };
         let is_second_tap = match (self.tap.take(), source) {
-            (Some((Source::Finger(_, first), _)), Source::Finger(_, at)) => (at - first).norm() < DOUBLE_UNITS,
+            (Some((Source::Finger(_, first), _)), Source::Finger(_, at)) => {
+                (at - first).norm() < DOUBLE_UNITS
+            }
             (Some((Source::Glove(first), _)), Source::Glove(at)) => (at - first).norm() < DOUBLE_METRES,
             _ => false,
         };
@@ -154,7 +157,9 @@ impl Gestures {
                     Some(Command::Tap(touch.target))
                 }
                 // A swipe can be over before any tick has seen it hold on.
-                _ if sim.hand.grip == Grip::None && touch.target != Target::Grass => Some(Command::Tap(touch.target)),
+                _ if sim.hand.grip == Grip::None && touch.target != Target::Grass => {
+                    Some(Command::Tap(touch.target))
+                }
                 _ => None,
             };
         }
@@ -184,7 +189,10 @@ pub(crate) fn target_under(place: Vec2, sim: &Sim, lens: &Lens) -> Target {
     let lies = |toy, gap: f32| if sim.pup.carries == Some(toy) { f32::MAX } else { gap };
     let chest = rump.midpoint(head.level().with_y(max(0.5 * head.y, 0.2)));
     let gaps = [
-        (Target::Pup, math::min(gap(head, 0.32, 0.9), math::min(gap(rump, 0.23, 1.0), gap(chest, 0.26, 1.0)))),
+        (
+            Target::Pup,
+            math::min(gap(head, 0.32, 0.9), math::min(gap(rump, 0.23, 1.0), gap(chest, 0.26, 1.0))),
+        ),
         (Target::Ball, lies(Toy::Ball, gap(sim.ball.at, Ball::RADIUS, 1.0))),
         (Target::Rope, lies(Toy::Rope, gap(sim.rope.with_y(0.04), 0.6 * yard::ROPE_LENGTH, 0.3))),
         (Target::Bowl, gap(yard::BOWL.with_y(0.06), yard::BOWL_RADIUS, 0.6)),

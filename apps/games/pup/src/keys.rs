@@ -39,7 +39,11 @@ pub struct RoundKey {
 
 /// The name tag, which leaves room for the pause key beside it.
 pub fn tag(layout: &Layout) -> Area {
-    let width = if layout.is_dual() { layout.panel.max.x - 16.0 } else { min(116.0, layout.panel.max.x / 2.0 - 34.0) };
+    let width = if layout.is_dual() {
+        layout.panel.max.x - 16.0
+    } else {
+        min(116.0, layout.panel.max.x / 2.0 - 34.0)
+    };
     Area::new(8.0, 8.0, width, 40.0)
 }
 
@@ -77,7 +81,8 @@ pub fn round_keys(sim: &Sim, lens: &Lens, layout: &Layout) -> [RoundKey; 6] {
 
 /// The key under a place on the panel.
 pub fn at(place: Vec2, sim: &Sim, lens: &Lens, layout: &Layout) -> Option<Key> {
-    let is_hit = |key: &RoundKey| key.opacity > 0.3 && (key.centre - place).norm() < max(key.radius + 6.0, 22.0);
+    let is_hit =
+        |key: &RoundKey| key.opacity > 0.3 && (key.centre - place).norm() < max(key.radius + 6.0, 22.0);
     let round = round_keys(sim, lens, layout).into_iter().find(is_hit).map(|round| round.key);
     round.or(tag(layout).contains(place).then_some(Key::Card))
 }

@@ -125,7 +125,11 @@ impl App for PupGame {
         has_title_page: true,
         upright: true,
         vibrates: true,
-        words: Words { loss: "Your pup will be here when you come back.", loading: "Fetching", ..Words::PLAIN },
+        words: Words {
+            loss: "Your pup will be here when you come back.",
+            loading: "Fetching",
+            ..Words::PLAIN
+        },
         ..Info::new("pup", "Pup")
     };
 
@@ -137,7 +141,8 @@ impl App for PupGame {
             false => None,
         };
         let autopilot = Autopilot::default();
-        let mut game = Self { play, autopilot, is_staged: false, was_played: false, record, card: None, show };
+        let mut game =
+            Self { play, autopilot, is_staged: false, was_played: false, record, card: None, show };
         game.begin(host);
         Ok(game)
     }
@@ -157,7 +162,8 @@ impl App for PupGame {
     fn tick(&mut self, host: &mut Host, input: &Input) {
         let is_played = host.is_played();
         self.was_played |= is_played;
-        let is_touched = input.fingers(host.layout().panel_screen).next().is_some() || input.held(controls::TOUCH);
+        let is_touched =
+            input.fingers(host.layout().panel_screen).next().is_some() || input.held(controls::TOUCH);
         self.is_staged &= is_played && self.autopilot.is_holding() && !is_touched;
         if let Some(card) = &mut self.card {
             if !card.tick(host, input, &mut self.record) {

@@ -39,7 +39,9 @@ impl Sounds {
 
     pub fn tick(&self, host: &mut Host, sim: &Sim) {
         let random = math::chance(sim.ticks);
-        for ((cue, _, volume), sound) in CUES.into_iter().zip(&self.cues).filter(|(own, _)| sim.has_cue(own.0)) {
+        for ((cue, _, volume), sound) in
+            CUES.into_iter().zip(&self.cues).filter(|(own, _)| sim.has_cue(own.0))
+        {
             let beat = sim.pup.ticks as usize / 20 % SCALE.len();
             let pitch = if cue == Cue::Love { SCALE[beat] } else { 0.94 + 0.12 * random };
             host.mixer().play(sound).volume(volume).pitch(pitch);

@@ -73,5 +73,8 @@ pub fn add(content: Content, name: &str, groomed: &GroomedBody, layout: VertexLa
         }));
     }
     let uv_scale = Vec2::splat(2.0 * scale / (tuft_spacing * TUFTS));
-    content.encoded_mesh(&format!("{name}/coat"), skinned::batch(&corners, &triangles, layout, scale, uv_scale).unwrap())
+    content.encoded_mesh(
+        &format!("{name}/coat"),
+        skinned::batch(&corners, &triangles, layout, scale, uv_scale).unwrap(),
+    )
 }

@@ -38,7 +38,8 @@ impl Detail {
 pub fn content() -> Content {
     Content::new().generated("pup", |profile| {
         let (detail, layout) = (Detail::of(profile), profile.models.layout);
-        let content = Content::new().daylight(yard::DAYLIGHT).number("layers", detail.pick([8.0, 10.0, 16.0]));
+        let content =
+            Content::new().daylight(yard::DAYLIGHT).number("layers", detail.pick([8.0, 10.0, 16.0]));
         let content = groom::add(content, "pup", &puppy::sculpt(detail), layout);
         let content = groom::add(content, "things", &things::build(detail), layout);
         let content = yard::add(content, detail);

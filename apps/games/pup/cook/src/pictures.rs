@@ -45,12 +45,15 @@ impl Texel {
         let (length, narrowing) = (way.length(), from[2] - to[2]);
         let slope = narrowing / (length * length - narrowing * narrowing).max(1e-6).sqrt();
         let offset = self.at - start;
-        let along = ((offset.dot(way) - offset.perp_dot(way).abs() * slope) / (length * length)).clamp(0.0, 1.0);
+        let along =
+            ((offset.dot(way) - offset.perp_dot(way).abs() * slope) / (length * length)).clamp(0.0, 1.0);
         offset.distance(way * along) - (from[2] - narrowing * along)
     }
 
     fn line(&self, points: &[[f32; 2]], radius: f32) -> f32 {
-        let piece = |ends: &[[f32; 2]]| self.taper([ends[0][0], ends[0][1], radius], [ends[1][0], ends[1][1], radius]);
+        let piece = |ends: &[[f32; 2]]| {
+            self.taper([ends[0][0], ends[0][1], radius], [ends[1][0], ends[1][1], radius])
+        };
         points.windows(2).map(piece).fold(f32::MAX, f32::min)
     }
 
@@ -81,7 +84,10 @@ impl Texel {
             }
             Sign::Puff => {
                 let lumps = [[-0.38, -0.12, 0.42], [0.36, -0.16, 0.45], [0.0, 0.2, 0.52], [0.0, -0.3, 0.4]];
-                self.fill(lumps.map(|[x, y, radius]| self.disc(x, y, radius)).into_iter().fold(1.0, f32::min), 0xfffbea);
+                self.fill(
+                    lumps.map(|[x, y, radius]| self.disc(x, y, radius)).into_iter().fold(1.0, f32::min),
+                    0xfffbea,
+                );
             }
             Sign::Ring => self.fill(self.disc(0.0, 0.0, 0.8).abs() - 0.07, WHITE),
             Sign::Blot => self.blend(channels(WHITE), smoothstep(0.92, 0.55, self.at.length())),
@@ -97,7 +103,11 @@ impl Texel {
                     self.disc(0.24, -0.24, 0.37),
                 ];
                 self.inked(parts.into_iter().fold(1.0, f32::min), WHITE);
-                self.fill(self.line(&[[0.22, 0.2], [0.27, 0.02]], 0.022).min(self.line(&[[0.48, 0.16], [0.48, 0.0]], 0.022)), INK);
+                self.fill(
+                    self.line(&[[0.22, 0.2], [0.27, 0.02]], 0.022)
+                        .min(self.line(&[[0.48, 0.16], [0.48, 0.0]], 0.022)),
+                    INK,
+                );
             }
             Sign::Paw => {
                 let toe = |angle: f32| {
@@ -108,7 +118,9 @@ impl Texel {
                 self.inked([-1.08, -0.38, 0.38, 1.08].map(toe).into_iter().fold(pad, f32::min), 0xffa95c);
             }
             Sign::Bolt => {
-                let bolt = self.taper([-0.25, 0.02, 0.2], [0.25, 0.75, 0.04]).min(self.taper([0.25, -0.02, 0.2], [-0.25, -0.75, 0.04]));
+                let bolt = self
+                    .taper([-0.25, 0.02, 0.2], [0.25, 0.75, 0.04])
+                    .min(self.taper([0.25, -0.02, 0.2], [-0.25, -0.75, 0.04]));
                 let bolt = bolt.min(self.line(&[[-0.25, 0.0], [0.25, 0.0]], 0.17));
                 self.fill(bolt - 0.09, WHITE);
                 self.fill(bolt, 0xffb52e);
@@ -134,7 +146,11 @@ impl Texel {
                 self.inked(self.oval(0.0, 0.02, [0.52, 0.24]), 0xffe9e0);
             }
             Sign::Wing => {
-                self.inked(self.taper([0.3, 0.35, 0.42], [-0.8, 0.0, 0.05]).min(self.taper([0.12, -0.42, 0.32], [-0.8, 0.0, 0.05])), WHITE);
+                self.inked(
+                    self.taper([0.3, 0.35, 0.42], [-0.8, 0.0, 0.05])
+                        .min(self.taper([0.12, -0.42, 0.32], [-0.8, 0.0, 0.05])),
+                    WHITE,
+                );
             }
         }
     }
@@ -148,6 +164,11 @@ pub fn signs(side: u32) -> RgbaImage {
         let mut texel = Texel { at: at * vec2(1.0, -1.0), size, color: Vec4::ZERO };
         texel.paint(Sign::ALL[(y / side * 4 + x / side) as usize]);
         let opacity = texel.color.w;
-        Rgba((texel.color.truncate() / opacity.max(1e-4)).extend(opacity).to_array().map(|part| (part * 255.0).round() as u8))
+        Rgba(
+            (texel.color.truncate() / opacity.max(1e-4))
+                .extend(opacity)
+                .to_array()
+                .map(|part| (part * 255.0).round() as u8),
+        )
     })
 }

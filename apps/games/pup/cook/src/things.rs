@@ -27,7 +27,8 @@ fn bed(sides: u32) -> MeshBuilder {
     let (radius, top) = (yard::BED_RADIUS, yard::BED_HEIGHT);
     // The bolster is low in front, where the pup steps in.
     let bolster = ring(radius - 0.08, [0.11, 0.11], 2 * sides, sides / 2 + 1).turned_about(Vec3::X, 6.5);
-    let cushion = lathe([[radius - 0.1, 0.0], [radius - 0.16, top - 0.02], [0.3, top], [0.0, top]], 2 * sides);
+    let cushion =
+        lathe([[radius - 0.1, 0.0], [radius - 0.16, top - 0.02], [0.3, top], [0.0, top]], 2 * sides);
     (bolster.at([0.0, 0.1, 0.0]).color(0x7fb2e5) + cushion.color(0xffe9e0)).at(yard::BED)
 }
 
@@ -48,7 +49,9 @@ fn toy_ball(sides: u32) -> MeshBuilder {
         lathe((0..=steps).map(point), sides + 2)
     };
     let cap = sides / 3;
-    band(0.0, 0.41, cap).color(0xf5493f) + band(0.41, 0.59, cap / 2).color(0xfff3cf) + band(0.59, 1.0, cap).color(0xf5493f)
+    band(0.0, 0.41, cap).color(0xf5493f)
+        + band(0.41, 0.59, cap / 2).color(0xfff3cf)
+        + band(0.59, 1.0, cap).color(0xf5493f)
 }
 
 fn biscuit(sides: u32) -> MeshBuilder {
@@ -58,7 +61,8 @@ fn biscuit(sides: u32) -> MeshBuilder {
 }
 
 fn nose_and_collar(sides: u32) -> MeshBuilder {
-    let outline = [[0.0, -0.03], [0.017, -0.022], [0.036, -0.002], [0.04, 0.012], [0.028, 0.025], [0.0, 0.029]];
+    let outline =
+        [[0.0, -0.03], [0.017, -0.022], [0.036, -0.002], [0.04, 0.012], [0.028, 0.025], [0.0, 0.029]];
     let nose = lathe(outline, sides).scaled([1.1, 0.95, 0.75]).at([0.0, 0.632, 0.502]).color(0x45292b);
     let gleam = ball(0.007, 6).scaled([2.0, 1.0, 1.0]).at([-0.01, 0.65, 0.52]).color(0xd9bdb8);
     let collar = ring(0.148, [0.022, 0.028], sides + 4, 5).turned_about(Vec3::X, 17.0);
@@ -95,7 +99,13 @@ impl Builder {
             let corners = triangle.map(|corner| {
                 let (bone, position) = bind(corner.position);
                 let [color @ .., _] = corner.color;
-                self.vertex(BodyVertex { position, normal: corner.normal, color, bones: [bone as u8; 2], weight: 1.0 })
+                self.vertex(BodyVertex {
+                    position,
+                    normal: corner.normal,
+                    color,
+                    bones: [bone as u8; 2],
+                    weight: 1.0,
+                })
             });
             self.groomed.body.triangles.push(corners);
         }
@@ -107,7 +117,8 @@ impl Builder {
 
     fn rope(&mut self, sides: u32) {
         let link = yard::ROPE_LENGTH / (ROPE_POINTS - 1) as f32;
-        let along = |outline: &[[f32; 2]]| lathe(outline.iter().copied(), sides / 2 + 1).turned_about(Vec3::Z, -90.0);
+        let along =
+            |outline: &[[f32; 2]]| lathe(outline.iter().copied(), sides / 2 + 1).turned_about(Vec3::Z, -90.0);
         let stripe = |index: usize| {
             let start = index as f32 * link * 0.5;
             let color = if index.is_multiple_of(2) { 0x35b8b0 } else { 0xfff6e3 };

@@ -56,7 +56,8 @@ impl Ball {
             let fall = -self.velocity.y;
             let level = self.velocity.level();
             let is_bounce = fall > 0.7;
-            let speed = if is_bounce { level.norm() * 0.8 } else { approach(level.norm(), 0.0, FRICTION * DT) };
+            let speed =
+                if is_bounce { level.norm() * 0.8 } else { approach(level.norm(), 0.0, FRICTION * DT) };
             self.velocity = (level.unit() * speed).with_y(if is_bounce { fall * BOUNCE } else { 0.0 });
             self.at.y = floor;
             impact = fall;

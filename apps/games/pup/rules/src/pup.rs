@@ -181,7 +181,8 @@ impl Pup {
         let off = self.turn(yaw_of(heading), TURN_RATE);
         // Slowing for a turn keeps it from circling its goal.
         let wanted = min(pace, 0.25 + 4.0 * distance) * math::ramp(1.7, 0.3, off);
-        self.speed = approach(self.speed, wanted, if wanted > self.speed { ACCELERATION } else { BRAKING } * DT);
+        self.speed =
+            approach(self.speed, wanted, if wanted > self.speed { ACCELERATION } else { BRAKING } * DT);
         false
     }
 

@@ -104,20 +104,30 @@ impl Body {
         let facing = rotation(Vec3::Y, pup.yaw);
         let base = pup.at.with_y(self.ground + pup.height);
 
-        let sway = vec3(0.5 * wiggle, 0.2 * bound * rock + self.lean.value.y, self.lean.value.x + 0.04 * haste * stride);
+        let sway = vec3(
+            0.5 * wiggle,
+            0.2 * bound * rock + self.lean.value.y,
+            self.lean.value.x + 0.04 * haste * stride,
+        );
         let hips_turn = facing * turn(posture.trunk + sway);
         let spine = posture.spine + vec3(-0.8 * wiggle, -0.15 * bound * stride, 0.2 * worry);
         let chest_turn = hips_turn * turn(spine);
-        let hips = base + facing * (posture.hips * plump + vec3(-0.06 * wiggle, bob - 0.02 * bound * rock, 0.0));
+        let hips =
+            base + facing * (posture.hips * plump + vec3(-0.06 * wiggle, bob - 0.02 * bound * rock, 0.0));
         let chest = hips + hips_turn * turn(spine * 0.2) * (CHEST_AT - HIPS_AT);
         self.bones[HIPS] = bone(HIPS_AT, hips, hips_turn, plump * (1.0 + 0.012 * breath));
         self.bones[CHEST] = bone(CHEST_AT, chest, chest_turn, plump * (1.0 + 0.022 * breath));
 
         // The head is steadier than the trunk, and follows a squash a little further.
-        let nod = vec3(0.0, 0.004 * breath - 0.4 * bob + 0.22 * squash + 0.03 * ramp(0.0, 8.0, self.bark as f32), 0.0);
+        let nod = vec3(
+            0.0,
+            0.004 * breath - 0.4 * bob + 0.22 * squash + 0.03 * ramp(0.0, 8.0, self.bark as f32),
+            0.0,
+        );
         let neck = chest + chest_turn * (NECK_AT - CHEST_AT) + facing * (posture.neck + nod);
         let looking = posture.head.truncate().lerp(self.gaze.value, posture.gaze).extend(posture.head.z);
-        let shaking = vec3(0.36 * worry, 0.012 * breath, 0.3 * worry - 0.12 * wiggle + 0.5 * self.lean.value.x);
+        let shaking =
+            vec3(0.36 * worry, 0.012 * breath, 0.3 * worry - 0.12 * wiggle + 0.5 * self.lean.value.x);
         let head_turn = facing * turn(looking + shaking);
         let head = bone(NECK_AT, neck, head_turn, Vec3::ONE.lerp(plump, 0.6));
         self.bones[HEAD] = head;
@@ -139,7 +149,8 @@ impl Body {
         let way = rotation(Vec3::Y, -pup.yaw) * (attention - pup.outline()[1]);
         let bearing = vec2(math::atan2(way.x, way.z), way.pitch());
         // What lies behind it is not worth twisting for.
-        let gaze = vec2(bearing.x.clamp(-1.15, 1.15) * ramp(3.1, 2.3, bearing.x.abs()), bearing.y.clamp(-0.3, 0.55));
+        let gaze =
+            vec2(bearing.x.clamp(-1.15, 1.15) * ramp(3.1, 2.3, bearing.x.abs()), bearing.y.clamp(-0.3, 0.55));
         if sim.hand.has_landed {
             // A spring would take several frames to show anything.
             self.posture.value.ears = 1.3;
@@ -153,7 +164,8 @@ impl Body {
 
         let head = self.posture.value.head.truncate().lerp(self.gaze.value, self.posture.value.gaze);
         face.glance = (face.glance + (bearing - head) * (2.0 * ramp(0.0, 0.3, posture.gaze))).at_most(1.0);
-        self.bark = if sim.has_cue(Cue::Bark) || sim.has_cue(Cue::Yip) { 9 } else { self.bark.saturating_sub(1) };
+        self.bark =
+            if sim.has_cue(Cue::Bark) || sim.has_cue(Cue::Yip) { 9 } else { self.bark.saturating_sub(1) };
         if self.bark > 0 && pup.carries.is_none() {
             face.mouth = 1.15;
         }
@@ -172,7 +184,8 @@ impl Body {
         let lean = vec2((-0.04 * turning * pup.speed).clamp(-0.35, 0.35), 0.012 * surge + 0.1 * pup.rise);
         self.lean.follow(&lean, 14.0, 0.5);
         self.ground = lerp(self.ground, yard::height(pup.at), 0.3);
-        let breaths = if pup.behaviour == Behaviour::Nap { 1.0 / 3.0 } else { 0.5 + 3.5 * self.posture.value.pant };
+        let breaths =
+            if pup.behaviour == Behaviour::Nap { 1.0 / 3.0 } else { 0.5 + 3.5 * self.posture.value.pant };
         self.breath = math::wrap_angle(self.breath + TAU * breaths * DT);
     }
 
@@ -186,7 +199,8 @@ impl Body {
                 let rest = joints[part + 1] - joints[part];
                 let length = rest.norm();
                 let lift = [0.55, 0.4][part] * max(perk, 0.0) + 0.12 * min(perk, 0.0);
-                let held = head_turn * rotation(Vec3::X, -0.45 * min(perk, 0.0)) * rotation(Vec3::Z, side * lift);
+                let held =
+                    head_turn * rotation(Vec3::X, -0.45 * min(perk, 0.0)) * rotation(Vec3::Z, side * lift);
                 // The root is stiff, and the flap gives way to its weight and to the wind.
                 let weight = (Vec3::NEG_Y - head_turn * Vec3::NEG_Y) * [0.2, 0.6][part];
                 let wind = (velocity.norm() * Vec3::Y * 0.55 - velocity) * [0.2, 0.5][part];
@@ -194,7 +208,9 @@ impl Body {
                 if (bob.at - goal).norm() > 0.6 {
                     *bob = Bob { at: goal, velocity };
                 }
-                bob.velocity += ((goal - bob.at) * [620.0, 300.0][part] - (bob.velocity - velocity) * [17.0, 9.0][part]) * DT;
+                bob.velocity += ((goal - bob.at) * [620.0, 300.0][part]
+                    - (bob.velocity - velocity) * [17.0, 9.0][part])
+                    * DT;
                 let mut free = bob.at + bob.velocity * DT;
                 free = skull + (free - skull).unit() * max((free - skull).norm(), SKULL.x + 0.03);
                 free.y = max(free.y, self.ground + 0.05);
@@ -213,7 +229,8 @@ impl Body {
         let vigour = max(posture.wag, 0.0) * (0.45 + 0.55 * joy);
         self.wag = math::wrap_angle(self.wag + TAU * (1.2 + 2.6 * min(vigour, 1.6)) * DT);
         let swing = |late: f32| rotation(vec3(0.0, 0.6, 0.8), 0.7 * min(vigour, 1.1) * sin(self.wag - late));
-        let root_turn = hips_turn * swing(0.0) * rotation(Vec3::X, posture.tail + posture.trunk.y.max(0.0) * 1.3);
+        let root_turn =
+            hips_turn * swing(0.0) * rotation(Vec3::X, posture.tail + posture.trunk.y.max(0.0) * 1.3);
         let root = self.bones[HIPS].transform_point3(TAIL_JOINTS[0]);
         self.bones[TAIL] = bone(TAIL_JOINTS[0], root, root_turn, Vec3::ONE);
         let middle = self.bones[TAIL].transform_point3(TAIL_JOINTS[1]);
@@ -249,7 +266,8 @@ impl Body {
         for (part, [from, to]) in [[top, knee], [knee, ankle]].into_iter().enumerate() {
             let up = (from - to).unit_or(Vec3::Y);
             let matrix = Mat3::from_cols(across, up * stretch, across.cross(up));
-            self.bones[LEGS + 3 * leg + part] = Affine3::from_mat3_translation(matrix, from - matrix * joints[part]);
+            self.bones[LEGS + 3 * leg + part] =
+                Affine3::from_mat3_translation(matrix, from - matrix * joints[part]);
         }
         self.bones[LEGS + 3 * leg + 2] = bone(joints[2], ankle, paw_turn, Vec3::ONE);
     }

@@ -47,7 +47,13 @@ pub fn lay(batch: &mut Batch, sign: Sign, point: Vec3, radius: f32, color: Color
 /// Adds the shadow of something round, which falls away from the sun and pales as the thing rises.
 pub fn shadow(batch: &mut Batch, centre: Vec3, radius: f32, opacity: f32) {
     let opacity = opacity * ramp(2.5, 0.2, centre.y);
-    lay(batch, Sign::Blot, centre + vec3(0.22, 0.0, -0.12) * centre.y, radius, faded(color(0x18545c), opacity));
+    lay(
+        batch,
+        Sign::Blot,
+        centre + vec3(0.22, 0.0, -0.12) * centre.y,
+        radius,
+        faded(color(0x18545c), opacity),
+    );
 }
 
 /// Where a butterfly is at a moment.
@@ -81,7 +87,14 @@ impl Effects {
             self.seed = self.seed.wrapping_add(4);
             let [x, y, z, size] = [0, 1, 2, 3].map(|salt| 2.0 * chance(self.seed + salt) - 1.0);
             let velocity = velocity + vec3(x, 0.4 * y, 0.5 * z) * spread;
-            self.motes.push(Mote { sign, at, velocity, radius: radius * (1.0 + 0.2 * size), age: 0.0, ageing: DT / seconds });
+            self.motes.push(Mote {
+                sign,
+                at,
+                velocity,
+                radius: radius * (1.0 + 0.2 * size),
+                age: 0.0,
+                ageing: DT / seconds,
+            });
         }
     }
 
@@ -145,7 +158,13 @@ impl Effects {
         for mote in &self.motes {
             let color = faded(Color::WHITE, ramp(1.0, 0.6, mote.age));
             if mote.sign == Sign::Ring {
-                lay(batch, Sign::Ring, mote.at, mote.radius * (0.3 + 0.7 * theme::ease(0.0, 1.0, mote.age)), color);
+                lay(
+                    batch,
+                    Sign::Ring,
+                    mote.at,
+                    mote.radius * (0.3 + 0.7 * theme::ease(0.0, 1.0, mote.age)),
+                    color,
+                );
             } else {
                 let radius = mote.radius * (0.6 * theme::ease(0.0, 0.2, mote.age) + 0.3 + 0.3 * mote.age);
                 let tilt = 0.25 * sin(6.0 * mote.age + 300.0 * mote.radius);

@@ -68,7 +68,9 @@ impl Canvas<'_> {
             let cheek = 0.22 * max(face.smile, 0.0) * (1.0 - x * x);
             (lerp(shut, cheek - round, sqrt(open)), lerp(shut, min(round, max(frown, 0.0)), open))
         };
-        let place = |x: f32, bottom: f32, top: f32| vec3(x * radii.x, bottom * radii.y, top * radii.y) + vec3(centre.x, centre.y, centre.y);
+        let place = |x: f32, bottom: f32, top: f32| {
+            vec3(x * radii.x, bottom * radii.y, top * radii.y) + vec3(centre.x, centre.y, centre.y)
+        };
         self.strip([INK.halved(); 3], |round, x| {
             let (bottom, top) = lids(x);
             let width = lerp(0.13 * sqrt(sqrt(round)), 0.1 * round, open);
@@ -101,9 +103,10 @@ impl Canvas<'_> {
             vec3(0.113 * side + 0.032 * x, y - half, y + half)
         });
         let pink = Color::rgb(255, 120, 130);
-        self.strip([0.15, 0.7, 0.15].map(|opacity| faded(pink, opacity * face.blush.clamp(0.0, 1.0))), |round, x| {
-            vec3(0.188 * side + 0.04 * x, 0.606 - 0.021 * round, 0.606 + 0.021 * round)
-        });
+        self.strip(
+            [0.15, 0.7, 0.15].map(|opacity| faded(pink, opacity * face.blush.clamp(0.0, 1.0))),
+            |round, x| vec3(0.188 * side + 0.04 * x, 0.606 - 0.021 * round, 0.606 + 0.021 * round),
+        );
     }
 
     fn mouth(&mut self, face: &Expression) {
@@ -112,7 +115,13 @@ impl Canvas<'_> {
         let width = 0.088 + 0.006 * face.smile;
         // Each half of the lip hangs from under the nose, and turns up at its corner.
         let lip = |x: f32| TOP + (0.012 + 0.004 * face.smile) * x * x - 0.058 * x.abs() * (1.0 - x.abs());
-        let floor = |x: f32| lerp(lip(x), min(lip(x), lip(1.0) - 0.082 * sqrt(max(1.0 - x * x, 0.0)) * (1.0 - 0.35 * x * x)), open);
+        let floor = |x: f32| {
+            lerp(
+                lip(x),
+                min(lip(x), lip(1.0) - 0.082 * sqrt(max(1.0 - x * x, 0.0)) * (1.0 - 0.35 * x * x)),
+                open,
+            )
+        };
         let ink = [INK.halved(); 3];
         for side in SIDES {
             let half = |x: f32| (0.5 + 0.5 * x) * side;

@@ -1,10 +1,10 @@
 //! Temporary.
+use glam::IVec2;
 use grapnel_runtime::anyhow::Context;
 use grapnel_runtime::hal::{self, *};
 use grapnel_runtime::math::{chance, lerp, max, min, ramp, smoothstep};
-use grapnel_runtime::prelude::{Affine3, Host, Norm, Result, Vec, Vec2, Vec3, math, vec2, vec3, DT};
+use grapnel_runtime::prelude::{Affine3, DT, Host, Norm, Result, Vec, Vec2, Vec3, math, vec2, vec3};
 use grapnel_runtime::scene::NamedMesh;
-use glam::IVec2;
 
 const SHELLS: u32 = 16;
 const TUFTS: i32 = 16;
@@ -31,7 +31,9 @@ fn strands(level: u32) -> Image {
             let seed = (own.x * TUFTS + own.y) as u32 * 4;
             let centre = cell.as_vec2() + vec2(chance(seed), chance(seed + 1)) * 0.8 + 0.1;
             let height = (0.85 + 0.35 * chance(seed + 2)) * (1.0 - 0.95 * (at - centre).norm());
-            if height > best.0 { best = (height, seed); }
+            if height > best.0 {
+                best = (height, seed);
+            }
         }
         let fine = chance(5000 + x * 131 + y * 17161 + level);
         let height = best.0 * (0.8 + 0.45 * fine);
@@ -44,7 +46,10 @@ impl Groom {
     pub fn load(host: &mut Host, name: &str) -> Result<Self> {
         let mut part = |suffix: &str| {
             let name = alloc::format!("{name}/{suffix}");
-            Some((MeshId::from(host.scene().mesh(&name)?), host.pack().game_number(&name).ok()? * 4096.0 / 127.0))
+            Some((
+                MeshId::from(host.scene().mesh(&name)?),
+                host.pack().game_number(&name).ok()? * 4096.0 / 127.0,
+            ))
         };
         let (hull, coat) = (part("hull").context("hull")?, part("coat"));
         let skin = host.scene().mesh(name).context("skin")?;
@@ -75,21 +80,32 @@ impl Groom {
             device.create_texture(Texture::encode(TextureFormat::Rgba8, &[image]).unwrap())
         };
         let ramps = [ramp_of(false)?, ramp_of(true)?];
-        let originals = [Some(skin.into()), coat.map(|coat| coat.0)].into_iter().flatten().map(|id| (id, device.mesh(id).unwrap().clone())).collect();
+        let originals = [Some(skin.into()), coat.map(|coat| coat.0)]
+            .into_iter()
+            .flatten()
+            .map(|id| (id, device.mesh(id).unwrap().clone()))
+            .collect();
         Ok(Self { skin, hull, coat, originals, shells, ramps, dyes: None, stale: false })
     }
-    pub fn skin(&self) -> NamedMesh { self.skin }
-    pub fn tick(&mut self, _: &[Affine3]) { let _ = (DT, lerp, ramp, math::sin); }
+    pub fn skin(&self) -> NamedMesh {
+        self.skin
+    }
+    pub fn tick(&mut self, _: &[Affine3]) {
+        let _ = (DT, lerp, ramp, math::sin);
+    }
     pub fn comb(&mut self, _: &[Affine3], _: Vec3, _: [Vec3; 2], _: f32) {}
     pub fn soak(&mut self, _: Vec3, _: f32, _: f32) {}
-    pub fn dye(&mut self, dyes: [Color; 3]) { self.stale |= self.dyes.replace(dyes) != Some(dyes); }
+    pub fn dye(&mut self, dyes: [Color; 3]) {
+        self.stale |= self.dyes.replace(dyes) != Some(dyes);
+    }
     pub fn apply(&mut self, list: &mut CommandList, device: &mut Device, layers: u32) -> Result<()> {
         if let Some(dyes) = self.dyes.filter(|_| core::mem::take(&mut self.stale)) {
             for (id, mesh) in &self.originals {
                 let mut bytes = Bytes::copy_of(&mesh.vertices);
                 for vertex in bytes.get_mut().unwrap().chunks_exact_mut(mesh.layout.stride()) {
                     let color = &mut vertex[mesh.layout.batch_bones() + 4..][..3];
-                    let mixed: Vec3 = dyes.iter().zip(&*color).map(|(dye, &share)| dye.to_vec3() * f32::from(share)).sum();
+                    let mixed: Vec3 =
+                        dyes.iter().zip(&*color).map(|(dye, &share)| dye.to_vec3() * f32::from(share)).sum();
                     color.copy_from_slice(&mixed.to_array().map(|part| part as u8));
                 }
                 device.update_mesh(*id, Mesh { vertices: bytes, ..mesh.clone() })?;
@@ -97,25 +113,67 @@ impl Groom {
         }
         let skin = MeshId::from(self.skin);
         let place = list.commands.iter().position(|command| matches!(command, Command::Draw(Draw { shape: Shape::Skinned { mesh, .. }, .. }) if *mesh == skin)).unwrap();
-        let Command::Draw(Draw { material, shape: Shape::Skinned { light, bones, .. } }) = list.commands.remove(place) else { unreachable!() };
+        let Command::Draw(Draw { material, shape: Shape::Skinned { light, bones, .. } }) =
+            list.commands.remove(place)
+        else {
+            unreachable!()
+        };
         let end = list.commands.len();
-        let to_eye = list.commands[..place].iter().rev().find_map(|command| if let Command::View(view) = command { Some(view.view_from_world.matrix3.row(2)) } else { None }).unwrap();
-        let even = |color: Vec3| Light { ambient: color, beams: [light.beams[0].direction, to_eye].map(|direction| Beam { direction, color: Vec3::ZERO }) };
+        let to_eye = list.commands[..place]
+            .iter()
+            .rev()
+            .find_map(|command| {
+                if let Command::View(view) = command {
+                    Some(view.view_from_world.matrix3.row(2))
+                } else {
+                    None
+                }
+            })
+            .unwrap();
+        let even = |color: Vec3| Light {
+            ambient: color,
+            beams: [light.beams[0].direction, to_eye].map(|direction| Beam { direction, color: Vec3::ZERO }),
+        };
         let mut draw = |swell, ramp, material, mesh, light| {
             list.style(hal::Style { swell, ramp, ..hal::Style::PLAIN });
             list.draw(material, Shape::Skinned { mesh, light, bones });
         };
-        let ramped = |index: usize| Material { texture: Some(self.ramps[index]), wrap: [Wrap::Clamp; 2], ..material };
+        let ramped =
+            |index: usize| Material { texture: Some(self.ramps[index]), wrap: [Wrap::Clamp; 2], ..material };
         let coat = self.coat.filter(|_| layers > 0);
-        if coat.is_some() { draw(0.0, false, material, skin, Light { ambient: light.ambient * vec3(0.95, 0.92, 0.9), ..light }); } else { draw(0.0, true, ramped(0), skin, even(Vec3::splat(0.5))); }
-        draw(self.hull.1, false, Material { cull: Cull::Front, ..material }, self.hull.0, even(vec3(0.19, 0.105, 0.09)));
+        if coat.is_some() {
+            draw(
+                0.0,
+                false,
+                material,
+                skin,
+                Light { ambient: light.ambient * vec3(0.95, 0.92, 0.9), ..light },
+            );
+        } else {
+            draw(0.0, true, ramped(0), skin, even(Vec3::splat(0.5)));
+        }
+        draw(
+            self.hull.1,
+            false,
+            Material { cull: Cull::Front, ..material },
+            self.hull.0,
+            even(vec3(0.19, 0.105, 0.09)),
+        );
         if let Some((coat, swell)) = coat {
             for layer in 0..layers {
                 let shell = layer * SHELLS / layers;
-                let material = Material { texture: Some(self.shells[shell as usize]), mip_bias: -0.5, ..material }.with_blend(Blend::CutOut);
+                let material =
+                    Material { texture: Some(self.shells[shell as usize]), mip_bias: -0.5, ..material }
+                        .with_blend(Blend::CutOut);
                 draw(swell * (shell + 1) as f32 / SHELLS as f32, false, material, coat, light);
             }
-            draw(self.hull.1 * 1.3, true, ramped(1).with_blend(Blend::Blended), self.hull.0, even(Vec3::splat(0.5)));
+            draw(
+                self.hull.1 * 1.3,
+                true,
+                ramped(1).with_blend(Blend::Blended),
+                self.hull.0,
+                even(Vec3::splat(0.5)),
+            );
         }
         list.style(hal::Style::PLAIN);
         let added = list.commands.len() - end;

@@ -87,7 +87,11 @@ impl Stage {
     pub fn load(host: &mut Host, play: &Play) -> Result<Self> {
         let textured = |host: &Host, name| -> Result<Material> {
             let tuning = host.pack().tuning();
-            Ok(Material { filter: tuning.filter, mip_bias: -0.7, ..Material::textured(host.sprite(name)?.texture) })
+            Ok(Material {
+                filter: tuning.filter,
+                mip_bias: -0.7,
+                ..Material::textured(host.sprite(name)?.texture)
+            })
         };
         let shade = Material { wrap: [Wrap::Clamp; 2], filter: Filter::Bilinear, ..textured(host, "shade")? };
         let materials = [Material::default(), textured(host, "grass")?, shade.with_blend(Blend::Blended)];
@@ -97,7 +101,9 @@ impl Stage {
         Ok(Self {
             signs: Signs(host.sprite("signs")?),
             chosen_look: Cell::default(),
-            yard: core::array::from_fn(|index| (meshes[index], Material { hazed: false, ..materials[index] })),
+            yard: core::array::from_fn(|index| {
+                (meshes[index], Material { hazed: false, ..materials[index] })
+            }),
             grooms: [Groom::load(host, "pup")?, Groom::load(host, "things")?],
             most_layers: host.pack().game_number("layers")? as u32,
             things: Things::new(&play.sim, &body),
@@ -151,13 +157,26 @@ impl Stage {
     fn comb(&mut self, play: &Play) {
         let lens = &play.lens;
         let place = play.gestures.finger.unwrap_or_else(|| lens.project(play.gestures.glove.at.with_y(0.35)));
-        let before = core::mem::replace(&mut self.stroke, (play.sim.hand.grip == Grip::Stroke).then_some(place));
+        let before =
+            core::mem::replace(&mut self.stroke, (play.sim.hand.grip == Grip::Stroke).then_some(place));
         if let Some(before) = before.filter(|_| self.stroke.is_some()) {
-            self.grooms[0].comb(&self.body.bones, lens.view.eye, [before, place].map(|place| lens.ray(place)), 0.13);
+            self.grooms[0].comb(
+                &self.body.bones,
+                lens.view.eye,
+                [before, place].map(|place| lens.ray(place)),
+                0.13,
+            );
         }
     }
 
-    pub fn draw(&mut self, host: &mut Host, list: &mut CommandList, play: &Play, coat: &Coat, between_ticks: f32) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        host: &mut Host,
+        list: &mut CommandList,
+        play: &Play,
+        coat: &Coat,
+        between_ticks: f32,
+    ) -> Result<()> {
         let now = posture::mix(self.moments[0], &self.moments[1], between_ticks);
         let view = self.view_before.toward(play.lens.view, between_ticks);
         let seconds = (play.sim.ticks as f32 + between_ticks) * DT;
@@ -202,7 +221,11 @@ impl Stage {
     fn draw_on_ground(&mut self, now: &Moment, play: &Play) {
         use anatomy::things::{BALL, ROPE, ROPE_POINTS};
         let batch = &mut self.batch;
-        let parts = [(anatomy::HIPS, anatomy::HIPS_AT, 0.33), (anatomy::CHEST, anatomy::CHEST_AT, 0.33), (anatomy::HEAD, SKULL_AT, 0.38)];
+        let parts = [
+            (anatomy::HIPS, anatomy::HIPS_AT, 0.33),
+            (anatomy::CHEST, anatomy::CHEST_AT, 0.33),
+            (anatomy::HEAD, SKULL_AT, 0.38),
+        ];
         for (bone, centre, radius) in parts {
             effects::shadow(batch, now.pup[bone].transform_point3(centre), radius, 0.24);
         }

@@ -108,8 +108,16 @@ const NOSING: Posture = Posture {
     ..STANDING
 };
 
-const CALM: Expression =
-    Expression { open: 1.0, smile: 0.0, plead: 0.25, brows: 0.0, mouth: 0.0, tongue: 0.0, blush: 0.35, glance: Vec2::ZERO };
+const CALM: Expression = Expression {
+    open: 1.0,
+    smile: 0.0,
+    plead: 0.25,
+    brows: 0.0,
+    mouth: 0.0,
+    tongue: 0.0,
+    blush: 0.35,
+    glance: Vec2::ZERO,
+};
 const GLAD: Expression = Expression { smile: 0.6, brows: 0.5, mouth: 0.62, tongue: 0.7, blush: 0.5, ..CALM };
 const BLISS: Expression = Expression { open: 0.0, smile: 1.0, plead: 0.5, blush: 1.0, ..GLAD };
 const ASLEEP: Expression = Expression { open: 0.0, smile: -1.0, brows: -0.4, blush: 0.6, ..CALM };
@@ -154,11 +162,22 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
     match (pup.behaviour, pup.phase) {
         (Idle, _) => idle(sim, time),
         (Sniff, _) => {
-            let head = vec3(0.3 * sin(time * 2.6) - 0.45 * sin(pup.yaw), -0.36 + 0.03 * sin(time * 32.0), 0.0);
-            (Posture { head, tail: 0.2, ..NOSING }, Expression { open: 0.8, plead: -0.2, glance: Vec2::NEG_Y, ..CALM })
+            let head =
+                vec3(0.3 * sin(time * 2.6) - 0.45 * sin(pup.yaw), -0.36 + 0.03 * sin(time * 32.0), 0.0);
+            (
+                Posture { head, tail: 0.2, ..NOSING },
+                Expression { open: 0.8, plead: -0.2, glance: Vec2::NEG_Y, ..CALM },
+            )
         }
         (Fetch, _) if sim.hand.grip == Grip::Ball => {
-            let posture = Posture { gaze: 1.0, ears: 1.0, wag: 1.6, wiggle: 0.3, trunk: vec3(0.0, -0.2, 0.0), ..STANDING };
+            let posture = Posture {
+                gaze: 1.0,
+                ears: 1.0,
+                wag: 1.6,
+                wiggle: 0.3,
+                trunk: vec3(0.0, -0.2, 0.0),
+                ..STANDING
+            };
             (posture, Expression { open: 1.12, brows: 1.0, ..GLAD })
         }
         (Fetch, Phase::Approach) => (Posture { gaze: 0.7, ..moving(pup).0 }, moving(pup).1),
@@ -166,7 +185,14 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         (Fetch, Phase::Return) => (Posture { gaze: 0.6, wag: 1.4, ..moving(pup).0 }, GLAD),
         (Fetch, Phase::Finish) => (Posture { wag: 1.6, ears: 0.6, ..SITTING }, GLAD),
         (Sleepy, Phase::Approach) => {
-            let posture = Posture { head: vec3(0.0, -0.1, 0.0), gaze: 0.2, ears: -1.0, tail: -1.0, wag: 0.2, ..STANDING };
+            let posture = Posture {
+                head: vec3(0.0, -0.1, 0.0),
+                gaze: 0.2,
+                ears: -1.0,
+                tail: -1.0,
+                wag: 0.2,
+                ..STANDING
+            };
             (posture, Expression { open: 0.5, ..ASLEEP })
         }
         (_, Phase::Approach) => moving(pup),
@@ -175,12 +201,21 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         (Come, _) => {
             let posture = if time < 0.3 { STANDING } else { SITTING };
             let head = vec3(0.0, 0.3, -0.36 * smoothstep(0.4, 0.6, time));
-            (Posture { head, ears: 1.0, wag: 1.6, gaze: 1.0, ..posture }, Expression { open: 1.1, brows: 1.0, ..GLAD })
+            (
+                Posture { head, ears: 1.0, wag: 1.6, gaze: 1.0, ..posture },
+                Expression { open: 1.1, brows: 1.0, ..GLAD },
+            )
         }
-        (Wiggle, _) => (Posture { wiggle: 1.0, wag: 1.8, ears: 0.6, ..STANDING }, Expression { mouth: 0.8, ..BLISS }),
+        (Wiggle, _) => {
+            (Posture { wiggle: 1.0, wag: 1.8, ears: 0.6, ..STANDING }, Expression { mouth: 0.8, ..BLISS })
+        }
         (Drink, _) => {
             let lap = 0.5 + 0.5 * sin(pup.ticks as f32 * (core::f32::consts::TAU / 16.0));
-            let posture = Posture { head: vec3(-0.25, -0.33 - 0.07 * lap, 0.0), neck: vec3(0.05, -0.15, 0.04), ..NOSING };
+            let posture = Posture {
+                head: vec3(-0.25, -0.33 - 0.07 * lap, 0.0),
+                neck: vec3(0.05, -0.15, 0.04),
+                ..NOSING
+            };
             (posture, Expression { open: 0.0, smile: 1.0, mouth: 0.2 + 0.4 * lap, tongue: 1.4 * lap, ..CALM })
         }
         (Sleepy, _) => {
@@ -220,7 +255,14 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         }
         (Petted, _) => {
             let head = vec3(0.1 * sin(time * 2.3), 0.42, 0.3 * sin(time * 2.6 + 0.2));
-            let posture = Posture { head, gaze: 0.3, ears: -0.7, wag: 1.7, trunk: vec3(0.0, 0.72, 0.4 * head.z), ..SITTING };
+            let posture = Posture {
+                head,
+                gaze: 0.3,
+                ears: -0.7,
+                wag: 1.7,
+                trunk: vec3(0.0, 0.72, 0.4 * head.z),
+                ..SITTING
+            };
             (posture, Expression { mouth: 0.45, tongue: 0.5, ..BLISS })
         }
         (Rollover, _) => {
@@ -256,13 +298,39 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
                 tail: -1.0,
                 ..SITTING
             };
-            (posture, Expression { open: 1.15, plead: 1.0, brows: 0.8, tongue: 0.3, mouth: 0.08, blush: 0.7, ..CALM })
+            (
+                posture,
+                Expression {
+                    open: 1.15,
+                    plead: 1.0,
+                    brows: 0.8,
+                    tongue: 0.3,
+                    mouth: 0.08,
+                    blush: 0.7,
+                    ..CALM
+                },
+            )
         }
-        (Eat, _) if pup.ticks < 10 => (Posture { ears: 1.0, ..SITTING }, Expression { mouth: 1.1, tongue: 0.0, ..GLAD }),
+        (Eat, _) if pup.ticks < 10 => {
+            (Posture { ears: 1.0, ..SITTING }, Expression { mouth: 1.1, tongue: 0.0, ..GLAD })
+        }
         (Eat, _) => {
-            let chew = (0.5 - 0.5 * math::cos((pup.ticks - 10) as f32 * (core::f32::consts::TAU / 20.0))) * ramp(1.7, 1.6, time);
-            let posture = Posture { head: vec3(0.0, 0.3 + 0.1 * chew, 0.14 * sin(time * 5.0)), gaze: 0.4, wag: 1.6, ..SITTING };
-            (posture, Expression { mouth: 0.2 + 0.35 * chew, tongue: 0.8 * during(time, [1.7, 2.3], 0.15), ..BLISS })
+            let chew = (0.5 - 0.5 * math::cos((pup.ticks - 10) as f32 * (core::f32::consts::TAU / 20.0)))
+                * ramp(1.7, 1.6, time);
+            let posture = Posture {
+                head: vec3(0.0, 0.3 + 0.1 * chew, 0.14 * sin(time * 5.0)),
+                gaze: 0.4,
+                wag: 1.6,
+                ..SITTING
+            };
+            (
+                posture,
+                Expression {
+                    mouth: 0.2 + 0.35 * chew,
+                    tongue: 0.8 * during(time, [1.7, 2.3], 0.15),
+                    ..BLISS
+                },
+            )
         }
         (Tug, _) => {
             let posture = Posture {
@@ -282,10 +350,25 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         (Parade, phase) => {
             let posture = if phase == Phase::Act { STANDING } else { SITTING };
             let head = vec3(0.0, 0.5, 0.15 * sin(time * 6.0));
-            (Posture { head, neck: Vec3::Y * 0.03, gaze: 0.5, tail: posture.tail + 0.3, wag: 1.5, ..posture }, BLISS)
+            (
+                Posture {
+                    head,
+                    neck: Vec3::Y * 0.03,
+                    gaze: 0.5,
+                    tail: posture.tail + 0.3,
+                    wag: 1.5,
+                    ..posture
+                },
+                BLISS,
+            )
         }
-        (Playbow, _) => (Posture { wiggle: 0.5, wag: 2.0, ears: 1.0, gaze: 1.0, ..BOWING }, Expression { open: 1.1, ..GLAD }),
-        (Zoomies, _) => (Posture { gaze: 0.5, ..moving(pup).0 }, Expression { open: 1.1, brows: 1.0, ..moving(pup).1 }),
+        (Playbow, _) => (
+            Posture { wiggle: 0.5, wag: 2.0, ears: 1.0, gaze: 1.0, ..BOWING },
+            Expression { open: 1.1, ..GLAD },
+        ),
+        (Zoomies, _) => {
+            (Posture { gaze: 0.5, ..moving(pup).0 }, Expression { open: 1.1, brows: 1.0, ..moving(pup).1 })
+        }
         (Flop, _) => {
             let posture = Posture {
                 hips: vec3(0.0, 0.15, -0.2),

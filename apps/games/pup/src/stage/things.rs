@@ -56,12 +56,14 @@ impl Things {
         let trail = (head.matrix3.transpose() * (self.trail.value - bite)).at_most(0.1);
         self.bones[HEAD] = head;
         let hanging = rotation(Vec3::Z, 5.0 * trail.x) * rotation(Vec3::X, -0.15);
-        self.bones[TAG] = Transform::new(head.transform_point3(RING_AT), rotation(Vec3::Y, sim.pup.yaw) * hanging).into();
+        self.bones[TAG] =
+            Transform::new(head.transform_point3(RING_AT), rotation(Vec3::Y, sim.pup.yaw) * hanging).into();
         let out = max(body.face.tongue, 0.0);
         let root = vec3(0.0, 0.556 - 0.03 * body.face.mouth, 0.445 + 0.03 * ramp(0.0, 0.5, out));
         let angles = vec3(7.0 * trail.x, -0.35 - 0.55 * ramp(0.2, 1.2, out) + 4.0 * trail.y, 0.0);
         let scale = vec3(1.15, 1.0, 0.3 + 0.6 * out) * max(ramp(0.0, 0.25, out), 0.01);
-        self.bones[TONGUE] = head * Affine3::from(Transform { position: root, rotation: turn(angles), scale });
+        self.bones[TONGUE] =
+            head * Affine3::from(Transform { position: root, rotation: turn(angles), scale });
         self.roll_ball(sim, &head);
         self.hold_treat(sim, &head);
         self.swing_rope(sim, &head);
@@ -111,7 +113,8 @@ impl Things {
         let hand = (ROPE_POINTS - 1, sim.rope_end.with_y(Hand::HEIGHT));
         let pins = match pup.carries == Some(Toy::Rope) {
             true if is_tugged => [Some((1, bite(0.0))), Some(hand), None],
-            true => [-1, 0, 1].map(|step| Some((MIDDLE.wrapping_add_signed(step), bite(0.9 * LINK * step as f32)))),
+            true => [-1, 0, 1]
+                .map(|step| Some((MIDDLE.wrapping_add_signed(step), bite(0.9 * LINK * step as f32)))),
             false if sim.hand.grip == Grip::Rope => [Some(hand), None, None],
             false => [None; 3],
         };

@@ -26,8 +26,10 @@ fn green(at: Vec2) -> Vec3 {
 }
 
 pub fn lawn() -> Vec<[Vertex; 3]> {
-    const XS: [f32; 15] = [-30.0, -12.0, -6.0, -4.0, -2.8, -1.8, -0.9, 0.0, 0.9, 1.8, 2.8, 4.0, 6.0, 12.0, 30.0];
-    const ZS: [f32; 15] = [-30.0, -12.0, -6.0, -4.0, -3.0, -2.1, -1.2, -0.3, 0.6, 1.5, 2.4, 3.3, 4.2, 5.2, 6.5];
+    const XS: [f32; 15] =
+        [-30.0, -12.0, -6.0, -4.0, -2.8, -1.8, -0.9, 0.0, 0.9, 1.8, 2.8, 4.0, 6.0, 12.0, 30.0];
+    const ZS: [f32; 15] =
+        [-30.0, -12.0, -6.0, -4.0, -3.0, -2.1, -1.2, -0.3, 0.6, 1.5, 2.4, 3.3, 4.2, 5.2, 6.5];
     sheet(15, 15, |column, row| {
         let at = vec2(XS[column as usize], ZS[row as usize]);
         // The picture is a little darker than white, to leave room for its bright blades.
@@ -48,7 +50,8 @@ pub fn grass(side: u32) -> RgbaImage {
         for (x, y) in (-reach..=reach).flat_map(|x| (-reach..=2).map(move |y| (x, y))) {
             let offset = vec2(x as f32, y as f32);
             let along = (offset.dot(way) / way.length_squared()).clamp(0.0, 1.0);
-            let cover = (0.007 * size * (1.0 - 0.8 * along) - offset.distance(way * along) + 0.5).clamp(0.0, 1.0);
+            let cover =
+                (0.007 * size * (1.0 - 0.8 * along) - offset.distance(way * along) + 0.5).clamp(0.0, 1.0);
             let texel = (root + offset).as_ivec2().rem_euclid(glam::IVec2::splat(side as i32));
             let own = &mut tones[(texel.y * side as i32 + texel.x) as usize];
             *own += (tone - *own) * cover;
@@ -67,7 +70,8 @@ pub fn tufts(detail: Detail) -> Vec<[Vertex; 3]> {
     for tuft in 0..detail.pick([130, 260, 800]) {
         let random = |salt: u32| chance(9000 + tuft * 8 + salt);
         let root = vec3(random(0) * 8.0 - 4.0, 0.0, random(1) * 7.4 - 3.2);
-        if root.distance(yard::BED) < yard::BED_RADIUS + 0.1 || root.distance(yard::BOWL) < yard::BOWL_RADIUS {
+        if root.distance(yard::BED) < yard::BED_RADIUS + 0.1 || root.distance(yard::BOWL) < yard::BOWL_RADIUS
+        {
             continue;
         }
         let is_mown = yard::inside(root) == root;
@@ -75,8 +79,15 @@ pub fn tufts(detail: Detail) -> Vec<[Vertex; 3]> {
         let color = green(root.xz());
         for blade in [-1.0f32, 0.0, 1.0] {
             let foot = root + Vec3::X * (0.018 * blade);
-            let tip = foot + vec3((0.45 * blade + 0.4 * random(3) - 0.2) * height, height * (1.0 - 0.25 * blade.abs()), 0.0);
-            let base = |side: f32| vertex(foot + Vec3::X * (0.013 * side), Vec2::ZERO, color * vec3(0.78, 0.87, 0.85));
+            let tip = foot
+                + vec3(
+                    (0.45 * blade + 0.4 * random(3) - 0.2) * height,
+                    height * (1.0 - 0.25 * blade.abs()),
+                    0.0,
+                );
+            let base = |side: f32| {
+                vertex(foot + Vec3::X * (0.013 * side), Vec2::ZERO, color * vec3(0.78, 0.87, 0.85))
+            };
             triangles.push([base(-1.0), base(1.0), vertex(tip, Vec2::ZERO, color * vec3(1.05, 1.06, 1.0))]);
         }
     }
@@ -95,10 +106,12 @@ pub fn shaded_area() -> Vec<[Vertex; 3]> {
 /// The shadows of `casters` and of boughs overhead, as the opacity of a cool colour.
 pub fn shade(casters: &[[ir::Vertex; 3]], side: u32) -> RgbaImage {
     let texels = side as f32 / SHADED_SIDE;
-    let fall = |point: Vec3| ((point - DAYLIGHT.to_sun * (point.y / DAYLIGHT.to_sun.y)).xz() - SHADED_FROM) * texels;
+    let fall =
+        |point: Vec3| ((point - DAYLIGHT.to_sun * (point.y / DAYLIGHT.to_sun.y)).xz() - SHADED_FROM) * texels;
     let mut mask = image::GrayImage::new(side, side);
     let mut fill = |[a, b, c]: [Vec2; 3]| {
-        let [low, high] = [a.min(b).min(c), a.max(b).max(c) + 1.0].map(|end| end.as_uvec2().min(glam::UVec2::splat(side)));
+        let [low, high] =
+            [a.min(b).min(c), a.max(b).max(c) + 1.0].map(|end| end.as_uvec2().min(glam::UVec2::splat(side)));
         for (x, y) in (low.x..high.x).flat_map(|x| (low.y..high.y).map(move |y| (x, y))) {
             let point = vec2(x as f32, y as f32) + 0.5;
             let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from) > 0.0);
@@ -109,7 +122,8 @@ pub fn shade(casters: &[[ir::Vertex; 3]], side: u32) -> RgbaImage {
     };
     casters.iter().for_each(|corners| fill(corners.map(|corner| fall(corner.position))));
     let mut disc = |centre: Vec3, radius: f32| {
-        let rim = |step: u32| fall(centre) + Vec2::from(sin_cos(TAU * step as f32 / 16.0)) * (radius * texels);
+        let rim =
+            |step: u32| fall(centre) + Vec2::from(sin_cos(TAU * step as f32 / 16.0)) * (radius * texels);
         (0..16).for_each(|step| fill([fall(centre), rim(step), rim(step + 1)]));
     };
     disc(yard::BED + vec3(0.07, 0.0, -0.02), yard::BED_RADIUS + 0.06);

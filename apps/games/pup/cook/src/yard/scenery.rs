@@ -43,7 +43,11 @@ fn fence(length: f32, detail: Detail) -> MeshBuilder {
         let face = arch(0.2, height, detail.pick([3, 4, 8])).color(0xfffaf0);
         let edge = arch(0.2, height + 0.008, detail.pick([2, 4, 8])).at([0.022, 0.0, -0.025]).color(0xd5c9c2);
         let whole = if detail == Detail::Low { face } else { face + edge };
-        whole.turned_about(Vec3::Z, 2.0 * chance(index + 99) - 1.0).at([PITCH * (index as f32 + 0.5), 0.0, 0.0])
+        whole.turned_about(Vec3::Z, 2.0 * chance(index + 99) - 1.0).at([
+            PITCH * (index as f32 + 0.5),
+            0.0,
+            0.0,
+        ])
     };
     let rail = |y: f32| board(length, 0.09).at([length / 2.0, y, -0.05]).color(0xd9cabb);
     (0..(length / PITCH) as u32).map(picket).sum::<MeshBuilder>() + rail(0.25) + rail(0.66)
@@ -51,14 +55,18 @@ fn fence(length: f32, detail: Detail) -> MeshBuilder {
 
 /// A heap of balls about a metre in radius, dotted with `fruit`.
 fn foliage(seed: u32, color: u32, fruit: Option<u32>, detail: Detail) -> MeshBuilder {
-    let lumps = [[0.0, 0.2, 0.0, 0.75], [-0.58, -0.12, 0.12, 0.55], [0.6, -0.1, 0.1, 0.56], [0.08, -0.22, 0.45, 0.5]];
+    let lumps =
+        [[0.0, 0.2, 0.0, 0.75], [-0.58, -0.12, 0.12, 0.55], [0.6, -0.1, 0.1, 0.56], [0.08, -0.22, 0.45, 0.5]];
     let lump = |(index, &[x, y, z, radius]): (usize, &[f32; 4])| {
         let random = |salt: u32| chance(seed * 97 + index as u32 * 19 + salt);
         let radius = radius * (0.9 + 0.2 * random(0));
         let mut whole = ball(radius, detail.pick([7, 9, 16])).color(color);
         for dot in 0..fruit.map_or(0, |_| detail.pick([2, 3, 5])) {
-            let spot = disc(0.065, detail.pick([5, 6, 10])).at([0.0, 0.0, radius + 0.01]).color(fruit.unwrap_or(0));
-            whole += spot.turned_about(Vec3::X, 10.0 - 65.0 * random(2 * dot + 1)).turned(110.0 * random(2 * dot + 2) - 55.0);
+            let spot =
+                disc(0.065, detail.pick([5, 6, 10])).at([0.0, 0.0, radius + 0.01]).color(fruit.unwrap_or(0));
+            whole += spot
+                .turned_about(Vec3::X, 10.0 - 65.0 * random(2 * dot + 1))
+                .turned(110.0 * random(2 * dot + 2) - 55.0);
         }
         whole.at([x, y, z])
     };
@@ -72,13 +80,16 @@ fn tree(seed: u32, color: u32, fruit: Option<u32>, detail: Detail) -> MeshBuilde
 
 fn flower(seed: u32, height: f32, detail: Detail) -> MeshBuilder {
     let color = PETALS[(chance(seed) * 5.0) as usize];
-    let petal = |index: u32| disc(0.04, detail.pick([4, 5, 8])).at([0.0, 0.048, 0.0]).turned_about(Vec3::Z, 72.0 * index as f32);
+    let petal = |index: u32| {
+        disc(0.04, detail.pick([4, 5, 8])).at([0.0, 0.048, 0.0]).turned_about(Vec3::Z, 72.0 * index as f32)
+    };
     let petals: MeshBuilder = if detail == Detail::Low { disc(0.075, 6) } else { (0..5).map(petal).sum() };
     let heart = disc(0.028, detail.pick([4, 5, 8])).at([0.0, 0.0, 0.008]);
     let head = petals.color(color) + heart.color(if color == PETALS[1] { 0xe8893a } else { 0xffd84f });
     let leaf = polygon([[0.0, 0.0, 0.0], [0.07, 0.03, 0.0], [0.11, 0.13, 0.0], [0.03, 0.09, 0.0]]);
     let stalk = board(0.016, height) + leaf.clone() + leaf.turned_about(Vec3::Z, 75.0);
-    let whole = stalk.color(0x4f9f4c) + head.turned_about(Vec3::X, -30.0).turned(-15.0).at([0.0, height, 0.03]);
+    let whole =
+        stalk.color(0x4f9f4c) + head.turned_about(Vec3::X, -30.0).turned(-15.0).at([0.0, height, 0.03]);
     whole.turned_about(Vec3::Z, 24.0 * chance(seed + 1) - 12.0)
 }
 
@@ -86,7 +97,10 @@ fn flower(seed: u32, height: f32, detail: Detail) -> MeshBuilder {
 fn house(depth: f32, wall: u32, roof: u32) -> MeshBuilder {
     let gable = polygon([[-0.5, 1.0, depth / 2.0], [0.5, 1.0, depth / 2.0], [0.0, 1.42, depth / 2.0]]);
     let slope = |side: f32| {
-        cuboid([0.86, 0.08, depth + 0.2]).at([0.4 * side, 0.0, 0.0]).turned_about(Vec3::Z, -40.0 * side).at([0.0, 1.45, 0.0])
+        cuboid([0.86, 0.08, depth + 0.2])
+            .at([0.4 * side, 0.0, 0.0])
+            .turned_about(Vec3::Z, -40.0 * side)
+            .at([0.0, 1.45, 0.0])
     };
     (cuboid([1.0, 1.0, depth]).on([0.0; 3]) + gable).color(wall) + (slope(-1.0) + slope(1.0)).color(roof)
 }
@@ -96,7 +110,11 @@ fn kennel(detail: Detail) -> MeshBuilder {
     let door = arch(0.66, 0.92, steps).at([0.0, 0.0, 0.455]).color(0xfffaf0)
         + arch(0.54, 0.85, steps).at([0.0, 0.0, 0.465]).color(0x6a4540);
     let knob = |x: f32, y: f32| disc(0.036, steps + 1).at([x, 1.1 + y, 0.46]);
-    let bone = board(0.2, 0.06).at([0.0, 1.07, 0.46]) + knob(0.1, 0.027) + knob(0.1, -0.027) + knob(-0.1, 0.027) + knob(-0.1, -0.027);
+    let bone = board(0.2, 0.06).at([0.0, 1.07, 0.46])
+        + knob(0.1, 0.027)
+        + knob(0.1, -0.027)
+        + knob(-0.1, 0.027)
+        + knob(-0.1, -0.027);
     (house(0.9, 0xf7c873, 0xe8615a) + door + bone.color(0xfffaf0)).scaled([1.12, 0.95, 1.0])
 }
 
@@ -136,7 +154,9 @@ pub fn near(detail: Detail) -> MeshBuilder {
     all += fence(6.2, detail).turned(-90.0).at([SIDE, 0.0, BACK]);
     all += kennel(detail).turned(14.0).at([-2.0, 0.0, -3.0]);
     all += tree(1, 0x62b85c, Some(0xf5574d), detail).at([2.55, 0.0, -3.05]);
-    for (seed, [x, z, size]) in (0..).zip([[0.35, -3.15, 0.5], [-3.1, -1.2, 0.5], [3.1, -0.4, 0.46], [-3.05, 1.4, 0.42]]) {
+    for (seed, [x, z, size]) in
+        (0..).zip([[0.35, -3.15, 0.5], [-3.1, -1.2, 0.5], [3.1, -0.4, 0.46], [-3.05, 1.4, 0.42]])
+    {
         let bush = foliage(seed + 10, 0x55ab5e, Some([0xffb3cb, 0xfffaf0][seed as usize % 2]), detail);
         all += bush.scaled([size; 3]).at([x, 0.4 * size, z]);
     }
@@ -161,21 +181,33 @@ pub fn far(detail: Detail) -> MeshBuilder {
     let mut all = cottage().scaled([3.0, 2.0, 3.0]).turned(18.0).at([-2.2, 0.0, -13.0]);
     let trees = [[-5.2, -6.0, 1.15], [2.6, -13.0, 1.0], [6.6, -7.0, 1.2], [-8.5, -11.0, 1.3]];
     for (seed, [x, z, size]) in (0..).zip(trees) {
-        all += tree(seed + 20, [0x6cbd66, 0xffb9cf][seed as usize % 2], None, coarser).scaled([size; 3]).at([x, 0.0, z]);
+        all += tree(seed + 20, [0x6cbd66, 0xffb9cf][seed as usize % 2], None, coarser)
+            .scaled([size; 3])
+            .at([x, 0.0, z]);
     }
     for step in 0..11 {
         let x = (step as f32 - 5.0) * 1.45;
         let hedge = ball(1.0, detail.pick([7, 9, 18])).scaled([1.05, 0.85 + 0.3 * chance(step), 0.6]);
-        all += hedge.at([x, 0.3, BACK - 1.0 - 0.3 * chance(step + 40)]).color([0x4fa35f, 0x5db163][step as usize % 2]);
+        all += hedge
+            .at([x, 0.3, BACK - 1.0 - 0.3 * chance(step + 40)])
+            .color([0x4fa35f, 0x5db163][step as usize % 2]);
     }
     for (x, width, height) in [(-22.0, 15.0, 3.0), (-5.0, 12.0, 2.0), (9.0, 13.0, 2.8), (27.0, 14.0, 2.2)] {
         let hill = arch(2.0, 1.0001, detail.pick([10, 12, 28])).scaled([width, height, 1.0]);
         all += hill.at([x, 0.0, -28.0 + height]).color(0x86cc7a);
     }
     for (x, y, size) in [(-15.0, 4.6, 1.2), (-4.5, 6.2, 1.0), (4.0, 4.7, 1.1), (16.0, 5.4, 1.4)] {
-        let puff = |[x, radius]: [f32; 2]| arch(2.0 * radius, 1.25 * radius, detail.pick([6, 8, 16])).at([x, 0.0, radius * 0.1]);
-        let cloud: MeshBuilder = [[-1.2, 0.6], [-0.2, 1.0], [0.9, 0.75], [1.7, 0.4]].map(puff).into_iter().sum();
-        all += cloud.color(0xffffff).scaled([size; 3]).turned_about(Vec3::X, -25.0).turned(-20.0).at([x, y, -33.0]);
+        let puff = |[x, radius]: [f32; 2]| {
+            arch(2.0 * radius, 1.25 * radius, detail.pick([6, 8, 16])).at([x, 0.0, radius * 0.1])
+        };
+        let cloud: MeshBuilder =
+            [[-1.2, 0.6], [-0.2, 1.0], [0.9, 0.75], [1.7, 0.4]].map(puff).into_iter().sum();
+        all += cloud
+            .color(0xffffff)
+            .scaled([size; 3])
+            .turned_about(Vec3::X, -25.0)
+            .turned(-20.0)
+            .at([x, y, -33.0]);
     }
     all
 }
