@@ -106,6 +106,7 @@ impl Platform for Web {
             description: &names::one_line(description, MOST_DESCRIPTION_BYTES),
             icons: icons.collect::<Result<_>>()?,
             upright,
+            program: &site.wasm.name,
             bindings: &bindings,
             site: &serde_json::to_string(&site)?,
         };

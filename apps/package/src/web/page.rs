@@ -45,6 +45,8 @@ pub struct Page<'a> {
     pub icons: Vec<Icon>,
     /// Whether the game suits a phone that is held upright.
     pub upright: bool,
+    /// The path of the wasm module's piece, which the browser asks for before any script has come.
+    pub program: &'a str,
     /// The JavaScript that loads the wasm module.
     pub bindings: &'a str,
     /// The JSON that lists the devices and their pieces.
@@ -98,10 +100,11 @@ impl Page<'_> {
         let scripts = FIRST_SCRIPTS.into_iter().chain(later).filter(|name| name.ends_with(".js"));
         let preloads: String =
             scripts.map(|name| format!("<link rel=\"modulepreload\" href=\"{app}/{name}\">\n")).collect();
-        let fields: [(&str, &str); 8] = [
+        let fields: [(&str, &str); 9] = [
             ("title", &names::escape_markup(self.title)),
             ("description", &names::escape_markup(self.description)),
             ("app", &app),
+            ("program", self.program),
             ("preloads", &preloads),
             ("script", &script),
             ("style", &style),
@@ -147,7 +150,7 @@ mod tests {
             description: words,
             icons: Vec::new(),
             upright: false,
-            bindings: "",
+            program: "", bindings: "",
             site: "{}",
         };
         page.write(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/page"), out.path()).unwrap();

@@ -21,7 +21,7 @@ const LEVEL: i32 = 10;
 #[derive(Clone, Serialize)]
 pub struct Piece {
     /// Its path in the site.
-    name: String,
+    pub name: String,
     /// Its bytes on the server.
     pub size: usize,
     /// Its bytes once it is decompressed.
