@@ -1,0 +1,94 @@
+// A person with a phone in hand, who plays with real touch events and knows only where things are on the screen.
+import assert from 'node:assert/strict';
+
+// No behaviour takes this many ticks to come about.
+const MOST_TICKS = 1500;
+// Things nearer to the picture's edge than this share of it may be under a key.
+const MARGIN = 0.14;
+
+export class Player {
+  #visit;
+  #picture;
+
+  constructor(visit) {
+    this.#visit = visit;
+  }
+
+  // Call it whenever the picture has moved.
+  async look() {
+    await this.#visit.frames();
+    return (this.#picture = await this.#visit.box('#screen'));
+  }
+
+  // The [x, y] that is so many pixels from the picture's top left, or if negative from its other side.
+  fromEdge(across, down) {
+    const { x, y, width, height } = this.#picture;
+    return [x + (across < 0 ? width : 0) + across, y + (down < 0 ? height : 0) + down];
+  }
+
+  // The [x, y] that is these shares across and down the picture.
+  within([across, down]) {
+    return this.fromEdge(across * this.#picture.width, down * this.#picture.height);
+  }
+
+  // Where the pup, the ball, the rope, the bowl or the bed is. The pup is led toward one that is out of view.
+  async find(thing) {
+    for (let walks = 0; walks < 8; walks++) {
+      const at = (await this.#visit.ask('status'))[`${thing}_at`];
+      if (at.every((share) => share > MARGIN && share < 1 - MARGIN)) return this.within(at);
+      await this.tap(await this.grass(at));
+      await this.expect('go', 'idle');
+    }
+    assert.fail(`the ${thing} never came into view`);
+  }
+
+  // A clear spot of the lawn, as near to `toward` as there is.
+  async grass(toward = [0.5, 0.8]) {
+    const status = await this.#visit.ask('status');
+    const gap = (a, b) => Math.hypot((a[0] - b[0]) * this.#picture.width, (a[1] - b[1]) * this.#picture.height);
+    const [across, down] = status.pup_at;
+    const things = [[across, down + 0.12], ...['pup', 'ball', 'rope', 'bowl', 'bed'].map((thing) => status[`${thing}_at`])];
+    const spots = [0.2, 0.35, 0.5, 0.65, 0.8].flatMap((x) => [0.35, 0.5, 0.65, 0.8].map((y) => [x, y]));
+    const clear = spots.filter((spot) => things.every((thing) => gap(spot, thing) > 120));
+    return this.within(clear.sort((a, b) => gap(a, toward) - gap(b, toward))[0] ?? assert.fail('no grass is clear'));
+  }
+
+  async tap(place) {
+    await this.#visit.touch(0, place);
+    await this.#visit.ticks(3);
+    await this.#visit.lift(0);
+    await this.#visit.ticks(1);
+  }
+
+  // Puts a finger down, and moves it through offsets from there, with so many ticks at each. It stays down.
+  async drag([x, y], offsets, ticks) {
+    for (const [right, down] of [[0, 0], ...offsets]) {
+      await this.#visit.touch(0, [x + right, y + down]);
+      await this.#visit.ticks(ticks);
+    }
+  }
+
+  // Moves a finger by `step` in each of five sixtieths of a second, and lifts it on the move.
+  async flick([x, y], [right, down]) {
+    const start = Date.now();
+    for (let count = 0; count <= 5; count++) {
+      await this.#visit.touch(0, [x + count * right, y + count * down], start + (count * 1000) / 60);
+      await this.#visit.ticks(1);
+    }
+    await this.#visit.lift(0, start + 90);
+    await this.#visit.ticks(1);
+  }
+
+  // Waits for each of these behaviours in turn.
+  async expect(...behaviours) {
+    const waitFor = ([behaviours, most]) => behaviours.find((behaviour) => {
+      for (let count = 0; count < most; count++) {
+        if (grapnel.shell.status().behaviour === behaviour) return false;
+        ticks(1);
+      }
+      return true;
+    });
+    const missed = await this.#visit.page.evaluate(waitFor, [behaviours, MOST_TICKS]);
+    assert.equal(missed, undefined, `the pup never came to ${missed}`);
+  }
+}
