@@ -45,7 +45,7 @@ const STEPS: [Step; 12] = [
     Step(Deed::Press(controls::WHISTLE), &[Come], 20),
     Step(Deed::Watch, &[Sniff], 20),
     Step(tap(Place::On(Target::Bed)), &[Sleepy, Nap], 330),
-    Step(tap(Place::Grass(vec3(0.2, 0.0, 0.2))), &[Stretch, Go], 30),
+    Step(tap(Place::Grass(vec3(0.2, 0.0, -0.2))), &[Stretch, Go], 30),
 ];
 
 /// A step is left after this many ticks, whatever has come of it.
@@ -68,7 +68,7 @@ impl Autopilot {
     pub fn bringing_about(behaviour: Behaviour) -> Self {
         let step = STEPS.iter().position(|step| step.1.contains(&behaviour)).unwrap_or(0);
         // Only a pup that sleeps can stretch.
-        Self { step: step - usize::from(behaviour == Stretch), ..Self::default() }
+        Self { step: step - usize::from(matches!(behaviour, Stretch | Go)), ..Self::default() }
     }
 
     /// Whether its button is down.
@@ -136,13 +136,15 @@ impl Place {
 /// Whether the pup has come to the moment at which a behaviour is plainest to see.
 pub fn is_on_show(sim: &Sim, behaviour: Behaviour) -> bool {
     let (phase, ticks) = match behaviour {
-        Go => (Phase::Approach, 26),
+        Go => (Phase::Approach, 48),
         Sniff => (Phase::Approach, 70),
         Fetch => (Phase::Return, 45),
         Tug => (Phase::Finish, 50),
         Wiggle => (Phase::Act, 14),
-        Eat | Playbow | Come => (Phase::Act, 34),
-        Sleepy | Parade | Zoomies | Nap => (Phase::Act, 75),
+        Eat | Playbow => (Phase::Act, 34),
+ Come => (Phase::Act, 46),
+        Parade => (Phase::Act, 62),
+ Sleepy | Zoomies | Nap => (Phase::Act, 75),
         Idle => (Phase::Act, 0),
         Drink | Stretch | Petted | Rollover | Beg | Flop => (Phase::Act, 48),
     };

@@ -9,7 +9,7 @@ use pup_rules::{Behaviour, Grip, Phase, Sim, yard};
 const DISTANCE: f32 = 3.7;
 const PITCH: f32 = 0.35;
 /// Half of the least width and height that show around the pup, in metres.
-const ROOM: Vec2 = vec2(0.86, 1.02);
+const ROOM: Vec2 = vec2(0.78, 0.98);
 
 /// What the camera follows.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Follower {
         let mut goal = rump.lerp(head, 0.7).level() + pup.forward() * (0.24 * pup.speed);
         let mut distance = match pup.behaviour {
             Petted | Nap | Eat | Come | Sleepy if pup.phase != Phase::Approach => 0.88,
-            Rollover | Tug | Drink | Flop => 1.08,
+            Tug | Drink | Flop | Beg => 1.06,
             _ => 1.0 + 0.07 * pup.speed.abs(),
         };
         let company = match pup.behaviour {
@@ -60,7 +60,7 @@ impl Follower {
     pub fn lens(&self, screen: Vec2) -> Lens {
         let half_height = max(ROOM.y, ROOM.x * screen.y / screen.x);
         // An upright screen shows more of the sky than of the lawn.
-        let lift = 0.46 + 0.2 * math::min(half_height - ROOM.y, 1.2);
+        let lift = 0.46 + 0.24 * math::min(half_height - ROOM.y, 1.2);
         let forward = math::direction(0.0, -PITCH);
         let target = self.focus.with_y(lift + 0.5 * yard::height(self.focus));
         let slope = half_height / DISTANCE;

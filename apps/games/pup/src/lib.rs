@@ -23,7 +23,7 @@ use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::looks::Look;
 use grapnel_runtime::sim::TICK_RATE;
 use grapnel_runtime::{Value, Words};
-use pup_rules::{Behaviour, Sign, Sim};
+use pup_rules::{Behaviour, Sign, Sim, yard};
 
 use self::autopilot::Autopilot;
 pub use self::camera::Lens;
@@ -274,7 +274,17 @@ impl App for PupGame {
 
     fn status(&self) -> Status {
         let sim = &self.play.sim;
+        let lens = &self.play.lens;
+        let place = |point| Value::List((lens.project(point) / lens.screen).to_array().map(Value::from).into());
         vec![
+            ("name", self.record.name.as_str().into()),
+            ("coat", self.record.coat().name.into()),
+            ("touches", self.record.touches.into()),
+            ("pup_at", place(sim.pup.outline()[1])),
+            ("ball_at", place(sim.ball.at)),
+            ("rope_at", place(sim.rope)),
+            ("bowl_at", place(yard::BOWL)),
+            ("bed_at", place(yard::BED)),
             ("behaviour", sim.pup.behaviour.name().into()),
             ("seen", Value::List(sim.seen().map(|behaviour| behaviour.name().into()).collect())),
             ("joy", sim.pup.joy.into()),

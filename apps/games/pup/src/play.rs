@@ -19,14 +19,13 @@ pub struct Play {
     pub gestures: Gestures,
     /// The view that the next touch is read in.
     pub lens: Lens,
-    follower: Follower,
-}
+    follower: Follower, follows_glove: bool }
 
 impl Play {
     /// Play on these screens.
     pub fn new(sim: Sim, layout: &Layout) -> Self {
         let follower = Follower::new(&sim);
-        Self { sim, gestures: Gestures::new(), lens: follower.lens(layout.main.size()), follower }
+        Self { sim, gestures: Gestures::new(), lens: follower.lens(layout.main.size()), follower, follows_glove: false }
     }
 
     /// Advances by a sixtieth of a second.
@@ -35,7 +34,10 @@ impl Play {
         let hand = self.gestures.tick(input, &self.sim, &self.lens, layout);
         self.sim.tick(&hand);
         let glove = self.gestures.glove;
-        let in_use = glove.idle_ticks.filter(|&ticks| ticks < GLOVE_TICKS).map(|_| glove.at);
+        // Once it has asked for something, the pup's answer is what there is to see.
+        self.follows_glove = glove.velocity.norm() > 0.5
+            || self.follows_glove && hand.command.is_none() && glove.idle_ticks.is_some_and(|ticks| ticks < GLOVE_TICKS);
+        let in_use = self.follows_glove.then_some(glove.at);
         self.follower.tick(&self.sim, in_use, self.gestures.finger.is_some());
         self.lens = self.follower.lens(layout.main.size());
     }

@@ -13,18 +13,18 @@ pub struct GroomedBody {
     pub body: Body,
     /// For each vertex, the way from the root of its fur to the tip.
     pub hair: Vec<Vec3>,
-    /// The distance between two tufts.
-    pub tuft_spacing: f32,
+    /// For each vertex, its place on the page of strands.
+    pub uvs: Vec<Vec2>,
     /// The width of the ink line.
     pub ink: f32,
 }
 
 const BARE: f32 = 0.06;
-const TUFTS: f32 = 16.0;
-const INK_HEIGHT: f32 = 0.55;
+
+const INK_HEIGHT: f32 = 0.68;
 
 pub fn add(content: Content, name: &str, groomed: &GroomedBody, layout: VertexLayout) -> Content {
-    let GroomedBody { body, hair, tuft_spacing, ink } = groomed;
+    let GroomedBody { body, hair, uvs, ink } = groomed;
     let scale = 1.0 / 4096.0;
     let vertices: Vec<Vertex> = (body.vertices.iter())
         .map(|vertex| Vertex {
@@ -56,14 +56,14 @@ pub fn add(content: Content, name: &str, groomed: &GroomedBody, layout: VertexLa
     let is_bare = |index: u32| hair[index as usize].length() < BARE * longest;
     let (mut corners, mut triangles, mut copies) = (Vec::new(), Vec::new(), BTreeMap::new());
     for triangle in body.triangles.iter().filter(|triangle| !triangle.iter().copied().all(is_bare)) {
-        let facing: Vec3 = triangle.iter().map(|&index| body.vertices[index as usize].normal).sum();
-        let axis = facing.abs().max_position();
+        let first = uvs[triangle[0] as usize];
         triangles.push(triangle.map(|index| {
-            *copies.entry((index, axis)).or_insert_with(|| {
+            let shift = (first - uvs[index as usize]).round();
+            *copies.entry((index, shift.as_ivec2().to_array())).or_insert_with(|| {
                 let vertex = vertices[index as usize];
                 let bare = body.vertices[index as usize].normal * BARE;
                 corners.push(Vertex {
-                    uv: [1, 2].map(|next| (vertex.position[(axis + next) % 3] / 2 + 2048) as u16),
+                    uv: ((uvs[index as usize] + shift + 8.0) * 1024.0).to_array().map(|steps| steps as u16),
                     color: vertex.color.with_alpha(if is_bare(index) { 0 } else { 255 }),
                     normal: pack(if is_bare(index) { bare } else { hair[index as usize] / longest }),
                     ..vertex
@@ -72,7 +72,7 @@ pub fn add(content: Content, name: &str, groomed: &GroomedBody, layout: VertexLa
             })
         }));
     }
-    let uv_scale = Vec2::splat(2.0 * scale / (tuft_spacing * TUFTS));
+    let uv_scale = Vec2::splat(1.0 / 1024.0);
     content.encoded_mesh(
         &format!("{name}/coat"),
         skinned::batch(&corners, &triangles, layout, scale, uv_scale).unwrap(),

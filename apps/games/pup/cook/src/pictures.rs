@@ -138,12 +138,12 @@ impl Texel {
             }
             Sign::Bowl => {
                 let side = (x.abs() - 0.66 + 0.25 * y).max(y - 0.2).max(self.disc(0.0, 1.5, 2.0));
-                self.inked(side, 0xf2665e);
+                self.inked(side, 0xffc247);
                 self.inked(self.oval(0.0, 0.22, [0.62, 0.24]), 0x84d8f7);
             }
             Sign::Bed => {
-                self.inked(self.oval(0.0, -0.05, [0.84, 0.54]), 0x7fb2e5);
-                self.inked(self.oval(0.0, 0.02, [0.52, 0.24]), 0xffe9e0);
+                self.inked(self.oval(0.0, -0.05, [0.84, 0.54]), 0xf59aa6);
+                self.inked(self.oval(0.0, 0.02, [0.52, 0.24]), 0xfff0dc);
             }
             Sign::Wing => {
                 self.inked(

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec3, vec3};
-use grapnel_cook::shapes::{MeshBuilder, lathe};
+use grapnel_cook::shapes::{MeshBuilder, lathe, polygon};
 use grapnel_cook::skinned::BodyVertex;
 use grapnel_sim::math::sin_cos;
-use pup_rules::anatomy::things::*;
+use pup_rules::anatomy::{leg_joints, things::*};
 use pup_rules::{Ball, yard};
 
 use crate::Detail;
@@ -25,16 +25,42 @@ fn ring(radius: f32, radii: [f32; 2], sides: u32, around: u32) -> MeshBuilder {
 
 fn bed(sides: u32) -> MeshBuilder {
     let (radius, top) = (yard::BED_RADIUS, yard::BED_HEIGHT);
-    // The bolster is low in front, where the pup steps in.
-    let bolster = ring(radius - 0.08, [0.11, 0.11], 2 * sides, sides / 2 + 1).turned_about(Vec3::X, 6.5);
-    let cushion =
-        lathe([[radius - 0.1, 0.0], [radius - 0.16, top - 0.02], [0.3, top], [0.0, top]], 2 * sides);
-    (bolster.at([0.0, 0.1, 0.0]).color(0x7fb2e5) + cushion.color(0xffe9e0)).at(yard::BED)
+    let count = if sides < 10 { 9 } else { 13 };
+    let puff = |index: u32| {
+        let angle = 360.0 * index as f32 / count as f32;
+        // The bolster is low in front, where the pup steps in.
+        let height = 0.125 - 0.045 * sin_cos(angle.to_radians()).1;
+        let length = 3.0 * radius / count as f32 + 0.05;
+        let cushion = ball(1.0, sides * 3 / 4 + 1).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
+        cushion.at([0.0, 0.8 * height, radius - 0.09]).turned(angle).color(0xf59aa6)
+    };
+    let mattress = lathe([[radius - 0.1, 0.0], [radius - 0.16, top - 0.02], [0.3, top], [0.0, top]], 2 * sides);
+    ((0..count).map(puff).sum::<MeshBuilder>() + mattress.color(0xfff0dc)).at(yard::BED)
+}
+
+/// The pads under a paw, and the creases between its toes.
+fn paw(leg: usize, detail: Detail) -> MeshBuilder {
+    let pad = |x: f32, z: f32, radius: f32| {
+        let sink = 4.0 * (x * x + 0.7 * z * z);
+        lathe([[0.0, -0.004], [radius, 0.003]], detail.pick([5, 6, 12])).at([x, sink - 0.002, z]).color(0xf7a0a8)
+    };
+    let mut all = pad(0.0, -0.008, 0.032) + pad(-0.032, 0.032, 0.014) + pad(0.0, 0.048, 0.014) + pad(0.032, 0.032, 0.014);
+    for x in [-0.024, 0.024] {
+        let edge = |angle: f32, side: f32| {
+            let (sin, cos) = sin_cos(angle);
+            vec3(x + side, 0.048 + 0.051 * sin, 0.089 * cos)
+        };
+        let half = detail.pick([0.003, 0.003, 0.0022]);
+        let crease = polygon([edge(-0.3, -half), edge(-0.3, half), edge(0.1, half), edge(0.1, -half)])
+            + polygon([edge(0.1, -half), edge(0.1, half), edge(0.6, 0.0)]);
+        all += crease.color(0xa87868);
+    }
+    all.at(leg_joints(leg)[2].with_y(0.0) + Vec3::Z * 0.026)
 }
 
 fn bowl(sides: u32) -> MeshBuilder {
     let r = yard::BOWL_RADIUS;
-    let outside = lathe([[r, 0.0], [r - 0.005, 0.04], [r - 0.035, 0.115]], 2 * sides).color(0xf2665e);
+    let outside = lathe([[r, 0.0], [r - 0.005, 0.04], [r - 0.035, 0.115]], 2 * sides).color(0xffc247);
     let rim = ring(r - 0.048, [0.02, 0.02], 2 * sides, sides / 2).at([0.0, 0.115, 0.0]).color(0xfff4e6);
     let water = lathe([[r - 0.05, 0.1], [0.0, 0.1]], 2 * sides).color(0x84d8f7);
     (outside + rim + water).at(yard::BOWL)
@@ -57,7 +83,7 @@ fn toy_ball(sides: u32) -> MeshBuilder {
 fn biscuit(sides: u32) -> MeshBuilder {
     let knob = |x: f32, y: f32| ball(0.03, sides / 2 + 1).at([0.07 * x, 0.022 * y, 0.0]);
     let shank = lathe([[0.024, -0.07], [0.024, 0.07]], sides / 2 + 1).turned_about(Vec3::Z, 90.0);
-    (shank + knob(1.0, 1.0) + knob(1.0, -1.0) + knob(-1.0, 1.0) + knob(-1.0, -1.0)).color(0xf7d9a0)
+    (shank + knob(1.0, 1.0) + knob(1.0, -1.0) + knob(-1.0, 1.0) + knob(-1.0, -1.0)).color(0xffecc2)
 }
 
 fn nose_and_collar(sides: u32) -> MeshBuilder {
@@ -143,8 +169,9 @@ pub fn build(detail: Detail) -> GroomedBody {
     builder.add(TAG, ball(0.034, sides).scaled([1.0, 1.0, 0.35]).at(vec3(0.0, -0.04, 0.0)).color(0xffd04d));
     builder.add(TONGUE, tongue(sides));
     builder.add(BALL, toy_ball(sides + 2));
-    builder.add(TREAT, biscuit(sides));
+    builder.add(TREAT, biscuit(sides).scaled([1.25; 3]));
     builder.rope(sides);
+ (0..4).for_each(|leg| builder.add(PAWS + leg, paw(leg, detail)));
     let mut groomed = builder.groomed;
     for vertex in &mut groomed.body.vertices {
         vertex.normal = vertex.normal.normalize_or(Vec3::Y);

@@ -42,7 +42,7 @@ pub const BITE_AT: Vec3 = vec3(0.0, 0.525, 0.49);
 /// The root, the middle and the tip of the ear on the +X side.
 pub const EAR_JOINTS: [Vec3; 3] = [vec3(0.19, 0.86, 0.2), vec3(0.315, 0.76, 0.21), vec3(0.365, 0.57, 0.22)];
 /// The root, the middle and the tip of the tail.
-pub const TAIL_JOINTS: [Vec3; 3] = [vec3(0.0, 0.39, -0.29), vec3(0.0, 0.48, -0.4), vec3(0.0, 0.63, -0.43)];
+pub const TAIL_JOINTS: [Vec3; 3] = [vec3(0.0, 0.39, -0.29), vec3(0.0, 0.48, -0.42), vec3(0.0, 0.65, -0.47)];
 /// The height of an ankle over the ground.
 pub const ANKLE: f32 = 0.06;
 
@@ -70,6 +70,8 @@ pub mod things {
     pub const ROPE: usize = 6;
     /// How many points the rope has.
     pub const ROPE_POINTS: usize = 7;
-    /// How many bones there are.
-    pub const BONES: usize = ROPE + ROPE_POINTS;
+    /// The first of the four paws, for their pads and toes.
+ pub const PAWS: usize = ROPE + ROPE_POINTS;
+ /// How many bones there are.
+ pub const BONES: usize = PAWS + 4;
 }

@@ -20,7 +20,7 @@ const PATIENCE: u32 = 480;
 /// Ticks of stroking after which it rolls over.
 const ROLLOVER_TICKS: u32 = 108;
 /// How far to the side of the player it sits, in radians.
-const SITTING: f32 = 0.3;
+const SITTING: f32 = 0.42;
 
 impl Sim {
     pub(crate) fn behave(&mut self) {
@@ -207,7 +207,7 @@ impl Sim {
     }
 
     fn nap(&mut self) {
-        self.pup.face(1.0);
+        self.pup.face(1.4);
         self.cue_every(180, 60, Cue::Snore);
         self.pup.energy = approach(self.pup.energy, 1.0, 0.05 * DT);
         if self.pup.energy == 1.0 && self.pup.ticks > 900 {
@@ -216,7 +216,7 @@ impl Sim {
     }
 
     fn stretch(&mut self) {
-        self.pup.face(0.9);
+        self.pup.face(1.2);
         self.cue_at(12, Cue::Yawn);
         if self.pup.ticks > 90 {
             self.pup.behaviour = Idle;
@@ -226,7 +226,7 @@ impl Sim {
 
     fn petted(&mut self) {
         let is_over = self.pup.behaviour == Rollover;
-        self.pup.face_player(if is_over { 1.15 } else { SITTING });
+        self.pup.face_player(if is_over { 1.45 } else { SITTING });
         if self.hand.grip != Grip::Stroke {
             if self.pup.phase == Phase::Act {
                 self.pup.enter(Phase::Finish);
@@ -243,7 +243,7 @@ impl Sim {
 
     /// Where it sits to have the treat before its nose, and a little to the side so that its face shows.
     fn seat_for_treat(&self) -> Vec3 {
-        self.treat.map_or(self.pup.at, |treat| treat - vec3(0.22, 0.0, 0.36))
+        self.treat.map_or(self.pup.at, |treat| treat - vec3(0.36, 0.0, 0.34))
     }
 
     fn beg(&mut self) {
@@ -263,7 +263,7 @@ impl Sim {
     fn eat(&mut self) {
         if self.pup.phase == Phase::Approach {
             let seat = self.seat_for_treat();
-            if (seat - self.pup.at).norm() < 0.45 || self.reach(seat, RUN) {
+            if (seat - self.pup.at).norm() < 0.4 || self.reach(seat, RUN) {
                 self.pup.enter(Phase::Act);
                 self.pup.hop(2.0);
             }
@@ -327,7 +327,7 @@ impl Sim {
     }
 
     fn playbow(&mut self) {
-        self.pup.face_player(0.75);
+        self.pup.face_player(1.05);
         self.cue_at(22, Cue::Bark);
         self.cue_at(44, Cue::Bark);
         if self.pup.ticks > 85 {
@@ -351,7 +351,7 @@ impl Sim {
     }
 
     fn flop(&mut self) {
-        self.pup.face_player(0.55);
+        self.pup.face_player(1.0);
         self.rest_after(220);
     }
 }

@@ -72,7 +72,7 @@ impl Pup {
     pub(crate) fn new(joy: f32, energy: f32) -> Self {
         Self {
             at: yard::HOME,
-            yaw: 0.3,
+            yaw: 0.42,
             speed: 0.0,
             height: 0.0,
             rise: 0.0,

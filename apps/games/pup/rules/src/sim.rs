@@ -56,10 +56,10 @@ pub struct Sim {
 impl Sim {
     /// A pup that sits at home, with this joy and energy.
     pub fn new(joy: f32, energy: f32) -> Self {
-        let rope = yard::HOME + vec3(-0.42, 0.0, 0.85);
+        let rope = yard::HOME + vec3(-0.2, 0.0, 0.9);
         Self {
             pup: Pup::new(joy, energy),
-            ball: Ball::resting(yard::HOME + vec3(0.52, 0.0, 0.62)),
+            ball: Ball::resting(yard::HOME + vec3(0.48, 0.0, 0.55)),
             rope,
             rope_end: rope,
             treat: None,

@@ -16,7 +16,7 @@ pub const BED_RADIUS: f32 = 0.68;
 /// The height of its cushion.
 pub const BED_HEIGHT: f32 = 0.1;
 /// The middle of the bowl.
-pub const BOWL: Vec3 = vec3(1.05, 0.0, -1.15);
+pub const BOWL: Vec3 = vec3(0.95, 0.0, -1.15);
 /// The radius of the bowl.
 pub const BOWL_RADIUS: f32 = 0.25;
 /// The length of the rope.

@@ -135,7 +135,7 @@ impl Body {
         self.bones[JAW] = head * bone(MUZZLE_AT, MUZZLE_AT, Quat::IDENTITY, jaw);
 
         self.hang_ears(head_turn, posture.ears, velocity);
-        self.wag_tail(hips_turn, &posture, pup.joy);
+        self.wag_tail(hips_turn, &posture, pup);
         for leg in 0..4 {
             self.reach(leg, [chest_turn, hips_turn][leg / 2], &posture, pup, time);
         }
@@ -171,7 +171,8 @@ impl Body {
         }
         self.expression.follow(&face, 26.0, 0.8);
         self.face = self.expression.value;
-        self.face.open *= 1.0 - blink(sim.ticks);
+        // It does not take its eyes off a treat.
+ if sim.treat.is_none() { self.face.open *= 1.0 - blink(sim.ticks); }
         self.face.mouth += 0.07 * self.posture.value.pant * sin(self.breath);
 
         self.has_landed = pup.height == 0.0 && self.before.height > 0.0;
@@ -225,12 +226,14 @@ impl Body {
     }
 
     /// Joy speeds and widens the wag, and the tip follows the root late.
-    fn wag_tail(&mut self, hips_turn: Quat, posture: &Posture, joy: f32) {
-        let vigour = max(posture.wag, 0.0) * (0.45 + 0.55 * joy);
+    fn wag_tail(&mut self, hips_turn: Quat, posture: &Posture, pup: &Pup) {
+        let vigour = max(posture.wag, 0.0) * (0.45 + 0.55 * pup.joy);
         self.wag = math::wrap_angle(self.wag + TAU * (1.2 + 2.6 * min(vigour, 1.6)) * DT);
         let swing = |late: f32| rotation(vec3(0.0, 0.6, 0.8), 0.7 * min(vigour, 1.1) * sin(self.wag - late));
-        let root_turn =
-            hips_turn * swing(0.0) * rotation(Vec3::X, posture.tail + posture.trunk.y.max(0.0) * 1.3);
+        // When it sits, the tail lies to the side where the player can see it.
+        let aside = rotation(Vec3::Z, (2.0 * sin(pup.yaw)).clamp(-0.9, 0.9) * ramp(0.0, 0.7, posture.trunk.y));
+        let raised = rotation(Vec3::X, posture.tail + posture.trunk.y.max(0.0) * 1.3);
+        let root_turn = hips_turn * aside * swing(0.0) * raised;
         let root = self.bones[HIPS].transform_point3(TAIL_JOINTS[0]);
         self.bones[TAIL] = bone(TAIL_JOINTS[0], root, root_turn, Vec3::ONE);
         let middle = self.bones[TAIL].transform_point3(TAIL_JOINTS[1]);

@@ -25,7 +25,9 @@ struct Canvas<'a> {
     batch: &'a mut Batch,
     head: &'a Affine3,
     jaw: f32,
-    /// The sine and cosine of each step around half a circle.
+ /// How much further than [`LIFT`] it floats, to be clear of the fur.
+ lift: f32,
+ /// The sine and cosine of each step around half a circle.
     steps: &'a [(f32, f32)],
 }
 
@@ -43,13 +45,14 @@ impl Canvas<'_> {
     /// Fills between a bottom and a top. `column` gives X, the bottom and the top from a step's sine and cosine.
     fn strip(&mut self, colors: [Color; 3], column: impl Fn(f32, f32) -> Vec3) {
         let mut ends = Vec3::ZERO;
-        let Self { batch, head, jaw, steps } = self;
+        let Self { batch, head, jaw, lift, steps } = self;
         batch.sheet(steps.len(), 3, |step, level| {
             if level == 0 {
                 ends = column(steps[step].0, steps[step].1);
             }
             let mut point = on_head(vec2(ends.x, lerp(ends.y, ends.z, 0.5 * level as f32)));
-            if point.y < MUZZLE_AT.y {
+            point.z += *lift;
+ if point.y < MUZZLE_AT.y {
                 point.y = MUZZLE_AT.y + (point.y - MUZZLE_AT.y) * *jaw;
             }
             FrameVertex::new(head.transform_point3(point), Vec2::ZERO, colors[level])
@@ -89,8 +92,8 @@ impl Canvas<'_> {
         };
         let look = face.glance * vec2(0.2, 0.14) + vec2(-0.1 * side, 0.03);
         oval(Vec2::ZERO, Vec2::ONE, [WHITE; 3]);
-        oval(look, vec2(0.95, 1.0), [color(0xc27a3c), color(0x5c2f20), color(0x2c171a)]);
-        oval(look + Vec2::Y * 0.1, vec2(0.66, 0.68), [color(0x241217); 3]);
+        oval(look, vec2(0.95, 1.0), [color(0xb06a35), color(0x5c2f20), color(0x2c171a)]);
+        oval(look + Vec2::Y * 0.1, vec2(0.7, 0.72), [color(0x241217); 3]);
         oval(look * 0.5 + vec2(-0.3, 0.38), vec2(0.33, 0.3), [WHITE; 3]);
         oval(look * 0.5 + vec2(0.36, -0.34), vec2(0.15, 0.13), [WHITE; 3]);
     }
@@ -105,7 +108,7 @@ impl Canvas<'_> {
         let pink = Color::rgb(255, 120, 130);
         self.strip(
             [0.15, 0.7, 0.15].map(|opacity| faded(pink, opacity * face.blush.clamp(0.0, 1.0))),
-            |round, x| vec3(0.188 * side + 0.04 * x, 0.606 - 0.021 * round, 0.606 + 0.021 * round),
+            |round, x| vec3(0.18 * side + 0.042 * x, 0.612 - 0.022 * round, 0.612 + 0.022 * round),
         );
     }
 
@@ -143,9 +146,11 @@ pub fn draw(batch: &mut Batch, head: &Affine3, face: &Expression, brows: Color, 
         let (sin, cos) = sin_cos(PI * index as f32 / (count - 1) as f32);
         *step = (sin.abs(), cos);
     }
-    let mut canvas = Canvas { batch, head, jaw: jaw_stretch(face.mouth), steps: &steps[..count] };
+    let mut canvas = Canvas { batch, head, lift: 0.0, jaw: jaw_stretch(face.mouth), steps: &steps[..count] };
     for side in SIDES {
-        canvas.brow_and_cheek(side, face, brows);
+        canvas.lift = 0.014;
+ canvas.brow_and_cheek(side, face, brows);
+ canvas.lift = 0.0;
         canvas.eye(side, face);
     }
     canvas.mouth(face);

@@ -7,7 +7,7 @@ use grapnel_runtime::prelude::{Affine3, DT, Host, Norm, Result, Vec, Vec2, Vec3,
 use grapnel_runtime::scene::NamedMesh;
 
 const SHELLS: u32 = 16;
-const TUFTS: i32 = 16;
+const TUFTS: i32 = 12;
 
 pub struct Groom {
     skin: NamedMesh,
@@ -23,21 +23,24 @@ pub struct Groom {
 fn strands(level: u32) -> Image {
     let size = Size::new(128, 128).mip(level);
     Image::from_fn(size, |x, y| {
-        let at = (vec2(x as f32, y as f32) + 0.5) / size.to_vec2() * TUFTS as f32;
-        let mut best = (0.0, 0);
-        for n in 0..9 {
-            let cell = at.as_ivec2() + IVec2::new(n % 3 - 1, n / 3 - 1);
-            let own = cell.rem_euclid(IVec2::splat(TUFTS));
-            let seed = (own.x * TUFTS + own.y) as u32 * 4;
-            let centre = cell.as_vec2() + vec2(chance(seed), chance(seed + 1)) * 0.8 + 0.1;
-            let height = (0.85 + 0.35 * chance(seed + 2)) * (1.0 - 0.95 * (at - centre).norm());
-            if height > best.0 {
-                best = (height, seed);
+        let uv = (vec2(x as f32, y as f32) + 0.5) / size.to_vec2();
+        let cells = |counts: IVec2, salt: u32| {
+            let at = uv * counts.as_vec2();
+            let mut best = (0.0, 0);
+            for n in 0..9 {
+                let cell = at.as_ivec2() + IVec2::new(n % 3 - 1, n / 3 - 1);
+                let own = cell.rem_euclid(counts);
+                let seed = (own.x * counts.y + own.y) as u32 * 4 + salt;
+                let centre = cell.as_vec2() + vec2(chance(seed), chance(seed + 1));
+                let height = (0.75 + 0.4 * chance(seed + 2)) * (1.0 - 0.85 * (at - centre).norm());
+                if height > best.0 { best = (height, seed); }
             }
-        }
-        let fine = chance(5000 + x * 131 + y * 17161 + level);
-        let height = best.0 * (0.8 + 0.45 * fine);
-        let shade = 0.5 * chance(best.1 + 3) + 0.5 * fine;
+            (best.0, chance(best.1 + 3))
+        };
+        let (tuft, tuft_shade) = cells(IVec2::new(TUFTS, 7), 0);
+        let (fine, fine_shade) = cells(IVec2::new(56 >> level, 14 >> level), 90000);
+        let height = (0.3 + 0.85 * tuft) * (0.35 + 0.95 * fine);
+        let shade = 0.35 * tuft_shade + 0.65 * fine_shade;
         Color::rgb(min(max(height * SHELLS as f32, 0.0), SHELLS as f32) as u8, (shade * 7.9) as u8, 0)
     })
 }
@@ -60,7 +63,7 @@ impl Groom {
             let format = device.capabilities().formats.iter().copied().find(|format| format.is_indexed());
             let page = Texture::encode(format.unwrap_or(TextureFormat::Indexed8), &levels).unwrap();
             for shell in 0..SHELLS {
-                let color = vec3(0.9, 0.84, 0.8).lerp(Vec3::ONE, min(shell as f32 / 9.0, 1.0));
+                let color = vec3(0.92, 0.86, 0.8).lerp(Vec3::ONE, min(shell as f32 / 11.0, 1.0));
                 shells.push(device.create_texture(page.recolored(|_, strand| {
                     let shade = 1.0 - 0.06 * f32::from(strand.g) / 7.0;
                     Color::from_vec4((color * shade).extend(f32::from(u32::from(strand.r) > shell)))
@@ -72,7 +75,7 @@ impl Groom {
                 let [light, eye] = [x, y].map(|at| (2 * at + 1) as f32 / 64.0 - 1.0);
                 let depth = 0.55 * smoothstep(0.02, -0.04, light) + 0.45 * smoothstep(0.36, 0.3, light);
                 if covers {
-                    Color::from_vec4(vec3(0.5, 0.22, 0.3).extend(0.3 * depth * smoothstep(0.0, 0.25, eye)))
+                    Color::from_vec4(vec3(0.66, 0.28, 0.2).extend(0.27 * depth * smoothstep(0.0, 0.25, eye)))
                 } else {
                     Color::from_vec4(Vec3::ONE.lerp(vec3(0.76, 0.7, 0.82), depth).extend(1.0))
                 }
@@ -168,7 +171,7 @@ impl Groom {
                 draw(swell * (shell + 1) as f32 / SHELLS as f32, false, material, coat, light);
             }
             draw(
-                self.hull.1 * 1.3,
+                self.hull.1 * 1.2,
                 true,
                 ramped(1).with_blend(Blend::Blended),
                 self.hull.0,

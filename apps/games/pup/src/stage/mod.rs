@@ -31,7 +31,9 @@ use crate::hud::Signs;
 use crate::record::Coat;
 
 /// How high a treat is held.
-pub const TREAT_HEIGHT: f32 = 1.12;
+pub const TREAT_HEIGHT: f32 = 1.05;
+/// The way to the light on the pup. It is lower than the sun, so that the whole face is bright.
+const KEY_LIGHT: Vec3 = vec3(-0.5, 0.56, 0.66);
 /// The depth of the near plane. Nothing comes closer, and a shallow depth buffer needs it far out.
 const NEAREST: f32 = 1.0;
 
@@ -180,9 +182,9 @@ impl Stage {
         let now = posture::mix(self.moments[0], &self.moments[1], between_ticks);
         let view = self.view_before.toward(play.lens.view, between_ticks);
         let seconds = (play.sim.ticks as f32 + between_ticks) * DT;
-        let to_sun = host.pack().daylight().to_sun;
-        let sun = Beam { direction: to_sun, color: vec3(0.07, 0.065, 0.05) };
-        let light = Light { ambient: Vec3::splat(0.46), beams: [sun, Beam::default()] };
+        
+        let sun = Beam { direction: KEY_LIGHT, color: vec3(0.05, 0.048, 0.04) };
+        let light = Light { ambient: Vec3::splat(0.49), beams: [sun, Beam::default()] };
         let is_fine = host.screen().height > 400;
         let layers = match self.chosen_look.get() {
             Look::Toon(_) => 0,
@@ -227,7 +229,7 @@ impl Stage {
             (anatomy::HEAD, SKULL_AT, 0.38),
         ];
         for (bone, centre, radius) in parts {
-            effects::shadow(batch, now.pup[bone].transform_point3(centre), radius, 0.24);
+            effects::shadow(batch, now.pup[bone].transform_point3(centre), radius, 0.3);
         }
         effects::shadow(batch, now.things[BALL].translation, 1.4 * Ball::RADIUS, 0.38);
         for point in &now.things[ROPE..ROPE + ROPE_POINTS] {

@@ -163,7 +163,7 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         (Idle, _) => idle(sim, time),
         (Sniff, _) => {
             let head =
-                vec3(0.3 * sin(time * 2.6) - 0.45 * sin(pup.yaw), -0.36 + 0.03 * sin(time * 32.0), 0.0);
+                vec3(0.25 * sin(time * 2.6) - 0.75 * sin(pup.yaw), -0.27 + 0.03 * sin(time * 32.0), 0.0);
             (
                 Posture { head, tail: 0.2, ..NOSING },
                 Expression { open: 0.8, plead: -0.2, glance: Vec2::NEG_Y, ..CALM },
@@ -226,13 +226,10 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         }
         (Nap, _) => {
             let posture = Posture {
-                hips: vec3(-0.02, 0.16, -0.2),
-                trunk: vec3(0.35, 0.0, -0.2),
-                spine: vec3(-0.9, 0.0, 0.0),
-                neck: vec3(-0.06, -0.19, 0.03),
-                head: vec3(-1.0, 0.08, -0.25),
+                hips: vec3(-0.05, 0.17, -0.27),
+                trunk: vec3(0.25, 0.0, -0.3), spine: vec3(-0.7, 0.0, 0.0), neck: vec3(0.0, -0.19, 0.03), head: vec3(-1.6, 0.1, -0.3),
                 gaze: 0.0,
-                feet: [vec2(0.1, 0.2), vec2(0.2, -0.1)],
+                feet: [vec2(0.2, 0.06), vec2(0.25, -0.24)],
                 ears: -0.6,
                 tail: -1.0,
                 wag: 0.0,
@@ -244,7 +241,7 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
             let yawn = during(time, [0.15, 1.35], 0.35);
             let posture = Posture {
                 hips: vec3(0.0, 0.35, -0.21),
-                head: vec3(-0.5, 0.2 + 0.3 * yawn, 0.0),
+                head: vec3(-0.75, 0.15 + 0.3 * yawn, 0.0),
                 gaze: 0.0,
                 feet: [vec2(0.11, 0.36), vec2(0.14, -0.18)],
                 ears: -0.8,
@@ -267,10 +264,10 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         }
         (Rollover, _) => {
             let posture = Posture {
-                hips: vec3(0.0, 0.18, -0.24),
+                hips: vec3(0.0, 0.18, -0.3),
                 trunk: vec3(0.0, 0.0, -side * (2.5 + 0.22 * sin(time * 4.0))),
-                neck: vec3(-0.08 * side, 0.16, 0.0),
-                head: vec3(-1.15 * side, 0.45, -side * (0.85 + 0.1 * sin(time * 4.0 - 1.0))),
+                neck: vec3(0.0, 0.17, 0.06),
+                head: vec3(-1.4 * side, 0.42, -side * (0.8 + 0.1 * sin(time * 4.0 - 1.0))),
                 gaze: 0.0,
                 loose: [1.0; 2],
                 paws: [vec3(0.04, -0.19, 0.0), vec3(0.07, -0.2, -0.03)],

@@ -39,7 +39,7 @@ impl Things {
         let mut things = Self {
             bones: [Affine3::IDENTITY; BONES],
             ball_offset: Vec3::ZERO,
-            spin: turn(vec3(0.4, -0.3, 0.6)),
+            spin: turn(vec3(0.4, 0.2, 0.6)),
             rope: core::array::from_fn(point),
             treat: Vec3::ZERO,
             treat_size: Sprung::new(0.0),
@@ -55,13 +55,14 @@ impl Things {
         self.trail.follow(&bite, 30.0, 0.35);
         let trail = (head.matrix3.transpose() * (self.trail.value - bite)).at_most(0.1);
         self.bones[HEAD] = head;
+ for leg in 0..4 { self.bones[PAWS + leg] = body.bones[anatomy::LEGS + 3 * leg + 2]; }
         let hanging = rotation(Vec3::Z, 5.0 * trail.x) * rotation(Vec3::X, -0.15);
         self.bones[TAG] =
             Transform::new(head.transform_point3(RING_AT), rotation(Vec3::Y, sim.pup.yaw) * hanging).into();
         let out = max(body.face.tongue, 0.0);
-        let root = vec3(0.0, 0.556 - 0.03 * body.face.mouth, 0.445 + 0.03 * ramp(0.0, 0.5, out));
-        let angles = vec3(7.0 * trail.x, -0.35 - 0.55 * ramp(0.2, 1.2, out) + 4.0 * trail.y, 0.0);
-        let scale = vec3(1.15, 1.0, 0.3 + 0.6 * out) * max(ramp(0.0, 0.25, out), 0.01);
+        let root = vec3(0.0, 0.556 - 0.028 * body.face.mouth, 0.46 + 0.035 * ramp(0.0, 0.6, out));
+        let angles = vec3(7.0 * trail.x, -0.5 - 0.5 * ramp(0.2, 1.0, out) + 4.0 * trail.y, 0.0);
+        let scale = vec3(1.25, 1.0, 0.35 + 0.65 * out) * max(ramp(0.0, 0.25, out), 0.01);
         self.bones[TONGUE] =
             head * Affine3::from(Transform { position: root, rotation: turn(angles), scale });
         self.roll_ball(sim, &head);

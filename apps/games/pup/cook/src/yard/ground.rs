@@ -22,7 +22,7 @@ const SHADED_SIDE: f32 = 10.0;
 fn green(at: Vec2) -> Vec3 {
     let drift = sin(at.x * 1.3 + 1.7 * sin(at.y * 0.9)) * sin(at.y * 1.5 + 1.3 * sin(at.x * 0.8 + 2.0));
     let sunny = smoothstep(4.5, 0.5, at.length()) * 0.65 + 0.22 * drift + 0.15;
-    channels(0x6cb555).lerp(channels(0xa9d563), sunny)
+    channels(0x6cb555).lerp(channels(0xa9d563), sunny).lerp(channels(0xa8dca8), smoothstep(-6.0, -30.0, at.y))
 }
 
 pub fn lawn() -> Vec<[Vertex; 3]> {
@@ -130,7 +130,7 @@ pub fn shade(casters: &[[ir::Vertex; 3]], side: u32) -> RgbaImage {
     disc(yard::BOWL + vec3(0.04, 0.0, 0.0), yard::BOWL_RADIUS + 0.03);
     for leaf in 0..150 {
         let way = Vec2::from(sin_cos(TAU * chance(leaf * 4))) * (1.7 * chance(leaf * 4 + 1).sqrt());
-        disc(vec3(way.x - 1.9, 0.0, way.y * 0.8 + 3.3), 0.07 + 0.11 * chance(leaf * 4 + 2));
+        disc(vec3(way.x - 1.7, 0.0, way.y * 0.8 + 3.1), 0.07 + 0.11 * chance(leaf * 4 + 2));
     }
     let mask = imageops::blur(&mask, 0.03 * texels);
     RgbaImage::from_fn(side, side, |x, y| {

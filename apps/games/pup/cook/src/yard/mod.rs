@@ -53,11 +53,11 @@ fn vertex(position: Vec3, uv: Vec2, color: Vec3) -> Vertex {
 /// A corner in the sun or in a cool shade, darker near the ground and paler far away.
 fn lit(corner: ir::Vertex) -> Vertex {
     let [r, g, b, _] = corner.color;
-    let sun = smoothstep(-0.25, 0.75, corner.normal.normalize_or(Vec3::Y).dot(DAYLIGHT.to_sun));
-    let light = vec3(0.62, 0.69, 0.8).lerp(vec3(1.04, 1.02, 0.94), sun);
+    let sun = smoothstep(-0.25, 0.6, corner.normal.normalize_or(Vec3::Y).dot(DAYLIGHT.to_sun));
+    let light = vec3(0.68, 0.72, 0.8).lerp(vec3(1.04, 1.02, 0.97), sun);
     let openness = 0.86 + 0.14 * smoothstep(0.0, 0.5, corner.position.y);
     let color = Color::rgb(r, g, b).to_vec3() * light * openness;
-    let air = 0.6 * smoothstep(3.0, 30.0, -corner.position.z);
+    let air = 0.45 * smoothstep(3.0, 30.0, -corner.position.z);
     vertex(corner.position, Vec2::ZERO, color.lerp(channels(0xd8eef0), air))
 }
 
@@ -97,7 +97,7 @@ fn sky() -> Vec<[Vertex; 3]> {
 pub fn add(content: Content, detail: Detail) -> Content {
     let near = triangles_of(scenery::near(detail));
     let shade = ground::shade(&near, detail.pick([256, 256, 512]));
-    let solid = near.into_iter().chain(triangles_of(scenery::far(detail))).map(|corners| corners.map(lit));
+    let solid = near.into_iter().chain(triangles_of(scenery::far(detail) + scenery::underfoot(detail))).map(|corners| corners.map(lit));
     content
         .encoded_mesh("scenery", mesh(solid.chain(ground::tufts(detail)).chain(sky())))
         .encoded_mesh("lawn", mesh(ground::lawn()))

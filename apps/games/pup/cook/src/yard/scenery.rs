@@ -53,24 +53,47 @@ fn fence(length: f32, detail: Detail) -> MeshBuilder {
     (0..(length / PITCH) as u32).map(picket).sum::<MeshBuilder>() + rail(0.25) + rail(0.66)
 }
 
-/// A heap of balls about a metre in radius, dotted with `fruit`.
+/// A heap of leafy lumps about a metre in radius, dotted with `fruit`.
 fn foliage(seed: u32, color: u32, fruit: Option<u32>, detail: Detail) -> MeshBuilder {
-    let lumps =
-        [[0.0, 0.2, 0.0, 0.75], [-0.58, -0.12, 0.12, 0.55], [0.6, -0.1, 0.1, 0.56], [0.08, -0.22, 0.45, 0.5]];
+    let lumps = [[0.0, 0.2, 0.0, 0.72], [-0.58, -0.12, 0.12, 0.52], [0.6, -0.1, 0.1, 0.53], [0.08, -0.22, 0.45, 0.48]];
     let lump = |(index, &[x, y, z, radius]): (usize, &[f32; 4])| {
-        let random = |salt: u32| chance(seed * 97 + index as u32 * 19 + salt);
+        let random = |salt: u32| chance(seed * 977 + index as u32 * 199 + salt);
         let radius = radius * (0.9 + 0.2 * random(0));
-        let mut whole = ball(radius, detail.pick([7, 9, 16])).color(color);
-        for dot in 0..fruit.map_or(0, |_| detail.pick([2, 3, 5])) {
-            let spot =
-                disc(0.065, detail.pick([5, 6, 10])).at([0.0, 0.0, radius + 0.01]).color(fruit.unwrap_or(0));
-            whole += spot
-                .turned_about(Vec3::X, 10.0 - 65.0 * random(2 * dot + 1))
-                .turned(110.0 * random(2 * dot + 2) - 55.0);
+        let mut whole = leafy(ball(radius, detail.pick([7, 9, 12])), radius, 0.085, seed, detail).color(color);
+        for dot in 0..fruit.map_or(0, |_| detail.pick([2, 3, 4])) {
+            let spot = disc(0.065, detail.pick([5, 6, 12])).at([0.0, 0.0, radius + 0.06]).color(fruit.unwrap_or(0));
+            whole += spot.turned_about(Vec3::X, 10.0 - 55.0 * random(2 * dot + 1)).turned(100.0 * random(2 * dot + 2) - 50.0);
         }
         whole.at([x, y, z])
     };
     lumps.iter().take(detail.pick([3, 4, 4])).enumerate().map(lump).sum()
+}
+
+/// Covers the front of a ball with round leaves, where there is room for them. Each is lit as one facet.
+fn leafy(ball: MeshBuilder, radius: f32, size: f32, seed: u32, detail: Detail) -> MeshBuilder {
+    let count = detail.pick([0, 0, (1.1 * radius * radius / (size * size)) as u32]);
+    let leaf = |index: u32| {
+        let random = |salt: u32| chance(seed * 7919 + index * 4 + salt) - 0.5;
+        let rise = (1.45 * (index as f32 + 0.5) / count as f32 - 0.45).asin().to_degrees();
+        let around = (index as f32 * 0.618).fract() * 230.0 - 115.0;
+        let blade = disc(size, 7).scaled([0.8, 1.25, 1.0]).turned_about(Vec3::Z, 70.0 * random(0));
+        let tilted = blade.turned_about(Vec3::X, 0.5 * rise - 14.0 + 25.0 * random(1)).turned(25.0 * random(2) - 0.45 * around);
+        tilted.at([0.0, 0.0, radius]).turned_about(Vec3::X, -rise).turned(around)
+    };
+    ball + (0..count).map(leaf).sum()
+}
+
+/// Daisies that lie in the lawn.
+pub fn underfoot(detail: Detail) -> MeshBuilder {
+    let daisy = |seed: u32| {
+        let random = |salt: u32| chance(3000 + seed / 3 * 4 + salt);
+        let patch = vec3(6.0 * random(0) - 3.0, 0.03, 5.6 * random(1) - 1.0);
+        let petal = |index: u32| disc(0.012, 6).at([0.0, 0.018, 0.0]).turned_about(Vec3::Z, 60.0 * index as f32);
+        let petals = if detail == Detail::High { (0..6).map(petal).sum() } else { disc(0.026, 5) };
+        let head = petals.color(0xffffff) + disc(0.01, detail.pick([3, 4, 6])).at([0.0, 0.0, 0.004]).color(0xffcf3f);
+        head.turned_about(Vec3::X, -55.0).at(patch + vec3(chance(seed) - 0.5, 0.0, chance(seed + 500) - 0.5) * 0.35)
+    };
+    (0..detail.pick([30, 60, 150])).map(daisy).sum()
 }
 
 fn tree(seed: u32, color: u32, fruit: Option<u32>, detail: Detail) -> MeshBuilder {
@@ -127,7 +150,7 @@ fn cottage() -> MeshBuilder {
         + pane(0.043, 0.118);
     let chimney = cuboid([0.14, 0.4, 0.14]).at([0.28, 1.42, 0.0]).color(0xd98c72);
     let windows = [[-0.24, 0.55], [0.24, 0.55], [0.0, 0.95]].map(|[x, y]| window.clone().at([x, y, 0.0]));
-    house(1.0, 0xffeed6, 0xd9776b) + chimney + windows.into_iter().sum()
+    house(1.0, 0xffe6bd, 0xe57d6e) + chimney + windows.into_iter().sum()
 }
 
 /// Flags on a string that sags between two posts of the back fence.
@@ -152,7 +175,7 @@ pub fn near(detail: Detail) -> MeshBuilder {
     let mut all = fence(2.0 * SIDE, detail).at([-SIDE, 0.0, BACK]) + bunting();
     all += fence(6.2, detail).turned(90.0).at([-SIDE, 0.0, BACK + 6.2]);
     all += fence(6.2, detail).turned(-90.0).at([SIDE, 0.0, BACK]);
-    all += kennel(detail).turned(14.0).at([-2.0, 0.0, -3.0]);
+    all += kennel(detail).turned(6.0).at([-2.15, 0.0, -3.0]);
     all += tree(1, 0x62b85c, Some(0xf5574d), detail).at([2.55, 0.0, -3.05]);
     for (seed, [x, z, size]) in
         (0..).zip([[0.35, -3.15, 0.5], [-3.1, -1.2, 0.5], [3.1, -0.4, 0.46], [-3.05, 1.4, 0.42]])
@@ -178,7 +201,7 @@ pub fn near(detail: Detail) -> MeshBuilder {
 /// What shows over the fence.
 pub fn far(detail: Detail) -> MeshBuilder {
     let coarser = if detail == Detail::High { detail } else { Detail::Low };
-    let mut all = cottage().scaled([3.0, 2.0, 3.0]).turned(18.0).at([-2.2, 0.0, -13.0]);
+    let mut all = cottage().scaled([3.0, 2.0, 3.0]).turned(-10.0).at([-2.6, 0.0, -13.0]);
     let trees = [[-5.2, -6.0, 1.15], [2.6, -13.0, 1.0], [6.6, -7.0, 1.2], [-8.5, -11.0, 1.3]];
     for (seed, [x, z, size]) in (0..).zip(trees) {
         all += tree(seed + 20, [0x6cbd66, 0xffb9cf][seed as usize % 2], None, coarser)
@@ -187,7 +210,7 @@ pub fn far(detail: Detail) -> MeshBuilder {
     }
     for step in 0..11 {
         let x = (step as f32 - 5.0) * 1.45;
-        let hedge = ball(1.0, detail.pick([7, 9, 18])).scaled([1.05, 0.85 + 0.3 * chance(step), 0.6]);
+        let hedge = leafy(ball(1.0, detail.pick([7, 9, 12])), 1.0, 0.11, step, detail).scaled([1.05, 0.85 + 0.3 * chance(step), 0.6]);
         all += hedge
             .at([x, 0.3, BACK - 1.0 - 0.3 * chance(step + 40)])
             .color([0x4fa35f, 0x5db163][step as usize % 2]);
