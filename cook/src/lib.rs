@@ -17,6 +17,7 @@ pub mod character;
 mod check;
 pub mod content;
 pub mod font;
+pub mod groom;
 mod hierarchy;
 pub mod import;
 mod inputs;

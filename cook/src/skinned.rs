@@ -31,6 +31,12 @@ pub struct BodyVertex {
 
 /// `body` in a skinned layout.
 pub fn encode(body: &Body, layout: VertexLayout) -> Result<Mesh, Rule> {
+    let (vertices, scale) = quantised(body);
+    batch(&vertices, &body.triangles, layout, scale, Vec2::ONE)
+}
+
+/// A body's vertices, and the length of a step of their positions.
+pub(crate) fn quantised(body: &Body) -> (Vec<Vertex>, f32) {
     let reach =
         body.vertices.iter().fold(0.0f32, |reach, vertex| reach.max(vertex.position.abs().max_element()));
     // Thirteen bits are finer than any screen shows, and a power of two is exact on every device.
@@ -42,11 +48,11 @@ pub fn encode(body: &Body, layout: VertexLayout) -> Result<Mesh, Rule> {
             ..quantise(vertex.position / scale, vertex.normal, vertex.bones, vertex.weight)
         }
     });
-    batch(&quantised.collect::<Vec<_>>(), &body.triangles, layout, scale, Vec2::ONE)
+    (quantised.collect(), scale)
 }
 
 /// A vertex that lies `steps` from its mesh's origin, where the first bone has `weight` of the say.
-pub fn quantise(steps: Vec3, normal: Vec3, [first, second]: [u8; 2], weight: f32) -> Vertex {
+pub(crate) fn quantise(steps: Vec3, normal: Vec3, [first, second]: [u8; 2], weight: f32) -> Vertex {
     let weight = (weight * f32::from(Vertex::FULL_WEIGHT)).round() as u8;
     let rigid = weight >= Vertex::FULL_WEIGHT || first == second;
     Vertex {
@@ -59,7 +65,7 @@ pub fn quantise(steps: Vec3, normal: Vec3, [first, second]: [u8; 2], weight: f32
 }
 
 /// A mesh of `triangles`, ordered for few batches.
-pub fn batch(
+pub(crate) fn batch(
     vertices: &[Vertex],
     triangles: &[[u32; 3]],
     layout: VertexLayout,

@@ -9,7 +9,7 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 use grapnel_audio::{Mixer, Music, Sound};
 use grapnel_hal::{CommandList, Device, Size};
-use grapnel_scene::looks::{Look, LookRenderer};
+use grapnel_scene::looks::{Groom, Look, LookRenderer};
 use grapnel_scene::painter::{Map, Style};
 use grapnel_scene::{Camera, Frame, Model, Pack, Scene, Shot, Sprite};
 use grapnel_sim::{DT, math};
@@ -121,6 +121,11 @@ impl Host<'_> {
     /// The pack's model of this name.
     pub fn model(&self, name: &str) -> Result<Model> {
         Ok(self.state.assets.scene.model(name)?)
+    }
+
+    /// The pack's groom of this name, which is made anew for each call.
+    pub fn groom(&mut self, name: &str) -> Result<Groom> {
+        Ok(Groom::load(&mut self.state.assets.scene, self.device, name)?)
     }
 
     /// The pack's sprite of this name.

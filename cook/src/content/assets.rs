@@ -11,7 +11,7 @@ use crate::import::{self, images};
 use crate::inputs::MOST_BYTES;
 use crate::passes::budget;
 use crate::shapes::Picture;
-use crate::{Inputs, Profile, font, ir, model, skinned, sound, sprite, visibility};
+use crate::{Inputs, Profile, font, groom, ir, model, skinned, sound, sprite, visibility};
 
 /// The largest file of a font's characters.
 const MOST_TEXT_BYTES: u64 = 16 << 20;
@@ -27,6 +27,7 @@ pub(super) enum Asset {
     Value(Value),
     Mesh(skinned::Body, bool),
     EncodedMesh(EncodedMesh),
+    Groom(groom::GroomedBody),
 }
 
 #[derive(Clone)]
@@ -92,7 +93,7 @@ impl Asset {
             Self::Music(_) => "music",
             Self::Blob(_) => "blob",
             Self::Value(_) => "value",
-            Self::Mesh(..) | Self::EncodedMesh(_) => "mesh",
+            Self::Mesh(..) | Self::EncodedMesh(_) | Self::Groom(_) => "mesh",
         }
     }
 }
@@ -133,6 +134,9 @@ impl Reader<'_> {
             Asset::Value(value) => infallible(move |name, writer| writer.game_value(name, value)),
             Asset::Mesh(mesh, sightlines) => {
                 Box::new(move |_, profile, writer| Ok(add_mesh(mesh, sightlines, profile, writer)?))
+            }
+            Asset::Groom(groomed) => {
+                Box::new(move |_, profile, writer| Ok(groom::add(&groomed, profile.models.layout, writer)?))
             }
             Asset::EncodedMesh(EncodedMesh(mesh)) => {
                 mesh.validate(&grapnel_hal::Limits::MAX).map_err(|rule| rule.to_string())?;

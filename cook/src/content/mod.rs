@@ -191,6 +191,11 @@ impl Content {
         self.asset(&mesh.name.clone(), Asset::Mesh(mesh, sightlines))
     }
 
+    /// Adds a body with an ink line and fur of its own, for [`Groom`](grapnel_scene::looks::Groom).
+    pub fn groom(self, groomed: crate::groom::GroomedBody) -> Self {
+        self.asset(&groomed.body.name.clone(), Asset::Groom(groomed))
+    }
+
     /// Adds a mesh that the game has encoded itself, static or skinned, for
     /// [`Scene::mesh`](grapnel_scene::Scene::mesh). Nothing lights or simplifies it.
     pub fn encoded_mesh(self, name: &str, mesh: grapnel_hal::Mesh) -> Self {

@@ -32,8 +32,8 @@ use glam::Vec2;
 use grapnel_hal::*;
 use grapnel_sim::animation::BoneId;
 
-pub use self::fur::Fur;
 use self::fur::Stroke;
+pub use self::fur::{Fur, Groom, GroomError};
 pub use self::pixel::Pixel;
 pub use self::psx::Psx;
 use self::rewrite::{FrameInfo, Rewriter};

@@ -138,6 +138,13 @@ impl<'a> ListWriter<'a> {
         self.style = Style::PLAIN;
     }
 
+    /// Leaves the plain style in force, for draws that follow without this writer.
+    pub fn end_style(&mut self) {
+        if core::mem::take(&mut self.style) != Style::PLAIN {
+            self.list.style(Style::PLAIN);
+        }
+    }
+
     /// Writes a draw. If the device cannot swell or ramp it, that is done here.
     pub fn draw(&mut self, item: &Item) {
         let is_morphed = self.morphed.is_some() && matches!(item.draw.shape, Shape::Skinned { .. });

@@ -36,7 +36,7 @@ struct Step(Deed, &'static [Behaviour], u32);
 const STEPS: [Step; 12] = [
     Step(Deed::Watch, &[Idle], 130),
     Step(Deed::Rub(Place::On(Target::Pup), 290), &[Petted, Rollover], 30),
-    Step(Deed::Hold(Place::On(Target::Ball), 22, vec2(-0.45, 0.85)), &[Fetch], 20),
+    Step(Deed::Hold(Place::On(Target::Ball), 22, vec2(-0.05, 1.0)), &[Fetch], 20),
     Step(Deed::Hold(Place::Grass(vec3(0.5, 0.0, 0.3)), 230, Vec2::ZERO), &[Beg, Eat], 20),
     Step(Deed::Rub(Place::On(Target::Rope), 240), &[Tug, Parade], 20),
     Step(tap(Place::On(Target::Pup)), &[Wiggle], 20),
@@ -136,15 +136,15 @@ impl Place {
 /// Whether the pup has come to the moment at which a behaviour is plainest to see.
 pub fn is_on_show(sim: &Sim, behaviour: Behaviour) -> bool {
     let (phase, ticks) = match behaviour {
-        Go => (Phase::Approach, 48),
+        Go => (Phase::Approach, 54),
         Sniff => (Phase::Approach, 70),
-        Fetch => (Phase::Return, 45),
+        Fetch => (Phase::Return, 40),
         Tug => (Phase::Finish, 50),
         Wiggle => (Phase::Act, 14),
         Eat | Playbow => (Phase::Act, 34),
- Come => (Phase::Act, 46),
+        Come => (Phase::Act, 46),
         Parade => (Phase::Act, 62),
- Sleepy | Zoomies | Nap => (Phase::Act, 75),
+        Sleepy | Zoomies | Nap => (Phase::Act, 75),
         Idle => (Phase::Act, 0),
         Drink | Stretch | Petted | Rollover | Beg | Flop => (Phase::Act, 48),
     };

@@ -9,7 +9,7 @@ use pup_rules::{Behaviour, Grip, Phase, Sim, yard};
 const DISTANCE: f32 = 3.7;
 const PITCH: f32 = 0.35;
 /// Half of the least width and height that show around the pup, in metres.
-const ROOM: Vec2 = vec2(0.78, 0.98);
+const ROOM: Vec2 = vec2(0.78, 0.88);
 
 /// What the camera follows.
 #[derive(Clone, Copy)]
@@ -30,10 +30,10 @@ impl Follower {
         use Behaviour::*;
         let pup = &sim.pup;
         let [rump, head] = pup.outline();
-        let mut goal = rump.lerp(head, 0.7).level() + pup.forward() * (0.24 * pup.speed);
+        let mut goal = rump.lerp(head, 0.6).level() + pup.forward() * (0.29 * pup.speed);
         let mut distance = match pup.behaviour {
-            Petted | Nap | Eat | Come | Sleepy if pup.phase != Phase::Approach => 0.88,
-            Tug | Drink | Flop | Beg => 1.06,
+            Petted | Eat | Come | Sleepy if pup.phase != Phase::Approach => 0.88,
+            Rollover | Playbow | Stretch | Tug | Drink | Flop | Beg | Wiggle => 1.08,
             _ => 1.0 + 0.07 * pup.speed.abs(),
         };
         let company = match pup.behaviour {
@@ -43,7 +43,7 @@ impl Follower {
         };
         if let Some(company) = company {
             goal += ((company - goal) * 0.35).at_most(0.55);
-            distance += 0.3 * ramp(0.6, 2.5, (company - pup.at).norm());
+            distance += 0.3 * ramp(1.0, 2.8, (company - pup.at).norm());
         }
         // The ground must not move under a finger that holds something over it, unless the pup would be lost.
         if is_touched && matches!(sim.hand.grip, Grip::Treat | Grip::Ball | Grip::Rope | Grip::None) {
@@ -60,7 +60,7 @@ impl Follower {
     pub fn lens(&self, screen: Vec2) -> Lens {
         let half_height = max(ROOM.y, ROOM.x * screen.y / screen.x);
         // An upright screen shows more of the sky than of the lawn.
-        let lift = 0.46 + 0.24 * math::min(half_height - ROOM.y, 1.2);
+        let lift = 0.45 + 0.22 * math::min(half_height - ROOM.y, 1.2);
         let forward = math::direction(0.0, -PITCH);
         let target = self.focus.with_y(lift + 0.5 * yard::height(self.focus));
         let slope = half_height / DISTANCE;
@@ -93,7 +93,7 @@ impl Lens {
     }
 
     /// A direction from the eye through a place on the screen.
-    pub fn ray(&self, place: Vec2) -> Vec3 {
+    fn ray(&self, place: Vec2) -> Vec3 {
         let offset = (place - self.screen / 2.0) / self.focal_length;
         self.view.forward + Vec3::X * offset.x - self.view.up * offset.y
     }

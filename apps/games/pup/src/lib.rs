@@ -275,7 +275,8 @@ impl App for PupGame {
     fn status(&self) -> Status {
         let sim = &self.play.sim;
         let lens = &self.play.lens;
-        let place = |point| Value::List((lens.project(point) / lens.screen).to_array().map(Value::from).into());
+        let place =
+            |point| Value::List((lens.project(point) / lens.screen).to_array().map(Value::from).into());
         vec![
             ("name", self.record.name.as_str().into()),
             ("coat", self.record.coat().name.into()),

@@ -19,13 +19,21 @@ pub struct Play {
     pub gestures: Gestures,
     /// The view that the next touch is read in.
     pub lens: Lens,
-    follower: Follower, follows_glove: bool }
+    follower: Follower,
+    follows_glove: bool,
+}
 
 impl Play {
     /// Play on these screens.
     pub fn new(sim: Sim, layout: &Layout) -> Self {
         let follower = Follower::new(&sim);
-        Self { sim, gestures: Gestures::new(), lens: follower.lens(layout.main.size()), follower, follows_glove: false }
+        Self {
+            sim,
+            gestures: Gestures::new(),
+            lens: follower.lens(layout.main.size()),
+            follower,
+            follows_glove: false,
+        }
     }
 
     /// Advances by a sixtieth of a second.
@@ -36,7 +44,9 @@ impl Play {
         let glove = self.gestures.glove;
         // Once it has asked for something, the pup's answer is what there is to see.
         self.follows_glove = glove.velocity.norm() > 0.5
-            || self.follows_glove && hand.command.is_none() && glove.idle_ticks.is_some_and(|ticks| ticks < GLOVE_TICKS);
+            || self.follows_glove
+                && hand.command.is_none()
+                && glove.idle_ticks.is_some_and(|ticks| ticks < GLOVE_TICKS);
         let in_use = self.follows_glove.then_some(glove.at);
         self.follower.tick(&self.sim, in_use, self.gestures.finger.is_some());
         self.lens = self.follower.lens(layout.main.size());

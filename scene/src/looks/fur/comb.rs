@@ -4,9 +4,10 @@
 use alloc::vec::Vec;
 
 use glam::{Affine3, Vec2, Vec3};
-use grapnel_hal::{Bytes, Mesh};
+use grapnel_hal::{Bytes, Mesh, View};
+use grapnel_sim::math::Norm;
 
-use crate::looks::body::{self, SkinnedDraw};
+use crate::looks::body;
 use crate::looks::writer::mixed;
 use crate::math::{max, min};
 
@@ -49,21 +50,25 @@ pub struct CombMap {
     stroked: Option<f32>,
     /// The time that the device's coat is of.
     shown: Option<f32>,
-    /// The device may be drawing from two of them.
-    buffers: [Bytes; 3],
 }
 
 impl CombMap {
-    /// Lays flat the fur that faces the eye under a stroke. Models that share the coat share the mark.
+    /// One that will not allocate for a coat of so many vertices.
+    pub fn ready_for(vertices: usize) -> Self {
+        Self { locks: Vec::with_capacity(vertices), ..Self::default() }
+    }
+
+    /// Lays flat the fur that faces the eye under a stroke. Models that share the coat share the mark. `normals` are
+    /// the skin's, and may be empty if the fur stands square to it.
     pub fn stroke(
         &mut self,
         stroke: &Stroke,
-        coat: &Mesh,
-        skinned: &SkinnedDraw,
+        (coat, normals): (&Mesh, &[Vec3]),
+        (view, to_eye): (&View, Vec3),
         bones: &[Affine3],
         seconds: f32,
     ) {
-        let (view, way, radius) = (&skinned.view, stroke.to - stroke.from, stroke.width / 2.0);
+        let (way, radius) = (stroke.to - stroke.from, stroke.width / 2.0);
         if !(way.is_finite() && way != Vec2::ZERO && radius > 0.0) {
             return;
         }
@@ -72,16 +77,19 @@ impl CombMap {
         let half = view.viewport.size().to_vec2() / 2.0;
         let middle = Vec2::new(view.viewport.x as f32, view.viewport.y as f32) + half;
         self.locks.resize(coat.vertex_count(), Lock { bend: Vec3::ZERO, since: seconds });
-        for (lock, vertex) in self.locks.iter_mut().zip(coat.decoded_vertices()) {
-            let (bone, normal) = (mixed(&vertex, bones), body::normal(&vertex));
+        for (index, (lock, vertex)) in self.locks.iter_mut().zip(coat.decoded_vertices()).enumerate() {
+            let bone = mixed(&vertex, bones);
             let clip = clip_from_world
                 * bone.transform_point3(body::position(&vertex) * coat.position_scale).extend(1.0);
             let pixel = middle + Vec2::new(clip.x, -clip.y) / clip.w * half - stroke.from;
-            let miss = pixel.distance(way * (pixel.dot(way) / way.length_squared()).clamp(0.0, 1.0)) / radius;
-            let facing = bone.transform_vector3(normal).normalize_or_zero().dot(skinned.to_eye);
-            if clip.w > 0.0 && miss < 1.0 && facing > -0.3 {
-                let flat =
-                    (bone.matrix3.transpose() * along).reject_from_normalized(normal).normalize_or_zero();
+            let miss =
+                (pixel - way * (pixel.dot(way) / way.length_squared()).clamp(0.0, 1.0)).norm() / radius;
+            if !(clip.w > 0.0 && miss < 1.0) {
+                continue;
+            }
+            let normal = normals.get(index).copied().unwrap_or_else(|| body::normal(&vertex));
+            if bone.transform_vector3(normal).unit().dot(to_eye) > -0.3 {
+                let flat = (bone.matrix3.transpose() * along).reject_from_normalized(normal).unit();
                 *lock =
                     Lock { bend: lock.at(seconds).lerp(flat, min(2.5 * (1.0 - miss), 1.0)), since: seconds };
                 (self.stroked, self.shown) = (Some(seconds), None);
@@ -89,29 +97,55 @@ impl CombMap {
         }
     }
 
-    /// The coat as it lies now, if that is not how the device has it.
-    pub fn mesh_at(&mut self, seconds: f32, coat: &Mesh) -> Option<Mesh> {
-        let stroked = self.stroked.filter(|_| self.shown != Some(seconds))?;
+    /// Whether any of it is still combed.
+    pub fn is_combed(&self) -> bool {
+        self.stroked.is_some()
+    }
+
+    /// Whether the fur lies otherwise than when this was last asked.
+    pub fn has_moved(&mut self, seconds: f32) -> bool {
+        let Some(stroked) = self.stroked.filter(|_| self.shown != Some(seconds)) else { return false };
         self.shown = Some(seconds);
         if !(0.0..HELD + RETURN).contains(&(seconds - stroked)) {
             self.locks.clear();
             self.stroked = None;
-            return Some(coat.clone());
         }
-        self.buffers.rotate_left(1);
-        let buffer = &mut self.buffers[0];
-        if buffer.get_mut().is_none() {
-            *buffer = Bytes::copy_of(&coat.vertices);
+        true
+    }
+
+    /// How a vertex's `hair` lies now. Without the skin's `normal`, it stands square to the skin at rest.
+    pub fn bent(&self, index: usize, hair: [i8; 3], normal: Option<Vec3>, seconds: f32) -> [i8; 3] {
+        let lock = self.locks.get(index).filter(|lock| lock.bend != Vec3::ZERO);
+        let Some(bend) = lock.map(|lock| lock.at(seconds)).filter(|&bend| bend != Vec3::ZERO) else {
+            return hair;
+        };
+        let hair = Vec3::from(hair.map(f32::from)) / 127.0;
+        let rise = hair.unit().lerp(normal.unwrap_or(hair.unit()) * (1.0 - FLATNESS), bend.norm());
+        body::packed_normal((rise + bend).unit_or(Vec3::Y) * hair.norm())
+    }
+}
+
+/// Memory for the vertices of a mesh that keeps changing. The device may be drawing from two of the three.
+#[derive(Default)]
+pub struct VertexBuffers([Bytes; 3]);
+
+impl VertexBuffers {
+    /// Buffers that will not allocate for this mesh.
+    pub fn ready_for(mesh: &Mesh) -> Self {
+        Self(core::array::from_fn(|_| Bytes::copy_of(&mesh.vertices)))
+    }
+
+    /// A copy of `mesh`, whose vertices `change` has written over.
+    pub fn changed(&mut self, mesh: &Mesh, change: impl FnOnce(&mut [u8])) -> Mesh {
+        self.0.rotate_left(1);
+        let buffer = &mut self.0[0];
+        match buffer.get_mut().filter(|bytes| bytes.len() == mesh.vertices.len()) {
+            Some(bytes) => bytes.copy_from_slice(&mesh.vertices),
+            None => *buffer = Bytes::copy_of(&mesh.vertices),
         }
-        let normals = coat.decoded_vertices().zip(&self.locks).map(|(vertex, lock)| {
-            let (upright, bend) = (Vec3::from(vertex.normal.map(f32::from)) / 127.0, lock.at(seconds));
-            if bend == Vec3::ZERO {
-                return vertex.normal;
-            }
-            let way = (upright.normalize() * (1.0 - FLATNESS * bend.length()) + bend).normalize_or(Vec3::Y);
-            body::packed_normal(way * upright.length())
-        });
-        body::write_normals(coat.layout, buffer.get_mut()?, normals);
-        Some(Mesh { vertices: buffer.clone(), ..coat.clone() })
+        if let Some(bytes) = buffer.get_mut() {
+            change(bytes);
+        }
+        Mesh { vertices: buffer.clone(), ..mesh.clone() }
     }
 }

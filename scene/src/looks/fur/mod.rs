@@ -2,20 +2,21 @@
 
 mod coat;
 mod comb;
+mod groom;
 mod motion;
 mod strands;
 
 use alloc::vec::Vec;
 
-use glam::Affine3;
 use grapnel_hal::*;
 
 use self::coat::Coat;
-use self::comb::CombMap;
 pub(super) use self::comb::Stroke;
+use self::comb::{CombMap, VertexBuffers};
+pub use self::groom::{Groom, GroomError};
 use self::motion::FurInstances;
 use self::strands::SHELLS;
-use super::body::{Body, SkinnedDraw};
+use super::body::{self, Body, SkinnedDraw};
 use super::writer::{Item, ListWriter, load_of};
 use crate::Load;
 use crate::math::min;
@@ -57,6 +58,7 @@ struct UploadedCoat {
     id: MeshId,
     coat: Coat,
     map: CombMap,
+    buffers: VertexBuffers,
 }
 
 #[derive(Default)]
@@ -100,13 +102,16 @@ impl FurBuilder {
         if self.coats.get(skinned.mesh).is_none() {
             let uploaded = match Coat::new(spec, skinned, body, out.device) {
                 Some(coat) => {
-                    Some(UploadedCoat { id: out.mesh(coat.mesh.clone())?, coat, map: CombMap::default() })
+                    let (map, buffers) = Default::default();
+                    Some(UploadedCoat { id: out.mesh(coat.mesh.clone())?, coat, map, buffers })
                 }
                 None => None,
             };
             self.coats.insert(skinned.mesh, uploaded);
         }
-        let Some(UploadedCoat { id, coat, map }) = &mut self.coats[skinned.mesh] else { return Ok(()) };
+        let Some(UploadedCoat { id, coat, map, buffers }) = &mut self.coats[skinned.mesh] else {
+            return Ok(());
+        };
         let one = load_of(&coat.mesh);
         let load = |layers: u32| Load { triangles: one.triangles * layers, draws: one.draws * layers };
         let fits = |&layers: &u32| layers <= most && load(layers).fits(*room);
@@ -116,9 +121,20 @@ impl FurBuilder {
         (skinned.layers, skinned.slot, *room) = (layers, slot, room.less(load(layers)));
 
         if let Some(stroke) = &self.stroke {
-            map.stroke(stroke, &coat.mesh, skinned, bones, self.seconds);
+            map.stroke(stroke, (&coat.mesh, &[]), (&skinned.view, skinned.to_eye), bones, self.seconds);
         }
-        map.mesh_at(self.seconds, &coat.mesh).map_or(Ok(()), |mesh| out.device.update_mesh(*id, mesh))
+        if !map.has_moved(self.seconds) {
+            return Ok(());
+        }
+        let vertices = coat.mesh.decoded_vertices().enumerate();
+        let normals = vertices.map(|(index, vertex)| map.bent(index, vertex.normal, None, self.seconds));
+        let mesh = match map.is_combed() {
+            true => {
+                buffers.changed(&coat.mesh, |bytes| body::write_normals(coat.mesh.layout, bytes, normals))
+            }
+            false => coat.mesh.clone(),
+        };
+        out.device.update_mesh(*id, mesh)
     }
 
     /// Draws the layers of fur, if it has been given any.
@@ -138,14 +154,7 @@ impl FurBuilder {
         for layer in 0..skinned.layers {
             let shell = (layer * 2 + u32::from(layer > 0)) * SHELLS / (skinned.layers * 2);
             let height = (shell + 1) as f32 / SHELLS as f32;
-            // A strand bends more toward its tip.
-            let first = out.list.bones.len();
-            out.list.bones.extend_from_within(skinned.bones.range());
-            for (bone, lag) in out.list.bones[first..].iter_mut().zip(self.instances.lags(skinned.slot)) {
-                *bone = Affine3 { translation: bone.translation + lag * (height * height), ..*bone };
-            }
-            let mut bones = skinned.bones;
-            bones.first = first as u32;
+            let bones = motion::lagged(out.list, skinned.bones, self.instances.lags(skinned.slot), height);
             let material = Material {
                 cull,
                 hazed: skinned.material.hazed,

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 
 use glam::{Affine3, Vec3};
-use grapnel_hal::{Limits, MeshId};
+use grapnel_hal::{CommandList, Limits, MeshId, Span};
+use grapnel_sim::math::Norm;
 
 use super::coat::Coat;
 use crate::looks::body::{Body, SkinnedDraw};
@@ -24,7 +25,7 @@ const STEP: f32 = 1.0 / 60.0;
 const LONGEST_GAP: f32 = 0.25;
 
 #[derive(Clone, Copy, Default)]
-struct Tuft {
+pub struct Tuft {
     /// Where its part was, in the world.
     root: Vec3,
     /// From where its tips would be to where they are, and how fast that changes.
@@ -92,12 +93,10 @@ impl FurInstances {
         {
             let root = bone.transform_point3(part.centre * coat.mesh.position_scale);
             let length = coat.swell * 127.0 * skinned.metres_per_step * share;
-            let hanging = Vec3::NEG_Y * (DROOP * length);
             if known.is_none() {
-                *tuft = Tuft { root, lag: hanging, speed: Vec3::ZERO };
+                *tuft = Tuft::at_rest(root, length);
             } else if self.elapsed > 0.0 {
-                let trailing = (core::mem::replace(&mut tuft.root, root) - root) * (DRAG / self.elapsed);
-                tuft.swing((hanging + trailing).clamp_length_max(FARTHEST * length), self.elapsed);
+                tuft.follow(root, length, self.elapsed);
             }
         }
         Some(slot)
@@ -109,7 +108,38 @@ impl FurInstances {
     }
 }
 
+/// A copy of `bones` in the list, for the layer at this share of the fur's height. A strand bends more toward its tip.
+pub fn lagged(
+    list: &mut CommandList,
+    mut bones: Span<Affine3>,
+    lags: impl Iterator<Item = Vec3>,
+    height: f32,
+) -> Span<Affine3> {
+    let first = list.bones.len();
+    list.bones.extend_from_within(bones.range());
+    for (bone, lag) in list.bones[first..].iter_mut().zip(lags) {
+        bone.translation += lag * (height * height);
+    }
+    bones.first = first as u32;
+    bones
+}
+
 impl Tuft {
+    pub fn at_rest(root: Vec3, length: f32) -> Self {
+        Self { root, lag: Vec3::NEG_Y * (DROOP * length), speed: Vec3::ZERO }
+    }
+
+    pub fn lag(&self) -> Vec3 {
+        self.lag
+    }
+
+    /// Moves its root over so many seconds, and gives the root's velocity.
+    pub fn follow(&mut self, root: Vec3, length: f32, seconds: f32) -> Vec3 {
+        let velocity = (root - core::mem::replace(&mut self.root, root)) / seconds;
+        self.swing((Vec3::NEG_Y * (DROOP * length) - velocity * DRAG).at_most(FARTHEST * length), seconds);
+        velocity
+    }
+
     fn swing(&mut self, goal: Vec3, mut seconds: f32) {
         while seconds > 0.0 {
             let step = min(seconds, STEP);

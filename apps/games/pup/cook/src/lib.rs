@@ -1,6 +1,5 @@
 //! Lists what goes in Pup's pack. Code makes all of it: the puppy, its things, its yard, the pictures and the sounds.
 
-mod groom;
 mod pictures;
 mod puppy;
 mod sounds;
@@ -37,11 +36,10 @@ impl Detail {
 /// The whole game.
 pub fn content() -> Content {
     Content::new().generated("pup", |profile| {
-        let (detail, layout) = (Detail::of(profile), profile.models.layout);
+        let detail = Detail::of(profile);
         let content =
             Content::new().daylight(yard::DAYLIGHT).number("layers", detail.pick([8.0, 10.0, 16.0]));
-        let content = groom::add(content, "pup", &puppy::sculpt(detail), layout);
-        let content = groom::add(content, "things", &things::build(detail), layout);
+        let content = content.groom(puppy::sculpt(detail)).groom(things::build(detail));
         let content = yard::add(content, detail);
         let content = content.sprite("signs", pictures::signs(detail.pick([64, 64, 128])));
         sounds::add(content, profile.game.sound_rate)

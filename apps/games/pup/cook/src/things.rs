@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec3, vec3};
+use grapnel_cook::groom::GroomedBody;
 use grapnel_cook::shapes::{MeshBuilder, lathe, polygon};
 use grapnel_cook::skinned::BodyVertex;
 use grapnel_sim::math::sin_cos;
@@ -11,7 +12,7 @@ use pup_rules::anatomy::{leg_joints, things::*};
 use pup_rules::{Ball, yard};
 
 use crate::Detail;
-use crate::groom::GroomedBody;
+
 use crate::yard::{ball, triangles_of};
 
 /// A level ring that is `radii` thick across and up.
@@ -31,10 +32,12 @@ fn bed(sides: u32) -> MeshBuilder {
         // The bolster is low in front, where the pup steps in.
         let height = 0.125 - 0.045 * sin_cos(angle.to_radians()).1;
         let length = 3.0 * radius / count as f32 + 0.05;
-        let cushion = ball(1.0, sides * 3 / 4 + 1).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
+        let cushion =
+            ball(1.0, sides * 3 / 4 + 1).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
         cushion.at([0.0, 0.8 * height, radius - 0.09]).turned(angle).color(0xf59aa6)
     };
-    let mattress = lathe([[radius - 0.1, 0.0], [radius - 0.16, top - 0.02], [0.3, top], [0.0, top]], 2 * sides);
+    let mattress =
+        lathe([[radius - 0.1, 0.0], [radius - 0.16, top - 0.02], [0.3, top], [0.0, top]], 2 * sides);
     ((0..count).map(puff).sum::<MeshBuilder>() + mattress.color(0xfff0dc)).at(yard::BED)
 }
 
@@ -42,9 +45,14 @@ fn bed(sides: u32) -> MeshBuilder {
 fn paw(leg: usize, detail: Detail) -> MeshBuilder {
     let pad = |x: f32, z: f32, radius: f32| {
         let sink = 4.0 * (x * x + 0.7 * z * z);
-        lathe([[0.0, -0.004], [radius, 0.003]], detail.pick([5, 6, 12])).at([x, sink - 0.002, z]).color(0xf7a0a8)
+        lathe([[0.0, -0.004], [radius, 0.003]], detail.pick([5, 6, 12]))
+            .at([x, sink - 0.002, z])
+            .color(0xf7a0a8)
     };
-    let mut all = pad(0.0, -0.008, 0.032) + pad(-0.032, 0.032, 0.014) + pad(0.0, 0.048, 0.014) + pad(0.032, 0.032, 0.014);
+    let mut all = pad(0.0, -0.008, 0.032)
+        + pad(-0.032, 0.032, 0.014)
+        + pad(0.0, 0.048, 0.014)
+        + pad(0.032, 0.032, 0.014);
     for x in [-0.024, 0.024] {
         let edge = |angle: f32, side: f32| {
             let (sin, cos) = sin_cos(angle);
@@ -96,7 +104,15 @@ fn nose_and_collar(sides: u32) -> MeshBuilder {
 }
 
 fn tongue(sides: u32) -> MeshBuilder {
-    let outline = [[0.024, 0.0], [0.033, 0.035], [0.035, 0.065], [0.025, 0.088], [0.0, 0.1]];
+    let outline = [
+        [0.024, 0.0],
+        [0.033, 0.035],
+        [0.035, 0.065],
+        [0.031, 0.08],
+        [0.023, 0.091],
+        [0.012, 0.098],
+        [0.0, 0.1],
+    ];
     lathe(outline, sides).turned_about(Vec3::X, 90.0).scaled([1.0, 0.3, 1.0]).color(0xff8595)
 }
 
@@ -171,8 +187,9 @@ pub fn build(detail: Detail) -> GroomedBody {
     builder.add(BALL, toy_ball(sides + 2));
     builder.add(TREAT, biscuit(sides).scaled([1.25; 3]));
     builder.rope(sides);
- (0..4).for_each(|leg| builder.add(PAWS + leg, paw(leg, detail)));
+    (0..4).for_each(|leg| builder.add(PAWS + leg, paw(leg, detail)));
     let mut groomed = builder.groomed;
+    groomed.body.name = "things".into();
     for vertex in &mut groomed.body.vertices {
         vertex.normal = vertex.normal.normalize_or(Vec3::Y);
     }

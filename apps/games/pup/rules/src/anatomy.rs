@@ -71,7 +71,7 @@ pub mod things {
     /// How many points the rope has.
     pub const ROPE_POINTS: usize = 7;
     /// The first of the four paws, for their pads and toes.
- pub const PAWS: usize = ROPE + ROPE_POINTS;
- /// How many bones there are.
- pub const BONES: usize = PAWS + 4;
+    pub const PAWS: usize = ROPE + ROPE_POINTS;
+    /// How many bones there are.
+    pub const BONES: usize = PAWS + 4;
 }

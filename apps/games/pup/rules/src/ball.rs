@@ -38,6 +38,14 @@ impl Ball {
         self.velocity = level.with_y(1.0 + 0.55 * level.norm());
     }
 
+    /// Rolls it out from under a pup that stands at `feet` and moves at `speed`.
+    pub(crate) fn nudge(&mut self, feet: Vec3, speed: f32) {
+        let away = self.at.level() - feet;
+        if away.norm() < 0.3 && self.at.y < 0.4 {
+            self.velocity = (away.unit_or(Vec3::Z) * (0.6 + 0.4 * speed)).with_y(self.velocity.y);
+        }
+    }
+
     /// Moves it for a tick, and says whether it struck anything hard enough to be heard.
     pub(crate) fn fly(&mut self) -> bool {
         self.velocity.y -= GRAVITY * DT;

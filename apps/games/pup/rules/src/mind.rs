@@ -124,7 +124,7 @@ impl Sim {
     fn wiggle(&mut self) {
         self.pup.face_player(0.5);
         if matches!(self.pup.ticks, 6 | 46) {
-            self.pup.hop(2.5);
+            self.pup.hop(2.3);
             self.pup.cheer(0.06);
             self.cue(Cue::Yip);
         }
@@ -327,7 +327,7 @@ impl Sim {
     }
 
     fn playbow(&mut self) {
-        self.pup.face_player(1.05);
+        self.pup.face_player(1.25);
         self.cue_at(22, Cue::Bark);
         self.cue_at(44, Cue::Bark);
         if self.pup.ticks > 85 {

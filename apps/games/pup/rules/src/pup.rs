@@ -108,16 +108,18 @@ impl Pup {
     /// About where the middles of its rump and of its head are, for touching and framing it.
     pub fn outline(&self) -> [Vec3; 2] {
         use Behaviour::*;
-        let (ahead, up) = match self.behaviour {
-            Sniff => (0.35, 0.4),
-            _ if self.phase == Phase::Approach => (0.21, 0.67),
-            Nap | Flop | Rollover => (0.35, 0.28),
-            Drink | Playbow | Stretch | Tug => (0.35, 0.38),
-            Beg => (0.0, 0.8),
-            _ => (0.12, 0.68),
+        let (behind, ahead, up) = match self.behaviour {
+            Sniff => (0.16, 0.35, 0.4),
+            _ if self.phase == Phase::Approach => (0.16, 0.21, 0.67),
+            Nap => (0.24, 0.15, 0.32),
+            Flop | Rollover => (0.36, 0.24, 0.3),
+            Playbow | Stretch => (0.36, 0.22, 0.4),
+            Drink | Tug => (0.2, 0.3, 0.38),
+            Beg => (0.06, 0.0, 0.8),
+            _ => (0.14, 0.12, 0.68),
         };
         let base = self.at.with_y(yard::height(self.at) + self.height);
-        [(-0.14, 0.24), (ahead, up)].map(|(ahead, up)| base + self.forward() * ahead + Vec3::Y * up)
+        [(-behind, 0.24), (ahead, up)].map(|(ahead, up)| base + self.forward() * ahead + Vec3::Y * up)
     }
 
     pub(crate) fn enter(&mut self, phase: Phase) {

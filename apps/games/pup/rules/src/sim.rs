@@ -155,7 +155,10 @@ impl Sim {
         match self.hand.grip {
             Grip::None => {}
             Grip::Stroke => self.start(Behaviour::Petted),
-            Grip::Treat => self.start(Behaviour::Beg),
+            Grip::Treat => {
+                self.treat = Some(self.hand.at);
+                self.start(Behaviour::Beg);
+            }
             Grip::Lead => self.start(Behaviour::Go),
             Grip::Rope => self.start(Behaviour::Tug),
             Grip::Ball => {
@@ -216,8 +219,11 @@ impl Sim {
             self.ball = Ball { at: self.ball.at.lerp(held, 0.6), velocity: Vec3::ZERO };
         } else if self.pup.carries == Some(Toy::Ball) {
             self.ball = Ball { at: mouth.with_y(0.5), velocity: Vec3::ZERO };
-        } else if self.ball.fly() {
-            self.cue(Cue::Bounce);
+        } else {
+            self.ball.nudge(self.pup.at, self.pup.speed.abs());
+            if self.ball.fly() {
+                self.cue(Cue::Bounce);
+            }
         }
         if self.hand.grip == Grip::Rope {
             self.rope_end = self.hand.at;
@@ -226,11 +232,11 @@ impl Sim {
         if self.pup.carries == Some(Toy::Rope) {
             self.rope = mouth;
         }
-        let is_coming = |behaviour| matches!(behaviour, Behaviour::Eat);
         let is_waking = self.pup.behaviour == Behaviour::Stretch;
+        let wanted = if is_waking { self.after_stretch } else { self.pup.behaviour };
         if self.hand.grip == Grip::Treat {
             self.treat = Some(self.hand.at);
-        } else if !(is_coming(self.pup.behaviour) || is_waking && is_coming(self.after_stretch)) {
+        } else if wanted != Behaviour::Eat {
             self.treat = None;
         }
     }

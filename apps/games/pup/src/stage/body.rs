@@ -111,10 +111,11 @@ impl Body {
         );
         let hips_turn = facing * turn(posture.trunk + sway);
         let spine = posture.spine + vec3(-0.8 * wiggle, -0.15 * bound * stride, 0.2 * worry);
+        let length = 1.0 + posture.length + 0.16 * bound * stride;
         let chest_turn = hips_turn * turn(spine);
         let hips =
             base + facing * (posture.hips * plump + vec3(-0.06 * wiggle, bob - 0.02 * bound * rock, 0.0));
-        let chest = hips + hips_turn * turn(spine * 0.2) * (CHEST_AT - HIPS_AT);
+        let chest = hips + hips_turn * turn(spine * 0.2) * (CHEST_AT - HIPS_AT) * length;
         self.bones[HIPS] = bone(HIPS_AT, hips, hips_turn, plump * (1.0 + 0.012 * breath));
         self.bones[CHEST] = bone(CHEST_AT, chest, chest_turn, plump * (1.0 + 0.022 * breath));
 
@@ -134,7 +135,7 @@ impl Body {
         let jaw = vec3(1.0, jaw_stretch(self.face.mouth), 1.0);
         self.bones[JAW] = head * bone(MUZZLE_AT, MUZZLE_AT, Quat::IDENTITY, jaw);
 
-        self.hang_ears(head_turn, posture.ears, velocity);
+        self.hang_ears(head_turn, posture.ears, velocity, sim.hand.has_landed);
         self.wag_tail(hips_turn, &posture, pup);
         for leg in 0..4 {
             self.reach(leg, [chest_turn, hips_turn][leg / 2], &posture, pup, time);
@@ -172,7 +173,9 @@ impl Body {
         self.expression.follow(&face, 26.0, 0.8);
         self.face = self.expression.value;
         // It does not take its eyes off a treat.
- if sim.treat.is_none() { self.face.open *= 1.0 - blink(sim.ticks); }
+        if sim.treat.is_none() {
+            self.face.open *= 1.0 - blink(sim.ticks);
+        }
         self.face.mouth += 0.07 * self.posture.value.pant * sin(self.breath);
 
         self.has_landed = pup.height == 0.0 && self.before.height > 0.0;
@@ -190,7 +193,7 @@ impl Body {
         self.breath = math::wrap_angle(self.breath + TAU * breaths * DT);
     }
 
-    fn hang_ears(&mut self, head_turn: Quat, perk: f32, velocity: Vec3) {
+    fn hang_ears(&mut self, head_turn: Quat, perk: f32, velocity: Vec3, is_startled: bool) {
         let head = self.bones[HEAD];
         let skull = head.transform_point3(SKULL_AT);
         for (index, (side, bobs)) in SIDES.into_iter().zip(&mut self.ears).enumerate() {
@@ -199,7 +202,7 @@ impl Body {
             for (part, bob) in bobs.iter_mut().enumerate() {
                 let rest = joints[part + 1] - joints[part];
                 let length = rest.norm();
-                let lift = [0.55, 0.4][part] * max(perk, 0.0) + 0.12 * min(perk, 0.0);
+                let lift = [0.55, 0.4][part] * max(perk, 0.0) + 0.04 * min(perk, 0.0);
                 let held =
                     head_turn * rotation(Vec3::X, -0.45 * min(perk, 0.0)) * rotation(Vec3::Z, side * lift);
                 // The root is stiff, and the flap gives way to its weight and to the wind.
@@ -212,12 +215,17 @@ impl Body {
                 bob.velocity += ((goal - bob.at) * [620.0, 300.0][part]
                     - (bob.velocity - velocity) * [17.0, 9.0][part])
                     * DT;
-                let mut free = bob.at + bob.velocity * DT;
-                free = skull + (free - skull).unit() * max((free - skull).norm(), SKULL.x + 0.03);
+                let mut free = if is_startled { bob.at.midpoint(goal) } else { bob.at + bob.velocity * DT };
+                free =
+                    skull + (free - skull).unit() * max((free - skull).norm(), SKULL.x + [0.04, 0.095][part]);
                 free.y = max(free.y, self.ground + 0.05);
                 let way = (free - root).unit_or(Vec3::NEG_Y);
                 let end = root + way * length;
-                *bob = Bob { at: end, velocity: velocity + ((end - bob.at) / DT - velocity).at_most(4.0) };
+                *bob = Bob {
+                    at: end,
+                    velocity: velocity
+                        + ((end - bob.at) / DT - velocity).at_most(if is_startled { 1.0 } else { 4.0 }),
+                };
                 let hung = arc(head_turn * rest / length, way) * head_turn;
                 self.bones[EARS + 2 * index + part] = bone(joints[part], root, hung, Vec3::ONE);
                 root = end;
@@ -231,7 +239,8 @@ impl Body {
         self.wag = math::wrap_angle(self.wag + TAU * (1.2 + 2.6 * min(vigour, 1.6)) * DT);
         let swing = |late: f32| rotation(vec3(0.0, 0.6, 0.8), 0.7 * min(vigour, 1.1) * sin(self.wag - late));
         // When it sits, the tail lies to the side where the player can see it.
-        let aside = rotation(Vec3::Z, (2.0 * sin(pup.yaw)).clamp(-0.9, 0.9) * ramp(0.0, 0.7, posture.trunk.y));
+        let aside =
+            rotation(Vec3::Z, (2.0 * sin(pup.yaw)).clamp(-0.9, 0.9) * ramp(0.0, 0.7, posture.trunk.y));
         let raised = rotation(Vec3::X, posture.tail + posture.trunk.y.max(0.0) * 1.3);
         let root_turn = hips_turn * aside * swing(0.0) * raised;
         let root = self.bones[HIPS].transform_point3(TAIL_JOINTS[0]);

@@ -46,7 +46,7 @@ pub fn lay(batch: &mut Batch, sign: Sign, point: Vec3, radius: f32, color: Color
 
 /// Adds the shadow of something round, which falls away from the sun and pales as the thing rises.
 pub fn shadow(batch: &mut Batch, centre: Vec3, radius: f32, opacity: f32) {
-    let opacity = opacity * ramp(2.5, 0.2, centre.y);
+    let opacity = opacity * ramp(1.6, 0.1, centre.y);
     lay(
         batch,
         Sign::Blot,
@@ -81,7 +81,7 @@ impl Effects {
             Sign::Drop => (0.026, 0.5),
             Sign::Ring => (0.34, 0.6),
             Sign::Spark => (0.06, 0.6),
-            _ => (0.085, 0.45),
+            _ => (0.07, 0.45),
         };
         for _ in 0..count.min((MOST_MOTES - self.motes.len()) as u32) {
             self.seed = self.seed.wrapping_add(4);
@@ -116,11 +116,17 @@ impl Effects {
             self.emit(1, Sign::Ring, pup.goal, Vec3::ZERO, 0.0);
         }
         if sim.has_cue(Cue::Love) {
-            self.emit(1, Sign::Heart, skull + vec3(0.3 * side, 0.22, 0.15), vec3(0.1 * side, 0.5, 0.0), 0.14);
+            self.emit(
+                1,
+                Sign::Heart,
+                skull + vec3(0.36 * side, 0.12, 0.25),
+                vec3(0.1 * side, 0.42, 0.0),
+                0.14,
+            );
         }
         if sim.has_cue(Cue::Whistle) {
-            for x in [-0.5, 0.5] {
-                self.emit(1, Sign::Note, pup.goal + vec3(x, 0.65, 0.2), Vec3::Y * 0.35, 0.15);
+            for x in [-0.42, 0.42] {
+                self.emit(1, Sign::Note, pup.goal + vec3(x, 0.3, 0.3), Vec3::Y * 0.35, 0.15);
             }
         }
         if sim.has_cue(Cue::Yip) || sim.has_cue(Cue::Chomp) {
@@ -130,14 +136,22 @@ impl Effects {
             self.emit(1, Sign::Snore, skull + vec3(0.12, 0.3, 0.1), vec3(0.1, 0.28, 0.0), 0.05);
         }
         if sim.has_cue(Cue::Lap) {
-            self.emit(4, Sign::Drop, yard::BOWL + vec3(0.0, 0.15, 0.1), vec3(0.0, 1.3, 0.3), 0.8);
+            for x in [-1.0, 1.0] {
+                self.emit(
+                    2,
+                    Sign::Drop,
+                    yard::BOWL + vec3(0.1 * x, 0.13, 0.08),
+                    vec3(0.55 * x, 1.0, 0.3),
+                    0.3,
+                );
+            }
         } else if pup.shake > 8 {
             self.emit(1, Sign::Drop, mouth, Vec3::Y * 1.3, 2.2);
         } else if pup.wet > 0.5 && sim.ticks.is_multiple_of(22) {
             self.emit(1, Sign::Drop, mouth - Vec3::Y * 0.05, Vec3::ZERO, 0.1);
         }
         if sim.has_cue(Cue::Sniff) {
-            self.emit(2, Sign::Puff, mouth.with_y(0.08), Vec3::Y * 0.15, 0.4);
+            self.emit(2, Sign::Puff, mouth.with_y(0.05) + pup.forward() * 0.1, Vec3::Y * 0.15, 0.4);
         }
         if body.has_landed {
             self.emit(4, Sign::Puff, pup.at.with_y(0.07), Vec3::Y * 0.15, 1.0);

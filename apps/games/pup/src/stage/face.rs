@@ -25,9 +25,9 @@ struct Canvas<'a> {
     batch: &'a mut Batch,
     head: &'a Affine3,
     jaw: f32,
- /// How much further than [`LIFT`] it floats, to be clear of the fur.
- lift: f32,
- /// The sine and cosine of each step around half a circle.
+    /// How much further than [`LIFT`] it floats, to be clear of the fur.
+    lift: f32,
+    /// The sine and cosine of each step around half a circle.
     steps: &'a [(f32, f32)],
 }
 
@@ -52,7 +52,7 @@ impl Canvas<'_> {
             }
             let mut point = on_head(vec2(ends.x, lerp(ends.y, ends.z, 0.5 * level as f32)));
             point.z += *lift;
- if point.y < MUZZLE_AT.y {
+            if point.y < MUZZLE_AT.y {
                 point.y = MUZZLE_AT.y + (point.y - MUZZLE_AT.y) * *jaw;
             }
             FrameVertex::new(head.transform_point3(point), Vec2::ZERO, colors[level])
@@ -149,8 +149,8 @@ pub fn draw(batch: &mut Batch, head: &Affine3, face: &Expression, brows: Color, 
     let mut canvas = Canvas { batch, head, lift: 0.0, jaw: jaw_stretch(face.mouth), steps: &steps[..count] };
     for side in SIDES {
         canvas.lift = 0.014;
- canvas.brow_and_cheek(side, face, brows);
- canvas.lift = 0.0;
+        canvas.brow_and_cheek(side, face, brows);
+        canvas.lift = 0.0;
         canvas.eye(side, face);
     }
     canvas.mouth(face);

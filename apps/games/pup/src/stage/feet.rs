@@ -73,7 +73,7 @@ impl Gait {
                 foot.step = Some((foot.at, 0.0));
             }
             let Some((from, before)) = foot.step else { continue };
-            let done = min(before + advance / (1.0 - stance), 1.0);
+            let done = Some(before + advance / (1.0 - stance)).filter(|&done| done < 0.98).unwrap_or(1.0);
             // The step is measured from the body, so that the foot keeps up with it in the air.
             let from = from + velocity * DT;
             let left = (1.0 - smoothstep(0.0, 1.0, done)) / (1.0 - smoothstep(0.0, 1.0, before));
@@ -81,7 +81,7 @@ impl Gait {
             let height = min(0.025 + 0.035 * speed, 0.085);
             foot.at = from + Vec3::Y * (height * sin(PI * done));
             foot.yaw += math::wrap_angle(yaw - foot.yaw) * (1.0 - left);
-            foot.step = (done < 0.99).then_some((from, done));
+            foot.step = (done < 1.0).then_some((from, done));
         }
     }
 }

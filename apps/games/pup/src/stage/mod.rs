@@ -4,7 +4,7 @@ mod body;
 mod effects;
 mod face;
 mod feet;
-mod groom;
+
 mod posture;
 mod things;
 
@@ -13,17 +13,17 @@ use core::cell::Cell;
 use bytemuck::{Pod, Zeroable};
 use grapnel_runtime::Viewpoint;
 use grapnel_runtime::anyhow::Context;
-use grapnel_runtime::hal::{Beam, Blend, Cull, Filter, Light, Material, Wrap};
+use grapnel_runtime::hal::{Beam, Blend, Cull, Filter, Light, Material, Size, Wrap};
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::effects::{Batch, faded};
-use grapnel_runtime::scene::looks::Look;
+use grapnel_runtime::scene::looks::{Groom, Look};
 use grapnel_runtime::scene::{NamedMesh, Shot, Sphere};
 use pup_rules::anatomy::{self, BONES, MUZZLE_AT, SKULL_AT};
 use pup_rules::{Ball, Behaviour, Grip, Phase, Sign, Target};
 
 use self::body::Body;
 use self::effects::Effects;
-use self::groom::Groom;
+
 use self::posture::Expression;
 use self::things::Things;
 use crate::Play;
@@ -34,6 +34,8 @@ use crate::record::Coat;
 pub const TREAT_HEIGHT: f32 = 1.05;
 /// The way to the light on the pup. It is lower than the sun, so that the whole face is bright.
 const KEY_LIGHT: Vec3 = vec3(-0.5, 0.56, 0.66);
+/// Metres across the fur that a stroke lays flat.
+const COMB_WIDTH: f32 = 0.28;
 /// The depth of the near plane. Nothing comes closer, and a shallow depth buffer needs it far out.
 const NEAREST: f32 = 1.0;
 
@@ -106,7 +108,7 @@ impl Stage {
             yard: core::array::from_fn(|index| {
                 (meshes[index], Material { hazed: false, ..materials[index] })
             }),
-            grooms: [Groom::load(host, "pup")?, Groom::load(host, "things")?],
+            grooms: [host.groom("pup")?, host.groom("things")?],
             most_layers: host.pack().game_number("layers")? as u32,
             things: Things::new(&play.sim, &body),
             body,
@@ -162,12 +164,9 @@ impl Stage {
         let before =
             core::mem::replace(&mut self.stroke, (play.sim.hand.grip == Grip::Stroke).then_some(place));
         if let Some(before) = before.filter(|_| self.stroke.is_some()) {
-            self.grooms[0].comb(
-                &self.body.bones,
-                lens.view.eye,
-                [before, place].map(|place| lens.ray(place)),
-                0.13,
-            );
+            let screen = Size::new(lens.screen.x as u32, lens.screen.y as u32);
+            let width = COMB_WIDTH * lens.scale_at(play.sim.pup.at);
+            self.grooms[0].comb(&self.body.bones, &lens.view.into(), screen, [before, place], width);
         }
     }
 
@@ -182,7 +181,7 @@ impl Stage {
         let now = posture::mix(self.moments[0], &self.moments[1], between_ticks);
         let view = self.view_before.toward(play.lens.view, between_ticks);
         let seconds = (play.sim.ticks as f32 + between_ticks) * DT;
-        
+
         let sun = Beam { direction: KEY_LIGHT, color: vec3(0.05, 0.048, 0.04) };
         let light = Light { ambient: Vec3::splat(0.49), beams: [sun, Beam::default()] };
         let is_fine = host.screen().height > 400;
@@ -215,9 +214,9 @@ impl Stage {
 
         let [pup, things] = &mut self.grooms;
         pup.dye(coat.dyes);
-        pup.soak(MUZZLE_AT + vec3(0.0, -0.05, 0.05), 0.22, play.sim.pup.wet);
+        pup.soak(MUZZLE_AT + vec3(0.0, -0.09, 0.05), 0.2, 0.6 * play.sim.pup.wet);
         pup.apply(list, host.device(), layers)?;
-        things.apply(list, host.device(), 0)
+        Ok(things.apply(list, host.device(), 0)?)
     }
 
     fn draw_on_ground(&mut self, now: &Moment, play: &Play) {
@@ -229,11 +228,11 @@ impl Stage {
             (anatomy::HEAD, SKULL_AT, 0.38),
         ];
         for (bone, centre, radius) in parts {
-            effects::shadow(batch, now.pup[bone].transform_point3(centre), radius, 0.3);
+            effects::shadow(batch, now.pup[bone].transform_point3(centre), radius, 0.34);
         }
         effects::shadow(batch, now.things[BALL].translation, 1.4 * Ball::RADIUS, 0.38);
         for point in &now.things[ROPE..ROPE + ROPE_POINTS] {
-            effects::shadow(batch, point.translation, 0.095, 0.2);
+            effects::shadow(batch, point.translation, 0.095, 0.16);
         }
         let glove = play.gestures.glove;
         if let Some(ticks) = glove.idle_ticks.filter(|_| play.sim.hand.grip == Grip::None) {

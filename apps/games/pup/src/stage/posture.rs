@@ -14,6 +14,8 @@ pub struct Posture {
     /// The hips' turn to the left, up and about the spine, and the chest's from theirs.
     pub trunk: Vec3,
     pub spine: Vec3,
+    /// How much longer the back is than at rest, as a share.
+    pub length: f32,
     /// How far the neck is from its place on the chest, and the head's turn.
     pub neck: Vec3,
     pub head: Vec3,
@@ -59,6 +61,7 @@ const STANDING: Posture = Posture {
     hips: vec3(0.0, HIPS_AT.y - 0.012, HIPS_AT.z),
     trunk: Vec3::ZERO,
     spine: Vec3::ZERO,
+    length: 0.0,
     neck: Vec3::ZERO,
     head: vec3(0.0, 0.15, 0.0),
     gaze: 0.85,
@@ -91,12 +94,13 @@ const LYING: Posture = Posture {
     ..STANDING
 };
 const BOWING: Posture = Posture {
-    hips: vec3(0.0, 0.34, -0.16),
-    trunk: vec3(0.0, -0.66, 0.0),
+    hips: vec3(0.0, 0.39, -0.29),
+    trunk: vec3(0.0, -0.62, 0.0),
     spine: vec3(0.0, 0.3, 0.0),
-    neck: vec3(0.0, -0.12, 0.04),
-    feet: [vec2(0.17, 0.3), vec2(0.14, -0.18)],
-    tail: -0.1,
+    length: 0.55,
+    neck: vec3(0.0, -0.13, 0.05),
+    feet: [vec2(0.2, 0.3), vec2(0.14, -0.29)],
+    tail: -0.35,
     ..STANDING
 };
 const NOSING: Posture = Posture {
@@ -163,9 +167,9 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         (Idle, _) => idle(sim, time),
         (Sniff, _) => {
             let head =
-                vec3(0.25 * sin(time * 2.6) - 0.75 * sin(pup.yaw), -0.27 + 0.03 * sin(time * 32.0), 0.0);
+                vec3(0.25 * sin(time * 2.6) - 0.8 * sin(pup.yaw), -0.34 + 0.03 * sin(time * 32.0), 0.0);
             (
-                Posture { head, tail: 0.2, ..NOSING },
+                Posture { head, tail: 0.2, neck: vec3(0.0, -0.21, 0.08), ..NOSING },
                 Expression { open: 0.8, plead: -0.2, glance: Vec2::NEG_Y, ..CALM },
             )
         }
@@ -207,7 +211,13 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
             )
         }
         (Wiggle, _) => {
-            (Posture { wiggle: 1.0, wag: 1.8, ears: 0.6, ..STANDING }, Expression { mouth: 0.8, ..BLISS })
+            // It crouches before each hop.
+            let crouch = f32::from(matches!(pup.ticks, ..6 | 34..46));
+            let hips = STANDING.hips - Vec3::Y * (0.09 * crouch);
+            (
+                Posture { hips, wiggle: 1.0, wag: 1.8, ears: 0.6, ..STANDING },
+                Expression { mouth: 0.8, ..BLISS },
+            )
         }
         (Drink, _) => {
             let lap = 0.5 + 0.5 * sin(pup.ticks as f32 * (core::f32::consts::TAU / 16.0));
@@ -226,10 +236,13 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         }
         (Nap, _) => {
             let posture = Posture {
-                hips: vec3(-0.05, 0.17, -0.27),
-                trunk: vec3(0.25, 0.0, -0.3), spine: vec3(-0.7, 0.0, 0.0), neck: vec3(0.0, -0.19, 0.03), head: vec3(-1.6, 0.1, -0.3),
+                hips: vec3(0.02, 0.18, -0.19),
+                trunk: vec3(0.25, 0.0, -0.3),
+                spine: vec3(-0.7, 0.0, 0.0),
+                neck: vec3(0.0, -0.19, 0.03),
+                head: vec3(-1.6, 0.1, -0.3),
                 gaze: 0.0,
-                feet: [vec2(0.2, 0.06), vec2(0.25, -0.24)],
+                feet: [vec2(0.2, 0.14), vec2(0.22, -0.17)],
                 ears: -0.6,
                 tail: -1.0,
                 wag: 0.0,
@@ -240,10 +253,10 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         (Stretch, _) => {
             let yawn = during(time, [0.15, 1.35], 0.35);
             let posture = Posture {
-                hips: vec3(0.0, 0.35, -0.21),
+                hips: vec3(0.0, 0.4, -0.36),
                 head: vec3(-0.75, 0.15 + 0.3 * yawn, 0.0),
                 gaze: 0.0,
-                feet: [vec2(0.11, 0.36), vec2(0.14, -0.18)],
+                feet: [vec2(0.12, 0.33), vec2(0.14, -0.32)],
                 ears: -0.8,
                 wag: 0.1,
                 ..BOWING
@@ -265,6 +278,7 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         (Rollover, _) => {
             let posture = Posture {
                 hips: vec3(0.0, 0.18, -0.3),
+                length: 0.2,
                 trunk: vec3(0.0, 0.0, -side * (2.5 + 0.22 * sin(time * 4.0))),
                 neck: vec3(0.0, 0.17, 0.06),
                 head: vec3(-1.4 * side, 0.42, -side * (0.8 + 0.1 * sin(time * 4.0 - 1.0))),
@@ -331,12 +345,13 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         }
         (Tug, _) => {
             let posture = Posture {
-                hips: vec3(0.0, 0.3, -0.24),
+                hips: vec3(0.0, 0.31, -0.3),
+                length: 0.25,
                 trunk: vec3(0.0, -0.35, 0.0),
                 neck: vec3(0.0, -0.12, 0.05),
                 head: vec3(0.0, 0.05, 0.0),
                 gaze: 0.0,
-                feet: [vec2(0.17, 0.18), vec2(0.16, -0.2)],
+                feet: [vec2(0.17, 0.17), vec2(0.16, -0.26)],
                 worry: 0.25 + 0.75 * during(math::fract(time / 1.25), [0.1, 0.6], 0.1),
                 ears: -0.4,
                 wag: 1.4,
@@ -368,10 +383,11 @@ fn in_behaviour(sim: &Sim) -> (Posture, Expression) {
         }
         (Flop, _) => {
             let posture = Posture {
-                hips: vec3(0.0, 0.15, -0.2),
+                hips: vec3(0.0, 0.15, -0.3),
+                length: 0.3,
                 neck: vec3(0.0, -0.14, 0.08),
                 head: vec3(0.0, 0.2, 0.2),
-                feet: [vec2(0.27, 0.24), vec2(0.25, -0.4)],
+                feet: [vec2(0.27, 0.2), vec2(0.25, -0.5)],
                 ears: -0.8,
                 pant: 1.0,
                 wag: 0.6,

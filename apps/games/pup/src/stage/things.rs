@@ -55,7 +55,9 @@ impl Things {
         self.trail.follow(&bite, 30.0, 0.35);
         let trail = (head.matrix3.transpose() * (self.trail.value - bite)).at_most(0.1);
         self.bones[HEAD] = head;
- for leg in 0..4 { self.bones[PAWS + leg] = body.bones[anatomy::LEGS + 3 * leg + 2]; }
+        for leg in 0..4 {
+            self.bones[PAWS + leg] = body.bones[anatomy::LEGS + 3 * leg + 2];
+        }
         let hanging = rotation(Vec3::Z, 5.0 * trail.x) * rotation(Vec3::X, -0.15);
         self.bones[TAG] =
             Transform::new(head.transform_point3(RING_AT), rotation(Vec3::Y, sim.pup.yaw) * hanging).into();
@@ -73,7 +75,7 @@ impl Things {
     fn roll_ball(&mut self, sim: &Sim, head: &Affine3) {
         let was_at = self.bones[BALL].translation;
         let at = if sim.pup.carries == Some(Toy::Ball) {
-            let held = head.transform_point3(BITE_AT + vec3(0.0, -0.045, 0.035));
+            let held = head.transform_point3(BITE_AT + vec3(0.0, -0.075, 0.04));
             let at = if sim.pup.is(Behaviour::Fetch, Phase::Act) { was_at.lerp(held, 0.5) } else { held };
             self.ball_offset = at - sim.ball.at;
             at
@@ -110,7 +112,7 @@ impl Things {
         const MIDDLE: usize = ROPE_POINTS / 2;
         let pup = &sim.pup;
         let is_tugged = pup.behaviour == Behaviour::Tug && pup.phase != Phase::Approach;
-        let bite = |x: f32| head.transform_point3(BITE_AT + Vec3::X * x);
+        let bite = |x: f32| head.transform_point3(BITE_AT + vec3(x, -0.015, 0.0));
         let hand = (ROPE_POINTS - 1, sim.rope_end.with_y(Hand::HEIGHT));
         let pins = match pup.carries == Some(Toy::Rope) {
             true if is_tugged => [Some((1, bite(0.0))), Some(hand), None],

@@ -97,7 +97,10 @@ fn sky() -> Vec<[Vertex; 3]> {
 pub fn add(content: Content, detail: Detail) -> Content {
     let near = triangles_of(scenery::near(detail));
     let shade = ground::shade(&near, detail.pick([256, 256, 512]));
-    let solid = near.into_iter().chain(triangles_of(scenery::far(detail) + scenery::underfoot(detail))).map(|corners| corners.map(lit));
+    let solid = near
+        .into_iter()
+        .chain(triangles_of(scenery::far(detail) + scenery::underfoot(detail)))
+        .map(|corners| corners.map(lit));
     content
         .encoded_mesh("scenery", mesh(solid.chain(ground::tufts(detail)).chain(sky())))
         .encoded_mesh("lawn", mesh(ground::lawn()))

@@ -55,32 +55,54 @@ fn fence(length: f32, detail: Detail) -> MeshBuilder {
 
 /// A heap of leafy lumps about a metre in radius, dotted with `fruit`.
 fn foliage(seed: u32, color: u32, fruit: Option<u32>, detail: Detail) -> MeshBuilder {
-    let lumps = [[0.0, 0.2, 0.0, 0.72], [-0.58, -0.12, 0.12, 0.52], [0.6, -0.1, 0.1, 0.53], [0.08, -0.22, 0.45, 0.48]];
+    let lumps = [
+        [0.0, 0.2, 0.0, 0.72],
+        [-0.58, -0.12, 0.12, 0.52],
+        [0.6, -0.1, 0.1, 0.53],
+        [0.08, -0.22, 0.45, 0.48],
+    ];
     let lump = |(index, &[x, y, z, radius]): (usize, &[f32; 4])| {
         let random = |salt: u32| chance(seed * 977 + index as u32 * 199 + salt);
         let radius = radius * (0.9 + 0.2 * random(0));
-        let mut whole = leafy(ball(radius, detail.pick([7, 9, 12])), radius, 0.085, seed, detail).color(color);
+        let mut whole = leafy(ball(radius, detail.pick([7, 9, 12])), radius, 0.085, color, seed, detail);
         for dot in 0..fruit.map_or(0, |_| detail.pick([2, 3, 4])) {
-            let spot = disc(0.065, detail.pick([5, 6, 12])).at([0.0, 0.0, radius + 0.06]).color(fruit.unwrap_or(0));
-            whole += spot.turned_about(Vec3::X, 10.0 - 55.0 * random(2 * dot + 1)).turned(100.0 * random(2 * dot + 2) - 50.0);
+            let spot =
+                disc(0.065, detail.pick([5, 6, 12])).at([0.0, 0.0, radius + 0.06]).color(fruit.unwrap_or(0));
+            whole += spot
+                .turned_about(Vec3::X, 10.0 - 55.0 * random(2 * dot + 1))
+                .turned(100.0 * random(2 * dot + 2) - 50.0);
         }
         whole.at([x, y, z])
     };
     lumps.iter().take(detail.pick([3, 4, 4])).enumerate().map(lump).sum()
 }
 
+/// A colour so many steps toward the sun's.
+fn lightened(color: u32, steps: u32) -> u32 {
+    let [_, red, green, blue] = color.to_be_bytes();
+    let lift = |channel: u8, step: u32| channel.saturating_add((step * steps) as u8);
+    u32::from_be_bytes([0, lift(red, 10), lift(green, 8), lift(blue, 2)])
+}
+
 /// Covers the front of a ball with round leaves, where there is room for them. Each is lit as one facet.
-fn leafy(ball: MeshBuilder, radius: f32, size: f32, seed: u32, detail: Detail) -> MeshBuilder {
+fn leafy(ball: MeshBuilder, radius: f32, size: f32, color: u32, seed: u32, detail: Detail) -> MeshBuilder {
     let count = detail.pick([0, 0, (1.1 * radius * radius / (size * size)) as u32]);
     let leaf = |index: u32| {
         let random = |salt: u32| chance(seed * 7919 + index * 4 + salt) - 0.5;
         let rise = (1.45 * (index as f32 + 0.5) / count as f32 - 0.45).asin().to_degrees();
         let around = (index as f32 * 0.618).fract() * 230.0 - 115.0;
+        let tone = (2.0 + 0.02 * rise + 2.5 * random(3)) as u32;
         let blade = disc(size, 7).scaled([0.8, 1.25, 1.0]).turned_about(Vec3::Z, 70.0 * random(0));
-        let tilted = blade.turned_about(Vec3::X, 0.5 * rise - 14.0 + 25.0 * random(1)).turned(25.0 * random(2) - 0.45 * around);
-        tilted.at([0.0, 0.0, radius]).turned_about(Vec3::X, -rise).turned(around)
+        let tilted = blade
+            .turned_about(Vec3::X, 0.5 * rise - 14.0 + 25.0 * random(1))
+            .turned(25.0 * random(2) - 0.45 * around);
+        tilted
+            .at([0.0, 0.0, radius])
+            .turned_about(Vec3::X, -rise)
+            .turned(around)
+            .color(lightened(color, tone))
     };
-    ball + (0..count).map(leaf).sum()
+    ball.color(color) + (0..count).map(leaf).sum()
 }
 
 /// Daisies that lie in the lawn.
@@ -88,10 +110,13 @@ pub fn underfoot(detail: Detail) -> MeshBuilder {
     let daisy = |seed: u32| {
         let random = |salt: u32| chance(3000 + seed / 3 * 4 + salt);
         let patch = vec3(6.0 * random(0) - 3.0, 0.03, 5.6 * random(1) - 1.0);
-        let petal = |index: u32| disc(0.012, 6).at([0.0, 0.018, 0.0]).turned_about(Vec3::Z, 60.0 * index as f32);
+        let petal =
+            |index: u32| disc(0.012, 6).at([0.0, 0.018, 0.0]).turned_about(Vec3::Z, 60.0 * index as f32);
         let petals = if detail == Detail::High { (0..6).map(petal).sum() } else { disc(0.026, 5) };
-        let head = petals.color(0xffffff) + disc(0.01, detail.pick([3, 4, 6])).at([0.0, 0.0, 0.004]).color(0xffcf3f);
-        head.turned_about(Vec3::X, -55.0).at(patch + vec3(chance(seed) - 0.5, 0.0, chance(seed + 500) - 0.5) * 0.35)
+        let head =
+            petals.color(0xffffff) + disc(0.01, detail.pick([3, 4, 6])).at([0.0, 0.0, 0.004]).color(0xffcf3f);
+        head.turned_about(Vec3::X, -55.0)
+            .at(patch + vec3(chance(seed) - 0.5, 0.0, chance(seed + 500) - 0.5) * 0.35)
     };
     (0..detail.pick([30, 60, 150])).map(daisy).sum()
 }
@@ -180,7 +205,7 @@ pub fn near(detail: Detail) -> MeshBuilder {
     for (seed, [x, z, size]) in
         (0..).zip([[0.35, -3.15, 0.5], [-3.1, -1.2, 0.5], [3.1, -0.4, 0.46], [-3.05, 1.4, 0.42]])
     {
-        let bush = foliage(seed + 10, 0x55ab5e, Some([0xffb3cb, 0xfffaf0][seed as usize % 2]), detail);
+        let bush = foliage(seed + 10, 0x479f5a, Some([0xffb3cb, 0xfffaf0][seed as usize % 2]), detail);
         all += bush.scaled([size; 3]).at([x, 0.4 * size, z]);
     }
     for seed in 0..detail.pick([44, 60, 130]) {
@@ -210,16 +235,19 @@ pub fn far(detail: Detail) -> MeshBuilder {
     }
     for step in 0..11 {
         let x = (step as f32 - 5.0) * 1.45;
-        let hedge = leafy(ball(1.0, detail.pick([7, 9, 12])), 1.0, 0.11, step, detail).scaled([1.05, 0.85 + 0.3 * chance(step), 0.6]);
-        all += hedge
-            .at([x, 0.3, BACK - 1.0 - 0.3 * chance(step + 40)])
-            .color([0x4fa35f, 0x5db163][step as usize % 2]);
+        let color = [0x479a5c, 0x52a65f][step as usize % 2];
+        let hedge = leafy(ball(1.0, detail.pick([7, 9, 12])), 1.0, 0.11, color, step, detail).scaled([
+            1.05,
+            0.85 + 0.3 * chance(step),
+            0.6,
+        ]);
+        all += hedge.at([x, 0.3, BACK - 1.0 - 0.3 * chance(step + 40)]);
     }
     for (x, width, height) in [(-22.0, 15.0, 3.0), (-5.0, 12.0, 2.0), (9.0, 13.0, 2.8), (27.0, 14.0, 2.2)] {
         let hill = arch(2.0, 1.0001, detail.pick([10, 12, 28])).scaled([width, height, 1.0]);
         all += hill.at([x, 0.0, -28.0 + height]).color(0x86cc7a);
     }
-    for (x, y, size) in [(-15.0, 4.6, 1.2), (-4.5, 6.2, 1.0), (4.0, 4.7, 1.1), (16.0, 5.4, 1.4)] {
+    for (x, y, size) in [(-15.0, 4.6, 1.2), (-7.5, 5.6, 1.0), (1.5, 3.7, 1.0), (16.0, 5.4, 1.4)] {
         let puff = |[x, radius]: [f32; 2]| {
             arch(2.0 * radius, 1.25 * radius, detail.pick([6, 8, 16])).at([x, 0.0, radius * 0.1])
         };
