@@ -11,7 +11,7 @@ use grapnel_runtime::sim::World;
 
 /// Shorter runs of like sections share a piece. Longer ones stand alone, so that devices share those that they have in
 /// common, and so that one is unfolded while the next arrives.
-const SHORT_RUN: usize = 512 << 10;
+const SHORT_RUN: usize = 128 << 10;
 
 /// Some bytes of a pack, with what they hold.
 pub type Span = (Shape, Range<usize>);
@@ -32,6 +32,7 @@ impl Cut {
         let sections = shapes(pack).into_iter().zip(&pack.index().sections);
         let sections = sections.map(|(shape, section)| (shape, section.padded()));
         let (mut in_front, rest): (Vec<Span>, _) = sections.partition(|(_, range)| range.end <= front_len);
+        in_front.retain(|(_, range)| !range.is_empty());
         let index_end = in_front.first().map_or(front_len, |(_, range)| range.start);
         in_front.insert(0, (Shape::Plain, 0..index_end));
 
@@ -82,9 +83,10 @@ fn shapes(pack: &Pack) -> Vec<Shape> {
 
 /// Where the front's pieces start.
 fn piece_starts(sections: &[Span]) -> BTreeSet<usize> {
-    let are_alike = |(a, _): &Span, (b, _): &Span| match (a, b) {
+    let are_alike = |a: &Span, b: &Span| match (a.0, b.0) {
+        (Shape::Plain, Shape::Plain) => a.1.len().max(b.1.len()) < SHORT_RUN,
         (Shape::Mesh { layout: a, .. }, Shape::Mesh { layout: b, .. }) => a == b,
-        _ => a == b,
+        (a, b) => a == b,
     };
     let runs = sections.chunk_by(are_alike).map(|run| run[0].1.start..run[run.len() - 1].1.end);
     runs.filter(|run| run.len() >= SHORT_RUN).flat_map(|run| [run.start, run.end]).chain([0]).collect()

@@ -150,7 +150,8 @@ mod tests {
             description: words,
             icons: Vec::new(),
             upright: false,
-            program: "", bindings: "",
+            program: "",
+            bindings: "",
             site: "{}",
         };
         page.write(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/page"), out.path()).unwrap();
