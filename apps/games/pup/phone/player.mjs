@@ -4,7 +4,9 @@ import assert from 'node:assert/strict';
 // No behaviour takes this many ticks to come about.
 const MOST_TICKS = 1500;
 // Things nearer to the picture's edge than this share of it may be under a key.
-const MARGIN = 0.14;
+const MARGIN = 0.12;
+// Pixels from the middle of each thing within which a tap may mean that thing.
+const REACH = { pup: 120, ball: 70, rope: 140, bowl: 90, bed: 200 };
 
 export class Player {
   #visit;
@@ -47,9 +49,12 @@ export class Player {
     const status = await this.#visit.ask('status');
     const gap = (a, b) => Math.hypot((a[0] - b[0]) * this.#picture.width, (a[1] - b[1]) * this.#picture.height);
     const [across, down] = status.pup_at;
-    const things = [[across, down + 0.12], ...['pup', 'ball', 'rope', 'bowl', 'bed'].map((thing) => status[`${thing}_at`])];
-    const spots = [0.2, 0.35, 0.5, 0.65, 0.8].flatMap((x) => [0.35, 0.5, 0.65, 0.8].map((y) => [x, y]));
-    const clear = spots.filter((spot) => things.every((thing) => gap(spot, thing) > 120));
+    const things = Object.entries(REACH).map(([thing, reach]) => [status[`${thing}_at`], reach]);
+    things.push([[across, down + 100 / this.#picture.height], REACH.pup]);
+    // The keys in the lower corners.
+    things.push([[0, 1], 130], [[1, 1], 130]);
+    const spots = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8].flatMap((x) => [0.4, 0.5, 0.65, 0.8, 0.95].map((y) => [x, y]));
+    const clear = spots.filter((spot) => things.every(([at, reach]) => gap(spot, at) > reach));
     return this.within(clear.sort((a, b) => gap(a, toward) - gap(b, toward))[0] ?? assert.fail('no grass is clear'));
   }
 

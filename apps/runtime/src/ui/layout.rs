@@ -12,6 +12,9 @@ use crate::{Page, Presentation};
 const PAGE: Vec2 = vec2(560.0, 300.0);
 /// The width of a row that has only a name.
 const ROW_WIDTH: f32 = 140.0;
+/// The same on an upright screen, and the space under the last row there.
+const UPRIGHT_ROW_WIDTH: f32 = 160.0;
+const UPRIGHT_FOOT: f32 = 20.0;
 const HEADING_HEIGHT: f32 = 32.0;
 const FOOTER_HEIGHT: f32 = 18.0;
 
@@ -36,6 +39,11 @@ impl Layout {
     /// Whether the menus have a screen of their own.
     pub fn is_dual(&self) -> bool {
         self.presentation == Presentation::Dual
+    }
+
+    /// Whether the main screen is much taller than it is wide.
+    pub fn is_upright(&self) -> bool {
+        self.main.size().y > 1.25 * self.main.size().x
     }
 
     /// The key that pauses, on a screen that takes touches in play.
@@ -101,6 +109,13 @@ impl PageLayout {
                 body.max.y = min(body.max.y, top + 4.0);
                 let room = Area::new(body.min.x, top, body.size().x, max(23.0, layout.finger));
                 Grid::new(layout, room, max(76.0, layout.finger), rows)
+            }
+            // The rows keep out of the middle of the picture, and within a thumb's reach.
+            _ if layout.is_open(page) && layout.is_upright() => {
+                let height = max(layout.finger, 24.0) * rows as f32 + 1.0;
+                let corner = layout.main.at(0.5, 1.0) - vec2(UPRIGHT_ROW_WIDTH * 0.5, UPRIGHT_FOOT + height);
+                let room = Area::new(floor(corner.x), floor(corner.y), UPRIGHT_ROW_WIDTH, height);
+                Grid::new(layout, room, UPRIGHT_ROW_WIDTH, rows)
             }
             _ if layout.is_open(page) => grid_from(floor(content.centre().y), ROW_WIDTH),
             _ => {

@@ -14,6 +14,8 @@ use crate::{Page, Scheme};
 
 /// The width from which a page has room for notes beside its rows.
 const WIDE: f32 = 400.0;
+/// The share of an upright screen that is shaded behind the banner at its top, and behind the menu at its bottom.
+const UPRIGHT_SHADE: f32 = 0.36;
 
 /// All of the runtime's that can change on the pages. While it stays equal, so does their picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,12 +71,22 @@ impl Pages {
     fn banner(&self, ui: &mut Ui, app: &dyn DynApp) {
         let screen = self.layout.main;
         let content = self.layout.content(screen);
-        let shaded_width = content.min.x + math::min(360.0, screen.max.x * 0.75);
-        shade(ui, Area { max: vec2(shaded_width, screen.max.y), ..screen }, Vec2::X, 178.0);
+        let at = if self.layout.is_upright() {
+            for edge in [0.0, 1.0] {
+                // The lower area is upside down, so that its shade fades upward.
+                let inner =
+                    screen.at(1.0, edge) + vec2(0.0, (1.0 - 2.0 * edge) * UPRIGHT_SHADE * screen.max.y);
+                shade(ui, Area { min: screen.at(0.0, edge), max: inner }, Vec2::Y, 160.0);
+            }
+            vec2(content.min.x, 56.0)
+        } else {
+            let shaded_width = content.min.x + math::min(360.0, screen.max.x * 0.75);
+            shade(ui, Area { max: vec2(shaded_width, screen.max.y), ..screen }, Vec2::X, 178.0);
+            content.at(0.0, if self.layout.is_dual() { 0.42 } else { 0.19 })
+        };
         let arrived =
             if self.flow.page == self.flow.base { ease(0.0, Menu::SETTLED, self.age()) } else { 1.0 };
-        let height = if self.layout.is_dual() { 0.42 } else { 0.19 };
-        let at = content.at(0.0, height).map(floor) + vec2(10.0, 0.0);
+        let at = at.map(floor) + vec2(10.0, 0.0);
         if self.flow.base == Page::Title {
             app.decorate(ui, Decoration::Logo { at, drawn: arrived });
             app.decorate(ui, Decoration::Tagline(at + vec2(0.0, 41.0)));
