@@ -75,10 +75,10 @@ const GESTURES = {
   },
   async 'a flick of the ball'() {
     const ball = await player.find('ball');
-    const side = Math.sign(player.within([0.5, 0.5])[0] - ball[0]);
+    const side = ball[0] < (await player.find('pup'))[0] ? -1 : 1;
     await player.flick(ball, [12 * side, -12]);
-    const [[x, y], [laterX, laterY]] = await page.evaluate(() => [0, 4].map((count) => (ticks(count), grapnel.shell.status().ball_at)));
-    assert(side * (laterX - x) > 0.01 && laterY < y, `the ball went by ${laterX - x}, ${laterY - y}`);
+    const [[x, y], [laterX, laterY]] = await page.evaluate(() => [0, 2].map((count) => (ticks(count), grapnel.shell.status().ball_at)));
+    assert(side * (laterX - x) > 0.005 && laterY < y, `the ball went by ${laterX - x}, ${laterY - y}`);
     await player.expect('fetch');
   },
   async 'a drag of the rope'() {

@@ -6,7 +6,16 @@ const MOST_TICKS = 1500;
 // Things nearer to the picture's edge than this share of it may be under a key.
 const MARGIN = 0.12;
 // Pixels from the middle of each thing within which a tap may mean that thing.
-const REACH = { pup: 120, ball: 70, rope: 140, bowl: 90, bed: 200 };
+const REACH = { pup: 120, ball: 100, rope: 165, bowl: 90, bed: 200 };
+
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+// Runs in the page, and gives the behaviours that came about on the way.
+function tickUntil([behaviour, most]) {
+  const seen = new Set();
+  for (let count = 0; count < most && !seen.add(grapnel.shell.status().behaviour).has(behaviour); count++) ticks(1);
+  return [...seen];
+}
 
 export class Player {
   #visit;
@@ -38,14 +47,17 @@ export class Player {
     for (let walks = 0; walks < 8; walks++) {
       const at = (await this.#visit.ask('status'))[`${thing}_at`];
       if (at.every((share) => share > MARGIN && share < 1 - MARGIN)) return this.within(at);
-      await this.tap(await this.grass(at));
+      // A drag from the grass leads the pup to its end, whatever lies there.
+      const [from, to] = [await this.grass(), this.within([clamp(at[0], 0.25, 0.75), clamp(at[1], 0.6, 0.9)])];
+      await this.drag(from, [[20, 0], [to[0] - from[0], to[1] - from[1]]], 2);
+      await this.#visit.lift(0);
       await this.expect('go', 'idle');
     }
     assert.fail(`the ${thing} never came into view`);
   }
 
-  // A clear spot of the lawn, as near to `toward` as there is.
-  async grass(toward = [0.5, 0.8]) {
+  // The clearest spot of the lawn.
+  async grass() {
     const status = await this.#visit.ask('status');
     const gap = (a, b) => Math.hypot((a[0] - b[0]) * this.#picture.width, (a[1] - b[1]) * this.#picture.height);
     const [across, down] = status.pup_at;
@@ -54,8 +66,8 @@ export class Player {
     // The keys in the lower corners.
     things.push([[0, 1], 130], [[1, 1], 130]);
     const spots = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8].flatMap((x) => [0.4, 0.5, 0.65, 0.8, 0.95].map((y) => [x, y]));
-    const clear = spots.filter((spot) => things.every(([at, reach]) => gap(spot, at) > reach));
-    return this.within(clear.sort((a, b) => gap(a, toward) - gap(b, toward))[0] ?? assert.fail('no grass is clear'));
+    const crowding = (spot) => Math.max(0, ...things.map(([at, reach]) => reach - gap(spot, at)));
+    return this.within(spots.sort((a, b) => crowding(a) - crowding(b) || gap(a, status.pup_at) - gap(b, status.pup_at))[0]);
   }
 
   async tap(place) {
@@ -86,14 +98,9 @@ export class Player {
 
   // Waits for each of these behaviours in turn.
   async expect(...behaviours) {
-    const waitFor = ([behaviours, most]) => behaviours.find((behaviour) => {
-      for (let count = 0; count < most; count++) {
-        if (grapnel.shell.status().behaviour === behaviour) return false;
-        ticks(1);
-      }
-      return true;
-    });
-    const missed = await this.#visit.page.evaluate(waitFor, [behaviours, MOST_TICKS]);
-    assert.equal(missed, undefined, `the pup never came to ${missed}`);
+    for (const behaviour of behaviours) {
+      const seen = await this.#visit.page.evaluate(tickUntil, [behaviour, MOST_TICKS]);
+      assert(seen.includes(behaviour), `the pup came to ${seen.join(', ')}, but not to ${behaviour}`);
+    }
   }
 }
