@@ -42,6 +42,15 @@ function disturbance() {
 
 // Each does something to a pup that sits, and checks what the pup makes of it.
 const GESTURES = {
+  // It comes first, while the ball lies clear of the pup and of the fence.
+  async 'a flick of the ball'() {
+    const ball = await player.find('ball');
+    const side = ball[0] < (await player.find('pup'))[0] ? -1 : 1;
+    await player.flick(ball, [12 * side, -12]);
+    const [[x, y], [laterX, laterY]] = await page.evaluate(() => [0, 2].map((count) => (ticks(count), grapnel.shell.status().ball_at)));
+    assert(side * (laterX - x) > 0.005 && laterY < y, `the ball went by ${laterX - x}, ${laterY - y}`);
+    await player.expect('fetch');
+  },
   async 'a tap on the pup'() {
     await player.tap(await player.find('pup'));
     await player.expect('wiggle');
@@ -72,14 +81,6 @@ const GESTURES = {
     await visit.ticks(120);
     await visit.lift(0);
     await player.expect('eat');
-  },
-  async 'a flick of the ball'() {
-    const ball = await player.find('ball');
-    const side = ball[0] < (await player.find('pup'))[0] ? -1 : 1;
-    await player.flick(ball, [12 * side, -12]);
-    const [[x, y], [laterX, laterY]] = await page.evaluate(() => [0, 2].map((count) => (ticks(count), grapnel.shell.status().ball_at)));
-    assert(side * (laterX - x) > 0.005 && laterY < y, `the ball went by ${laterX - x}, ${laterY - y}`);
-    await player.expect('fetch');
   },
   async 'a drag of the rope'() {
     await player.drag(await player.find('rope'), [[0, 15], [0, 30]], 4);
@@ -128,8 +129,10 @@ for (const [pose, { viewport, insets }] of Object.entries(POSES)) {
         const isSafe = x >= safe.x && y >= safe.y && x + width <= safe.x + safe.width && y + height <= safe.y + safe.height;
         assert(isSafe && Math.min(width, height) > 43.9, `${name} is ${width} × ${height} at ${x}, ${y}`);
       }
-      await visit.tap(await visit.row(Object.keys(rows)[0]));
-      await visit.ticks(60);
+      for (const name of 'START' in rows ? ['START'] : ['RESTART', 'RESTART']) {
+        await player.tap(await visit.row(name));
+        await visit.ticks(40);
+      }
       assert.deepEqual([await visit.ask('page'), await player.look()], ['play', safe]);
       await screenshot(`${pose}-play`);
     });

@@ -67,5 +67,6 @@ fn a_collision_world_travels_without_its_tree() {
     let world =
         encode(&(0..1000).map(triangle).collect::<Vec<_>>(), Stand::default(), b"the game's own").unwrap();
     let folded = round_trip(Shape::Collision, &world);
-    assert!(folded.len() < world.len(), "two copies of {} bytes take {}", world.len(), folded.len());
+    // There are two copies, and each lone triangle is stored as a quad of 24 bytes.
+    assert!(folded.len() / 2 < 1000 * 24, "{} bytes", folded.len());
 }
