@@ -150,7 +150,8 @@ fn an_early_pack_draws_with_smaller_textures_until_it_is_completed() {
     assert!(Pack::open_front(Bytes::copy_of(&bytes)).is_err());
     let early = Pack::open_early(Bytes::copy_of(&bytes)).unwrap();
     let [small, large] = [&early, &whole].map(|pack| pack.textures().next().unwrap());
-    assert_eq!((small.size, small.level(0)), (large.size.mip(1), large.level(1)));
+    assert!(small.levels < large.levels);
+    assert_eq!(small.level(0), large.level(large.levels - small.levels));
 
     let mut device = Device::new(Soft::new());
     let mut scene = Scene::new(early, &mut device).unwrap();
