@@ -78,7 +78,7 @@ export function watch(methods) {
   for (const method of methods) {
     const original = shell[method];
     shell[method] = (...values) => {
-      calls.push(values.join(' '));
+      calls.push(values.map((value) => (value instanceof Uint8Array ? 'bytes' : value)).join(' '));
       return original.apply(shell, values);
     };
   }

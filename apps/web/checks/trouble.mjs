@@ -132,9 +132,16 @@ export default function () {
 
   test('the notice of a failed change of device covers nothing, closes, and goes with a success', async () => {
     const deliver = (route) => route.continue();
-    let answer = deliver;
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const isLate = (route) => route.request().url().endsWith(site.devices.window.late.name);
+    let answer = (route) => (isLate(route) ? released.then(() => deliver(route)) : deliver(route));
     const guest = await visitWith('**/pieces/*', (route) => answer(route), { query: 'api=webgl', ...DESK });
     const failure = 'Could not change to PSP. The connection to the server failed.';
+    // While the late piece is arriving, the server is not silent.
+    await guest.page.evaluate(watch, ['complete']);
+    release();
+    await guest.until(() => calls.length > 0, undefined, 0);
 
     answer = () => {};
     await choose(guest, 'PSP');
