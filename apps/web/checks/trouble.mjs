@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { DESK } from './browser.mjs';
+import { DESK, watch } from './browser.mjs';
 import { FOLDER, site, visit } from './site.mjs';
 
 const QUERY = 'api=webgl&device=psp';
-const { front, rest } = site.devices.psp;
+const { front, late, rest } = site.devices.psp;
 // What the browser and the page log of a file that did not come.
 const FAILED_FILE = /Failed to (load|fetch)|^error loading|^pieces\//;
 
@@ -118,11 +118,30 @@ export default function () {
     await guest.close(FAILED_FILE);
   });
 
+  test('a late piece that never comes is reported, and can be asked for again', async () => {
+    const replies = Array(4).fill({ status: 404 });
+    const guest = await visitSpoiled(late, replies);
+    await guest.until(() => (ticks(1), !!document.querySelector('.notice')), undefined, 0);
+    await guest.page.evaluate(watch, ['complete']);
+    await choose(guest, 'Try again');
+    await guest.until(() => calls.length > 0, undefined, 0);
+    await guest.frames();
+    assert.deepEqual([(await guest.data()).state, await guest.page.$('.notice')], ['running', null]);
+    await guest.close(FAILED_FILE);
+  });
+
   test('the notice of a failed change of device covers nothing, closes, and goes with a success', async () => {
     const deliver = (route) => route.continue();
-    let answer = deliver;
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const isLate = (route) => route.request().url().endsWith(site.devices.window.late.name);
+    let answer = (route) => (isLate(route) ? released.then(() => deliver(route)) : deliver(route));
     const guest = await visitWith('**/pieces/*', (route) => answer(route), { query: 'api=webgl', ...DESK });
     const failure = 'Could not change to PSP. The connection to the server failed.';
+    // While the late piece is arriving, the server is not silent.
+    await guest.page.evaluate(watch, ['complete']);
+    release();
+    await guest.until(() => calls.length > 0, undefined, 0);
 
     answer = () => {};
     await choose(guest, 'PSP');

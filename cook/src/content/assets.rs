@@ -11,7 +11,7 @@ use crate::import::{self, images};
 use crate::inputs::MOST_BYTES;
 use crate::passes::budget;
 use crate::shapes::Picture;
-use crate::{Inputs, Profile, font, ir, model, skinned, sound, sprite, visibility};
+use crate::{Inputs, Profile, font, groom, ir, model, skinned, sound, sprite, visibility};
 
 /// The largest file of a font's characters.
 const MOST_TEXT_BYTES: u64 = 16 << 20;
@@ -26,6 +26,19 @@ pub(super) enum Asset {
     Blob(FileOr<Vec<u8>>),
     Value(Value),
     Mesh(skinned::Body, bool),
+    EncodedMesh(EncodedMesh),
+    Groom(groom::GroomedBody),
+}
+
+#[derive(Clone)]
+pub(super) struct EncodedMesh(pub grapnel_hal::Mesh);
+
+/// A mesh shows only how many bytes it has, and the key of a [`Content`](super::Content) must change with them.
+impl std::fmt::Debug for EncodedMesh {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let hash = blake3::Hasher::new().update(&self.0.vertices).update(&self.0.indices).finalize();
+        write!(out, "{:?} {hash}", self.0)
+    }
 }
 
 type Result<T> = std::result::Result<T, String>;
@@ -80,7 +93,7 @@ impl Asset {
             Self::Music(_) => "music",
             Self::Blob(_) => "blob",
             Self::Value(_) => "value",
-            Self::Mesh(..) => "mesh",
+            Self::Mesh(..) | Self::EncodedMesh(_) | Self::Groom(_) => "mesh",
         }
     }
 }
@@ -121,6 +134,13 @@ impl Reader<'_> {
             Asset::Value(value) => infallible(move |name, writer| writer.game_value(name, value)),
             Asset::Mesh(mesh, sightlines) => {
                 Box::new(move |_, profile, writer| Ok(add_mesh(mesh, sightlines, profile, writer)?))
+            }
+            Asset::Groom(groomed) => {
+                Box::new(move |_, profile, writer| Ok(groom::add(&groomed, profile.models.layout, writer)?))
+            }
+            Asset::EncodedMesh(EncodedMesh(mesh)) => {
+                mesh.validate(&grapnel_hal::Limits::MAX).map_err(|rule| rule.to_string())?;
+                infallible(move |name, writer| _ = writer.mesh(Role::Model(name.into()), mesh))
             }
         })
     }
