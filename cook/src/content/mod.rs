@@ -56,6 +56,8 @@ enum Item {
     Name(String),
     Daylight(ir::Daylight),
     SizeLimit(u32),
+    Warning(String),
+    Failure(String),
 }
 
 #[derive(Clone, Debug)]
@@ -236,6 +238,16 @@ impl Content {
     /// Lets the pack have this many bytes, in place of the profile's `limits.pack_bytes`.
     pub fn size_limit(self, bytes: u32) -> Self {
         self.with(Item::SizeLimit(bytes))
+    }
+
+    /// Adds a warning to those of the cook, as for something that [generated](Self::generated) content leaves out.
+    pub fn warning(self, text: &str) -> Self {
+        self.with(Item::Warning(text.into()))
+    }
+
+    /// Makes the cook fail with this cause, as for a mistake that [generated](Self::generated) content finds.
+    pub fn failure(self, cause: &str) -> Self {
+        self.with(Item::Failure(cause.into()))
     }
 
     /// Reads every source and cooks the pack.

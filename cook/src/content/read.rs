@@ -161,6 +161,8 @@ impl Gathered {
                 Item::Name(name) => self.name = Some(name),
                 Item::Daylight(daylight) => self.daylight = Some(daylight),
                 Item::SizeLimit(bytes) => self.size_limit = Some(bytes),
+                Item::Warning(text) => self.notes.push(text),
+                Item::Failure(cause) => return Err(fail(cause)),
             }
         }
         Ok(())

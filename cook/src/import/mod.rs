@@ -115,7 +115,12 @@ impl Opened {
 }
 
 /// Reads the file at `path` as a game's level, with its markers, and adds to `notes` what it leaves out or changes.
-pub fn read_level(path: &Path, profile: &Profile, inputs: &Inputs, notes: &mut BTreeSet<String>) -> Result<Source> {
+pub fn read_level(
+    path: &Path,
+    profile: &Profile,
+    inputs: &Inputs,
+    notes: &mut BTreeSet<String>,
+) -> Result<Source> {
     let purpose = Purpose::Game { whole: true, deathmatch: false };
     read_for(purpose, path, profile, &Options::default(), inputs, notes)
 }

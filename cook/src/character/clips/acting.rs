@@ -36,7 +36,8 @@ fn talk(actor: Actor, time: f32) -> Posture {
 /// The right arm winds up over the shoulder, and lands its blow halfway through.
 fn strike(actor: Actor, time: f32) -> Posture {
     let mut posture = Posture::standing(actor);
-    let curve = |back: f32, through: f32| smooth(&[(0.0, 0.0), (0.34, back), (0.54, through), (1.0, 0.0)], time);
+    let curve =
+        |back: f32, through: f32| smooth(&[(0.0, 0.0), (0.34, back), (0.54, through), (1.0, 0.0)], time);
     posture.shift += vec3(0.0, curve(-0.01, -0.07), curve(-0.05, 0.1)) * actor.leg();
     posture.pelvis = turn(curve(-3.0, 8.0), curve(-10.0, 12.0), 0.0);
     posture.chest = turn(curve(-10.0, 26.0), curve(-28.0, 26.0), 0.0);
