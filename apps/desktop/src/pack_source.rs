@@ -67,7 +67,8 @@ impl ContentSource {
                 content = content.manifest(path);
             }
         }
-        let choices = Choices { matches: &self.matches, profile_name: &self.profile_name, profile: &profile };
+        let choices =
+            Choices { matches: &self.matches, profile_name: &self.profile_name, profile: &profile, inputs };
         for step in &self.steps {
             content = step(content, &choices)?;
         }

@@ -18,6 +18,7 @@
 
 mod draw;
 mod grid;
+mod stepper;
 mod text_field;
 
 use glam::Vec2;
@@ -25,15 +26,13 @@ use grapnel_sim::{DT, math};
 
 use self::grid::Cell;
 pub use self::grid::Grid;
+pub use self::stepper::Stepper;
 pub(crate) use self::text_field::TextFocus;
 pub use self::text_field::{FocusedText, TextField, TextKind, TextResponse};
 use crate::Input;
 
 /// The notches of a slider.
 pub const SLIDER_STEPS: u8 = crate::Settings::STEPS;
-/// Ticks for which a direction is held before it repeats, and between repeats.
-const REPEAT_DELAY: u32 = 23;
-const REPEAT_INTERVAL: u32 = 7;
 
 /// One row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,10 +82,7 @@ pub struct Menu {
     cursor: f32,
     /// Seconds since it opened, up to [`Self::SETTLED`].
     age: f32,
-    /// The direction that is held, right and up; `None` until the first tick.
-    direction: Option<[i8; 2]>,
-    /// Ticks until it repeats; `None` for one that was already held when the menu opened.
-    repeats_in: Option<u32>,
+    stepper: Stepper,
 }
 
 impl Menu {
@@ -95,7 +91,7 @@ impl Menu {
 
     /// A menu that opens with this row selected.
     pub fn new(selected: usize) -> Self {
-        Self { selected, cursor: selected as f32, age: 0.0, direction: None, repeats_in: None }
+        Self { selected, cursor: selected as f32, age: 0.0, stepper: Stepper::default() }
     }
 
     /// The row that is selected.
@@ -110,7 +106,7 @@ impl Menu {
         if input.cancelled() {
             return Some(Response::Back);
         }
-        let [across, up] = self.step(input);
+        let [across, up] = self.stepper.step(input);
         self.selected = (self.selected + rows.len()).wrapping_add_signed((-up).into()) % rows.len();
         if let Some(response) = self.follow_pointers(rows, grid, input) {
             return Some(response);
@@ -143,35 +139,13 @@ impl Menu {
 
     /// Whether a direction is held, so that more steps may follow.
     pub(crate) fn is_stepping(&self) -> bool {
-        self.direction.is_some_and(|direction| direction != [0, 0])
+        self.stepper.is_held()
     }
 
     pub(crate) fn animate(&mut self) {
         self.age = math::min(self.age + DT, Self::SETTLED);
         let gap = self.selected as f32 - self.cursor;
         self.cursor = math::approach(self.cursor, self.selected as f32, (3.0 + 22.0 * gap.abs()) * DT);
-    }
-
-    /// The step to take in this tick, right and up.
-    fn step(&mut self, input: &Input) -> [i8; 2] {
-        let pressed = snap(input.pressed_direction());
-        let held = snap(input.held_direction());
-        let has_turned = self.direction.replace(held).is_some_and(|was| was != held);
-        if pressed != [0, 0] || has_turned {
-            self.repeats_in = (held != [0, 0]).then_some(REPEAT_DELAY);
-            return if pressed == [0, 0] { held } else { pressed };
-        }
-        match &mut self.repeats_in {
-            Some(ticks @ ..=1) => {
-                *ticks = REPEAT_INTERVAL;
-                held
-            }
-            Some(ticks) => {
-                *ticks -= 1;
-                [0, 0]
-            }
-            None => [0, 0],
-        }
     }
 
     /// Lets the mouse and fingers select rows, drag sliders and tap.
@@ -198,14 +172,5 @@ impl Menu {
                 RowValue::Choice(_) => Some(Response::Changed(row, cell.step_under(finger.start))),
             }
         })
-    }
-}
-
-/// The nearest of the four directions, or none for a small push.
-fn snap(push: Vec2) -> [i8; 2] {
-    match push.abs() {
-        size if size.y > 0.5 && size.y >= size.x => [0, push.y.signum() as i8],
-        size if size.x > 0.5 => [push.x.signum() as i8, 0],
-        _ => [0, 0],
     }
 }

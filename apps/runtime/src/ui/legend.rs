@@ -70,11 +70,13 @@ impl Legend {
         self.choose(&[Button::Start.label()], &[Button::Escape.label()], &["II"])
     }
 
-    pub(crate) fn confirm(&self) -> Keys {
+    /// What chooses in a menu.
+    pub fn confirm(&self) -> Keys {
         self.choose(&[self.pad.label(self.pad.confirm())], &[Button::Enter.label()], &[])
     }
 
-    pub(crate) fn back(&self) -> Keys {
+    /// What goes back in a menu. On a keyboard it pauses during play.
+    pub fn back(&self) -> Keys {
         self.choose(&[self.pad.label(self.pad.back())], &[Button::Escape.label()], &[])
     }
 

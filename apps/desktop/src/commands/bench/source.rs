@@ -146,6 +146,7 @@ fn describe_pack(args: &PackArgs, invocation: &Invocation) -> Result<String> {
                 matches: invocation.matches,
                 profile_name: &args.profile,
                 profile,
+                inputs: &Default::default(),
             })?);
         }
         None => parts.extend(invocation.options.iter().map(|(name, value)| format!("{name} {value}"))),

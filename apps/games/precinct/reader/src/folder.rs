@@ -1,8 +1,9 @@
 //! A campaign's folder. Names are looked up in a list of its files, so none can lead outside it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use grapnel_hal::UnknownName;
 use walkdir::WalkDir;
@@ -20,6 +21,7 @@ pub struct Folder {
     root: PathBuf,
     /// Each file and folder, under its folded path from the root. Several may differ only in case.
     entries: BTreeMap<String, Vec<PathBuf>>,
+    found: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Folder {
@@ -45,7 +47,7 @@ impl Folder {
             let inner = path.strip_prefix(&root).unwrap_or(&path);
             entries.entry(key(&inner.to_string_lossy())).or_default().push(path);
         }
-        Ok(Self { root, entries })
+        Ok(Self { root, entries, found: Arc::default() })
     }
 
     /// Where it is.
@@ -53,18 +55,25 @@ impl Folder {
         &self.root
     }
 
-    /// The folder itself and all that is in it: what to watch for changes.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.entries.values().flatten().chain([&self.root]).map(PathBuf::as_path)
+    /// What to watch for changes: every folder, each file that has been [found](Self::find), and whatever lies beside
+    /// a `.gltf` file, which names files of its own.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_gltf = |path: &&PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gltf"));
+        let homes: BTreeSet<&Path> = found.iter().filter(is_gltf).filter_map(|path| path.parent()).collect();
+        let matters = |path: &&PathBuf| {
+            found.contains(*path) || path.is_dir() || path.ancestors().any(|folder| homes.contains(folder))
+        };
+        self.entries.values().flatten().chain([&self.root]).filter(matters).cloned().collect()
     }
 
-    /// A text that changes whenever one of its files does.
+    /// A text that changes whenever one of [those files](Self::paths) does.
     pub fn stamp(&self) -> String {
         let stamp = |path: &Path| {
             let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
             Some(format!("{} {} {:?}\n", path.display(), metadata.len(), metadata.modified().ok()))
         };
-        self.paths().filter_map(stamp).collect()
+        self.paths().iter().filter_map(|path| stamp(path)).collect()
     }
 
     /// The file or folder that an author means by a path from the root, in any letter case and with either slash.
@@ -83,6 +92,7 @@ impl Folder {
                 format!("several files are called \"{name}\", but for their letter case or accents")
             })?,
         };
+        self.found.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
         // It may be a link.
         let [root, target] = [&self.root, path]
             .map(|path| fs::canonicalize(path).map_err(|error| format!("\"{name}\": {error}")));

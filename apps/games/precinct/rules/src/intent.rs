@@ -45,7 +45,7 @@ impl Steer {
 }
 
 /// Something that a player does. It is ignored unless that player can do it, there and then.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Command {
     /// Uses a thing within reach.
     Use(ThingId),

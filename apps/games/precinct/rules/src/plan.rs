@@ -36,7 +36,7 @@ pub struct Place {
 }
 
 /// Something that moves a story on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Deed {
     /// Giving this command, from wherever in the room it works.
     Command(Command),
