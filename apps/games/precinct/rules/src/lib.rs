@@ -19,6 +19,7 @@ mod event;
 pub mod floor;
 mod ids;
 mod intent;
+pub mod light;
 pub mod plan;
 mod save;
 pub mod script;
