@@ -1,5 +1,6 @@
 //! Cooks a WAV or Ogg Vorbis file into a [`Sound`], which a pack can hold as a sound or as music.
 
+pub mod layers;
 mod decode;
 mod resample;
 

@@ -5,7 +5,7 @@ use alloc::string::String;
 use glam::vec2;
 use grapnel_scene::painter::{Area, Painter, Pen, Style};
 
-use super::Menu;
+use super::Stepper;
 use crate::ui::Ui;
 use crate::ui::theme::*;
 use crate::{Button, Host, Input, Scheme};
@@ -62,7 +62,7 @@ pub struct TextField {
     most_characters: usize,
     text: String,
     /// Repeats a direction that is held on a pad.
-    stepper: Menu,
+    stepper: Stepper,
 }
 
 /// The field that has the focus, for a shell that lays an editor of its own over it.
@@ -91,7 +91,7 @@ pub(crate) struct TextFocus {
 impl TextField {
     /// An empty field, which shows `label` until it has text.
     pub fn new(label: &'static str, kind: TextKind, most_characters: usize) -> Self {
-        Self { label, kind, most_characters, text: String::new(), stepper: Menu::new(0) }
+        Self { label, kind, most_characters, text: String::new(), stepper: Stepper::default() }
     }
 
     /// What it holds.

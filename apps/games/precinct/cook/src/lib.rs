@@ -12,10 +12,12 @@
 #![forbid(unsafe_code)]
 
 mod cast;
+pub mod game;
 mod icon;
 mod item;
 mod paint;
 mod scenery;
+mod sounds;
 mod words;
 
 use std::collections::BTreeSet;

@@ -97,6 +97,8 @@ pub struct Director {
     /// The camera that has the player's floor, and the one that is shown, which a script may have chosen.
     usual: CameraId,
     shown: CameraId,
+    /// A camera that is shown for as long as the player's feet are there.
+    held: Option<(CameraId, Vec3)>,
     /// The player's feet, a little late.
     feet: Vec3,
     /// The view that a smooth cut started from, and the ticks that are left of it.
@@ -113,7 +115,15 @@ impl Director {
         let usual = choose(campaign, body.room, body.position, None).unwrap_or(first);
         let shown = scripted(campaign, state, player).unwrap_or(usual);
         let view = campaign[shown].view(body.position);
-        Self { room: body.room, usual, shown, feet: body.position, glide: (view, 0), views: [view; 2] }
+        Self {
+            room: body.room,
+            usual,
+            shown,
+            held: None,
+            feet: body.position,
+            glide: (view, 0),
+            views: [view; 2],
+        }
     }
 
     /// Follows the player for one tick.
@@ -124,7 +134,9 @@ impl Director {
             return;
         }
         self.usual = choose(campaign, self.room, body.position, Some(self.usual)).unwrap_or(self.usual);
-        let shown = scripted(campaign, state, player).unwrap_or(self.usual);
+        self.held = self.held.filter(|&(_, feet)| feet == body.position);
+        let shown =
+            scripted(campaign, state, player).or(self.held.map(|(camera, _)| camera)).unwrap_or(self.usual);
         let is_hard_cut = shown != self.shown && !campaign[shown].is_smooth;
         if shown != self.shown {
             self.glide = (self.views[1], if is_hard_cut { 0 } else { GLIDE_TICKS });
@@ -135,6 +147,13 @@ impl Director {
         let blend = math::smoothstep(GLIDE_TICKS.into(), 0.0, self.glide.1.into());
         let view = self.glide.0.toward(campaign[shown].view(self.feet), blend);
         self.views = [if is_hard_cut { view } else { self.views[1] }, view];
+    }
+
+    /// Shows a camera until the player leaves the place where they stand.
+    pub fn cut_to(&mut self, campaign: &Campaign, camera: CameraId) {
+        self.held = Some((camera, self.feet));
+        self.shown = camera;
+        self.views = [campaign[camera].view(self.feet); 2];
     }
 
     /// The camera that is shown.

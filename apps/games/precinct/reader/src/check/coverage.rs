@@ -32,10 +32,13 @@ pub(super) fn check(compiled: &Compiled, room: RoomId, survey: &Survey) -> Vec<M
             && opaque.as_ref().is_none_or(|opaque| opaque.is_clear(view.eye, point))
     };
     // A camera that has the player keeps them throughout its area, even where another's overlaps it.
-    let has = |id: CameraId, cell: IVec2| camera::choose(campaign, room, feet(floor, cell), Some(id)) == Some(id);
+    let has =
+        |id: CameraId, cell: IVec2| camera::choose(campaign, room, feet(floor, cell), Some(id)) == Some(id);
 
-    let bare = roomy_cells(floor).filter(|&cell| camera::choose(campaign, room, feet(floor, cell), None).is_none());
-    let bare = patches(floor, bare).map(|patch| format!("no camera shows the floor {patch}: it is in no camera's area"));
+    let bare =
+        roomy_cells(floor).filter(|&cell| camera::choose(campaign, room, feet(floor, cell), None).is_none());
+    let bare = patches(floor, bare)
+        .map(|patch| format!("no camera shows the floor {patch}: it is in no camera's area"));
     let mut mistakes: Vec<Mistake> = bare.map(|cause| locations.rooms[room.index()].mistake(cause)).collect();
     for id in campaign[room].camera_ids().filter(|&id| campaign[id].coverage != Coverage::Scripted) {
         let location = &locations.cameras[id.index()];
@@ -47,7 +50,8 @@ pub(super) fn check(compiled: &Compiled, room: RoomId, survey: &Survey) -> Vec<M
             let (feet, view) = (feet(floor, cell), campaign[id].view(feet(floor, cell)));
             !HEIGHTS.iter().any(|&height| shows(&view, feet + Vec3::Y * height))
         });
-        let causes = patches(floor, unseen).map(|patch| format!("this camera does not show a player on its floor {patch}"));
+        let causes = patches(floor, unseen)
+            .map(|patch| format!("this camera does not show a player on its floor {patch}"));
         mistakes.extend(causes.map(|cause| location.mistake(cause)));
     }
     mistakes

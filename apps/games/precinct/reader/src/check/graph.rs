@@ -60,7 +60,15 @@ impl<'a> Graph<'a> {
         let mut places: Vec<Place> = campaign.room_ids().map(|room| Place { room, op: None }).collect();
         let indices = places.iter().enumerate().map(|(index, &place)| (place, index)).collect();
         places.push(Place { room: campaign.start.room, op: None });
-        let mut graph = Self { campaign, sets: Sets::new(most_nodes), places, edges: Vec::new(), indices, facts, variables };
+        let mut graph = Self {
+            campaign,
+            sets: Sets::new(most_nodes),
+            places,
+            edges: Vec::new(),
+            indices,
+            facts,
+            variables,
+        };
         let has_slot = graph.has_free_slot();
         while let Some(&Place { room, op }) = graph.places.get(graph.edges.len()) {
             let mut edges = Vec::new();
@@ -103,7 +111,10 @@ impl<'a> Graph<'a> {
 
     /// The states in which a condition holds once `writes` have been made.
     pub fn holds(&mut self, condition: &Condition, writes: &Writes) -> Set {
-        let rows = condition.0.iter().filter(|row| row.iter().all(|(fact, value)| writes.get(fact) != Some(&!value)));
+        let rows = condition
+            .0
+            .iter()
+            .filter(|row| row.iter().all(|(fact, value)| writes.get(fact) != Some(&!value)));
         rows.fold(Set::NONE, |set, row| {
             let row = self.all_of(row.iter().copied().filter(|(fact, _)| !writes.contains_key(fact)));
             self.sets.or(set, row)
@@ -122,11 +133,15 @@ impl<'a> Graph<'a> {
         let campaign = self.campaign;
         // For each number from zero, the states that have no more than that of the items so far.
         let mut at_most = vec![Set::ALL; campaign.slots.into()];
-        for item in campaign.item_ids().filter(|&item| matches!(campaign[item].kind, ItemKind::Plain | ItemKind::Weapon(_))) {
+        for item in campaign
+            .item_ids()
+            .filter(|&item| matches!(campaign[item].kind, ItemKind::Plain | ItemKind::Weapon(_)))
+        {
             let lacks = self.literal(item.fact(), false);
             for count in (0..at_most.len()).rev() {
                 let without_it = self.sets.and(at_most[count], lacks);
-                at_most[count] = self.sets.or(without_it, count.checked_sub(1).map_or(Set::NONE, |fewer| at_most[fewer]));
+                at_most[count] =
+                    self.sets.or(without_it, count.checked_sub(1).map_or(Set::NONE, |fewer| at_most[fewer]));
             }
         }
         at_most[at_most.len() - 1]
@@ -139,7 +154,13 @@ impl<'a> Graph<'a> {
             if let Some(fact) = campaign[id].sets {
                 let guard = self.holds(&campaign[id].when.clone().and(fact, false), &none);
                 let (values, exit) = (self.literal(fact, true), Exit::Place(room.index()));
-                edges.push(Edge { deed: Deed::Defeat(id), guard, writes: [(fact, true)].into(), values, exit });
+                edges.push(Edge {
+                    deed: Deed::Defeat(id),
+                    guard,
+                    writes: [(fact, true)].into(),
+                    values,
+                    exit,
+                });
             }
         }
         let mut add = |own: &mut Self, command, guard, items: &[ItemId], script| {
@@ -153,7 +174,13 @@ impl<'a> Graph<'a> {
             }
         }
         for recipe in &campaign.recipes {
-            add(self, Command::Combine(recipe.items[0], recipe.items[1]), Set::ALL, &recipe.items, recipe.script);
+            add(
+                self,
+                Command::Combine(recipe.items[0], recipe.items[1]),
+                Set::ALL,
+                &recipe.items,
+                recipe.script,
+            );
         }
         // With the doors last, the autopilot finishes a room before it leaves.
         let mut things: Vec<_> = campaign[room].thing_ids().collect();
@@ -213,7 +240,9 @@ impl<'a> Graph<'a> {
         // Taking the earliest first lets the branches of an `@if` meet again before they go on.
         let mut running = BTreeMap::from([((script, room, Writes::new()), guard)]);
         let mut ended = BTreeMap::new();
-        while let Some(((op, mut room, mut writes), mut guard)) = running.pop_first().filter(|_| !self.sets.is_full()) {
+        while let Some(((op, mut room, mut writes), mut guard)) =
+            running.pop_first().filter(|_| !self.sets.is_full())
+        {
             self.sets.spend(STEPS_PER_OP + writes.len());
             let mut next = op.next();
             let mut side_way = None;

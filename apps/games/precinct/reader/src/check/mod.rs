@@ -28,7 +28,9 @@ pub struct Report {
 pub fn check(compiled: &Compiled, surveys: &[Survey], most_nodes: usize) -> Report {
     let campaign = &compiled.campaign;
     let mut mistakes = compiled.flaws.clone();
-    mistakes.extend(campaign.room_ids().zip(surveys).flat_map(|(room, survey)| coverage::check(compiled, room, survey)));
+    mistakes.extend(
+        campaign.room_ids().zip(surveys).flat_map(|(room, survey)| coverage::check(compiled, room, survey)),
+    );
     mistakes.extend(story::shared_enemy_flags(compiled));
 
     let mut search = Search::new(campaign, most_nodes);

@@ -79,7 +79,9 @@ impl Graph<'_> {
                         break 'search;
                     }
                     Verdict::Settle => found = found.or(Some((step, last))),
-                    Verdict::GoOn if step.after().is_some_and(|after| seen.insert(after)) => tried.push((step, last)),
+                    Verdict::GoOn if step.after().is_some_and(|after| seen.insert(after)) => {
+                        tried.push((step, last))
+                    }
                     Verdict::GoOn | Verdict::Avoid => {}
                 }
             }
@@ -88,20 +90,26 @@ impl Graph<'_> {
             position = tried.get(next).filter(|_| tried.len() < most).and_then(|(step, _)| step.after());
             last = Some(next);
         }
-        let backward = std::iter::successors(Some(found?), |(_, before)| before.map(|before| tried[before].clone()));
+        let backward =
+            std::iter::successors(Some(found?), |(_, before)| before.map(|before| tried[before].clone()));
         let mut moves: Vec<Move> = backward.map(|(step, _)| step).collect();
         moves.reverse();
         Some(moves)
     }
 
     /// Plays to a goal, always doing the nearest new thing that stays `within` the states that can reach it.
-    fn explore<'g>(&'g self, within: &States, at_goal: impl Fn(&Move) -> Option<Verdict>) -> Option<Vec<Move<'g>>> {
+    fn explore<'g>(
+        &'g self,
+        within: &States,
+        at_goal: impl Fn(&Move) -> Option<Verdict>,
+    ) -> Option<Vec<Move<'g>>> {
         let mut position = self.first_position();
         let mut has_been = position.facts.clone();
         let mut moves = Vec::new();
         loop {
             moves.extend(self.nearest(&position, |step| {
-                let is_new = step.edge.writes.iter().any(|(fact, &value)| value && !has_been.get(fact.index()));
+                let is_new =
+                    step.edge.writes.iter().any(|(fact, &value)| value && !has_been.get(fact.index()));
                 at_goal(step).unwrap_or_else(|| match self.is_among(step.after(), within) {
                     true if is_new => Verdict::Stop,
                     true => Verdict::GoOn,
@@ -121,12 +129,15 @@ impl Graph<'_> {
 
     /// A way to an ending that does all there is to do first. `able` is the states that can reach it.
     pub fn plan(&self, ending: EndingId, able: &States) -> Option<Plan> {
-        let moves = self.explore(able, |step| (step.edge.exit == Exit::Ending(ending)).then_some(Verdict::Settle))?;
+        let moves =
+            self.explore(able, |step| (step.edge.exit == Exit::Ending(ending)).then_some(Verdict::Settle))?;
         let mut steps: Vec<Step> = Vec::new();
         for Move { from, edge } in moves.into_iter().skip(1) {
             let step = Step { facts: from.facts.digest(), place: self.places[from.place], deed: edge.deed };
             // The autopilot knows only the state, so it would go round a loop for ever.
-            if let Some(earlier) = steps.iter().position(|own| (own.facts, own.place) == (step.facts, step.place)) {
+            if let Some(earlier) =
+                steps.iter().position(|own| (own.facts, own.place) == (step.facts, step.place))
+            {
                 steps.truncate(earlier);
             }
             steps.push(step);
@@ -136,8 +147,10 @@ impl Graph<'_> {
 
     /// Moves that lead into `goal`, none of which could be left out. `able` is the states that can reach it.
     pub fn way_into<'g>(&'g self, goal: &States, able: &States) -> Option<Vec<Move<'g>>> {
-        let mut moves = self.explore(able, |step| self.is_among(step.after(), goal).then_some(Verdict::Stop))?;
-        let mut needed: Vec<&Edge> = moves.iter().filter(|step| step.changes_facts()).map(|step| step.edge).collect();
+        let mut moves =
+            self.explore(able, |step| self.is_among(step.after(), goal).then_some(Verdict::Stop))?;
+        let mut needed: Vec<&Edge> =
+            moves.iter().filter(|step| step.changes_facts()).map(|step| step.edge).collect();
         for index in (0..needed.len()).rev() {
             let edge = needed.remove(index);
             match self.replay(&needed, goal) {
@@ -154,7 +167,8 @@ impl Graph<'_> {
         let mut moves = Vec::new();
         for wanted in edges.iter().map(Some).chain([None]) {
             moves.extend(self.nearest(&position, |step| {
-                let is_wanted = wanted.is_some_and(|wanted| wanted.deed == step.edge.deed && wanted.writes == step.edge.writes);
+                let is_wanted = wanted
+                    .is_some_and(|wanted| wanted.deed == step.edge.deed && wanted.writes == step.edge.writes);
                 match () {
                     _ if is_wanted => Verdict::Stop,
                     _ if step.changes_facts() => Verdict::Avoid,

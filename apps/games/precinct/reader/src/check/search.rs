@@ -21,7 +21,8 @@ impl<'a> Search<'a> {
         let mut graph = Graph::new(campaign, most_nodes);
         let mut reached = vec![Set::NONE; graph.places.len()];
         let facts = Story::new(campaign).facts;
-        reached[graph.start()] = graph.all_of(campaign.fact_ids().map(|fact| (fact, facts.get(fact.index()))));
+        reached[graph.start()] =
+            graph.all_of(campaign.fact_ids().map(|fact| (fact, facts.get(fact.index()))));
         let mut stale = BTreeSet::from([graph.start()]);
         let Graph { sets, edges, .. } = &mut graph;
         while let Some(from) = stale.pop_last() {
@@ -50,7 +51,8 @@ impl<'a> Search<'a> {
     pub fn able_to_end(&mut self, wanted: impl Fn(EndingId) -> bool) -> States {
         let Graph { sets, edges, .. } = &mut self.graph;
         let last_steps = edges.iter().zip(&self.reached).map(|(edges, &reached)| {
-            let ends = edges.iter().filter(|edge| matches!(edge.exit, Exit::Ending(ending) if wanted(ending)));
+            let ends =
+                edges.iter().filter(|edge| matches!(edge.exit, Exit::Ending(ending) if wanted(ending)));
             let guard = ends.fold(Set::NONE, |set, edge| sets.or(set, edge.guard));
             sets.and(reached, guard)
         });
@@ -62,14 +64,17 @@ impl<'a> Search<'a> {
     pub fn able_to_reach(&mut self, mut states: States) -> States {
         let Graph { sets, edges, .. } = &mut self.graph;
         let mut arrivals = vec![Vec::new(); states.len()];
-        for (from, edge) in edges.iter().enumerate().flat_map(|(from, edges)| edges.iter().map(move |edge| (from, edge))) {
+        for (from, edge) in
+            edges.iter().enumerate().flat_map(|(from, edges)| edges.iter().map(move |edge| (from, edge)))
+        {
             if let Exit::Place(to) = edge.exit
                 && (to != from || !edge.writes.is_empty())
             {
                 arrivals[to].push((from, edge));
             }
         }
-        let mut stale: BTreeSet<usize> = (0..states.len()).filter(|&place| states[place] != Set::NONE).collect();
+        let mut stale: BTreeSet<usize> =
+            (0..states.len()).filter(|&place| states[place] != Set::NONE).collect();
         while let Some(to) = stale.pop_last() {
             for &(from, edge) in arrivals[to].iter().rev() {
                 if states[from] == self.reached[from] {

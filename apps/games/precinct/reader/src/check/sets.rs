@@ -130,12 +130,15 @@ impl Sets {
         match (operation, a, b) {
             (And | Without | Assign | Before, Set::NONE, _) | (Without, _, Set::ALL) => return Set::NONE,
             (And | Assign, Set::ALL, _) | (Or, Set::NONE, _) => return b,
-            (Or | Before, Set::ALL, _) | (Without, _, Set::NONE) | (Assign | Before, _, Set::ALL) => return a,
+            (Or | Before, Set::ALL, _) | (Without, _, Set::NONE) | (Assign | Before, _, Set::ALL) => {
+                return a;
+            }
             (And | Or, ..) if a == b => return a,
             _ if self.is_full() || (operation == Without && a == b) => return Set::NONE,
             _ => self.steps += 1,
         }
-        let key = (u64::from(a.0) << 32 | u64::from(b.0) << 3 | operation as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let key = (u64::from(a.0) << 32 | u64::from(b.0) << 3 | operation as u64)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let slot = (key >> (64 - CACHE_BITS)) as usize;
         if self.cache[slot].0 == (operation, a, b) {
             return self.cache[slot].1;
@@ -154,7 +157,8 @@ impl Sets {
                 self.node(variable, branches)
             }
             _ => {
-                let branches = [self.apply(operation, own[0], other[0]), self.apply(operation, own[1], other[1])];
+                let branches =
+                    [self.apply(operation, own[0], other[0]), self.apply(operation, own[1], other[1])];
                 self.node(variable, branches)
             }
         };

@@ -20,7 +20,9 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
     let mut deeds = std::collections::HashSet::new();
     for place in 0..search.graph.places.len() {
         is_entered[search.graph.places[place].room.index()] |= search.reached[place] != Set::NONE;
-        for edge in search.graph.edges[place].clone().into_iter().filter(|edge| search.ever(place, edge.guard)) {
+        for edge in
+            search.graph.edges[place].clone().into_iter().filter(|edge| search.ever(place, edge.guard))
+        {
             deeds.insert(edge.deed);
             for (fact, value) in edge.writes {
                 is_ever_true[fact.index()] |= value;
@@ -44,7 +46,8 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
         }
     }
     if mistakes.is_empty() {
-        mistakes.extend(closed.map(|room| locations.rooms[room.index()].mistake("nothing leads into this room")));
+        mistakes
+            .extend(closed.map(|room| locations.rooms[room.index()].mistake("nothing leads into this room")));
     }
     if !mistakes.is_empty() {
         return mistakes;
@@ -52,10 +55,14 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
     let is_done = |command| deeds.contains(&Deed::Command(command));
     for id in campaign.thing_ids().filter(|&id| !is_done(Command::Use(id))) {
         let is_there = search.graph.holds(&campaign[id].when, &Default::default());
-        mistakes.push(locations.things[id.index()].mistake(match search.ever(campaign[id].spot.room.index(), is_there) {
-            true => "the player never has a free slot for this",
-            false => "this is never there, since its condition never holds while the player is in the room",
-        }));
+        mistakes.push(locations.things[id.index()].mistake(
+            match search.ever(campaign[id].spot.room.index(), is_there) {
+                true => "the player never has a free slot for this",
+                false => {
+                    "this is never there, since its condition never holds while the player is in the room"
+                }
+            },
+        ));
     }
     for (recipe, location) in campaign.recipes.iter().zip(&locations.recipes) {
         if !is_done(Command::Combine(recipe.items[0], recipe.items[1])) {
@@ -65,17 +72,22 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
     if mistakes.is_empty() {
         let lasting = campaign.item_ids().filter(|&item| !campaign[item].kind.is_supply());
         let missed = lasting.filter(|item| !is_ever_true[item.index()]);
-        mistakes.extend(missed.map(|item| locations.items[item.index()].mistake("the player never gets this item")));
+        mistakes.extend(
+            missed.map(|item| locations.items[item.index()].mistake("the player never gets this item")),
+        );
     }
     let unseen = campaign.ending_ids().filter(|ending| !has_ended[ending.index()]);
-    mistakes.extend(unseen.map(|ending| locations.endings[ending.index()].mistake("this ending can never be reached")));
+    mistakes.extend(
+        unseen.map(|ending| locations.endings[ending.index()].mistake("this ending can never be reached")),
+    );
     mistakes
 }
 
 /// The first thing that a door asks for and never gets, with where that would come from.
 fn door_needs(compiled: &Compiled, door: ThingId, is_ever_true: &[bool]) -> String {
     let campaign = &compiled.campaign;
-    let before_it_opens = campaign.ops[campaign[door].script.index()..].iter().take_while(|op| !matches!(op, Op::Go(_)));
+    let before_it_opens =
+        campaign.ops[campaign[door].script.index()..].iter().take_while(|op| !matches!(op, Op::Go(_)));
     let mut tested = before_it_opens.flat_map(|op| match op {
         Op::Unless(condition, _) => condition.0.concat(),
         _ => Vec::new(),
@@ -84,7 +96,10 @@ fn door_needs(compiled: &Compiled, door: ThingId, is_ever_true: &[bool]) -> Stri
         return String::new();
     };
     match origin(compiled, fact) {
-        Some(origin) => format!(": it needs the {}, which comes from {origin}, and the player cannot do that first", campaign[fact]),
+        Some(origin) => format!(
+            ": it needs the {}, which comes from {origin}, and the player cannot do that first",
+            campaign[fact]
+        ),
         None => format!(": it needs the {}, which nothing gives", campaign[fact]),
     }
 }
@@ -92,8 +107,11 @@ fn door_needs(compiled: &Compiled, door: ThingId, is_ever_true: &[bool]) -> Stri
 /// The first line that makes a fact true.
 fn origin(compiled: &Compiled, fact: FactId) -> Option<&Location> {
     let (campaign, locations) = (&compiled.campaign, &compiled.locations);
-    let gives = |op: &Op| matches!(op, Op::Give(item, _) if item.fact() == fact) || *op == Op::Set(fact, true);
-    let by_defeat = || campaign.enemies.iter().position(|enemy| enemy.sets == Some(fact)).map(|at| &locations.enemies[at]);
+    let gives =
+        |op: &Op| matches!(op, Op::Give(item, _) if item.fact() == fact) || *op == Op::Set(fact, true);
+    let by_defeat = || {
+        campaign.enemies.iter().position(|enemy| enemy.sets == Some(fact)).map(|at| &locations.enemies[at])
+    };
     campaign.ops.iter().position(gives).map(|at| &locations.ops[at]).or_else(by_defeat)
 }
 
@@ -105,9 +123,11 @@ pub(super) fn shared_enemy_flags(compiled: &Compiled) -> impl Iterator<Item = Mi
             || campaign.ops.iter().any(|op| matches!(op, Op::Set(own, _) if *own == fact))
     };
     let enemies = campaign.enemies.iter().zip(&compiled.locations.enemies).enumerate();
-    enemies
-        .filter(move |(index, (enemy, _))| enemy.sets.is_some_and(|fact| is_shared(*index, fact)))
-        .map(|(_, (_, location))| location.mistake("another line changes the flag that this enemy sets; give it one of its own"))
+    enemies.filter(move |(index, (enemy, _))| enemy.sets.is_some_and(|fact| is_shared(*index, fact))).map(
+        |(_, (_, location))| {
+            location.mistake("another line changes the flag that this enemy sets; give it one of its own")
+        },
+    )
 }
 
 /// A way for the player to be locked out. While free to walk they must be able to reach an ending that is not bad, if
@@ -133,9 +153,18 @@ pub(super) fn lock_out(compiled: &Compiled, search: &mut Search) -> Option<Mista
     }
     let able = search.able_to_reach(stuck.clone());
     let Some(moves) = search.graph.way_into(&stuck, &able) else {
-        return Some(compiled.locations.header.mistake("the player can be locked out, by more steps than can be listed"));
+        return Some(
+            compiled
+                .locations
+                .header
+                .mistake("the player can be locked out, by more steps than can be listed"),
+        );
     };
-    let telling = moves.iter().enumerate().skip(1).filter(|(index, step)| step.changes_facts() || index + 1 == moves.len());
+    let telling = moves
+        .iter()
+        .enumerate()
+        .skip(1)
+        .filter(|(index, step)| step.changes_facts() || index + 1 == moves.len());
     let mut location = &compiled.locations.header;
     let mut cause = String::from("after these steps the game can no longer be won:");
     for (number, (_, step)) in (1..).zip(telling) {
@@ -152,7 +181,9 @@ fn describe<'a>(compiled: &'a Compiled, search: &Search, step: &Move) -> (String
     let line_of = |op: OpId| &locations.ops[op.index()];
     let waiting = search.graph.places[step.from.place].op.unwrap_or(campaign.opening);
     let command = match step.edge.deed {
-        Deed::Defeat(id) => return (format!("defeat {}", campaign[campaign[id].kind].name), &locations.enemies[id.index()]),
+        Deed::Defeat(id) => {
+            return (format!("defeat {}", campaign[campaign[id].kind].name), &locations.enemies[id.index()]);
+        }
         Deed::Command(command) => command,
     };
     match (command, &campaign[waiting]) {
@@ -166,18 +197,24 @@ fn describe<'a>(compiled: &'a Compiled, search: &Search, step: &Move) -> (String
             (format!("{verb} {}", campaign[id].name), &locations.things[id.index()])
         }
         (Command::UseOn(item, id), _) => {
-            let script = campaign[id].with.iter().find(|(own, _)| *own == item).map_or(waiting, |(_, script)| *script);
+            let script =
+                campaign[id].with.iter().find(|(own, _)| *own == item).map_or(waiting, |(_, script)| *script);
             (format!("use {} on {}", campaign[item].name, campaign[id].name), line_of(script))
         }
-        (Command::Combine(a, b), _) => {
-            (format!("combine {} with {}", campaign[a].name, campaign[b].name), line_of(campaign.recipe(a, b).unwrap_or(waiting)))
+        (Command::Combine(a, b), _) => (
+            format!("combine {} with {}", campaign[a].name, campaign[b].name),
+            line_of(campaign.recipe(a, b).unwrap_or(waiting)),
+        ),
+        (Command::Examine(item), _) => {
+            (format!("examine {}", campaign[item].name), &locations.items[item.index()])
         }
-        (Command::Examine(item), _) => (format!("examine {}", campaign[item].name), &locations.items[item.index()]),
         (Command::Choose(row), Op::Choose(list)) => {
             let choice = &list.choices[usize::from(row)];
             (format!("choose \"{}\"", choice.text), line_of(choice.script))
         }
-        (Command::Dial(code), Op::Lock(lock)) if code == lock.code => ("dial the right number".into(), line_of(waiting)),
+        (Command::Dial(code), Op::Lock(lock)) if code == lock.code => {
+            ("dial the right number".into(), line_of(waiting))
+        }
         (Command::Dial(_), _) => ("dial a wrong number".into(), line_of(waiting)),
         _ => ("walk away".into(), line_of(waiting)),
     }

@@ -1,0 +1,124 @@
+//! Precinct on the desktop: its options, the content that they choose, and `check`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use grapnel_desktop::hal::UnknownName;
+use grapnel_desktop::runtime::Result;
+use grapnel_desktop::{Choices, ConformanceFrame, Content, Invocation, Outcome, clap};
+use precinct_cook::game::Game;
+use precinct_reader::{Folder, MOST_NODES, Mistakes, Report, fold};
+use precinct_rules::Campaign;
+
+/// Chooses what is in the pack.
+#[derive(clap::Args)]
+struct ContentOptions {
+    /// The folder of a campaign to play, in place of the mystery
+    #[arg(long, value_name = "DIR")]
+    campaign: Option<PathBuf>,
+    /// The ending that the autopilot plays to; the first that is not bad unless this is given
+    #[arg(long, value_name = "NAME")]
+    ending: Option<String>,
+    /// Start in this room, without the opening
+    #[arg(long, value_name = "NAME")]
+    room: Option<String>,
+    /// Start in front of this one of the room's cameras
+    #[arg(long, value_name = "NAME", requires = "room")]
+    camera: Option<String>,
+}
+
+/// Find a campaign's mistakes, and show that it can always be won
+#[derive(clap::Args)]
+struct CheckArgs {
+    /// The campaign's folder; the mystery's unless this is given
+    #[arg(value_name = "DIR")]
+    campaign: Option<PathBuf>,
+    /// The most nodes that the search may make. A million take about 50 MB
+    #[arg(long, value_name = "N", default_value_t = MOST_NODES as u32, value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    limit: u32,
+}
+
+const FRAMES: &[ConformanceFrame] = &[
+    ConformanceFrame { name: "opening", about: "The first line of the opening.", tick: 100, view: None },
+    ConformanceFrame { name: "early", about: "A minute into the autopilot's game.", tick: 3600, view: None },
+    ConformanceFrame { name: "later", about: "Three minutes into it.", tick: 10_800, view: None },
+];
+
+fn main() -> ExitCode {
+    grapnel_desktop::game!(precinct::Precinct)
+        .about("Precinct: a kit for fixed-camera adventures, and a mystery made with it")
+        .without_manifest()
+        .content_options::<ContentOptions>()
+        .content_with(|_, choices| content(choices, Game::content))
+        .rules_content(|_, choices| content(choices, Game::heard_content))
+        .conformance_frames(FRAMES)
+        .command("check", check)
+        .main()
+}
+
+fn open(campaign: Option<&Path>) -> Result<Folder> {
+    Ok(Folder::open(campaign.unwrap_or(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/mystery"))))?)
+}
+
+fn content(choices: &Choices, of: fn(&Game) -> Content) -> Result<Content> {
+    let options: ContentOptions = choices.options()?;
+    let folder = open(options.campaign.as_deref())?;
+    let game = Game::read(&folder);
+    // A campaign with a mistake is watched too, so that mending it brings the game back.
+    for path in folder.paths() {
+        choices.watch(&path);
+    }
+    let game = game?;
+    // A console has no command line, so its package carries these.
+    let names = chosen_names(&options, &game.compiled.campaign)?;
+    Ok(names.iter().fold(of(&game), |content, (option, name)| content.text(option, name)))
+}
+
+/// Each option that names something, with that name as the campaign has it.
+fn chosen_names(options: &ContentOptions, campaign: &Campaign) -> Result<Vec<(&'static str, String)>> {
+    let room =
+        campaign.rooms.iter().find(|room| Some(&room.name) == options.room.as_deref().map(fold).as_ref());
+    let cameras = room.into_iter().flat_map(|room| room.camera_ids()).map(|id| &campaign[id].name);
+    let all: [(_, _, Vec<&String>); 3] = [
+        ("ending", &options.ending, campaign.endings.iter().map(|ending| &ending.name).collect()),
+        ("room", &options.room, campaign.rooms.iter().map(|room| &room.name).collect()),
+        ("camera", &options.camera, cameras.collect()),
+    ];
+    let mut names = Vec::new();
+    for (option, given, known) in all {
+        match given.as_deref().map(fold) {
+            Some(name) if known.contains(&&name) => names.push((option, name)),
+            Some(name) => return Err(UnknownName::new(option, &name, known).into()),
+            None => {}
+        }
+    }
+    Ok(names)
+}
+
+fn check(args: CheckArgs, invocation: &Invocation) -> Result<Outcome> {
+    let failed = |mistakes: Mistakes| {
+        let count = mistakes.0.len();
+        invocation
+            .files
+            .print(format!("{mistakes}\n{count} {}", if count == 1 { "mistake" } else { "mistakes" }));
+        Ok(Outcome::ComparisonFailed)
+    };
+    let game = match Game::read(&open(args.campaign.as_deref())?) {
+        Ok(game) => game,
+        Err(mistakes) => return failed(mistakes),
+    };
+    let Report { mistakes, states } =
+        precinct_reader::check(&game.compiled, &game.surveys, args.limit as usize);
+    if !mistakes.0.is_empty() {
+        return failed(mistakes);
+    }
+    let Campaign { title, rooms, items, endings, .. } = &game.compiled.campaign;
+    let states = if states < 1e15 { format!("{states}") } else { format!("{states:.2e}") };
+    invocation.files.print(format!(
+        "{title}: no mistakes. Rooms: {}, items: {}, endings: {}.\nIt can be ended from each of its {states} states.",
+        rooms.len(),
+        items.len(),
+        endings.len()
+    ));
+    Ok(Outcome::Fine)
+}
