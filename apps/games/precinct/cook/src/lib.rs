@@ -14,11 +14,12 @@
 mod cast;
 mod icon;
 mod item;
+mod kept;
 mod paint;
 mod scenery;
 mod words;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use grapnel_cook::character::Refusal;
@@ -71,6 +72,22 @@ enum Job<'a> {
     Enemy(&'a Looks),
 }
 
+impl Job<'_> {
+    /// All the text that decides what it makes.
+    fn key(&self, furniture: &str) -> String {
+        let key = |kind: &str, looks: &Looks| format!("{kind} {}\n{}", looks.name, kept::spelt(&looks.lines));
+        match self {
+            Self::Room(room) => {
+                let props: String = room.props.iter().map(|prop| key("prop", prop)).collect();
+                format!("room {}\n{}{props}{furniture}", room.name, kept::spelt(&room.scenery))
+            }
+            Self::Item(item) => key("item", item) + furniture,
+            Self::Person(person) => key("person", person),
+            Self::Enemy(kind) => key("enemy", kind),
+        }
+    }
+}
+
 fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, Mistakes> {
     let furniture = Furniture::new(source)?;
     let jobs: Vec<Job> = (source.rooms.iter().map(Job::Room))
@@ -87,13 +104,25 @@ fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, 
         }
         Job::Enemy(kind) => Ok(Figure::read(kind, folder)?.content(&format!("enemy/{}", kind.name), None, profile)?),
     };
-    let (mut mistakes, mut all) = (Mistakes::default(), Content::new());
-    for outcome in jobs.par_iter().with_max_len(1).map(run).collect::<Vec<_>>() {
+    let stamp = folder.stamp();
+    let other_files: String = stamp.lines().filter(|file| !file.to_lowercase().contains(".txt ")).collect();
+    let (old, own_furniture) = (kept::take(), kept::spelt(scenery::furniture::own_kinds(source)));
+    let reuse_or_run = |job: &Job| {
+        let key = format!("{profile:?}\n{other_files}\n{}", job.key(&own_furniture));
+        let content = old.get(&key).cloned().map_or_else(|| run(job), Ok)?;
+        Ok::<_, Mistakes>((key, content))
+    };
+    let (mut mistakes, mut all, mut made) = (Mistakes::default(), Content::new(), HashMap::new());
+    for outcome in jobs.par_iter().with_max_len(1).map(reuse_or_run).collect::<Vec<_>>() {
         match outcome {
-            Ok(content) => all = all.generated("", move |_| content.clone()),
+            Ok((key, content)) => {
+                made.insert(key, content.clone());
+                all = all.generated("", move |_| content.clone());
+            }
             Err(found) => mistakes.0.extend(found.0),
         }
     }
+    kept::keep(made);
     mistakes.or(all)
 }
 

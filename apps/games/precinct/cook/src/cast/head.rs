@@ -137,7 +137,7 @@ fn mouth(canvas: &mut Canvas, look: &Appearance) {
 
 fn hair_behind(canvas: &mut Canvas, look: &Appearance) {
     let outline = match look.hair.0 {
-        Hair::Bob => symmetric(&[[0.02, 1.0], [0.046, 0.985], [0.058, 0.95], [0.061, 0.895], [0.052, 0.872], [0.02, 0.868]]),
+        Hair::Bob => symmetric(&[[0.02, 1.0], [0.046, 0.985], [0.06, 0.95], [0.064, 0.895], [0.056, 0.868], [0.02, 0.868]]),
         Hair::Curls => ellipse([0.0, 0.948], [0.063, 0.058]),
         Hair::Bun if look.hat.is_none() => ellipse([0.0, 0.998], [0.024, 0.02]),
         _ => return,
@@ -162,6 +162,11 @@ fn hair_in_front(canvas: &mut Canvas, look: &Appearance) {
     let left = crown.iter().rev().map(|&[x, y]| [-x, y]);
     let outline = polygon(&crown.iter().chain(hairline).copied().chain(left).collect::<Vec<_>>());
     canvas.shade(&outline, hollow(0.6), 0.005);
+    if hair == Hair::Bob {
+        let lock = taper([0.049, 0.945], [0.05, 0.88], [0.008, 0.011]);
+        strands(canvas, &lock, color);
+        strands(canvas, &lock.mirrored(), color);
+    }
     strands(canvas, &outline, color);
 }
 

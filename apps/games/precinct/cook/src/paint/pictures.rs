@@ -26,7 +26,7 @@ pub const PICTURES: &[Picture] = &[
     ("stain", stain),
     ("outline", outline),
     ("night", night),
-    ("blinds", || Canvas::from_fn(64, |at| grey(0.7 + fract(at.y * 8.0) * 0.3).extend(f32::from(fract(at.y * 8.0) > 0.5)))),
+    ("blinds", || Canvas::from_fn(64, |at| grey(0.7 + fract(at.y * 8.0) * 0.3).extend(f32::from(fract(at.y * 8.0) > 0.55)))),
     ("fire", fire),
     ("halo", || light(|at| smoothstep(1.0, 0.0, (at * 2.0 - 1.0).length()).powi(2))),
     ("fade", || light(|at| at.y * at.y * smoothstep(1.0, 0.93, at.y))),

@@ -25,6 +25,11 @@ const MOST_LINES: usize = 5000;
 static BUILT_IN: LazyLock<Vec<Line>> =
     LazyLock::new(|| FILES.iter().flat_map(|(file, text)| parse(file, text).expect("a test reads these")).collect());
 
+/// The lines that define a campaign's own kinds.
+pub fn own_kinds(source: &Source) -> impl Iterator<Item = &Line> {
+    source.rooms.iter().flat_map(|room| &room.scenery).filter(|line| line.keyword() == "furniture")
+}
+
 #[derive(Clone, Copy)]
 struct Kind<'a> {
     color: Vec3,
@@ -40,9 +45,8 @@ pub struct Furniture<'a> {
 impl<'a> Furniture<'a> {
     /// The built-in kinds, and those that any of a campaign's rooms has, which replace any of the same name.
     pub fn new(source: &'a Source) -> Result<Self, Mistake> {
-        let own = source.rooms.iter().flat_map(|room| &room.scenery).filter(|line| line.keyword() == "furniture");
         let mut kinds = BTreeMap::new();
-        for line in BUILT_IN.iter().chain(own) {
+        for line in BUILT_IN.iter().chain(own_kinds(source)) {
             let mut words = line.arguments();
             let name = words.name("a name")?;
             let mut kind = Kind { color: Vec3::splat(0.7), is_passable: false, parts: &line.children };
@@ -96,7 +100,9 @@ impl<'a> Furniture<'a> {
             let is_built_in = FILES.iter().any(|(file, _)| **file == *line.file);
             scope.add(line, &mut piece).map_err(|own| if is_built_in { words.mistake(own.cause) } else { own })?;
         }
-        if !is_passable && outer.depth == 0 {
+        if is_passable {
+            piece.make_slight();
+        } else if outer.depth == 0 {
             piece.make_solid();
         }
         for lamp in &mut piece.lamps {

@@ -12,7 +12,7 @@ const SOURCES: [Vec3; 3] = [vec3(0.1, 0.02, 0.0), vec3(-0.05, -0.02, 0.087), vec
 /// The share of a lamp's light that comes back from the room, from every side and past anything.
 const BOUNCE: f32 = 0.085;
 /// The rays that find how hemmed in a point is, and how far they go in metres.
-const PROBES: u32 = 8;
+const PROBES: u32 = 10;
 const PROBE_REACH: f32 = 0.8;
 /// Light that is fainter than this is not worth a shadow.
 const FAINT: f32 = 0.004;
@@ -98,7 +98,7 @@ impl Lighting {
             }
         }
         let openness = if two_sided { 1.0 } else { self.openness(start, normal) };
-        direct * lerp(0.45, 1.0, openness) + around * lerp(0.1, 1.0, openness * openness)
+        direct * lerp(0.6, 1.0, openness) + around * lerp(0.25, 1.0, openness * openness)
     }
 
     /// The light on a figure whose chest is at a point: the lamps' as one beam, and a weaker one from the other side.

@@ -121,7 +121,7 @@ impl Room {
     fn opaque(&self, narrowest: f32) -> Vec<[Vec3; 3]> {
         let faces = self.shape.faces.iter().filter(|face| {
             let material = &face.paint.material;
-            material.finish == Finish::Lit && !material.texture.has_holes() && face.size().min_element() >= narrowest
+            !face.is_slight && material.finish == Finish::Lit && !material.texture.has_holes() && face.size().min_element() >= narrowest
         });
         let imported = self.imported.groups.iter().filter(|(surface, _)| surface.alpha == ir::Alpha::Opaque && !surface.unlit);
         let imported = imported.flat_map(|group| &group.1).map(|triangle| triangle.map(|corner| corner.position));

@@ -168,6 +168,9 @@ impl<'a> Scope<'a> {
             }
             _ => return Err(words.mistake(format!("a {kind} takes {}", numbers_of(kind)))),
         }
+        if kind == "sheet" && self.depth == 0 {
+            shape.make_slight();
+        }
         if !is_passable && self.depth == 0 {
             shape.make_solid();
         }

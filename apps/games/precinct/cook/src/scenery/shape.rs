@@ -19,6 +19,8 @@ pub struct Face {
     pub paint: Paint,
     /// Their UVs cover the face once.
     pub corners: [Vertex; 4],
+    /// Whether it is too slight to cast a shadow. Behind a sign, the wall's dark vertices would show as smudges.
+    pub is_slight: bool,
 }
 
 impl Face {
@@ -84,7 +86,7 @@ impl Shape {
         let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(Vec3::Y);
         let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
         let corner = |index: usize| Vertex { position: corners[index], normal, uv: uvs[index], color: [255; 4] };
-        self.faces.push(Face { paint: paint.clone(), corners: [0, 1, 2, 3].map(corner) });
+        self.faces.push(Face { paint: paint.clone(), corners: [0, 1, 2, 3].map(corner), is_slight: false });
     }
 
     /// A box whose top is `taper` times as wide and as deep as its bottom. One that stands at zero has no bottom.
@@ -127,7 +129,7 @@ impl Shape {
         };
         for side in 0..sides {
             let corners = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(end, step)| corner(end, side + step));
-            self.faces.push(Face { paint: paint.clone(), corners });
+            self.faces.push(Face { paint: paint.clone(), corners, is_slight: false });
         }
     }
 
@@ -145,7 +147,7 @@ impl Shape {
                 let own = corners;
                 corners = [0, 1, 2, 3].map(|index| Vertex { uv: own[index].uv, ..own[index ^ 1] });
             }
-            self.faces.push(Face { paint: face.paint.clone(), corners });
+            self.faces.push(Face { corners, ..face.clone() });
         }
         self.lamps.extend(other.lamps.iter().map(|lamp| lamp.placed(place)));
         self.solid.extend(other.solid.iter().map(|triangle| triangle.map(|corner| place.transform_point3(corner))));
@@ -160,6 +162,12 @@ impl Shape {
         let faces = self.faces.iter().filter(|face| face.paint.material.finish != Finish::Shining);
         let corners = faces.flat_map(Face::positions);
         corners.fold([Vec3::MAX, Vec3::MIN], |[low, high], corner| [low.min(corner), high.max(corner)])
+    }
+
+    pub fn make_slight(&mut self) {
+        for face in &mut self.faces {
+            face.is_slight = true;
+        }
     }
 
     /// Makes the box around it solid.

@@ -124,18 +124,20 @@ impl Shell {
         };
         let rail = self.dado.as_ref().map_or(0.0, |dado| dado.1.min(self.height));
         shape.quad(&self.wall, strip([[0.0, rail], [0.0, self.height]]));
-        let mut mouldings = Vec::new();
+        let (mut mouldings, mut trim) = (Vec::new(), Shape::default());
         if let Some((dado, _)) = &self.dado {
             shape.quad(dado, strip([[0.0, 0.0], [0.0, rail]]));
             mouldings.push([[0.018, rail - 0.07], [0.018, rail], [0.0, rail + 0.01]]);
         }
         if self.ceiling.is_some() {
             mouldings.push([[0.018, 0.0], [0.018, 0.14], [0.0, 0.15]]);
-            shape.quad(&self.trim, strip([[0.0, self.height - 0.14], [0.12, self.height]]));
+            trim.quad(&self.trim, strip([[0.0, self.height - 0.14], [0.12, self.height]]));
         }
         for section in mouldings.iter().flat_map(|moulding| moulding.windows(2)) {
-            shape.quad(&self.trim, strip([section[0], section[1]]));
+            trim.quad(&self.trim, strip([section[0], section[1]]));
         }
+        trim.make_slight();
+        shape.faces.extend(trim.faces);
         // However low a wall looks, nobody gets over it.
         let [a, b, c, d] = strip([[0.0, 0.0], [0.0, self.height.max(2.5)]]);
         shape.solid.extend([[a, b, c], [a, c, d]]);
