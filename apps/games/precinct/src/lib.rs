@@ -8,7 +8,7 @@
 extern crate alloc;
 
 pub mod autopilot;
-pub mod controls;
+mod controls;
 mod game;
 pub mod local;
 mod paint;

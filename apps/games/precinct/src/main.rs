@@ -99,7 +99,7 @@ fn check(args: CheckArgs, invocation: &Invocation) -> Result<Outcome> {
     let failed = |mistakes: Mistakes| {
         let count = mistakes.0.len();
         invocation
-            .files
+            .files()
             .print(format!("{mistakes}\n{count} {}", if count == 1 { "mistake" } else { "mistakes" }));
         Ok(Outcome::ComparisonFailed)
     };
@@ -114,7 +114,7 @@ fn check(args: CheckArgs, invocation: &Invocation) -> Result<Outcome> {
     }
     let Campaign { title, rooms, items, endings, .. } = &game.compiled.campaign;
     let states = if states < 1e15 { format!("{states}") } else { format!("{states:.2e}") };
-    invocation.files.print(format!(
+    invocation.files().print(format!(
         "{title}: no mistakes. Rooms: {}, items: {}, endings: {}.\nIt can be ended from each of its {states} states.",
         rooms.len(),
         items.len(),

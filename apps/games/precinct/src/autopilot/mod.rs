@@ -66,9 +66,9 @@ impl Advice {
                 Press::Use => Button::Enter,
                 Press::Back => Button::Backspace,
                 Press::Items => Button::Tab,
-                Press::Step([0, 1..]) => Button::ArrowUp,
+                Press::Step([0, 1]) => Button::ArrowUp,
                 Press::Step([0, _]) => Button::ArrowDown,
-                Press::Step([1.., _]) => Button::ArrowRight,
+                Press::Step([1, _]) => Button::ArrowRight,
                 Press::Step(_) => Button::ArrowLeft,
             });
         }
