@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use grapnel_cook::bake::bisection::{self, Face};
 use grapnel_cook::ir::{self, Level, Patch, Vertex};
 
@@ -15,6 +15,8 @@ const MOST_TRIANGLES: usize = 7000;
 const TOLERANCE: f32 = 0.012;
 /// Nor is one cut whose [size](bisection::size) is less than this.
 const FINEST: f32 = 0.016;
+/// The light is smoothed over triangles up to this size.
+const SOFTENED: f32 = 0.07;
 /// Light is measured this many metres in from a corner, where it cannot be inside the next wall.
 const INSET: f32 = 0.03;
 
@@ -23,7 +25,11 @@ struct Baker<'a> {
     surfaces: Vec<&'a ir::Surface>,
     mesh: bisection::Mesh,
     /// The brightness at each position and normal, so that triangles which meet agree.
-    measured: HashMap<[i32; 6], Vec3>,
+    measured: HashMap<[IVec3; 2], Vec3>,
+}
+
+fn key(position: Vec3, normal: Vec3) -> [IVec3; 2] {
+    [position * 1024.0, normal * 16.0].map(|steps| steps.round().as_ivec3())
 }
 
 impl Baker<'_> {
@@ -33,8 +39,7 @@ impl Baker<'_> {
         if surface.unlit {
             return Vec3::ONE;
         }
-        let ([x, y, z], [a, b, c]) = ((position * 1024.0).round().as_ivec3().into(), (normal * 16.0).round().as_ivec3().into());
-        *self.measured.entry([x, y, z, a, b, c]).or_insert_with(|| {
+        *self.measured.entry(key(position, normal)).or_insert_with(|| {
             let middle = self.mesh.positions(face).into_iter().sum::<Vec3>() / 3.0;
             let point = position + (middle - position).clamp_length_max(INSET);
             brightness(self.lighting.on_surface(point, normal.normalize_or(Vec3::Y), surface.two_sided))
@@ -65,6 +70,24 @@ impl Baker<'_> {
         let error = error(Vec3::new(0.5, 0.5, 0.0)).max(error(Vec3::new(0.25, 0.25, 0.5)));
         let is_overhead = from.normal.y < -0.7;
         error * face.size.sqrt() * if is_overhead { 0.4 } else { 1.0 }
+    }
+
+    /// Mixes the light at each corner of a small face with that at the others, since a shadow's edge would look sawn.
+    fn soften(&mut self) {
+        let mut sums: HashMap<[IVec3; 2], (Vec3, f32)> = HashMap::new();
+        for face in self.mesh.faces.clone() {
+            if face.size > SOFTENED || self.surfaces[face.patch as usize].unlit {
+                continue;
+            }
+            let corners = face.corners.map(|corner| self.mesh.vertices[corner as usize]);
+            let mean = corners.map(|corner| self.measure(&face, corner.position, corner.normal)).iter().sum::<Vec3>() / 3.0;
+            for corner in corners {
+                let (sum, count) = sums.entry(key(corner.position, corner.normal)).or_default();
+                *sum += mean;
+                *count += 1.0;
+            }
+        }
+        self.measured.extend(sums.into_iter().map(|(key, (sum, count))| (key, sum / count)));
     }
 
     /// Cuts the faces that need it most, a share at a time, so that the last triangles go where they show.
@@ -101,6 +124,7 @@ pub fn bake(mesh: Mesh, lighting: &Lighting) -> Mesh {
     let mut baker = Baker { lighting, surfaces, mesh: bisection::Mesh::new(&patches), measured: HashMap::new() };
     // A room that comes with many triangles still needs some more on its plain walls.
     baker.refine(MOST_TRIANGLES.max(baker.mesh.faces.len() + MOST_TRIANGLES / 4));
+    baker.soften();
     for face in baker.mesh.faces.clone() {
         let lit = face.corners.map(|corner| {
             let vertex = baker.mesh.vertices[corner as usize];

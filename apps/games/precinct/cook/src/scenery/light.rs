@@ -10,7 +10,7 @@ const CLEARANCE: f32 = 0.03;
 /// Points of a lamp, from its middle. Each casts its own shadow, so together they cast a soft one.
 const SOURCES: [Vec3; 3] = [vec3(0.1, 0.02, 0.0), vec3(-0.05, -0.02, 0.087), vec3(-0.05, 0.0, -0.087)];
 /// The share of a lamp's light that comes back from the room, from every side and past anything.
-const BOUNCE: f32 = 0.085;
+const BOUNCE: f32 = 0.07;
 /// The rays that find how hemmed in a point is, and how far they go in metres.
 const PROBES: u32 = 10;
 const PROBE_REACH: f32 = 0.8;

@@ -6,7 +6,7 @@ use grapnel_cook::shapes;
 use grapnel_scene::pack::Marker;
 
 use super::light::Lamp;
-use crate::paint::{Finish, Material, Paint};
+use crate::paint::{Finish, Material, Paint, Texture};
 
 /// The longest side of a face's parts. Longer ones would swim, and a PSP would have to cut them as it draws.
 pub const LONGEST_SIDE: f32 = 1.25;
@@ -44,7 +44,10 @@ impl Face {
         let Paint { material, color, tiles } = &self.paint;
         let [a, b, c, d] = self.corners;
         let axis = (c.position - a.position).cross(d.position - b.position).abs().max_position();
-        let parts = (self.size() / LONGEST_SIDE - 0.01).ceil().clamp(Vec2::ONE, Vec2::splat(MOST_PARTS));
+        // The straight lines of a picture show it most when the PlayStation's way of drawing bends them.
+        let is_picture = matches!(material.texture, Texture::Picture(_)) && material.finish == Finish::Lit;
+        let longest = if is_picture { LONGEST_SIDE / 2.0 } else { LONGEST_SIDE };
+        let parts = (self.size() / longest - 0.01).ceil().clamp(Vec2::ONE, Vec2::splat(MOST_PARTS));
         let corner = |column: u32, row: u32| {
             let share = vec2(column as f32, row as f32) / parts;
             let mix = |of: fn(Vertex) -> Vec3| of(a).lerp(of(b), share.x).lerp(of(d).lerp(of(c), share.x), share.y);
