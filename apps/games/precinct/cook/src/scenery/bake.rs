@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{IVec3, Vec3};
 use grapnel_cook::bake::bisection::{self, Face};
-use grapnel_cook::ir::{self, Level, Patch, Vertex};
+use grapnel_cook::ir::{self, Alpha, Level, Patch, Vertex};
 
 use super::light::{Lighting, brightness};
 use super::shape::{LONGEST_SIDE, Mesh, bytes};
@@ -42,7 +42,7 @@ impl Baker<'_> {
         *self.measured.entry(key(position, normal)).or_insert_with(|| {
             let middle = self.mesh.positions(face).into_iter().sum::<Vec3>() / 3.0;
             let point = position + (middle - position).clamp_length_max(INSET);
-            brightness(self.lighting.on_surface(point, normal.normalize_or(Vec3::Y), surface.two_sided))
+            brightness(self.lighting.on_surface(point, normal.normalize_or(Vec3::Y), surface.alpha != Alpha::Opaque))
         })
     }
 
@@ -109,8 +109,29 @@ impl Baker<'_> {
     }
 }
 
+/// Gives a two-sided triangle a back of its own if a lamp shines on that, since a vertex holds the light of one side.
+/// Blender's materials are two-sided, so an author cannot see which way a wall faces.
+fn part_sides(mesh: &mut Mesh, lighting: &Lighting) {
+    let mut parted = Vec::new();
+    for (surface, triangles) in &mut mesh.groups {
+        if !surface.two_sided || surface.alpha != Alpha::Opaque {
+            continue;
+        }
+        let has_lit_back = |triangle: &mut [Vertex; 3]| {
+            let [a, b, c] = triangle.map(|corner| corner.position);
+            let (middle, back) = ((a + b + c) / 3.0, (c - a).cross(b - a).normalize_or(Vec3::Y));
+            [middle, a, b, c].iter().any(|point| lighting.reaches(point.lerp(middle, 0.3), back))
+        };
+        let turned = |corner: Vertex| Vertex { normal: -corner.normal, ..corner };
+        let both = triangles.extract_if(.., has_lit_back).flat_map(|[a, b, c]| [[a, b, c], [a, c, b].map(turned)]);
+        parted.push((ir::Surface { two_sided: false, ..surface.clone() }, both.collect()));
+    }
+    mesh.groups.extend(parted);
+}
+
 /// The same mesh with its light in its colours, at half scale.
-pub fn bake(mesh: Mesh, lighting: &Lighting) -> Mesh {
+pub fn bake(mut mesh: Mesh, lighting: &Lighting) -> Mesh {
+    part_sides(&mut mesh, lighting);
     let patch = |(surface, (_, triangles)): (usize, &(ir::Surface, Vec<[Vertex; 3]>))| Patch {
         surface,
         level: Level::Near,

@@ -72,6 +72,12 @@ impl Lighting {
         SOURCES.iter().filter(is_seen).count() as f32 / SOURCES.len() as f32
     }
 
+    /// Whether any lamp is in sight of a surface.
+    pub fn reaches(&self, point: Vec3, normal: Vec3) -> bool {
+        let is_ahead = |lamp: &&Lamp| (lamp.position - point).dot(normal) > 0.0;
+        self.lamps.iter().filter(is_ahead).any(|lamp| self.casters.is_clear(point + normal * CLEARANCE, lamp.position))
+    }
+
     /// From 0 in a crevice to 1 in the open.
     fn openness(&self, point: Vec3, normal: Vec3) -> f32 {
         let (across, along) = normal.any_orthonormal_pair();
@@ -83,21 +89,21 @@ impl Lighting {
         (0..PROBES).map(room).sum::<f32>() / PROBES as f32
     }
 
-    /// The light on a surface. One that is `two_sided` takes it from behind as well.
-    pub fn on_surface(&self, point: Vec3, normal: Vec3, two_sided: bool) -> Vec3 {
+    /// The light on a surface. One that `is_thin`, as a leaf is, takes it from behind as well.
+    pub fn on_surface(&self, point: Vec3, normal: Vec3, is_thin: bool) -> Vec3 {
         let start = point + normal * CLEARANCE;
         let (mut direct, mut around) = (Vec3::ZERO, self.ambient * (1.0 + 0.3 * normal.y + 0.12 * normal.x));
         for lamp in &self.lamps {
             let [straight, bounced] = lamp.sends(point);
             let facing = (lamp.position - point).normalize_or(normal).dot(normal);
             // Light that grazes a surface still shows on it, as it would if the surface were rough.
-            let straight = straight * if two_sided { 0.6 } else { lerp(facing.max(0.0), facing.max(0.0).sqrt(), 0.5) };
+            let straight = straight * if is_thin { 0.6 } else { lerp(facing.max(0.0), facing.max(0.0).sqrt(), 0.5) };
             around += bounced * (1.0 + 0.4 * facing);
             if straight.max_element() > FAINT {
                 direct += straight * self.seen(lamp, start);
             }
         }
-        let openness = if two_sided { 1.0 } else { self.openness(start, normal) };
+        let openness = if is_thin { 1.0 } else { self.openness(start, normal) };
         direct * lerp(0.6, 1.0, openness) + around * lerp(0.25, 1.0, openness * openness)
     }
 

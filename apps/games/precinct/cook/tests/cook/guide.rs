@@ -6,12 +6,12 @@ use image::{Rgb, RgbImage};
 
 use super::*;
 
-/// A room of 5 by 4 m with a chest in it, as Blender exports one.
+/// A room of 5 by 4 m with a chest in it, as Blender exports one: its walls face outward, and show from both sides.
 fn cellar() -> Vec<u8> {
     let walls = shapes::cuboid([5.0, 2.6, 4.0]).on([0.0; 3]);
     let chest = shapes::cuboid([0.9, 0.6, 0.5]).on([1.5, 0.0, -1.7]);
     let corners = |shape| ir::Model::from(shape).mesh.corners().map(|corner| corner.vertex.position).collect::<Vec<Vec3>>();
-    let positions = corners(walls).into_iter().rev().chain(corners(chest));
+    let positions = corners(walls).into_iter().chain(corners(chest));
     let bytes: Vec<u8> = positions.flat_map(|position| position.to_array()).flat_map(f32::to_le_bytes).collect();
     let (length, count) = (bytes.len(), bytes.len() / 12);
     let mut json = format!(
@@ -20,7 +20,8 @@ fn cellar() -> Vec<u8> {
             {{"name": "Chest", "translation": [1.5, 0.6, -1.6]}},
             {{"name": "corner", "camera": 0, "translation": [-2.4, 2.4, 1.9], "rotation": [-0.24, -0.43, -0.12, 0.862]}}],
         "cameras": [{{"type": "perspective", "perspective": {{"yfov": 1, "znear": 0.1}}}}],
-        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "material": 0}}]}}],
+        "materials": [{{"doubleSided": true, "pbrMetallicRoughness": {{"metallicFactor": 0}}}}],
         "accessors": [{{"bufferView": 0, "componentType": 5126, "count": {count}, "type": "VEC3",
             "min": [-2.5, 0, -2], "max": [2.5, 2.6, 2]}}],
         "bufferViews": [{{"buffer": 0, "byteLength": {length}}}], "buffers": [{{"byteLength": {length}}}]}}"#
@@ -73,9 +74,10 @@ fn the_guides_campaign_can_be_won_and_fits_a_psp() {
     assert_eq!((campaign.rooms.len(), precinct_reader::plans(&campaign).len()), (2, 1));
 
     let cooked = cook(folder.path()).unwrap();
-    let mut device = grapnel_hal::Device::new(grapnel_soft::Soft::default());
-    let scene = grapnel_scene::Scene::new(cooked.pack, &mut device).unwrap();
-    assert!((3.0..5.0).contains(&scene.model("room/cellar").unwrap().bounds().radius));
+    let mut device = Device::new(grapnel_soft::Soft::default());
+    let mut scene = Scene::new(cooked.pack, &mut device).unwrap();
+    let (levels, _) = look(&mut scene, &mut device, "cellar", campaign.cameras[2].view(Vec3::ZERO));
+    assert!(levels[1] > 150, "the lamp lights the inside of the walls: {levels:?}");
     for clip in ["Idle", "Walk", "Talk", "Strike", "Fall"] {
         scene.model("person/porter").unwrap().clip(clip).unwrap();
     }

@@ -9,6 +9,9 @@ use std::fs;
 use std::path::Path;
 
 use grapnel_cook::{Cooked, Profile};
+use grapnel_hal::{CommandList, Device, Screen, Size};
+use grapnel_scene::{Load, Scene, Shot};
+use grapnel_sim::Viewpoint;
 use precinct_reader::{Compiled, Folder, Mistakes, Survey};
 use tempfile::TempDir;
 
@@ -42,6 +45,20 @@ fn cook(path: &Path) -> Result<Cooked, String> {
     let folder = Folder::open(path).unwrap();
     let content = precinct_cook::content(&precinct_reader::read(&folder).unwrap(), &folder);
     content.cook(&Profile::named("psp").unwrap(), &|_| ()).map_err(|error| error.to_string())
+}
+
+/// Draws a room. Gives how bright its darkest twentieth, its middle pixel and its brightest hundredth are, and its cost.
+fn look(scene: &mut Scene, device: &mut Device, room: &str, view: Viewpoint) -> ([u8; 3], Load) {
+    let (model, mut list) = (scene.model(&format!("room/{room}")).unwrap(), CommandList::default());
+    let mut frame = scene.frame(&mut list, &Shot::new(view.into(), Size::new(120, 68)));
+    frame.place(&model, glam::Affine3::IDENTITY);
+    frame.end();
+    scene.finish(&mut list);
+    device.submit(&list).unwrap();
+    let picture = device.picture([Screen::Main]).unwrap();
+    let mut levels: Vec<u8> = picture.pixels().iter().map(|pixel| pixel.r.max(pixel.g).max(pixel.b)).collect();
+    levels.sort_unstable();
+    ([5, 50, 99].map(|percent| levels[levels.len() * percent / 100]), Load::of(&list, device))
 }
 
 /// The words in code type in the rows of the guide's table whose heading starts so, from this column on.

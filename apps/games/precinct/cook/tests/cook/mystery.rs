@@ -1,8 +1,5 @@
 //! The mystery that comes with the game.
 
-use grapnel_hal::{CommandList, Device, Screen, Size};
-use grapnel_scene::{Load, Scene, Shot};
-use grapnel_sim::animation::Transform;
 use precinct_rules::camera::Coverage;
 
 use super::*;
@@ -16,27 +13,17 @@ fn every_camera_shows_a_lit_room_that_leaves_a_psp_room_for_ten_figures() {
     assert!(pack.bytes().len() < 6_000_000);
     let mut device = Device::new(grapnel_soft::Soft::default());
     let mut scene = Scene::new(pack, &mut device).unwrap();
-    let mut list = CommandList::default();
     let limit = Profile::named("psp").unwrap().limits.frame;
     for room in &campaign.rooms {
-        let model = scene.model(&format!("room/{}", room.name)).unwrap();
         for camera in room.camera_ids().map(|id| &campaign[id]) {
             let feet = match camera.coverage {
                 Coverage::Area(low, high) => low.midpoint(high),
                 _ => room.floor.middle(room.floor.size / 2),
             };
             let view = camera.view([feet.x, 0.0, feet.y].into());
-            let mut frame = scene.frame(&mut list, &Shot::new(view.into(), Size::new(120, 68)));
-            frame.place(&model, Transform::IDENTITY);
-            frame.end();
-            scene.finish(&mut list);
-            let (load, name) = (Load::of(&list, &device), format!("{} {}", room.name, camera.name));
+            let ([dark, middle, bright], load) = look(&mut scene, &mut device, &room.name, view);
+            let name = format!("{} {}", room.name, camera.name);
             assert!(load.triangles + 10 * 1170 < limit.triangles && load.draws < limit.draws / 3, "{name}: {load:?}");
-            device.submit(&list).unwrap();
-            let picture = device.picture([Screen::Main]).unwrap();
-            let mut levels: Vec<u8> = picture.pixels().iter().map(|pixel| pixel.r.max(pixel.g).max(pixel.b)).collect();
-            levels.sort_unstable();
-            let [dark, middle, bright] = [5, 50, 99].map(|percent| levels[levels.len() * percent / 100]);
             assert!(middle > 30 && bright > dark + 60, "{name} is too dark or flat: {dark} {middle} {bright}");
         }
     }
