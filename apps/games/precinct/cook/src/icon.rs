@@ -19,8 +19,13 @@ type Triangle = (usize, [Vertex; 3]);
 fn triangles(model: &Model) -> Vec<Triangle> {
     let skeleton = &model.mesh.skeleton;
     let rest = skeleton.rest_pose();
-    let places: Vec<Affine3> = model.mesh.bindings.iter().map(|own| skeleton.locate(&rest, own.bone) * own.bind).collect();
-    let all = model.mesh.triangles.iter().flat_map(|(&surface, own)| own.iter().map(move |triangle| (surface, triangle)));
+    let places: Vec<Affine3> =
+        model.mesh.bindings.iter().map(|own| skeleton.locate(&rest, own.bone) * own.bind).collect();
+    let all = model
+        .mesh
+        .triangles
+        .iter()
+        .flat_map(|(&surface, own)| own.iter().map(move |triangle| (surface, triangle)));
     let placed = |corner: grapnel_cook::ir::Bound| Vertex {
         position: places[corner.bones[0] as usize].transform_point3(corner.vertex.position),
         ..corner.vertex
@@ -66,7 +71,8 @@ fn draw(model: &Model, triangles: Vec<Triangle>, middle: Vec3, width: f32, pixel
         let [a, b, c] = corners.map(|corner| (corner.position - middle) * scale + side as f32 / 2.0);
         let normal = (c - a).cross(b - a).normalize_or(Vec3::Z);
         let light = 0.6 + 0.65 * normal.dot(vec3(-0.4, -0.6, 0.7)).abs();
-        let (first, last) = (a.min(b).min(c).as_uvec3(), a.max(b).max(c).as_uvec3().min([side - 1; 3].into()));
+        let (first, last) =
+            (a.min(b).min(c).as_uvec3(), a.max(b).max(c).as_uvec3().min([side - 1; 3].into()));
         for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
             let [p, q, r] = [a, b, c].map(|corner| corner.xy() - vec2(x as f32 + 0.5, y as f32 + 0.5));
             let shares = vec3(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q)) / (q - p).perp_dot(r - p);
@@ -74,11 +80,14 @@ fn draw(model: &Model, triangles: Vec<Triangle>, middle: Vec3, width: f32, pixel
             if !shares.cmpge(Vec3::ZERO).all() || depth <= depths[index] {
                 continue;
             }
-            let uv: Vec2 = corners.iter().zip(shares.to_array()).map(|(corner, share)| corner.uv * share).sum();
-            let texel = texture.and_then(|image| imageops::sample_nearest(image, uv.fract_gl().x, uv.fract_gl().y));
+            let uv: Vec2 =
+                corners.iter().zip(shares.to_array()).map(|(corner, share)| corner.uv * share).sum();
+            let texel =
+                texture.and_then(|image| imageops::sample_nearest(image, uv.fract_gl().x, uv.fract_gl().y));
             let texel = texel.map_or([255; 4], |texel| texel.0);
             if texel[3] >= 128 || model.surfaces[surface].alpha == Alpha::Opaque {
-                let channels = |[red, green, blue, _]: [u8; 4]| Vec3::from([red, green, blue].map(f32::from)) / 255.0;
+                let channels =
+                    |[red, green, blue, _]: [u8; 4]| Vec3::from([red, green, blue].map(f32::from)) / 255.0;
                 image[(x, y)] = Rgba(bytes(channels(texel) * channels(corners[0].color) * light));
                 depths[index] = depth;
             }

@@ -25,7 +25,10 @@ impl Item {
         for line in &looks.lines {
             line.childless()?;
             let words = &mut line.words();
-            let kind = words.one_of("kind of line in an item", &[&["look"], PARTS, &precinct_reader::ITEM_WORDS].concat())?;
+            let kind = words.one_of(
+                "kind of line in an item",
+                &[&["look"], PARTS, &precinct_reader::ITEM_WORDS].concat(),
+            )?;
             if kind == "look" && words.accept("picture") {
                 let (path, mut sizes) = (words.file(scope.folder)?.1, [None; 2]);
                 while let Some(option) = words.option(&["height", "depth"], &[])? {
@@ -35,7 +38,8 @@ impl Item {
             }
             if kind == "look" && words.has_file_next() {
                 let path = words.file(scope.folder)?.1;
-                let scale = if words.accept("scale") { words.number_in("the scale", 0.0001..=1000.0)? } else { 1.0 };
+                let scale =
+                    if words.accept("scale") { words.number_in("the scale", 0.0001..=1000.0)? } else { 1.0 };
                 return words.end().map(|()| Self::Model(line.clone(), path, scale));
             }
             scope.add_part(if kind == "look" { "put" } else { kind }, words, &mut shape)?;
@@ -55,7 +59,10 @@ impl Item {
             }
             Self::Picture(line, path, [height, depth]) => {
                 let picture = character::read(path).map_err(|error| line.mistake(error))?;
-                let prop = character::prop(&picture, Options { height: *height, depth: *depth, ..Options::default() });
+                let prop = character::prop(
+                    &picture,
+                    Options { height: *height, depth: *depth, ..Options::default() },
+                );
                 Ok(prop.map_err(|refusal| crate::refused(line, &refusal))?.to_model(profile))
             }
             Self::Model(line, path, scale) => crate::read_model(line, path, *scale, profile, warnings),

@@ -40,7 +40,8 @@ pub fn surveys(source: &Source, folder: &Folder) -> Result<Vec<Survey>, Mistakes
     let profile = Profile::named("psp").expect("it is built in");
     let (mut mistakes, mut surveys) = (Mistakes::default(), Vec::new());
     let furniture = Furniture::new(source)?;
-    let rooms: Vec<_> = source.rooms.par_iter().map(|room| read_room(room, folder, &furniture, &profile)).collect();
+    let rooms: Vec<_> =
+        source.rooms.par_iter().map(|room| read_room(room, folder, &furniture, &profile)).collect();
     for room in rooms {
         match room {
             Ok((room, _)) => surveys.push(room.survey()),
@@ -60,7 +61,8 @@ pub fn surveys(source: &Source, folder: &Folder) -> Result<Vec<Survey>, Mistakes
 pub fn content(source: &Source, folder: &Folder) -> Content {
     let (source, folder) = (source.clone(), folder.clone());
     Content::new().generated(&folder.stamp(), move |profile| {
-        make(&source, &folder, profile).unwrap_or_else(|mistakes| Content::new().failure(&mistakes.to_string()))
+        make(&source, &folder, profile)
+            .unwrap_or_else(|mistakes| Content::new().failure(&mistakes.to_string()))
     })
 }
 
@@ -102,7 +104,9 @@ fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, 
             let (name, face) = (format!("person/{}", person.name), format!("face/{}", person.name));
             Ok(Figure::read(person, folder)?.content(&name, Some(&face), profile)?)
         }
-        Job::Enemy(kind) => Ok(Figure::read(kind, folder)?.content(&format!("enemy/{}", kind.name), None, profile)?),
+        Job::Enemy(kind) => {
+            Ok(Figure::read(kind, folder)?.content(&format!("enemy/{}", kind.name), None, profile)?)
+        }
     };
     let stamp = folder.stamp();
     let other_files: String = stamp.lines().filter(|file| !file.to_lowercase().contains(".txt ")).collect();
@@ -127,26 +131,40 @@ fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, 
 }
 
 /// A room, and the shape of each of its props.
-fn read_room(room: &RoomSource, folder: &Folder, furniture: &Furniture, profile: &Profile) -> Result<(Room, Vec<Shape>), Mistakes> {
+fn read_room(
+    room: &RoomSource,
+    folder: &Folder,
+    furniture: &Furniture,
+    profile: &Profile,
+) -> Result<(Room, Vec<Shape>), Mistakes> {
     let scope = &Scope::new(folder, furniture);
     let mut props = Vec::new();
     for prop in &room.props {
         let mut shape = Shape::default();
         prop.lines.iter().try_for_each(|line| scope.add(line, &mut shape))?;
         if shape.faces.is_empty() {
-            return Err(prop.line.mistake("this prop shows nothing; indent a line such as `put crate at 2 3` under it").into());
+            return Err(prop
+                .line
+                .mistake("this prop shows nothing; indent a line such as `put crate at 2 3` under it")
+                .into());
         }
         props.push(shape);
     }
     Ok((Room::read(room, scope, profile)?, props))
 }
 
-fn room_content(source: &RoomSource, folder: &Folder, furniture: &Furniture, profile: &Profile) -> Result<Content, Mistakes> {
+fn room_content(
+    source: &RoomSource,
+    folder: &Folder,
+    furniture: &Furniture,
+    profile: &Profile,
+) -> Result<Content, Mistakes> {
     let (room, props) = read_room(source, folder, furniture, profile)?;
     let mut lighting = room.lighting()?;
     // The rest of the frame is for figures.
     let triangles = Some(profile.limits.frame.triangles * 2 / 3);
-    let options = model::Options { triangles, detail_levels: false, shadow: false, ..model::Options::default() };
+    let options =
+        model::Options { triangles, detail_levels: false, shadow: false, ..model::Options::default() };
     let mut content = with_warnings(&room.warnings)
         .model_with(&format!("room/{}", source.name), room.model(&lighting), options.clone())
         .blob(&format!("light/{}", source.name), room.light_grid(&lighting)?.encode());
@@ -170,7 +188,13 @@ fn with_warnings(warnings: &[String]) -> Content {
 }
 
 /// The glTF file that a line names.
-fn read_model(line: &Line, path: &Path, scale: f32, profile: &Profile, warnings: &mut Vec<String>) -> Result<ir::Model, Mistake> {
+fn read_model(
+    line: &Line,
+    path: &Path,
+    scale: f32,
+    profile: &Profile,
+    warnings: &mut Vec<String>,
+) -> Result<ir::Model, Mistake> {
     let mut notes = BTreeSet::new();
     let model = import::read_model(path, &model::Options::default(), profile, &Inputs::default(), &mut notes);
     let model = model.map_err(|cause| line.mistake(cause))?;

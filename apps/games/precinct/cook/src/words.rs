@@ -39,7 +39,11 @@ impl SceneryWords for Words<'_> {
     fn one_of<'k>(&mut self, kind: &'static str, known: &[&'k str]) -> Result<&'k str, Mistake> {
         let word = fold(self.word(&format!("the {kind}"))?);
         let word = if word == "colour" { "color" } else { &word };
-        known.iter().copied().find(|own| *own == word).ok_or_else(|| self.mistake(UnknownName::new(kind, word, known)))
+        known
+            .iter()
+            .copied()
+            .find(|own| *own == word)
+            .ok_or_else(|| self.mistake(UnknownName::new(kind, word, known)))
     }
 
     fn option<'k>(&mut self, own: &[&'k str], shared: &[&'k str]) -> Result<Option<&'k str>, Mistake> {
@@ -54,7 +58,8 @@ impl SceneryWords for Words<'_> {
 
     fn color(&mut self) -> Result<Vec3, Mistake> {
         let digits = self.peek().and_then(|word| word.strip_prefix('#')).unwrap_or_default();
-        let digits: String = if digits.len() == 3 { digits.chars().flat_map(|own| [own; 2]).collect() } else { digits.into() };
+        let digits: String =
+            if digits.len() == 3 { digits.chars().flat_map(|own| [own; 2]).collect() } else { digits.into() };
         let color = u32::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 6);
         let color = color.ok_or_else(|| self.expected("a colour such as #c08040"))?;
         self.next();

@@ -53,12 +53,14 @@ impl LightGrid {
 
     /// The light on a figure that stands here, mixed from the four nearest points.
     pub fn at(&self, position: Vec3) -> Light {
-        let place = ((position.xz() - self.origin) * (1.0 / STEP)).max(Vec2::ZERO).min((self.size - 1).as_vec2());
+        let place =
+            ((position.xz() - self.origin) * (1.0 / STEP)).max(Vec2::ZERO).min((self.size - 1).as_vec2());
         let first = place.as_uvec2().min(self.size - 2);
         let mut parts = [Vec3::ZERO; 5];
         for point in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|side| first + side) {
             let weight = (1.0 - (place - point.as_vec2()).abs()).element_product() * (1.0 / 127.0);
-            for (part, own) in parts.iter_mut().zip(self.samples[(point.y * self.size.x + point.x) as usize]) {
+            for (part, own) in parts.iter_mut().zip(self.samples[(point.y * self.size.x + point.x) as usize])
+            {
                 *part += Vec3::from(own.map(f32::from)) * weight;
             }
         }

@@ -107,9 +107,15 @@ const HAIRS: &[(&str, Hair)] = &[
     ("bun", Hair::Bun),
     ("curls", Hair::Curls),
 ];
-const BEARDS: &[(&str, Beard)] = &[("stubble", Beard::Stubble), ("moustache", Beard::Moustache), ("full", Beard::Full)];
-const HATS: &[(&str, Hat)] =
-    &[("fedora", Hat::Fedora), ("peaked", Hat::Peaked), ("cap", Hat::Cap), ("hood", Hat::Hood), ("helmet", Hat::Helmet)];
+const BEARDS: &[(&str, Beard)] =
+    &[("stubble", Beard::Stubble), ("moustache", Beard::Moustache), ("full", Beard::Full)];
+const HATS: &[(&str, Hat)] = &[
+    ("fedora", Hat::Fedora),
+    ("peaked", Hat::Peaked),
+    ("cap", Hat::Cap),
+    ("hood", Hat::Hood),
+    ("helmet", Hat::Helmet),
+];
 const TOPS: &[(&str, Top)] = &[
     ("jacket", Top::Jacket),
     ("trenchcoat", Top::Trenchcoat),
@@ -122,13 +128,18 @@ const TOPS: &[(&str, Top)] = &[
     ("oilskin", Top::Oilskin),
     ("divingsuit", Top::Divingsuit),
 ];
-const MOODS: &[(&str, Mood)] =
-    &[("calm", Mood::Calm), ("stern", Mood::Stern), ("kind", Mood::Kind), ("worried", Mood::Worried), ("sly", Mood::Sly)];
+const MOODS: &[(&str, Mood)] = &[
+    ("calm", Mood::Calm),
+    ("stern", Mood::Stern),
+    ("kind", Mood::Kind),
+    ("worried", Mood::Worried),
+    ("sly", Mood::Sly),
+];
 
 impl Appearance {
     pub const WORDS: &[&str] = &[
-        "build", "woman", "old", "glasses", "mood", "skin", "hair", "beard", "hat", "wears", "shirt", "tie", "trousers",
-        "skirt", "shoes", "gloves",
+        "build", "woman", "old", "glasses", "mood", "skin", "hair", "beard", "hat", "wears", "shirt", "tie",
+        "trousers", "skirt", "shoes", "gloves",
     ];
 
     /// Takes what follows one of [`Self::WORDS`].

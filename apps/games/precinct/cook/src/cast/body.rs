@@ -56,7 +56,8 @@ impl Body<'_> {
     fn legs(&mut self) {
         let look = self.look;
         let thick = look.build.sqrt() * if look.skirt.is_some() { 0.82 } else { 1.0 };
-        let [hip, knee, ankle] = [[0.5 * self.hips, 0.5], [0.5 * self.hips + 0.014, 0.27], [0.5 * self.hips + 0.024, 0.06]];
+        let [hip, knee, ankle] =
+            [[0.5 * self.hips, 0.5], [0.5 * self.hips + 0.014, 0.27], [0.5 * self.hips + 0.024, 0.06]];
         let color = match look.top {
             (Top::Overalls | Top::Divingsuit, color) => color,
             _ if look.skirt.is_some() => look.skin * 0.72,
@@ -69,7 +70,11 @@ impl Body<'_> {
             let at = |[x, y]: [f32; 2]| [x * side, y];
             self.cloth(&taper(at(knee), at(ankle), [0.035 * thick, cuff * thick]), color);
             self.cloth(&taper(at(hip), at(knee), [0.5 * self.hips, 0.035 * thick]), color);
-            let boot = taper(at([ankle[0] - 0.04 * shaft, shaft]), at([ankle[0] + 0.003, 0.027]), [cuff * thick, 0.027]);
+            let boot = taper(
+                at([ankle[0] - 0.04 * shaft, shaft]),
+                at([ankle[0] + 0.003, 0.027]),
+                [cuff * thick, 0.027],
+            );
             self.canvas.fill_round(&boot, look.shoes, 0.015);
             self.canvas.darken(&ellipse(at([ankle[0], 0.026]), [0.011, 0.006]), 1.7, 0.005);
         }
@@ -78,19 +83,24 @@ impl Body<'_> {
             self.creases(&line([knee[0] - 0.02, 0.265], [knee[0] + 0.015, 0.25], 0.002), 0.78, 0.005);
         }
         if let Some(color) = look.skirt {
-            self.cloth(&symmetric(&[[self.waist, 0.6], [self.hips + 0.004, 0.5], [self.hips + 0.018, 0.25]]), color);
+            self.cloth(
+                &symmetric(&[[self.waist, 0.6], [self.hips + 0.004, 0.5], [self.hips + 0.018, 0.25]]),
+                color,
+            );
             self.creases(&line([0.03, 0.5], [0.045, 0.25], 0.002), 0.72, 0.005);
         }
     }
 
     fn arms(&mut self) {
         let look = self.look;
-        let sleeve = if matches!(look.top.0, Top::Waistcoat | Top::Overalls) { look.shirt } else { look.top.1 };
+        let sleeve =
+            if matches!(look.top.0, Top::Waistcoat | Top::Overalls) { look.shirt } else { look.top.1 };
         let thick = look.build.sqrt() * if look.is_woman { 0.88 } else { 1.0 };
         let hand = look.gloves.unwrap_or(look.skin);
         for side in [1.0, -1.0] {
             let shoulder = vec2(self.shoulders - 0.022, 0.787);
-            let at = |far: f32, out: f32| (shoulder + ALONG_ARM * far + ALONG_ARM.perp() * out) * vec2(side, 1.0);
+            let at =
+                |far: f32, out: f32| (shoulder + ALONG_ARM * far + ALONG_ARM.perp() * out) * vec2(side, 1.0);
             self.canvas.fill_round(&taper(at(0.29, 0.0), at(0.335, 0.0), [0.015, 0.02]), hand, 0.008);
             self.canvas.fill_round(&taper(at(0.335, 0.0), at(0.378, 0.0), [0.02, 0.013]), hand, 0.008);
             self.canvas.darken(&line(at(0.35, 0.0), at(0.39, 0.0), 0.001), 0.7, 0.002);
@@ -132,7 +142,11 @@ impl Body<'_> {
         self.cloth(&symmetric(&corners), look.top.1);
         self.creases(&line([chest - 0.006, 0.73], [waist - 0.03, 0.62], 0.002), 0.8, 0.008);
         self.creases(&ellipse([0.045, 0.745], [0.03, 0.025]), 1.12, 0.02);
-        self.canvas.fill_round(&line([0.0, 0.88], [0.0, 0.835], 0.023 * look.build.sqrt()), look.skin * 0.8, 0.01);
+        self.canvas.fill_round(
+            &line([0.0, 0.88], [0.0, 0.835], 0.023 * look.build.sqrt()),
+            look.skin * 0.8,
+            0.01,
+        );
     }
 
     /// The shirt and any tie, in an opening that reaches down to `depth`.
@@ -144,11 +158,21 @@ impl Body<'_> {
             self.canvas.fill(&taper([0.0, 0.805], [0.0, depth + 0.028], [0.005, 0.01]), tie);
             self.canvas.fill(&ellipse([0.0, 0.812], [0.008; 2]), tie * 0.85);
         }
-        self.both(&polygon(&[[0.024, 0.846], [0.036, 0.83], [0.022, 0.803], [0.004, 0.819]]), look.shirt * 1.05);
+        self.both(
+            &polygon(&[[0.024, 0.846], [0.036, 0.83], [0.022, 0.803], [0.004, 0.819]]),
+            look.shirt * 1.05,
+        );
     }
 
     fn lapels(&mut self, depth: f32, width: f32) {
-        let lapel = polygon(&[[0.031, 0.845], [width, 0.812], [width - 0.014, 0.794], [width, 0.78], [0.0, depth - 0.015], [0.033, 0.8]]);
+        let lapel = polygon(&[
+            [0.031, 0.845],
+            [width, 0.812],
+            [width - 0.014, 0.794],
+            [width, 0.78],
+            [0.0, depth - 0.015],
+            [0.033, 0.8],
+        ]);
         self.creases(&lapel, 0.5, 0.006);
         self.both(&lapel, self.look.top.1 * 1.12);
         self.canvas.darken(&line([0.0, depth], [0.003, self.hem()], 0.0015), 0.5, 0.003);
@@ -166,7 +190,11 @@ impl Body<'_> {
     }
 
     fn belt(&mut self, color: Vec3) {
-        self.canvas.fill_round(&rectangle(-self.waist - 0.003, 0.588, self.waist + 0.003, 0.614), color, 0.005);
+        self.canvas.fill_round(
+            &rectangle(-self.waist - 0.003, 0.588, self.waist + 0.003, 0.614),
+            color,
+            0.005,
+        );
         self.canvas.fill(&rectangle(-0.014, 0.586, 0.014, 0.616), rgb(BRASS) * 0.9);
         self.canvas.fill(&rectangle(-0.008, 0.593, 0.008, 0.609), color * 0.7);
     }
@@ -205,7 +233,8 @@ impl Body<'_> {
                 self.pockets(0.55 * self.waist, 0.61);
             }
             Top::Overalls => {
-                let chest = symmetric(&[[0.03, 0.842], [self.shoulders - 0.012, 0.815], [self.waist + 0.004, 0.65]]);
+                let chest =
+                    symmetric(&[[0.03, 0.842], [self.shoulders - 0.012, 0.815], [self.waist + 0.004, 0.65]]);
                 self.cloth(&chest, self.look.shirt);
                 self.shirt_front(0.78);
                 self.cloth(&rectangle(-0.052, 0.62, 0.052, 0.745), color);

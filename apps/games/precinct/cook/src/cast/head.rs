@@ -45,7 +45,8 @@ fn hollow(depth: f32) -> Vec3 {
 fn strands(canvas: &mut Canvas, outline: &Outline, color: Vec3) {
     canvas.fill_with(outline, &|point, depth| {
         let shine = 0.3 * smoothstep(0.014, 0.0, (point.y - 0.978 + 6.0 * point.x * point.x).abs());
-        color * (lerp(0.8, 1.0, smoothstep(0.0, 0.006, depth)) + shine + 0.36 * noise(point, [380.0, 40.0], 2))
+        color
+            * (lerp(0.8, 1.0, smoothstep(0.0, 0.006, depth)) + shine + 0.36 * noise(point, [380.0, 40.0], 2))
     });
 }
 
@@ -84,7 +85,11 @@ fn eyes(canvas: &mut Canvas, look: &Appearance) {
     both(canvas, &ellipse([APART, EYES], [0.0092, open]), rgb(0xe8e0d4));
     both(canvas, &ellipse([APART, EYES + 0.0004], [0.0046, open]), ink.lerp(look.hair.1, 0.25));
     let lashes = if look.is_woman { 0.0018 } else { 0.0012 };
-    both(canvas, &line([APART - 0.008, EYES + open - 0.001], [APART + 0.009, EYES + open - 0.0004], lashes), ink);
+    both(
+        canvas,
+        &line([APART - 0.008, EYES + open - 0.001], [APART + 0.009, EYES + open - 0.0004], lashes),
+        ink,
+    );
     let [inner, outer] = match look.mood {
         Mood::Calm => [0.012, 0.012],
         Mood::Stern => [0.0075, 0.013],
@@ -107,7 +112,15 @@ fn eyes(canvas: &mut Canvas, look: &Appearance) {
 }
 
 fn beard(canvas: &mut Canvas, look: &Appearance) {
-    let jaw = [[0.0, 0.89], [0.016, 0.889], [0.03, 0.892], [0.047, 0.912], [0.044, 0.878], [0.024, 0.851], [0.0, 0.846]];
+    let jaw = [
+        [0.0, 0.89],
+        [0.016, 0.889],
+        [0.03, 0.892],
+        [0.047, 0.912],
+        [0.044, 0.878],
+        [0.024, 0.851],
+        [0.0, 0.846],
+    ];
     match look.beard {
         Some(Beard::Stubble) => canvas.shade(&symmetric(&jaw), vec3(0.72, 0.77, 0.82), 0.004),
         Some(Beard::Full) => strands(canvas, &symmetric(&jaw), look.hair.1),
@@ -137,7 +150,14 @@ fn mouth(canvas: &mut Canvas, look: &Appearance) {
 
 fn hair_behind(canvas: &mut Canvas, look: &Appearance) {
     let outline = match look.hair.0 {
-        Hair::Bob => symmetric(&[[0.02, 1.0], [0.046, 0.985], [0.06, 0.95], [0.064, 0.895], [0.056, 0.868], [0.02, 0.868]]),
+        Hair::Bob => symmetric(&[
+            [0.02, 1.0],
+            [0.046, 0.985],
+            [0.06, 0.95],
+            [0.064, 0.895],
+            [0.056, 0.868],
+            [0.02, 0.868],
+        ]),
         Hair::Curls => ellipse([0.0, 0.948], [0.063, 0.058]),
         Hair::Bun if look.hat.is_none() => ellipse([0.0, 0.998], [0.024, 0.02]),
         _ => return,
@@ -153,7 +173,9 @@ fn hair_in_front(canvas: &mut Canvas, look: &Appearance) {
             strands(canvas, &tuft, color);
             return strands(canvas, &tuft.mirrored(), color);
         }
-        Hair::Short | Hair::Curls => &[[0.041, 0.945], [0.033, 0.966], [0.0, 0.963], [-0.033, 0.966], [-0.041, 0.945]],
+        Hair::Short | Hair::Curls => {
+            &[[0.041, 0.945], [0.033, 0.966], [0.0, 0.963], [-0.033, 0.966], [-0.041, 0.945]]
+        }
         Hair::Parted => &[[0.041, 0.945], [0.024, 0.973], [-0.005, 0.96], [-0.03, 0.953], [-0.042, 0.94]],
         Hair::Bob => &[[0.038, 0.94], [0.018, 0.97], [-0.005, 0.953], [-0.028, 0.944], [-0.04, 0.93]],
         Hair::Bun => &[[0.039, 0.942], [0.02, 0.96], [0.0, 0.972], [-0.02, 0.96], [-0.039, 0.942]],
@@ -175,18 +197,30 @@ fn hat(canvas: &mut Canvas, look: &Appearance) {
     canvas.darken(&rectangle(-0.06, 0.946, 0.06, 0.97), 0.6, 0.01);
     match hat {
         Hat::Fedora => {
-            canvas.fill_round(&symmetric(&[[0.0, 1.02], [0.03, 1.026], [0.046, 1.012], [0.053, 0.965]]), color, 0.014);
+            canvas.fill_round(
+                &symmetric(&[[0.0, 1.02], [0.03, 1.026], [0.046, 1.012], [0.053, 0.965]]),
+                color,
+                0.014,
+            );
             canvas.fill(&rectangle(-0.052, 0.968, 0.052, 0.984), color * 0.35);
             canvas.fill_round(&ellipse([0.0, 0.961], [0.082, 0.0095]), color * 0.92, 0.005);
         }
         Hat::Peaked => {
-            canvas.fill_round(&symmetric(&[[0.02, 1.018], [0.062, 1.004], [0.064, 0.993], [0.051, 0.972]]), color, 0.01);
+            canvas.fill_round(
+                &symmetric(&[[0.02, 1.018], [0.062, 1.004], [0.064, 0.993], [0.051, 0.972]]),
+                color,
+                0.01,
+            );
             canvas.fill(&rectangle(-0.052, 0.956, 0.052, 0.976), color * 0.5);
             canvas.fill(&ellipse([0.0, 0.954], [0.046, 0.008]), rgb(0x16161a));
             canvas.fill_round(&ellipse([0.0, 0.99], [0.009, 0.011]), rgb(0xe0b850), 0.004);
         }
         _ => {
-            strands(canvas, &symmetric(&[[0.02, 1.008], [0.046, 0.998], [0.059, 0.974], [0.054, 0.955]]), color);
+            strands(
+                canvas,
+                &symmetric(&[[0.02, 1.008], [0.046, 0.998], [0.059, 0.974], [0.054, 0.955]]),
+                color,
+            );
             canvas.fill_round(&ellipse([0.0, 0.957], [0.05, 0.007]), color * 0.75, 0.004);
         }
     }
@@ -194,11 +228,23 @@ fn hat(canvas: &mut Canvas, look: &Appearance) {
 
 /// A sack over the head, with holes to see through.
 fn hood(canvas: &mut Canvas, color: Vec3) {
-    let outline = symmetric(&[[0.016, 1.005], [0.042, 0.99], [0.055, 0.95], [0.052, 0.89], [0.03, 0.852], [0.036, 0.835]]);
+    let outline = symmetric(&[
+        [0.016, 1.005],
+        [0.042, 0.99],
+        [0.055, 0.95],
+        [0.052, 0.89],
+        [0.03, 0.852],
+        [0.036, 0.835],
+    ]);
     canvas.fill_with(&outline, &|point, depth| {
         color * (lerp(0.75, 1.0, smoothstep(0.0, 0.02, depth)) + 0.3 * noise(point, [130.0, 24.0], 5))
     });
-    shade_both(canvas, &taper([APART, EYES], [APART + 0.004, 0.885], [0.014, 0.003]), Vec3::splat(0.55), 0.006);
+    shade_both(
+        canvas,
+        &taper([APART, EYES], [APART + 0.004, 0.885], [0.014, 0.003]),
+        Vec3::splat(0.55),
+        0.006,
+    );
     both(canvas, &taper([APART - 0.004, EYES], [APART + 0.005, EYES + 0.004], [0.008, 0.009]), rgb(0x080606));
     canvas.fill(&line([-0.03, 0.852], [0.03, 0.852], 0.005), color * 0.4);
 }

@@ -39,18 +39,33 @@ pub struct Figure {
 impl Figure {
     pub fn read(looks: &Looks, folder: &Folder) -> Result<Self, Mistake> {
         let appearance = Appearance::default();
-        let mut figure = Self { line: looks.line.clone(), source: Source::Drawn, appearance, height: 1.75, scale: 1.0, shambles: false };
+        let mut figure = Self {
+            line: looks.line.clone(),
+            source: Source::Drawn,
+            appearance,
+            height: 1.75,
+            scale: 1.0,
+            shambles: false,
+        };
         for line in &looks.lines {
             line.childless()?;
             let words = &mut line.words();
-            words.one_of("kind of line here", &[&["look"][..], &precinct_reader::ENEMY_WORDS].concat()).and_then(|word| if word == "look" { Ok(()) } else { Err(line.mistake("only an enemy has this")) })?;
+            words
+                .one_of("kind of line here", &[&["look"][..], &precinct_reader::ENEMY_WORDS].concat())
+                .and_then(|word| {
+                    if word == "look" { Ok(()) } else { Err(line.mistake("only an enemy has this")) }
+                })?;
             if words.has_file_next() {
                 (figure.source, figure.line) = (Source::Model(words.file(folder)?.1), line.clone());
             }
-            while let Some(option) = words.option(&["drawn", "picture", "height", "scale", "shambles"], Appearance::WORDS)? {
+            while let Some(option) =
+                words.option(&["drawn", "picture", "height", "scale", "shambles"], Appearance::WORDS)?
+            {
                 match option {
                     "drawn" => figure.source = Source::Drawn,
-                    "picture" => (figure.source, figure.line) = (Source::Picture(words.file(folder)?.1), line.clone()),
+                    "picture" => {
+                        (figure.source, figure.line) = (Source::Picture(words.file(folder)?.1), line.clone())
+                    }
                     "height" => figure.height = words.number_in("the height", 0.3..=4.0)?,
                     "scale" => figure.scale = words.number_in("the scale", 0.0001..=1000.0)?,
                     "shambles" => figure.shambles = true,
@@ -72,7 +87,9 @@ impl Figure {
     pub fn content(&self, name: &str, face: Option<&str>, profile: &Profile) -> Result<Content, Mistake> {
         let mut warnings = Vec::new();
         let (model, speeds) = match &self.source {
-            Source::Model(path) => (crate::read_model(&self.line, path, self.scale, profile, &mut warnings)?, Vec::new()),
+            Source::Model(path) => {
+                (crate::read_model(&self.line, path, self.scale, profile, &mut warnings)?, Vec::new())
+            }
             Source::Picture(path) => {
                 let picture = character::read(path).map_err(|error| self.line.mistake(error))?;
                 self.of_picture(&picture, profile, &mut warnings)?
@@ -97,7 +114,12 @@ impl Figure {
     }
 
     /// A model, and the speeds at which it walks and runs.
-    fn of_picture(&self, picture: &RgbaImage, profile: &Profile, warnings: &mut Vec<String>) -> Result<(ir::Model, Vec<f32>), Mistake> {
+    fn of_picture(
+        &self,
+        picture: &RgbaImage,
+        profile: &Profile,
+        warnings: &mut Vec<String>,
+    ) -> Result<(ir::Model, Vec<f32>), Mistake> {
         let made = character::figure(picture, Options { height: Some(self.height), ..Options::default() });
         let mut figure = made.map_err(|refusal| crate::refused(&self.line, &refusal))?;
         figure.add_acting_clips();

@@ -7,9 +7,15 @@ use image::{Rgba, RgbaImage};
 /// A flat shape.
 #[derive(Clone)]
 pub enum Outline {
-    Ellipse { centre: Vec2, radii: Vec2 },
+    Ellipse {
+        centre: Vec2,
+        radii: Vec2,
+    },
     /// A line with round ends, and its radius at each.
-    Stroke { ends: [Vec2; 2], radii: [f32; 2] },
+    Stroke {
+        ends: [Vec2; 2],
+        radii: [f32; 2],
+    },
     Polygon(Vec<Vec2>),
 }
 
@@ -56,14 +62,17 @@ impl Outline {
     /// About how far a point is from its edge. Inside it is negative.
     pub fn distance(&self, point: Vec2) -> f32 {
         match self {
-            Self::Ellipse { centre, radii } => (((point - *centre) / *radii).length() - 1.0) * radii.min_element(),
+            Self::Ellipse { centre, radii } => {
+                (((point - *centre) / *radii).length() - 1.0) * radii.min_element()
+            }
             Self::Stroke { ends: [from, to], radii } => {
                 let share = share_along(point, *from, *to);
                 point.distance(from.lerp(*to, share)) - lerp(radii[0], radii[1], share)
             }
             Self::Polygon(corners) => {
                 let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-                let squares = edges.map(|(&a, &b)| point.distance_squared(a.lerp(b, share_along(point, a, b))));
+                let squares =
+                    edges.map(|(&a, &b)| point.distance_squared(a.lerp(b, share_along(point, a, b))));
                 squares.fold(f32::MAX, f32::min).sqrt() * if encloses(corners, point) { -1.0 } else { 1.0 }
             }
         }
@@ -153,7 +162,9 @@ impl Canvas {
 
     /// Fills a shape as something round, which darkens within `radius` of its edge.
     pub fn fill_round(&mut self, outline: &Outline, color: Vec3, radius: f32) {
-        self.fill_with(outline, &|_, depth| color * lerp(0.72, 1.04, smoothstep(-0.3 * radius, radius, depth)));
+        self.fill_with(outline, &|_, depth| {
+            color * lerp(0.72, 1.04, smoothstep(-0.3 * radius, radius, depth))
+        });
     }
 
     /// Draws the edge of a shape, with a line of this radius.
@@ -208,6 +219,7 @@ pub fn noise(point: Vec2, cells: [f32; 2], seed: u32) -> f32 {
 
 /// Three layers of [`noise`], each finer than the last.
 pub fn clouds(point: Vec2, cells: f32, seed: u32) -> f32 {
-    let layer = |(depth, weight): (u32, f32)| weight * noise(point, [cells * (1 << depth) as f32; 2], seed + depth);
+    let layer =
+        |(depth, weight): (u32, f32)| weight * noise(point, [cells * (1 << depth) as f32; 2], seed + depth);
     [(0, 0.5), (1, 0.3), (3, 0.2)].map(layer).iter().sum()
 }

@@ -6,7 +6,8 @@ use fontdue::{Font, FontSettings};
 use image::{Rgba, RgbaImage, imageops};
 
 static FONT: LazyLock<Font> = LazyLock::new(|| {
-    Font::from_bytes(grapnel_cook::font::TEXT_FACE, FontSettings::default()).expect("the built-in font is valid")
+    Font::from_bytes(grapnel_cook::font::TEXT_FACE, FontSettings::default())
+        .expect("the built-in font is valid")
 });
 
 /// The pixels from one line to the next, before the picture is brought to its size.
@@ -19,7 +20,8 @@ pub fn letters(text: &str) -> RgbaImage {
     let lines: Vec<&str> = text.split('/').map(str::trim).collect();
     let width_of = |line: &str| line.chars().map(advance).sum::<f32>();
     let width = lines.iter().map(|line| width_of(line)).fold(8.0, f32::max) + 4.0;
-    let mut image = RgbaImage::from_pixel(width as u32, (LINE * lines.len()) as u32, Rgba([255, 255, 255, 0]));
+    let mut image =
+        RgbaImage::from_pixel(width as u32, (LINE * lines.len()) as u32, Rgba([255, 255, 255, 0]));
     for (row, line) in lines.iter().enumerate() {
         let mut pen = (width - width_of(line)) / 2.0 + 1.0;
         for letter in line.chars() {

@@ -52,7 +52,9 @@ impl Texture {
     pub fn has_holes(&self) -> bool {
         match self {
             Self::Pattern(index) => PATTERNS[*index].name == "mesh",
-            Self::Picture(index) => ["leaves", "stain", "outline", "blinds", "dial"].contains(&PICTURES[*index].0),
+            Self::Picture(index) => {
+                ["leaves", "stain", "outline", "blinds", "dial"].contains(&PICTURES[*index].0)
+            }
             _ => matches!(self, Self::Letters(_)),
         }
     }

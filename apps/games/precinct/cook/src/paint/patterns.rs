@@ -77,7 +77,8 @@ fn plaster(at: Vec2) -> Vec3 {
 fn wallpaper(at: Vec2) -> Vec3 {
     let (_, low, high) = block(at, [2.0, 4.0], 0.0);
     let from_middle = ((low - high) / 2.0).abs();
-    let stripe = 0.1 * f32::from(from_middle.x > 11.0) + 0.08 * f32::from((9.0..10.0).contains(&from_middle.x));
+    let stripe =
+        0.1 * f32::from(from_middle.x > 11.0) + 0.08 * f32::from((9.0..10.0).contains(&from_middle.x));
     let diamond = 0.17 * f32::from((2.5..5.0).contains(&(from_middle.x + 0.7 * from_middle.y)));
     Vec3::splat(0.76 + stripe + 0.14 * clouds(at, 2.0, 5)) + diamond * vec3(1.2, 1.0, 0.5)
 }

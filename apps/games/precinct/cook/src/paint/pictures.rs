@@ -26,7 +26,11 @@ pub const PICTURES: &[Picture] = &[
     ("stain", stain),
     ("outline", outline),
     ("night", night),
-    ("blinds", || Canvas::from_fn(64, |at| grey(0.7 + fract(at.y * 8.0) * 0.3).extend(f32::from(fract(at.y * 8.0) > 0.55)))),
+    ("blinds", || {
+        Canvas::from_fn(64, |at| {
+            grey(0.7 + fract(at.y * 8.0) * 0.3).extend(f32::from(fract(at.y * 8.0) > 0.55))
+        })
+    }),
     ("fire", fire),
     ("halo", || light(|at| smoothstep(1.0, 0.0, (at * 2.0 - 1.0).length()).powi(2))),
     ("fade", || light(|at| at.y * at.y * smoothstep(1.0, 0.93, at.y))),
@@ -161,7 +165,8 @@ fn notices() -> Canvas {
 fn map() -> Canvas {
     let paint = |at: Vec2| {
         let land = clouds(at, 3.0, 17) + 0.6 * (at.y - 0.42);
-        let is_street = [at.x + 0.3 * at.y, at.y - 0.2 * at.x + 1.0].iter().any(|along| fract(along * 11.0) < 0.16);
+        let is_street =
+            [at.x + 0.3 * at.y, at.y - 0.2 * at.x + 1.0].iter().any(|along| fract(along * 11.0) < 0.16);
         let color = match land {
             ..-0.012 => rgb(0x7fa0a4) * (1.0 + 0.5 * land),
             ..0.004 => rgb(0x40403a),

@@ -42,7 +42,11 @@ impl Baker<'_> {
         *self.measured.entry(key(position, normal)).or_insert_with(|| {
             let middle = self.mesh.positions(face).into_iter().sum::<Vec3>() / 3.0;
             let point = position + (middle - position).clamp_length_max(INSET);
-            brightness(self.lighting.on_surface(point, normal.normalize_or(Vec3::Y), surface.alpha != Alpha::Opaque))
+            brightness(self.lighting.on_surface(
+                point,
+                normal.normalize_or(Vec3::Y),
+                surface.alpha != Alpha::Opaque,
+            ))
         })
     }
 
@@ -80,7 +84,11 @@ impl Baker<'_> {
                 continue;
             }
             let corners = face.corners.map(|corner| self.mesh.vertices[corner as usize]);
-            let mean = corners.map(|corner| self.measure(&face, corner.position, corner.normal)).iter().sum::<Vec3>() / 3.0;
+            let mean = corners
+                .map(|corner| self.measure(&face, corner.position, corner.normal))
+                .iter()
+                .sum::<Vec3>()
+                / 3.0;
             for corner in corners {
                 let (sum, count) = sums.entry(key(corner.position, corner.normal)).or_default();
                 *sum += mean;
@@ -123,7 +131,8 @@ fn part_sides(mesh: &mut Mesh, lighting: &Lighting) {
             [middle, a, b, c].iter().any(|point| lighting.reaches(point.lerp(middle, 0.3), back))
         };
         let turned = |corner: Vertex| Vertex { normal: -corner.normal, ..corner };
-        let both = triangles.extract_if(.., has_lit_back).flat_map(|[a, b, c]| [[a, b, c], [a, c, b].map(turned)]);
+        let both =
+            triangles.extract_if(.., has_lit_back).flat_map(|[a, b, c]| [[a, b, c], [a, c, b].map(turned)]);
         parted.push((ir::Surface { two_sided: false, ..surface.clone() }, both.collect()));
     }
     mesh.groups.extend(parted);
@@ -137,12 +146,15 @@ pub fn bake(mut mesh: Mesh, lighting: &Lighting) -> Mesh {
         level: Level::Near,
         anchor: Vec3::ZERO,
         vertices: triangles.as_flattened().to_vec(),
-        triangles: (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
+        triangles: (0..triangles.len() as u32)
+            .map(|index| [0, 1, 2].map(|corner| 3 * index + corner))
+            .collect(),
     };
     let patches: Vec<Patch> = mesh.groups.iter().enumerate().map(patch).collect();
     let surfaces: Vec<&ir::Surface> = mesh.groups.iter().map(|group| &group.0).collect();
     let mut groups: Vec<_> = surfaces.iter().map(|&surface| (surface.clone(), Vec::new())).collect();
-    let mut baker = Baker { lighting, surfaces, mesh: bisection::Mesh::new(&patches), measured: HashMap::new() };
+    let mut baker =
+        Baker { lighting, surfaces, mesh: bisection::Mesh::new(&patches), measured: HashMap::new() };
     // A room that comes with many triangles still needs some more on its plain walls.
     baker.refine(MOST_TRIANGLES.max(baker.mesh.faces.len() + MOST_TRIANGLES / 4));
     baker.soften();
@@ -151,7 +163,8 @@ pub fn bake(mut mesh: Mesh, lighting: &Lighting) -> Mesh {
             let vertex = baker.mesh.vertices[corner as usize];
             let [red, green, blue, alpha] = vertex.color;
             let tint = Vec3::from([red, green, blue].map(f32::from)) / 255.0;
-            let [red, green, blue, _] = bytes(tint * baker.measure(&face, vertex.position, vertex.normal) / 2.0);
+            let [red, green, blue, _] =
+                bytes(tint * baker.measure(&face, vertex.position, vertex.normal) / 2.0);
             // With one normal for all, more vertices are shared and the pack is smaller.
             Vertex { color: [red, green, blue, alpha], normal: Vec3::Y, ..vertex }
         });

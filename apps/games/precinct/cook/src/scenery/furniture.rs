@@ -22,8 +22,9 @@ const FILES: [(&str, &str); 5] = [
 const MOST_DEPTH: usize = 6;
 const MOST_LINES: usize = 5000;
 
-static BUILT_IN: LazyLock<Vec<Line>> =
-    LazyLock::new(|| FILES.iter().flat_map(|(file, text)| parse(file, text).expect("a test reads these")).collect());
+static BUILT_IN: LazyLock<Vec<Line>> = LazyLock::new(|| {
+    FILES.iter().flat_map(|(file, text)| parse(file, text).expect("a test reads these")).collect()
+});
 
 /// The lines that define a campaign's own kinds.
 pub fn own_kinds(source: &Source) -> impl Iterator<Item = &Line> {
@@ -63,12 +64,15 @@ impl<'a> Furniture<'a> {
 
     /// Reads what follows `put`.
     pub fn put(&self, outer: &Scope, words: &mut Words, copies: &mut Copies) -> Result<Shape, Mistake> {
-        const OPTIONS: &[&str] =
-            &["at", "facing", "tilt", "color", "text", "power", "scale", "width", "height", "depth", "name", "passable"];
+        const OPTIONS: &[&str] = &[
+            "at", "facing", "tilt", "color", "text", "power", "scale", "width", "height", "depth", "name",
+            "passable",
+        ];
         let names: Vec<&str> = self.kinds.keys().map(String::as_str).collect();
         let kind = self.kinds[words.one_of("kind of furniture", &names)?];
         let mut scope = Scope { color: kind.color, depth: outer.depth + 1, ..outer.clone() };
-        let (mut position, mut ahead, mut tilt, mut power, mut scale) = (Vec3::ZERO, Vec3::Z, 0.0f32, 1.0, 1.0);
+        let (mut position, mut ahead, mut tilt, mut power, mut scale) =
+            (Vec3::ZERO, Vec3::Z, 0.0f32, 1.0, 1.0);
         let (mut sizes, mut name, mut is_passable) = ([None; 3], None, kind.is_passable);
         while let Some(option) = words.option(OPTIONS, Copies::WORDS)? {
             match option {
@@ -88,7 +92,9 @@ impl<'a> Furniture<'a> {
             }
         }
         if scope.depth > MOST_DEPTH {
-            return Err(words.mistake(format!("furniture is at most {MOST_DEPTH} deep in other furniture; does this hold itself?")));
+            return Err(words.mistake(format!(
+                "furniture is at most {MOST_DEPTH} deep in other furniture; does this hold itself?"
+            )));
         }
         scope.lines_read.update(|lines| lines + kind.parts.len());
         if scope.lines_read.get() > MOST_LINES {
@@ -98,7 +104,9 @@ impl<'a> Furniture<'a> {
         for line in kind.parts {
             // A built-in part fails only by going over a limit, and its own line would tell an author nothing.
             let is_built_in = FILES.iter().any(|(file, _)| **file == *line.file);
-            scope.add(line, &mut piece).map_err(|own| if is_built_in { words.mistake(own.cause) } else { own })?;
+            scope
+                .add(line, &mut piece)
+                .map_err(|own| if is_built_in { words.mistake(own.cause) } else { own })?;
         }
         if is_passable {
             piece.make_slight();
@@ -108,7 +116,11 @@ impl<'a> Furniture<'a> {
         for lamp in &mut piece.lamps {
             lamp.color *= power;
         }
-        let anchor = piece.markers.iter().find(|marker| marker.name.is_empty()).map_or(Vec3::ZERO, |marker| marker.position);
+        let anchor = piece
+            .markers
+            .iter()
+            .find(|marker| marker.name.is_empty())
+            .map_or(Vec3::ZERO, |marker| marker.position);
         piece.markers.retain(|marker| !marker.name.is_empty());
         piece.markers.extend(name.map(|name| marker_at(&name, anchor, Vec3::Z)));
 
@@ -116,7 +128,10 @@ impl<'a> Furniture<'a> {
         let stretch = |axis: usize| sizes[axis].map_or(scale, |size| size / (high - low)[axis].max(0.01));
         let rotation = math::rotation(Vec3::Y, (-ahead).yaw()) * math::rotation(Vec3::X, tilt.to_radians());
         let mut placed = Shape::default();
-        placed.add(&piece, Affine3::from_scale_rotation_translation([0, 1, 2].map(stretch).into(), rotation, position));
+        placed.add(
+            &piece,
+            Affine3::from_scale_rotation_translation([0, 1, 2].map(stretch).into(), rotation, position),
+        );
         Ok(placed)
     }
 }

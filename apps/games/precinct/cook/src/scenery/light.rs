@@ -32,7 +32,8 @@ pub struct Lamp {
 
 impl Lamp {
     pub fn placed(&self, place: Affine3) -> Self {
-        let cone = self.cone.map(|(axis, edge)| (place.transform_vector3(axis).normalize_or(Vec3::NEG_Y), edge));
+        let cone =
+            self.cone.map(|(axis, edge)| (place.transform_vector3(axis).normalize_or(Vec3::NEG_Y), edge));
         Self { position: place.transform_point3(self.position), cone, ..*self }
     }
 
@@ -44,7 +45,8 @@ impl Lamp {
         let spread = self.cone.map_or(1.0, |(axis, edge)| {
             smoothstep(edge, lerp(edge, 1.0, 0.6), offset.normalize_or(axis).dot(axis))
         });
-        [spread * within / (0.55 + 0.17 * square), BOUNCE / (1.0 + 0.1 * square)].map(|share| self.color * share * within)
+        [spread * within / (0.55 + 0.17 * square), BOUNCE / (1.0 + 0.1 * square)]
+            .map(|share| self.color * share * within)
     }
 }
 
@@ -75,14 +77,18 @@ impl Lighting {
     /// Whether any lamp is in sight of a surface.
     pub fn reaches(&self, point: Vec3, normal: Vec3) -> bool {
         let is_ahead = |lamp: &&Lamp| (lamp.position - point).dot(normal) > 0.0;
-        self.lamps.iter().filter(is_ahead).any(|lamp| self.casters.is_clear(point + normal * CLEARANCE, lamp.position))
+        self.lamps
+            .iter()
+            .filter(is_ahead)
+            .any(|lamp| self.casters.is_clear(point + normal * CLEARANCE, lamp.position))
     }
 
     /// From 0 in a crevice to 1 in the open.
     fn openness(&self, point: Vec3, normal: Vec3) -> f32 {
         let (across, along) = normal.any_orthonormal_pair();
         let room = |probe: u32| {
-            let (share, (sin, cos)) = ((probe as f32 + 0.5) / PROBES as f32, sin_cos(probe as f32 * 2.399_963));
+            let (share, (sin, cos)) =
+                ((probe as f32 + 0.5) / PROBES as f32, sin_cos(probe as f32 * 2.399_963));
             let direction = (across * sin + along * cos) * share.sqrt() + normal * (1.0 - share).sqrt();
             self.casters.ray(point, direction, PROBE_REACH).map_or(1.0, |hit| hit.distance / PROBE_REACH)
         };
@@ -97,7 +103,8 @@ impl Lighting {
             let [straight, bounced] = lamp.sends(point);
             let facing = (lamp.position - point).normalize_or(normal).dot(normal);
             // Light that grazes a surface still shows on it, as it would if the surface were rough.
-            let straight = straight * if is_thin { 0.6 } else { lerp(facing.max(0.0), facing.max(0.0).sqrt(), 0.5) };
+            let straight =
+                straight * if is_thin { 0.6 } else { lerp(facing.max(0.0), facing.max(0.0).sqrt(), 0.5) };
             around += bounced * (1.0 + 0.4 * facing);
             if straight.max_element() > FAINT {
                 direct += straight * self.seen(lamp, start);

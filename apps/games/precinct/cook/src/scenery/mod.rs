@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use grapnel_cook::{Inputs, Profile, import, ir};
 use grapnel_hal::Color;
 use grapnel_sim::World;
-use precinct_reader::{Location, Line, Mistake, Mistakes, ROOM_WORDS, RoomSource, Survey, Words};
+use precinct_reader::{Line, Location, Mistake, Mistakes, ROOM_WORDS, RoomSource, Survey, Words};
 use precinct_rules::campaign::Fog;
 use precinct_rules::light::LightGrid;
 
@@ -46,21 +46,39 @@ pub struct Room {
 impl Room {
     pub fn read(source: &RoomSource, scope: &Scope, profile: &Profile) -> Result<Self, Mistakes> {
         let (shape, imported) = Default::default();
-        let mut room = Self { location: source.line.location(), shape, imported, ambient: None, fog: Fog::default(), warnings: Vec::new() };
+        let mut room = Self {
+            location: source.line.location(),
+            shape,
+            imported,
+            ambient: None,
+            fog: Fog::default(),
+            warnings: Vec::new(),
+        };
         let mut shell = Shell::default();
         let lines = source.scenery.iter().filter(|line| line.keyword() != "furniture");
-        Mistakes(lines.filter_map(|line| room.add(line, &mut shell, scope, profile).err()).collect()).or(())?;
+        Mistakes(lines.filter_map(|line| room.add(line, &mut shell, scope, profile).err()).collect())
+            .or(())?;
         if !shell.corners.is_empty() {
             room.shape.add(&shell.build(), Default::default());
         }
         if room.shape.solid.is_empty() {
-            return Err(room.location.mistake("the room has no floor; give it `walls` or a `gltf` file").into());
+            return Err(room
+                .location
+                .mistake("the room has no floor; give it `walls` or a `gltf` file")
+                .into());
         }
         Ok(room)
     }
 
-    fn add(&mut self, line: &Line, shell: &mut Shell, scope: &Scope, profile: &Profile) -> Result<(), Mistake> {
-        const OWN: &[&str] = &["walls", "wall", "dado", "trim", "floor", "ceiling", "gltf", "ambient", "fog", "furniture"];
+    fn add(
+        &mut self,
+        line: &Line,
+        shell: &mut Shell,
+        scope: &Scope,
+        profile: &Profile,
+    ) -> Result<(), Mistake> {
+        const OWN: &[&str] =
+            &["walls", "wall", "dado", "trim", "floor", "ceiling", "gltf", "ambient", "fog", "furniture"];
         line.childless()?;
         let words = &mut line.words();
         match words.one_of("kind of line in a room", &[OWN, PARTS, &ROOM_WORDS].concat())? {
@@ -73,7 +91,10 @@ impl Room {
             "wall" => shell.wall = scope.paint(words)?,
             "dado" => {
                 let paint = scope.paint(words)?;
-                shell.dado = Some((paint, if words.accept("height") { words.number_in("the height", 0.3..=20.0)? } else { 1.1 }));
+                shell.dado = Some((
+                    paint,
+                    if words.accept("height") { words.number_in("the height", 0.3..=20.0)? } else { 1.1 },
+                ));
             }
             "trim" => shell.trim = scope.paint(words)?,
             "floor" => shell.floor = scope.paint(words)?,
@@ -99,7 +120,10 @@ impl Room {
         let corners = || world.collision.iter().flatten().copied();
         let size = corners().fold(Vec3::MIN, Vec3::max) - corners().fold(Vec3::MAX, Vec3::min);
         if size.max_element() > LONGEST_WALL {
-            let cause = format!("{name} is {:.0} m across, over the limit of {LONGEST_WALL}; model it in metres", size.max_element());
+            let cause = format!(
+                "{name} is {:.0} m across, over the limit of {LONGEST_WALL}; model it in metres",
+                size.max_element()
+            );
             return Err(words.mistake(cause));
         }
         notes.extend(world.figure.map(|_| "what a clip or a skin moves is left out".into()));
@@ -108,7 +132,9 @@ impl Room {
         self.imported.textures.extend(world.textures);
         for (index, surface) in world.surfaces.into_iter().enumerate() {
             let patches = world.patches.iter().filter(|patch| patch.surface == index);
-            let triangles = patches.flat_map(|patch| patch.triangles.iter().map(|own| own.map(|corner| patch.vertices[corner as usize])));
+            let triangles = patches.flat_map(|patch| {
+                patch.triangles.iter().map(|own| own.map(|corner| patch.vertices[corner as usize]))
+            });
             let texture = surface.texture.map(|texture| first + texture);
             self.imported.groups.push((ir::Surface { texture, ..surface }, triangles.collect()));
         }
@@ -121,15 +147,28 @@ impl Room {
     fn opaque(&self, narrowest: f32) -> Vec<[Vec3; 3]> {
         let faces = self.shape.faces.iter().filter(|face| {
             let material = &face.paint.material;
-            !face.is_slight && material.finish == Finish::Lit && !material.texture.has_holes() && face.size().min_element() >= narrowest
+            !face.is_slight
+                && material.finish == Finish::Lit
+                && !material.texture.has_holes()
+                && face.size().min_element() >= narrowest
         });
-        let imported = self.imported.groups.iter().filter(|(surface, _)| surface.alpha == ir::Alpha::Opaque && !surface.unlit);
-        let imported = imported.flat_map(|group| &group.1).map(|triangle| triangle.map(|corner| corner.position));
+        let imported = self
+            .imported
+            .groups
+            .iter()
+            .filter(|(surface, _)| surface.alpha == ir::Alpha::Opaque && !surface.unlit);
+        let imported =
+            imported.flat_map(|group| &group.1).map(|triangle| triangle.map(|corner| corner.position));
         faces.flat_map(|face| face.triangles()).chain(imported).collect()
     }
 
     pub fn survey(self) -> Survey {
-        Survey { opaque: self.opaque(NARROWEST_SCREEN), solid: self.shape.solid, markers: self.shape.markers, fog: self.fog }
+        Survey {
+            opaque: self.opaque(NARROWEST_SCREEN),
+            solid: self.shape.solid,
+            markers: self.shape.markers,
+            fog: self.fog,
+        }
     }
 
     fn world(&self, triangles: &[[Vec3; 3]]) -> Result<World, Mistake> {
@@ -139,7 +178,8 @@ impl Room {
 
     pub fn lighting(&self) -> Result<Lighting, Mistake> {
         // A room without lamps is lit evenly, so that its author can see it.
-        let ambient = self.ambient.unwrap_or(Vec3::splat(if self.shape.lamps.is_empty() { 0.7 } else { 0.04 }));
+        let ambient =
+            self.ambient.unwrap_or(Vec3::splat(if self.shape.lamps.is_empty() { 0.7 } else { 0.04 }));
         Ok(Lighting { lamps: self.shape.lamps.clone(), ambient, casters: self.world(&self.opaque(0.035))? })
     }
 
@@ -175,7 +215,8 @@ pub fn prop_model(shape: &Shape, lighting: &mut Lighting) -> ir::Model {
 fn outline(words: &mut Words) -> Result<Vec<Vec2>, Mistake> {
     let numbers = words.lengths()?;
     let corners: Vec<Vec2> = numbers.chunks_exact(2).map(Vec2::from_slice).collect();
-    let size = corners.iter().copied().fold(Vec2::MIN, Vec2::max) - corners.iter().copied().fold(Vec2::MAX, Vec2::min);
+    let size = corners.iter().copied().fold(Vec2::MIN, Vec2::max)
+        - corners.iter().copied().fold(Vec2::MAX, Vec2::min);
     let cause = if numbers.len() % 2 == 1 || !(3..=MOST_CORNERS).contains(&corners.len()) {
         format!("`walls` takes an X and a Z for each of 3 to {MOST_CORNERS} corners")
     } else if size.max_element() > LONGEST_WALL {

@@ -46,7 +46,9 @@ impl<'a> Scope<'a> {
 
     /// A texture, a colour, or both.
     pub fn paint(&self, words: &mut Words) -> Result<Paint, Mistake> {
-        let has_color = |words: &Words| words.peek().is_some_and(|word| word.eq_ignore_ascii_case("main") || word.starts_with('#'));
+        let has_color = |words: &Words| {
+            words.peek().is_some_and(|word| word.eq_ignore_ascii_case("main") || word.starts_with('#'))
+        };
         let texture = if has_color(words) { Texture::Plain } else { self.texture(words)? };
         Ok(Paint::new(texture, if has_color(words) { self.color(words)? } else { Vec3::ONE }))
     }
@@ -54,10 +56,12 @@ impl<'a> Scope<'a> {
     fn texture(&self, words: &mut Words) -> Result<Texture, Mistake> {
         if words.has_file_next() {
             let (name, path) = words.file(self.folder)?;
-            let picture = grapnel_cook::character::read(&path).map_err(|error| words.mistake(format!("{name}: {error}")))?;
+            let picture = grapnel_cook::character::read(&path)
+                .map_err(|error| words.mistake(format!("{name}: {error}")))?;
             return Ok(Texture::File(Picture::from(picture)));
         }
-        Ok(Texture::named(words.one_of("texture", &Texture::names())?).unwrap_or_else(|| Texture::Letters(self.text.as_str().into())))
+        Ok(Texture::named(words.one_of("texture", &Texture::names())?)
+            .unwrap_or_else(|| Texture::Letters(self.text.as_str().into())))
     }
 
     /// Adds what a line describes.
@@ -94,7 +98,9 @@ impl<'a> Scope<'a> {
     fn light(&self, words: &mut Words, copies: &mut Copies) -> Result<Shape, Mistake> {
         let (mut position, mut color, mut power, mut reach) = (Vec3::ZERO, Vec3::ONE, 1.0, 7.0);
         let (mut target, mut cone) = (None, 90.0f32);
-        while let Some(option) = words.option(&["at", "color", "power", "reach", "toward", "cone"], Copies::WORDS)? {
+        while let Some(option) =
+            words.option(&["at", "color", "power", "reach", "toward", "cone"], Copies::WORDS)?
+        {
             match option {
                 "at" => position = words.place()?,
                 "color" => color = self.color(words)?,
@@ -105,8 +111,13 @@ impl<'a> Scope<'a> {
                 _ => copies.read(option, words)?,
             }
         }
-        let cone = target.map(|target| ((target - position).normalize_or(Vec3::NEG_Y), math::cos(cone.to_radians() / 2.0)));
-        Ok(Shape { lamps: vec![Lamp { position, color: linear(color) * power, reach, cone }], ..Shape::default() })
+        let cone = target.map(|target| {
+            ((target - position).normalize_or(Vec3::NEG_Y), math::cos(cone.to_radians() / 2.0))
+        });
+        Ok(Shape {
+            lamps: vec![Lamp { position, color: linear(color) * power, reach, cone }],
+            ..Shape::default()
+        })
     }
 
     fn solid_or_face(&self, kind: &str, words: &mut Words, copies: &mut Copies) -> Result<Shape, Mistake> {
@@ -142,15 +153,25 @@ impl<'a> Scope<'a> {
             }
         }
         let mut shape = Shape::default();
-        let along = |axis: Vec3, start: Vec3| Affine3::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, axis), start);
+        let along = |axis: Vec3, start: Vec3| {
+            Affine3::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, axis), start)
+        };
         let points: Vec<Vec3> = numbers.chunks_exact(3).map(Vec3::from_slice).collect();
         match (kind, &numbers[..]) {
-            ("block", [_, _, _, _, _, _]) => shape.block(&paint, [points[0].min(points[1]), points[0].max(points[1])], taper),
+            ("block", [_, _, _, _, _, _]) => {
+                shape.block(&paint, [points[0].min(points[1]), points[0].max(points[1])], taper)
+            }
             ("panel", &[left, bottom, right, top, z]) => {
-                shape.quad(&paint, [vec3(left, bottom, z), vec3(right, bottom, z), vec3(right, top, z), vec3(left, top, z)]);
+                shape.quad(
+                    &paint,
+                    [vec3(left, bottom, z), vec3(right, bottom, z), vec3(right, top, z), vec3(left, top, z)],
+                );
             }
             ("sheet", &[west, north, east, south, y]) => {
-                shape.quad(&paint, [vec3(west, y, south), vec3(east, y, south), vec3(east, y, north), vec3(west, y, north)]);
+                shape.quad(
+                    &paint,
+                    [vec3(west, y, south), vec3(east, y, south), vec3(east, y, north), vec3(west, y, north)],
+                );
             }
             ("quad", all) if all.len() == 12 => shape.quad(&paint, [0, 1, 2, 3].map(|corner| points[corner])),
             ("lathe", [_, _, _]) if outline.len() >= 4 && outline.len() % 2 == 0 => {
@@ -158,10 +179,12 @@ impl<'a> Scope<'a> {
             }
             ("rod", all) if all.len() >= 6 && all.len() % 3 == 0 => {
                 for ends in points.windows(2) {
-                    let (axis, length) = ((ends[1] - ends[0]).normalize_or(Vec3::Y), ends[0].distance(ends[1]));
+                    let (axis, length) =
+                        ((ends[1] - ends[0]).normalize_or(Vec3::Y), ends[0].distance(ends[1]));
                     // A joint is closed by running a little past it, and only a stout rod needs its ends closed.
                     let past = if points.len() > 2 { 0.6 * radius } else { 0.0 };
-                    let outline = [[0.0, -past], [radius, -past], [radius, length + past], [0.0, length + past]];
+                    let outline =
+                        [[0.0, -past], [radius, -past], [radius, length + past], [0.0, length + past]];
                     let outline = if sides >= 6 { &outline[..] } else { &outline[1..3] };
                     shape.lathe(&paint, outline, sides, along(axis, ends[0]));
                 }

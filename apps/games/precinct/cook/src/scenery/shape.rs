@@ -50,11 +50,14 @@ impl Face {
         let parts = (self.size() / longest - 0.01).ceil().clamp(Vec2::ONE, Vec2::splat(MOST_PARTS));
         let corner = |column: u32, row: u32| {
             let share = vec2(column as f32, row as f32) / parts;
-            let mix = |of: fn(Vertex) -> Vec3| of(a).lerp(of(b), share.x).lerp(of(d).lerp(of(c), share.x), share.y);
+            let mix =
+                |of: fn(Vertex) -> Vec3| of(a).lerp(of(b), share.x).lerp(of(d).lerp(of(c), share.x), share.y);
             // Neighbours must agree on the points that they share, whichever end they count from.
             let position = (mix(|own| own.position) * 8192.0).round() / 8192.0;
             let uv = match (tiles, material.texture.metres()) {
-                (None, Some(metres)) => [position.zy(), position.xz(), position.xy()][axis] * vec2(1.0, -1.0) / metres,
+                (None, Some(metres)) => {
+                    [position.zy(), position.xz(), position.xy()][axis] * vec2(1.0, -1.0) / metres
+                }
                 _ => mix(|own| own.uv.extend(0.0)).xy() * tiles.unwrap_or(Vec2::ONE),
             };
             Vertex { position, normal: mix(|own| own.normal).normalize_or(Vec3::Y), uv, color: bytes(*color) }
@@ -62,7 +65,9 @@ impl Face {
         for row in 0..parts.y as u32 {
             for column in 0..parts.x as u32 {
                 let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| corner(column + x, row + y));
-                let has_area = |[a, b, c]: &[Vertex; 3]| (b.position - a.position).cross(c.position - a.position) != Vec3::ZERO;
+                let has_area = |[a, b, c]: &[Vertex; 3]| {
+                    (b.position - a.position).cross(c.position - a.position) != Vec3::ZERO
+                };
                 triangles.extend([[a, b, c], [a, c, d]].into_iter().filter(has_area));
             }
         }
@@ -88,7 +93,8 @@ impl Shape {
     pub fn quad(&mut self, paint: &Paint, corners: [Vec3; 4]) {
         let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(Vec3::Y);
         let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
-        let corner = |index: usize| Vertex { position: corners[index], normal, uv: uvs[index], color: [255; 4] };
+        let corner =
+            |index: usize| Vertex { position: corners[index], normal, uv: uvs[index], color: [255; 4] };
         self.faces.push(Face { paint: paint.clone(), corners: [0, 1, 2, 3].map(corner), is_slight: false });
     }
 
@@ -96,7 +102,8 @@ impl Shape {
     pub fn block(&mut self, paint: &Paint, [low, high]: [Vec3; 2], taper: f32) {
         let (middle, half) = (low.midpoint(high), (high - low) / 2.0);
         let ring = |height: f32, share: f32| {
-            let sides = [vec3(-1.0, 0.0, 1.0), vec3(1.0, 0.0, 1.0), vec3(1.0, 0.0, -1.0), vec3(-1.0, 0.0, -1.0)];
+            let sides =
+                [vec3(-1.0, 0.0, 1.0), vec3(1.0, 0.0, 1.0), vec3(1.0, 0.0, -1.0), vec3(-1.0, 0.0, -1.0)];
             sides.map(|side| (middle + side * half * share).with_y(height))
         };
         let (bottom, top) = (ring(low.y, 1.0), ring(high.y, taper));
@@ -119,16 +126,25 @@ impl Shape {
     }
 
     fn band(&mut self, paint: &Paint, outline: &[[f32; 2]], band: usize, sides: u32) {
-        let normals: Vec<Vec2> =
-            outline.windows(2).map(|ends| (Vec2::from(ends[0]) - Vec2::from(ends[1])).perp().normalize_or(Vec2::X)).collect();
+        let normals: Vec<Vec2> = outline
+            .windows(2)
+            .map(|ends| (Vec2::from(ends[0]) - Vec2::from(ends[1])).perp().normalize_or(Vec2::X))
+            .collect();
         let corner = |end: usize, side: u32| {
             let own = normals[band];
             let neighbour = (band + 2 * end).checked_sub(1).and_then(|other| normals.get(other));
             let normal = own + neighbour.copied().filter(|other| other.dot(own) > 0.6).unwrap_or_default();
-            let (sin, cos) = grapnel_sim::math::sin_cos(std::f32::consts::TAU * ((side % sides) as f32 + 0.5) / sides as f32);
+            let (sin, cos) = grapnel_sim::math::sin_cos(
+                std::f32::consts::TAU * ((side % sides) as f32 + 0.5) / sides as f32,
+            );
             let turned = |flat: Vec2| vec3(sin * flat.x, flat.y, cos * flat.x);
             let uv = vec2(side as f32 / sides as f32, 1.0 - end as f32);
-            Vertex { position: turned(outline[band + end].into()), normal: turned(normal.normalize()), uv, color: [255; 4] }
+            Vertex {
+                position: turned(outline[band + end].into()),
+                normal: turned(normal.normalize()),
+                uv,
+                color: [255; 4],
+            }
         };
         for side in 0..sides {
             let corners = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(end, step)| corner(end, side + step));
@@ -138,7 +154,8 @@ impl Shape {
 
     /// Adds a copy of another shape.
     pub fn add(&mut self, other: &Self, place: Affine3) {
-        let (to_normal, is_mirrored) = (place.matrix3.inverse().transpose(), place.matrix3.determinant() < 0.0);
+        let (to_normal, is_mirrored) =
+            (place.matrix3.inverse().transpose(), place.matrix3.determinant() < 0.0);
         for face in &other.faces {
             let mut corners = face.corners.map(|corner| Vertex {
                 position: place.transform_point3(corner.position),
@@ -153,7 +170,8 @@ impl Shape {
             self.faces.push(Face { corners, ..face.clone() });
         }
         self.lamps.extend(other.lamps.iter().map(|lamp| lamp.placed(place)));
-        self.solid.extend(other.solid.iter().map(|triangle| triangle.map(|corner| place.transform_point3(corner))));
+        self.solid
+            .extend(other.solid.iter().map(|triangle| triangle.map(|corner| place.transform_point3(corner))));
         for marker in &other.markers {
             let ahead = place.transform_vector3(marker.rotation * Vec3::NEG_Z);
             self.markers.push(marker_at(&marker.name, place.transform_point3(marker.position), ahead));
@@ -177,7 +195,8 @@ impl Shape {
     pub fn make_solid(&mut self) {
         let [low, high] = self.bounds();
         if low.cmple(high).all() {
-            let cuboid = ir::Model::from(shapes::cuboid((high - low).max(Vec3::splat(0.02))).at(low.midpoint(high)));
+            let cuboid =
+                ir::Model::from(shapes::cuboid((high - low).max(Vec3::splat(0.02))).at(low.midpoint(high)));
             let triangles = cuboid.mesh.triangles.into_values().flatten();
             self.solid.extend(triangles.map(|triangle| triangle.map(|corner| corner.vertex.position)));
         }

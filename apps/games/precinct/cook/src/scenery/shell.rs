@@ -73,7 +73,8 @@ impl Shell {
         let mut shape = Shape::default();
         for tile in self.tiles() {
             for second in (1..tile.len() - 1).step_by(2) {
-                let corners = [0, second, second + 1, (second + 2).min(tile.len() - 1)].map(|index| tile[index]);
+                let corners =
+                    [0, second, second + 1, (second + 2).min(tile.len() - 1)].map(|index| tile[index]);
                 shape.quad(&self.floor, [3, 2, 1, 0].map(|index| at_height(corners[index], 0.0)));
                 shape.solid.extend(shape.faces[shape.faces.len() - 1].triangles());
                 if let Some(ceiling) = &self.ceiling {
@@ -95,7 +96,10 @@ impl Shell {
             let mut lines = vec![stops[0]];
             for span in stops.windows(2) {
                 let parts = ((span[1] - span[0]) / LONGEST_SIDE).ceil();
-                lines.extend((1..=parts as u32).map(|part| span[1] - (span[1] - span[0]) * (1.0 - part as f32 / parts)));
+                lines.extend(
+                    (1..=parts as u32)
+                        .map(|part| span[1] - (span[1] - span[0]) * (1.0 - part as f32 / parts)),
+                );
             }
             lines
         });
@@ -108,7 +112,9 @@ impl Shell {
                 let is_beside = middle.cmpgt(from.min(to)).all() && middle.cmplt(from.max(to)).all();
                 is_beside && sides.iter().any(|&side| side > 0.0) && sides.iter().any(|&side| side < 0.0)
             };
-            let tile = edges(&self.corners).filter(crosses).fold(square.to_vec(), |tile, wall| inner_part(&tile, wall));
+            let tile = edges(&self.corners)
+                .filter(crosses)
+                .fold(square.to_vec(), |tile, wall| inner_part(&tile, wall));
             if tile.len() >= 3 && encloses(&self.corners, tile.iter().sum::<Vec2>() / tile.len() as f32) {
                 tiles.push(tile);
             }
@@ -120,7 +126,8 @@ impl Shell {
         let inward = (to - from).perp().normalize();
         // A strip runs between two points of the wall's section, each a distance into the room and a height.
         let strip = |[low, high]: [[f32; 2]; 2]| {
-            [(from, low), (to, low), (to, high), (from, high)].map(|(end, [out, up])| at_height(end + inward * out, up))
+            [(from, low), (to, low), (to, high), (from, high)]
+                .map(|(end, [out, up])| at_height(end + inward * out, up))
         };
         let rail = self.dado.as_ref().map_or(0.0, |dado| dado.1.min(self.height));
         shape.quad(&self.wall, strip([[0.0, rail], [0.0, self.height]]));

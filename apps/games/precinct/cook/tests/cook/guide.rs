@@ -10,9 +10,12 @@ use super::*;
 fn cellar() -> Vec<u8> {
     let walls = shapes::cuboid([5.0, 2.6, 4.0]).on([0.0; 3]);
     let chest = shapes::cuboid([0.9, 0.6, 0.5]).on([1.5, 0.0, -1.7]);
-    let corners = |shape| ir::Model::from(shape).mesh.corners().map(|corner| corner.vertex.position).collect::<Vec<Vec3>>();
+    let corners = |shape| {
+        ir::Model::from(shape).mesh.corners().map(|corner| corner.vertex.position).collect::<Vec<Vec3>>()
+    };
     let positions = corners(walls).into_iter().chain(corners(chest));
-    let bytes: Vec<u8> = positions.flat_map(|position| position.to_array()).flat_map(f32::to_le_bytes).collect();
+    let bytes: Vec<u8> =
+        positions.flat_map(|position| position.to_array()).flat_map(f32::to_le_bytes).collect();
     let (length, count) = (bytes.len(), bytes.len() / 12);
     let mut json = format!(
         r#"{{"asset": {{"version": "2.0"}}, "scene": 0, "scenes": [{{"nodes": [0, 1, 2, 3]}}],
@@ -46,7 +49,8 @@ fn photograph() -> RgbImage {
         let point = vec2((x as f32 - 149.5).abs(), 340.0 - y as f32) / 310.0;
         let covers = |(from, to, radius, _): &&([f32; 2], [f32; 2], f32, [u8; 3])| {
             let [from, to] = [from, to].map(|end| glam::Vec2::from(*end).extend(0.0));
-            grapnel_sim::math::nearest_on_segment(point.extend(0.0), from, to).truncate().distance(point) < *radius
+            grapnel_sim::math::nearest_on_segment(point.extend(0.0), from, to).truncate().distance(point)
+                < *radius
         };
         Rgb(strokes.iter().find(covers).map_or([222, 220, 210], |stroke| stroke.3))
     })
@@ -65,7 +69,8 @@ fn the_guides_campaign_can_be_won_and_fits_a_psp() {
 
     fs::write(path("campaign.txt"), whole[0]).unwrap();
     let source = precinct_reader::read(&Folder::open(folder.path()).unwrap()).unwrap();
-    precinct_reader::compile(&source, &surveys(folder.path()).unwrap()).expect("the first step plays by itself");
+    precinct_reader::compile(&source, &surveys(folder.path()).unwrap())
+        .expect("the first step plays by itself");
 
     fs::write(path("campaign.txt"), text).unwrap();
     fs::write(path("Cellar.GLB"), cellar()).unwrap();

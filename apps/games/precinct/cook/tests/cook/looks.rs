@@ -6,8 +6,11 @@ use super::*;
 fn crowd(seeds: std::ops::Range<u32>) -> String {
     let person = |seed: u32| {
         let mut look = format!("build {}", [0.8, 1.0, 1.25, 1.5][pick(seed, 4)]);
-        for (salt, word) in (1..).zip(["woman", "glasses", "skirt #446", "mood", "hair", "beard", "hat", "wears"]) {
-            let row = GUIDE.lines().find(|line| line.starts_with(&format!("| `{word}` | `"))).unwrap_or_default();
+        for (salt, word) in
+            (1..).zip(["woman", "glasses", "skirt #446", "mood", "hair", "beard", "hat", "wears"])
+        {
+            let row =
+                GUIDE.lines().find(|line| line.starts_with(&format!("| `{word}` | `"))).unwrap_or_default();
             let choices: Vec<&str> = row.split('`').skip(3).step_by(2).collect();
             let choice = choices.get(pick(seed * 100 + salt, choices.len().max(1))).unwrap_or(&"");
             let color = if row.contains("colour") { "#806040" } else { "" };

@@ -22,7 +22,11 @@ fn campaign(scenery: &str, rest: &str) -> TempDir {
     let scenery: String = scenery.lines().map(|line| format!("  {line}\n")).collect();
     let head = "campaign test \"Test\"\n  players ada\n  start hall at 1 1\nending out \"Out\"\n  Done.\nroom hall \"Hall\"\n";
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("campaign.txt"), format!("{head}  camera only at 1 2 1 tracking\n{scenery}{rest}")).unwrap();
+    fs::write(
+        folder.path().join("campaign.txt"),
+        format!("{head}  camera only at 1 2 1 tracking\n{scenery}{rest}"),
+    )
+    .unwrap();
     folder
 }
 
@@ -56,14 +60,19 @@ fn look(scene: &mut Scene, device: &mut Device, room: &str, view: Viewpoint) -> 
     scene.finish(&mut list);
     device.submit(&list).unwrap();
     let picture = device.picture([Screen::Main]).unwrap();
-    let mut levels: Vec<u8> = picture.pixels().iter().map(|pixel| pixel.r.max(pixel.g).max(pixel.b)).collect();
+    let mut levels: Vec<u8> =
+        picture.pixels().iter().map(|pixel| pixel.r.max(pixel.g).max(pixel.b)).collect();
     levels.sort_unstable();
     ([5, 50, 99].map(|percent| levels[levels.len() * percent / 100]), Load::of(&list, device))
 }
 
 /// The words in code type in the rows of the guide's table whose heading starts so, from this column on.
 fn table_words(heading: &str, column: usize) -> Vec<&'static str> {
-    let rows = GUIDE.lines().skip_while(|line| !line.starts_with(heading)).skip(2).take_while(|line| line.starts_with('|'));
+    let rows = GUIDE
+        .lines()
+        .skip_while(|line| !line.starts_with(heading))
+        .skip(2)
+        .take_while(|line| line.starts_with('|'));
     let cells = rows.flat_map(|row| row.split('|').skip(column + 1));
     cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect()
 }

@@ -23,8 +23,14 @@ fn every_camera_shows_a_lit_room_that_leaves_a_psp_room_for_ten_figures() {
             let view = camera.view([feet.x, 0.0, feet.y].into());
             let ([dark, middle, bright], load) = look(&mut scene, &mut device, &room.name, view);
             let name = format!("{} {}", room.name, camera.name);
-            assert!(load.triangles + 10 * 1170 < limit.triangles && load.draws < limit.draws / 3, "{name}: {load:?}");
-            assert!(middle > 30 && bright > dark + 60, "{name} is too dark or flat: {dark} {middle} {bright}");
+            assert!(
+                load.triangles + 10 * 1170 < limit.triangles && load.draws < limit.draws / 3,
+                "{name}: {load:?}"
+            );
+            assert!(
+                middle > 30 && bright > dark + 60,
+                "{name} is too dark or flat: {dark} {middle} {bright}"
+            );
         }
     }
 }

@@ -14,10 +14,12 @@ const WALLS: &str = "walls 0 0 8 0 8 6 0 6\n";
 fn the_guide_lists_each_kind_of_furniture_and_all_of_them_cook() {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("furniture")).unwrap();
     let text: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
-    let kinds: BTreeSet<&str> = text.lines().filter_map(|line| line.strip_prefix("furniture ")?.split(' ').next()).collect();
+    let kinds: BTreeSet<&str> =
+        text.lines().filter_map(|line| line.strip_prefix("furniture ")?.split(' ').next()).collect();
     assert_eq!(kinds, table_words("| Goes |", 1).into_iter().collect());
 
-    let textures = table_words("| Textures |", 1).into_iter().filter(|word| !["text", "/", "tiles"].contains(word));
+    let textures =
+        table_words("| Textures |", 1).into_iter().filter(|word| !["text", "/", "tiles"].contains(word));
     let panels = textures.map(|texture| format!("  panel {texture} 0 0 1 1 0\n"));
     let lines: String = kinds.iter().map(|kind| format!("  put {kind}\n")).chain(panels).collect();
     let cooked = cook(campaign(WALLS, &format!("item all \"All\"\n{lines}")).path()).unwrap();
@@ -30,11 +32,15 @@ fn a_floor_has_the_area_of_its_outline_in_either_order() {
         let count = 3 + pick(seed, 9);
         let corner = |index: usize| {
             let radius = 2.0 + pick(seed * 31 + index as u32, 50) as f32 / 10.0;
-            let turn = if seed % 2 == 0 { 1.0 } else { -1.0 } * std::f32::consts::TAU * index as f32 / count as f32;
+            let turn =
+                if seed % 2 == 0 { 1.0 } else { -1.0 } * std::f32::consts::TAU * index as f32 / count as f32;
             (Vec2::from_angle(turn) * radius * 10.0).round() / 10.0
         };
-        let numbers: String = (0..count).map(corner).map(|point| format!(" {} {}", point.x, point.y)).collect();
-        let area = (0..count).map(|index| corner(index).perp_dot(corner((index + 1) % count))).sum::<f32>().abs() / 2.0;
+        let numbers: String =
+            (0..count).map(corner).map(|point| format!(" {} {}", point.x, point.y)).collect();
+        let area =
+            (0..count).map(|index| corner(index).perp_dot(corner((index + 1) % count))).sum::<f32>().abs()
+                / 2.0;
         let solid = surveys(campaign(&format!("walls{numbers}"), "").path()).unwrap().remove(0).solid;
         let floor: f32 = solid.iter().map(|[a, b, c]| (b - a).cross(c - a).y / 2.0).sum();
         assert!((floor - area).abs() < 0.01, "walls{numbers}: {floor} for {area}");
@@ -43,7 +49,8 @@ fn a_floor_has_the_area_of_its_outline_in_either_order() {
 
 #[test]
 fn furniture_is_solid_where_it_is_put_and_a_doors_marker_faces_the_room() {
-    let lines = format!("{WALLS}put door at 8 2 facing west name out\nput rug at 2 2\nput table at 4 3 facing east");
+    let lines =
+        format!("{WALLS}put door at 8 2 facing west name out\nput rug at 2 2\nput table at 4 3 facing east");
     let survey = surveys(campaign(&lines, "").path()).unwrap().remove(0);
     let [marker] = &survey.markers[..] else { panic!("{:?}", survey.markers) };
     assert!(marker.position.distance(vec3(7.45, 0.0, 2.0)) < 0.01);
@@ -58,9 +65,13 @@ fn a_figure_is_lit_from_the_lamp_and_is_dark_behind_a_screen() {
     let pack = cook(campaign(&lines, "").path()).unwrap().pack;
     let bytes = pack.game_blob("light/hall").unwrap();
     let grid = LightGrid::decode(&bytes).unwrap();
-    let [near, open, hidden]: [Light; 3] = [[3.0, 3.0], [6.0, 1.0], [6.0, 5.0]].map(|[x, z]| grid.at(vec3(x, 0.0, z)));
+    let [near, open, hidden]: [Light; 3] =
+        [[3.0, 3.0], [6.0, 1.0], [6.0, 5.0]].map(|[x, z]| grid.at(vec3(x, 0.0, z)));
     assert!(near.beams[0].direction.x < -0.9 && near.beams[0].color.x > near.beams[0].color.z);
-    assert!(near.beams[0].color.x > open.beams[0].color.x && open.beams[0].color.x > 3.0 * hidden.beams[0].color.x);
+    assert!(
+        near.beams[0].color.x > open.beams[0].color.x
+            && open.beams[0].color.x > 3.0 * hidden.beams[0].color.x
+    );
     assert!(grid.at(Vec3::NAN).ambient.is_finite() && LightGrid::decode(&bytes[..bytes.len() - 1]).is_none());
 }
 
@@ -93,7 +104,8 @@ fn a_mistake_names_its_line_and_its_cause() {
         let error = surveys(campaign(&format!("{WALLS}{line}"), "").path()).unwrap_err().to_string();
         assert!(error.contains("campaign.txt:9: ") && error.contains(cause), "{line}: {error}");
     }
-    let error = surveys(campaign(&format!("{WALLS}furniture loop\n  put loop\nput loop"), "").path()).unwrap_err();
+    let error =
+        surveys(campaign(&format!("{WALLS}furniture loop\n  put loop\nput loop"), "").path()).unwrap_err();
     assert!(error.to_string().contains("campaign.txt:10: furniture is at most"), "{error}");
 }
 
