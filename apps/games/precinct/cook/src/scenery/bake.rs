@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use grapnel_cook::bake::bisection::{self, Face};
-use grapnel_cook::ir::{self, Level, Patch, Vertex};
+use grapnel_cook::ir::{self, Alpha, Level, Patch, Vertex};
 
 use super::light::{Lighting, brightness};
 use super::shape::{LONGEST_SIDE, Mesh, bytes};
@@ -15,6 +15,8 @@ const MOST_TRIANGLES: usize = 7000;
 const TOLERANCE: f32 = 0.012;
 /// Nor is one cut whose [size](bisection::size) is less than this.
 const FINEST: f32 = 0.016;
+/// The light is smoothed over triangles up to this size.
+const SOFTENED: f32 = 0.07;
 /// Light is measured this many metres in from a corner, where it cannot be inside the next wall.
 const INSET: f32 = 0.03;
 
@@ -23,7 +25,11 @@ struct Baker<'a> {
     surfaces: Vec<&'a ir::Surface>,
     mesh: bisection::Mesh,
     /// The brightness at each position and normal, so that triangles which meet agree.
-    measured: HashMap<[i32; 6], Vec3>,
+    measured: HashMap<[IVec3; 2], Vec3>,
+}
+
+fn key(position: Vec3, normal: Vec3) -> [IVec3; 2] {
+    [position * 1024.0, normal * 16.0].map(|steps| steps.round().as_ivec3())
 }
 
 impl Baker<'_> {
@@ -33,11 +39,14 @@ impl Baker<'_> {
         if surface.unlit {
             return Vec3::ONE;
         }
-        let ([x, y, z], [a, b, c]) = ((position * 1024.0).round().as_ivec3().into(), (normal * 16.0).round().as_ivec3().into());
-        *self.measured.entry([x, y, z, a, b, c]).or_insert_with(|| {
+        *self.measured.entry(key(position, normal)).or_insert_with(|| {
             let middle = self.mesh.positions(face).into_iter().sum::<Vec3>() / 3.0;
             let point = position + (middle - position).clamp_length_max(INSET);
-            brightness(self.lighting.on_surface(point, normal.normalize_or(Vec3::Y), surface.two_sided))
+            brightness(self.lighting.on_surface(
+                point,
+                normal.normalize_or(Vec3::Y),
+                surface.alpha != Alpha::Opaque,
+            ))
         })
     }
 
@@ -67,6 +76,28 @@ impl Baker<'_> {
         error * face.size.sqrt() * if is_overhead { 0.4 } else { 1.0 }
     }
 
+    /// Mixes the light at each corner of a small face with that at the others, since a shadow's edge would look sawn.
+    fn soften(&mut self) {
+        let mut sums: HashMap<[IVec3; 2], (Vec3, f32)> = HashMap::new();
+        for face in self.mesh.faces.clone() {
+            if face.size > SOFTENED || self.surfaces[face.patch as usize].unlit {
+                continue;
+            }
+            let corners = face.corners.map(|corner| self.mesh.vertices[corner as usize]);
+            let mean = corners
+                .map(|corner| self.measure(&face, corner.position, corner.normal))
+                .iter()
+                .sum::<Vec3>()
+                / 3.0;
+            for corner in corners {
+                let (sum, count) = sums.entry(key(corner.position, corner.normal)).or_default();
+                *sum += mean;
+                *count += 1.0;
+            }
+        }
+        self.measured.extend(sums.into_iter().map(|(key, (sum, count))| (key, sum / count)));
+    }
+
     /// Cuts the faces that need it most, a share at a time, so that the last triangles go where they show.
     fn refine(&mut self, most_triangles: usize) {
         let mut needs: Vec<f32> = (0..self.mesh.faces.len()).map(|index| self.need(index)).collect();
@@ -86,27 +117,54 @@ impl Baker<'_> {
     }
 }
 
+/// Gives a two-sided triangle a back of its own if a lamp shines on that, since a vertex holds the light of one side.
+/// Blender's materials are two-sided, so an author cannot see which way a wall faces.
+fn part_sides(mesh: &mut Mesh, lighting: &Lighting) {
+    let mut parted = Vec::new();
+    for (surface, triangles) in &mut mesh.groups {
+        if !surface.two_sided || surface.alpha != Alpha::Opaque {
+            continue;
+        }
+        let has_lit_back = |triangle: &mut [Vertex; 3]| {
+            let [a, b, c] = triangle.map(|corner| corner.position);
+            let (middle, back) = ((a + b + c) / 3.0, (c - a).cross(b - a).normalize_or(Vec3::Y));
+            [middle, a, b, c].iter().any(|point| lighting.reaches(point.lerp(middle, 0.3), back))
+        };
+        let turned = |corner: Vertex| Vertex { normal: -corner.normal, ..corner };
+        let both =
+            triangles.extract_if(.., has_lit_back).flat_map(|[a, b, c]| [[a, b, c], [a, c, b].map(turned)]);
+        parted.push((ir::Surface { two_sided: false, ..surface.clone() }, both.collect()));
+    }
+    mesh.groups.extend(parted);
+}
+
 /// The same mesh with its light in its colours, at half scale.
-pub fn bake(mesh: Mesh, lighting: &Lighting) -> Mesh {
+pub fn bake(mut mesh: Mesh, lighting: &Lighting) -> Mesh {
+    part_sides(&mut mesh, lighting);
     let patch = |(surface, (_, triangles)): (usize, &(ir::Surface, Vec<[Vertex; 3]>))| Patch {
         surface,
         level: Level::Near,
         anchor: Vec3::ZERO,
         vertices: triangles.as_flattened().to_vec(),
-        triangles: (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
+        triangles: (0..triangles.len() as u32)
+            .map(|index| [0, 1, 2].map(|corner| 3 * index + corner))
+            .collect(),
     };
     let patches: Vec<Patch> = mesh.groups.iter().enumerate().map(patch).collect();
     let surfaces: Vec<&ir::Surface> = mesh.groups.iter().map(|group| &group.0).collect();
     let mut groups: Vec<_> = surfaces.iter().map(|&surface| (surface.clone(), Vec::new())).collect();
-    let mut baker = Baker { lighting, surfaces, mesh: bisection::Mesh::new(&patches), measured: HashMap::new() };
+    let mut baker =
+        Baker { lighting, surfaces, mesh: bisection::Mesh::new(&patches), measured: HashMap::new() };
     // A room that comes with many triangles still needs some more on its plain walls.
     baker.refine(MOST_TRIANGLES.max(baker.mesh.faces.len() + MOST_TRIANGLES / 4));
+    baker.soften();
     for face in baker.mesh.faces.clone() {
         let lit = face.corners.map(|corner| {
             let vertex = baker.mesh.vertices[corner as usize];
             let [red, green, blue, alpha] = vertex.color;
             let tint = Vec3::from([red, green, blue].map(f32::from)) / 255.0;
-            let [red, green, blue, _] = bytes(tint * baker.measure(&face, vertex.position, vertex.normal) / 2.0);
+            let [red, green, blue, _] =
+                bytes(tint * baker.measure(&face, vertex.position, vertex.normal) / 2.0);
             // With one normal for all, more vertices are shared and the pack is smaller.
             Vertex { color: [red, green, blue, alpha], normal: Vec3::Y, ..vertex }
         });

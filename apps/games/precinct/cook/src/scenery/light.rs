@@ -10,7 +10,7 @@ const CLEARANCE: f32 = 0.03;
 /// Points of a lamp, from its middle. Each casts its own shadow, so together they cast a soft one.
 const SOURCES: [Vec3; 3] = [vec3(0.1, 0.02, 0.0), vec3(-0.05, -0.02, 0.087), vec3(-0.05, 0.0, -0.087)];
 /// The share of a lamp's light that comes back from the room, from every side and past anything.
-const BOUNCE: f32 = 0.085;
+const BOUNCE: f32 = 0.07;
 /// The rays that find how hemmed in a point is, and how far they go in metres.
 const PROBES: u32 = 10;
 const PROBE_REACH: f32 = 0.8;
@@ -32,7 +32,8 @@ pub struct Lamp {
 
 impl Lamp {
     pub fn placed(&self, place: Affine3) -> Self {
-        let cone = self.cone.map(|(axis, edge)| (place.transform_vector3(axis).normalize_or(Vec3::NEG_Y), edge));
+        let cone =
+            self.cone.map(|(axis, edge)| (place.transform_vector3(axis).normalize_or(Vec3::NEG_Y), edge));
         Self { position: place.transform_point3(self.position), cone, ..*self }
     }
 
@@ -44,7 +45,8 @@ impl Lamp {
         let spread = self.cone.map_or(1.0, |(axis, edge)| {
             smoothstep(edge, lerp(edge, 1.0, 0.6), offset.normalize_or(axis).dot(axis))
         });
-        [spread * within / (0.55 + 0.17 * square), BOUNCE / (1.0 + 0.1 * square)].map(|share| self.color * share * within)
+        [spread * within / (0.55 + 0.17 * square), BOUNCE / (1.0 + 0.1 * square)]
+            .map(|share| self.color * share * within)
     }
 }
 
@@ -72,32 +74,43 @@ impl Lighting {
         SOURCES.iter().filter(is_seen).count() as f32 / SOURCES.len() as f32
     }
 
+    /// Whether any lamp is in sight of a surface.
+    pub fn reaches(&self, point: Vec3, normal: Vec3) -> bool {
+        let is_ahead = |lamp: &&Lamp| (lamp.position - point).dot(normal) > 0.0;
+        self.lamps
+            .iter()
+            .filter(is_ahead)
+            .any(|lamp| self.casters.is_clear(point + normal * CLEARANCE, lamp.position))
+    }
+
     /// From 0 in a crevice to 1 in the open.
     fn openness(&self, point: Vec3, normal: Vec3) -> f32 {
         let (across, along) = normal.any_orthonormal_pair();
         let room = |probe: u32| {
-            let (share, (sin, cos)) = ((probe as f32 + 0.5) / PROBES as f32, sin_cos(probe as f32 * 2.399_963));
+            let (share, (sin, cos)) =
+                ((probe as f32 + 0.5) / PROBES as f32, sin_cos(probe as f32 * 2.399_963));
             let direction = (across * sin + along * cos) * share.sqrt() + normal * (1.0 - share).sqrt();
             self.casters.ray(point, direction, PROBE_REACH).map_or(1.0, |hit| hit.distance / PROBE_REACH)
         };
         (0..PROBES).map(room).sum::<f32>() / PROBES as f32
     }
 
-    /// The light on a surface. One that is `two_sided` takes it from behind as well.
-    pub fn on_surface(&self, point: Vec3, normal: Vec3, two_sided: bool) -> Vec3 {
+    /// The light on a surface. One that `is_thin`, as a leaf is, takes it from behind as well.
+    pub fn on_surface(&self, point: Vec3, normal: Vec3, is_thin: bool) -> Vec3 {
         let start = point + normal * CLEARANCE;
         let (mut direct, mut around) = (Vec3::ZERO, self.ambient * (1.0 + 0.3 * normal.y + 0.12 * normal.x));
         for lamp in &self.lamps {
             let [straight, bounced] = lamp.sends(point);
             let facing = (lamp.position - point).normalize_or(normal).dot(normal);
             // Light that grazes a surface still shows on it, as it would if the surface were rough.
-            let straight = straight * if two_sided { 0.6 } else { lerp(facing.max(0.0), facing.max(0.0).sqrt(), 0.5) };
+            let straight =
+                straight * if is_thin { 0.6 } else { lerp(facing.max(0.0), facing.max(0.0).sqrt(), 0.5) };
             around += bounced * (1.0 + 0.4 * facing);
             if straight.max_element() > FAINT {
                 direct += straight * self.seen(lamp, start);
             }
         }
-        let openness = if two_sided { 1.0 } else { self.openness(start, normal) };
+        let openness = if is_thin { 1.0 } else { self.openness(start, normal) };
         direct * lerp(0.6, 1.0, openness) + around * lerp(0.25, 1.0, openness * openness)
     }
 
