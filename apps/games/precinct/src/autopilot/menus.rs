@@ -32,7 +32,7 @@ pub(super) fn advise(game: &Game, local: &LocalPlayer, command: Option<Command>)
         (View::Page(Page::Start), _) => Key::NewGame,
         (View::Page(page), command) => item_key(game, local, page, command),
     };
-    toward(local, key)
+    Advice::toward(local, key)
 }
 
 fn item_key(game: &Game, local: &LocalPlayer, page: Page, command: Option<Command>) -> Key {
@@ -57,31 +57,33 @@ fn item_key(game: &Game, local: &LocalPlayer, page: Page, command: Option<Comman
     }
 }
 
-/// The next press toward choosing a cell: along to its column, up or down to its row, and then on it.
-fn toward(local: &LocalPlayer, key: Key) -> Advice {
-    let place = local.cells.iter().find(|cell| cell.key == key).and_then(|cell| cell.place);
-    let sign = |to: u16, from: u16| to.cmp(&from) as i8;
-    let press = match place {
-        _ if matches!(key, Key::Back | Key::Open(Page::Play)) => Press::Back,
-        Some(to) if to.column != local.cursor.column => {
-            Press::Step([sign(to.column, local.cursor.column), 0])
-        }
-        Some(to) if to.row != local.cursor.row => Press::Step([0, -sign(to.row, local.cursor.row)]),
-        _ => Press::Use,
-    };
-    Advice { goal: Some(key), ..Advice::press(press) }
+impl Advice {
+    /// The next press toward choosing a cell: along to its column, up or down to its row, and then on it.
+    pub fn toward(local: &LocalPlayer, key: Key) -> Advice {
+        let place = local.cells.iter().find(|cell| cell.key == key).and_then(|cell| cell.place);
+        let sign = |to: u16, from: u16| to.cmp(&from) as i8;
+        let press = match place {
+            _ if matches!(key, Key::Back | Key::Open(Page::Play)) => Press::Back,
+            Some(to) if to.column != local.cursor.column => {
+                Press::Step([sign(to.column, local.cursor.column), 0])
+            }
+            Some(to) if to.row != local.cursor.row => Press::Step([0, -sign(to.row, local.cursor.row)]),
+            _ => Press::Use,
+        };
+        Advice { goal: Some(key), ..Advice::press(press) }
+    }
 }
 
 fn dial(local: &LocalPlayer, code: u32, digits: u8) -> Advice {
     let wanted = |dial: u8| (code / 10u32.pow((digits - 1 - dial).into()) % 10) as u8;
     let Some(dial) = (0..digits).find(|&dial| local.dials[usize::from(dial)] != wanted(dial)) else {
-        return toward(local, Key::Accept);
+        return Advice::toward(local, Key::Accept);
     };
     let step = if (wanted(dial) + 10 - local.dials[usize::from(dial)]) % 10 <= 5 { 1 } else { -1 };
     let advice = if local.cursor.column == dial.into() {
         Advice::press(Press::Step([0, step]))
     } else {
-        toward(local, Key::Dial(dial))
+        Advice::toward(local, Key::Dial(dial))
     };
     Advice { goal: Some(Key::Turn(dial, step)), ..advice }
 }

@@ -34,11 +34,12 @@ pub fn check(compiled: &Compiled, surveys: &[Survey], most_nodes: usize) -> Repo
     mistakes.extend(story::shared_enemy_flags(compiled));
 
     let mut search = Search::new(campaign, most_nodes);
-    let states = search.graph.sets.count(&search.reached, campaign.facts.len() as u16);
+    // The one before the opening is no state of a game.
+    let states = search.graph.sets.count(&search.reached, campaign.facts.len() as u16).max(1.0) - 1.0;
     let mut found = story::unreachable(compiled, &mut search);
     if campaign.endings.is_empty() {
         found.push(compiled.locations.header.mistake("the campaign has no ending"));
-    } else if found.is_empty() {
+    } else {
         found.extend(story::lock_out(compiled, &mut search));
     }
     if !search.is_complete() {

@@ -18,7 +18,8 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
     let mut has_ended = vec![false; campaign.endings.len()];
     let mut is_ever_true = vec![false; campaign.facts.len()];
     let mut deeds = std::collections::HashSet::new();
-    for place in 0..search.graph.places.len() {
+    let places = search.graph.places.len();
+    for place in 0..places {
         is_entered[search.graph.places[place].room.index()] |= search.reached[place] != Set::NONE;
         for edge in
             search.graph.edges[place].clone().into_iter().filter(|edge| search.ever(place, edge.guard))
@@ -55,6 +56,13 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
     let is_done = |command| deeds.contains(&Deed::Command(command));
     for id in campaign.thing_ids().filter(|&id| !is_done(Command::Use(id))) {
         let is_there = search.graph.holds(&campaign[id].when, &Default::default());
+        // Someone may be there only to be seen during a script.
+        let is_seen = |place: usize| {
+            search.graph.places[place].room == campaign[id].spot.room && search.ever(place, is_there)
+        };
+        if matches!(campaign[id].kind, ThingKind::Person(..)) && (0..places).any(is_seen) {
+            continue;
+        }
         mistakes.push(locations.things[id.index()].mistake(
             match search.ever(campaign[id].spot.room.index(), is_there) {
                 true => "the player never has a free slot for this",

@@ -138,7 +138,7 @@ impl Compiler<'_> {
                 _ if !flag.is_set && self.items.get(name).is_some() => {
                     format!("; for the item, write \"has {name}\"")
                 }
-                Some(other) => format!("; the nearest that is, is \"{other}\""),
+                Some(other) => format!("; did you mean \"{other}\"?"),
                 None => String::new(),
             };
             let lack = if flag.is_set { "tested" } else { "set" };
