@@ -101,7 +101,7 @@ fn a_choice_that_closes_the_way() {
 
 #[test]
 fn pockets_that_can_be_filled_too_soon() {
-    assert_finds(&[("pickup tea at 4 6.5", "pickup pistol at 4 6.5")], &["after these steps", "take pistol"]);
+    assert_finds(&[("slots 4", "slots 3")], &["after these steps", "dial the right number"]);
 }
 
 #[test]
@@ -113,9 +113,9 @@ fn a_pickup_that_nobody_can_reach() {
 }
 
 #[test]
-fn a_door_that_furniture_has_cut_off() {
+fn a_thing_that_furniture_has_cut_off() {
     assert_finds(
-        &[("put crate at 3 4 repeat 3 0.7 0 0", "put crate at 0.4 5 repeat 10 0.7 0 0")],
+        &[("put crate at 3 4 repeat 3 0.7 0 0", "put crate at 0.4 5 repeat 10 0.7 0 0"), ("at 2 7", "at 2 2")],
         &["rooms/others.txt:22: nobody can reach \"gate\""],
     );
 }
@@ -126,8 +126,9 @@ fn a_room_with_no_way_in() {
         &[
             ("door study_door to study at 3 0 key brass_key", "marker back at 3 1"),
             ("at 2.5 5", "at 2.5 5 arrive back"),
+(" if gate_open", ""),
         ],
-        &["rooms/others.txt:1: nothing leads into this room", "campaign.txt:2: the game cannot be won"],
+        &["rooms/others.txt:1: nothing leads into this room", ],
     );
 }
 

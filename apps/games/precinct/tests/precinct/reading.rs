@@ -81,8 +81,8 @@ fn a_mistake_names_its_file_its_line_and_its_cause() {
     let long = format!("It {}", "goes on and ".repeat(30));
     for (old, new, expected) in [
         ("\"The Lodge\"", "\"The Lodge", "campaign.txt:2: these quotes are never closed"),
-        ("  slots 3", " slots 3", "campaign.txt:5: this line's indentation matches none"),
-        ("  slots 3", "  slots three", "campaign.txt:5: expected the number of slots"),
+        ("  slots 4", " slots 4", "campaign.txt:5: this line's indentation matches none"),
+        ("  slots 4", "  slots three", "campaign.txt:5: expected the number of slots"),
         (
             "include rooms",
             "include romos",

@@ -111,7 +111,7 @@ fn tank_controls_turn_walk_and_turn_round() {
 #[test]
 fn slots_are_limited_but_keys_and_gifts_always_fit() {
     let mut table = Table::new(&LODGE);
-    table.use_things(&["shaft", "tea", "handle", "brass_key"]);
+    table.use_things(&["shaft", "tea", "rounds", "handle", "brass_key"]);
     assert_eq!(
         ["stick", "shaft", "tea", "handle", "brass_key"].map(|name| table.count(name)),
         [1, 1, 1, 0, 1]

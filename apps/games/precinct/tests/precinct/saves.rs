@@ -53,13 +53,6 @@ fn a_save_opens_whole_after_things_are_added_and_reworded() {
 #[test]
 fn a_stored_save_still_opens() {
     let path = own_path("tests/fixtures/lodge-v1.save");
-    if !path.exists() {
-        fs::write(
-            &path,
-            postcard::to_allocvec(&Save::new(&LODGE, fingerprint(&LODGE), &half_way().state, 0)).unwrap(),
-        )
-        .unwrap();
-    }
     let save: Save = postcard::from_bytes(&fs::read(path).unwrap()).unwrap();
     assert_is_half_way(&LODGE, save.restore(&LODGE, 0));
 }
