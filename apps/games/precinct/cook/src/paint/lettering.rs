@@ -39,7 +39,7 @@ pub fn letters(text: &str) -> RgbaImage {
     }
     let side = |pixels: u32| (pixels / 3).next_power_of_two().clamp(16, 128);
     let mut image = imageops::resize(&image, side(image.width()), side(image.height()), imageops::Triangle);
-    // A cut-out keeps only what is over half covered, which would thin the letters in the coarser mips.
+    // Bolder strokes stay legible in the coarser mips.
     image.pixels_mut().for_each(|pixel| pixel[3] = pixel[3].saturating_add(pixel[3] / 2));
     image
 }

@@ -103,6 +103,8 @@ impl Material {
         let has_holes = image.as_ref().is_some_and(|image| image.pixels().any(|pixel| pixel[3] < 128));
         let alpha = match self.finish {
             Finish::Shining => Alpha::Additive,
+            // Cut-out letters would break up in the distance.
+            _ if matches!(self.texture, Texture::Letters(_)) => Alpha::Blended,
             _ if has_holes => Alpha::CutOut,
             _ => Alpha::Opaque,
         };

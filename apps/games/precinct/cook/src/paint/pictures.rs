@@ -31,6 +31,7 @@ pub const PICTURES: &[Picture] = &[
             grey(0.7 + fract(at.y * 8.0) * 0.3).extend(f32::from(fract(at.y * 8.0) > 0.55))
         })
     }),
+    ("frosted", frosted),
     ("fire", fire),
     ("halo", || light(|at| smoothstep(1.0, 0.0, (at * 2.0 - 1.0).length()).powi(2))),
     ("fade", || light(|at| at.y * at.y * smoothstep(1.0, 0.93, at.y))),
@@ -283,6 +284,12 @@ fn night() -> Canvas {
         grey(0.62 + 0.4 * clouds(at, 2.0, 3) + 0.3 * trickle).extend(1.0)
     };
     Canvas::from_fn(64, paint)
+}
+
+/// Rough glass with a lamp behind it.
+fn frosted() -> Canvas {
+    let glow = |at: Vec2| 0.42 + 0.55 * smoothstep(0.85, 0.0, at.distance(vec2(0.58, 0.68)));
+    Canvas::from_fn(32, |at| grey(glow(at) + 0.09 * noise(at, [32.0; 2], 6)).extend(1.0))
 }
 
 fn fire() -> Canvas {

@@ -10,7 +10,7 @@ use super::light::{Lighting, brightness};
 use super::shape::{LONGEST_SIDE, Mesh, bytes};
 
 /// Cutting stops when a room has this many triangles, which leaves a PSP enough for a crowd.
-const MOST_TRIANGLES: usize = 7000;
+const MOST_TRIANGLES: usize = 7500;
 /// A triangle is left whole if its error in brightness, times its width in metres, is less than this.
 const TOLERANCE: f32 = 0.012;
 /// Nor is one cut whose [size](bisection::size) is less than this.

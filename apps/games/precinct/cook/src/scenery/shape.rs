@@ -8,10 +8,12 @@ use grapnel_scene::pack::Marker;
 use super::light::Lamp;
 use crate::paint::{Finish, Material, Paint, Texture};
 
-/// The longest side of a face's parts. Longer ones would swim, and a PSP would have to cut them as it draws.
+/// The longest side of a face's parts. A PSP would have to cut longer ones as it draws.
 pub const LONGEST_SIDE: f32 = 1.25;
+/// The same for a face with a pattern.
+pub const PATTERN_SIDE: f32 = 0.85;
 /// The most parts along one side of a face.
-const MOST_PARTS: f32 = 48.0;
+const MOST_PARTS: f32 = 72.0;
 
 /// A triangle or a four-sided face, counter-clockwise from its lower left. A triangle repeats its last corner.
 #[derive(Clone)]
@@ -44,9 +46,13 @@ impl Face {
         let Paint { material, color, tiles } = &self.paint;
         let [a, b, c, d] = self.corners;
         let axis = (c.position - a.position).cross(d.position - b.position).abs().max_position();
-        // The straight lines of a picture show it most when the PlayStation's way of drawing bends them.
-        let is_picture = matches!(material.texture, Texture::Picture(_)) && material.finish == Finish::Lit;
-        let longest = if is_picture { LONGEST_SIDE / 2.0 } else { LONGEST_SIDE };
+        // The PlayStation's way of drawing bends a texture's straight lines, and less so in smaller parts.
+        let longest = match material.texture {
+            _ if material.finish != Finish::Lit || material.flow != Vec2::ZERO => LONGEST_SIDE,
+            Texture::Plain => LONGEST_SIDE,
+            Texture::Pattern(_) => PATTERN_SIDE,
+            _ => LONGEST_SIDE / 2.0,
+        };
         let parts = (self.size() / longest - 0.01).ceil().clamp(Vec2::ONE, Vec2::splat(MOST_PARTS));
         let corner = |column: u32, row: u32| {
             let share = vec2(column as f32, row as f32) / parts;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::shape::{LONGEST_SIDE, Shape};
+use super::shape::{PATTERN_SIDE, Shape};
 use crate::paint::Paint;
 use crate::paint::canvas::encloses;
 
@@ -95,7 +95,7 @@ impl Shell {
             stops.sort_by(f32::total_cmp);
             let mut lines = vec![stops[0]];
             for span in stops.windows(2) {
-                let parts = ((span[1] - span[0]) / LONGEST_SIDE).ceil();
+                let parts = ((span[1] - span[0]) / PATTERN_SIDE).ceil();
                 lines.extend(
                     (1..=parts as u32)
                         .map(|part| span[1] - (span[1] - span[0]) * (1.0 - part as f32 / parts)),
