@@ -18,7 +18,7 @@ pub const ITEMS: Action = Action::new("Items", &[Button::North, Button::Tab, But
     .touch_key(3, "ITEMS");
 pub const TURN_ROUND: Action = Action::new("Turn round", &[Button::East, Button::C]).touch_key(4, "TURN");
 /// Esc pauses, so a keyboard needs another key for this.
-pub const BACK: Action = Action::new("Back", &[Button::Backspace, Button::Q]).note("Leaves a list or a page");
+pub const BACK: Action = Action::new("Back", &[Button::Q, Button::Backspace]).note("Leaves a list or a page");
 pub const ACTIONS: &[Action] = &[USE, RUN, AIM, ITEMS, TURN_ROUND, BACK];
 
 /// The places of the switches among the settings.

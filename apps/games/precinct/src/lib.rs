@@ -50,6 +50,12 @@ struct Show {
     pictures: Pictures,
 }
 
+/// The name that an option gives. Cooking checks it and puts it in the pack, unless the pack was cooked before.
+fn chosen(host: &Host, option: &str) -> Option<String> {
+    let cooked = host.pack().game_text(option).ok().map(String::from);
+    cooked.or_else(|| host.option::<String>(option).map(|name| name.to_lowercase()))
+}
+
 impl Precinct {
     /// The campaign and its state.
     pub fn game(&self) -> &Game {
@@ -72,12 +78,15 @@ impl Precinct {
     /// Starts the story, or stands in the room that the pack names.
     fn new_game(&mut self, host: &mut Host) {
         let campaign = &self.game.campaign;
-        let named = |option| host.pack().game_text(option).ok();
-        let Some(room) = campaign.room_ids().find(|&room| named("room") == Some(&campaign[room].name)) else {
+        let named = |option| chosen(host, option);
+        let Some(room) =
+            campaign.room_ids().find(|&room| named("room").as_ref() == Some(&campaign[room].name))
+        else {
             self.game.begin();
             return self.jump(host, Page::Play);
         };
-        let camera = campaign[room].camera_ids().find(|&id| named("camera") == Some(&campaign[id].name));
+        let camera =
+            campaign[room].camera_ids().find(|&id| named("camera").as_ref() == Some(&campaign[id].name));
         self.game.visit(self.game.viewing_spot(room, camera));
         self.jump(host, Page::Play);
         if let Some(camera) = camera {
@@ -102,6 +111,11 @@ impl Precinct {
             Request::Title => host.show_title(),
             Request::Finish => host.finish(),
         }
+    }
+
+    fn follow_settings(&mut self, host: &Host) {
+        self.has_old_picture =
+            host.settings().switch(controls::OLD_PICTURE) && host.screen().height > FEW_LINES;
     }
 
     /// The one place where the state moves on.
@@ -136,7 +150,7 @@ impl App for Precinct {
         };
         let mut own = Self {
             local: LocalPlayer::new(&game, 0, Page::Play, &host.layout()),
-            autopilot: Autopilot::new(&game.campaign, host.pack().game_text("ending").ok()),
+            autopilot: Autopilot::new(&game.campaign, chosen(host, "ending").as_deref()),
             sounds: Sounds::load(host, &game.campaign)?,
             game,
             show,
@@ -149,7 +163,8 @@ impl App for Precinct {
 
     fn restart(&mut self, host: &mut Host) -> Result<()> {
         self.game.read_slots(host.saves());
-        if host.is_played() || host.base_page() == RuntimePage::Title {
+        let is_a_visit = chosen(host, "room").is_some();
+        if (host.is_played() && !is_a_visit) || host.base_page() == RuntimePage::Title {
             // The autopilot would give the story away, so the title and the first page have only its first room.
             self.game.visit(self.game.campaign.start);
             self.jump(host, Page::Start);
@@ -164,9 +179,15 @@ impl App for Precinct {
         if self.local.page() != Page::Start && fresh.game.campaign.name == self.game.campaign.name {
             let save = self.game.to_save(self.local.number);
             let Restored { state, lost } = save.restore(&fresh.game.campaign, fresh.game.fingerprint);
+            // An author who is composing the camera that `--camera` names goes on seeing through it.
+            let has_stayed = state.bodies[0].position == fresh.game.state.bodies[0].position;
+            let director = fresh.local.director;
             fresh.game.state = state;
             fresh.game.events.clear();
             fresh.jump(host, Page::Play);
+            if has_stayed {
+                fresh.local.director = director;
+            }
             if !lost.is_empty() {
                 host.notify(format!("The campaign no longer has {}.", lost.join(", ")));
             }
@@ -256,12 +277,5 @@ impl App for Precinct {
             ("played", state.ticks.into()),
             ("ending", ending.into()),
         ]
-    }
-}
-
-impl Precinct {
-    fn follow_settings(&mut self, host: &Host) {
-        self.has_old_picture =
-            host.settings().switch(controls::OLD_PICTURE) && host.screen().height > FEW_LINES;
     }
 }

@@ -16,6 +16,11 @@ struct ContentOptions {
     /// The folder of a campaign to play, in place of the mystery
     #[arg(long, value_name = "DIR")]
     campaign: Option<PathBuf>,
+}
+
+/// Chooses how a game starts.
+#[derive(clap::Args)]
+struct StartOptions {
     /// The ending that the autopilot plays to; the first that is not bad unless this is given
     #[arg(long, value_name = "NAME")]
     ending: Option<String>,
@@ -49,6 +54,7 @@ fn main() -> ExitCode {
         .about("Precinct: a kit for fixed-camera adventures, and a mystery made with it")
         .without_manifest()
         .content_options::<ContentOptions>()
+        .options::<StartOptions>()
         .content_with(|_, choices| content(choices, Game::content))
         .rules_content(|_, choices| content(choices, Game::heard_content))
         .conformance_frames(FRAMES)
@@ -61,8 +67,8 @@ fn open(campaign: Option<&Path>) -> Result<Folder> {
 }
 
 fn content(choices: &Choices, of: fn(&Game) -> Content) -> Result<Content> {
-    let options: ContentOptions = choices.options()?;
-    let folder = open(options.campaign.as_deref())?;
+    let ContentOptions { campaign } = choices.options()?;
+    let folder = open(campaign.as_deref())?;
     let game = Game::read(&folder);
     // A campaign with a mistake is watched too, so that mending it brings the game back.
     for path in folder.paths() {
@@ -70,12 +76,12 @@ fn content(choices: &Choices, of: fn(&Game) -> Content) -> Result<Content> {
     }
     let game = game?;
     // A console has no command line, so its package carries these.
-    let names = chosen_names(&options, &game.compiled.campaign)?;
+    let names = chosen_names(&choices.options()?, &game.compiled.campaign)?;
     Ok(names.iter().fold(of(&game), |content, (option, name)| content.text(option, name)))
 }
 
 /// Each option that names something, with that name as the campaign has it.
-fn chosen_names(options: &ContentOptions, campaign: &Campaign) -> Result<Vec<(&'static str, String)>> {
+fn chosen_names(options: &StartOptions, campaign: &Campaign) -> Result<Vec<(&'static str, String)>> {
     let room =
         campaign.rooms.iter().find(|room| Some(&room.name) == options.room.as_deref().map(fold).as_ref());
     let cameras = room.into_iter().flat_map(|room| room.camera_ids()).map(|id| &campaign[id].name);

@@ -4,6 +4,7 @@ use core::f32::consts::TAU;
 
 use glam::Vec3Swizzles;
 use grapnel_runtime::prelude::*;
+use precinct_rules::body::WALK_SPEED;
 use precinct_rules::enemy::{LUNGE, Mode};
 use precinct_rules::{EnemyId, ThingId};
 
@@ -14,8 +15,8 @@ use crate::local::LocalPlayer;
 /// Metres within which it has come to a point, and beyond which it runs there.
 const ARRIVED: f32 = 0.09;
 const FAR: f32 = 1.3;
-/// Ticks for which it keeps to one straight line, and for which it turns to a thing.
-const LEG_TICKS: u32 = 24;
+/// Ticks for which it keeps to a straight line that it should have walked by now, and for which it turns to a thing.
+const SPARE_TICKS: u32 = 24;
 const TURNING_TICKS: u32 = 16;
 
 /// Pushing the stick so as to go this way along X and Z.
@@ -35,8 +36,10 @@ impl Autopilot {
         let is_good = |&(own, next, ticks): &(Vec2, Vec2, u32)| {
             ticks > 0 && body.wait == 0 && (own - goal).norm() < 0.5 && (next - here).norm() > ARRIVED
         };
-        let (own, next, ticks) =
-            self.leg.filter(is_good).unwrap_or_else(|| (goal, floor.way(here, goal), LEG_TICKS));
+        let (own, next, ticks) = self.leg.filter(is_good).unwrap_or_else(|| {
+            let next = floor.way(here, goal);
+            (goal, next, ((next - here).norm() / (WALK_SPEED * DT)) as u32 + SPARE_TICKS)
+        });
         self.leg = Some((own, next, ticks - 1));
         let left = (goal - here).norm();
         going(local, (next - here).unit() * math::min(0.25 + left * 1.5, 1.0), left > FAR)

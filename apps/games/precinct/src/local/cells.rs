@@ -13,7 +13,7 @@ use super::{LocalPlayer, Page, SlotUse, View};
 use crate::{Game, SLOTS};
 
 /// The pages that the tabs open, from the top.
-const TABS: [Page; 5] =
+pub(crate) const TABS: [Page; 5] =
     [Page::Items, Page::Notes, Page::Slots(SlotUse::Save), Page::Slots(SlotUse::Load), Page::Play];
 
 /// What choosing a cell means.

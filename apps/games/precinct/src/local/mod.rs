@@ -16,6 +16,7 @@ use precinct_rules::{
     Command, EndingId, Happening, Intent, ItemId, OpId, Outcome, Refusal, RoomId, Steer, Steering,
 };
 
+pub(crate) use self::cells::TABS;
 pub use self::cells::{Cell, Cursor, Key, Verb};
 use crate::sounds::Cue;
 use crate::{Game, controls, stage};
@@ -338,6 +339,9 @@ impl LocalPlayer {
             if view == View::Page(Page::Play) {
                 self.list_cursor = None;
                 self.dials = [0; 8];
+            }
+            if matches!(view, View::Page(Page::Verbs(_) | Page::Confirm(..) | Page::Examine(_))) {
+                self.message = None;
             }
             self.view = view;
             self.age = 0;

@@ -7,12 +7,22 @@ use precinct_rules::{ItemId, Save};
 use super::parts::*;
 use super::talk::scroll_key;
 use super::{Interface, back_keys, clock, confirm_keys};
-use crate::local::layout::{CaseLayout, GAP, LABEL_HEIGHT};
-use crate::local::{Key, Page, SlotUse, Verb};
+use crate::local::layout::{CaseLayout, GAP, LABEL_HEIGHT, below};
+use crate::local::{Key, Page, SlotUse, TABS, Verb};
 
 /// A notebook's page and its ink.
 const PAPER: [Color; 2] = [Color::rgb(222, 210, 176), Color::rgb(188, 172, 134)];
 const INK: Color = Color::rgb(30, 28, 44);
+
+fn tab_name(page: Page) -> &'static str {
+    match page {
+        Page::Items => "ITEMS",
+        Page::Notes => "NOTES",
+        Page::Slots(SlotUse::Save) => "SAVE",
+        Page::Slots(_) => "LOAD",
+        _ => "CLOSE",
+    }
+}
 
 impl Interface<'_> {
     /// Darkens the room, and with two screens says on the main one what the selected item is.
@@ -39,15 +49,16 @@ impl Interface<'_> {
             Page::Slots(_) => {}
             _ => self.inventory(ui, &case, page),
         }
+        if let Page::Verbs(_) | Page::Confirm(SlotUse::Save | SlotUse::Load, _) = page {
+            for (row, tab) in TABS.into_iter().enumerate() {
+                ui.faded(0.3, |ui| key(ui, below(case.first_tab, row), tab_name(tab), false));
+            }
+        }
         for cell in &self.local.cells {
             let is_selected = self.is_selected(cell);
             let words = match (cell.key, page) {
-                (Key::Open(Page::Items), _) => "ITEMS",
-                (Key::Open(Page::Notes), _) => "NOTES",
-                (Key::Open(Page::Slots(SlotUse::Save)), _)
-                | (Key::Accept, Page::Confirm(SlotUse::Save, _)) => "SAVE",
-                (Key::Open(Page::Slots(_)) | Key::Accept, _) => "LOAD",
-                (Key::Open(_), _) => "CLOSE",
+                (Key::Open(page), _) => tab_name(page),
+                (Key::Accept, Page::Confirm(usage, _)) => tab_name(Page::Slots(usage)),
                 (Key::Back, Page::Confirm(..)) => "CANCEL",
                 (Key::Back, _) => "BACK",
                 (Key::Verb(verb), Page::Verbs(item)) => self.verb(verb, item),
@@ -124,9 +135,10 @@ impl Interface<'_> {
         };
         let held = if let Page::Verbs(item) | Page::Combine(item) = page { Some(item) } else { None };
         for (item, area) in cells() {
-            well(ui, area);
-            if item.is_some() && item == held {
-                bar(ui, area.inset(1.0, 1.0));
+            match item {
+                None => well(ui, area),
+                _ if item == held => bar(ui, area),
+                _ => tray(ui, area),
             }
         }
         // The pictures come together, since each change between one and type is another draw.

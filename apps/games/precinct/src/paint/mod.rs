@@ -99,7 +99,7 @@ impl Interface<'_> {
 
 /// What goes back, for the device in hand.
 fn back_keys(ui: &Ui) -> Keys {
-    if ui.legend.scheme == Scheme::Keyboard { ["Q"].into_iter().collect() } else { ui.legend.back() }
+    if ui.legend.scheme == Scheme::Keyboard { ui.legend.keys(&[controls::BACK]) } else { ui.legend.back() }
 }
 
 /// What chooses. On a keyboard it is the key that uses things, so that a hand need not move.

@@ -54,6 +54,12 @@ pub fn well(painter: &mut Painter, area: Area) {
     bevel(painter, area, 1.0, [BLACK, STEEL[1]]);
 }
 
+/// The same, light enough for a dark item to show on it.
+pub fn tray(painter: &mut Painter, area: Area) {
+    gradient(painter, area, [Color::rgb(30, 44, 88), Color::rgb(66, 88, 140)]);
+    bevel(painter, area, 1.0, [BLACK, STEEL[1]]);
+}
+
 /// The frame around what the cursor is on.
 pub fn highlight(painter: &mut Painter, area: Area) {
     bevel(painter, area, 2.0, GILT);

@@ -12,7 +12,7 @@ use super::Interface;
 use super::parts::*;
 use crate::controls;
 use crate::local::layout::{self, GAP};
-use crate::local::{MESSAGE_TICKS, Message, Page};
+use crate::local::{MESSAGE_TICKS, Message, Page, View};
 
 /// Ticks in which a room fades in, and for which its title stays.
 const FADE_TICKS: f32 = 22.0;
@@ -108,10 +108,10 @@ impl Interface<'_> {
 
     pub(super) fn weapon(self, ui: &mut Ui, area: Area) {
         let (item, weapon) = self.game.state.weapon(&self.game.campaign, self.local.number);
-        well(ui, area);
+        tray(ui, area);
         match item.and_then(|item| self.pictures.icons[item.index()].as_ref()) {
             Some(icon) => picture(ui, icon, area.inset(1.0, 1.0)),
-            None => _ = ui.text("HANDS", area.centre(), CAPTION.centred()),
+            None => _ = ui.text("HANDS", area.centre(), colored(CAPTION, TEXT).centred()),
         }
         if let Some(count) = weapon.ammo.map(|ammo| self.game.state.story.count(ammo)) {
             let pen = colored(BODY, if count == 0 { RED } else { GREEN }).right();
@@ -152,9 +152,18 @@ impl Interface<'_> {
             Message::Refused(Refusal::InUse) => "Wait your turn.",
             Message::Refused(Refusal::WrongCode) => "That is not the number.",
         };
-        let is_under_a_key =
-            self.layout.presentation == Presentation::Touch || self.local.page() != Page::Play;
-        let middle = self.layout.main.at(0.5, 0.0) + vec2(0.0, if is_under_a_key { 62.0 } else { 48.0 });
+        // The pause key of a touch screen is at the top, and under that the pages have what they are about.
+        let screen = self.layout.main;
+        let middle = match (self.layout.presentation, self.local.view()) {
+            (Presentation::Touch, View::Page(page)) if page != Page::Play => {
+                screen.at(0.5, 1.0) - vec2(0.0, 22.0)
+            }
+            (Presentation::Touch, _) => {
+                screen.at(0.5, 0.0) + vec2(0.0, self.layout.pause_key().unwrap_or_default().max.y + 8.0)
+            }
+            (_, View::Page(Page::Play)) => screen.at(0.5, 0.0) + vec2(0.0, 46.0),
+            _ => screen.at(0.5, 0.0) + vec2(0.0, 18.0),
+        };
         let area = ui.aligned(Area::around(middle, vec2(ui.measure(words, Style::Body) * 0.5 + 12.0, 12.0)));
         ui.faded(math::ramp(MESSAGE_TICKS as f32, MESSAGE_TICKS as f32 - 15.0, age as f32), |ui| {
             ui.fill(area, BLACK);

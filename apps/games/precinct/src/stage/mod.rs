@@ -137,7 +137,8 @@ impl Stage {
                 place_actor(figure, &self.cast.enemies[enemy.index()], Color::WHITE, None);
             }
         }
-        for player in state.present().filter(|&player| state.bodies[player].room == id) {
+        let players = state.present().filter(|&player| state.bodies[player].room == id);
+        for player in players.filter(|&player| !spoils_the_shot(game, local, player)) {
             let is_armed = matches!(state.bodies[player].activity, Activity::Aiming | Activity::Attacking)
                 || state.threats(campaign, id).next().is_some();
             let held = state.weapon(campaign, player).0.filter(|_| is_armed && on_show.is_none());
@@ -171,6 +172,19 @@ impl Stage {
         let placed = frame.place_in_front(model, Transform::new(position, rotation).scaled(scale), ITEM_FOV);
         placed.lit_by(Light { beams, ..ITEM_LIGHT }).in_full_detail();
     }
+}
+
+/// Whether a player stands between a script's camera and what it was set up to show. An author cannot know from which
+/// side a thing will be used.
+fn spoils_the_shot(Game { campaign, state, .. }: &Game, local: &LocalPlayer, player: usize) -> bool {
+    const SHOULDER: f32 = 0.38;
+    let Some(thing) = state.players[local.number].talk.and_then(|talk| talk.camera.and(talk.thing)) else {
+        return false;
+    };
+    let (eye, subject) = (local.director.view(1.0).eye, campaign[thing].spot.position);
+    let feet = state.bodies[player].position;
+    let nearest = math::nearest_on_segment(feet, eye.with_y(feet.y), subject.with_y(feet.y));
+    nearest.distance_squared(feet) < SHOULDER * SHOULDER && nearest != subject.with_y(feet.y)
 }
 
 fn dimmed(color: Color, brightness: f32) -> Color {

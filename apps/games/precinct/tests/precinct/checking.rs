@@ -115,7 +115,10 @@ fn a_pickup_that_nobody_can_reach() {
 #[test]
 fn a_thing_that_furniture_has_cut_off() {
     assert_finds(
-        &[("put crate at 3 4 repeat 3 0.7 0 0", "put crate at 0.4 5 repeat 10 0.7 0 0"), ("at 2 7", "at 2 2")],
+        &[
+            ("put crate at 3 4 repeat 3 0.7 0 0", "put crate at 0.4 5 repeat 10 0.7 0 0"),
+            ("at 2 7", "at 2 2"),
+        ],
         &["rooms/others.txt:22: nobody can reach \"gate\""],
     );
 }
@@ -126,9 +129,9 @@ fn a_room_with_no_way_in() {
         &[
             ("door study_door to study at 3 0 key brass_key", "marker back at 3 1"),
             ("at 2.5 5", "at 2.5 5 arrive back"),
-(" if gate_open", ""),
+            (" if gate_open", ""),
         ],
-        &["rooms/others.txt:1: nothing leads into this room", ],
+        &["rooms/others.txt:1: nothing leads into this room"],
     );
 }
 

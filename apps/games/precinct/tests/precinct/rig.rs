@@ -82,7 +82,14 @@ impl Rig {
             Setup { storage: Box::new(storage.clone()), keyboard: hands == Hands::Keys, ..Setup::default() };
         let mut runner = Runner::new(Program::of::<Precinct>(), pack.clone(), &mut device, setup).unwrap();
         runner.set_touch(hands == Hands::Touch);
-        let mut rig = Self { runner, device, autopilot: Autopilot::default(), hands, keys: [false; 4], now: Duration::ZERO };
+        let mut rig = Self {
+            runner,
+            device,
+            autopilot: Autopilot::default(),
+            hands,
+            keys: [false; 4],
+            now: Duration::ZERO,
+        };
         rig.run(40);
         rig
     }
@@ -188,10 +195,12 @@ impl Rig {
                 [Button::West, Button::RightShoulder, Button::South, Button::East, Button::North]
             }
             Hands::Keys => {
-                let wanted = [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X].map(|way| advice.stick.unit().dot(way) > 0.383);
+                let wanted = [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X]
+                    .map(|way| advice.stick.unit().dot(way) > 0.383);
                 // Keys have only eight directions, so the advice for another is right only after letting go.
                 self.keys = if self.keys == wanted || self.keys == [false; 4] { wanted } else { [false; 4] };
-                for (key, is_down) in [Button::W, Button::A, Button::S, Button::D].into_iter().zip(self.keys) {
+                for (key, is_down) in [Button::W, Button::A, Button::S, Button::D].into_iter().zip(self.keys)
+                {
                     controls.set(key, is_down);
                 }
                 [Button::ShiftLeft, Button::Q, Button::E, Button::Backspace, Button::Tab]

@@ -58,8 +58,8 @@ pub fn plans(campaign: &Campaign) -> Vec<Plan> {
     let mut endings: Vec<_> = campaign.ending_ids().collect();
     endings.sort_by_key(|&ending| campaign[ending].is_bad);
     let plan = |ending| {
-        let able = search.able_to_end(|own| own == ending);
-        search.graph.plan(ending, &able)
+        let ways = search.ways_to_end(|own| own == ending);
+        search.graph.plan(ending, &ways)
     };
     endings.into_iter().filter_map(plan).collect()
 }

@@ -6,12 +6,12 @@ use precinct_rules::plan::{Plan, Step};
 use precinct_rules::{Bits, EndingId, Story};
 
 use super::graph::{Edge, Exit, Graph};
-use super::search::States;
+use super::search::{States, Ways};
 
 /// How many states are tried in looking for one next thing to do.
-const MOST_TRIED: usize = 500_000;
+const MOST_TRIED: usize = 20_000;
 /// After so many, a way that is known to the goal is taken without looking further for anything new to do first.
-const ENOUGH_TRIED: usize = 5000;
+const ENOUGH_TRIED: usize = 2000;
 
 /// One state of a game.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -97,25 +97,37 @@ impl Graph<'_> {
         Some(moves)
     }
 
-    /// Plays to a goal, always doing the nearest new thing that stays `within` the states that can reach it.
+    /// Plays to a goal, always doing the nearest new thing that leaves a way there.
     fn explore<'g>(
         &'g self,
-        within: &States,
+        ways: &Ways,
         at_goal: impl Fn(&Move) -> Option<Verdict>,
     ) -> Option<Vec<Move<'g>>> {
         let mut position = self.first_position();
         let mut has_been = position.facts.clone();
         let mut moves = Vec::new();
+        // Once nothing new is near, the search's own way is followed. It is not the shortest, but it cannot fail.
+        let mut is_exploring = true;
         loop {
-            moves.extend(self.nearest(&position, |step| {
+            let judge = |step: &Move| {
                 let is_new =
                     step.edge.writes.iter().any(|(fact, &value)| value && !has_been.get(fact.index()));
-                at_goal(step).unwrap_or_else(|| match self.is_among(step.after(), within) {
+                at_goal(step).unwrap_or_else(|| match self.is_among(step.after(), &ways.states) {
                     true if is_new => Verdict::Stop,
                     true => Verdict::GoOn,
                     false => Verdict::Avoid,
                 })
-            })?);
+            };
+            match is_exploring.then(|| self.nearest(&position, judge)).flatten() {
+                Some(nearest) => moves.extend(nearest),
+                None => {
+                    is_exploring = false;
+                    let growth = &ways.growth[position.place];
+                    let (_, edge) = growth
+                        .get(growth.partition_point(|&(set, _)| !self.contains(set, &position.facts)))?;
+                    moves.push(Move { edge: &self.edges[position.place][*edge], from: position });
+                }
+            }
             let last = moves.last()?;
             if at_goal(last).is_some() {
                 return Some(moves);
@@ -127,10 +139,10 @@ impl Graph<'_> {
         }
     }
 
-    /// A way to an ending that does all there is to do first. `able` is the states that can reach it.
-    pub fn plan(&self, ending: EndingId, able: &States) -> Option<Plan> {
+    /// A way to an ending that does all there is to do first.
+    pub fn plan(&self, ending: EndingId, ways: &Ways) -> Option<Plan> {
         let moves =
-            self.explore(able, |step| (step.edge.exit == Exit::Ending(ending)).then_some(Verdict::Settle))?;
+            self.explore(ways, |step| (step.edge.exit == Exit::Ending(ending)).then_some(Verdict::Settle))?;
         let mut steps: Vec<Step> = Vec::new();
         for Move { from, edge } in moves.into_iter().skip(1) {
             let step = Step { facts: from.facts.digest(), place: self.places[from.place], deed: edge.deed };
@@ -145,10 +157,10 @@ impl Graph<'_> {
         Some(Plan { ending, steps })
     }
 
-    /// Moves that lead into `goal`, none of which could be left out. `able` is the states that can reach it.
-    pub fn way_into<'g>(&'g self, goal: &States, able: &States) -> Option<Vec<Move<'g>>> {
+    /// Moves that lead into `goal`, none of which could be left out.
+    pub fn way_into<'g>(&'g self, goal: &States, ways: &Ways) -> Option<Vec<Move<'g>>> {
         let mut moves =
-            self.explore(able, |step| self.is_among(step.after(), goal).then_some(Verdict::Stop))?;
+            self.explore(ways, |step| self.is_among(step.after(), goal).then_some(Verdict::Stop))?;
         let mut needed: Vec<&Edge> =
             moves.iter().filter(|step| step.changes_facts()).map(|step| step.edge).collect();
         for index in (0..needed.len()).rev() {

@@ -10,6 +10,15 @@ use super::sets::Set;
 /// Some states of a game: a set of them for each of a graph's places.
 pub(super) type States = Vec<Set>;
 
+/// The states from which a goal can be reached, and a way there from each.
+#[derive(Clone)]
+pub(super) struct Ways {
+    pub states: States,
+    /// For each place, its set after each time that it grew, with the index of the edge that made it grow. A state's
+    /// edge is that of the first set to hold it, and leads to the goal or to a state that was found earlier.
+    pub growth: Vec<Vec<(Set, usize)>>,
+}
+
 pub(super) struct Search<'a> {
     pub graph: Graph<'a>,
     /// All that a player can bring about, or as many as were found before the limit.
@@ -47,36 +56,43 @@ impl<'a> Search<'a> {
         !self.graph.sets.is_full()
     }
 
-    /// The states from which an ending that is `wanted` can be reached.
-    pub fn able_to_end(&mut self, wanted: impl Fn(EndingId) -> bool) -> States {
+    /// The ways to any ending that is `wanted`.
+    pub fn ways_to_end(&mut self, wanted: impl Fn(EndingId) -> bool) -> Ways {
         let Graph { sets, edges, .. } = &mut self.graph;
-        let last_steps = edges.iter().zip(&self.reached).map(|(edges, &reached)| {
-            let ends =
-                edges.iter().filter(|edge| matches!(edge.exit, Exit::Ending(ending) if wanted(ending)));
-            let guard = ends.fold(Set::NONE, |set, edge| sets.or(set, edge.guard));
-            sets.and(reached, guard)
-        });
-        let last_steps = last_steps.collect();
-        self.able_to_reach(last_steps)
+        let mut ways = Ways { states: vec![Set::NONE; edges.len()], growth: vec![Vec::new(); edges.len()] };
+        for (place, edges) in edges.iter().enumerate() {
+            for (index, edge) in edges.iter().enumerate() {
+                if matches!(edge.exit, Exit::Ending(ending) if wanted(ending)) {
+                    let able = sets.and(self.reached[place], edge.guard);
+                    ways.states[place] = sets.or(ways.states[place], able);
+                    ways.growth[place].push((ways.states[place], index));
+                }
+            }
+        }
+        self.grow(ways)
     }
 
-    /// The states from which one of `states` can be reached.
-    pub fn able_to_reach(&mut self, mut states: States) -> States {
+    /// The ways into `states`.
+    pub fn ways_into(&mut self, states: States) -> Ways {
+        self.grow(Ways { growth: vec![Vec::new(); states.len()], states })
+    }
+
+    fn grow(&mut self, Ways { mut states, mut growth }: Ways) -> Ways {
         let Graph { sets, edges, .. } = &mut self.graph;
         let mut arrivals = vec![Vec::new(); states.len()];
-        for (from, edge) in
-            edges.iter().enumerate().flat_map(|(from, edges)| edges.iter().map(move |edge| (from, edge)))
-        {
-            if let Exit::Place(to) = edge.exit
-                && (to != from || !edge.writes.is_empty())
-            {
-                arrivals[to].push((from, edge));
+        for (from, edges) in edges.iter().enumerate() {
+            for (index, edge) in edges.iter().enumerate() {
+                if let Exit::Place(to) = edge.exit
+                    && (to != from || !edge.writes.is_empty())
+                {
+                    arrivals[to].push((from, index, edge));
+                }
             }
         }
         let mut stale: BTreeSet<usize> =
             (0..states.len()).filter(|&place| states[place] != Set::NONE).collect();
         while let Some(to) = stale.pop_last() {
-            for &(from, edge) in arrivals[to].iter().rev() {
+            for &(from, index, edge) in arrivals[to].iter().rev() {
                 if states[from] == self.reached[from] {
                     continue;
                 }
@@ -86,11 +102,12 @@ impl<'a> Search<'a> {
                 let grown = sets.or(states[from], real);
                 if grown != states[from] && !sets.is_full() {
                     states[from] = grown;
+                    growth[from].push((grown, index));
                     stale.insert(from);
                 }
             }
         }
-        states
+        Ways { states, growth }
     }
 
     /// Whether any state that is reached at a place is in `set`.

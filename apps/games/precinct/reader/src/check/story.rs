@@ -143,12 +143,12 @@ pub(super) fn shared_enemy_flags(compiled: &Compiled) -> impl Iterator<Item = Mi
 pub(super) fn lock_out(compiled: &Compiled, search: &mut Search) -> Option<Mistake> {
     let campaign = &compiled.campaign;
     let has_good = campaign.endings.iter().any(|ending| !ending.is_bad);
-    let can_win = search.able_to_end(|ending| !has_good || !campaign[ending].is_bad);
+    let can_win = search.ways_to_end(|ending| !has_good || !campaign[ending].is_bad).states;
     if can_win[search.graph.start()] == Set::NONE {
         return Some(compiled.locations.header.mistake("the game cannot be won"));
     }
     let has_bad = has_good && campaign.endings.iter().any(|ending| ending.is_bad);
-    let can_end = if has_bad { search.able_to_end(|_| true) } else { can_win.clone() };
+    let can_end = if has_bad { search.ways_to_end(|_| true).states } else { can_win.clone() };
     let places = 0..can_win.len();
     let stuck: States = places
         .map(|place| {
@@ -159,15 +159,9 @@ pub(super) fn lock_out(compiled: &Compiled, search: &mut Search) -> Option<Mista
     if stuck.iter().all(|&set| set == Set::NONE) {
         return None;
     }
-    let able = search.able_to_reach(stuck.clone());
-    let Some(moves) = search.graph.way_into(&stuck, &able) else {
-        return Some(
-            compiled
-                .locations
-                .header
-                .mistake("the player can be locked out, by more steps than can be listed"),
-        );
-    };
+    let ways = search.ways_into(stuck.clone());
+    // There is none only if the search has stopped at its limit, which is reported instead.
+    let moves = search.graph.way_into(&stuck, &ways)?;
     let telling = moves
         .iter()
         .enumerate()

@@ -20,6 +20,8 @@ use crate::{Location, Looks, Mistake, Mistakes, Source, Survey};
 /// No list of a campaign has more entries.
 const MOST_ENTRIES: usize = 60_000;
 const MOST_FACTS: usize = 2000;
+/// Reading stops after so many, since naming the nearest words for each takes time.
+const MOST_MISTAKES: usize = 200;
 
 /// A campaign that can be played, with what the checker needs to say where each part of it was written.
 #[derive(Clone, Debug, Default)]
@@ -148,6 +150,9 @@ impl Compiler<'_> {
 
     /// Does something that may find a mistake, and keeps that.
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Mistake>) -> Option<T> {
+        if self.mistakes.0.len() >= MOST_MISTAKES {
+            return None;
+        }
         let outcome = work(self);
         self.mistakes.note(outcome)
     }

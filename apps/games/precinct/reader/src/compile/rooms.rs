@@ -6,11 +6,11 @@ use precinct_rules::campaign::{EnemyStart, Room, Spot, ThingKind};
 use precinct_rules::script::Condition;
 use precinct_rules::{EnemyKindId, RoomId};
 
-use super::Compiler;
 use super::declarations::{Start, only_title};
 use super::names::{FlagUse, Names};
 use super::places::Placing;
 use super::things::ThingSource;
+use super::{Compiler, MOST_MISTAKES};
 use crate::floor::{self, Site};
 use crate::{Line, Mistake};
 
@@ -81,7 +81,7 @@ impl<'a> Compiler<'a> {
         let has_camera = room.camera_ids().any(|camera| self.campaign[camera].coverage != Coverage::Scripted);
         self.campaign.rooms.push(room);
         self.locations.rooms.push(source.line.location());
-        if self.mistakes.0.len() == mistakes_before {
+        if self.mistakes.0.len() == mistakes_before && mistakes_before < MOST_MISTAKES {
             if !has_camera {
                 self.mistakes.0.push(source.line.mistake("this room has no camera"));
             }
