@@ -117,7 +117,7 @@ impl Interface<'_> {
                     colored(BODY, DIM).right(),
                 );
             }
-            Decoration::Aside(area) => self.notes(ui, area, 0),
+            Decoration::Aside(area) if ui.base_page != RuntimePage::Title => self.notes(ui, area, 0),
             other => ui.decorate_plainly(other),
         }
     }

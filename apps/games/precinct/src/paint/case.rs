@@ -1,5 +1,6 @@
 //! The pages behind the items button: the inventory, the notebook and the slots.
 
+use grapnel_runtime::Scheme;
 use grapnel_runtime::prelude::*;
 use precinct_rules::campaign::ItemKind;
 use precinct_rules::{ItemId, Save};
@@ -295,8 +296,13 @@ impl Interface<'_> {
             };
             key_with_button(ui, cell.area, &keys, words);
         }
+        let (keys, panel) = (ui.legend.moving(), self.layout.panel);
         if self.layout.is_dual() {
-            ui.text("DRAG TO TURN IT", self.layout.panel.centre(), CAPTION.centred());
+            ui.text("DRAG TO TURN IT", panel.centre(), CAPTION.centred());
+        } else if let Some(back) = self.local.cells.last() {
+            let at = back.area.at(0.0, 1.0) + vec2(4.0, 12.0);
+            let is_touch = ui.legend.scheme == Scheme::Touch;
+            theme::hints(ui, &[if is_touch { (&[], "DRAG TO TURN IT") } else { (&keys, "TURN") }], at);
         }
     }
 }

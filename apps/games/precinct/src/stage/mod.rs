@@ -154,16 +154,19 @@ impl Stage {
     /// Fills the picture with an item, which the player turns or which turns by itself.
     fn place_item(&self, frame: &mut Frame, item: ItemId, local: &LocalPlayer, between_ticks: f32) {
         const DISTANCE: f32 = 2.0;
-        /// An item is modelled lying down, so it is tipped toward the eye.
+        /// An item is modelled lying down, so it is tipped toward the eye, and turned to show a side.
         const TIP: f32 = 0.75;
+        const ASKEW: f32 = -0.45;
         let model = &self.items[item.index()];
         let ticks = local.age as f32 + between_ticks;
         let (turn, size) = match local.page() {
             Page::Examine(own) if own == item => (local.item_turn, 1.0),
             _ => (vec2(0.6 * math::sin(ticks * 0.025), 0.0), 0.3 + 0.7 * theme::ease(0.0, 14.0, ticks)),
         };
-        let rotation =
-            math::rotation(Vec3::X, -turn.y) * math::rotation(Vec3::Y, turn.x) * math::rotation(Vec3::X, TIP);
+        let rotation = math::rotation(Vec3::X, -turn.y)
+            * math::rotation(Vec3::Y, turn.x)
+            * math::rotation(Vec3::X, TIP)
+            * math::rotation(Vec3::Y, ASKEW);
         let scale = 0.33 * size / math::max(model.bounds().radius, 0.001);
         let position = vec3(0.0, 0.11, -DISTANCE) - rotation * model.bounds().center * scale;
         // Its light is given in the world, and should come from the same side of the picture for every camera.

@@ -71,6 +71,7 @@ impl Tour {
         }
         let (own_size, second) = rig.runner.screens();
         rig.runner.resize(self.size.unwrap_or(own_size));
+        rig.runner.set_pixel_ratio(if self.screen == "phone" { 0.5 } else { 1.0 }, 1.0);
         // The type is fitted to a new size by a frame, and the cells by the tick after it.
         rig.runner.draw(&mut rig.device).unwrap();
         rig.run(if matches!(rig.view(), View::Line(_) | View::Ending(..)) { 140 } else { 1 });
@@ -95,6 +96,7 @@ impl Tour {
             );
         }
         rig.runner.resize(own_size);
+        rig.runner.set_pixel_ratio(1.0, 1.0);
         rig.runner.draw(&mut rig.device).unwrap();
         rig.run(1);
     }
@@ -176,6 +178,6 @@ impl Tour {
 fn every_page_is_drawn_on_every_kind_of_screen() {
     Tour::take("psp", &MYSTERY_PACK, Hands::Pad, None);
     Tour::take("desktop", &MYSTERY_PACK, Hands::Keys, Some(Size::new(1280, 720)));
-    Tour::take("phone", &MYSTERY_PACK, Hands::Touch, Some(Size::new(844, 390)));
-    Tour::take("n3ds", &lodge_pack(&own_path("tests/lodge"), "n3ds"), Hands::Pad, None);
+    Tour::take("phone", &MYSTERY_PACK, Hands::Touch, Some(Size::new(1688, 780)));
+    Tour::take("n3ds", &lodge_pack(&own_path("tests/lodge"), "n3ds"), Hands::Keys, None);
 }

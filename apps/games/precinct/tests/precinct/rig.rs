@@ -157,13 +157,13 @@ impl Rig {
         self.app().local().cells().iter().find(|cell| cell.key == key).map(|cell| cell.area)
     }
 
-    /// Moves the cursor to a cell and chooses it, with a pad.
+    /// Moves the cursor to a cell and chooses it, or taps it.
     pub fn choose(&mut self, key: Key) {
         for _ in 0..20 {
             let advice = Advice::toward(self.app().local(), key);
             self.follow(advice);
             self.run(1);
-            if !matches!(advice.press, Some(Press::Step(_))) {
+            if self.hands == Hands::Touch || !matches!(advice.press, Some(Press::Step(_))) {
                 return;
             }
         }
