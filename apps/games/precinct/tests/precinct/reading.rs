@@ -17,7 +17,8 @@ pub fn cases(cases: u32) -> ProptestConfig {
 
 #[test]
 fn text_as_people_save_it_reads_like_clean_text() {
-    let changes: [(&str, fn(String) -> String); 9] = [
+    type Change = fn(String) -> String;
+    let changes: [(&str, Change); 9] = [
         ("a byte order mark and CRLF", |text| format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         ("CR alone", |text| text.replace('\n', "\r")),
         ("tabs", |text| {
