@@ -12,11 +12,13 @@
 #![forbid(unsafe_code)]
 
 mod cast;
+pub mod game;
 mod icon;
 mod item;
 mod kept;
 mod paint;
 mod scenery;
+mod sounds;
 mod words;
 
 use std::collections::{BTreeSet, HashMap};
