@@ -80,11 +80,34 @@ impl MeshBounds {
                     (*min, *max) = (at.min(*min), at.max(*max));
                 }
             }
-            boxes.map(|corners| {
+            let mut boxes = boxes.map(|corners| {
                 corners.map(|corners: [IVec3; 2]| Bounds::between(corners.map(|at| at.as_vec3())))
-            })
+            });
+            if let Some(only) = rigid_slot(&boxes).and_then(|slot| boxes[slot].as_mut()) {
+                only.edge_squared = longest_edge_squared(mesh, batch);
+            }
+            boxes
         }));
     }
+}
+
+/// The place in a batch's palette of the one bone that moves all of it, if there is such a bone.
+pub(crate) fn rigid_slot(boxes: &[Option<Bounds>; BoneBatch::MAX_BONES]) -> Option<usize> {
+    let mut used = (0..boxes.len()).filter(|&slot| boxes[slot].is_some());
+    used.next().filter(|_| used.next().is_none())
+}
+
+fn longest_edge_squared(mesh: &Mesh, batch: &BoneBatch) -> f32 {
+    let positions = Positions::of(mesh);
+    let indices = &mesh.indices()[batch.indices.first as usize..][..batch.indices.count as usize];
+    let mut longest = 0.0;
+    for triangle in indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| positions.get(batch.first_vertex as u16 + index).as_vec3());
+        for edge in [a.distance_squared(b), b.distance_squared(c), c.distance_squared(a)] {
+            longest = if edge > longest { edge } else { longest };
+        }
+    }
+    longest
 }
 
 impl Group {

@@ -3,7 +3,7 @@
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
-use crate::bounds::{Bounds, Positions, Sieve};
+use crate::bounds::{Bounds, Positions, Sieve, rigid_slot};
 use crate::display_list::DisplayList;
 use crate::guard::Guard;
 use crate::projection::Projection;
@@ -169,7 +169,14 @@ impl<'a> Lowering<'a> {
                 .iter()
                 .zip(palette)
                 .filter_map(|(own, &bone)| Some(own.as_ref()?.moved(swell.abs() * 128.0, &local(bone, 1.0))));
-            if !self.clipping || guard.clears(&Bounds::around(reach)) {
+            // A rigid batch keeps the lengths of its edges, so even a whole room around the camera may be safe.
+            let is_safe_and_rigid = || {
+                let only = rigid_slot(boxes)
+                    .filter(|_| swell == 0.0)
+                    .and_then(|slot| boxes[slot].zip(palette.get(slot)));
+                only.is_some_and(|(own, &bone)| guard.before(&local(bone, 1.0)).clears(&own))
+            };
+            if !self.clipping || guard.clears(&Bounds::around(reach)) || is_safe_and_rigid() {
                 draw(&mut Run::new(self.out, &source, None));
                 continue;
             }

@@ -83,7 +83,7 @@ pub struct CaseLayout {
 impl CaseLayout {
     pub fn new(layout: &Layout, Game { campaign, state, .. }: &Game) -> Self {
         let content = content(layout.panel);
-        let tab_width = if content.size().x < 400.0 { 58.0 } else { 76.0 };
+        let tab_width = if content.size().x < 400.0 { 62.0 } else { 76.0 };
         let tab_height = min(max(26.0, layout.finger), floor(content.size().y / 5.0));
         let left = content.min.x + tab_width + GAP;
         let status = Area::new(left, content.min.y, content.max.x - left, 44.0);

@@ -80,7 +80,7 @@ pub fn blank_key(painter: &mut Painter, area: Area, is_selected: bool) {
 
 pub fn key(painter: &mut Painter, area: Area, words: &str, is_selected: bool) {
     blank_key(painter, area, is_selected);
-    let fits = painter.measure(words, Style::Heading) < area.size().x - 10.0;
+    let fits = painter.measure(words, Style::Heading) < area.size().x - 7.0;
     let pen = if fits { HEADING } else { colored(CAPTION, TEXT) };
     painter.text(words, area.centre(), pen.centred());
 }

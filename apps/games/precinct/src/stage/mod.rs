@@ -200,6 +200,8 @@ pub fn shot(host: &mut Host, local: &LocalPlayer, part: Option<[u32; 2]>, betwee
     if let Some([index, count]) = part {
         shot = shot.split(index, count);
     }
+    // A PSP cuts no triangle of a room while the near plane is this far out, which a long lens can well afford.
+    shot.nearest = math::max(0.46, 0.2 / math::tan(shot.camera.fov_y * 0.5));
     // A narrow picture is made taller, so that it still has the width that the camera was composed for.
     let size = shot.viewport.map_or(shot.size, |viewport| viewport.size()).to_vec2();
     if size.x < size.y * ASPECT && host.fixed_view().is_none() {
