@@ -47,6 +47,7 @@ impl Item {
         if shape.faces.is_empty() {
             scope.add(&Line { text: "put parcel".into(), ..Line::default() }, &mut shape)?;
         }
+        shape.check_size(&looks.line)?;
         Ok(Self::Shape(shape))
     }
 

@@ -123,6 +123,7 @@ fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, 
         match outcome {
             Ok((key, content)) => {
                 made.insert(key, content.clone());
+                // This is how one list takes in another.
                 all = all.generated("", move |_| content.clone());
             }
             Err(found) => mistakes.0.extend(found.0),
@@ -150,6 +151,7 @@ fn read_room(
                 .mistake("this prop shows nothing; indent a line such as `put crate at 2 3` under it")
                 .into());
         }
+        shape.check_size(&prop.line)?;
         props.push(shape);
     }
     Ok((Room::read(room, scope, profile)?, props))

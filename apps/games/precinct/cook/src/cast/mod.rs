@@ -10,7 +10,7 @@ use glam::{Vec2, vec2};
 use grapnel_cook::character::{self, Options};
 use grapnel_cook::{Content, Profile, ir};
 use image::RgbaImage;
-use precinct_reader::{Folder, Line, Looks, Mistake};
+use precinct_reader::{ENEMY_WORDS, Folder, Line, Looks, Mistake};
 
 use self::appearance::Appearance;
 use crate::icon::{self, PORTRAIT};
@@ -50,11 +50,8 @@ impl Figure {
         for line in &looks.lines {
             line.childless()?;
             let words = &mut line.words();
-            words
-                .one_of("kind of line here", &[&["look"][..], &precinct_reader::ENEMY_WORDS].concat())
-                .and_then(|word| {
-                    if word == "look" { Ok(()) } else { Err(line.mistake("only an enemy has this")) }
-                })?;
+            let rules_words = if looks.line.keyword() == "enemy" { &ENEMY_WORDS[..] } else { &[] };
+            words.one_of("kind of line here", &[&["look"], rules_words].concat())?;
             if words.has_file_next() {
                 (figure.source, figure.line) = (Source::Model(words.file(folder)?.1), line.clone());
             }

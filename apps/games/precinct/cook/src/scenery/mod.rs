@@ -67,6 +67,7 @@ impl Room {
                 .mistake("the room has no floor; give it `walls` or a `gltf` file")
                 .into());
         }
+        room.shape.check_size(&source.line)?;
         Ok(room)
     }
 

@@ -4,6 +4,8 @@ use glam::{Affine3, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use grapnel_cook::ir::{self, Vertex};
 use grapnel_cook::shapes;
 use grapnel_scene::pack::Marker;
+use grapnel_sim::math::{self, Level};
+use precinct_reader::{Line, Mistake};
 
 use super::light::Lamp;
 use crate::paint::{Finish, Material, Paint, Texture};
@@ -12,8 +14,8 @@ use crate::paint::{Finish, Material, Paint, Texture};
 pub const LONGEST_SIDE: f32 = 1.25;
 /// The same for a face with a pattern.
 pub const PATTERN_SIDE: f32 = 0.85;
-/// The most parts along one side of a face.
-const MOST_PARTS: f32 = 72.0;
+/// The most parts in a room or an item.
+const MOST_PARTS: f32 = 40_000.0;
 
 /// A triangle or a four-sided face, counter-clockwise from its lower left. A triangle repeats its last corner.
 #[derive(Clone)]
@@ -41,11 +43,9 @@ impl Face {
         [[a, b, c], [a, c, d]]
     }
 
-    /// Its triangles as they are drawn: none is too long, and each has its colour and its place in the texture.
-    fn finish(&self, triangles: &mut Vec<[Vertex; 3]>) {
-        let Paint { material, color, tiles } = &self.paint;
-        let [a, b, c, d] = self.corners;
-        let axis = (c.position - a.position).cross(d.position - b.position).abs().max_position();
+    /// How many parts it is drawn in, across and up.
+    fn parts(&self) -> Vec2 {
+        let material = &self.paint.material;
         // The PlayStation's way of drawing bends a texture's straight lines, and less so in smaller parts.
         let longest = match material.texture {
             _ if material.finish != Finish::Lit || material.flow != Vec2::ZERO => LONGEST_SIDE,
@@ -53,7 +53,15 @@ impl Face {
             Texture::Pattern(_) => PATTERN_SIDE,
             _ => LONGEST_SIDE / 2.0,
         };
-        let parts = (self.size() / longest - 0.01).ceil().clamp(Vec2::ONE, Vec2::splat(MOST_PARTS));
+        (self.size() / longest - 0.01).ceil().max(Vec2::ONE)
+    }
+
+    /// Its triangles as they are drawn: none is too long, and each has its colour and its place in the texture.
+    fn finish(&self, triangles: &mut Vec<[Vertex; 3]>) {
+        let Paint { material, color, tiles } = &self.paint;
+        let [a, b, c, d] = self.corners;
+        let axis = (c.position - a.position).cross(d.position - b.position).abs().max_position();
+        let parts = self.parts();
         let corner = |column: u32, row: u32| {
             let share = vec2(column as f32, row as f32) / parts;
             let mix =
@@ -140,9 +148,8 @@ impl Shape {
             let own = normals[band];
             let neighbour = (band + 2 * end).checked_sub(1).and_then(|other| normals.get(other));
             let normal = own + neighbour.copied().filter(|other| other.dot(own) > 0.6).unwrap_or_default();
-            let (sin, cos) = grapnel_sim::math::sin_cos(
-                std::f32::consts::TAU * ((side % sides) as f32 + 0.5) / sides as f32,
-            );
+            let (sin, cos) =
+                math::sin_cos(std::f32::consts::TAU * ((side % sides) as f32 + 0.5) / sides as f32);
             let turned = |flat: Vec2| vec3(sin * flat.x, flat.y, cos * flat.x);
             let uv = vec2(side as f32 / sides as f32, 1.0 - end as f32);
             Vertex {
@@ -208,6 +215,17 @@ impl Shape {
         }
     }
 
+    /// Checks that it is small enough to be drawn. The mistake is in the line that it belongs to.
+    pub fn check_size(&self, owner: &Line) -> Result<(), Mistake> {
+        let parts: f32 = self.faces.iter().map(|face| face.parts().element_product()).sum();
+        let cause = || {
+            format!(
+                "its faces are drawn in {parts} parts of about a square metre, over the limit of {MOST_PARTS}"
+            )
+        };
+        if parts <= MOST_PARTS { Ok(()) } else { Err(owner.mistake(cause())) }
+    }
+
     /// Adds what is drawn of it to a mesh.
     pub fn finish(&self, mesh: &mut Mesh) {
         let mut groups: Vec<(&Material, Vec<[Vertex; 3]>)> = Vec::new();
@@ -227,7 +245,6 @@ impl Shape {
 
 /// An upright marker that faces along `ahead`.
 pub fn marker_at(name: &str, position: Vec3, ahead: Vec3) -> Marker {
-    use grapnel_sim::math::{self, Level};
     Marker { position, rotation: math::rotation(Vec3::Y, ahead.yaw()), ..Marker::new(name) }
 }
 

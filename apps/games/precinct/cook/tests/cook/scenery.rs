@@ -107,6 +107,8 @@ fn a_mistake_names_its_line_and_its_cause() {
     let error =
         surveys(campaign(&format!("{WALLS}furniture loop\n  put loop\nput loop"), "").path()).unwrap_err();
     assert!(error.to_string().contains("campaign.txt:10: furniture is at most"), "{error}");
+    let error = surveys(campaign(&format!("{WALLS}sheet water -200 -200 200 200 0"), "").path()).unwrap_err();
+    assert!(error.to_string().contains("campaign.txt:6: its faces are drawn in"), "{error}");
 }
 
 #[test]
