@@ -152,7 +152,8 @@ impl Stage {
 
     /// Fills the picture with an item, which the player turns or which turns by itself.
     fn place_item(&self, frame: &mut Frame, item: ItemId, local: &LocalPlayer, between_ticks: f32) {
-        const DISTANCE: f32 = 2.0;
+        /// Farther off, a PSP's depth buffer could not tell a label from the box that it is on.
+        const DISTANCE: f32 = 0.2;
         /// An item is modelled lying down, so it is tipped toward the eye.
         const TIP: f32 = 0.75;
         let model = &self.items[item.index()];
@@ -163,8 +164,8 @@ impl Stage {
         };
         let rotation =
             math::rotation(Vec3::X, -turn.y) * math::rotation(Vec3::Y, turn.x) * math::rotation(Vec3::X, TIP);
-        let scale = 0.33 * size / math::max(model.bounds().radius, 0.001);
-        let position = vec3(0.0, 0.11, -DISTANCE) - rotation * model.bounds().center * scale;
+        let scale = 0.165 * DISTANCE * size / math::max(model.bounds().radius, 0.001);
+        let position = vec3(0.0, 0.055, -1.0) * DISTANCE - rotation * model.bounds().center * scale;
         // Its light is given in the world, and should come from the same side of the picture for every camera.
         let to_world = frame.camera().view_from_world.matrix3.transpose();
         let beams = ITEM_LIGHT.beams.map(|beam| Beam { direction: to_world * beam.direction, ..beam });
