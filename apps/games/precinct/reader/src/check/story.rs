@@ -18,7 +18,8 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
     let mut has_ended = vec![false; campaign.endings.len()];
     let mut is_ever_true = vec![false; campaign.facts.len()];
     let mut deeds = std::collections::HashSet::new();
-    for place in 0..search.graph.places.len() {
+    let places = search.graph.places.len();
+    for place in 0..places {
         is_entered[search.graph.places[place].room.index()] |= search.reached[place] != Set::NONE;
         for edge in
             search.graph.edges[place].clone().into_iter().filter(|edge| search.ever(place, edge.guard))
@@ -55,6 +56,13 @@ pub(super) fn unreachable(compiled: &Compiled, search: &mut Search) -> Vec<Mista
     let is_done = |command| deeds.contains(&Deed::Command(command));
     for id in campaign.thing_ids().filter(|&id| !is_done(Command::Use(id))) {
         let is_there = search.graph.holds(&campaign[id].when, &Default::default());
+        // Someone may be there only to be seen during a script.
+        let is_seen = |place: usize| {
+            search.graph.places[place].room == campaign[id].spot.room && search.ever(place, is_there)
+        };
+        if matches!(campaign[id].kind, ThingKind::Person(..)) && (0..places).any(is_seen) {
+            continue;
+        }
         mistakes.push(locations.things[id.index()].mistake(
             match search.ever(campaign[id].spot.room.index(), is_there) {
                 true => "the player never has a free slot for this",
@@ -135,12 +143,12 @@ pub(super) fn shared_enemy_flags(compiled: &Compiled) -> impl Iterator<Item = Mi
 pub(super) fn lock_out(compiled: &Compiled, search: &mut Search) -> Option<Mistake> {
     let campaign = &compiled.campaign;
     let has_good = campaign.endings.iter().any(|ending| !ending.is_bad);
-    let can_win = search.able_to_end(|ending| !has_good || !campaign[ending].is_bad);
+    let can_win = search.ways_to_end(|ending| !has_good || !campaign[ending].is_bad).states;
     if can_win[search.graph.start()] == Set::NONE {
         return Some(compiled.locations.header.mistake("the game cannot be won"));
     }
     let has_bad = has_good && campaign.endings.iter().any(|ending| ending.is_bad);
-    let can_end = if has_bad { search.able_to_end(|_| true) } else { can_win.clone() };
+    let can_end = if has_bad { search.ways_to_end(|_| true).states } else { can_win.clone() };
     let places = 0..can_win.len();
     let stuck: States = places
         .map(|place| {
@@ -151,15 +159,9 @@ pub(super) fn lock_out(compiled: &Compiled, search: &mut Search) -> Option<Mista
     if stuck.iter().all(|&set| set == Set::NONE) {
         return None;
     }
-    let able = search.able_to_reach(stuck.clone());
-    let Some(moves) = search.graph.way_into(&stuck, &able) else {
-        return Some(
-            compiled
-                .locations
-                .header
-                .mistake("the player can be locked out, by more steps than can be listed"),
-        );
-    };
+    let ways = search.ways_into(stuck.clone());
+    // There is none only if the search has stopped at its limit, which is reported instead.
+    let moves = search.graph.way_into(&stuck, &ways)?;
     let telling = moves
         .iter()
         .enumerate()
