@@ -1,7 +1,7 @@
 //! Cooks a WAV or Ogg Vorbis file into a [`Sound`], which a pack can hold as a sound or as music.
 
-pub mod layers;
 mod decode;
+pub mod layers;
 mod resample;
 
 use grapnel_audio::{RATES, Sound, SoundError};

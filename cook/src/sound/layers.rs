@@ -100,7 +100,9 @@ fn saturate(sample: f32) -> f32 {
 pub fn render(seconds: f32, layers: &[Layer], rate: u32) -> Samples {
     let samples = mix(seconds, layers, rate);
     let length = samples.len() as f32;
-    let finish = |(index, &sample): (usize, &f32)| (saturate(sample) * math::ramp(length, 0.7 * length, index as f32)) as i16;
+    let finish = |(index, &sample): (usize, &f32)| {
+        (saturate(sample) * math::ramp(length, 0.7 * length, index as f32)) as i16
+    };
     Samples { rate, channels: vec![samples.iter().enumerate().map(finish).collect()] }
 }
 
@@ -109,7 +111,8 @@ pub fn render_loop(seconds: f32, layers: &[Layer], rate: u32) -> Samples {
     let samples = mix(seconds + SEAM, layers, rate);
     let (body, beyond) = samples.split_at((seconds * rate as f32) as usize);
     let finish = |(index, &sample): (usize, &f32)| {
-        let joined = beyond.get(index).map(|&late| math::lerp(late, sample, index as f32 / beyond.len() as f32));
+        let joined =
+            beyond.get(index).map(|&late| math::lerp(late, sample, index as f32 / beyond.len() as f32));
         saturate(joined.unwrap_or(sample)) as i16
     };
     Samples { rate, channels: vec![body.iter().enumerate().map(finish).collect()] }

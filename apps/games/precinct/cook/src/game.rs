@@ -35,13 +35,16 @@ impl Game {
     pub fn rules_content(&self) -> Content {
         let Compiled { campaign, flaws, .. } = self.compiled.clone();
         let content = flaws.iter().fold(Content::new(), |content, flaw| content.warning(&flaw.to_string()));
-        content.generated(&self.folder.stamp(), move |_| Content::new().blob(Campaign::BLOB, with_plans(&campaign).encode()))
+        content.generated(&self.folder.stamp(), move |_| {
+            Content::new().blob(Campaign::BLOB, with_plans(&campaign).encode())
+        })
     }
 
     /// The same, with all that is heard.
     pub fn heard_content(&self) -> Content {
         let own = self.source.clone();
-        self.rules_content().generated("sounds", move |profile| crate::sounds::content(&own, profile.game.sound_rate))
+        self.rules_content()
+            .generated("sounds", move |profile| crate::sounds::content(&own, profile.game.sound_rate))
     }
 
     /// The same, with all that is seen.
