@@ -33,7 +33,7 @@ pub struct Hair {
 /// The share of the longest fur under which a vertex is bare.
 const BARE: f32 = 1.0 / 16.0;
 /// The ink line starts at this share of the fur's height, so that only the tips break it.
-const INK_HEIGHT: f32 = 0.66;
+const INK_HEIGHT: f32 = 0.6;
 /// Steps in a repeat of the page, and the repeats that make every coordinate positive.
 const UV_STEPS: f32 = 1024.0;
 const UV_ORIGIN: f32 = 10.0;

@@ -226,7 +226,7 @@ impl App for PupGame {
             Decoration::SecondScreen => {
                 if ui.layout.is_dual() {
                     let screen = ui.area();
-                    ui.fill(screen, record::color(0x6cb555));
+                    ui.fill(screen, record::color(0x35694a));
                 }
                 match &self.card {
                     Some(card) => card.paint(ui, &self.record),

@@ -59,6 +59,11 @@ impl Layout {
         Area { min: corner, max: corner + size }.inset(side, if size.y < 260.0 { 12.0 } else { 18.0 })
     }
 
+    /// Whether the main screen is so tall that a banner and its menu go above and below what it shows.
+    pub(crate) fn is_tall(&self) -> bool {
+        self.main.max.y > 1.4 * self.main.max.x
+    }
+
     /// Whether a page's menu lies under its banner, over the world, rather than on a panel with a heading.
     pub(crate) fn is_open(&self, page: Page) -> bool {
         !self.is_dual() && matches!(page, Page::Title | Page::Results)
@@ -101,6 +106,14 @@ impl PageLayout {
                 body.max.y = min(body.max.y, top + 4.0);
                 let room = Area::new(body.min.x, top, body.size().x, max(23.0, layout.finger));
                 Grid::new(layout, room, max(76.0, layout.finger), rows)
+            }
+            _ if layout.is_open(page) && layout.is_tall() => {
+                let foot = layout.panel.max.y - FOOTER_HEIGHT - 12.0;
+                let room = Area::new(body.min.x, 0.0, body.size().x, foot);
+                let height = Grid::new(layout, room, ROW_WIDTH, rows).area().size().y;
+                let grid = Grid::new(layout, room.moved(vec2(0.0, floor(foot - height))), ROW_WIDTH, rows);
+                let footer = Some(vec2(body.min.x + 10.0, foot + 14.0));
+                return Self { heading, body, grid, aside, footer };
             }
             _ if layout.is_open(page) => grid_from(floor(content.centre().y), ROW_WIDTH),
             _ => {

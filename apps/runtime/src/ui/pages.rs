@@ -70,11 +70,18 @@ impl Pages {
         let screen = self.layout.main;
         let content = self.layout.content(screen);
         let shaded_width = content.min.x + math::min(360.0, screen.max.x * 0.75);
-        shade(ui, Area { max: vec2(shaded_width, screen.max.y), ..screen }, Vec2::X, 178.0);
+        let is_tall = self.layout.is_tall();
+        if is_tall {
+            shade(ui, Area { max: screen.at(1.0, 0.3), ..screen }, Vec2::Y, 120.0);
+            shade(ui, Area { min: screen.at(0.0, 1.0), max: screen.at(1.0, 0.62) }, Vec2::Y, 150.0);
+        } else {
+            shade(ui, Area { max: vec2(shaded_width, screen.max.y), ..screen }, Vec2::X, 178.0);
+        }
         let arrived =
             if self.flow.page == self.flow.base { ease(0.0, Menu::SETTLED, self.age()) } else { 1.0 };
         let height = if self.layout.is_dual() { 0.42 } else { 0.19 };
-        let at = content.at(0.0, height).map(floor) + vec2(10.0, 0.0);
+        let at = if is_tall { vec2(content.min.x, 0.09 * screen.max.y) } else { content.at(0.0, height) };
+        let at = at.map(floor) + vec2(10.0, 0.0);
         if self.flow.base == Page::Title {
             app.decorate(ui, Decoration::Logo { at, drawn: arrived });
             app.decorate(ui, Decoration::Tagline(at + vec2(0.0, 41.0)));

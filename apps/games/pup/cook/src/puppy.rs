@@ -78,7 +78,7 @@ fn head() -> Part {
         let cheek = smoothstep(17.0, 27.0, at.x.abs()) * smoothstep(69.0, 60.0, at.y);
         let crown = smoothstep(11.0, 2.0, at.distance(vec3(0.0, 91.0, 27.0)));
         let length = lerp(4.2, 2.9, front) + 3.0 * cheek + 4.0 * crown;
-        let around_eye = lerp(1.0, smoothstep(4.0, 14.0, from_eye), smoothstep(22.0, 30.0, at.z));
+        let around_eye = lerp(1.0, smoothstep(5.0, 16.0, from_eye), smoothstep(22.0, 30.0, at.z));
         let jaw = smoothstep(1.9, 1.1, from_muzzle) * f32::from(at.y < MUZZLE_AT.y * UNITS);
         let from_nose = at - vec3(0.0, 62.0, 52.0);
         Spot {
@@ -177,6 +177,8 @@ pub fn sculpt(detail: Detail) -> GroomedBody {
     let parts = [head(), ear(0), ear(1), trunk(), tail(), leg(0), leg(1), leg(2), leg(3)];
     // Centimetres across the page of strands.
     let page = detail.pick([56.0, 50.0, 32.0]);
+    // On a small screen the fur must be longer and stand straighter to show.
+    let (growth, sleekness) = detail.pick([(1.3, 0.6), (1.2, 0.7), (1.05, 1.0)]);
     let mut groomed = GroomedBody { ink: detail.pick([0.009, 0.008, 0.008]), ..GroomedBody::default() };
     groomed.body.name = "pup".into();
     for Part { field, share, girth, spot } in parts {
@@ -198,7 +200,8 @@ pub fn sculpt(detail: Detail) -> GroomedBody {
                 weight: share.max(1.0 - share),
             });
             groomed.hair.push(Hair {
-                reach: (normal + lean.reject_from_normalized(normal)).normalize() * (length / UNITS),
+                reach: (normal + lean.reject_from_normalized(normal) * sleekness).normalize()
+                    * (growth * length / UNITS),
                 uv: vec2(flow.x * (girth / page).round(), flow.y / page),
             });
         }

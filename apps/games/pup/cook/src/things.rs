@@ -33,7 +33,7 @@ fn bed(sides: u32) -> MeshBuilder {
         let height = 0.125 - 0.045 * sin_cos(angle.to_radians()).1;
         let length = 3.0 * radius / count as f32 + 0.05;
         let cushion =
-            ball(1.0, sides * 3 / 4 + 1).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
+            ball(1.0, sides * 3 / 5 + 3).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
         cushion.at([0.0, 0.8 * height, radius - 0.09]).turned(angle).color(0xf59aa6)
     };
     let mattress =

@@ -35,7 +35,7 @@ struct Canvas<'a> {
 fn on_head(place: Vec2) -> Vec3 {
     let depth = |centre: Vec3, radii: Vec3| {
         let radii = radii + LIFT;
-        let inside = 1.0 - ((place - centre.truncate()) / radii.truncate()).length_squared();
+        let inside = 1.0 - ((place - centre.truncate()) * radii.truncate().recip()).length_squared();
         if inside > 0.0 { centre.z + radii.z * sqrt(inside) } else { 0.0 }
     };
     place.extend(max(depth(SKULL_AT, SKULL), depth(MUZZLE_AT, MUZZLE)))

@@ -11,13 +11,13 @@ mod things;
 use core::cell::Cell;
 
 use bytemuck::{Pod, Zeroable};
-use grapnel_runtime::Viewpoint;
 use grapnel_runtime::anyhow::Context;
 use grapnel_runtime::hal::{Beam, Blend, Cull, Filter, Light, Material, Size, Wrap};
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::effects::{Batch, faded};
 use grapnel_runtime::scene::looks::{Groom, Look};
 use grapnel_runtime::scene::{NamedMesh, Shot, Sphere};
+use grapnel_runtime::{Page, Viewpoint};
 use pup_rules::anatomy::{self, BONES, MUZZLE_AT, SKULL_AT};
 use pup_rules::{Ball, Behaviour, Grip, Phase, Sign, Target};
 
@@ -36,6 +36,8 @@ pub const TREAT_HEIGHT: f32 = 1.05;
 const KEY_LIGHT: Vec3 = vec3(-0.5, 0.56, 0.66);
 /// Metres across the fur that a stroke lays flat.
 const COMB_WIDTH: f32 = 0.28;
+/// A stroke is combed in pieces of this many ticks, since each piece looks at every vertex.
+const COMB_TICKS: u32 = 3;
 /// The depth of the near plane. Nothing comes closer, and a shallow depth buffer needs it far out.
 const NEAREST: f32 = 1.0;
 
@@ -161,9 +163,11 @@ impl Stage {
     fn comb(&mut self, play: &Play) {
         let lens = &play.lens;
         let place = play.gestures.finger.unwrap_or_else(|| lens.project(play.gestures.glove.at.with_y(0.35)));
-        let before =
-            core::mem::replace(&mut self.stroke, (play.sim.hand.grip == Grip::Stroke).then_some(place));
-        if let Some(before) = before.filter(|_| self.stroke.is_some()) {
+        if play.sim.hand.grip != Grip::Stroke {
+            self.stroke = None;
+        } else if play.sim.ticks.is_multiple_of(COMB_TICKS)
+            && let Some(before) = self.stroke.replace(place)
+        {
             let screen = Size::new(lens.screen.x as u32, lens.screen.y as u32);
             let width = COMB_WIDTH * lens.scale_at(play.sim.pup.at);
             self.grooms[0].comb(&self.body.bones, &lens.view.into(), screen, [before, place], width);
@@ -179,11 +183,15 @@ impl Stage {
         between_ticks: f32,
     ) -> Result<()> {
         let now = posture::mix(self.moments[0], &self.moments[1], between_ticks);
-        let view = self.view_before.toward(play.lens.view, between_ticks);
+        let mut view = self.view_before.toward(play.lens.view, between_ticks);
+        if host.base_page() == Page::Title && !host.layout().is_dual() {
+            // On a wide screen the title's menu is on the left.
+            view.eye.x -= 0.6 * math::ramp(0.8, 1.6, play.lens.screen.x / play.lens.screen.y);
+        }
         let seconds = (play.sim.ticks as f32 + between_ticks) * DT;
 
         let sun = Beam { direction: KEY_LIGHT, color: vec3(0.05, 0.048, 0.04) };
-        let light = Light { ambient: Vec3::splat(0.49), beams: [sun, Beam::default()] };
+        let light = Light { ambient: Vec3::splat(0.505), beams: [sun, Beam::default()] };
         let is_fine = host.screen().height > 400;
         let layers = match self.chosen_look.get() {
             Look::Toon(_) => 0,

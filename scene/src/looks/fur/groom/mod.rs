@@ -28,8 +28,10 @@ const RUFFLE: f32 = 0.035;
 const WET_COLOR: Vec3 = Vec3::new(0.7, 0.68, 0.72);
 const WET_LENGTH: f32 = 0.45;
 const WET_STEPS: f32 = 8.0;
+/// Combed fur reaches the device once in this many ticks, which is smooth enough for how slowly it moves.
+const COMB_TICKS: u32 = 2;
 /// The bands lie this much further out than the ink line, which is over the tips.
-const BAND_HEIGHT: f32 = 1.2;
+const BAND_HEIGHT: f32 = 1.3;
 
 /// Why a [`Groom`] was not loaded.
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +60,8 @@ struct Coat {
     /// For each bone: the middle of its fur, the length by which that moves, and its spring.
     parts: Vec<(Vec3, f32, Tuft)>,
     map: CombMap,
+    /// The tick from which the comb is next looked at.
+    due: u32,
 }
 
 /// Where fur is wet, in the mesh's metres, and how wet.
@@ -232,8 +236,9 @@ impl Groom {
         if !was_current {
             self.skin.upload(device, dyes, wetness, |_, normal| normal)?;
         }
-        let Some(Coat { surface, normals, map, .. }) = &mut self.coat else { return Ok(()) };
-        if map.has_moved(seconds) || !was_current {
+        let Some(Coat { surface, normals, map, due, .. }) = &mut self.coat else { return Ok(()) };
+        if self.ticks >= *due && map.has_moved(seconds) || !was_current {
+            *due = self.ticks.wrapping_add(COMB_TICKS);
             surface.upload(device, dyes, wetness, |index, hair| {
                 map.bent(index, hair, Some(normals[index]), seconds)
             })?;
@@ -372,6 +377,6 @@ impl Coat {
             )
         };
         let parts = (0..=bones).map(part).collect();
-        Self { swell, parts, map: CombMap::ready_for(normals.len()), normals, surface }
+        Self { swell, parts, due: 0, map: CombMap::ready_for(normals.len()), normals, surface }
     }
 }

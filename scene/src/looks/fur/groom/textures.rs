@@ -18,9 +18,9 @@ const TUFTS: IVec2 = IVec2::new(12, 7);
 const STRANDS: IVec2 = IVec2::new(56, 14);
 /// Strands differ in shade by this many steps, over this share of their colour.
 const SHADES: f32 = 7.0;
-const SHADING: f32 = 0.1;
+const SHADING: f32 = 0.12;
 /// What multiplies the fur's colour at its roots, and a bare body's in its darkest band.
-pub const ROOT: Vec3 = Vec3::new(0.88, 0.8, 0.73);
+pub const ROOT: Vec3 = Vec3::new(0.87, 0.78, 0.7);
 const DARKEST: Vec3 = Vec3::new(0.78, 0.72, 0.82);
 /// The cosines toward the light under which the two bands of shade begin.
 const THRESHOLDS: [f32; 2] = [0.33, -0.01];

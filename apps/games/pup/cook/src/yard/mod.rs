@@ -55,7 +55,7 @@ fn lit(corner: ir::Vertex) -> Vertex {
     let [r, g, b, _] = corner.color;
     let sun = smoothstep(-0.25, 0.6, corner.normal.normalize_or(Vec3::Y).dot(DAYLIGHT.to_sun));
     let light = vec3(0.68, 0.72, 0.8).lerp(vec3(1.04, 1.02, 0.97), sun);
-    let openness = 0.86 + 0.14 * smoothstep(0.0, 0.5, corner.position.y);
+    let openness = 0.86 + 0.14 * smoothstep(0.0, 0.5, corner.position.y + corner.normal.y.max(0.0));
     let color = Color::rgb(r, g, b).to_vec3() * light * openness;
     let air = 0.45 * smoothstep(3.0, 30.0, -corner.position.z);
     vertex(corner.position, Vec2::ZERO, color.lerp(channels(0xd8eef0), air))

@@ -64,7 +64,7 @@ fn foliage(seed: u32, color: u32, fruit: Option<u32>, detail: Detail) -> MeshBui
     let lump = |(index, &[x, y, z, radius]): (usize, &[f32; 4])| {
         let random = |salt: u32| chance(seed * 977 + index as u32 * 199 + salt);
         let radius = radius * (0.9 + 0.2 * random(0));
-        let mut whole = leafy(ball(radius, detail.pick([7, 9, 12])), radius, 0.085, color, seed, detail);
+        let mut whole = leafy(ball(radius, detail.pick([8, 9, 12])), radius, 0.085, color, seed, detail);
         for dot in 0..fruit.map_or(0, |_| detail.pick([2, 3, 4])) {
             let spot =
                 disc(0.065, detail.pick([5, 6, 12])).at([0.0, 0.0, radius + 0.06]).color(fruit.unwrap_or(0));
