@@ -32,8 +32,6 @@ pub struct Hair {
 
 /// The share of the longest fur under which a vertex is bare.
 const BARE: f32 = 1.0 / 16.0;
-/// The ink line starts at this share of the fur's height, so that only the tips break it.
-const INK_HEIGHT: f32 = 0.6;
 /// Steps in a repeat of the page, and the repeats that make every coordinate positive.
 const UV_STEPS: f32 = 1024.0;
 const UV_ORIGIN: f32 = 10.0;
@@ -53,7 +51,7 @@ pub(crate) fn add(groomed: &GroomedBody, layout: VertexLayout, writer: &mut Writ
     let is_mapped = |hair: &Hair| hair.uv.to_array().iter().all(|at| (-8.0..=20.0).contains(at));
     require(hair.iter().all(is_mapped), "hair lies from −8 to 20 on the page of strands")?;
     let longest = hair.iter().fold(0.0f32, |most, hair| most.max(hair.reach.length()));
-    let widest = ink + longest * INK_HEIGHT;
+    let widest = ink + longest * Groom::INK_HEIGHT;
     let (vertices, scale) = skinned::quantised(body);
     let is_thin = *ink >= widest / 64.0 && widest.max(longest) / scale <= 127.0 * 200.0 && *ink > 0.0;
     require(is_thin, "the ink line needs a width, and neither it nor the fur may dwarf the body")?;
@@ -70,7 +68,7 @@ pub(crate) fn add(groomed: &GroomedBody, layout: VertexLayout, writer: &mut Writ
     // The hull's normals stay square to the skin, for the bands, so the lean of the fur goes into its positions.
     let swollen = |index: usize| {
         let own = body.vertices[index];
-        let reach = hair.get(index).map_or(Vec3::ZERO, |hair| hair.reach * INK_HEIGHT);
+        let reach = hair.get(index).map_or(Vec3::ZERO, |hair| hair.reach * Groom::INK_HEIGHT);
         let position = (own.position + reach.reject_from_normalized(own.normal)) / scale;
         Vertex {
             position: position.round().to_array().map(|steps| steps as i16),

@@ -60,7 +60,7 @@ impl Follower {
     pub fn lens(&self, screen: Vec2) -> Lens {
         let half_height = max(ROOM.y, ROOM.x * screen.y / screen.x);
         // An upright screen shows more of the sky than of the lawn.
-        let lift = 0.45 + 0.22 * math::min(half_height - ROOM.y, 1.2);
+        let lift = 0.39 + 0.28 * math::min(half_height - ROOM.y, 1.2);
         let forward = math::direction(0.0, -PITCH);
         let target = self.focus.with_y(lift + 0.5 * yard::height(self.focus));
         let slope = half_height / DISTANCE;

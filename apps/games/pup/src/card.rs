@@ -24,6 +24,8 @@ pub struct Card {
     field: TextField,
     selected: Row,
     is_spelling: bool,
+    /// Ticks since it opened. The finger that opened it is older, and does nothing here.
+    age: u32,
 }
 
 /// The card keeps to the top or the left, where a phone's keyboard does not cover it and it does not cover the pup.
@@ -49,15 +51,16 @@ impl Card {
     pub fn new(record: &Record) -> Self {
         let mut field = TextField::new("Name", TextKind::Name, LONGEST_NAME);
         field.set_text(&record.name);
-        Self { field, selected: Row::Coat, is_spelling: false }
+        Self { field, selected: Row::Coat, is_spelling: false, age: 0 }
     }
 
     /// Says whether it stays open.
     pub fn tick(&mut self, host: &mut Host, input: &Input, record: &mut Record) -> bool {
         let layout = host.layout();
+        self.age = self.age.saturating_add(1);
         let tap = input
             .fingers(layout.panel_screen)
-            .find(|finger| finger.lifted && finger.ticks < 600)
+            .find(|finger| finger.lifted && finger.ticks < self.age)
             .map(|finger| finger.at);
         let tapped = tap.and_then(|at| ROWS.into_iter().find(|&own| row(&layout, own).contains(at)));
         if self.is_spelling {
@@ -98,7 +101,7 @@ impl Card {
         }
         self.is_spelling = self.selected == Row::Name && (tapped.is_some() || input.confirmed());
         let is_done = tapped == Some(Row::Done) || input.confirmed() && !self.is_spelling;
-        // The finger that opened it lifts over the tag, which must not close it again.
+
         let is_outside =
             |finger: &grapnel_runtime::Finger| finger.ticks == 0 && !frame(&layout).0.contains(finger.at);
         let is_left = input.fingers(layout.panel_screen).any(is_outside);

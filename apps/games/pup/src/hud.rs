@@ -40,9 +40,11 @@ pub fn panel(ui: &mut Ui, signs: Signs, play: &Play, record: &Record) {
     let (layout, legend, pup) = (ui.layout, ui.legend, &play.sim.pup);
     let tag = keys::tag(&layout);
     plate(ui, tag, 12.0);
-    let fits = ui.measure(&record.name, Style::Heading) < tag.size().x - 16.0;
-    let pen = Pen::new(if fits { Style::Heading } else { Style::Body }, BROWN);
-    ui.text(&record.name, tag.at(0.5, 0.0) + vec2(0.0, 13.0), pen.centred());
+    let fits = |name: &str, style| ui.measure(name, style) < tag.size().x - 12.0;
+    let style = if fits(&record.name, Style::Heading) { Style::Heading } else { Style::Body };
+    let mut name = record.name.chars();
+    while !fits(name.as_str(), style) && name.next_back().is_some() {}
+    ui.text(name.as_str(), tag.at(0.5, 0.0) + vec2(0.0, 13.0), Pen::new(style, BROWN).centred());
     let half = tag.size().x / 2.0 - 5.0;
     let meters = [(0.0, pup.joy, PINK, Sign::Heart), (half, pup.energy, AMBER, Sign::Bolt)];
     for (x, level, color, _) in meters {
@@ -115,6 +117,14 @@ pub fn glove(ui: &mut Ui, signs: Signs, play: &Play, face: Vec3) {
     let opacity = ramp(150.0, 110.0, idle_ticks as f32);
     let radius = radius * if grip == Grip::None { 1.0 } else { 0.9 };
     ui.faded(opacity, |ui| signs.paint(ui, Sign::Glove, centre.max(screen.min).min(screen.max), radius));
+}
+
+/// The line under the title's logo.
+pub fn tagline(ui: &mut Ui, at: Vec2, name: &str) {
+    let words = Label::new(format_args!("{name} is waiting for you"));
+    let width = ui.measure(&words, Style::Body);
+    plate(ui, Area::new(at.x - 4.0, at.y - 7.0, width + 16.0, 20.0), 10.0);
+    ui.text(&words, at + vec2(4.0, 3.0), Pen::new(Style::Body, BROWN));
 }
 
 pub fn hint(ui: &mut Ui) {

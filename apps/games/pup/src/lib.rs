@@ -233,16 +233,9 @@ impl App for PupGame {
                     None => hud::panel(ui, stage.signs, &self.play, &self.record),
                 }
             }
-            Decoration::Tagline(at) => {
-                let words = Label::new(format_args!("{} is waiting for you", self.record.name));
-                ui.text(&words, at, theme::BODY.shadowed());
-            }
+            Decoration::Tagline(at) => hud::tagline(ui, at, &self.record.name),
             Decoration::Aside(area) => stage.signs.paint(ui, Sign::Paw, area.centre(), 0.3 * area.size().x),
-            Decoration::Icon => {
-                let screen = ui.area();
-                ui.fill(screen, hud::CREAM);
-                stage.signs.paint(ui, Sign::Paw, screen.centre(), 0.4 * screen.size().x);
-            }
+
             _ => ui.decorate_plainly(decoration),
         }
     }

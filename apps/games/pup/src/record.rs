@@ -70,15 +70,14 @@ impl Record {
 
     /// Saves one change, and keeps whatever else another copy of the game has saved.
     pub(crate) fn change(&mut self, saves: &mut Saves, change: impl FnOnce(&mut Self)) {
-        saves.update(Self::SAVE, self, change);
+        let touches = self.touches;
+        saves.update(Self::SAVE, self, |record| {
+            record.touches = record.touches.max(touches);
+            change(record);
+        });
     }
 
     pub(crate) fn keep_mood(&mut self, saves: &mut Saves, pup: &Pup) {
-        let touches = self.touches;
-        self.change(saves, |record| {
-            record.joy = pup.joy;
-            record.energy = pup.energy;
-            record.touches = record.touches.max(touches);
-        });
+        self.change(saves, |record| (record.joy, record.energy) = (pup.joy, pup.energy));
     }
 }

@@ -72,7 +72,7 @@ impl Pages {
         let shaded_width = content.min.x + math::min(360.0, screen.max.x * 0.75);
         let is_tall = self.layout.is_tall();
         if is_tall {
-            shade(ui, Area { max: screen.at(1.0, 0.3), ..screen }, Vec2::Y, 120.0);
+            shade(ui, Area { max: screen.at(1.0, 0.3), ..screen }, Vec2::Y, 80.0);
             shade(ui, Area { min: screen.at(0.0, 1.0), max: screen.at(1.0, 0.62) }, Vec2::Y, 150.0);
         } else {
             shade(ui, Area { max: vec2(shaded_width, screen.max.y), ..screen }, Vec2::X, 178.0);

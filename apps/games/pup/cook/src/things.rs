@@ -116,11 +116,14 @@ fn tongue(sides: u32) -> MeshBuilder {
     lathe(outline, sides).turned_about(Vec3::X, 90.0).scaled([1.0, 0.3, 1.0]).color(0xff8595)
 }
 
+/// The rounded position, the colour and the bones of a vertex.
+type Likeness = ([i32; 3], [u8; 3], [u8; 2]);
+
 /// Gathers shapes into a body, sharing the vertices that are alike.
 #[derive(Default)]
 struct Builder {
     groomed: GroomedBody,
-    known: BTreeMap<([i32; 3], [u8; 3], [u8; 2]), u32>,
+    known: BTreeMap<Likeness, u32>,
 }
 
 impl Builder {

@@ -10,7 +10,8 @@ use pup_rules::anatomy::*;
 use pup_rules::{Behaviour, Cue, Pup, Sim, yard};
 
 use super::feet::Gait;
-use super::posture::{self, Expression, Posture, Sprung};
+use super::posture::{self, Expression, Posture};
+use super::springs::Sprung;
 
 /// A turn toward +X, then up, then about the line ahead.
 pub fn turn(angles: Vec3) -> Quat {

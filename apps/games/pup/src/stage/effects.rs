@@ -126,7 +126,7 @@ impl Effects {
         }
         if sim.has_cue(Cue::Whistle) {
             for x in [-0.42, 0.42] {
-                self.emit(1, Sign::Note, pup.goal + vec3(x, 0.3, 0.3), Vec3::Y * 0.35, 0.15);
+                self.emit(1, Sign::Note, pup.goal + vec3(x, 0.1, 0.35), Vec3::Y * 0.3, 0.15);
             }
         }
         if sim.has_cue(Cue::Yip) || sim.has_cue(Cue::Chomp) {

@@ -6,6 +6,7 @@ mod face;
 mod feet;
 
 mod posture;
+mod springs;
 mod things;
 
 use core::cell::Cell;
@@ -182,7 +183,7 @@ impl Stage {
         coat: &Coat,
         between_ticks: f32,
     ) -> Result<()> {
-        let now = posture::mix(self.moments[0], &self.moments[1], between_ticks);
+        let now = springs::mix(self.moments[0], &self.moments[1], between_ticks);
         let mut view = self.view_before.toward(play.lens.view, between_ticks);
         if host.base_page() == Page::Title && !host.layout().is_dual() {
             // On a wide screen the title's menu is on the left.

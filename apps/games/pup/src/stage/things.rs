@@ -8,7 +8,7 @@ use pup_rules::{Ball, Behaviour, Grip, Hand, Phase, Sim, Toy, yard};
 
 use super::TREAT_HEIGHT;
 use super::body::{Body, turn};
-use super::posture::Sprung;
+use super::springs::Sprung;
 
 const LINK: f32 = yard::ROPE_LENGTH / (ROPE_POINTS - 1) as f32;
 /// The rope's middle lies this far over the ground.

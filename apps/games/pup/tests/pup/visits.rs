@@ -43,6 +43,15 @@ fn a_finger_names_it_and_chooses_its_coat_and_all_is_there_next_time() {
 }
 
 #[test]
+fn the_finger_that_opens_the_card_does_nothing_on_it() {
+    let mut rig = Rig::phone_with(SIDEWAYS, Setup::default());
+    rig.tap_pixel(1, vec2(60.0, 30.0));
+    rig.runner.controls().type_text("x");
+    rig.press(Button::Enter);
+    assert_eq!(rig.game().record().name, Record::default().name);
+}
+
+#[test]
 fn a_pad_does_the_same_and_an_empty_name_is_not_taken() {
     let folder = tempfile::tempdir().unwrap();
     let mut rig = Rig::start("psp", visit(&folder)).playing();

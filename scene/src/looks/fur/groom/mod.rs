@@ -98,6 +98,9 @@ impl Groom {
     /// The most layers that it can have.
     pub const MOST_LAYERS: u32 = SHELLS;
 
+    /// The share of the fur's height at which the ink line starts, so that only the tips break it.
+    pub const INK_HEIGHT: f32 = 0.6;
+
     /// The names in a pack of a groom's hull and coat, and of the swell of each.
     pub fn part_names(name: &str) -> [String; 2] {
         ["hull", "coat"].map(|part| format!("{name}/{part}"))
@@ -264,13 +267,15 @@ impl Groom {
         };
         let swollen = |swell: f32| Style { swell, ..Style::PLAIN };
         let (hull, ink_swell) = self.hull;
-        let ink = Item::skinned(
-            swollen(ink_swell),
-            Material { cull: Cull::Front, ..material },
-            hull,
-            even(self.ink),
-            bones,
-        );
+        let ink = |bones| {
+            Item::skinned(
+                swollen(ink_swell),
+                Material { cull: Cull::Front, ..material },
+                hull,
+                even(self.ink),
+                bones,
+            )
+        };
         let Some(coat) = self.coat.as_ref().filter(|_| layers > 0) else {
             let style = Style { ramp: true, ..Style::PLAIN };
             out.draw(&Item::skinned(
@@ -280,11 +285,12 @@ impl Groom {
                 even(Color::WHITE),
                 bones,
             ));
-            return out.draw(&ink);
+            return out.draw(&ink(bones));
         };
         let under_fur = Light { ambient: light.ambient * ROOT.lerp(Vec3::ONE, 0.45), ..light };
         out.draw(&Item::skinned(Style::PLAIN, material, self.skin.id, under_fur, bones));
-        out.list.label_like(&ink.draw.shape, Some("fur"));
+        out.list.label_like(&Shape::Skinned { mesh: self.skin.id, light, bones }, Some("fur"));
+        let lags = || coat.parts.iter().map(|part| part.2.lag());
         for layer in 0..layers {
             let shell = layer * SHELLS / layers;
             let height = (shell + 1) as f32 / SHELLS as f32;
@@ -296,10 +302,12 @@ impl Groom {
                 uv_offset: Vec2::new(sin, cos) * (RUFFLE * self.ruffle * height * height),
                 ..material
             };
-            let bones = motion::lagged(out.list, bones, coat.parts.iter().map(|part| part.2.lag()), height);
+            let bones = motion::lagged(out.list, bones, lags(), height);
             out.draw(&Item::skinned(swollen(coat.swell * height), material, coat.surface.id, light, bones));
         }
-        out.draw(&ink);
+        // The line trails with the fur, or it would thicken on the leading side.
+        let bones = motion::lagged(out.list, bones, lags(), Self::INK_HEIGHT);
+        out.draw(&ink(bones));
         // A draw has one texture, and the layers need theirs for the strands, so the bands go over them.
         let style = Style { ramp: true, ..swollen(ink_swell * BAND_HEIGHT) };
         let covering = ramped(self.textures.covering).with_blend(Blend::Blended);

@@ -213,7 +213,7 @@ pub fn near(detail: Detail) -> MeshBuilder {
         let along = 2.0 * random(0) - 1.0;
         let depth = 0.45 * random(1);
         let (place, height) = match seed % 6 {
-            0 | 1 | 2 => (vec3(0.6 + 2.0 * along, 0.0, -2.8 - depth), 0.22 + 0.25 * random(2)),
+            0..=2 => (vec3(0.6 + 2.0 * along, 0.0, -2.8 - depth), 0.22 + 0.25 * random(2)),
             3 => (vec3(-2.8 - depth, 0.0, 2.4 * along), 0.2 + 0.2 * random(2)),
             4 => (vec3(2.8 + depth, 0.0, 2.4 * along), 0.2 + 0.2 * random(2)),
             _ => (vec3(2.8 * along, 0.0, 2.55 + 1.5 * depth), 0.12 + 0.1 * random(2)),
