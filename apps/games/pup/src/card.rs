@@ -114,7 +114,22 @@ impl Card {
         if ui.legend.scheme != grapnel_runtime::Scheme::Touch {
             ui.rounded(row(&layout, self.selected).inset(-3.0, -3.0), 10.0, theme::AMBER);
         }
-        self.field.draw(ui, row(&layout, Row::Name), self.is_spelling);
+        let name = row(&layout, Row::Name);
+        if self.is_spelling {
+            self.field.draw(ui, name, true);
+        } else {
+            ui.rounded(name, 8.0, PEACH);
+            ui.text(
+                "NAME",
+                name.at(0.0, 0.5) + vec2(8.0, 0.0),
+                Pen::new(Style::Caption, BROWN.with_alpha(150)),
+            );
+            ui.text(
+                &record.name,
+                name.at(1.0, 0.5) - vec2(8.0, 0.0),
+                Pen::new(Style::Heading, BROWN).right(),
+            );
+        }
         let coats = row(&layout, Row::Coat);
         ui.rounded(coats, 8.0, PEACH);
         let radius = 0.38 * min(coats.size().y, coats.size().x / COATS.len() as f32);

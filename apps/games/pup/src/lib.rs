@@ -22,7 +22,7 @@ mod stage;
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::looks::Look;
 use grapnel_runtime::sim::TICK_RATE;
-use grapnel_runtime::{Value, Words};
+use grapnel_runtime::{Page, Value, Words};
 use pup_rules::{Behaviour, Sign, Sim, yard};
 
 use self::autopilot::Autopilot;
@@ -59,6 +59,11 @@ pub struct PupGame {
 struct Show {
     stage: Stage,
     sounds: Sounds,
+}
+
+/// One if the title's menu or the card shares the pup's screen, and otherwise zero.
+fn has_menu_beside(host: &Host, has_card: bool) -> f32 {
+    f32::from((has_card || host.base_page() == Page::Title) && !host.layout().is_dual())
 }
 
 impl PupGame {
@@ -106,6 +111,7 @@ impl PupGame {
         host.set_menu_open(false);
         if let Some(show) = &mut self.show {
             show.stage.reset(&self.play);
+            show.stage.aside = has_menu_beside(host, false);
         }
         let Some(behaviour): Option<Behaviour> = staged else { return };
         for _ in 0..MOST_STAGING_TICKS {
@@ -184,8 +190,9 @@ impl App for PupGame {
         host.set_menu_open(self.card.is_some());
 
         let sim = &self.play.sim;
-        if let Some(show) = &self.show {
+        if let Some(show) = &mut self.show {
             show.sounds.tick(host, sim);
+            show.stage.aside = math::lerp(show.stage.aside, has_menu_beside(host, self.card.is_some()), 0.15);
         }
         if sim.hand.has_landed && self.record.touches < Record::HINTED_TOUCHES && is_played {
             self.record.touches += 1;

@@ -12,13 +12,13 @@ mod things;
 use core::cell::Cell;
 
 use bytemuck::{Pod, Zeroable};
+use grapnel_runtime::Viewpoint;
 use grapnel_runtime::anyhow::Context;
 use grapnel_runtime::hal::{Beam, Blend, Cull, Filter, Light, Material, Size, Wrap};
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::scene::effects::{Batch, faded};
 use grapnel_runtime::scene::looks::{Groom, Look};
 use grapnel_runtime::scene::{NamedMesh, Shot, Sphere};
-use grapnel_runtime::{Page, Viewpoint};
 use pup_rules::anatomy::{self, BONES, MUZZLE_AT, SKULL_AT};
 use pup_rules::{Ball, Behaviour, Grip, Phase, Sign, Target};
 
@@ -58,6 +58,8 @@ pub struct Stage {
     pub signs: Signs,
     /// The look that the player has chosen, which decides how much fur there is.
     pub chosen_look: Cell<Look>,
+    /// How far the pup is moved to the right of a wide screen, to be clear of a menu; from 0 to 1.
+    pub aside: f32,
     yard: [Scenery; 3],
     /// The pup, and all that has no fur.
     grooms: [Groom; 2],
@@ -108,6 +110,7 @@ impl Stage {
         Ok(Self {
             signs: Signs(host.sprite("signs")?),
             chosen_look: Cell::default(),
+            aside: 0.0,
             yard: core::array::from_fn(|index| {
                 (meshes[index], Material { hazed: false, ..materials[index] })
             }),
@@ -185,10 +188,7 @@ impl Stage {
     ) -> Result<()> {
         let now = springs::mix(self.moments[0], &self.moments[1], between_ticks);
         let mut view = self.view_before.toward(play.lens.view, between_ticks);
-        if host.base_page() == Page::Title && !host.layout().is_dual() {
-            // On a wide screen the title's menu is on the left.
-            view.eye.x -= 0.6 * math::ramp(0.8, 1.6, play.lens.screen.x / play.lens.screen.y);
-        }
+        view.eye.x -= 0.6 * self.aside * math::ramp(0.8, 1.6, play.lens.screen.x / play.lens.screen.y);
         let seconds = (play.sim.ticks as f32 + between_ticks) * DT;
 
         let sun = Beam { direction: KEY_LIGHT, color: vec3(0.05, 0.048, 0.04) };
