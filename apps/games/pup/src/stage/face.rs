@@ -69,7 +69,12 @@ impl Canvas<'_> {
             let shut = face.smile * (0.55 * (1.0 - x * x) - 0.25) - 0.15;
             let frown = 0.72 + 0.4 * x * side + 1.5 * (1.0 + face.plead);
             let cheek = 0.22 * max(face.smile, 0.0) * (1.0 - x * x);
-            (lerp(shut, cheek - round, sqrt(open)), lerp(shut, min(round, max(frown, 0.0)), open))
+            // A level lid would look cross, so one that is half shut droops toward its outer corner.
+            let droop = 1.3 * open * (1.0 - open) * round * (0.5 - x * side);
+            (
+                lerp(shut, cheek - round, sqrt(open)),
+                lerp(shut, min(round, max(frown, 0.0)), open) + droop * max(face.plead + 0.5, 0.0),
+            )
         };
         let place = |x: f32, bottom: f32, top: f32| {
             vec3(x * radii.x, bottom * radii.y, top * radii.y) + vec3(centre.x, centre.y, centre.y)
