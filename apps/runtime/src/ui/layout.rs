@@ -12,6 +12,9 @@ use crate::{Page, Presentation};
 const PAGE: Vec2 = vec2(560.0, 300.0);
 /// The width of a row that has only a name.
 const ROW_WIDTH: f32 = 140.0;
+/// The same on an upright screen, and the space under the last row there.
+const UPRIGHT_ROW_WIDTH: f32 = 160.0;
+const UPRIGHT_FOOT: f32 = 20.0;
 const HEADING_HEIGHT: f32 = 32.0;
 const FOOTER_HEIGHT: f32 = 18.0;
 
@@ -38,6 +41,11 @@ impl Layout {
         self.presentation == Presentation::Dual
     }
 
+    /// Whether the main screen is much taller than it is wide.
+    pub fn is_upright(&self) -> bool {
+        self.main.size().y > 1.25 * self.main.size().x
+    }
+
     /// The key that pauses, on a screen that takes touches in play.
     pub fn pause_key(&self) -> Option<Area> {
         let size = |width: f32, height: f32| vec2(width, height).max(Vec2::splat(self.finger));
@@ -57,11 +65,6 @@ impl Layout {
         let corner = ((screen.size() - size) * 0.5).map(floor);
         let side = if size.x < 400.0 { 14.0 } else { 28.0 };
         Area { min: corner, max: corner + size }.inset(side, if size.y < 260.0 { 12.0 } else { 18.0 })
-    }
-
-    /// Whether the main screen is so tall that a banner and its menu go above and below what it shows.
-    pub(crate) fn is_tall(&self) -> bool {
-        self.main.max.y > 1.4 * self.main.max.x
     }
 
     /// Whether a page's menu lies under its banner, over the world, rather than on a panel with a heading.
@@ -107,13 +110,12 @@ impl PageLayout {
                 let room = Area::new(body.min.x, top, body.size().x, max(23.0, layout.finger));
                 Grid::new(layout, room, max(76.0, layout.finger), rows)
             }
-            _ if layout.is_open(page) && layout.is_tall() => {
-                let foot = layout.panel.max.y - FOOTER_HEIGHT - 12.0;
-                let room = Area::new(body.min.x, 0.0, body.size().x, foot);
-                let height = Grid::new(layout, room, ROW_WIDTH, rows).area().size().y;
-                let grid = Grid::new(layout, room.moved(vec2(0.0, floor(foot - height))), ROW_WIDTH, rows);
-                let footer = Some(vec2(body.min.x + 10.0, foot + 14.0));
-                return Self { heading, body, grid, aside, footer };
+            // The rows keep out of the middle of the picture, and within a thumb's reach.
+            _ if layout.is_open(page) && layout.is_upright() => {
+                let height = max(layout.finger, 24.0) * rows as f32 + 1.0;
+                let corner = layout.main.at(0.5, 1.0) - vec2(UPRIGHT_ROW_WIDTH * 0.5, UPRIGHT_FOOT + height);
+                let room = Area::new(floor(corner.x), floor(corner.y), UPRIGHT_ROW_WIDTH, height);
+                Grid::new(layout, room, UPRIGHT_ROW_WIDTH, rows)
             }
             _ if layout.is_open(page) => grid_from(floor(content.centre().y), ROW_WIDTH),
             _ => {
