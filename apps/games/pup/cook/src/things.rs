@@ -33,7 +33,7 @@ fn bed(sides: u32) -> MeshBuilder {
         let height = 0.125 - 0.045 * sin_cos(angle.to_radians()).1;
         let length = 3.0 * radius / count as f32 + 0.05;
         let cushion =
-            ball(1.0, sides * 3 / 4 + 1).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
+            ball(1.0, sides * 3 / 5 + 3).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
         cushion.at([0.0, 0.8 * height, radius - 0.09]).turned(angle).color(0xf59aa6)
     };
     let mattress =
@@ -116,11 +116,14 @@ fn tongue(sides: u32) -> MeshBuilder {
     lathe(outline, sides).turned_about(Vec3::X, 90.0).scaled([1.0, 0.3, 1.0]).color(0xff8595)
 }
 
+/// The rounded position, the colour and the bones of a vertex.
+type Likeness = ([i32; 3], [u8; 3], [u8; 2]);
+
 /// Gathers shapes into a body, sharing the vertices that are alike.
 #[derive(Default)]
 struct Builder {
     groomed: GroomedBody,
-    known: BTreeMap<([i32; 3], [u8; 3], [u8; 2]), u32>,
+    known: BTreeMap<Likeness, u32>,
 }
 
 impl Builder {

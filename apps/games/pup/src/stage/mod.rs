@@ -6,6 +6,7 @@ mod face;
 mod feet;
 
 mod posture;
+mod springs;
 mod things;
 
 use core::cell::Cell;
@@ -36,6 +37,8 @@ pub const TREAT_HEIGHT: f32 = 1.05;
 const KEY_LIGHT: Vec3 = vec3(-0.5, 0.56, 0.66);
 /// Metres across the fur that a stroke lays flat.
 const COMB_WIDTH: f32 = 0.28;
+/// A stroke is combed in pieces of this many ticks, since each piece looks at every vertex.
+const COMB_TICKS: u32 = 3;
 /// The depth of the near plane. Nothing comes closer, and a shallow depth buffer needs it far out.
 const NEAREST: f32 = 1.0;
 
@@ -55,6 +58,8 @@ pub struct Stage {
     pub signs: Signs,
     /// The look that the player has chosen, which decides how much fur there is.
     pub chosen_look: Cell<Look>,
+    /// How far the pup is moved to the right of a wide screen, to be clear of a menu; from 0 to 1.
+    pub aside: f32,
     yard: [Scenery; 3],
     /// The pup, and all that has no fur.
     grooms: [Groom; 2],
@@ -105,6 +110,7 @@ impl Stage {
         Ok(Self {
             signs: Signs(host.sprite("signs")?),
             chosen_look: Cell::default(),
+            aside: 0.0,
             yard: core::array::from_fn(|index| {
                 (meshes[index], Material { hazed: false, ..materials[index] })
             }),
@@ -161,9 +167,11 @@ impl Stage {
     fn comb(&mut self, play: &Play) {
         let lens = &play.lens;
         let place = play.gestures.finger.unwrap_or_else(|| lens.project(play.gestures.glove.at.with_y(0.35)));
-        let before =
-            core::mem::replace(&mut self.stroke, (play.sim.hand.grip == Grip::Stroke).then_some(place));
-        if let Some(before) = before.filter(|_| self.stroke.is_some()) {
+        if play.sim.hand.grip != Grip::Stroke {
+            self.stroke = None;
+        } else if play.sim.ticks.is_multiple_of(COMB_TICKS)
+            && let Some(before) = self.stroke.replace(place)
+        {
             let screen = Size::new(lens.screen.x as u32, lens.screen.y as u32);
             let width = COMB_WIDTH * lens.scale_at(play.sim.pup.at);
             self.grooms[0].comb(&self.body.bones, &lens.view.into(), screen, [before, place], width);
@@ -178,12 +186,13 @@ impl Stage {
         coat: &Coat,
         between_ticks: f32,
     ) -> Result<()> {
-        let now = posture::mix(self.moments[0], &self.moments[1], between_ticks);
-        let view = self.view_before.toward(play.lens.view, between_ticks);
+        let now = springs::mix(self.moments[0], &self.moments[1], between_ticks);
+        let mut view = self.view_before.toward(play.lens.view, between_ticks);
+        view.eye.x -= 0.6 * self.aside * math::ramp(0.8, 1.6, play.lens.screen.x / play.lens.screen.y);
         let seconds = (play.sim.ticks as f32 + between_ticks) * DT;
 
         let sun = Beam { direction: KEY_LIGHT, color: vec3(0.05, 0.048, 0.04) };
-        let light = Light { ambient: Vec3::splat(0.49), beams: [sun, Beam::default()] };
+        let light = Light { ambient: Vec3::splat(0.505), beams: [sun, Beam::default()] };
         let is_fine = host.screen().height > 400;
         let layers = match self.chosen_look.get() {
             Look::Toon(_) => 0,

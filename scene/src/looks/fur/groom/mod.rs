@@ -28,8 +28,10 @@ const RUFFLE: f32 = 0.035;
 const WET_COLOR: Vec3 = Vec3::new(0.7, 0.68, 0.72);
 const WET_LENGTH: f32 = 0.45;
 const WET_STEPS: f32 = 8.0;
+/// Combed fur reaches the device once in this many ticks, which is smooth enough for how slowly it moves.
+const COMB_TICKS: u32 = 2;
 /// The bands lie this much further out than the ink line, which is over the tips.
-const BAND_HEIGHT: f32 = 1.2;
+const BAND_HEIGHT: f32 = 1.3;
 
 /// Why a [`Groom`] was not loaded.
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +60,8 @@ struct Coat {
     /// For each bone: the middle of its fur, the length by which that moves, and its spring.
     parts: Vec<(Vec3, f32, Tuft)>,
     map: CombMap,
+    /// The tick from which the comb is next looked at.
+    due: u32,
 }
 
 /// Where fur is wet, in the mesh's metres, and how wet.
@@ -93,6 +97,9 @@ pub struct Groom {
 impl Groom {
     /// The most layers that it can have.
     pub const MOST_LAYERS: u32 = SHELLS;
+
+    /// The share of the fur's height at which the ink line starts, so that only the tips break it.
+    pub const INK_HEIGHT: f32 = 0.6;
 
     /// The names in a pack of a groom's hull and coat, and of the swell of each.
     pub fn part_names(name: &str) -> [String; 2] {
@@ -232,8 +239,9 @@ impl Groom {
         if !was_current {
             self.skin.upload(device, dyes, wetness, |_, normal| normal)?;
         }
-        let Some(Coat { surface, normals, map, .. }) = &mut self.coat else { return Ok(()) };
-        if map.has_moved(seconds) || !was_current {
+        let Some(Coat { surface, normals, map, due, .. }) = &mut self.coat else { return Ok(()) };
+        if self.ticks >= *due && map.has_moved(seconds) || !was_current {
+            *due = self.ticks.wrapping_add(COMB_TICKS);
             surface.upload(device, dyes, wetness, |index, hair| {
                 map.bent(index, hair, Some(normals[index]), seconds)
             })?;
@@ -259,13 +267,15 @@ impl Groom {
         };
         let swollen = |swell: f32| Style { swell, ..Style::PLAIN };
         let (hull, ink_swell) = self.hull;
-        let ink = Item::skinned(
-            swollen(ink_swell),
-            Material { cull: Cull::Front, ..material },
-            hull,
-            even(self.ink),
-            bones,
-        );
+        let ink = |bones| {
+            Item::skinned(
+                swollen(ink_swell),
+                Material { cull: Cull::Front, ..material },
+                hull,
+                even(self.ink),
+                bones,
+            )
+        };
         let Some(coat) = self.coat.as_ref().filter(|_| layers > 0) else {
             let style = Style { ramp: true, ..Style::PLAIN };
             out.draw(&Item::skinned(
@@ -275,11 +285,12 @@ impl Groom {
                 even(Color::WHITE),
                 bones,
             ));
-            return out.draw(&ink);
+            return out.draw(&ink(bones));
         };
         let under_fur = Light { ambient: light.ambient * ROOT.lerp(Vec3::ONE, 0.45), ..light };
         out.draw(&Item::skinned(Style::PLAIN, material, self.skin.id, under_fur, bones));
-        out.list.label_like(&ink.draw.shape, Some("fur"));
+        out.list.label_like(&Shape::Skinned { mesh: self.skin.id, light, bones }, Some("fur"));
+        let lags = || coat.parts.iter().map(|part| part.2.lag());
         for layer in 0..layers {
             let shell = layer * SHELLS / layers;
             let height = (shell + 1) as f32 / SHELLS as f32;
@@ -291,10 +302,12 @@ impl Groom {
                 uv_offset: Vec2::new(sin, cos) * (RUFFLE * self.ruffle * height * height),
                 ..material
             };
-            let bones = motion::lagged(out.list, bones, coat.parts.iter().map(|part| part.2.lag()), height);
+            let bones = motion::lagged(out.list, bones, lags(), height);
             out.draw(&Item::skinned(swollen(coat.swell * height), material, coat.surface.id, light, bones));
         }
-        out.draw(&ink);
+        // The line trails with the fur, or it would thicken on the leading side.
+        let bones = motion::lagged(out.list, bones, lags(), Self::INK_HEIGHT);
+        out.draw(&ink(bones));
         // A draw has one texture, and the layers need theirs for the strands, so the bands go over them.
         let style = Style { ramp: true, ..swollen(ink_swell * BAND_HEIGHT) };
         let covering = ramped(self.textures.covering).with_blend(Blend::Blended);
@@ -372,6 +385,6 @@ impl Coat {
             )
         };
         let parts = (0..=bones).map(part).collect();
-        Self { swell, parts, map: CombMap::ready_for(normals.len()), normals, surface }
+        Self { swell, parts, due: 0, map: CombMap::ready_for(normals.len()), normals, surface }
     }
 }
