@@ -315,8 +315,9 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
         if sheet.is_none() && self.page != Page::Main {
             self.open(Page::Main);
         }
-        self.form.sheet = sheet.unwrap_or_else(|| self.main(online, cloud));
-        self.form.sheet.tell_of(self.failure.as_deref());
+        let mut sheet = sheet.unwrap_or_else(|| self.main(online, cloud));
+        sheet.tell_of(self.failure.as_deref());
+        self.form.show(sheet);
     }
 
     fn main(&self, online: &Online, cloud: &CloudSaves<T>) -> Sheet {

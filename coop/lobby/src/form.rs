@@ -25,6 +25,10 @@ impl Form {
         Self { sheet: Sheet::default(), field, menu: Menu::new(0), ticks: 0 }
     }
 
+    pub fn show(&mut self, sheet: Sheet) {
+        self.sheet = Sheet { selected: self.menu.selected().min(sheet.rows.len() - 1), ..sheet };
+    }
+
     /// What the field holds.
     pub fn text(&self) -> &str {
         self.field.as_ref().map_or("", TextField::text)
@@ -42,6 +46,9 @@ impl Form {
                 Some(TextResponse::Cancelled) => return Some(BACK),
                 None => input.fingers(places.grid.screen).for_each(|finger| for_menu.touch(*finger)),
             }
+        }
+        if for_menu.pressed(Button::Backspace) {
+            return Some(BACK);
         }
         let is_early = |ticks_down: u32| self.ticks < ticks_down.saturating_add(DOUBLE_TAP_TICKS);
         if input.fingers(places.grid.screen).any(|finger| is_early(finger.ticks)) {

@@ -26,6 +26,7 @@ const PLAY_HERE: &str = "PLAY AT THIS SCREEN";
 const START: &str = "START";
 const READY: &str = "READY";
 const NOT_READY: &str = "NOT READY";
+const SHARE: &str = "SHARE THE LINK";
 const LEAVE: &str = "LEAVE";
 const WAIT: &str = "WAIT";
 const ALONE: &str = "PLAY ON ALONE";
@@ -80,6 +81,15 @@ impl LobbyPages {
         if let Some(code) = online.invitation() {
             pages.enter(online, AfterName::Join(code.into()));
         }
+        pages.describe(online);
+        pages
+    }
+
+    /// Joins a lobby and says ready, for an autopilot.
+    pub fn join_ready(online: &mut Online, code: &str, name: &str) -> Self {
+        let mut pages = Self { name: name.into(), ..Self::at(Page::Menu) };
+        pages.enter(online, AfterName::Join(code.into()));
+        online.set_ready(true);
         pages.describe(online);
         pages
     }
@@ -165,6 +175,8 @@ impl LobbyPages {
             }
             (Page::Code, OK) => self.enter(online, AfterName::Join(text)),
             (_, READY | NOT_READY) => online.set_ready(row == READY),
+            (_, SHARE) if online.share_link() => host.notify("The link is ready to send."),
+            (_, SHARE) => self.failure = Some("This browser cannot share it. Send the code instead.".into()),
             (_, START) => {
                 self.has_asked_to_start = true;
                 if online.lobby().is_some_and(|lobby| !lobby.started) {
@@ -234,7 +246,7 @@ impl LobbyPages {
             ),
         };
         sheet.tell_of(self.failure.as_deref());
-        self.form.sheet = sheet;
+        self.form.show(sheet);
     }
 
     fn menu(&self, online: &Online) -> Sheet {
@@ -274,6 +286,10 @@ fn inside(lobby: &Lobby, state: LobbyState) -> Sheet {
     };
     let mut sheet = Sheet::new("LOBBY", &[first, LEAVE], note);
     sheet.rows.dedup();
+    // Only a browser has a way to pass text on.
+    if cfg!(target_arch = "wasm32") {
+        sheet.rows.insert(1, SHARE);
+    }
     sheet.code = lobby.code.clone();
     sheet.entries = lobby.players.iter().map(|player| entry(lobby, player)).collect();
     sheet.tell_of((state == LobbyState::Rejoining).then_some("The server is away. Trying again."));

@@ -26,6 +26,8 @@ pub struct Sheet {
     pub code: String,
     /// What the player can choose.
     pub rows: Vec<&'static str>,
+    /// The place of the row that is selected.
+    pub selected: usize,
     /// A list beside the rows.
     pub entries: Vec<Entry>,
     /// A few sentences under the list.

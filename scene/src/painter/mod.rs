@@ -81,6 +81,11 @@ impl<'a> Painter<'a> {
         self.list.label(self.label);
     }
 
+    /// Changes how many pixels a unit is, as for one part of a split screen. Type is stretched to match.
+    pub fn set_scale(&mut self, scale: f32) {
+        self.scale = scale;
+    }
+
     /// The whole target.
     pub fn area(&self) -> Area {
         Area { min: Vec2::ZERO, max: self.size.to_vec2() / self.scale }

@@ -82,9 +82,10 @@ impl Input {
         self.fingers.iter().flatten().filter(move |finger| finger.screen == screen)
     }
 
-    /// Shares the input between two players: all but this pad, and the pad alone. Neither has a [`Self::look`].
+    /// Shares the input between two players: all but this pad, and the pad alone. Neither has a [`Self::look`], a
+    /// pointer or fingers.
     pub fn split(&self, pad: usize) -> [Self; 2] {
-        let mut rest = Self { look: Vec2::ZERO, ..*self };
+        let mut rest = Self { look: Vec2::ZERO, pointer: None, fingers: [None; FINGERS], ..*self };
         let own = rest.pads.get_mut(pad).map(core::mem::take).unwrap_or_default();
         let (mut held, mut pressed, mut stick) = (self.keys.held, self.keys.pressed, self.keys.sticks[0]);
         for other in rest.pads {
