@@ -25,6 +25,8 @@ pub struct Game {
     pub events: Vec<Event>,
     /// What each slot held when it was last read.
     pub slots: [Option<Save>; SLOTS],
+    /// Whether the first page leads to lobbies and cloud saves.
+    pub offers_company: bool,
 }
 
 impl Game {
@@ -38,6 +40,7 @@ impl Game {
             campaign,
             events: Vec::with_capacity(16),
             slots: Default::default(),
+            offers_company: false,
         })
     }
 

@@ -14,6 +14,8 @@ pub mod local;
 mod paint;
 mod sounds;
 mod stage;
+#[cfg(any(feature = "desktop", target_arch = "wasm32"))]
+mod together;
 
 use alloc::format;
 
@@ -28,6 +30,15 @@ use self::local::{LocalPlayer, Message, Page, Request};
 use self::paint::Pictures;
 use self::sounds::Sounds;
 use self::stage::Stage;
+#[cfg(any(feature = "desktop", target_arch = "wasm32"))]
+pub use self::together::Together;
+
+/// The game that a shell runs. On a console it is for one player.
+#[cfg(any(feature = "desktop", target_arch = "wasm32"))]
+pub type Playable = Together;
+/// The game that a shell runs. On a console it is for one player.
+#[cfg(not(any(feature = "desktop", target_arch = "wasm32")))]
+pub type Playable = Precinct;
 
 /// A screen with no more lines than this already has about the PlayStation's.
 const FEW_LINES: u32 = 320;
@@ -101,6 +112,27 @@ impl Precinct {
             Request::ReadSlots => self.game.read_slots(host.saves()),
             Request::Title => host.show_title(),
             Request::Finish => host.finish(),
+            Request::Together | Request::CloudSaves => {}
+        }
+    }
+
+    /// Sounds and animates what a tick has left.
+    fn present(&mut self, host: &mut Host) {
+        host.set_menu_open(!self.local.is_walking());
+        self.sounds.tick(host.mixer(), &self.game, &mut self.local);
+        if let Some(show) = &mut self.show {
+            show.stage.tick(&self.game);
+            if !self.local.is_walking() || host.ticks().is_multiple_of(4) {
+                host.redraw_second_screen();
+            }
+        }
+        self.game.events.clear();
+    }
+
+    fn read_slots_again(&mut self, host: &mut Host) {
+        // While the player is being asked about a slot, it must stay the one that they were shown.
+        if !matches!(self.local.page(), Page::Confirm(..)) {
+            self.game.read_slots(host.saves());
         }
     }
 
@@ -180,15 +212,7 @@ impl App for Precinct {
             self.advance(host, input);
             self.local.follow(&self.game, &host.layout());
         }
-        host.set_menu_open(!self.local.is_walking());
-        self.sounds.tick(host.mixer(), &self.game, &mut self.local);
-        if let Some(show) = &mut self.show {
-            show.stage.tick(&self.game);
-            if !self.local.is_walking() || host.ticks().is_multiple_of(4) {
-                host.redraw_second_screen();
-            }
-        }
-        self.game.events.clear();
+        self.present(host);
     }
 
     fn draw(&mut self, host: &mut Host, list: &mut CommandList, between_ticks: f32) -> Result<()> {
@@ -217,9 +241,8 @@ impl App for Precinct {
     }
 
     fn event(&mut self, host: &mut Host, event: Event) -> Result<()> {
-        // While the player is being asked about a slot, it must stay the one that they were shown.
-        if event == Event::SavesChanged && !matches!(self.local.page(), Page::Confirm(..)) {
-            self.game.read_slots(host.saves());
+        if event == Event::SavesChanged {
+            self.read_slots_again(host);
         }
         Ok(())
     }

@@ -45,10 +45,11 @@ const FRAMES: &[ConformanceFrame] = &[
 ];
 
 fn main() -> ExitCode {
-    grapnel_desktop::game!(precinct::Precinct)
+    grapnel_desktop::game!(precinct::Playable)
         .about("Precinct: a kit for fixed-camera adventures, and a mystery made with it")
         .without_manifest()
         .content_options::<ContentOptions>()
+        .options::<grapnel_lobby::online::Options>()
         .content_with(|_, choices| content(choices, Game::content))
         .rules_content(|_, choices| content(choices, Game::heard_content))
         .conformance_frames(FRAMES)

@@ -78,7 +78,7 @@ fn dial(local: &LocalPlayer, code: u32, digits: u8) -> Advice {
         return toward(local, Key::Accept);
     };
     let step = if (wanted(dial) + 10 - local.dials[usize::from(dial)]) % 10 <= 5 { 1 } else { -1 };
-    let advice = if local.cursor.column == dial.into() {
+    let advice = if local.cursor.column == u16::from(dial) {
         Advice::press(Press::Step([0, step]))
     } else {
         toward(local, Key::Dial(dial))

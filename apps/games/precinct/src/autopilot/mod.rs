@@ -9,7 +9,7 @@ mod travel;
 use grapnel_runtime::prelude::*;
 use precinct_rules::campaign::{ItemKind, ThingKind};
 use precinct_rules::enemy::Mode;
-use precinct_rules::plan::{Deed, Place};
+use precinct_rules::plan::{Deed, Place, Plan};
 use precinct_rules::script::Op;
 use precinct_rules::{Campaign, Command, EnemyId, ItemId};
 
@@ -93,6 +93,11 @@ impl Autopilot {
     pub fn new(campaign: &Campaign, ending: Option<&str>) -> Self {
         let plan = campaign.plans.iter().position(|plan| Some(campaign[plan.ending].name.as_str()) == ending);
         Self { plan: plan.unwrap_or(0), ..Self::default() }
+    }
+
+    /// The plan that it follows.
+    pub fn plan<'a>(&self, campaign: &'a Campaign) -> Option<&'a Plan> {
+        campaign.plans.get(self.plan)
     }
 
     /// What the plan has a player do in the game's state, if that state is on the plan.

@@ -39,6 +39,10 @@ pub enum Key {
     Slot(usize),
     /// Starts the story.
     NewGame,
+    /// Opens the pages for playing with others.
+    Together,
+    /// Opens the account's pages.
+    CloudSaves,
     /// Leaves for the title page.
     Title,
     /// Does what the view is for.
@@ -128,6 +132,12 @@ impl LocalPlayer {
         let to_saves = has_saves.then_some(Key::Open(Page::Slots(SlotUse::Continue)));
         match self.view {
             View::Page(Page::Play) | View::Line(_) | View::Ending(..) => {}
+            View::Page(Page::Start) if game.offers_company => {
+                let keys = to_saves.into_iter().chain([Key::NewGame, Key::Together, Key::CloudSaves, Key::Title]);
+                for (row, (key, area)) in keys.zip(layout::long_menu(layout, has_saves)).enumerate() {
+                    self.add(key, Cursor::at(0, row), area);
+                }
+            }
             View::Page(Page::Start) | View::Died => {
                 self.add_column(
                     to_saves.into_iter().chain([Key::NewGame, Key::Title]),

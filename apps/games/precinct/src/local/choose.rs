@@ -173,6 +173,8 @@ impl LocalPlayer {
                 return (None, matches!(page, Page::Slots(_)).then_some(Request::ReadSlots));
             }
             (Key::NewGame, _) => return request(Request::NewGame),
+            (Key::Together, _) => return request(Request::Together),
+            (Key::CloudSaves, _) => return request(Request::CloudSaves),
             (Key::Title, _) => return request(Request::Title),
             (Key::Choice(row), _) => return command(Command::Choose(row)),
             (Key::Item(Some(second)), View::Page(Page::Combine(first))) if first != second => {

@@ -51,6 +51,22 @@ pub fn first_menu_row(layout: &Layout) -> Area {
     Area::new(floor(panel.centre().x - 70.0), floor(top), 140.0, height)
 }
 
+/// The rows of the first page with its two keys for playing online. Where a column would run off the screen, the last
+/// three lie side by side.
+pub fn long_menu(layout: &Layout, has_saves: bool) -> impl Iterator<Item = Area> {
+    let (first, above) = (first_menu_row(layout), 1 + usize::from(has_saves));
+    let first = first.moved(vec2(0.0, min(0.0, floor(layout.panel.at(0.0, 0.48).y) - first.min.y)));
+    let fits = below(first, above + 2).max.y <= layout.panel.max.y - MARGIN;
+    let width = min(first.size().x, floor((layout.panel.size().x - 2.0 * MARGIN) / 3.0));
+    (0..above + 3).map(move |row| match row.checked_sub(above) {
+        Some(place) if !fits => {
+            let left = first.centre().x + width * (place as f32 - 1.5);
+            Area::new(floor(left), below(first, above).min.y, width, first.size().y)
+        }
+        _ => below(first, row),
+    })
+}
+
 /// The key on a second screen that opens the inventory.
 pub fn items_key(layout: &Layout) -> Area {
     Area::new(MARGIN, layout.panel.max.y - MARGIN - 44.0, 110.0, 44.0)

@@ -85,6 +85,8 @@ pub(crate) enum Request {
     Save(usize),
     Load(usize),
     ReadSlots,
+    Together,
+    CloudSaves,
     Title,
     Finish,
 }

@@ -12,6 +12,17 @@ use crate::local::{Key, layout, words_of};
 /// Ticks in which the room fades out at the end.
 const FADE_TICKS: f32 = 60.0;
 
+/// What a row of the first page or the last says.
+pub(crate) fn card_words(key: Key) -> &'static str {
+    match key {
+                    Key::NewGame => "NEW GAME",
+                    Key::Together => "TOGETHER",
+                    Key::CloudSaves => "CLOUD SAVES",
+                    Key::Title => "TITLE",
+                    _ => "CONTINUE",
+    }
+}
+
 /// The largest type in which a title fits.
 fn title_pen(ui: &Ui, title: &str, width: f32, color: Color) -> Pen {
     let fits = |&style: &Style| ui.measure(title, style) <= width;
@@ -37,12 +48,7 @@ impl Interface<'_> {
         let shown = if self.game.state.outcome.is_some() { self.faded_out() } else { 1.0 };
         ui.faded(shown, |ui| {
             for cell in &self.local.cells {
-                let words = match cell.key {
-                    Key::NewGame => "NEW GAME",
-                    Key::Title => "TITLE",
-                    _ => "CONTINUE",
-                };
-                key(ui, cell.area, words, self.is_selected(cell));
+                key(ui, cell.area, card_words(cell.key), self.is_selected(cell));
             }
         });
     }

@@ -1,6 +1,6 @@
 //! Paints the interface.
 
-mod cards;
+pub(crate) mod cards;
 mod case;
 pub(crate) mod parts;
 mod play;
@@ -108,7 +108,7 @@ fn confirm_keys(ui: &Ui) -> Keys {
 }
 
 /// Ticks as hours, minutes and seconds.
-fn clock(ticks: u32) -> Label {
+pub(crate) fn clock(ticks: u32) -> Label {
     let seconds = ticks / grapnel_runtime::sim::TICK_RATE;
     Label::new(format_args!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60))
 }

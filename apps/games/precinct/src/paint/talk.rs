@@ -121,7 +121,7 @@ impl Interface<'_> {
                     }
                 }
                 Key::Turn(dial, step) => {
-                    let color = if self.local.cursor.column == dial.into() { BRASS } else { DIM };
+                    let color = if self.local.cursor.column == u16::from(dial) { BRASS } else { DIM };
                     pointer(ui, cell.area.centre(), Vec2::NEG_Y * f32::from(step), 6.5, color);
                 }
                 Key::Accept => {
