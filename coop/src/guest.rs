@@ -125,7 +125,13 @@ impl<R: Rules> Guest<R> {
     }
 
     /// `wanted` is how many players this peer asks for.
-    pub fn send(&mut self, identity: Identity, [me, host]: [PeerId; 2], wanted: u8, packets: &mut Vec<Packet>) {
+    pub fn send(
+        &mut self,
+        identity: Identity,
+        [me, host]: [PeerId; 2],
+        wanted: u8,
+        packets: &mut Vec<Packet>,
+    ) {
         let stream = &mut self.stream;
         let ticks = stream.ticks;
         stream.ticks = ticks.wrapping_add(1);
@@ -144,9 +150,7 @@ impl<R: Rules> Guest<R> {
                 let world = self.confirmed.as_ref().and_then(World::encode);
                 let request = Request { stream: stream.number, players: wanted, world: world.as_deref() };
                 let rest = &message::encode(&request);
-                packets.push(
-                    Message::Hello { protocol: PROTOCOL, identity, rest }.packet(host),
-                );
+                packets.push(Message::Hello { protocol: PROTOCOL, identity, rest }.packet(host));
             }
             _ => {}
         }

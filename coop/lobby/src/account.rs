@@ -77,7 +77,9 @@ impl Question {
         match self {
             Self::Name => TextField::new("Account name", TextKind::Account, MOST_NAME_CHARACTERS),
             Self::Password => TextField::new("Password", TextKind::Password, MOST_PASSWORD_CHARACTERS),
-            Self::NewPassword => TextField::new("New password", TextKind::NewPassword, MOST_PASSWORD_CHARACTERS),
+            Self::NewPassword => {
+                TextField::new("New password", TextKind::NewPassword, MOST_PASSWORD_CHARACTERS)
+            }
             Self::Repeat => TextField::new("The same again", TextKind::NewPassword, MOST_PASSWORD_CHARACTERS),
         }
     }
@@ -90,7 +92,9 @@ impl Question {
                 "Its password deletes the account and its cloud saves for good. The saves on this device stay."
             }
             (Self::Password, _) => "What is its password?",
-            (Self::NewPassword, _) => "Choose a password of 8 characters or more. A lost one cannot be recovered.",
+            (Self::NewPassword, _) => {
+                "Choose a password of 8 characters or more. A lost one cannot be recovered."
+            }
             (Self::Repeat, _) => "Type it once more.",
         }
     }
@@ -162,7 +166,11 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
             host.saves().load(name, &mut value);
             self.summaries.push((self.summarise)(&value));
             let asides = cloud.set_aside(host.saves(), name).into_iter().enumerate();
-            self.asides.extend(asides.map(|(index, value)| Aside { slot, index, summary: (self.summarise)(&value) }));
+            self.asides.extend(asides.map(|(index, value)| Aside {
+                slot,
+                index,
+                summary: (self.summarise)(&value),
+            }));
         }
     }
 
@@ -174,7 +182,9 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
     /// Takes note of an event from the network.
     pub fn hear(&mut self, event: &Event) {
         match (event, self.page) {
-            (Event::AccountChanged, Page::Asking(task)) if self.question(task).is_none() => self.open(Page::Main),
+            (Event::AccountChanged, Page::Asking(task)) if self.question(task).is_none() => {
+                self.open(Page::Main)
+            }
             (Event::AccountFailed(error), Page::Asking(task)) if error.kind != ErrorKind::SignedOut => {
                 // The questions start again, with the name as it was typed.
                 let name = self.answers.first().filter(|_| task.questions()[0] == Question::Name).cloned();
@@ -245,7 +255,9 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
     fn turn_page(&mut self, online: &mut Online, row: &str) {
         let page = match (self.page, row) {
             (Page::Asking(task), OK) => return self.answer(online, task),
-            (Page::SetAside(place), NEXT) => return self.page = Page::SetAside((place + 1) % self.asides.len()),
+            (Page::SetAside(place), NEXT) => {
+                return self.page = Page::SetAside((place + 1) % self.asides.len());
+            }
             (_, SIGN_IN) => Page::Asking(Task::SignIn),
             (_, SIGN_UP) => Page::Asking(Task::SignUp),
             (_, CHANGE) => Page::Asking(Task::ChangePassword),
@@ -272,7 +284,8 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
         match self.question(task) {
             _ if text.is_empty() => return,
             Some(Question::NewPassword) if text.chars().count() < LEAST_PASSWORD_CHARACTERS => {
-                return self.failure = Some("That is too short. A password needs 8 characters or more.".into());
+                return self.failure =
+                    Some("That is too short. A password needs 8 characters or more.".into());
             }
             Some(Question::Repeat) if self.answers.last() != Some(&text) => {
                 self.answers.pop();
@@ -303,7 +316,11 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
         let sheet = match self.page {
             Page::Main => None,
             Page::More => online.account().map(|_| {
-                Sheet::new("ACCOUNT", &[SIGN_OUT, CHANGE, DELETE, BACK], "The saves on this device stay, whichever you choose.")
+                Sheet::new(
+                    "ACCOUNT",
+                    &[SIGN_OUT, CHANGE, DELETE, BACK],
+                    "The saves on this device stay, whichever you choose.",
+                )
             }),
             Page::Asking(task) => Some(match self.question(task) {
                 Some(question) => Sheet::new(task.title(), &[OK, BACK], question.note(task)),
@@ -355,7 +372,9 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
     fn conflict(&self, cloud: &CloudSaves<T>) -> Option<Sheet> {
         let (name, conflict) = cloud.conflicts().next()?;
         let slot = slot_title(self.slots.iter().position(|own| own == name)?);
-        let note = format!("{slot} was saved on two devices. Which goes on? The other is set aside, and can be swapped back in.");
+        let note = format!(
+            "{slot} was saved on two devices. Which goes on? The other is set aside, and can be swapped back in."
+        );
         let mut sheet = Sheet::new("TWO SAVES", &[KEEP_LOCAL, KEEP_CLOUD, LATER], &note);
         sheet.entries = vec![
             described("This device's", (self.summarise)(&conflict.local)),

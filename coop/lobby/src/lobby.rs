@@ -103,7 +103,15 @@ impl LobbyPages {
 
     fn at(page: Page) -> Self {
         let form = Form::new(None);
-        Self { page, form, name: String::new(), code: None, second_pad: None, failure: None, has_asked_to_start: false }
+        Self {
+            page,
+            form,
+            name: String::new(),
+            code: None,
+            second_pad: None,
+            failure: None,
+            has_asked_to_start: false,
+        }
     }
 
     /// The pad of a second player at this screen, for [`Input::split`].

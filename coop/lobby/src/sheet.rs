@@ -86,7 +86,8 @@ impl Places {
         } else {
             // Rows in two columns would leave the list no room, so they stay in one and are as tall as they can be.
             let finger = math::min(layout.finger, math::floor(body.size().y / rows as f32));
-            let grid = Grid::new(&Layout { finger, ..*layout }, body, math::min(MENU_WIDTH, 0.42 * size.x), rows);
+            let grid =
+                Grid::new(&Layout { finger, ..*layout }, body, math::min(MENU_WIDTH, 0.42 * size.x), rows);
             aside.min.x = grid.area().max.x + PADDING;
             grid
         };
@@ -121,7 +122,10 @@ impl Sheet {
             let width = ui.text(&self.code, end, theme.pen(Tone::Code).right());
             ui.text("CODE", end - vec2(width + GAP, 0.0), faint.right());
         }
-        ui.fill(Area::new(heading.min.x, heading.max.y - 1.0, heading.size().x, 1.0), faint.color.with_alpha(90));
+        ui.fill(
+            Area::new(heading.min.x, heading.max.y - 1.0, heading.size().x, 1.0),
+            faint.color.with_alpha(90),
+        );
         theme.menu(ui, menu, &self.menu_rows(), &places.grid);
         if let Some(field) = field {
             theme.field(ui, field, places.field);
@@ -135,10 +139,15 @@ impl Sheet {
         if !self.entries.is_empty() {
             room.min.y += GAP;
         }
-        room.min.y += ui.paragraph(&self.note, room, theme.pen(if self.is_failure { Tone::Bad } else { Tone::Faint }));
+        room.min.y +=
+            ui.paragraph(&self.note, room, theme.pen(if self.is_failure { Tone::Bad } else { Tone::Faint }));
         if field.is_some() && ui.legend.scheme == Scheme::Pad {
             room.min.y += GAP;
-            ui.paragraph("Up and down change a letter. Right adds one, and left takes one away.", room, faint);
+            ui.paragraph(
+                "Up and down change a letter. Right adds one, and left takes one away.",
+                room,
+                faint,
+            );
         }
     }
 }

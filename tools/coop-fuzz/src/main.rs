@@ -33,7 +33,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         Command::Dial(u16::from_le_bytes([a, b]).into()),
         Command::Leave,
     ];
-    let steer = Steer { stick: [x as i8, z as i8], aims: kind & 16 != 0, is_tank: kind & 32 != 0, ..Steer::default() };
+    let steer = Steer {
+        stick: [x as i8, z as i8],
+        aims: kind & 16 != 0,
+        is_tank: kind & 32 != 0,
+        ..Steer::default()
+    };
     let intent = Intent { steer, command: commands.get(usize::from(kind % 16)).copied(), is_in_menu: false };
     // With the opening behind them, the players are free to act.
     let mut start = State::new(campaign);

@@ -49,7 +49,8 @@ impl Rules for Campaign {
         for player in (0..MOST_PLAYERS).filter(|&player| !own.contains(player)) {
             let (before, mut body) = (from.bodies[player], to.bodies[player]);
             if before.room == body.room {
-                (body.position, body.yaw) = between((before.position, before.yaw), (body.position, body.yaw), share);
+                (body.position, body.yaw) =
+                    between((before.position, before.yaw), (body.position, body.yaw), share);
             }
             // One who has only just joined is not in the older states.
             if to.players[player].is_present {
@@ -58,7 +59,8 @@ impl Rules for Campaign {
         }
         // What an enemy is doing stays as predicted, so that it reels as soon as it is hit.
         for (enemy, (before, after)) in view.enemies.iter_mut().zip(from.enemies.iter().zip(&to.enemies)) {
-            (enemy.position, enemy.yaw) = between((before.position, before.yaw), (after.position, after.yaw), share);
+            (enemy.position, enemy.yaw) =
+                between((before.position, before.yaw), (after.position, after.yaw), share);
         }
     }
 

@@ -20,14 +20,20 @@ pub fn deed(campaign: &Campaign, plan: &Plan, state: &State, player: usize) -> O
     let now = || plan.steps.iter().enumerate().filter(|(_, step)| step.facts == facts);
     let planned = |op| now().find(|(_, step)| step.place == Place { room, op });
     if let Some(talk) = state.players[player].talk {
-        let way_out = if matches!(campaign[talk.op], Op::Choose(_) | Op::Lock(_)) { Command::Leave } else { Command::Next };
+        let way_out = if matches!(campaign[talk.op], Op::Choose(_) | Op::Lock(_)) {
+            Command::Leave
+        } else {
+            Command::Next
+        };
         return Some(planned(Some(talk.op)).map_or(Deed::Command(way_out), |(_, step)| step.deed));
     }
     // The steps before this one only lead to it.
     let (turn, errand) = now().rfind(|(_, step)| step.place.op.is_none())?;
     if room != errand.place.room {
         let door = first_door(campaign, state, player, errand.place.room);
-        return door.map(|door| Deed::Command(Command::Use(door))).or(planned(None).map(|(_, step)| step.deed));
+        return door
+            .map(|door| Deed::Command(Command::Use(door)))
+            .or(planned(None).map(|(_, step)| step.deed));
     }
     let is_quiet = state.present().all(|other| state.players[other].talk.is_none());
     (is_quiet && state.present().cycle().nth(turn) == Some(player)).then_some(errand.deed)
@@ -65,5 +71,7 @@ fn is_open(campaign: &Campaign, state: &State, player: usize, door: ThingId) -> 
     for command in [Command::Use(door)].into_iter().chain([Command::Next; MOST_LINES]) {
         trial.act(campaign, player, Intent { command: Some(command), ..Intent::default() }, &mut Vec::new());
     }
-    trial.bodies[player].room != spot.room && trial.story.facts == state.story.facts && trial.outcome.is_none()
+    trial.bodies[player].room != spot.room
+        && trial.story.facts == state.story.facts
+        && trial.outcome.is_none()
 }

@@ -133,7 +133,8 @@ impl LocalPlayer {
         match self.view {
             View::Page(Page::Play) | View::Line(_) | View::Ending(..) => {}
             View::Page(Page::Start) if game.offers_company => {
-                let keys = to_saves.into_iter().chain([Key::NewGame, Key::Together, Key::CloudSaves, Key::Title]);
+                let keys =
+                    to_saves.into_iter().chain([Key::NewGame, Key::Together, Key::CloudSaves, Key::Title]);
                 for (row, (key, area)) in keys.zip(layout::long_menu(layout, has_saves)).enumerate() {
                     self.add(key, Cursor::at(0, row), area);
                 }

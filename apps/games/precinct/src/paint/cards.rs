@@ -15,11 +15,11 @@ const FADE_TICKS: f32 = 60.0;
 /// What a row of the first page or the last says.
 pub(crate) fn card_words(key: Key) -> &'static str {
     match key {
-                    Key::NewGame => "NEW GAME",
-                    Key::Together => "TOGETHER",
-                    Key::CloudSaves => "CLOUD SAVES",
-                    Key::Title => "TITLE",
-                    _ => "CONTINUE",
+        Key::NewGame => "NEW GAME",
+        Key::Together => "TOGETHER",
+        Key::CloudSaves => "CLOUD SAVES",
+        Key::Title => "TITLE",
+        _ => "CONTINUE",
     }
 }
 

@@ -20,7 +20,10 @@ pub struct Cloud {
 impl Cloud {
     pub fn new(game: &Game) -> Self {
         let slots: [_; SLOTS] = core::array::from_fn(|slot| game.slot_name(slot));
-        let saves = CloudSaves::new(&format!("precinct-{}", game.campaign.name), &slots.each_ref().map(String::as_str));
+        let saves = CloudSaves::new(
+            &format!("precinct-{}", game.campaign.name),
+            &slots.each_ref().map(String::as_str),
+        );
         Self { saves, slots, known_conflicts: 0 }
     }
 
@@ -36,9 +39,11 @@ impl Cloud {
     }
 
     pub fn pages(&mut self, host: &mut Host, online: &Online) -> AccountPages<Option<Save>> {
-        AccountPages::new(host, online, &mut self.saves, &self.slots.each_ref().map(String::as_str), |slot| match slot {
-            Some(save) => format!("{}  {}", &*clock(save.ticks), save.room_title),
-            None => "Empty".into(),
+        AccountPages::new(host, online, &mut self.saves, &self.slots.each_ref().map(String::as_str), |slot| {
+            match slot {
+                Some(save) => format!("{}  {}", &*clock(save.ticks), save.room_title),
+                None => "Empty".into(),
+            }
         })
     }
 }

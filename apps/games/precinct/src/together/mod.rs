@@ -96,7 +96,9 @@ impl Together {
             match (&mut self.pages, &event) {
                 (Some(Pages::Lobby(pages)), _) if self.shown.is_none() => pages.hear(&event),
                 (Some(Pages::Account(pages)), _) => pages.hear(&event),
-                (_, online::Event::LobbyEnded(error) | online::Event::AccountFailed(error)) => host.notify(error.to_string()),
+                (_, online::Event::LobbyEnded(error) | online::Event::AccountFailed(error)) => {
+                    host.notify(error.to_string())
+                }
                 _ => {}
             }
         }
@@ -134,15 +136,18 @@ impl Together {
                     self.stalled_ticks = 0;
                 }
                 // A host who has saves chooses among them and a new game, on the first page.
-                if response == Some(LobbyResponse::Begin) && self.alone.game.slots.iter().all(Option::is_none) {
+                if response == Some(LobbyResponse::Begin) && self.alone.game.slots.iter().all(Option::is_none)
+                {
                     self.grant(host, Request::NewGame, 0);
                 }
             }
-            Some(Pages::Account(pages)) => match pages.tick(host, input, &mut self.party.online, &mut self.cloud.saves) {
-                Some(AccountResponse::Closed) => self.pages = None,
-                Some(AccountResponse::SavesChanged) => self.alone.read_slots_again(host),
-                None => {}
-            },
+            Some(Pages::Account(pages)) => {
+                match pages.tick(host, input, &mut self.party.online, &mut self.cloud.saves) {
+                    Some(AccountResponse::Closed) => self.pages = None,
+                    Some(AccountResponse::SavesChanged) => self.alone.read_slots_again(host),
+                    None => {}
+                }
+            }
             None => {}
         }
     }
@@ -160,7 +165,9 @@ impl Together {
                 self.pages = Some(Pages::Lobby(Box::new(LobbyPages::new(host, &mut self.party.online))));
             }
             Request::CloudSaves => self.open_account(host),
-            Request::NewGame | Request::Load(_) if is_guest => host.notify("Only the host can start or load a game."),
+            Request::NewGame | Request::Load(_) if is_guest => {
+                host.notify("Only the host can start or load a game.")
+            }
             Request::NewGame | Request::Load(_) => {
                 self.alone.grant(host, request);
                 self.begin(request == Request::NewGame);
@@ -191,7 +198,8 @@ impl Together {
         let game = &self.alone.game;
         if self.has_company() {
             // Each player joins a new game afresh, and so reads the opening.
-            self.party.begin(&game.campaign, if is_new { State::new(&game.campaign) } else { game.state.clone() });
+            self.party
+                .begin(&game.campaign, if is_new { State::new(&game.campaign) } else { game.state.clone() });
         } else {
             self.party.leave();
         }
@@ -221,19 +229,27 @@ impl Together {
     fn advance(&mut self, host: &mut Host, intents: [Intent; 2]) {
         let game = &mut self.alone.game;
         game.events.extend(self.party.tick(&game.campaign, &intents));
-        let Some((session, view)) = self.party.playing().and_then(|session| Some((session, session.view()?))) else {
+        let Some((session, view)) = self.party.playing().and_then(|session| Some((session, session.view()?)))
+        else {
             return game.state.step(&game.campaign, &intents[..1], &mut game.events);
         };
         let (players, is_waiting) = (session.players(), session.status() == SessionStatus::Waiting);
         let is_another_game = game.state.ticks.abs_diff(view.ticks) > JUMP_TICKS
             || (game.state.outcome.is_some() && view.outcome.is_none());
         game.state.clone_from(view);
-        let finds = game.events.iter().filter(|event| matches!(event.what, Happening::Got(_) | Happening::Noted));
-        self.found = self.found.saturating_add(finds.filter(|event| players.contains(event.player.into())).count() as u32);
+        let finds =
+            game.events.iter().filter(|event| matches!(event.what, Happening::Got(_) | Happening::Noted));
+        self.found = self
+            .found
+            .saturating_add(finds.filter(|event| players.contains(event.player.into())).count() as u32);
         if self.shown.replace(players) != Some(players) || is_another_game {
             self.show(host, players);
         }
-        self.stalled_ticks = if is_waiting && self.alone.game.state.outcome.is_none() { self.stalled_ticks.saturating_add(1) } else { 0 };
+        self.stalled_ticks = if is_waiting && self.alone.game.state.outcome.is_none() {
+            self.stalled_ticks.saturating_add(1)
+        } else {
+            0
+        };
         match self.stalled_ticks {
             0 => self.pages = None,
             STALL_TICKS => self.pages = Some(Pages::Lobby(Box::new(LobbyPages::stalled(&self.party.online)))),
@@ -245,7 +261,10 @@ impl Together {
     fn show(&mut self, host: &mut Host, players: Players) {
         self.alone.jump(host, Page::Play);
         let layouts = paint::layouts(&host.layout(), players.count());
-        let mut locals = players.iter().zip(&layouts).map(|(number, layout)| LocalPlayer::new(&self.alone.game, number, Page::Play, layout));
+        let mut locals = players
+            .iter()
+            .zip(&layouts)
+            .map(|(number, layout)| LocalPlayer::new(&self.alone.game, number, Page::Play, layout));
         if let Some(first) = locals.next() {
             self.alone.local = first;
         }

@@ -30,7 +30,14 @@ pub fn layouts(whole: &Layout, players: usize) -> [Layout; 2] {
     let size = half / shrink;
     [0.0, size.x].map(|left| {
         let main = Area::new(left, 0.0, size.x, size.y);
-        Layout { main, panel: main, presentation: Presentation::Single, scale: whole.scale * shrink, finger: 0.0, ..*whole }
+        Layout {
+            main,
+            panel: main,
+            presentation: Presentation::Single,
+            scale: whole.scale * shrink,
+            finger: 0.0,
+            ..*whole
+        }
     })
 }
 
@@ -85,14 +92,17 @@ impl Together {
         let (game, first) = (&self.alone.game, &self.alone.local);
         let Some(show) = &self.alone.show else { return };
         let halves = layouts(&host.layout(), 2);
-        let second = self.second.as_ref().map(|second| (second, half_shot(host, second, &halves[1], between_ticks)));
+        let second =
+            self.second.as_ref().map(|second| (second, half_shot(host, second, &halves[1], between_ticks)));
         let shot = match second {
             Some(_) => half_shot(host, first, &halves[0], between_ticks),
             None => stage::shot(host, first, None, between_ticks),
         };
         let mut frame = host.scene().frame(list, &shot);
         show.stage.place(&mut frame, game, first, between_ticks);
-        self.labels = core::array::from_fn(|player| frame.project(game.state.bodies[player].position + Vec3::Y * LABEL_HEIGHT));
+        self.labels = core::array::from_fn(|player| {
+            frame.project(game.state.bodies[player].position + Vec3::Y * LABEL_HEIGHT)
+        });
         if let Some((second, shot)) = second {
             frame = frame.next_view(&shot);
             show.stage.place(&mut frame, game, second, between_ticks);
@@ -117,7 +127,8 @@ impl Together {
         }
         if let Some(words) = self.party.trouble().filter(|_| self.pages.is_none()) {
             let middle = ui.layout.main.at(0.5, 0.0) + vec2(0.0, 88.0);
-            let area = ui.aligned(Area::around(middle, vec2(ui.measure(words, Style::Body) * 0.5 + 12.0, 12.0)));
+            let area =
+                ui.aligned(Area::around(middle, vec2(ui.measure(words, Style::Body) * 0.5 + 12.0, 12.0)));
             panel(ui, area);
             ui.text(words, area.centre(), Chunky.pen(Tone::Bad).centred());
         }
@@ -152,7 +163,8 @@ impl Together {
 
     /// Names those who are in the picture, and lists where the others are.
     fn paint_companions(&self, ui: &mut Ui) {
-        let (campaign, state, own) = (&self.alone.game.campaign, &self.alone.game.state, self.alone.local.number);
+        let (campaign, state, own) =
+            (&self.alone.game.campaign, &self.alone.game.state, self.alone.local.number);
         let screen = ui.layout.main;
         let mut line = screen.min + vec2(14.0, 40.0);
         for player in state.present().filter(|&player| player != own) {

@@ -16,14 +16,17 @@ impl Together {
         let (game, local, online) = (&self.alone.game, &self.alone.local, &self.party.online);
         let mut status = Status::new();
         if let Some(sheet) = self.sheet() {
-            let entries = sheet.entries.iter().map(|entry| Value::Text(format!("{}: {}", entry.name, entry.state)));
+            let entries =
+                sheet.entries.iter().map(|entry| Value::Text(format!("{}: {}", entry.name, entry.state)));
             status.extend([
                 ("sheet", sheet.title.into()),
                 ("row", sheet.rows[sheet.selected].into()),
                 ("entries", Value::List(entries.collect())),
                 ("note", sheet.note.as_str().into()),
             ]);
-        } else if let Some(cell) = local.selected().filter(|_| local.page() == Page::Start && game.offers_company) {
+        } else if let Some(cell) =
+            local.selected().filter(|_| local.page() == Page::Start && game.offers_company)
+        {
             status.push(("row", card_words(cell.key).into()));
         }
         if let Some(name) = online.account() {
@@ -33,10 +36,15 @@ impl Together {
                 View::Page(Page::Slots(_)) => "slots",
                 _ => "other",
             };
-            status.extend([("account", name.into()), ("slots", Value::List(slots.collect())), ("view", view.into())]);
+            status.extend([
+                ("account", name.into()),
+                ("slots", Value::List(slots.collect())),
+                ("view", view.into()),
+            ]);
         }
         if let Some(lobby) = online.lobby() {
-            let peers_by = |route| online.connected().filter(|&peer| online.route(peer) == Some(route)).count();
+            let peers_by =
+                |route| online.connected().filter(|&peer| online.route(peer) == Some(route)).count();
             status.extend([
                 ("code", lobby.code.as_str().into()),
                 ("is_host", lobby.is_host().into()),
@@ -46,7 +54,9 @@ impl Together {
         }
         if let Some(session) = self.session() {
             let items = game.campaign.item_ids().filter(|&item| game.state.story.has(item));
-            let items = items.map(|item| Value::Text(format!("{} {}", game.state.story.count(item), game.campaign[item].name)));
+            let items = items.map(|item| {
+                Value::Text(format!("{} {}", game.state.story.count(item), game.campaign[item].name))
+            });
             let traffic = session.traffic();
             status.extend([
                 ("player", local.number.into()),

@@ -39,7 +39,8 @@ impl Peers {
         for pack in packs {
             let mut device = Device::new(Recorder::default());
             let setup = Setup { keyboard: true, ..Setup::default() };
-            let mut runner = Runner::new(Program::of::<Together>(), (*pack).clone(), &mut device, setup).unwrap();
+            let mut runner =
+                Runner::new(Program::of::<Together>(), (*pack).clone(), &mut device, setup).unwrap();
             runner.app_mut::<Together>().unwrap().set_online(all.network.client());
             all.peers.push(Some(Peer { runner, device }));
         }
@@ -59,9 +60,14 @@ impl Peers {
             all.until(|all| all.sheet(guest).rows[0] == "READY");
             all.choose(guest, "READY");
         }
-        all.until(|all| all.sheet(0).entries.iter().filter(|entry| entry.state == "READY").count() == count - 1);
+        all.until(|all| {
+            all.sheet(0).entries.iter().filter(|entry| entry.state == "READY").count() == count - 1
+        });
         all.choose(0, "START");
-        all.until(|all| (0..count).all(|peer| all.app(peer).session().is_some() && all.state(peer).present().count() == count));
+        all.until(|all| {
+            (0..count)
+                .all(|peer| all.app(peer).session().is_some() && all.state(peer).present().count() == count)
+        });
         for peer in 0..count {
             assert!(matches!(all.local(peer).view(), View::Line(_)), "each reads the opening");
             while !all.local(peer).is_walking() {
@@ -178,11 +184,16 @@ impl Peers {
     /// Plays on to the good ending, at which all must have the very same state.
     #[track_caller]
     fn finish(&mut self, peers: &[usize]) {
-        self.within(60_000, |all| peers.iter().all(|&peer| all.session(peer).confirmed().unwrap().outcome.is_some()));
+        self.within(60_000, |all| {
+            peers.iter().all(|&peer| all.session(peer).confirmed().unwrap().outcome.is_some())
+        });
         self.run(60);
         let state = self.session(peers[0]).confirmed().unwrap();
         let campaign = &self.app(peers[0]).inner().game().campaign;
-        assert!(matches!(state.outcome, Some(Outcome::Ended(ending)) if !campaign[ending].is_bad), "{state:?}");
+        assert!(
+            matches!(state.outcome, Some(Outcome::Ended(ending)) if !campaign[ending].is_bad),
+            "{state:?}"
+        );
         for &peer in peers {
             assert_eq!(self.session(peer).confirmed(), Some(state));
         }
@@ -242,8 +253,13 @@ fn four_share_the_mystery_in_under_5_kb_a_second() {
         assert!(matches!(all.status(peer, "found"), Some(Value::Integer(3..))), "each has done a share");
     }
     let ([up, down], traffic) = (all.network.traffic(3), all.session(3).traffic());
-    let headers = [traffic.packets_sent, traffic.packets_received].map(|packets| packets * HEADER_BYTES / seconds);
-    println!("{seconds} s: {} up and {} down, with {headers:?} of headers; {busiest} at most", up / seconds, down / seconds);
+    let headers =
+        [traffic.packets_sent, traffic.packets_received].map(|packets| packets * HEADER_BYTES / seconds);
+    println!(
+        "{seconds} s: {} up and {} down, with {headers:?} of headers; {busiest} at most",
+        up / seconds,
+        down / seconds
+    );
     assert!((up + down) / seconds < 5_000);
     assert!(up / seconds + headers[0] < 5_000 && down / seconds + headers[1] < 5_000);
 }
@@ -305,10 +321,15 @@ fn two_guests_who_take_one_pickup_get_it_once() {
             if tick == 0 {
                 (0..3).for_each(|peer| sessions[from].connect(peer));
             }
-            let events = sessions[from].tick(campaign, &[Intent { command: command.filter(|_| from > 0), ..Intent::default() }]);
+            let events = sessions[from]
+                .tick(campaign, &[Intent { command: command.filter(|_| from > 0), ..Intent::default() }]);
             gifts[from] += events.iter().filter(|event| matches!(event.what, Happening::Got(_))).count();
             if tick == 100 && from > 0 {
-                assert_eq!(sessions[from].view().unwrap().story, once.state.story, "each takes it in its own view");
+                assert_eq!(
+                    sessions[from].view().unwrap().story,
+                    once.state.story,
+                    "each takes it in its own view"
+                );
             }
             for packet in sessions[from].take_packets() {
                 sessions[usize::from(packet.to)].receive(campaign, from as u8, &packet.bytes);
