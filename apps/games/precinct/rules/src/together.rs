@@ -89,7 +89,9 @@ impl Rules for Campaign {
 impl Campaign {
     /// Whether the opening can run once for each player and leave the story as one run would.
     fn opening_only_tells(&self) -> bool {
-        let mut script = self.ops[self.opening.index()..].iter().take_while(|op| **op != Op::Stop);
+        // It ends in the first room's script, which is for each player who comes in.
+        let end = Op::Jump(self[self.start.room].enter);
+        let mut script = self.ops[self.opening.index()..].iter().take_while(|op| **op != end);
         script.all(|op| matches!(op, Op::Say(..) | Op::Note(_) | Op::Sound(_) | Op::Camera(_)))
     }
 }

@@ -9,7 +9,7 @@ use grapnel_runtime::hal::{Device, Recorder, Screen};
 use grapnel_runtime::scene::Pack;
 use grapnel_runtime::{Page as RuntimePage, Program, Runner, Setup, Stick, Value};
 use precinct::Together;
-use precinct::local::{Key, LocalPlayer, Page, SlotUse, View};
+use precinct::local::{Key, LocalPlayer, Page, SlotUse};
 use proptest::prelude::{ProptestConfig, any, prop, proptest};
 use proptest::test_runner::RngSeed;
 
@@ -69,7 +69,6 @@ impl Peers {
                 .all(|peer| all.app(peer).session().is_some() && all.state(peer).present().count() == count)
         });
         for peer in 0..count {
-            assert!(matches!(all.local(peer).view(), View::Line(_)), "each reads the opening");
             while !all.local(peer).is_walking() {
                 all.press(peer, Button::Enter);
             }
@@ -269,13 +268,14 @@ fn the_mystery_is_finished_though_a_guest_drops_out_and_the_host_is_killed() {
     let mut all = Peers::playing(&MYSTERY_PACK, 3);
     all.start_autopilots();
     all.run(2_000);
+    let player = all.local(2).number;
     all.network.set_cut_off(2, true);
     all.until(|all| all.state(1).present().count() == 2);
     assert_eq!(all.peer(1).runner.notice(), Some("Guest 2 has dropped out."));
     all.until(|all| all.app(2).sheet().is_some_and(|sheet| sheet.title == "NO ANSWER"));
     all.network.set_cut_off(2, false);
     all.until(|all| all.session(2).status() == SessionStatus::Following && all.app(2).sheet().is_none());
-    assert_eq!((all.local(2).number, all.state(2).present().count()), (2, 3));
+    assert_eq!((all.local(2).number, all.state(2).present().count()), (player, 3));
 
     all.run(2_000);
     let notes = all.session(1).confirmed().unwrap().story.notes.clone();
@@ -300,6 +300,18 @@ fn a_guest_moves_in_the_frame_of_its_push_and_is_never_corrected() {
     assert_ne!(all.state(0).bodies[1], predicted);
     all.run(90);
     assert_eq!([all.state(0).bodies[1], all.state(1).bodies[1]], [predicted; 2]);
+}
+
+#[test]
+fn each_reads_an_opening_that_changes_nothing() {
+    let mut healing = LODGE.clone();
+    healing.ops[healing.opening.next().index()] = script::Op::Heal(1);
+    for (campaign, is_shared) in [(&MYSTERY.compiled.campaign, true), (&healing, false)] {
+        let mut state = State::new(campaign);
+        (0..2).for_each(|player| campaign.join(&mut state, player));
+        assert!(state.players[0].talk.is_some());
+        assert_eq!(state.players[1].talk.is_some(), is_shared);
+    }
 }
 
 #[test]
@@ -379,6 +391,7 @@ fn two_at_one_screen_each_steer_their_own_player() {
     all.choose(0, "ADD A PLAYER HERE");
     all.press_on(0, 1, Button::North);
     all.choose(0, "PLAY AT THIS SCREEN");
+    assert!(all.state(0).players[1].talk.is_some());
     while all.state(0).players[1].talk.is_some() {
         all.press_on(0, 1, Button::South);
     }
