@@ -7,8 +7,10 @@ use alloc::vec::Vec;
 
 use crate::message::{self, Intents, Message, PROTOCOL, Request, Snapshot};
 use crate::world::World;
-use crate::{PeerId, Rules, SEND_INTERVAL, Session};
+use crate::{Identity, PeerId, Rules, SEND_INTERVAL, Session};
 
+/// The game's own may take long to work out.
+const IDENTITY: Identity = Identity { version: 0, content: 0 };
 const HOST: PeerId = 1;
 const GUEST: PeerId = 2;
 /// Enough for a state to be sent, shown and acted on.
@@ -26,8 +28,8 @@ pub fn feed<R: Rules>(
     mut show: impl FnMut(&R::State, &[R::Event]),
 ) {
     let [layer, bytes @ ..] = input else { return };
-    let mut host = Session::new(rules, HOST, HOST, 1);
-    let mut guest = Session::new(rules, GUEST, HOST, 1);
+    let mut host = Session::new(IDENTITY, HOST, HOST, 1);
+    let mut guest = Session::new(IDENTITY, GUEST, HOST, 1);
     host.connect(GUEST);
     guest.connect(HOST);
     host.begin(rules, state.clone());
@@ -64,7 +66,7 @@ pub fn feed<R: Rules>(
         4 => {
             let request = Request { stream: bytes.len() as u8, players: layer / 8, world: Some(bytes) };
             let rest = &message::encode(&request);
-            message::encode(&Message::Hello { protocol: PROTOCOL, identity: rules.identity(), rest })
+            message::encode(&Message::Hello { protocol: PROTOCOL, identity: IDENTITY, rest })
         }
         5 => snapshot(&message::compress(bytes, &[])),
         _ => snapshot(&message::compress(&changed_world(rules, state, bytes), &[])),

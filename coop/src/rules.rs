@@ -15,7 +15,7 @@ pub trait Rules {
     /// Something to hear or read once, which a player who has just joined can do without.
     type Event: Clone + Serialize + DeserializeOwned;
 
-    /// What peers must have in common to play together. A session asks once.
+    /// What peers must have in common to play together. It is asked once for each session.
     fn identity(&self) -> Identity;
 
     /// Brings a player in, perhaps not for the first time.

@@ -63,9 +63,9 @@ pub struct Session<R: Rules> {
 /// What the network reports.
 impl<R: Rules> Session<R> {
     /// A session for the peer `me`, which has `local_players` at its screen.
-    pub fn new(rules: &R, me: PeerId, host: PeerId, local_players: usize) -> Self {
+    pub fn new(identity: Identity, me: PeerId, host: PeerId, local_players: usize) -> Self {
         Self {
-            identity: rules.identity(),
+            identity,
             me,
             host,
             local_players: local_players.clamp(1, MOST_PLAYERS) as u8,

@@ -21,7 +21,7 @@ const SIGN_UP: &str = "NEW ACCOUNT";
 const SIGN_OUT: &str = "SIGN OUT";
 const CHANGE: &str = "CHANGE PASSWORD";
 const DELETE: &str = "DELETE ACCOUNT";
-const MORE: &str = "MORE";
+const ACCOUNT: &str = "ACCOUNT";
 const CHOOSE: &str = "CHOOSE A SAVE";
 const KEEP_LOCAL: &str = "THIS DEVICE'S";
 const KEEP_CLOUD: &str = "THE CLOUD'S";
@@ -103,7 +103,7 @@ impl Question {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Page {
     Main,
-    More,
+    Account,
     /// The question is the first that has no answer. With none left, the server is being asked.
     Asking(Task),
     Conflict,
@@ -262,7 +262,7 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
             (_, SIGN_UP) => Page::Asking(Task::SignUp),
             (_, CHANGE) => Page::Asking(Task::ChangePassword),
             (_, DELETE) => Page::Asking(Task::Delete),
-            (_, MORE) => Page::More,
+            (_, ACCOUNT) => Page::Account,
             (_, CHOOSE) => Page::Conflict,
             (_, SET_ASIDE) => Page::SetAside(0),
             (_, SIGN_OUT) => {
@@ -315,9 +315,9 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
     fn describe(&mut self, online: &Online, cloud: &CloudSaves<T>) {
         let sheet = match self.page {
             Page::Main => None,
-            Page::More => online.account().map(|_| {
+            Page::Account => online.account().map(|_| {
                 Sheet::new(
-                    "ACCOUNT",
+                    ACCOUNT,
                     &[SIGN_OUT, CHANGE, DELETE, BACK],
                     "The saves on this device stay, whichever you choose.",
                 )
@@ -347,7 +347,7 @@ impl<T: Serialize + DeserializeOwned + Default> AccountPages<T> {
             }
             (Ok(()), Some(name)) => {
                 sheet.rows.extend(cloud.conflicts().next().map(|_| CHOOSE));
-                sheet.rows.push(MORE);
+                sheet.rows.push(ACCOUNT);
                 sheet.note = format!("Signed in as {name}.");
             }
         }

@@ -285,7 +285,7 @@ impl LobbyPages {
 
 fn inside(lobby: &Lobby, state: LobbyState) -> Sheet {
     let is_ready = lobby.player(lobby.me).is_some_and(|player| player.ready);
-    let invite = format!("Others join with the code, or at {}", lobby.link);
+    let invite = format!("Others join with the code, or at\n{}", lobby.link);
     let (first, note) = match (lobby.is_host(), is_ready) {
         (true, _) => (START, &*invite),
         (false, _) if lobby.started => (LEAVE, "The game has started. Waiting for the host."),

@@ -52,7 +52,7 @@ impl<R: Rules> Party<R> {
     /// Starts a game from `state`: for all in the lobby if this peer is its host, and for this screen if there is none.
     pub fn begin(&mut self, rules: &R, state: R::State) {
         if self.me.is_none() {
-            self.session = Some(Session::new(rules, 0, 0, self.local_players));
+            self.session = Some(Session::new(rules.identity(), 0, 0, self.local_players));
         }
         if let Some(session) = &mut self.session {
             session.begin(rules, state);
@@ -112,7 +112,7 @@ impl<R: Rules> Party<R> {
     fn follow(&mut self, rules: &R, event: Event) -> Option<Event> {
         let Some(lobby) = self.online.lobby() else { return Some(event) };
         if self.me.replace(lobby.me).is_none() {
-            self.session = Some(Session::new(rules, lobby.me, lobby.host, self.local_players));
+            self.session = Some(Session::new(rules.identity(), lobby.me, lobby.host, self.local_players));
         }
         let session = self.session.as_mut()?;
         let name = |peer| lobby.player(peer).map_or("A player", |player| &player.name);

@@ -10,7 +10,7 @@ use grapnel_runtime::ui::Layout;
 use crate::{Theme, Tone};
 
 /// The most room that a page takes, unless fingers need more.
-const LARGEST: Vec2 = vec2(440.0, 236.0);
+const LARGEST: Vec2 = vec2(440.0, 204.0);
 const PADDING: f32 = 12.0;
 const HEADING_HEIGHT: f32 = 30.0;
 const MENU_WIDTH: f32 = 160.0;

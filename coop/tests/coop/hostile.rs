@@ -38,10 +38,10 @@ fn only_the_host_is_believed() {
     let mut network = Network::playing(3, 3);
     let rules = Coins::new();
     // Peer 2 takes itself for the host of a richer game, and peer 1's hello reaches it.
-    let mut impostor = Session::new(&rules, 2, 2, 1);
+    let mut impostor = Session::new(rules.identity(), 2, 2, 1);
     impostor.connect(1);
     impostor.begin(&rules, crate::coins::State { purse: 99, ..rules.start() });
-    let mut follower = Session::new(&rules, 1, 2, 1);
+    let mut follower = Session::new(rules.identity(), 1, 2, 1);
     follower.connect(2);
     follower.tick(&rules, &[]);
     impostor.receive(&rules, 1, &follower.take_packets()[0].bytes);

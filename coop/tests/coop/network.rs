@@ -51,7 +51,7 @@ impl Network {
 
     pub fn add(&mut self, rules: Coins, players: usize) -> usize {
         let id = self.peers.len();
-        let session = Session::new(&rules, id as PeerId, self.host, players);
+        let session = Session::new(rules.identity(), id as PeerId, self.host, players);
         self.peers.push(Peer {
             rules,
             session,

@@ -1,6 +1,6 @@
 //! Honest peers, with 150 ms of delay each way and 5 % loss.
 
-use grapnel_coop::{Refusal, Session, Status};
+use grapnel_coop::{Refusal, Rules, Session, Status};
 
 use crate::coins::{Coins, Event, STEP};
 use crate::network::Network;
@@ -72,7 +72,7 @@ fn a_guest_rejoins_as_the_same_player() {
     assert_ne!(network.player(newcomer), player);
 
     // Its program has started again, too.
-    network.peers[1].session = Session::new(&Coins::new(), 1, 0, 1);
+    network.peers[1].session = Session::new(Coins::new().identity(), 1, 0, 1);
     network.connect(1);
     network.assert_agreement();
     assert_eq!((network.player(1), network.view(1).purse), (player, 1));
@@ -107,7 +107,7 @@ fn a_host_with_no_state_goes_on_from_a_guests() {
     network.peers[1].intents[0].take = Some(0);
     network.run(90);
     network.cut(0);
-    network.peers[0].session = Session::new(&Coins::new(), 0, 0, 1);
+    network.peers[0].session = Session::new(Coins::new().identity(), 0, 0, 1);
     network.connect(0);
     network.run(60);
     let host = &mut network.peers[0];

@@ -322,7 +322,7 @@ fn two_guests_who_take_one_pickup_get_it_once() {
     let mut once = Table::new(campaign);
     once.stand(0, campaign[pickup].spot.room, campaign[pickup].approach);
     once.state.ticks = 10_000;
-    let mut sessions = [0, 1, 2].map(|peer| Session::new(campaign, peer, 0, 1));
+    let mut sessions = [0, 1, 2].map(|peer| Session::new(campaign.identity(), peer, 0, 1));
     sessions[0].begin(campaign, once.state.clone());
     once.command(0, Command::Use(pickup));
 
