@@ -54,6 +54,12 @@ pub fn well(painter: &mut Painter, area: Area) {
     bevel(painter, area, 1.0, [BLACK, STEEL[1]]);
 }
 
+/// The same, light enough for a dark item to show on it.
+pub fn tray(painter: &mut Painter, area: Area) {
+    gradient(painter, area, [Color::rgb(30, 44, 88), Color::rgb(66, 88, 140)]);
+    bevel(painter, area, 1.0, [BLACK, STEEL[1]]);
+}
+
 /// The frame around what the cursor is on.
 pub fn highlight(painter: &mut Painter, area: Area) {
     bevel(painter, area, 2.0, GILT);
@@ -74,7 +80,7 @@ pub fn blank_key(painter: &mut Painter, area: Area, is_selected: bool) {
 
 pub fn key(painter: &mut Painter, area: Area, words: &str, is_selected: bool) {
     blank_key(painter, area, is_selected);
-    let fits = painter.measure(words, Style::Heading) < area.size().x - 10.0;
+    let fits = painter.measure(words, Style::Heading) < area.size().x - 7.0;
     let pen = if fits { HEADING } else { colored(CAPTION, TEXT) };
     painter.text(words, area.centre(), pen.centred());
 }

@@ -137,7 +137,8 @@ impl Stage {
                 place_actor(figure, &self.cast.enemies[enemy.index()], Color::WHITE, None);
             }
         }
-        for player in state.present().filter(|&player| state.bodies[player].room == id) {
+        let players = state.present().filter(|&player| state.bodies[player].room == id);
+        for player in players.filter(|&player| !spoils_the_shot(game, local, player)) {
             let is_armed = matches!(state.bodies[player].activity, Activity::Aiming | Activity::Attacking)
                 || state.threats(campaign, id).next().is_some();
             let held = state.weapon(campaign, player).0.filter(|_| is_armed && on_show.is_none());
@@ -152,25 +153,42 @@ impl Stage {
 
     /// Fills the picture with an item, which the player turns or which turns by itself.
     fn place_item(&self, frame: &mut Frame, item: ItemId, local: &LocalPlayer, between_ticks: f32) {
-        const DISTANCE: f32 = 2.0;
-        /// An item is modelled lying down, so it is tipped toward the eye.
+        /// Farther off, a PSP's depth buffer could not tell a label from the box that it is on.
+        const DISTANCE: f32 = 0.2;
+        /// An item is modelled lying down, so it is tipped toward the eye, and turned to show a side.
         const TIP: f32 = 0.75;
+        const ASKEW: f32 = -0.45;
         let model = &self.items[item.index()];
         let ticks = local.age as f32 + between_ticks;
         let (turn, size) = match local.page() {
             Page::Examine(own) if own == item => (local.item_turn, 1.0),
             _ => (vec2(0.6 * math::sin(ticks * 0.025), 0.0), 0.3 + 0.7 * theme::ease(0.0, 14.0, ticks)),
         };
-        let rotation =
-            math::rotation(Vec3::X, -turn.y) * math::rotation(Vec3::Y, turn.x) * math::rotation(Vec3::X, TIP);
-        let scale = 0.33 * size / math::max(model.bounds().radius, 0.001);
-        let position = vec3(0.0, 0.11, -DISTANCE) - rotation * model.bounds().center * scale;
+        let rotation = math::rotation(Vec3::X, -turn.y)
+            * math::rotation(Vec3::Y, turn.x)
+            * math::rotation(Vec3::X, TIP)
+            * math::rotation(Vec3::Y, ASKEW);
+        let scale = 0.165 * DISTANCE * size / math::max(model.bounds().radius, 0.001);
+        let position = vec3(0.0, 0.055, -1.0) * DISTANCE - rotation * model.bounds().center * scale;
         // Its light is given in the world, and should come from the same side of the picture for every camera.
         let to_world = frame.camera().view_from_world.matrix3.transpose();
         let beams = ITEM_LIGHT.beams.map(|beam| Beam { direction: to_world * beam.direction, ..beam });
         let placed = frame.place_in_front(model, Transform::new(position, rotation).scaled(scale), ITEM_FOV);
         placed.lit_by(Light { beams, ..ITEM_LIGHT }).in_full_detail();
     }
+}
+
+/// Whether a player stands between a script's camera and what it was set up to show. An author cannot know from which
+/// side a thing will be used.
+fn spoils_the_shot(Game { campaign, state, .. }: &Game, local: &LocalPlayer, player: usize) -> bool {
+    const SHOULDER: f32 = 0.38;
+    let Some(thing) = state.players[local.number].talk.and_then(|talk| talk.camera.and(talk.thing)) else {
+        return false;
+    };
+    let (eye, subject) = (local.director.view(1.0).eye, campaign[thing].spot.position);
+    let feet = state.bodies[player].position;
+    let nearest = math::nearest_on_segment(feet, eye.with_y(feet.y), subject.with_y(feet.y));
+    nearest.distance_squared(feet) < SHOULDER * SHOULDER && nearest != subject.with_y(feet.y)
 }
 
 fn dimmed(color: Color, brightness: f32) -> Color {
@@ -183,6 +201,8 @@ pub fn shot(host: &mut Host, local: &LocalPlayer, part: Option<[u32; 2]>, betwee
     if let Some([index, count]) = part {
         shot = shot.split(index, count);
     }
+    // A PSP cuts no triangle of a room while the near plane is this far out, which a long lens can well afford.
+    shot.nearest = math::max(0.46, 0.2 / math::tan(shot.camera.fov_y * 0.5));
     // A narrow picture is made taller, so that it still has the width that the camera was composed for.
     let size = shot.viewport.map_or(shot.size, |viewport| viewport.size()).to_vec2();
     if size.x < size.y * ASPECT && host.fixed_view().is_none() {
