@@ -1,6 +1,6 @@
 //! Peers in one process. A peer's id is its place in the list.
 
-use grapnel_coop::{Channel, Packet, PeerId, Session};
+use grapnel_coop::{Channel, Packet, PeerId, Rules, Session};
 
 use crate::coins::{Coins, Event, Intent, State};
 

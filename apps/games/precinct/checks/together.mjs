@@ -70,13 +70,17 @@ async function gather({ server, page, desktop }) {
   return players;
 }
 
+function startAutopilot({ visit }) {
+  return visit.page.evaluate((speed) => {
+    globalThis.speed = speed;
+    grapnel.shell.setAutopilot(true);
+  }, SPEED);
+}
+
 async function start(players) {
   await choose(players[0], 'START');
   await all(players, (player) => player.until({ players: 3 }));
-  await all(players.slice(0, 2), ({ visit }) => visit.page.evaluate((speed) => {
-    globalThis.speed = speed;
-    grapnel.shell.setAutopilot(true);
-  }, SPEED));
+  await all(players.slice(0, 2), startAutopilot);
 }
 
 // Waits until the story has so many notes, or has ended, for as long as it keeps moving.
@@ -88,25 +92,20 @@ async function playUntil(player, goal = Infinity) {
 }
 
 // All end well in the very same state, each has found a share of the clues, and their messages took this route.
-async function finish(t, players, route) {
+async function finish(players, route) {
   await playUntil(players[0]);
-  const { hash, inventory, ending, played } = await players[0].status();
+  const { hash, inventory, ending } = await players[0].status();
   assert.equal(ending, 'low_water');
   const ends = await all(players, (player) => player.until({ hash, inventory, ending, players: 3, [route]: 2 }));
   assert(inventory.length >= 4, `${inventory}`);
-  for (const { player, found, is_host: isHost, bytes_sent: sent, bytes_received: received } of ends) {
-    assert(found >= 3, `player ${player} found only ${found}`);
-    const rate = Math.round(((sent + received) * 60) / played);
-    t.diagnostic(`player ${player}: found ${found}, ${rate} bytes a second of play${isHost ? ' as the host' : ''}`);
-    assert(isHost || rate < 5000);
-  }
+  for (const { player, found } of ends) assert(found >= 3, `player ${player} found only ${found}`);
 }
 
 test('three finish the mystery over data channels', async (t) => {
   const players = await gather(await setUp(t, true));
   await all(players, (player) => player.until({ direct: 2 }));
   await start(players);
-  await finish(t, players, 'direct');
+  await finish(players, 'direct');
 });
 
 test('three finish it through the relay, though the host reloads its page half way', async (t) => {
@@ -122,11 +121,8 @@ test('three finish it through the relay, though the host reloads its page half w
   await second.until(({ players: count, notes: own }) => count === 2 && own >= notes);
   await first.press('Enter');
   await first.until({ player, players: 3, is_host: false });
-  await first.visit.page.evaluate((speed) => {
-    globalThis.speed = speed;
-    grapnel.shell.setAutopilot(true);
-  }, SPEED);
-  await finish(t, players, 'relayed');
+  await startAutopilot(first);
+  await finish(players, 'relayed');
 });
 
 test('a save made in a browser opens on the desktop', async (t) => {

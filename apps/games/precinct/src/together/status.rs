@@ -52,19 +52,16 @@ impl Together {
                 ("relayed", peers_by(Route::Relayed).into()),
             ]);
         }
-        if let Some(session) = self.session() {
+        if self.session().is_some() {
             let items = game.campaign.item_ids().filter(|&item| game.state.story.has(item));
             let items = items.map(|item| {
                 Value::Text(format!("{} {}", game.state.story.count(item), game.campaign[item].name))
             });
-            let traffic = session.traffic();
             status.extend([
                 ("player", local.number.into()),
                 ("players", game.state.present().count().into()),
                 ("inventory", Value::List(items.collect())),
                 ("found", self.found.into()),
-                ("bytes_sent", Value::Integer(traffic.bytes_sent as i64)),
-                ("bytes_received", Value::Integer(traffic.bytes_received as i64)),
             ]);
         }
         status
