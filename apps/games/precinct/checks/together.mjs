@@ -92,12 +92,14 @@ async function playUntil(player, goal = Infinity) {
 }
 
 // All end well in the very same state, each has found a share of the clues, and their messages took this route.
-async function finish(players, route) {
+// `foundEarlier` is what the first had found before its page was reloaded.
+async function finish(players, route, foundEarlier = 0) {
   await playUntil(players[0]);
   const { hash, inventory, ending } = await players[0].status();
   assert.equal(ending, 'low_water');
   const ends = await all(players, (player) => player.until({ hash, inventory, ending, players: 3, [route]: 2 }));
   assert(inventory.length >= 4, `${inventory}`);
+  ends[0].found += foundEarlier;
   for (const { player, found } of ends) assert(found >= 3, `player ${player} found only ${found}`);
 }
 
@@ -115,14 +117,15 @@ test('three finish it through the relay, though the host reloads its page half w
   const [first, second] = players;
   await playUntil(first, 8);
 
-  // The page's game is gone, and stays at the title until another has become the host.
-  const { player, notes } = await first.status();
+  // The page's game is gone, and stays at the title until another has become the host. Meanwhile the story goes slowly.
+  await second.visit.page.evaluate(() => (globalThis.speed = 1));
+  const { player, notes, found } = await first.status();
   await first.reload();
   await second.until(({ players: count, notes: own }) => count === 2 && own >= notes);
   await first.press('Enter');
   await first.until({ player, players: 3, is_host: false });
-  await startAutopilot(first);
-  await finish(players, 'relayed');
+  await all([first, second], startAutopilot);
+  await finish(players, 'relayed', found);
 });
 
 test('a save made in a browser opens on the desktop', async (t) => {
