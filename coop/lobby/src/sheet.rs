@@ -10,7 +10,7 @@ use grapnel_runtime::ui::Layout;
 use crate::{Theme, Tone};
 
 /// The most room that a page takes, unless fingers need more.
-const LARGEST: Vec2 = vec2(440.0, 236.0);
+const LARGEST: Vec2 = vec2(440.0, 204.0);
 const PADDING: f32 = 12.0;
 const HEADING_HEIGHT: f32 = 30.0;
 const MENU_WIDTH: f32 = 160.0;
@@ -26,6 +26,8 @@ pub struct Sheet {
     pub code: String,
     /// What the player can choose.
     pub rows: Vec<&'static str>,
+    /// The place of the row that is selected.
+    pub selected: usize,
     /// A list beside the rows.
     pub entries: Vec<Entry>,
     /// A few sentences under the list.
@@ -84,7 +86,8 @@ impl Places {
         } else {
             // Rows in two columns would leave the list no room, so they stay in one and are as tall as they can be.
             let finger = math::min(layout.finger, math::floor(body.size().y / rows as f32));
-            let grid = Grid::new(&Layout { finger, ..*layout }, body, math::min(MENU_WIDTH, 0.42 * size.x), rows);
+            let grid =
+                Grid::new(&Layout { finger, ..*layout }, body, math::min(MENU_WIDTH, 0.42 * size.x), rows);
             aside.min.x = grid.area().max.x + PADDING;
             grid
         };
@@ -119,7 +122,10 @@ impl Sheet {
             let width = ui.text(&self.code, end, theme.pen(Tone::Code).right());
             ui.text("CODE", end - vec2(width + GAP, 0.0), faint.right());
         }
-        ui.fill(Area::new(heading.min.x, heading.max.y - 1.0, heading.size().x, 1.0), faint.color.with_alpha(90));
+        ui.fill(
+            Area::new(heading.min.x, heading.max.y - 1.0, heading.size().x, 1.0),
+            faint.color.with_alpha(90),
+        );
         theme.menu(ui, menu, &self.menu_rows(), &places.grid);
         if let Some(field) = field {
             theme.field(ui, field, places.field);
@@ -133,10 +139,15 @@ impl Sheet {
         if !self.entries.is_empty() {
             room.min.y += GAP;
         }
-        room.min.y += ui.paragraph(&self.note, room, theme.pen(if self.is_failure { Tone::Bad } else { Tone::Faint }));
+        room.min.y +=
+            ui.paragraph(&self.note, room, theme.pen(if self.is_failure { Tone::Bad } else { Tone::Faint }));
         if field.is_some() && ui.legend.scheme == Scheme::Pad {
             room.min.y += GAP;
-            ui.paragraph("Up and down change a letter. Right adds one, and left takes one away.", room, faint);
+            ui.paragraph(
+                "Up and down change a letter. Right adds one, and left takes one away.",
+                room,
+                faint,
+            );
         }
     }
 }

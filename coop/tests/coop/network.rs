@@ -1,6 +1,6 @@
 //! Peers in one process. A peer's id is its place in the list.
 
-use grapnel_coop::{Channel, Packet, PeerId, Session};
+use grapnel_coop::{Channel, Packet, PeerId, Rules, Session};
 
 use crate::coins::{Coins, Event, Intent, State};
 
@@ -51,7 +51,7 @@ impl Network {
 
     pub fn add(&mut self, rules: Coins, players: usize) -> usize {
         let id = self.peers.len();
-        let session = Session::new(&rules, id as PeerId, self.host, players);
+        let session = Session::new(rules.identity(), id as PeerId, self.host, players);
         self.peers.push(Peer {
             rules,
             session,

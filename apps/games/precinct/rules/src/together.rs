@@ -49,7 +49,8 @@ impl Rules for Campaign {
         for player in (0..MOST_PLAYERS).filter(|&player| !own.contains(player)) {
             let (before, mut body) = (from.bodies[player], to.bodies[player]);
             if before.room == body.room {
-                (body.position, body.yaw) = between((before.position, before.yaw), (body.position, body.yaw), share);
+                (body.position, body.yaw) =
+                    between((before.position, before.yaw), (body.position, body.yaw), share);
             }
             // One who has only just joined is not in the older states.
             if to.players[player].is_present {
@@ -58,7 +59,8 @@ impl Rules for Campaign {
         }
         // What an enemy is doing stays as predicted, so that it reels as soon as it is hit.
         for (enemy, (before, after)) in view.enemies.iter_mut().zip(from.enemies.iter().zip(&to.enemies)) {
-            (enemy.position, enemy.yaw) = between((before.position, before.yaw), (after.position, after.yaw), share);
+            (enemy.position, enemy.yaw) =
+                between((before.position, before.yaw), (after.position, after.yaw), share);
         }
     }
 
@@ -87,7 +89,9 @@ impl Rules for Campaign {
 impl Campaign {
     /// Whether the opening can run once for each player and leave the story as one run would.
     fn opening_only_tells(&self) -> bool {
-        let mut script = self.ops[self.opening.index()..].iter().take_while(|op| **op != Op::Stop);
+        // It ends in the first room's script, which is for each player who comes in.
+        let end = Op::Jump(self[self.start.room].enter);
+        let mut script = self.ops[self.opening.index()..].iter().take_while(|op| **op != end);
         script.all(|op| matches!(op, Op::Say(..) | Op::Note(_) | Op::Sound(_) | Op::Camera(_)))
     }
 }

@@ -8,6 +8,7 @@ mod rig;
 mod rules;
 mod saves;
 mod searching;
+mod together;
 
 use std::fs;
 use std::path::{Path, PathBuf};
