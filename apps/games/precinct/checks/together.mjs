@@ -94,8 +94,10 @@ async function playUntil(player, goal = Infinity) {
 // All end well in the very same state, each has found a share of the clues, and their messages took this route.
 // `foundEarlier` is what the first had found before its page was reloaded.
 async function finish(players, route, foundEarlier = 0) {
-  await playUntil(players[0]);
-  const { hash, inventory, ending } = await players[0].status();
+  // A guest shows an ending that it has only predicted, before it has the state.
+  const host = players[(await all(players, (player) => player.status())).findIndex((status) => status.is_host)];
+  await playUntil(host);
+  const { hash, inventory, ending } = await host.status();
   assert.equal(ending, 'low_water');
   const ends = await all(players, (player) => player.until({ hash, inventory, ending, players: 3, [route]: 2 }));
   assert(inventory.length >= 4, `${inventory}`);
@@ -110,12 +112,12 @@ test('three finish the mystery over data channels', async (t) => {
   await finish(players, 'direct');
 });
 
-test('three finish it through the relay, though the host reloads its page half way', async (t) => {
+test('three finish it through the relay, though the host reloads its page on the way', async (t) => {
   const players = await gather(await setUp(t, false));
   await all(players, (player) => player.until({ relayed: 2 }));
   await start(players);
   const [first, second] = players;
-  await playUntil(first, 8);
+  await playUntil(first, 3);
 
   // The page's game is gone, and stays at the title until another has become the host. Meanwhile the story goes slowly.
   await second.visit.page.evaluate(() => (globalThis.speed = 1));
