@@ -7,7 +7,8 @@ use grapnel_lobby::coop::{Rules, Session, Status as SessionStatus, fuzz};
 use grapnel_lobby::online::memory::{Conditions, Network};
 use grapnel_runtime::hal::{Device, Recorder, Screen};
 use grapnel_runtime::scene::Pack;
-use grapnel_runtime::{Page as RuntimePage, Program, Runner, Setup, Stick, Value};
+use grapnel_runtime::ui::Layout;
+use grapnel_runtime::{Page as RuntimePage, Presentation, Program, Runner, Setup, Stick, Value};
 use precinct::Together;
 use precinct::local::{Key, LocalPlayer, Page, SlotUse};
 use proptest::prelude::{ProptestConfig, any, prop, proptest};
@@ -462,10 +463,18 @@ proptest! {
         let campaign = &*LODGE;
         let intent = Intent { command: Some(Command::Next), ..Intent::default() };
         let input = [&[if layer < 8 { layer } else { 7 }], &bytes[..]].concat();
+        let mut last = State::new(campaign);
         fuzz::feed(campaign, &State::new(campaign), intent, &input, |view, events| {
             assert!(events.iter().all(|event| campaign.is_valid_event(event)));
-            camera::Director::new(campaign, view, 1).view(0.5);
             assert!(view.bodies.iter().all(|body| body.position.is_finite()));
+            last.clone_from(view);
         });
+        let main = Area::new(0.0, 0.0, 480.0, 272.0);
+        let layout =
+            Layout { presentation: Presentation::Single, main, panel: main, panel_screen: Screen::Main, scale: 1.0, finger: 0.0 };
+        let game = precinct::Game { state: last, ..precinct::Game::load(&LODGE_PACK).unwrap() };
+        for (player, page) in [(0, Page::Items), (1, Page::Notes)] {
+            LocalPlayer::new(&game, player, page, &layout);
+        }
     }
 }
