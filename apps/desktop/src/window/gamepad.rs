@@ -25,7 +25,8 @@ pub struct Gamepads {
     focus: Focus,
     /// When a pad last came or went, until they have been listed again.
     plugged_at: Option<Instant>,
-    /// Whether the game uses the pads' motors.
+    /// Whether the game uses the pads' motors, for when they are listed again.
+    #[cfg(target_os = "linux")]
     vibrates: bool,
     last_used: Option<GamepadId>,
     /// An effect stops when it is dropped.
@@ -52,6 +53,7 @@ impl Gamepads {
             tilts: [[Vec2::ZERO; 2]; PADS],
             focus: Focus::Unknown,
             plugged_at: None,
+            #[cfg(target_os = "linux")]
             vibrates,
             last_used: None,
             rumble: None,
