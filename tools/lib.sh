@@ -137,6 +137,18 @@ eventually() {
     done
 }
 
+# Sets `window` to the visible window that `xdotool search` finds with these arguments, once there is one. A search
+# fails outright if any window closes while it looks, so its own --sync is not enough.
+find_window() {
+    window=$(eventually xdotool search --onlyvisible "$@") || die "no window matches $*"
+}
+
+# Ends these jobs, and waits for them.
+stop() {
+    kill "$@" || true
+    wait "$@" || true
+}
+
 # Taps keys, with time for a menu to follow each.
 press() {
     for key; do xdotool key "$key" sleep 1; done

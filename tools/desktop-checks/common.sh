@@ -28,12 +28,9 @@ start_display() {
 
 # Waits for the window with this title or class, and gives it the keyboard and the pointer.
 focus() {
-    window=$(timeout 120 xdotool search --sync --onlyvisible --name --class "$1") || die "no window is called $1"
+    find_window --name --class "$1"
     xdotool windowfocus --sync "$window" mousemove --window "$window" 100 100 sleep 2
 }
-
-# Ends a job, and waits for it.
-stop() { kill "$1" && wait "$1" || true; }
 
 # volume_is FOLDER LEVEL: whether the newer file of settings there starts with this volume.
 volume_is() {
