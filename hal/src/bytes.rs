@@ -118,6 +118,7 @@ impl Bytes {
 impl Deref for Bytes {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         match &self.storage {
             Some(storage) => &storage.bytes()[self.range.clone()],
@@ -127,6 +128,7 @@ impl Deref for Bytes {
 }
 
 impl AsRef<[u8]> for Bytes {
+    #[inline]
     fn as_ref(&self) -> &[u8] {
         self
     }

@@ -63,8 +63,8 @@ pub struct Sphere {
 }
 
 impl Sphere {
-    pub(crate) fn aabb(self, unit: f32) -> Aabb {
-        let steps = 1.0 / unit;
+    /// The box around it, at this many steps to a metre.
+    pub(crate) fn aabb(self, steps: f32) -> Aabb {
         Aabb { center: self.center * steps, extent: Vec3::splat(self.radius * steps) }
     }
 }
@@ -81,6 +81,7 @@ impl Sides {
 pub(crate) struct Frustum {
     pub eye: Vec3,
     pub forward: Vec3,
+    forward_magnitudes: Vec3,
     /// The directions through the picture's corners.
     pub corners: [Vec3; 4],
     /// Inward, each with its absolute value.
@@ -95,6 +96,7 @@ impl Frustum {
         Self {
             eye: camera.eye / unit,
             forward,
+            forward_magnitudes: forward.abs(),
             corners: [across + above, across - above, above - across, -across - above].map(|to| forward + to),
             normals: [wide + right, wide - right, tall + up, tall - up].map(|normal| (normal, normal.abs())),
         }
@@ -120,7 +122,7 @@ impl Frustum {
     /// The least depth in a box.
     #[inline(always)]
     pub fn nearest(&self, aabb: &Aabb) -> f32 {
-        self.forward.dot(aabb.center - self.eye) - self.forward.abs().dot(aabb.extent)
+        self.forward.dot(aabb.center - self.eye) - self.forward_magnitudes.dot(aabb.extent)
     }
 }
 

@@ -1,23 +1,7 @@
 //! Arithmetic that stays out of library calls on small CPUs.
 
 use glam::Vec3;
-
-#[inline(always)]
-pub fn min(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub fn max(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-/// The whole number nearest to `x`, for magnitudes under four million. A cast would also saturate, slowly.
-#[inline(always)]
-pub fn round(x: f32) -> i32 {
-    const WHOLE_STEPS: f32 = 12_582_912.0;
-    (x + WHOLE_STEPS).to_bits().wrapping_sub(WHOLE_STEPS.to_bits()) as i32
-}
+pub use grapnel_sim::math::{max, min, round_to_int as round};
 
 /// An axis-aligned box. Culling works in steps of the tree's unit, so that a cooked box needs no scaling.
 #[derive(Clone, Copy, Debug)]

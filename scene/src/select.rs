@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use grapnel_hal::{MeshId, Pick};
 
 use crate::Distances;
@@ -118,16 +118,25 @@ pub(crate) enum Slice {
 /// cell, and it needs no clipping, which some devices do on the CPU.
 #[derive(Clone, Copy)]
 pub(crate) struct Split {
-    pub eye: Vec3,
     /// The side of a coarse cell; `None` with a deep buffer.
     pub cell: Option<f32>,
+    cells_per_step: f32,
+    /// X and Z, in cells.
+    eye: Vec2,
 }
 
 impl Split {
+    pub fn new(eye: Vec3, cell: Option<f32>) -> Self {
+        let cells_per_step = cell.map_or(0.0, f32::recip);
+        Self { cell, cells_per_step, eye: eye.xz() * cells_per_step }
+    }
+
     pub fn slice_at(&self, point: Vec3) -> Slice {
-        let Some(cell) = self.cell else { return Slice::Near };
-        let middle = |x: f32| round(x / cell - 0.5) as f32 + 0.5;
-        let offset = point.xz().map(middle) - self.eye.xz() / cell;
+        if self.cell.is_none() {
+            return Slice::Near;
+        }
+        let middle = |x: f32| round(x * self.cells_per_step - 0.5) as f32 + 0.5;
+        let offset = point.xz().map(middle) - self.eye;
         if offset.length_squared() > 4.0 { Slice::Far } else { Slice::Near }
     }
 

@@ -31,11 +31,34 @@ pub fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
+/// From here on a float holds only whole numbers, so adding this to one under four million rounds it.
+const WHOLE_STEPS: f32 = 12_582_912.0;
+
+/// The whole number nearest to `x`, for magnitudes under four million. A cast would also saturate, which takes a
+/// small CPU four times as long.
+#[inline(always)]
+pub fn round_to_int(x: f32) -> i32 {
+    (x + WHOLE_STEPS).to_bits().wrapping_sub(WHOLE_STEPS.to_bits()) as i32
+}
+
 /// The largest whole number not above `x`, for magnitudes under 2³¹.
 #[inline]
 pub fn floor(x: f32) -> f32 {
+    const SMALL: f32 = 4_194_304.0;
+    // Without their signs, floats order as their bits do.
+    if x.to_bits() << 1 < SMALL.to_bits() << 1 {
+        return floor_of_small(x);
+    }
+    core::hint::cold_path();
     let whole = x as i32 as f32;
     if whole > x { whole - 1.0 } else { whole }
+}
+
+/// [`floor`], for magnitudes under four million.
+#[inline(always)]
+fn floor_of_small(x: f32) -> f32 {
+    let nearest = x + WHOLE_STEPS - WHOLE_STEPS;
+    if nearest > x { nearest - 1.0 } else { nearest }
 }
 
 /// What `x` has above its [`floor`].
@@ -78,13 +101,13 @@ pub fn wrap_angle(angle: f32) -> f32 {
 /// Sine and cosine, within 3e-7 for angles up to a few thousand radians.
 #[inline]
 pub fn sin_cos(angle: f32) -> (f32, f32) {
-    let quarters = floor(angle * (1.0 / FRAC_PI_2) + 0.5);
+    let quarters = floor_of_small(angle * (1.0 / FRAC_PI_2) + 0.5);
     // π/2 in three parts, so that the first two products are exact.
     let x = angle - quarters * 1.570_312_5 - quarters * 4.837_513e-4 - quarters * 7.549_79e-8;
     let xx = x * x;
     let sin = x + x * xx * (-0.166_666_55 + xx * (8.332_161e-3 - xx * 1.951_529_6e-4));
     let cos = 1.0 + xx * (-0.5 + xx * (4.166_664_6e-2 + xx * (-1.388_731_6e-3 + xx * 2.443_315_7e-5)));
-    match quarters as i32 & 3 {
+    match round_to_int(quarters) & 3 {
         0 => (sin, cos),
         1 => (cos, -sin),
         2 => (-sin, -cos),

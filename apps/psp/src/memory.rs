@@ -3,29 +3,35 @@
 //! Nearly every call is for a few aligned words, on which the general routines spend more in setting up than in
 //! moving. Volatile writes keep the compiler from turning these loops back into calls to themselves.
 
-/// Writes `len` bytes at `to`, from the word or byte that each offset gives.
+/// Writes `len` bytes at `to`, from the word or byte that each of their addresses gives.
 ///
 /// # Safety
 /// `to` must be valid for `len` bytes.
 #[inline(always)]
-unsafe fn fill(to: *mut u8, len: usize, word: impl Fn(usize) -> u32, byte: impl Fn(usize) -> u8) {
-    let mut at = 0;
-    // SAFETY: each write lies below `len`, and words are written only once `to + at` is aligned.
+unsafe fn fill(to: *mut u8, len: usize, word: impl Fn(*mut u8) -> u32, byte: impl Fn(*mut u8) -> u8) {
+    // SAFETY: each write lies before `end`, and words are written only once `at` is aligned.
     unsafe {
-        let put = |at: usize| to.add(at).cast::<u32>().write_volatile(word(at));
-        while !to.add(at).cast::<u32>().is_aligned() && at < len {
-            to.add(at).write_volatile(byte(at));
-            at += 1;
+        let (mut at, end) = (to, to.add(len));
+        let put = |at: *mut u8| at.cast::<u32>().write_volatile(word(at));
+        while !at.cast::<u32>().is_aligned() && at != end {
+            core::hint::cold_path();
+            at.write_volatile(byte(at));
+            at = at.add(1);
         }
-        for _ in 0..(len - at) / 16 {
-            [0, 4, 8, 12].into_iter().for_each(|step| put(at + step));
-            at += 16;
+        let rest = end.offset_from_unsigned(at);
+        let (blocks_end, words_end) = (end.sub(rest % 32), end.sub(rest % 4));
+        while at != blocks_end {
+            [0, 4, 8, 12, 16, 20, 24, 28].into_iter().for_each(|step| put(at.add(step)));
+            at = at.add(32);
         }
-        for _ in 0..(len - at) / 4 {
+        while at != words_end {
             put(at);
-            at += 4;
+            at = at.add(4);
         }
-        (at..len).for_each(|at| to.add(at).write_volatile(byte(at)));
+        while at != end {
+            at.write_volatile(byte(at));
+            at = at.add(1);
+        }
     }
 }
 
@@ -33,11 +39,12 @@ unsafe fn fill(to: *mut u8, len: usize, word: impl Fn(usize) -> u32, byte: impl 
 unsafe extern "C" fn memcpy(to: *mut u8, from: *const u8, len: usize) -> *mut u8 {
     // SAFETY: the caller gives `len` bytes at each. A word is read as aligned only if both pointers are.
     unsafe {
-        let byte = |at: usize| from.add(at).read();
+        let source = |at: *mut u8| from.add(at.offset_from_unsigned(to));
+        let byte = |at| source(at).read();
         if (to.addr() | from.addr()).is_multiple_of(4) {
-            fill(to, len, |at| from.add(at).cast::<u32>().read(), byte);
+            fill(to, len, |at| source(at).cast::<u32>().read(), byte);
         } else {
-            fill(to, len, |at| from.add(at).cast::<u32>().read_unaligned(), byte);
+            fill(to, len, |at| source(at).cast::<u32>().read_unaligned(), byte);
         }
     }
     to

@@ -86,6 +86,16 @@ impl Tail {
     }
 }
 
+/// The nearest sample to a level that the limiter has passed.
+#[inline(always)]
+fn sample(level: f32) -> i16 {
+    let nearest = math::round_to_int(level);
+    i16::try_from(nearest).unwrap_or_else(|_| {
+        core::hint::cold_path();
+        level as i16
+    })
+}
+
 /// Turns the whole mix down just enough that it does not clip. A mix that fits passes unchanged.
 pub(super) struct Limiter {
     gain: f32,
@@ -106,8 +116,10 @@ impl Limiter {
         let mut gain = self.gain;
         for (frame, &sum) in frames.iter_mut().zip(mix) {
             let [mut left, mut right] = volume.apply(sum);
-            let peak = max(left.abs(), right.abs());
-            if gain < 1.0 || peak > FULL_SCALE + 1.0 {
+            // Squares need no magnitude, which is slow on a small CPU.
+            if gain < 1.0 || left * left + right * right > FULL_SCALE * FULL_SCALE {
+                core::hint::cold_path();
+                let peak = max(left.abs(), right.abs());
                 gain = min(gain * recovery, 1.0);
                 if peak * gain > FULL_SCALE + 1.0 {
                     gain = FULL_SCALE / peak;
@@ -115,7 +127,7 @@ impl Limiter {
                 left *= gain;
                 right *= gain;
             }
-            *frame = [left as i16, right as i16];
+            *frame = [sample(left), sample(right)];
         }
         self.gain = gain;
     }

@@ -151,8 +151,17 @@ impl<'a> Sieve<'a> {
         Self { mesh, groups: &bounds.groups, positions, triangles, guard, last: Cell::new((u32::MAX, false)) }
     }
 
+    /// The bits of a pick that need a closer look.
     #[inline(always)]
     pub fn suspects(&self, pick: Pick) -> u32 {
+        // Most picks lie wholly in the group that was judged last, and most groups are safe.
+        let (group, is_safe) = self.last.get();
+        let is_within = pick.bits.unbounded_shr(GROUP_LEN - pick.first % GROUP_LEN) == 0;
+        if is_safe && is_within && pick.first / GROUP_LEN == group { 0 } else { self.judge(pick) }
+    }
+
+    #[inline(never)]
+    fn judge(&self, pick: Pick) -> u32 {
         let (mut suspects, mut bit) = (0, 0);
         while pick.bits.unbounded_shr(bit) != 0 {
             let (number, within) = ((pick.first + bit) / GROUP_LEN, (pick.first + bit) % GROUP_LEN);

@@ -13,6 +13,13 @@ use crate::bounds::Bounds;
 /// Pixels from the viewport's centre. The hardware allows 2,047; the rest is room for its rounding.
 pub(crate) const BAND: u16 = 1920;
 
+/// Whether all of these vertices of an overlay lie inside the band of any target that the GE has.
+pub(crate) fn holds_overlay(vertices: &[FrameVertex]) -> bool {
+    // Floats order as their bits do, and one sign bit gathers the answers.
+    let room = |pixels: f32| f32::from(BAND - 512).to_bits() as i32 - (pixels.to_bits() as i32 & i32::MAX);
+    vertices.iter().fold(0, |all, vertex| all | room(vertex.position.x) | room(vertex.position.y)) >= 0
+}
+
 /// A bit for each plane that a point lies outside of.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Outside(u8);
@@ -35,6 +42,8 @@ pub(crate) struct Guard {
     rows: [Vec4; 4],
     /// How far beyond the viewport's right, left, top and bottom: ±X − W and ±Y − W.
     sides: [Vec4; 4],
+    /// The magnitudes of the depth row, which every box needs.
+    depth_magnitudes: Vec3,
     /// The band's half size, in half viewports.
     band: Vec2,
     near: f32,
@@ -60,7 +69,7 @@ impl Guard {
 
     /// The same, for vertices that `transform` brings into this one's space.
     pub fn before(&self, transform: &Affine3) -> Self {
-        let rows @ [x, y, _, w] = self.rows.map(|row| {
+        let rows @ [x, y, depth, w] = self.rows.map(|row| {
             transform.matrix3.transpose_mul_vec3(row.xyz()).extend(along(row, transform.translation))
         });
         // From the viewport to the band, |X| − W rises from at most 0 to (band − 1) × W.
@@ -70,16 +79,24 @@ impl Guard {
         let (across, up) = (steepness(x.xyz(), self.band.x - 1.0), steepness(y.xyz(), self.band.y - 1.0));
         Self {
             rows,
+            depth_magnitudes: depth.xyz().abs(),
             sides: [x - w, -x - w, y - w, -y - w],
             steepness: if across > up { across } else { up },
             ..*self
         }
     }
 
+    /// The least and greatest depth in a box.
+    #[inline(always)]
+    fn depths(&self, bounds: &Bounds) -> [f32; 2] {
+        let (middle, spread) = (along(self.rows[2], bounds.center), self.depth_magnitudes.dot(bounds.extent));
+        [middle - spread, middle + spread]
+    }
+
     /// Whether the GE is sure to get every triangle in a box right.
     #[inline(always)]
     pub fn clears(&self, bounds: &Bounds) -> bool {
-        let [nearest, farthest] = span(self.rows[2], bounds);
+        let [nearest, farthest] = self.depths(bounds);
         let nearest = if nearest > self.near { nearest } else { self.near };
         let (least_w, in_range) = (if self.perspective { nearest } else { 1.0 }, farthest <= self.far);
         (in_range && bounds.edge_squared * self.steepness < least_w * least_w)
@@ -112,7 +129,7 @@ impl Guard {
     #[inline(always)]
     pub fn shallow(&self, bounds: &Bounds, pick: Pick, corner: impl Fn(u32, usize) -> Vec3) -> u32 {
         let (plane, near) = (self.rows[2], self.near);
-        if !self.perspective || span(plane, bounds)[1] > self.far {
+        if !self.perspective || self.depths(bounds)[1] > self.far {
             return pick.bits;
         }
         // Halving the exponent overestimates a square root, by at most 6 %.

@@ -5,7 +5,7 @@ use grapnel_hal::*;
 
 use crate::bounds::{Bounds, Positions, Sieve, rigid_slot};
 use crate::display_list::DisplayList;
-use crate::guard::Guard;
+use crate::guard::{Guard, holds_overlay};
 use crate::projection::Projection;
 use crate::resources::PlacedMesh;
 use crate::rig::{self, Rig};
@@ -61,7 +61,9 @@ impl<'a> Lowering<'a> {
                         &self.list[bones],
                         picks,
                     ),
-                    Shape::Geometry(ref geometry) => self.geometry(material, geometry),
+                    Shape::Geometry(ref geometry) => {
+                        self.geometry(material, geometry, self.holds(&self.list[geometry.vertices]))
+                    }
                 }
             }
         }
@@ -76,7 +78,7 @@ impl<'a> Lowering<'a> {
             }
             self.out.scissor(*scissor);
             paint(self, material, &overlay);
-            self.geometry(material, geometry);
+            self.geometry(material, geometry, holds_overlay(&self.list[geometry.vertices]));
         }
     }
 
@@ -192,17 +194,21 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn geometry(&mut self, material: &Material, geometry: &Geometry) {
+    /// Whether no triangle between these vertices of the world can need cutting.
+    fn holds(&self, vertices: &[FrameVertex]) -> bool {
+        let whole = Bounds::around(vertices.iter().map(|vertex| [vertex.position; 2]));
+        self.guard.clears(&Bounds { center: whole.center - self.anchor, ..whole })
+            || self.guard.holds(vertices.iter().map(|vertex| vertex.position - self.anchor))
+    }
+
+    fn geometry(&mut self, material: &Material, geometry: &Geometry, is_safe: bool) {
         let (vertices, indices) = (&self.list[geometry.vertices], &self.list[geometry.indices]);
         let (guard, anchor, data) = (&self.guard, self.anchor, &mut self.out.data);
         let source =
             Source::floats(data.vertices(vertices, |position| position - anchor), Some(data.copy(indices)));
         self.out.uv_map(Vec2::ONE, material.least_uv_offset());
 
-        let whole = Bounds::around(vertices.iter().map(|vertex| [vertex.position; 2]));
-        let at_risk = self.clipping
-            && !guard.clears(&Bounds { center: whole.center - anchor, ..whole })
-            && !guard.holds(vertices.iter().map(|vertex| vertex.position - anchor));
+        let at_risk = self.clipping && !is_safe;
         let place = &|index: u16| vertices[usize::from(index)].position - anchor;
         let vertex = &|index: u16| FrameVertex { position: place(index), ..vertices[usize::from(index)] };
         let sifting = Sifting { indices, cull: material.cull, guard, place, vertex };

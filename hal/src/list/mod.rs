@@ -201,6 +201,7 @@ impl CommandList {
     }
 
     /// Draws a shape whose data is already in the list's arrays.
+    #[inline]
     pub fn draw(&mut self, material: Material, shape: Shape) {
         self.commands.push(Command::Draw(Draw { material, shape }));
     }

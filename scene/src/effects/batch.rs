@@ -4,17 +4,18 @@ use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2};
-use grapnel_hal::{Color, FrameVertex, Light, Limits};
-use grapnel_sim::math::{self, Norm, max, ramp};
+use grapnel_hal::{Beam, Color, FrameVertex, Light, Limits};
+use grapnel_sim::math::{self, Norm, ramp};
 
 use super::{Eye, SoftSprite};
+use crate::math::round;
 
 const SHADOW: Color = Color::rgb(0x10, 0x14, 0x28);
 
 /// The vertex colour that shows as `color` does, with an opacity from zero to one.
 #[inline]
 pub fn faded(color: Color, opacity: f32) -> Color {
-    color.halved().with_alpha((opacity * 255.0) as i32 as u8)
+    color.halved().with_alpha(round(opacity * 255.0) as u8)
 }
 
 /// The light on one normal, in 256ths, to tint several colours by.
@@ -26,10 +27,13 @@ impl Shade {
     #[inline]
     pub fn new(light: &Light, normal: Vec3) -> Self {
         let [sun, sky] = &light.beams;
-        let sum = light.ambient
-            + sun.color * max(normal.dot(sun.direction), 0.0)
-            + sky.color * max(normal.dot(sky.direction), 0.0);
-        Self((sum * 256.0).to_array().map(|channel| (channel as i32).min(256) as u32))
+        // A number with the sign bit set becomes zero, with no branch.
+        let facing = |beam: &Beam| {
+            let bits = normal.dot(beam.direction).to_bits() as i32;
+            f32::from_bits((bits & !(bits >> 31)) as u32)
+        };
+        let sum = light.ambient + sun.color * facing(sun) + sky.color * facing(sky);
+        Self((sum * 256.0).to_array().map(|channel| (round(channel) as u32).min(256)))
     }
 
     /// The same light, less some 256ths of itself.
@@ -67,6 +71,8 @@ pub struct Batch {
     limit: usize,
     /// The corners of a regular polygon for each number of sides.
     polygons: [[Vec2; MOST_SIDES]; MOST_SIDES + 1],
+    /// For the rod that is being made, the way out to each corner and the light there.
+    spokes: [(Vec3, Shade); MOST_SIDES],
 }
 
 impl Batch {
@@ -92,6 +98,7 @@ impl Batch {
             triangles: Vec::new(),
             limit: triangles.min(Self::MOST_TRIANGLES),
             polygons: core::array::from_fn(|sides| core::array::from_fn(|side| corner(sides, side))),
+            spokes: Default::default(),
         }
     }
 
@@ -213,8 +220,8 @@ impl Batch {
         }
         let along = to - from;
         let up = along.cross(across).unit();
-        let mut spokes = [(Vec3::ZERO, Shade::default()); MOST_SIDES];
-        for (spoke, corner) in spokes.iter_mut().zip(&self.polygons[sides][..sides]) {
+        let spokes = &mut self.spokes[..sides];
+        for (spoke, corner) in spokes.iter_mut().zip(&self.polygons[sides]) {
             let outward = across * corner.x + up * corner.y;
             *spoke = (outward, Shade::new(light, outward));
         }
@@ -226,7 +233,7 @@ impl Batch {
                 let corner = |&(outward, shade): &(Vec3, Shade)| {
                     FrameVertex::new(centre + outward * radius, Vec2::ZERO, shade.on(color))
                 };
-                self.vertices.extend(spokes[..sides].iter().map(corner));
+                self.vertices.extend(spokes.iter().map(corner));
             } else {
                 let shade =
                     Shade::new(light, if before.is_some() { across.cross(up) } else { up.cross(across) });
@@ -234,14 +241,14 @@ impl Batch {
             }
             let step = u16::from(radius > 0.0);
             if let Some((last, last_step)) = before.replace((first, step)) {
-                for side in 0..sides as u16 {
-                    let next = if side + 1 == sides as u16 { 0 } else { side + 1 };
-                    if last_step > 0 {
-                        self.triangles.push([last + side, last + next, first + next * step]);
-                    }
-                    if step > 0 {
-                        self.triangles.push([last + side * last_step, first + next, first + side]);
-                    }
+                let edges = || (0..sides as u16).map(|side| (side, if side + 1 == sides as u16 { 0 } else { side + 1 }));
+                if last_step > 0 {
+                    let toward = |(side, next)| [last + side, last + next, first + next * step];
+                    self.triangles.extend(edges().map(toward));
+                }
+                if step > 0 {
+                    let back = |(side, next)| [last + side * last_step, first + next, first + side];
+                    self.triangles.extend(edges().map(back));
                 }
             }
         }

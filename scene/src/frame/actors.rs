@@ -64,7 +64,7 @@ impl Frame<'_> {
     fn pick(&mut self, table: u32, mesh: NamedMesh, bounds: Sphere, bones: &[Affine3]) -> Option<Span<Pick>> {
         let Scene { pack, horizon, marks, visibility, .. } = &mut *self.scene;
         let facing = Facing::read(pack.array(table)?).filter(|_| *visibility == Visibility::Cooked)?;
-        let (whole, steps) = (bounds.aabb(self.unit), 1.0 / self.unit);
+        let (whole, steps) = (bounds.aabb(self.steps), self.steps);
         let sides = self.frustum.clip(&whole, Sides::ALL).unwrap_or(Sides::ALL);
         let at_most = horizon.cover(&whole).at_most as f32;
         let shows = |limb: &Aabb| {
@@ -109,7 +109,7 @@ impl Frame<'_> {
         let depth =
             corners.iter().fold(f32::MAX, |nearest, vertex| min(nearest, self.depth(vertex.position)));
         let shape = Shape::Geometry(Geometry { vertices, indices });
-        let slice = slice.unwrap_or_else(|| self.split.slice_beyond(depth / self.unit));
+        let slice = slice.unwrap_or_else(|| self.split.slice_beyond(depth * self.steps));
         self.add(Actor { draw: Draw { material, shape }, picks: None, slice }, depth);
         Load { triangles: indices.count / 3, draws: 1 }
     }

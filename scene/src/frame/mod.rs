@@ -113,6 +113,8 @@ pub struct Frame<'a> {
     half_extent: Vec2,
     /// Metres in a step of the frustum, the split and the horizon.
     unit: f32,
+    /// Steps in a metre, since dividing is slow.
+    steps: f32,
     frustum: Frustum,
     split: Split,
     distances: Distances,
@@ -176,7 +178,7 @@ impl<'a> Frame<'a> {
         }
         let budget = scene.sky.iter().flatten().fold(budget, |left, (sky, _)| left.less(sky.load));
         let shallow = scene.capabilities.precision.depth_bits < 24;
-        let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell / tree.unit) };
+        let split = Split::new(frustum.eye, shallow.then_some(tree.cell / tree.unit));
         let near = if shallow { max(shot.nearest, 0.01) } else { commands::DEEP_NEAR };
         scene.portals.look(&scene.pack, || Rays::new(&shot.camera, both_eyes, near, scene.eye_separation));
         let unit = tree.unit;
@@ -190,6 +192,7 @@ impl<'a> Frame<'a> {
             foreground: None,
             half_extent,
             unit,
+            steps: 1.0 / unit,
             frustum,
             split,
             distances,
@@ -239,14 +242,14 @@ impl<'a> Frame<'a> {
 
     fn is_hidden(&self, sphere: Sphere) -> bool {
         let row = || Row::at(self.scene.rooms.as_ref()?, self.shot.camera.eye);
-        self.scene.horizon.hides(&sphere.aabb(self.unit))
+        self.scene.horizon.hides(&sphere.aabb(self.steps))
             || row().is_some_and(|row| row.hides_ball(sphere))
             || self.scene.portals.hides_ball(&self.scene.pack, sphere)
     }
 
     fn in_view(&self, sphere: Sphere) -> bool {
         self.depth(sphere.center) - sphere.radius <= self.distances.far
-            && self.frustum.clip(&sphere.aabb(self.unit), Sides::ALL).is_some()
+            && self.frustum.clip(&sphere.aabb(self.steps), Sides::ALL).is_some()
     }
 
     fn depth(&self, point: Vec3) -> f32 {

@@ -124,7 +124,8 @@ impl<'a> Painter<'a> {
 
     /// The vertex colour that shows `color`.
     fn ink(&self, color: Color) -> Color {
-        color.halved().with_alpha((f32::from(color.a) * self.opacity + 0.5) as u8)
+        let is_opaque = self.opacity.to_bits() == 1f32.to_bits();
+        color.halved().with_alpha(if is_opaque { color.a } else { (f32::from(color.a) * self.opacity + 0.5) as u8 })
     }
 
     /// The pixel corner nearest to a point in units.

@@ -146,14 +146,15 @@ impl Life {
         Self { squares: squares.collect(), circuits, stretches, roosts: sites.roosts.clone() }
     }
 
-    /// Visits each townsperson within `range` metres of `eye`.
-    pub fn folk(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Traveller)) {
-        self.travellers(0..2, tick, eye, range, &mut visit);
+    /// Visits each townsperson within `range` metres of `eye`. It may leave out those well behind an eye that looks
+    /// along `forward`, which is zero for one that looks all round.
+    pub fn folk(&self, tick: u32, eye: Vec3, forward: Vec3, range: f32, mut visit: impl FnMut(Traveller)) {
+        self.travellers(0..2, tick, eye, forward, range, &mut visit);
     }
 
-    /// Visits each cart within `range` metres of `eye`.
-    pub fn carts(&self, tick: u32, eye: Vec3, range: f32, mut visit: impl FnMut(Traveller)) {
-        self.travellers(2..3, tick, eye, range, &mut visit);
+    /// Visits carts as [`Self::folk`] visits people.
+    pub fn carts(&self, tick: u32, eye: Vec3, forward: Vec3, range: f32, mut visit: impl FnMut(Traveller)) {
+        self.travellers(2..3, tick, eye, forward, range, &mut visit);
     }
 
     /// Visits each bird within `range` metres of `eye`. Birds circle counter-clockwise or clockwise by roost.
@@ -184,15 +185,22 @@ impl Life {
         files: Range<usize>,
         tick: u32,
         eye: Vec3,
+        forward: Vec3,
         range: f32,
         visit: &mut dyn FnMut(Traveller),
     ) {
-        let is_near = |(centre, radius): (Vec3, f32)| within(centre, eye, range + radius);
+        /// Metres by which a cart reaches past its place.
+        const OVERHANG: f32 = 4.0;
+        let is_near = |(centre, radius): (Vec3, f32)| {
+            within(centre, eye, range + radius) && (centre - eye).dot(forward) + radius > -OVERHANG
+        };
         for (_, members) in self.squares.iter().filter(|square| is_near(square.0)) {
             for stretch in self.stretches[members.clone()].iter().filter(|stretch| is_near(stretch.ball)) {
                 let circuit = &self.circuits[stretch.lane as usize];
-                let Some(span) = stretch.within(eye, range + circuit.width * 0.5) else { continue };
-                for file in files.clone().filter(|&file| circuit.slots[file].count > 0) {
+                let mut files = files.clone().filter(|&file| circuit.slots[file].count > 0).peekable();
+                let span = files.peek().and_then(|_| stretch.within(eye, range + circuit.width * 0.5));
+                let Some(span) = span else { continue };
+                for file in files {
                     stretch.travellers(circuit, file, span, tick as f32 * DT, |traveller| {
                         if within(traveller.position, eye, range) {
                             visit(traveller);
@@ -233,7 +241,7 @@ impl Stretch {
         let shift = math::fract(walked * circuit.laps_per_metre) * round;
         for (sense, from, to) in [(1.0, span[0], span[1]), (-1.0, round - span[1], round - span[0])] {
             // Counted from a lap before, so that no index is negative.
-            let slot = |place: f32| ((place + round - shift) * slots.per_metre) as i32;
+            let slot = |place: f32| math::round_to_int((place + round - shift) * slots.per_metre - 0.5);
             for index in slot(from)..slot(to) + 1 {
                 let member = if index < slots.count { index } else { index - slots.count };
                 let identity = math::scramble(first.wrapping_add(member as u32));

@@ -147,38 +147,49 @@ impl Voice {
         let steps = [self.pitch, self.pitch * tuning.overtone].map(|pitch| (pitch * 2.0 * HALF_TURN) as i32);
         self.pitch = lerp(self.pitch, tuning.last_pitch, fall);
 
-        // Two parabolas: a sine with a little third harmonic, a quarter of a half turn squared tall.
-        let wave = |phase: i32| phase as f32 * (HALF_TURN - (phase as f32).abs());
-        let (tone, noise) = (tuning.tone * (4.0 / (HALF_TURN * HALF_TURN)), tuning.noise * (1.0 / HALF_TURN));
+        // Two parabolas: a sine with a little third harmonic. In 16 bits it is a quarter of a half turn squared tall.
+        let wave = |phase: i32| ((phase >> 16) * (0x7fff - ((phase ^ phase >> 31) >> 16))) as f32;
+        let (tone, noise) = (tuning.tone * (4.0 / (32_768.0 * 32_768.0)), tuning.noise * (1.0 / HALF_TURN));
         let (band, [left, right], slope) = (tuning.band, tuning.gains, (self.level - start) * per_frame);
-        let ([mut soft, mut high, mut low], mut phases) = (self.filters, self.phases);
-        let (mut level, mut seed, has_tone, has_noise) = (start, self.noise, tone > 0.0, noise > 0.0);
-        for frame in mix {
-            let mut sample = 0.0;
-            if has_noise {
+        let ([mut soft, mut high, mut low], mut phases, mut seed) = (self.filters, self.phases, self.noise);
+        if noise > 0.0 {
+            add_ramped(mix, start * noise, slope * noise, [left, right], || {
                 seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
                 soft += (seed as i32 as f32 - soft) * band.1;
                 high += (soft - high) * band.1;
                 low += (high - low) * band.0;
-                sample = (high - low) * noise;
-            }
-            if has_tone {
+                high - low
+            });
+        }
+        if tone > 0.0 {
+            add_ramped(mix, start * tone, slope * tone, [left, right], || {
                 phases = [phases[0].wrapping_add(steps[0]), phases[1].wrapping_add(steps[1])];
-                sample += (wave(phases[0]) + 0.45 * wave(phases[1])) * tone;
-            }
-            level += slope;
-            frame[0] += sample * level * left;
-            frame[1] += sample * level * right;
+                wave(phases[0]) + 0.45 * wave(phases[1])
+            });
         }
         (self.filters, self.phases, self.noise) = ([soft, high, low], phases, seed);
+    }
+}
+
+/// Adds a signal to both sides, at a level that changes by `slope` each frame.
+#[inline(always)]
+fn add_ramped(mix: &mut [[f32; 2]], mut level: f32, slope: f32, gains: [f32; 2], mut next: impl FnMut() -> f32) {
+    for frame in mix {
+        level += slope;
+        let sample = next() * level;
+        frame[0] += sample * gains[0];
+        frame[1] += sample * gains[1];
     }
 }
 
 /// Leaves quiet samples alone, and bends loud ones along a curve that nears one and never gets there.
 #[inline]
 fn limit(sample: f32) -> f32 {
+    if sample * sample <= KNEE * KNEE {
+        return sample;
+    }
     let over = sample.abs() - KNEE;
-    if over > 0.0 { (KNEE + (1.0 - KNEE) * over / (1.0 - KNEE + over)).copysign(sample) } else { sample }
+    (KNEE + (1.0 - KNEE) * over / (1.0 - KNEE + over)).copysign(sample)
 }
 
 /// Renders stereo sound. It never allocates, and may live on a sound thread.
@@ -260,7 +271,7 @@ impl Synth {
         let slope = (self.volume * CEILING - gain) * per_frame;
         for (frame, mixed) in block.iter_mut().zip(mix) {
             gain += slope;
-            *frame = [(limit(mixed[0]) * gain) as i16, (limit(mixed[1]) * gain) as i16];
+            *frame = mixed.map(|sample| math::round_to_int(limit(sample) * gain) as i16);
         }
     }
 }

@@ -15,8 +15,8 @@ fn census(life: &Life, tick: u32, eye: Vec3, range: f32) -> BTreeMap<(u8, u32), 
     let mut all = BTreeMap::new();
     let mut add =
         |kind, traveller: Traveller| assert!(all.insert((kind, traveller.identity), traveller).is_none());
-    life.folk(tick, eye, range, |traveller| add(0, traveller));
-    life.carts(tick, eye, range, |traveller| add(1, traveller));
+    life.folk(tick, eye, Vec3::ZERO, range, |traveller| add(0, traveller));
+    life.carts(tick, eye, Vec3::ZERO, range, |traveller| add(1, traveller));
     life.birds(tick, eye, range, |traveller| add(2, traveller));
     all
 }

@@ -62,7 +62,7 @@ proptest! {
                 sim.tick(&world, flown);
                 sim.tick(&world, Input::new(Buttons::all() - Buttons::DIVE, Vec2::Y, Vec2::X));
             }
-            Life::new(world.sites()).folk(99, Vec3::ZERO, 100.0, |_| ());
+            Life::new(world.sites()).folk(99, Vec3::ZERO, Vec3::ZERO, 100.0, |_| ());
             prop_assert!(sim.player.position.is_finite() && sim.camera.eye.is_finite());
         }
     }
