@@ -40,6 +40,11 @@ impl FrameMemory {
     /// The most bytes that a frame may take.
     pub const MOST: usize = 4 << 20;
 
+    /// Has the next frame begin with room for about this many bytes, which saves lowering it twice.
+    pub fn expect(&mut self, len: usize) {
+        self.wanted = self.wanted.max(len.min(Self::MOST));
+    }
+
     /// Starts a frame, in a block with room for all that the last attempt wanted, and returns that block.
     /// `allocate` gives new memory of at least some length, aligned to 4 bytes.
     pub fn begin(&mut self, allocate: impl FnOnce(usize) -> Result<Bytes>) -> Result<&[u8]> {

@@ -259,7 +259,9 @@ impl Horizon {
     fn columns(&self, offset: Vec2, extent: Vec2) -> (Range<usize>, bool) {
         let (least, most) = (offset - extent, offset + extent);
         // The two corners that bound it from the eye, by which side of the box the eye is on along X and along Z.
-        let side = |least: f32, most: f32| usize::from(least.is_sign_negative()) + usize::from(most.is_sign_negative());
+        let side = |least: f32, most: f32| {
+            usize::from(least.is_sign_negative()) + usize::from(most.is_sign_negative())
+        };
         let [left, right] = OUTLINES[side(least.x, most.x)][side(least.y, most.y)];
         let (xs, zs) = ([least.x, most.x], [least.y, most.y]);
         let corner = |[x, z]: [bool; 2]| self.level_view(Vec2::new(xs[usize::from(x)], zs[usize::from(z)]));
@@ -283,7 +285,8 @@ impl Horizon {
         }
         let (columns, all) = self.columns(offset, extent);
         let [to_near, to_far] = inverses(near, far);
-        let (Some(before), Some(behind)) = (self.row(to_near).get(columns.clone()), self.row(to_far).get(columns))
+        let (Some(before), Some(behind)) =
+            (self.row(to_near).get(columns.clone()), self.row(to_far).get(columns))
         else {
             return Cover::NONE;
         };

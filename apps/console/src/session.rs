@@ -152,6 +152,7 @@ pub(crate) fn start_game<P: Platform>(
     setup.streaming = platform.streaming(&pack);
     let mut runner = Runner::new(program, pack, device, setup)?;
     runner.skip_labels();
+    runner.make_looks_gradually();
     runner.set_pad(P::PAD);
     if let Some(script) = script {
         script.prepare(&mut runner, device, platform)?;

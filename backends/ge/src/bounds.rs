@@ -4,12 +4,13 @@ use alloc::vec::Vec;
 use core::cell::{Cell, OnceCell};
 
 use glam::{Affine3, IVec3, Vec3};
-use grapnel_hal::{BoneBatch, Mesh, Pick};
+use grapnel_hal::{Mesh, Pick};
 
+use crate::batch_bounds::BatchBounds;
 use crate::guard::Guard;
 
 /// Triangles in a cluster.
-const CLUSTER_LEN: u32 = 16;
+pub(crate) const CLUSTER_LEN: u32 = 16;
 const CLUSTERS: usize = 8;
 /// Triangles in a group of clusters.
 const GROUP_LEN: u32 = CLUSTERS as u32 * CLUSTER_LEN;
@@ -27,7 +28,7 @@ pub(crate) struct Bounds {
 impl Bounds {
     /// The box with this least and greatest corner.
     #[inline]
-    fn between([min, max]: [Vec3; 2]) -> Self {
+    pub fn between([min, max]: [Vec3; 2]) -> Self {
         Self { center: (min + max) * 0.5, extent: (max - min) * 0.5, edge_squared: min.distance_squared(max) }
     }
 
@@ -50,8 +51,8 @@ impl Bounds {
 pub(crate) struct MeshBounds {
     /// Each group of a static mesh, measured when it is first asked for.
     groups: Vec<OnceCell<Group>>,
-    /// For each batch of a skinned mesh, around the vertices that each of its bones moves.
-    pub batches: Vec<[Option<Bounds>; BoneBatch::MAX_BONES]>,
+    /// Each batch of a skinned mesh.
+    pub batches: Vec<BatchBounds>,
 }
 
 /// The boxes around a group and around each of its clusters.
@@ -69,45 +70,8 @@ impl MeshBounds {
         let group = |number| if at_once { Group::measure(mesh, number).into() } else { OnceCell::new() };
         self.groups.extend((0..count).map(group));
 
-        let (positions, bytes, stride) = (Positions::of(mesh), &mesh.vertices[..], mesh.layout.stride());
-        self.batches.extend(mesh.batches.iter().map(|batch| {
-            let mut boxes = [None; BoneBatch::MAX_BONES];
-            for index in batch.vertices() {
-                let (weights, at) =
-                    (&bytes[index * stride..][..mesh.layout.batch_bones()], positions.get(index as u16));
-                for (corners, _) in boxes.iter_mut().zip(weights).filter(|(_, weight)| **weight > 0) {
-                    let [min, max] = corners.get_or_insert([at; 2]);
-                    (*min, *max) = (at.min(*min), at.max(*max));
-                }
-            }
-            let mut boxes = boxes.map(|corners| {
-                corners.map(|corners: [IVec3; 2]| Bounds::between(corners.map(|at| at.as_vec3())))
-            });
-            if let Some(only) = rigid_slot(&boxes).and_then(|slot| boxes[slot].as_mut()) {
-                only.edge_squared = longest_edge_squared(mesh, batch);
-            }
-            boxes
-        }));
+        self.batches.extend(mesh.batches.iter().map(|batch| BatchBounds::measure(mesh, batch)));
     }
-}
-
-/// The place in a batch's palette of the one bone that moves all of it, if there is such a bone.
-pub(crate) fn rigid_slot(boxes: &[Option<Bounds>; BoneBatch::MAX_BONES]) -> Option<usize> {
-    let mut used = (0..boxes.len()).filter(|&slot| boxes[slot].is_some());
-    used.next().filter(|_| used.next().is_none())
-}
-
-fn longest_edge_squared(mesh: &Mesh, batch: &BoneBatch) -> f32 {
-    let positions = Positions::of(mesh);
-    let indices = &mesh.indices()[batch.indices.first as usize..][..batch.indices.count as usize];
-    let mut longest = 0.0;
-    for triangle in indices.as_chunks::<3>().0 {
-        let [a, b, c] = triangle.map(|index| positions.get(batch.first_vertex as u16 + index).as_vec3());
-        for edge in [a.distance_squared(b), b.distance_squared(c), c.distance_squared(a)] {
-            longest = if edge > longest { edge } else { longest };
-        }
-    }
-    longest
 }
 
 impl Group {

@@ -27,6 +27,7 @@
 
 extern crate alloc;
 
+mod batch_bounds;
 mod bounds;
 mod display_list;
 mod guard;
@@ -47,7 +48,7 @@ use grapnel_hal::*;
 
 use self::bounds::MeshBounds;
 use self::display_list::DisplayList;
-use self::lower::Lowering;
+use self::lower::{Lowering, swelling_len};
 pub use self::machine::*;
 use self::resources::{PlacedMesh, PlacedTexture, share};
 
@@ -178,6 +179,12 @@ impl<M: Machine> Gpu for Ge<M> {
     fn lower(&mut self, list: &CommandList, residents: &Residents<Self>) -> Result<FrameStats> {
         let (pass, back) = (list.passes().next().expect("a target"), 1 - self.front);
         let out = &mut self.lists[back];
+        // One model that comes into view with an ink line or fur can double what a frame needs.
+        if let swelling @ 1.. = swelling_len(list, residents) {
+            let picked = list.picks.len() * size_of::<[[u16; 3]; 16]>();
+            out.data
+                .expect(swelling + picked + size_of_val(&list.vertices[..]) + size_of_val(&list.indices[..]));
+        }
         loop {
             out.begin(&mut self.machine)?;
             Lowering::new(out, list, self.clipping.get()).pass(pass, frame_buffer(back), residents);

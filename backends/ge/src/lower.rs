@@ -3,7 +3,8 @@
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
-use crate::bounds::{Bounds, Positions, Sieve, rigid_slot};
+use crate::batch_bounds::{self, PosedSieve};
+use crate::bounds::{Bounds, Positions, Sieve};
 use crate::display_list::DisplayList;
 use crate::guard::{Guard, holds_overlay};
 use crate::projection::Projection;
@@ -150,7 +151,7 @@ impl<'a> Lowering<'a> {
         let local =
             |bone: u8, unit: f32| local(&bones[usize::from(bone)], mesh.position_scale * unit, anchor);
         let (vertices, mut loaded) = (source.vertices, [None; BoneBatch::MAX_BONES]);
-        for (batch, boxes) in mesh.batches.iter().zip(&placed.bounds.batches) {
+        for (batch, bounds) in mesh.batches.iter().zip(&placed.bounds.batches) {
             let palette = &batch.bones[..mesh.layout.batch_bones()];
             let picks = picks.map(|picks| Pick::all_within(picks, batch.indices));
             if picks.as_ref().is_some_and(|picks| picks.clone().all(|pick| pick.bits == 0)) {
@@ -162,27 +163,25 @@ impl<'a> Lowering<'a> {
                 }
             }
             source.vertices = vertices + batch.first_vertex * stride as u32;
-            let draw = |run: &mut Run| match picks {
-                Some(picks) => run.picks(picks, indices, all),
-                None => run.range(batch.indices, all),
+            let draw = |run: &mut Run, suspects: &dyn Fn(Pick) -> u32| match picks {
+                Some(picks) => run.picks(picks, indices, suspects),
+                None => run.range(batch.indices, suspects),
             };
-            // A vertex lies between the places where its bones would put it, so inside a box around their boxes.
-            let reach = boxes
-                .iter()
-                .zip(palette)
-                .filter_map(|(own, &bone)| Some(own.as_ref()?.moved(swell.abs() * 128.0, &local(bone, 1.0))));
+            let margin = batch_bounds::margin(swell);
+            let boxes = bounds.bones.iter().zip(palette);
+            let reach = boxes.filter_map(|(own, &bone)| Some(own.as_ref()?.moved(margin, &local(bone, 1.0))));
             // A rigid batch keeps the lengths of its edges, so even a whole room around the camera may be safe.
             let is_safe_and_rigid = || {
-                let only = rigid_slot(boxes)
-                    .filter(|_| swell == 0.0)
-                    .and_then(|slot| boxes[slot].zip(palette.get(slot)));
+                let only = bounds.rigid_slot().filter(|_| swell == 0.0);
+                let only = only.and_then(|slot| bounds.bones[slot].zip(palette.get(slot)));
                 only.is_some_and(|(own, &bone)| guard.before(&local(bone, 1.0)).clears(&own))
             };
             if !self.clipping || guard.clears(&Bounds::around(reach)) || is_safe_and_rigid() {
-                draw(&mut Run::new(self.out, &source, None));
+                draw(&mut Run::new(self.out, &source, None), &all);
                 continue;
             }
             let rig = Rig::new(mesh, batch, swell, |bone| local(bone, 1.0));
+            let sieve = PosedSieve { mesh, batch, bounds, rig: &rig, guard };
             let vertex = &|index| {
                 let (vertex, normal) = (mesh.vertex(batch, index), rig.normal(index));
                 let lit = Color::from_vec4(light.shade(vertex.color.to_vec3(), normal).extend(0.0));
@@ -190,7 +189,8 @@ impl<'a> Lowering<'a> {
                 FrameVertex::new(rig.place(index), uv, lit.with_alpha(vertex.color.a))
             };
             let (cull, place) = (material.cull, &|index| rig.place(index));
-            draw(&mut Run::new(self.out, &source, Some(&Sifting { indices, cull, guard, place, vertex })));
+            let sifting = Sifting { indices, cull, guard, place, vertex };
+            draw(&mut Run::new(self.out, &source, Some(&sifting)), &|pick| sieve.suspects(pick));
         }
     }
 
@@ -215,6 +215,25 @@ impl<'a> Lowering<'a> {
         Run::new(self.out, &source, at_risk.then_some(&sifting))
             .range(IndexRange { first: 0, count: indices.len() as u32 }, all);
     }
+}
+
+/// The bytes of the copies from which a list's meshes swell.
+pub(crate) fn swelling_len<M: Machine>(list: &CommandList, residents: &Residents<Ge<M>>) -> usize {
+    let (mut len, mut swells, mut last) = (0, false, None);
+    for command in &list.commands {
+        match command {
+            Command::View(_) => swells = false,
+            Command::Style(style) => swells = style.swell != 0.0,
+            &Command::Draw(Draw { shape: Shape::Skinned { mesh, .. }, .. })
+                if swells && last != Some(mesh) =>
+            {
+                len += 2 * residents.meshes[mesh].mesh.vertices.len();
+                last = Some(mesh);
+            }
+            _ => {}
+        }
+    }
+    len
 }
 
 /// Suspects every triangle.

@@ -1,6 +1,6 @@
 //! The CPU's part in skinning: the batches that come close enough to the camera to need cutting, and swelling.
 
-use glam::{Affine3, Vec3};
+use glam::{Affine3, IVec3, Vec3};
 use grapnel_hal::{BoneBatch, FrameMemory, Mesh, Vertex, VertexLayout};
 
 use crate::Address;
@@ -28,52 +28,110 @@ pub(crate) fn store_swelling(data: &mut FrameMemory, mesh: &Mesh) -> Address {
     }
 }
 
-/// One batch of a mesh with its bones. It reads only the bytes that it needs of a vertex.
+/// The vertices of one batch, read a word at a time.
+#[derive(Clone, Copy)]
+pub(crate) struct BatchVertices<'a> {
+    words: &'a [u32],
+    /// Words in a vertex. The weights fill the first one or two.
+    stride: usize,
+}
+
+/// The parts of a batched vertex that decide where it is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct BatchVertex {
+    /// A byte for each place in the palette.
+    weights: [u32; 2],
+    /// The normal's bytes and the position's shorts.
+    tail: [u32; 3],
+}
+
+impl<'a> BatchVertices<'a> {
+    pub fn new(mesh: &'a Mesh, batch: &BoneBatch) -> Self {
+        let (words, stride) = (bytemuck::cast_slice(&mesh.vertices), mesh.layout.stride() / 4);
+        Self { words: &words[batch.vertices().start * stride..], stride }
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: u16) -> BatchVertex {
+        let words = &self.words[usize::from(index) * self.stride..];
+        match (self.stride, words) {
+            (7, &[low, high, _, _, normal, xy, z, ..]) => {
+                BatchVertex { weights: [low, high], tail: [normal, xy, z] }
+            }
+            (_, &[low, _, _, normal, xy, z, ..]) => BatchVertex { weights: [low, 0], tail: [normal, xy, z] },
+            _ => unreachable!("the mesh was validated"),
+        }
+    }
+}
+
+impl BatchVertex {
+    #[inline(always)]
+    pub fn position(self) -> IVec3 {
+        let [_, xy, z] = self.tail;
+        IVec3::new((xy as i16).into(), xy as i32 >> 16, (z as i16).into())
+    }
+
+    /// Up to 127 long.
+    #[inline(always)]
+    pub fn normal(self) -> Vec3 {
+        let [x, y, z, _] = self.tail[0].to_le_bytes().map(|byte| f32::from(byte as i8));
+        Vec3::new(x, y, z)
+    }
+
+    /// The first and the last place in the palette that it gives weight to. It gives none to any other.
+    #[inline(always)]
+    pub fn slots(self) -> (usize, usize) {
+        let [low, high] = self.weights;
+        let first = |word: u32| (1..4).filter(|byte| word << (8 * byte) == 0).count();
+        let last = |word: u32| (1..4).filter(|byte| word >> (8 * byte) != 0).count();
+        (
+            if low != 0 { first(low) } else { 4 + first(high) },
+            if high != 0 { 4 + last(high) } else { last(low) },
+        )
+    }
+
+    #[inline(always)]
+    fn weight(self, slot: usize) -> u8 {
+        (self.weights[slot / 4] >> (slot % 4 * 8)) as u8
+    }
+}
+
+/// One batch of a mesh with its bones.
 pub(crate) struct Rig<'a> {
-    vertices: &'a [u8],
-    layout: VertexLayout,
-    swell: f32,
-    bones: [Affine3; BoneBatch::MAX_BONES],
+    vertices: BatchVertices<'a>,
+    pub swell: f32,
+    /// For each place in the palette.
+    pub bones: [Affine3; BoneBatch::MAX_BONES],
 }
 
 impl<'a> Rig<'a> {
     /// `bone` gives a bone's transform from the mesh's steps.
     pub fn new(mesh: &'a Mesh, batch: &BoneBatch, swell: f32, bone: impl Fn(u8) -> Affine3) -> Self {
-        let vertices = &mesh.vertices[batch.vertices().start * mesh.layout.stride()..];
-        Self { vertices, layout: mesh.layout, swell, bones: batch.bones.map(bone) }
+        Self { vertices: BatchVertices::new(mesh, batch), swell, bones: batch.bones.map(bone) }
     }
 
     /// Where a vertex is.
+    #[inline(always)]
     pub fn place(&self, index: u16) -> Vec3 {
-        let (weights, position, normal) = self.read(index);
-        let at_rest = position + normal * self.swell;
-        self.blend(weights, |bone| bone.transform_point3(at_rest))
+        let vertex = self.vertices.get(index);
+        let at_rest = vertex.position().as_vec3() + vertex.normal() * self.swell;
+        self.blend(vertex, |bone| bone.transform_point3(at_rest))
     }
 
     /// A vertex's unit normal.
     pub fn normal(&self, index: u16) -> Vec3 {
-        let (weights, _, normal) = self.read(index);
-        self.blend(weights, |bone| bone.matrix3 * normal).normalize_or_zero()
+        let vertex = self.vertices.get(index);
+        self.blend(vertex, |bone| bone.matrix3 * vertex.normal()).normalize_or_zero()
     }
 
     #[inline(always)]
-    fn read(&self, index: u16) -> (&[u8], Vec3, Vec3) {
-        let (weights, rest) =
-            self.vertices[usize::from(index) * self.layout.stride()..].split_at(self.layout.batch_bones());
-        let rest = &rest[8..18];
-        let short = |n: usize| f32::from(i16::from_le_bytes([rest[4 + n * 2], rest[5 + n * 2]]));
-        let byte = |n: usize| f32::from(rest[n] as i8);
-        (weights, Vec3::new(short(0), short(1), short(2)), Vec3::new(byte(0), byte(1), byte(2)))
-    }
-
-    #[inline(always)]
-    fn blend(&self, weights: &[u8], by: impl Fn(&Affine3) -> Vec3) -> Vec3 {
-        let mut sum = Vec3::ZERO;
-        for (&weight, bone) in weights.iter().zip(&self.bones) {
-            if weight > 0 {
-                sum += by(bone) * f32::from(i16::from(weight));
-            }
+    fn blend(&self, vertex: BatchVertex, by: impl Fn(&Affine3) -> Vec3) -> Vec3 {
+        let (first, second) = vertex.slots();
+        let one = by(&self.bones[first]);
+        if second == first {
+            return one;
         }
-        sum * (1.0 / f32::from(Vertex::FULL_WEIGHT))
+        let share = f32::from(i16::from(vertex.weight(second))) * (1.0 / f32::from(Vertex::FULL_WEIGHT));
+        one + (by(&self.bones[second]) - one) * share
     }
 }

@@ -31,6 +31,26 @@ pub(crate) struct Sifting<'a> {
     pub vertex: &'a dyn Fn(u16) -> FrameVertex,
 }
 
+/// What was found for some vertices, each tagged with the rest of its index. Neighbouring triangles share most of their corners.
+struct Recent([(u16, Outside); 128]);
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self([Default::default(); 128])
+    }
+}
+
+impl Recent {
+    #[inline(always)]
+    fn outside(&mut self, index: u16, sifting: &Sifting) -> Outside {
+        let (entry, tag) = (&mut self.0[usize::from(index % 128)], index / 128 + 1);
+        if entry.0 != tag {
+            *entry = (tag, sifting.guard.outside((sifting.place)(index)));
+        }
+        entry.1
+    }
+}
+
 /// A [`Source`] that is being drawn.
 pub(crate) struct Run<'a> {
     out: &'a mut DisplayList,
@@ -75,11 +95,11 @@ impl<'a> Run<'a> {
     fn draw(&mut self, range: IndexRange, picks: impl Iterator<Item = Pick>, suspects: impl Fn(Pick) -> u32) {
         self.next = range.first;
         if let Some(sifting) = self.sifting {
-            let mut at = range.first;
+            let (mut at, mut recent) = (range.first, None);
             for pick in picks {
                 let suspects = suspects(pick);
                 if suspects != 0 {
-                    self.sift(sifting, pick, suspects, at);
+                    self.sift(sifting, pick, suspects, at, recent.get_or_insert_default());
                 }
                 at += pick.bits.count_ones() * 3;
             }
@@ -88,20 +108,11 @@ impl<'a> Run<'a> {
     }
 
     /// Looks at the suspects in a pick whose first index is drawn `at`, and cuts those that need it.
-    fn sift(&mut self, sifting: &Sifting, pick: Pick, suspects: u32, at: u32) {
-        let Sifting { indices, guard, place, .. } = sifting;
-        // Neighbouring triangles share most of their corners.
-        let mut recent = [(u32::MAX, Outside::default()); 16];
+    fn sift(&mut self, sifting: &Sifting, pick: Pick, suspects: u32, at: u32, recent: &mut Recent) {
+        let triangles = sifting.indices.as_chunks::<3>().0;
         for triangle in (Pick { bits: suspects, ..pick }).triangles() {
-            let corners = indices.as_chunks::<3>().0[triangle as usize];
-            let mut planes = [Outside::default(); 3];
-            for (planes, index) in planes.iter_mut().zip(corners) {
-                let entry = &mut recent[usize::from(index) % 16];
-                if entry.0 != u32::from(index) {
-                    *entry = (index.into(), guard.outside(place(index)));
-                }
-                *planes = entry.1;
-            }
+            let corners @ [a, b, c] = triangles[triangle as usize];
+            let planes = [recent.outside(a, sifting), recent.outside(b, sifting), recent.outside(c, sifting)];
             if !Outside::threatens(planes) {
                 continue;
             }

@@ -113,6 +113,38 @@ fn toon_is_ink_three_bands_and_a_rim() {
 }
 
 #[test]
+fn a_gradual_look_leaves_a_model_plain_and_then_gives_the_same_picture() {
+    let plain = Studio::new(Look::Plain).shoot(0.0, 0.0);
+    for look in [Look::Toon(Toon::default()), FUR] {
+        let at_once = Studio::new(look).shoot(0.0, 0.0);
+        let mut studio = Studio::new(look);
+        studio.looks.is_gradual = true;
+        let mut pictures = (0..120).map(|_| studio.shoot(0.0, 0.0)).enumerate();
+        let (frames, first) = pictures.find(|(_, picture)| *picture != plain).expect("the look within 2 s");
+        assert!(frames > 4 && first == at_once, "{look:?} after {frames} frames");
+    }
+}
+
+#[test]
+fn a_gradual_look_is_ready_for_an_expected_model_and_after_catching_up() {
+    let at_once = Studio::new(FUR).shoot(0.0, 0.0);
+    let mut studio = Studio::new(FUR);
+    studio.looks.is_gradual = true;
+    studio.looks.expect(studio.mesh, Material::default());
+    for _ in 0..120 {
+        let mut empty = CommandList::default();
+        empty.target(Target::new(SIZE, Color::BLACK));
+        studio.looks.apply(&mut empty, &mut studio.device, 0.0).unwrap();
+    }
+    assert!(studio.shoot(0.0, 0.0) == at_once);
+
+    let mut studio = Studio::new(FUR);
+    studio.looks.is_gradual = true;
+    studio.looks.catch_up();
+    assert!(studio.shoot(0.0, 0.0) == at_once);
+}
+
+#[test]
 fn fur_trails_the_motion_and_settles() {
     let mut studio = Studio::new(FUR);
     let [left, right, top, bottom] = reach(&studio.shoot(0.0, 0.0));

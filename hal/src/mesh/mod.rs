@@ -55,7 +55,12 @@ impl Mesh {
 
     /// A valid mesh's vertices, and its indices counted from the first of them.
     pub fn decode(&self) -> (Vec<Vertex>, Vec<u16>) {
-        (self.decoded_vertices().collect(), self.decoded_indices().collect())
+        let (mut vertices, mut indices) =
+            (Vec::with_capacity(self.vertex_count()), Vec::with_capacity(self.indices().len()));
+        // Unlike `collect`, `for_each` runs each batch as one plain loop.
+        self.decoded_vertices().for_each(|vertex| vertices.push(vertex));
+        self.decoded_indices().for_each(|index| indices.push(index));
+        (vertices, indices)
     }
 
     /// A valid mesh in another layout.
@@ -148,10 +153,21 @@ impl Mesh {
             return Ok(0);
         }
         let mut last_bone = self.batches.iter().flat_map(|batch| batch.bones).max().unwrap_or(0);
-        for vertex in self.decoded_vertices() {
-            Rule::require(vertex.weight <= Vertex::FULL_WEIGHT, WEIGHT_RULE)?;
-            Rule::require(vertex.normal != [0; 3], "a skinned vertex needs a normal")?;
-            last_bone = last_bone.max(vertex.bones[0]).max(vertex.bones[1]);
+        if self.layout.batch_bones() > 0 {
+            // Their weights have been checked, and their bones are their batches'.
+            let at = self.layout.normal_offset();
+            Rule::require(
+                self.vertices
+                    .chunks_exact(stride)
+                    .all(|vertex| vertex[at] | vertex[at + 1] | vertex[at + 2] != 0),
+                NORMAL_RULE,
+            )?;
+        } else {
+            for vertex in self.decoded_vertices() {
+                Rule::require(vertex.weight <= Vertex::FULL_WEIGHT, WEIGHT_RULE)?;
+                Rule::require(vertex.normal != [0; 3], NORMAL_RULE)?;
+                last_bone = last_bone.max(vertex.bones[0]).max(vertex.bones[1]);
+            }
         }
         Rule::limit("the bone count", usize::from(last_bone) + 1, limits.bones)?;
         Ok(u32::from(last_bone) + 1)
@@ -178,4 +194,5 @@ impl Mesh {
     }
 }
 
+const NORMAL_RULE: &str = "a skinned vertex needs a normal";
 const WEIGHT_RULE: &str = "a vertex has at most two weights, and they add up to 128";

@@ -241,7 +241,9 @@ impl Batch {
             }
             let step = u16::from(radius > 0.0);
             if let Some((last, last_step)) = before.replace((first, step)) {
-                let edges = || (0..sides as u16).map(|side| (side, if side + 1 == sides as u16 { 0 } else { side + 1 }));
+                let edges = || {
+                    (0..sides as u16).map(|side| (side, if side + 1 == sides as u16 { 0 } else { side + 1 }))
+                };
                 if last_step > 0 {
                     let toward = |(side, next)| [last + side, last + next, first + next * step];
                     self.triangles.extend(edges().map(toward));

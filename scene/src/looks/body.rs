@@ -2,9 +2,12 @@
 
 use alloc::{vec, vec::Vec};
 
+use arrayvec::ArrayVec;
 use glam::{Affine3, Vec3};
 use grapnel_hal::*;
+use grapnel_sim::math::Norm;
 
+use super::job::{Job, Jobs, alone, pause};
 use super::morphs::Morphed;
 use super::writer::{Item, ListWriter};
 use crate::math::{max, round};
@@ -54,6 +57,7 @@ pub(super) struct Part {
 }
 
 /// The measurements of a skinned mesh, in its steps.
+#[derive(Clone)]
 pub(super) struct Body {
     /// One for each bone that a draw must give.
     pub parts: Vec<Part>,
@@ -64,29 +68,41 @@ pub(super) struct Body {
 }
 
 impl Body {
-    fn new(mesh: &Mesh) -> Self {
-        let (vertices, indices) = mesh.decode();
-        let bones = vertices.iter().flat_map(|vertex| vertex.bones).max().unwrap_or(0);
-        let mut parts = vec![Part::default(); usize::from(bones) + 1];
-        let corners = || {
-            indices.as_chunks::<3>().0.iter().flat_map(|triangle| {
-                let corners = triangle.map(|index| &vertices[usize::from(index)]);
-                let area = doubled_area(corners).length() / 6.0;
-                corners.map(|vertex| (usize::from(main_bone(vertex)), area, vertex))
-            })
-        };
-        for (bone, area, vertex) in corners() {
-            parts[bone].area += area;
-            parts[bone].centre += position(vertex) * area;
+    async fn measure(mesh: Mesh) -> Self {
+        let (vertices, indices) = alone(|| mesh.decode()).await;
+        let (mut low, mut high, mut last_bone) = (Vec3::MAX, Vec3::MIN, 0);
+        for some in vertices.chunks(512) {
+            for vertex in some {
+                (low, high) = (low.min(position(vertex)), high.max(position(vertex)));
+                last_bone = last_bone.max(vertex.bones[0]).max(vertex.bones[1]);
+            }
+            pause().await;
+        }
+        // Each vertex stands for a third of each of its triangles.
+        let mut areas = vec![0.0; vertices.len()];
+        for some in indices.as_chunks::<3>().0.chunks(256) {
+            for triangle in some {
+                let area =
+                    doubled_area(triangle.map(|index| &vertices[usize::from(index)])).norm() * (1.0 / 6.0);
+                triangle.iter().for_each(|&index| areas[usize::from(index)] += area);
+            }
+            pause().await;
+        }
+        let mut parts = vec![Part::default(); usize::from(last_bone) + 1];
+        for (vertex, &area) in vertices.iter().zip(&areas) {
+            let part = &mut parts[usize::from(main_bone(vertex))];
+            part.area += area;
+            part.centre += position(vertex) * area;
         }
         parts.iter_mut().for_each(|part| part.centre /= max(part.area, 1e-6));
-        for (bone, area, vertex) in corners() {
-            let part = &mut parts[bone];
-            part.thickness +=
-                (position(vertex) - part.centre).dot(normal(vertex)) * area / max(part.area, 1e-6);
+        for (some, areas) in vertices.chunks(256).zip(areas.chunks(256)) {
+            pause().await;
+            for (vertex, area) in some.iter().zip(areas) {
+                let part = &mut parts[usize::from(main_bone(vertex))];
+                part.thickness += (position(vertex) - part.centre).dot(normal(vertex)) * area;
+            }
         }
-        let (low, high) = (vertices.iter().map(position))
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        parts.iter_mut().for_each(|part| part.thickness /= max(part.area, 1e-6));
         let largest = (0..parts.len()).max_by_key(|&bone| parts[bone].area.to_bits()).unwrap_or(0);
         Self { parts, largest, size: max((high - low).max_element(), 1.0) }
     }
@@ -94,16 +110,29 @@ impl Body {
 
 /// Every skinned mesh that has been seen.
 #[derive(Default)]
-pub(super) struct Bodies(Slots<Mesh, Body>);
+pub(super) struct Bodies {
+    measured: Slots<Mesh, Body>,
+    measuring: Jobs<Body>,
+}
 
 impl Bodies {
+    /// A mesh's measurements, once they have been taken. A mesh that is not live and skinned has none.
+    pub fn measure(&mut self, mesh: MeshId, out: &mut ListWriter) -> Option<&Body> {
+        let source = out.device.mesh(mesh).filter(|source| source.layout.is_skinned())?;
+        if self.measured.get(mesh).is_none() {
+            let begin = || Job::new(Body::measure(source.clone()));
+            self.measured.insert(mesh, self.measuring.advance(mesh, &mut out.allowance, begin)?);
+        }
+        self.measured.get(mesh)
+    }
+
     /// Lists the models among a target's commands, as each view will be after `reframed`. It leaves out a draw
-    /// that has a style of its own, and one that the device will refuse.
+    /// that has a style of its own, one that the device will refuse, and one that has yet to be measured.
     pub fn find(
         &mut self,
         commands: &[Command],
         reframed: impl Fn(&View) -> View,
-        out: &ListWriter,
+        out: &mut ListWriter,
         skinned_draws: &mut Vec<SkinnedDraw>,
     ) {
         let (mut view, mut next) = (None, Item::walker());
@@ -118,22 +147,19 @@ impl Bodies {
             };
             let shape = Morphed::find(out.morphed_draws, &shape).map_or(shape, |morphed| morphed.shape);
             let Shape::Skinned { mesh, light, bones } = shape else { continue };
-            let is_solid = style == Style::PLAIN && material.blend == Blend::Opaque;
-            let Some(source) = out.device.mesh(mesh).filter(|mesh| is_solid && mesh.layout.is_skinned())
-            else {
+            if style != Style::PLAIN || material.blend != Blend::Opaque {
+                continue;
+            }
+            let (Some(body), Some(source)) = (self.measure(mesh, out), out.device.mesh(mesh)) else {
                 continue;
             };
-            if self.0.get(mesh).is_none() {
-                self.0.insert(mesh, Body::new(source));
-            }
-            let body = &self.0[mesh];
             let Some(pose) = out.list.bones.get(bones.range()).filter(|pose| pose.len() >= body.parts.len())
             else {
                 continue;
             };
             let bone = pose[body.largest];
             let centre = bone.transform_point3(body.parts[body.largest].centre * source.position_scale);
-            let metres_per_step = bone.matrix3.x_axis.length() * source.position_scale;
+            let metres_per_step = bone.matrix3.x_axis.norm() * source.position_scale;
             let (camera, seen) =
                 (view.view_from_world.matrix3, view.view_from_world.transform_point3(centre));
             let (depth, to_eye) = match view.lens.perspective {
@@ -167,7 +193,7 @@ impl Bodies {
     }
 
     pub fn of(&self, skinned: &SkinnedDraw) -> &Body {
-        &self.0[skinned.mesh]
+        &self.measured[skinned.mesh]
     }
 }
 
@@ -176,7 +202,7 @@ pub(super) fn position(vertex: &Vertex) -> Vec3 {
 }
 
 pub(super) fn normal(vertex: &Vertex) -> Vec3 {
-    Vec3::from(vertex.normal.map(f32::from)).normalize_or(Vec3::Y)
+    Vec3::from(vertex.normal.map(f32::from)).unit_or(Vec3::Y)
 }
 
 /// A vector up to one long, as a vertex holds it. It is never zero.
@@ -189,10 +215,27 @@ pub(super) fn main_bone(vertex: &Vertex) -> u8 {
     vertex.bones[usize::from(vertex.weight < Vertex::FULL_WEIGHT / 2)]
 }
 
-/// One number for a cell of a grid and a vertex's main bone. Two bones' parts may overlap in the mesh and be far apart
-/// once posed.
-pub(super) fn cell_key(cell: [i32; 3], vertex: &Vertex) -> u64 {
-    cell.iter().fold(main_bone(vertex).into(), |key, &at| key << 16 | u64::from(at as u16))
+/// The vertices' numbers, each after a key for its cell of a grid and its main bone, in order of key. Two bones' parts
+/// may overlap in the mesh and be far apart once posed.
+pub(super) async fn by_cell(vertices: &[Vertex], cell_of: impl Fn(&Vertex) -> [i32; 3]) -> Vec<(u64, u32)> {
+    let mut by_bone = vec![Vec::new(); 1 << u8::BITS];
+    for (vertex, index) in vertices.iter().zip(0u32..) {
+        let bone = main_bone(vertex);
+        let key = cell_of(vertex).iter().fold(u64::from(bone), |key, &at| key << 16 | u64::from(at as u16));
+        by_bone[usize::from(bone)].push((key, index));
+        if index % 384 == 383 {
+            pause().await;
+        }
+    }
+    let mut order = Vec::with_capacity(vertices.len());
+    for mut part in by_bone {
+        part.sort_unstable();
+        for _ in order.len() / 128..(order.len() + part.len()) / 128 {
+            pause().await;
+        }
+        order.append(&mut part);
+    }
+    order
 }
 
 /// A vector out of a triangle's front, as long as twice its area.
@@ -202,19 +245,36 @@ pub(super) fn doubled_area([a, b, c]: [&Vertex; 3]) -> Vec3 {
 
 /// For each vertex, the mean normal of all that lie where it does. Swollen along these, a surface does not
 /// split at its creases.
-pub(super) fn welded_normals(vertices: &[Vertex]) -> Vec<Vec3> {
-    let key = |vertex: &Vertex| (cell_key(vertex.position.map(i32::from), vertex), vertex.normal);
-    let mut order: Vec<_> = vertices.iter().map(key).zip(0u32..).collect();
-    order.sort_unstable_by_key(|&((place, _), _)| place);
+pub(super) async fn welded_normals(vertices: &[Vertex]) -> Vec<Vec3> {
+    let order = by_cell(vertices, |vertex| vertex.position.map(i32::from)).await;
     let mut normals = vec![Vec3::ZERO; vertices.len()];
-    for twins in order.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
-        grapnel_sim::sort::by_key(twins, |&twin| twin);
-        let own = |&(_, index): &(_, u32)| normal(&vertices[index as usize]);
-        // A face counts once, however many copies of the vertex it has.
-        let sum: Vec3 = twins.chunk_by(|a, b| a.0 == b.0).map(|same| own(&same[0])).sum();
-        twins.iter().for_each(|twin| normals[twin.1 as usize] = sum.normalize_or(own(twin)));
+    for (done, twins) in order.chunk_by(same_cell).enumerate() {
+        weld(vertices, twins, &mut normals);
+        if done % 128 == 127 {
+            pause().await;
+        }
     }
     normals
+}
+
+pub(super) fn same_cell(a: &(u64, u32), b: &(u64, u32)) -> bool {
+    a.0 == b.0
+}
+
+fn weld(vertices: &[Vertex], twins: &[(u64, u32)], normals: &mut [Vec3]) {
+    let vertex = |twin: &(u64, u32)| &vertices[twin.1 as usize];
+    // A face counts once, however many copies of the vertex it has. No real corner joins more faces than this.
+    let mut faces = ArrayVec::<[i8; 3], 32>::new();
+    let mut sum = Vec3::ZERO;
+    for twin in twins.iter().map(vertex) {
+        if !faces.contains(&twin.normal) && faces.try_push(twin.normal).is_ok() {
+            sum += normal(twin);
+        }
+    }
+    let mean = sum.unit();
+    for twin in twins {
+        normals[twin.1 as usize] = if mean == Vec3::ZERO { normal(vertex(twin)) } else { mean };
+    }
 }
 
 /// Writes a normal for each vertex of a skinned mesh in `layout`.

@@ -17,6 +17,7 @@
 
 mod body;
 mod fur;
+mod job;
 mod morphs;
 mod pixel;
 mod psx;
@@ -110,6 +111,13 @@ pub struct LookRenderer {
     pub limit: Option<Load>,
     /// Lowers the number of layers of fur.
     pub governor: Governor,
+    /// Whether a frame spends only about a millisecond of a handheld's time on making meshes and textures. A model
+    /// is then drawn plain until its own are ready. Otherwise the frame that needs them makes them all.
+    pub is_gradual: bool,
+    /// Whether the next frame makes all that it needs even so.
+    must_catch_up: bool,
+    /// What [`Self::expect`] has been told.
+    expected: Vec<(MeshId, Material)>,
     /// The lengths that [`Self::set_fur_lengths`] has given.
     parts: Slots<Mesh, Vec<f32>>,
     /// The looks that [`Self::set_model_look`] has given, by each of the model's meshes.
@@ -182,6 +190,20 @@ impl LookRenderer {
         self.parts.insert(mesh.into(), shares.into());
     }
 
+    /// Says that a mesh will be drawn in `material`. If the renderer [is gradual](Self::is_gradual), frames with time
+    /// to spare then make its look ahead, so that it is not plain when it comes into view.
+    pub fn expect(&mut self, mesh: impl Into<MeshId>, material: Material) {
+        let mesh = mesh.into();
+        if self.expected.iter().all(|&(known, _)| known != mesh) {
+            self.expected.push((mesh, material));
+        }
+    }
+
+    /// Has the next frame show every model in its look, however long that takes.
+    pub fn catch_up(&mut self) {
+        self.must_catch_up = true;
+    }
+
     /// Strokes the fur that the next frame shows between two pixels of the main screen, with a comb `width`
     /// pixels wide. The fur lies flat along the stroke, and springs back over a few seconds.
     pub fn comb(&mut self, from: Vec2, to: Vec2, width: f32) {
@@ -197,6 +219,7 @@ impl LookRenderer {
             self.release(device)?;
         }
         let stroke = self.stroke.take();
+        let is_gradual = !core::mem::take(&mut self.must_catch_up) && self.is_gradual;
         self.rewriter.look = self.look;
         let has_model_looks = self.model_looks.iter().next().is_some();
         if self.look == Look::Plain && !has_model_looks {
@@ -204,6 +227,8 @@ impl LookRenderer {
         }
         let info = FrameInfo {
             seconds,
+            is_gradual,
+            expected: &self.expected,
             stroke,
             limit: self.limit,
             governor: self.governor,

@@ -46,7 +46,9 @@ impl Pages {
         let Some(id) = material.texture.filter(|_| !matches!(shape, Shape::Geometry(_))) else {
             return Ok(());
         };
-        if let Some(source) = out.device.texture(id).filter(|_| self.0.get(id).is_none()) {
+        if let Some(source) = out.device.texture(id).filter(|_| self.0.get(id).is_none())
+            && out.allowance.take_frame()
+        {
             let page = posterised(source, out.device.capabilities());
             self.0
                 .insert(id, out.texture(page.map_err(|rule| Error::Call { call: "create_texture", rule })?)?);

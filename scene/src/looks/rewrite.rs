@@ -7,6 +7,7 @@ use grapnel_hal::*;
 
 use super::body::{Bodies, SkinnedDraw};
 use super::fur::{FurBuilder, FurSpec, Stroke};
+use super::job::Allowance;
 use super::morphs::Morphed;
 use super::pixel::Pages;
 use super::reframe::reframed;
@@ -19,6 +20,7 @@ use crate::{Governor, Load};
 /// What the renderer knows of a frame.
 pub(super) struct FrameInfo<'a> {
     pub seconds: f32,
+    pub is_gradual: bool,
     pub stroke: Option<Stroke>,
     pub limit: Option<Load>,
     pub governor: Governor,
@@ -26,12 +28,34 @@ pub(super) struct FrameInfo<'a> {
     /// `None` if no model has a look of its own.
     pub model_looks: Option<&'a Slots<Mesh, ModelLook>>,
     pub morphed_draws: &'a MorphedDraws,
+    /// Meshes that later frames will draw, each with its material.
+    pub expected: &'a [(MeshId, Material)],
+}
+
+impl FrameInfo<'_> {
+    /// What is done to a mesh in a frame that has `look`.
+    fn look_of(&self, mesh: MeshId, look: Look) -> ModelLook {
+        let own = self.model_looks.and_then(|looks| looks.get(mesh).copied());
+        own.unwrap_or(match look {
+            Look::Toon(toon) => toon.into(),
+            Look::Pixel(_) => Toon::default().into(),
+            Look::Fur(fur) => fur.into(),
+            Look::Plain | Look::Psx(_) => ModelLook::default(),
+        })
+    }
+
+    fn fur_spec(&self, mesh: MeshId, fur: Fur) -> FurSpec<'_> {
+        let fur = Fur { layers: self.governor.layers(fur.layers), ..fur };
+        FurSpec { fur, parts: self.parts.get(mesh), limit: self.limit }
+    }
 }
 
 /// All that belongs to one look on one device.
 #[derive(Default)]
 pub(super) struct Rewriter {
     pub look: Look,
+    /// How many of the frame's `expected` meshes have their look.
+    prepared: usize,
     resources: Resources,
     /// The commands as they were given.
     source: Vec<Command>,
@@ -62,8 +86,9 @@ struct Plan<'a> {
 
 impl Rewriter {
     pub fn rewrite(&mut self, list: &mut CommandList, device: &mut Device, info: &FrameInfo) -> Result<()> {
-        let Self { look, resources, source, builders } = self;
-        let out = &mut ListWriter::new(list, device, resources, info.morphed_draws);
+        let Self { look, prepared, resources, source, builders } = self;
+        let allowance = Allowance::new(info.is_gradual);
+        let out = &mut ListWriter::new(list, device, resources, info.morphed_draws, allowance);
         if matches!(look, Look::Psx(_)) && !out.features.contains(Features::SNAP) {
             super::psx::coarsen(out.list);
         }
@@ -87,6 +112,15 @@ impl Rewriter {
                 builders.write(&plan, out)?;
             }
             out.list.commands.extend(untouched);
+            Ok(())
+        });
+        // What the frame has not spent on its own models goes to those that are to come.
+        let outcome = outcome.and_then(|()| {
+            while let Some(&drawn) = info.expected.get(*prepared).filter(|_| info.is_gradual)
+                && builders.prepare(drawn, *look, info, out)?
+            {
+                *prepared += 1;
+            }
             Ok(())
         });
         out.list.label(DrawLabel::NONE);
@@ -124,6 +158,28 @@ impl<'a> Plan<'a> {
 }
 
 impl Builders {
+    /// Goes on making what a mesh needs, and says whether there is no more to do.
+    fn prepare(
+        &mut self,
+        (mesh, material): (MeshId, Material),
+        look: Look,
+        info: &FrameInfo,
+        out: &mut ListWriter,
+    ) -> Result<bool> {
+        let ModelLook { toon, fur } = info.look_of(mesh, look);
+        if toon.is_none() && fur.is_none() {
+            return Ok(true);
+        }
+        // With steps to spare, only a mesh that can have no look goes unmeasured.
+        let Some(body) = self.bodies.measure(mesh, out) else { return Ok(!out.allowance.is_spent()) };
+        if toon.is_some() && !self.toon_builder.prepare(mesh, out)? {
+            return Ok(false);
+        }
+        fur.map_or(Ok(true), |fur| {
+            self.fur_builder.prepare(&info.fur_spec(mesh, fur), (mesh, material), body, out)
+        })
+    }
+
     /// Finds a target's models, and shares `room` among them from the one that looks largest.
     fn allot(&mut self, plan: &Plan, info: &FrameInfo, mut room: Load, out: &mut ListWriter) -> Result<()> {
         let Self { bodies, skinned_draws, toon_builder, fur_builder, .. } = self;
@@ -149,12 +205,8 @@ impl Builders {
             toon_builder.plan(pixels, skinned, body, &mut room, out)?;
         }
         for skinned in skinned_draws.iter_mut() {
-            let fur = match (own_look(skinned), plan.look) {
-                (Some(ModelLook { fur: Some(fur), .. }), _) | (None, Look::Fur(fur)) => fur,
-                _ => continue,
-            };
-            let fur = Fur { layers: info.governor.layers(fur.layers), ..fur };
-            let spec = FurSpec { fur, parts: info.parts.get(skinned.mesh), limit: info.limit };
+            let Some(fur) = info.look_of(skinned.mesh, plan.look).fur else { continue };
+            let spec = info.fur_spec(skinned.mesh, fur);
             let body = bodies.of(skinned);
             fur_builder.plan(&spec, skinned, body, &mut room, out)?;
         }

@@ -6,6 +6,7 @@ use glam::Vec3;
 use grapnel_hal::*;
 
 use super::body::{self, Body, SkinnedDraw};
+use super::job::{Job, Jobs, alone, pause, skip_frame};
 use super::writer::{Item, ListWriter, even_light, load_of};
 use crate::Load;
 use crate::math::{max, min};
@@ -55,12 +56,39 @@ struct Meshes {
 #[derive(Default)]
 pub(super) struct ToonBuilder {
     /// The ramp that multiplies a model's colours, and the one that is blended over a textured model.
-    ramps: Option<[TextureId; 2]>,
+    ramps: Vec<TextureId>,
     meshes: Slots<Mesh, Meshes>,
+    smoothing: Jobs<Option<(Mesh, bool)>>,
 }
 
 impl ToonBuilder {
-    /// Makes what a model needs, and gives it as many of its two extra draws as fit in `room`.
+    /// Goes on making what a live mesh needs, and says whether all of it is there.
+    pub fn prepare(&mut self, mesh: MeshId, out: &mut ListWriter) -> Result<bool> {
+        for texel in [multiplying, covering].into_iter().skip(self.ramps.len()) {
+            if !out.allowance.take_frame() {
+                return Ok(false);
+            }
+            self.ramps.push(out.picture(ramp(texel))?);
+        }
+        if self.meshes.get(mesh).is_some() {
+            return Ok(true);
+        }
+        let source = out.device.mesh(mesh).expect("a measured mesh is live");
+        let begin = || Job::new(smoothed(source.clone()));
+        let meshes = match self.smoothing.advance(mesh, &mut out.allowance, begin) {
+            None => return Ok(false),
+            Some(None) => Meshes { skin: mesh, hull: mesh },
+            Some(Some((smooth, is_faceted))) => {
+                let hull = out.mesh(smooth)?;
+                Meshes { skin: if is_faceted { hull } else { mesh }, hull }
+            }
+        };
+        self.meshes.insert(mesh, meshes);
+        // A frame that has uploaded a mesh has no time to draw it too.
+        Ok(!out.allowance.is_spent())
+    }
+
+    /// Once a model has what it needs, gives it as many of its two extra draws as fit in `room`.
     pub fn plan(
         &mut self,
         pixels: f32,
@@ -69,21 +97,10 @@ impl ToonBuilder {
         room: &mut Load,
         out: &mut ListWriter,
     ) -> Result<()> {
-        if self.ramps.is_none() {
-            self.ramps = Some([out.picture(ramp(multiplying))?, out.picture(ramp(covering))?]);
+        if !self.prepare(skinned.mesh, out)? {
+            return Ok(());
         }
-        let source = out.device.mesh(skinned.mesh).expect("a found draw's mesh is live");
-        let load = load_of(source);
-        if self.meshes.get(skinned.mesh).is_none() {
-            let meshes = match smoothed(source) {
-                None => Meshes { skin: skinned.mesh, hull: skinned.mesh },
-                Some((mesh, is_faceted)) => {
-                    let hull = out.mesh(mesh)?;
-                    Meshes { skin: if is_faceted { hull } else { skinned.mesh }, hull }
-                }
-            };
-            self.meshes.insert(skinned.mesh, meshes);
-        }
+        let load = load_of(out.device.mesh(skinned.mesh).expect("a found draw's mesh is live"));
         let mut afford = || load.fits(*room).then(|| *room = room.less(load)).is_some();
         skinned.is_toon = true;
         skinned.has_band_pass = skinned.material.texture.is_some() && afford();
@@ -95,7 +112,7 @@ impl ToonBuilder {
     }
 
     pub fn draw(&self, item: &Item, skinned: &SkinnedDraw, out: &mut ListWriter) {
-        let (Some([multiplying, covering]), Meshes { skin, hull }) = (self.ramps, self.meshes[skinned.mesh])
+        let (&[multiplying, covering], Meshes { skin, hull }) = (&self.ramps[..], self.meshes[skinned.mesh])
         else {
             return out.draw(item);
         };
@@ -140,10 +157,12 @@ impl ToonBuilder {
 /// A ramp, from the texel for each band or for the rim. U is the cosine toward the light and V toward the eye.
 fn ramp(texel: fn(Option<Vec3>) -> Color) -> Image {
     const SIDE: u32 = 64;
+    let cosine = |at: u32| (2 * at + 1) as f32 / SIDE as f32 - 1.0;
+    let band = |light: f32| BANDS[THRESHOLDS.iter().filter(|&&threshold| light > threshold).count()];
+    let (bands, rim): (Vec<Color>, _) =
+        ((0..SIDE).map(|x| texel(Some(band(cosine(x))))).collect(), texel(None));
     Image::from_fn(Size::new(SIDE, SIDE), |x, y| {
-        let [light, eye] = [x, y].map(|at| (2 * at + 1) as f32 / SIDE as f32 - 1.0);
-        let band = BANDS[THRESHOLDS.iter().filter(|&&threshold| light > threshold).count()];
-        texel((light < RIM[0] || eye > RIM[1]).then_some(band))
+        if cosine(x) < RIM[0] || cosine(y) > RIM[1] { bands[x as usize] } else { rim }
     })
 }
 
@@ -159,12 +178,19 @@ fn covering(band: Option<Vec3>) -> Color {
 }
 
 /// A mesh with welded normals, and whether the original is all flat faces; `None` if it has hardly any creases.
-fn smoothed(mesh: &Mesh) -> Option<(Mesh, bool)> {
-    let (vertices, indices) = mesh.decode();
-    let normals: Vec<Vec3> = body::welded_normals(&vertices);
-    let creased =
-        vertices.iter().zip(&normals).filter(|(vertex, welded)| body::normal(vertex).dot(**welded) < 0.95);
-    if creased.count() * 50 <= vertices.len() {
+async fn smoothed(mesh: Mesh) -> Option<(Mesh, bool)> {
+    let (vertices, indices) = alone(|| mesh.decode()).await;
+    let normals = body::welded_normals(&vertices).await;
+    let mut bytes = Bytes::copy_of(&mesh.vertices);
+    let mut creased = 0;
+    let stored = bytes.get_mut()?.chunks_mut(192 * mesh.layout.stride());
+    for ((vertices, normals), stored) in vertices.chunks(192).zip(normals.chunks(192)).zip(stored) {
+        let pairs = vertices.iter().zip(normals);
+        creased += pairs.filter(|(vertex, welded)| body::normal(vertex).dot(**welded) < 0.95).count();
+        body::write_normals(mesh.layout, stored, normals.iter().copied().map(body::packed_normal));
+        pause().await;
+    }
+    if creased * 50 <= vertices.len() {
         return None;
     }
     let is_flat = |triangle: &&[u16; 3]| {
@@ -172,7 +198,6 @@ fn smoothed(mesh: &Mesh) -> Option<(Mesh, bool)> {
         a == b && b == c
     };
     let is_faceted = indices.as_chunks().0.iter().filter(is_flat).count() * 3 > indices.len() * 9 / 10;
-    let mut bytes = Bytes::copy_of(&mesh.vertices);
-    body::write_normals(mesh.layout, bytes.get_mut()?, normals.into_iter().map(body::packed_normal));
-    Some((Mesh { vertices: bytes, ..mesh.clone() }, is_faceted))
+    skip_frame().await;
+    Some((Mesh { vertices: bytes, ..mesh }, is_faceted))
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use glam::{Affine3, Vec2, Vec3};
 use grapnel_hal::*;
 
+use super::job::Allowance;
 use super::morphs::{Anchors, Morphed};
 use crate::Load;
 use crate::model::{MorphedDraws, Offset};
@@ -104,6 +105,8 @@ pub(super) struct ListWriter<'a> {
     pub morphed_draws: &'a MorphedDraws,
     /// The piece that skinned draws are morphed as.
     pub morphed: Option<Morphed<'a>>,
+    /// What the frame may still spend on making resources.
+    pub allowance: Allowance,
     resources: &'a mut Resources,
     /// The style that is in force at the end of the list.
     style: Style,
@@ -115,9 +118,19 @@ impl<'a> ListWriter<'a> {
         device: &'a mut Device,
         resources: &'a mut Resources,
         morphed_draws: &'a MorphedDraws,
+        allowance: Allowance,
     ) -> Self {
         let features = device.capabilities().features;
-        Self { features, list, device, morphed_draws, morphed: None, resources, style: Style::PLAIN }
+        Self {
+            features,
+            list,
+            device,
+            morphed_draws,
+            morphed: None,
+            allowance,
+            resources,
+            style: Style::PLAIN,
+        }
     }
 
     pub fn mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
@@ -221,6 +234,10 @@ pub(super) fn even_light(color: Vec3, directions: [Vec3; 2]) -> Light {
 
 /// An indexed texture in a format that the device reads in place, if it has one. A level holds at most 256 colours.
 pub(super) fn indexed(levels: &[Image], capabilities: &Capabilities) -> Result<Texture, Rule> {
-    let format = capabilities.formats.iter().copied().find(|format| format.is_indexed());
-    Texture::encode(format.unwrap_or(TextureFormat::Indexed8), levels)
+    Texture::encode(indexed_format(capabilities), levels)
+}
+
+/// The indexed format that the device reads in place, if it has one.
+pub(super) fn indexed_format(capabilities: &Capabilities) -> TextureFormat {
+    capabilities.formats.iter().copied().find(|format| format.is_indexed()).unwrap_or(TextureFormat::Indexed8)
 }

@@ -125,7 +125,11 @@ impl<'a> Painter<'a> {
     /// The vertex colour that shows `color`.
     fn ink(&self, color: Color) -> Color {
         let is_opaque = self.opacity.to_bits() == 1f32.to_bits();
-        color.halved().with_alpha(if is_opaque { color.a } else { (f32::from(color.a) * self.opacity + 0.5) as u8 })
+        color.halved().with_alpha(if is_opaque {
+            color.a
+        } else {
+            (f32::from(color.a) * self.opacity + 0.5) as u8
+        })
     }
 
     /// The pixel corner nearest to a point in units.

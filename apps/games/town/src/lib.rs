@@ -221,11 +221,9 @@ impl App for Town {
                 }
             }
             Event::LookChanged => {
-                let look = host.look();
-                if let Look::Fur(_) = look {
-                    stage::set_fur_lengths(host);
-                }
-                self.stage.use_sprites(host.device(), matches!(look, Look::Pixel(_)))?;
+                stage::describe_figures(host);
+                let wants_sprites = matches!(host.look(), Look::Pixel(_));
+                self.stage.use_sprites(host.device(), wants_sprites)?;
             }
             _ => {}
         }

@@ -37,17 +37,24 @@ impl Runner {
         self.list.labels.set_recording(false);
     }
 
+    /// Spreads the making of a look's meshes and textures over frames, for a device on which one would be late.
+    pub fn make_looks_gradually(&mut self) {
+        self.state.assets.looks.is_gradual = true;
+    }
+
     /// Puts every screen in the next frame.
     pub fn redraw_all(&mut self) {
         self.state.second_screen_is_stale = true;
     }
 
-    /// Waits until all that the next frame shows has been streamed in. `wait` lets the source work.
+    /// Waits until all that the next frame shows has been streamed in, and has that frame finish its look.
+    /// `wait` lets the source work.
     pub fn catch_up(&mut self, device: &mut Device, wait: impl FnMut()) -> Result<()> {
         if self.state.eye.is_none() {
             self.draw(device)?;
             self.redraw_all();
         }
+        self.state.assets.looks.catch_up();
         Ok(self.state.assets.scene.catch_up(device, self.state.eye.unwrap_or_default(), wait)?)
     }
 

@@ -17,7 +17,8 @@ pub use self::groom::{Groom, GroomError};
 use self::motion::FurInstances;
 use self::strands::SHELLS;
 use super::body::{self, Body, SkinnedDraw};
-use super::writer::{Item, ListWriter, load_of};
+use super::job::{Job, Jobs};
+use super::writer::{Item, ListWriter, indexed_format, load_of};
 use crate::Load;
 use crate::math::min;
 
@@ -61,14 +62,25 @@ struct UploadedCoat {
     buffers: VertexBuffers,
 }
 
+/// The page of strands.
+#[derive(Default)]
+enum Page {
+    #[default]
+    NotBegun,
+    Begun(Job<Texture>),
+    Made(Texture),
+}
+
 #[derive(Default)]
 pub(super) struct FurBuilder {
     /// This frame's stroke of the comb.
     stroke: Option<Stroke>,
-    /// One page of strands through a palette for each height.
+    page: Page,
+    /// The page through a palette for each height.
     shells: Vec<TextureId>,
     /// `None` for a model that is bare all over.
     coats: Slots<Mesh, Option<UploadedCoat>>,
+    growing: Jobs<Option<Coat>>,
     instances: FurInstances,
     seconds: f32,
 }
@@ -79,7 +91,55 @@ impl FurBuilder {
         (self.seconds, self.stroke) = (seconds, stroke);
     }
 
-    /// Makes what a model needs, moves its fur, and gives it as many layers as fit in `room`.
+    /// Goes on making the shells' textures, and says whether all are there.
+    fn prepare_shells(&mut self, out: &mut ListWriter) -> Result<bool> {
+        while self.shells.len() < SHELLS as usize && !out.allowance.is_spent() {
+            match &mut self.page {
+                Page::NotBegun => {
+                    self.page =
+                        Page::Begun(Job::new(strands::page(indexed_format(out.device.capabilities()))));
+                }
+                Page::Begun(job) => {
+                    if let Some(page) = job.advance(&mut out.allowance) {
+                        self.page = Page::Made(page);
+                    }
+                }
+                Page::Made(page) => {
+                    out.allowance.take();
+                    self.shells.push(out.texture(strands::shell(page, self.shells.len() as u32))?);
+                }
+            }
+        }
+        Ok(self.shells.len() == SHELLS as usize)
+    }
+
+    /// Goes on making what a live mesh needs, and says whether all of it is there.
+    pub fn prepare(
+        &mut self,
+        spec: &FurSpec,
+        (mesh, material): (MeshId, Material),
+        body: &Body,
+        out: &mut ListWriter,
+    ) -> Result<bool> {
+        if self.coats.get(mesh).is_some() {
+            return Ok(true);
+        } else if !self.prepare_shells(out)? {
+            return Ok(false);
+        }
+        let begin = || Coat::grow(spec, mesh, material, body, out.device);
+        let uploaded = match self.growing.advance(mesh, &mut out.allowance, begin) {
+            None => return Ok(false),
+            Some(None) => None,
+            Some(Some(coat)) => {
+                let (map, buffers) = Default::default();
+                Some(UploadedCoat { id: out.mesh(coat.mesh.clone())?, coat, map, buffers })
+            }
+        };
+        self.coats.insert(mesh, uploaded);
+        Ok(true)
+    }
+
+    /// Once a model has what it needs, moves its fur and gives it as many layers as fit in `room`.
     pub fn plan(
         &mut self,
         spec: &FurSpec,
@@ -93,21 +153,8 @@ impl FurBuilder {
         let Some(most) = choices.find(|&layers| layers as f32 <= pixels * LAYERS_PER_PIXEL) else {
             return Ok(());
         };
-        if self.shells.len() < SHELLS as usize {
-            let page = strands::page(out.device.capabilities());
-            for shell in self.shells.len() as u32..SHELLS {
-                self.shells.push(out.texture(strands::shell(&page, shell))?);
-            }
-        }
-        if self.coats.get(skinned.mesh).is_none() {
-            let uploaded = match Coat::new(spec, skinned, body, out.device) {
-                Some(coat) => {
-                    let (map, buffers) = Default::default();
-                    Some(UploadedCoat { id: out.mesh(coat.mesh.clone())?, coat, map, buffers })
-                }
-                None => None,
-            };
-            self.coats.insert(skinned.mesh, uploaded);
+        if !self.prepare(spec, (skinned.mesh, skinned.material), body, out)? {
+            return Ok(());
         }
         let Some(UploadedCoat { id, coat, map, buffers }) = &mut self.coats[skinned.mesh] else {
             return Ok(());

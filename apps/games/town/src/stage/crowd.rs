@@ -1,6 +1,6 @@
 //! Townsfolk as sprites, for pixel art: one page, with a palette for each outfit.
 
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 use glam::{Vec3, vec3};
 use grapnel_hal::{Color, Device, DrawLabel, FrameVertex, Quad, Rect, Result, Size};
@@ -38,17 +38,23 @@ fn palette(outfit: &Outfit) -> Vec<Color> {
 
 impl Crowd {
     pub fn new(device: &mut Device) -> Result<Self> {
-        let rows: Vec<&[u8]> = ART.lines().map(str::as_bytes).collect();
-        let ink = |x: u32, y: u32| {
-            let letter = rows.get(y as usize)?.get(x as usize)?;
-            INKS.iter().position(|ink| ink == letter).filter(|&ink| ink > 0).map(|ink| ink as u8)
-        };
+        // It has a clear border, so that every texel has four neighbours.
+        let mut inks = vec![[0; PAGE.width as usize + 2]; PAGE.height as usize + 2];
+        for (line, inks) in ART.lines().zip(&mut inks[1..]) {
+            for (letter, ink) in line.bytes().zip(&mut inks[1..]) {
+                *ink = INKS.iter().position(|&known| known == letter).unwrap_or(0) as u8;
+            }
+        }
         let index = |x: u32, y: u32| {
-            let around = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
-            let is_outline = |(across, down): (u32, u32)| {
-                down / CELL.height == y / CELL.height && ink(across, down).is_some()
-            };
-            ink(x, y).unwrap_or(around.into_iter().any(is_outline).into())
+            // The outline does not reach into the row of cells above or below.
+            let (is_top, is_bottom) = (y.is_multiple_of(CELL.height), (y + 1).is_multiple_of(CELL.height));
+            let (x, y) = (x as usize + 1, y as usize + 1);
+            let (above, below) =
+                (if is_top { 0 } else { inks[y - 1][x] }, if is_bottom { 0 } else { inks[y + 1][x] });
+            match inks[y][x] {
+                0 => u8::from(inks[y][x - 1] | inks[y][x + 1] | above | below != 0),
+                ink => ink,
+            }
         };
         let sprites = Sprites::new(device, PAGE, index, OUTFITS.iter().map(palette))?;
         Ok(Self { sprites, cut_outs: Vec::with_capacity(MOST) })

@@ -77,7 +77,8 @@ impl Townlife {
             }
         };
         self.life.birds(tick, eye, bird_range, |traveller| note(Kind::Bird, 1.5, traveller));
-        self.life.carts(tick, eye, brush.eye.forward, 1.25 * range, |traveller| note(Kind::Cart, 3.2, traveller));
+        self.life
+            .carts(tick, eye, brush.eye.forward, 1.25 * range, |traveller| note(Kind::Cart, 3.2, traveller));
         self.life.folk(tick, eye, brush.eye.forward, range, |traveller| note(Kind::Person, 1.0, traveller));
         grapnel_sim::sort::by_key(seen, |(distance, _, traveller)| (distance.to_bits(), traveller.identity));
 

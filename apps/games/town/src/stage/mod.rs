@@ -4,11 +4,11 @@
 
 mod brush;
 mod crowd;
-mod fur;
 mod gear;
 mod giants;
 mod life;
 mod light;
+mod looks;
 mod player;
 mod puffs;
 
@@ -19,9 +19,9 @@ use town_rules::{Sim, World};
 
 use self::brush::Brush;
 use self::crowd::Crowd;
-pub(crate) use self::fur::set_fur_lengths;
 use self::giants::Giants;
 use self::life::Townlife;
+pub(crate) use self::looks::describe_figures;
 use self::player::PlayerBody;
 use self::puffs::Puffs;
 use grapnel_scene::Lighting;

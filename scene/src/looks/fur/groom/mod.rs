@@ -13,6 +13,7 @@ use self::textures::{ROOT, SHELLS, Textures};
 use super::comb::{CombMap, Stroke, VertexBuffers};
 use super::motion::{self, Tuft};
 use crate::looks::body;
+use crate::looks::job::Allowance;
 use crate::looks::writer::{Item, ListWriter, Resources, even_light};
 use crate::model::MorphedDraws;
 use crate::pack::Role;
@@ -213,7 +214,7 @@ impl Groom {
                     list.commands.remove(place);
                     let end = list.commands.len();
                     let (resources, morphed) = (&mut Resources::default(), &MorphedDraws::default());
-                    let out = &mut ListWriter::new(list, device, resources, morphed);
+                    let out = &mut ListWriter::new(list, device, resources, morphed, Allowance::new(false));
                     self.write(out, material, light, bones, to_eye, layers.min(SHELLS));
                     out.end_style();
                     let added = list.commands.len() - end;

@@ -173,7 +173,13 @@ impl Voice {
 
 /// Adds a signal to both sides, at a level that changes by `slope` each frame.
 #[inline(always)]
-fn add_ramped(mix: &mut [[f32; 2]], mut level: f32, slope: f32, gains: [f32; 2], mut next: impl FnMut() -> f32) {
+fn add_ramped(
+    mix: &mut [[f32; 2]],
+    mut level: f32,
+    slope: f32,
+    gains: [f32; 2],
+    mut next: impl FnMut() -> f32,
+) {
     for frame in mix {
         level += slope;
         let sample = next() * level;

@@ -1,12 +1,14 @@
-//! How long the town's figures wear their fur.
+//! What the looks need to know of the town's figures.
 
 use grapnel_runtime::Host;
+use grapnel_runtime::hal::Material;
 use town_rules::pose::OUTFITS;
 use town_rules::sites::Build;
 use town_rules::skeleton::{Bone, PLAYER_MODEL, giant_models};
 
-/// Gives giants a mane, and leaves people their faces and hands.
-pub fn set_fur_lengths(host: &mut Host) {
+/// Names every figure's meshes, so that a look is ready before they come into view. In fur, it gives giants a mane,
+/// and leaves people their faces and hands.
+pub fn describe_figures(host: &mut Host) {
     use Bone::*;
     let giant = Bone::ALL.map(|bone| match bone {
         Chest | LeftCollar | RightCollar => 1.2,
@@ -28,6 +30,7 @@ pub fn set_fur_lengths(host: &mut Host) {
     for (name, shares) in giants.map(|name| (name, &giant)).chain(people.map(|name| (name, &person))) {
         if let Some(mesh) = host.scene().mesh(name) {
             host.look_renderer().set_fur_lengths(mesh, shares);
+            host.look_renderer().expect(mesh, Material::default());
         }
     }
 }
