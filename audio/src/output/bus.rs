@@ -86,11 +86,10 @@ impl Tail {
     }
 }
 
-/// The nearest sample to a level that the limiter has passed.
+/// The sample for a level that the limiter has passed. It rounds toward zero, so that a fade ends in silence.
 #[inline(always)]
 fn sample(level: f32) -> i16 {
-    let nearest = math::round_to_int(level);
-    i16::try_from(nearest).unwrap_or_else(|_| {
+    i16::try_from(math::round_to_int(level * 64.0) / 64).unwrap_or_else(|_| {
         core::hint::cold_path();
         level as i16
     })

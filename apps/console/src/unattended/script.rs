@@ -10,7 +10,7 @@ use grapnel_runtime::anyhow::{Context, Error};
 use grapnel_runtime::{Mode, Page, Preset, Result, Runner};
 use serde_json::json;
 
-use super::tally::Tally;
+use super::tally::{Tally, WorstStretch};
 use super::{DONE, FRAME, Figures, STATS, read_config};
 use crate::config::Config;
 use crate::files::Folder;
@@ -53,6 +53,7 @@ struct Tallies {
     scene: Tally,
     lowering: Tally,
     whole: Tally,
+    worst_stretch: WorstStretch,
     triangles: Tally,
     draws: Tally,
     #[cfg(feature = "link")]
@@ -136,7 +137,9 @@ impl<P: Platform> Script<P> {
             tallies.rules.add(span(times.began, times.updated), tick);
             tallies.scene.add(span(times.updated, times.drawn), tick);
             tallies.lowering.add(span(times.drawn, times.submitted).saturating_sub(waited), tick);
-            tallies.whole.add(span(times.began, times.submitted).saturating_sub(waited), tick);
+            let whole = span(times.began, times.submitted).saturating_sub(waited);
+            tallies.whole.add(whole, tick);
+            tallies.worst_stretch.add(whole, tick);
         }
         tallies.triangles.add(stats.triangles, tick);
         tallies.draws.add(stats.draws, tick);
@@ -182,6 +185,7 @@ impl<P: Platform> Script<P> {
         ] {
             add(name, tally.json(MICROSECONDS_IN_A_MILLISECOND));
         }
+        add("worst_stretch_ms", self.tallies.worst_stretch.json(MICROSECONDS_IN_A_MILLISECOND));
         #[cfg(feature = "link")]
         add("link_ms", self.tallies.link.json(MICROSECONDS_IN_A_MILLISECOND));
         runner.catch_up(device, || platform.yield_briefly())?;
