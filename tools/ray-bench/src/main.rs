@@ -1,6 +1,6 @@
 //! Times the wires' 42-ray search for anchors against obvhs and parry3d, on the same rays and triangles.
 //!
-//! The arguments are files from `grapnel sim --collision-out`. docs/rules.md gives the method.
+//! The arguments are files from `grapnel sim --collision-out`. docs/collision.md gives the method.
 
 mod peers;
 

@@ -1,4 +1,4 @@
-//! Precinct, a kit for fixed-camera adventures. `docs/precinct.md` is the reference.
+//! Precinct, a kit for fixed-camera adventures. `docs/precinct.md` is the guide.
 //!
 //! The rules are in `precinct-rules`. This crate gives them a player's intent, and shows and sounds their state.
 

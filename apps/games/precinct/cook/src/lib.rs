@@ -1,4 +1,4 @@
-//! Builds all that is seen of a Precinct campaign: its rooms, its items and its cast. `docs/campaigns.md` has the lines
+//! Builds all that is seen of a Precinct campaign: its rooms, its items and its cast. `docs/scenery.md` has the lines
 //! that describe them.
 //!
 //! | In the pack | Is |

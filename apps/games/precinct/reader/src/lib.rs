@@ -1,4 +1,4 @@
-//! Reads a Precinct campaign, and checks it. `docs/precinct.md` describes the text.
+//! Reads a Precinct campaign, and checks it. `docs/campaign-text.md` describes the text.
 //!
 //! [`read`] turns a [`Folder`] into a [`Source`]. The cooker makes a [`Survey`] of each room's scenery, and with those
 //! [`compile`] gives the [`Campaign`](precinct_rules::Campaign) that the rules play. [`check`] finds what would spoil a game of it, and

@@ -1,4 +1,4 @@
-//! The rules of Precinct. `docs/precinct.md` describes the campaigns that they play.
+//! The rules of Precinct. `docs/campaign-text.md` describes the campaigns that they play.
 //!
 //! A [`Campaign`] never changes, and a [`State`] is all that does. Each tick, every player gives an [`Intent`], and
 //! [`State::step`] moves the state on and reports [`Event`]s. The same intents give the same bits on every target.

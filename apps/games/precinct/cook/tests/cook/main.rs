@@ -15,7 +15,10 @@ use grapnel_sim::Viewpoint;
 use precinct_reader::{Compiled, Folder, Mistakes, Survey};
 use tempfile::TempDir;
 
-const GUIDE: &str = include_str!("../../../../../../docs/campaigns.md");
+const GUIDE: &str = concat!(
+    include_str!("../../../../../../docs/campaigns.md"),
+    include_str!("../../../../../../docs/scenery.md")
+);
 
 /// A campaign whose one room has these lines, followed by `rest` at the margin. Its first scenery is on line 8.
 fn campaign(scenery: &str, rest: &str) -> TempDir {
