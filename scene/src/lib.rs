@@ -52,6 +52,7 @@ mod scene;
 mod select;
 pub mod sight;
 mod sprite;
+mod stereo;
 pub mod stream;
 
 pub use self::camera::{Camera, Sphere};

@@ -6,7 +6,7 @@ use glam::Vec3;
 use grapnel_hal::*;
 use grapnel_sim::World;
 
-use crate::frame::{Actor, Batches, CONVERGENCE, DetailChooser, FOREGROUND, Instances, ModelScratch};
+use crate::frame::{Actor, Batches, DetailChooser, Instances, ModelScratch};
 use crate::hierarchy::Level;
 use crate::horizon::Horizon;
 use crate::lod_budget::LodBudget;
@@ -15,6 +15,7 @@ use crate::picked::Picked;
 use crate::portals::Portals;
 use crate::runs::Runs;
 use crate::select::Candidate;
+use crate::stereo::Stereo;
 use crate::stream::Stream;
 use crate::{
     DetailReport, Frame, Governor, Lighting, Load, Pack, Shot, effects, facing, fit, planes, probes, pvs,
@@ -78,7 +79,7 @@ pub struct Scene {
     pub(crate) stream: Option<Stream>,
     /// Where the last frame was seen from.
     pub(crate) eye: Vec3,
-    pub(crate) eye_separation: f32,
+    pub(crate) stereo: Stereo,
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) horizon: Horizon,
     pub(crate) runs: Runs,
@@ -131,7 +132,7 @@ impl Scene {
             nearest: pack.blob(Pack::NEAREST),
             stream: None,
             eye: Vec3::ZERO,
-            eye_separation: 0.0,
+            stereo: Stereo::default(),
             candidates: Vec::with_capacity(cells as usize),
             horizon: Horizon::new(tree.unit),
             runs: Runs::new(index.groups.len() * 2, runs),
@@ -253,7 +254,7 @@ impl Scene {
     /// Empties `list` and starts a frame in it.
     pub fn frame<'a>(&'a mut self, list: &'a mut CommandList, shot: &Shot) -> Frame<'a> {
         let stereo = self.capabilities.features.contains(Features::STEREO);
-        self.eye_separation = if stereo { shot.eye_separation.clamp(0.0, 1.0) } else { 0.0 };
+        self.stereo = if stereo { Stereo::of(shot) } else { Stereo::default() };
         self.eye = shot.camera.eye;
         self.report = DetailReport::default();
         list.clear();
@@ -264,25 +265,14 @@ impl Scene {
     /// then [`fit`](crate::fit())s it to the device.
     pub fn finish(&self, list: &mut CommandList) {
         profiling::scope!("scene::fit_to_device");
-        if let Some((start, target)) = fit::find(list, Screen::Main).filter(|_| self.eye_separation > 0.0) {
+        if let Some((start, target)) = fit::find(list, Screen::Main).filter(|_| self.stereo.separation > 0.0)
+        {
             let (left, right) = (start..fit::end_of_target(list, start), list.commands.len());
             list.commands.extend_from_within(left.clone());
             list.commands[right] = Command::Target(Target { screen: Screen::RightEye, ..target });
-            move_eye(&mut list.commands[left], -0.5 * self.eye_separation);
-            move_eye(&mut list.commands[right..], 0.5 * self.eye_separation);
+            self.stereo.move_eye(&mut list.commands[left], -0.5);
+            self.stereo.move_eye(&mut list.commands[right..], 0.5);
         }
         fit::fit(list, &self.capabilities);
-    }
-}
-
-/// Moves every view `metres` to its right, and slides its picture so that the eyes agree at the convergence depth.
-fn move_eye(commands: &mut [Command], metres: f32) {
-    for command in commands {
-        if let Command::View(view) = command {
-            // What is held at arm's length would be too far apart for the eyes to join.
-            let metres = if view.depth.far == FOREGROUND[1] { metres / 16.0 } else { metres };
-            view.view_from_world.translation.x -= metres;
-            view.lens.shift.x = (metres / (CONVERGENCE * view.lens.half_extent.x)).clamp(-1.0, 1.0);
-        }
     }
 }

@@ -156,6 +156,11 @@ impl ViewerCamera {
         self.before.toward(self.now(), blend)
     }
 
+    /// Metres to what lies at the screen itself in stereo: the middle of a model, or a wall that is close by.
+    pub fn convergence(&self) -> f32 {
+        if self.gait == Gait::Orbit { self.distance } else { 1.5 }
+    }
+
     /// The depth in metres that nothing comes nearer than.
     pub fn nearest(&self) -> f32 {
         const BESIDE_A_WALL: f32 = 0.24;

@@ -111,7 +111,7 @@ impl App for Viewer {
     fn draw(&mut self, host: &mut Host, list: &mut CommandList, between_ticks: f32) -> Result<()> {
         let mut shot: Shot = host.shot(self.camera.view(between_ticks));
         if host.fixed_view().is_none() {
-            shot.nearest = self.camera.nearest();
+            shot = Shot { nearest: self.camera.nearest(), ..shot.converged_at(self.camera.convergence()) };
         }
         let mut frame = host.scene().frame(list, &shot);
         if let Some((model, animator)) = &mut self.figure {

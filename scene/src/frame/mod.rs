@@ -29,8 +29,8 @@ use crate::pvs::Row;
 use crate::select::{self, Occluders, Split};
 use crate::{Camera, Distances, Load, Scene, Sphere, Visibility};
 
-/// The depth in metres at which the two eyes see the same picture.
-pub(crate) const CONVERGENCE: f32 = 6.0;
+/// The usual depth in metres at which the two eyes see the same picture.
+const CONVERGENCE: f32 = 6.0;
 /// The near plane of a shallow depth buffer in metres, and how far it moves out while nothing is close.
 const NEAR: [f32; 2] = [0.4, 4.0];
 /// The near and the far plane of the view in front of the world, in metres.
@@ -51,8 +51,11 @@ pub struct Shot {
     pub post: bool,
     /// How much the picture blurs toward its centre, from 0 (none) to 1 (full).
     pub speed_blur: f32,
-    /// Metres between the eyes; zero for no stereo. Each eye gets half the triangle limit.
+    /// Metres between the eyes; zero for no stereo. A field of view under 58° brings them closer in proportion. Each
+    /// eye gets half the triangle limit.
     pub eye_separation: f32,
+    /// The depth in metres that seems to lie at the screen itself in stereo. See [`Self::converged_at`].
+    pub convergence: f32,
     /// The depth in metres that the near plane of a shallow depth buffer comes in to.
     pub nearest: f32,
 }
@@ -68,8 +71,15 @@ impl Shot {
             post: true,
             speed_blur: 0.0,
             eye_separation: 0.0,
+            convergence: CONVERGENCE,
             nearest: NEAR[0],
         }
+    }
+
+    /// The same view, in which what is `metres` away lies at the screen itself in stereo, in place of what is 6 m away.
+    /// The eyes move together or apart, so that the horizon stays as deep. What is much nearer strains the eyes.
+    pub fn converged_at(self, metres: f32) -> Self {
+        Self { eye_separation: self.eye_separation * metres / self.convergence, convergence: metres, ..self }
     }
 
     /// The same view in one of `count` equal parts of the screen: side by side for two, and in quarters for three or
@@ -144,7 +154,7 @@ impl<'a> Frame<'a> {
         let aspect = viewport.width as f32 / viewport.height as f32;
         let half_height = shot.camera.half_height();
         let half_extent = Vec2::new(max(aspect * half_height, 1e-3), half_height);
-        let both_eyes = half_extent + Vec2::X * (scene.eye_separation / CONVERGENCE);
+        let both_eyes = half_extent + Vec2::X * scene.stereo.slope;
         let frustum = Frustum::new(&shot.camera, both_eyes, tree.unit);
 
         let (Distances { near, middle, far }, scale) = (tuning.distances, scene.governor.eased());
@@ -162,7 +172,7 @@ impl<'a> Frame<'a> {
         };
         occluders.draw(&scene.candidates, &frustum, &mut scene.horizon);
 
-        let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
+        let eyes = if scene.stereo.separation > 0.0 { 2 } else { 1 };
         let limit = tuning.limit.less(scene.reserved);
         // Runs of clusters cannot be joined into as few draws as picks can.
         let draws = limit.draws / if scene.sightlines.is_some() || scene.level.is_some() { eyes } else { 1 };
@@ -178,7 +188,7 @@ impl<'a> Frame<'a> {
         let shallow = scene.capabilities.precision.depth_bits < 24;
         let split = Split { eye: frustum.eye, cell: shallow.then_some(tree.cell / tree.unit) };
         let near = if shallow { max(shot.nearest, 0.01) } else { commands::DEEP_NEAR };
-        scene.portals.look(&scene.pack, || Rays::new(&shot.camera, both_eyes, near, scene.eye_separation));
+        scene.portals.look(&scene.pack, || Rays::new(&shot.camera, both_eyes, near, scene.stereo.separation));
         let unit = tree.unit;
         Self {
             scene,

@@ -239,11 +239,7 @@ impl App for Precinct {
     fn draw(&mut self, host: &mut Host, list: &mut CommandList, between_ticks: f32) -> Result<()> {
         self.follow_settings(host);
         if let Some(show) = &self.show {
-            let mut shot = stage::shot(host, &self.local, None, between_ticks);
-            // An item on show is too close for two eyes to bring together.
-            if self.local.item_on_show(&self.game).is_some() {
-                shot.eye_separation = 0.0;
-            }
+            let shot = stage::shot(host, &self.local, None, between_ticks);
             let mut frame = host.scene().frame(list, &shot);
             show.stage.place(&mut frame, &self.game, &self.local, between_ticks);
             frame.end();

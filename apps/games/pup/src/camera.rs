@@ -6,7 +6,7 @@ use grapnel_runtime::prelude::*;
 use pup_rules::{Behaviour, Grip, Phase, Sim, yard};
 
 /// Metres from the eye to the pup, and radians that it looks down.
-const DISTANCE: f32 = 3.7;
+pub const DISTANCE: f32 = 3.7;
 const PITCH: f32 = 0.35;
 /// Half of the least width and height that show around the pup, in metres.
 const ROOM: Vec2 = vec2(0.78, 0.88);

@@ -16,6 +16,8 @@ use crate::spectator::Spectator;
 
 /// In metres. Its corners stay within a player's radius, and so out of walls.
 const NEAR_PLANE: f32 = 0.24;
+/// Metres to what lies at the screen itself in stereo. A player often stands beside a wall.
+const CONVERGENCE: f32 = 1.5;
 /// From 0 to 1.
 const LEAST_LIGHT: f32 = 0.33;
 /// Ticks for which a muzzle flash shows.
@@ -61,7 +63,7 @@ impl Stage {
     ) {
         let inside = host.fixed_view().is_none().then_some(spectator.watched);
         let shot = Shot { nearest: NEAR_PLANE, ..host.shot(spectator.view(between_ticks)) };
-        let mut frame = host.scene().frame(list, &shot);
+        let mut frame = host.scene().frame(list, &shot.converged_at(CONVERGENCE));
         for (index, model) in &self.entities {
             if let Some(transform) = sim.arena.level.transform(*index) {
                 frame.place(model, transform);

@@ -19,6 +19,8 @@ use self::figure::{Actor, Figure};
 use crate::Game;
 use crate::local::{LocalPlayer, Page};
 
+/// Metres to what lies at the screen itself in stereo: about the nearest that a camera has a figure.
+const CONVERGENCE: f32 = 2.5;
 /// The share of its light that a room keeps behind an item on show.
 const DIMMED: f32 = 0.22;
 /// Radians from the bottom of the picture to its top, for that item.
@@ -197,7 +199,8 @@ fn dimmed(color: Color, brightness: f32) -> Color {
 
 /// What a player's camera shows, on all of the screen or on one of so many equal parts of it.
 pub fn shot(host: &mut Host, local: &LocalPlayer, part: Option<[u32; 2]>, between_ticks: f32) -> Shot {
-    let mut shot = Shot { post: false, ..host.shot(local.director.view(between_ticks)) };
+    let mut shot =
+        Shot { post: false, ..host.shot(local.director.view(between_ticks)) }.converged_at(CONVERGENCE);
     if let Some([index, count]) = part {
         shot = shot.split(index, count);
     }

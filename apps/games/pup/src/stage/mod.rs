@@ -201,7 +201,8 @@ impl Stage {
         };
         let layers = host.scene().governor.layers(layers).max(layers.min(8));
 
-        let shot = Shot { nearest: NEAREST, ..host.shot(view) };
+        // In stereo the glove is drawn at the screen itself, so the pup that it strokes is put there too.
+        let shot = Shot { nearest: NEAREST, ..host.shot(view) }.converged_at(crate::camera::DISTANCE);
         let mut frame = host.scene().frame(list, &shot);
         let everywhere = Sphere { center: shot.camera.eye, radius: 0.0 };
         for (mesh, material) in self.yard {
