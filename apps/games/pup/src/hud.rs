@@ -128,12 +128,16 @@ pub fn tagline(ui: &mut Ui, at: Vec2, name: &str) {
 }
 
 pub fn hint(ui: &mut Ui) {
-    let keys = if ui.legend.scheme == Scheme::Pad && ui.layout.finger == 0.0 {
-        ui.legend.keys(&[controls::TOUCH])
+    let mut legend = ui.legend;
+    let (keys, words) = if ui.layout.is_dual() {
+        // The yard is on the screen that takes no touches.
+        legend.scheme = if legend.scheme == Scheme::Touch { Scheme::Pad } else { legend.scheme };
+        (legend.keys(&[controls::TOUCH]), "tap with the glove")
+    } else if legend.scheme == Scheme::Pad && ui.layout.finger == 0.0 {
+        (legend.keys(&[controls::TOUCH]), "tap anywhere")
     } else {
-        Default::default()
+        (Default::default(), "tap anywhere")
     };
-    let words = "tap anywhere";
     let key_width = 17.0 * keys.len() as f32;
     let half = vec2((ui.measure(words, Style::Heading) + key_width) / 2.0 + 14.0, 12.0);
     let centre = ui.area().at(0.5, 1.0) - vec2(0.0, 34.0 + 2.0 * math::sin(3.0 * ui.seconds));
