@@ -8,7 +8,7 @@ use grapnel_runtime::hal::Size;
 use image::RgbaImage;
 
 use crate::link::Link;
-use crate::project::Project;
+use crate::project::{Options, Project};
 use crate::{Picture, Request, Target, files, names, pictures};
 
 /// The file that every shell reads its pack from.
@@ -34,7 +34,10 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(target: Target, request: &'a Request<'a>, project: Project) -> Result<Self> {
+    pub fn new(target: Target, request: &'a Request<'a>, mut project: Project) -> Result<Self> {
+        if request.is_viewer {
+            project.options = Options::default();
+        }
         let link = request.link.map(|key| Link::new(key, &project)).transpose()?;
         Ok(Self { target, request, project, link, icon: request.icon.map(pictures::open).transpose()? })
     }

@@ -92,6 +92,8 @@ impl FromStr for Target {
 pub struct Request<'a> {
     /// The id and the title, which name the package.
     pub info: Info,
+    /// Whether this is the program's viewer. The options in `Cargo.toml`, such as the ids, are its game's alone.
+    pub is_viewer: bool,
     /// The folder with the `Cargo.toml` of the game's desktop program.
     pub folder: &'a Path,
     /// The path of the `App` type as that program's code writes it, starting with a library: `coins::Coins`.

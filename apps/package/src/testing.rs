@@ -68,6 +68,7 @@ impl Fixture {
         let info = Info::new("red-fox", title);
         Request {
             info,
+            is_viewer: false,
             folder: &self.game,
             app: "red_fox::Fox",
             icon: None,
@@ -121,6 +122,16 @@ impl Desktop for Fixture {
 
     fn export_cases(&self, backend: &str, _: &str, folder: &Path) -> Result<()> {
         files::write(&folder.join("index.txt"), backend)
+    }
+}
+
+#[test]
+fn a_viewer_does_not_take_the_ids_of_its_programs_game() {
+    let fixture = Fixture::new();
+    fixture.append_to_manifest("[package.metadata.grapnel]\nvita-title-id = 'GFOX00001'");
+    for (is_viewer, id) in [(false, Some("GFOX00001")), (true, None)] {
+        let request = Request { is_viewer, ..fixture.request("Fox") };
+        assert_eq!(fixture.job(Target::Vita, &request).project.options.vita_title_id.as_deref(), id);
     }
 }
 

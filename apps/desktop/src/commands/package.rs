@@ -56,8 +56,8 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Outcome> {
     let folder = Path::new(app.origin.folder);
     let icon = folder.join(ICON);
     let request = Request {
-        // A viewer is packaged under the name of the program that has it.
-        info: apps.game.program.info,
+        info: app.program.info,
+        is_viewer: app.program.info.id != apps.game.program.info.id,
         folder,
         app: app.origin.app_type,
         icon: icon.exists().then_some(&icon),
