@@ -2,6 +2,7 @@
 
 use grapnel_runtime::Page as RuntimePage;
 use grapnel_runtime::prelude::*;
+use grapnel_runtime::scene::painter::clock_hand;
 use grapnel_runtime::ui::theme;
 use precinct_rules::{EndingId, Outcome};
 
@@ -11,6 +12,21 @@ use crate::local::{Key, layout, words_of};
 
 /// Ticks in which the room fades out at the end.
 const FADE_TICKS: f32 = 60.0;
+
+/// An officer's star, which fills the screen.
+fn badge(ui: &mut Ui) {
+    const POINTS: u32 = 7;
+    const SHADED: Color = Color::rgb(176, 128, 52);
+    let (middle, size) = (ui.area().centre(), ui.area().size().min_element());
+    let at = |point: f32, radius: f32| middle + clock_hand(point / POINTS as f32) * (radius * size);
+    for point in (0..POINTS).map(|point| point as f32) {
+        let (before, tip, after) = (at(point - 0.5, 0.25), at(point, 0.42), at(point + 0.5, 0.25));
+        ui.polygon([middle, before, tip, after], BRASS);
+        ui.polygon([middle, tip, after], SHADED);
+    }
+    ui.disc(middle, 0.17 * size, BRASS);
+    ui.disc(middle, 0.13 * size, Color::rgb(28, 48, 120));
+}
 
 /// What a row of the first page or the last says.
 pub(crate) fn card_words(key: Key) -> &'static str {
@@ -101,6 +117,7 @@ impl Interface<'_> {
                 let width = ui.text(&campaign.title, at, pen);
                 ui.fill(Area::new(at.x, at.y + theme::LOGO_RULE - 1.0, width * drawn, 2.0), BRASS);
             }
+            Decoration::Icon => badge(ui),
             Decoration::Tagline(at) => {
                 _ = ui.text("MADE WITH PRECINCT", at, colored(CAPTION, TEXT).shadowed())
             }
