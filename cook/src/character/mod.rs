@@ -181,6 +181,9 @@ impl PictureModel {
         } else if self.largest_miss > MOST_MISSED {
             warnings.push("a large piece of the picture is left out; the preview has it in red".into());
         }
+        if self.cutout.lacks_shoes {
+            warnings.push("its shoes seem to be of the floor's colour, and are left out; use another floor, or give a mask".into());
+        }
         warnings.extend(self.rigging.iter().flat_map(|rigging| rigging.measures.doubts()));
         warnings
     }

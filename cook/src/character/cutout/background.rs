@@ -7,7 +7,7 @@
 use glam::{IVec2, Mat3, Vec3, ivec2, vec3};
 
 use super::histogram::Histogram;
-use super::{Subject, min_cut};
+use super::{Subject, min_cut, shoes};
 use crate::character::grid::{Grid, Mask, bounds};
 use crate::character::numbers::{luma, median, ramp};
 
@@ -20,6 +20,8 @@ pub struct Separated {
     pub figure: Mask,
     /// The share of the picture beside the figure that has edges and that the background's model does not explain.
     pub clutter: f32,
+    /// Whether shoes of the floor's colour seem to have been left out.
+    pub lacks_shoes: bool,
 }
 
 /// Separates a picture of sRGB colours from 0 to 255.
@@ -99,7 +101,10 @@ pub fn separate(picture: &Grid<Vec3>, subject: Subject) -> Separated {
     let sides = || edges.places().filter(|cell| cell.x.min(edges.width - 1 - cell.x) <= edges.width / 20);
     let busy = sides().filter(|&cell| edges[cell] > 2.5).count() as f32 / sides().count() as f32;
     let clutter = clutter.max(0.5 * busy);
-    Separated { figure: without_flecks(&without_halo(&figure, &colors, &background)), clutter }
+    let figure = without_flecks(&without_halo(&figure, &colors, &background));
+    let is_pale = |cell: IVec2| colors[cell].x > 0.93 * background.colors[cell].x;
+    let lacks_shoes = subject == Subject::Figure && shoes::are_left_out(&figure, &edged, is_pale);
+    Separated { figure, clutter, lacks_shoes }
 }
 
 /// Drops the pixels along the outline that are far more like the background than like those a little farther in.

@@ -3,10 +3,12 @@
 mod background;
 mod histogram;
 mod min_cut;
+mod shoes;
 
 use glam::{IVec2, Vec2, Vec3, ivec2};
 use image::{Rgba, RgbaImage, imageops};
 
+use self::background::Separated;
 use super::grid::{Grid, Mask, bounds, middle};
 use super::{Cause, Edge, picture};
 
@@ -18,7 +20,7 @@ const MARGIN: i32 = 12;
 const SEARCHED_PIXELS: f32 = 240_000.0;
 /// The fewest pixels along the subject's longer side in the picture.
 const SMALLEST: u32 = 48;
-/// The most [`background::Separated::clutter`] in a background that counts as plain.
+/// The most [`Separated::clutter`] in a background that counts as plain.
 const MOST_CLUTTER: f32 = 0.1;
 
 /// What a picture is said to show.
@@ -35,6 +37,8 @@ pub struct Cutout {
     pub mask: Mask,
     /// The pixels of the mask that have nothing of the background's colour in them.
     pub clean: Mask,
+    /// Whether shoes of the floor's colour seem to have been left out.
+    pub lacks_shoes: bool,
 }
 
 /// What was taken for the subject in a whole picture, at a reduced size.
@@ -47,6 +51,7 @@ pub struct Found {
     clutter: Option<f32>,
     /// How many pieces are large enough to be a subject.
     subjects: usize,
+    lacks_shoes: bool,
 }
 
 fn grid_of<T: Copy>(picture: &RgbaImage, value: impl Fn(Rgba<u8>) -> T) -> Grid<T> {
@@ -83,11 +88,11 @@ impl Found {
         let (width, height) = (picture.width() as f32, picture.height() as f32);
         let scale = (SEARCHED_PIXELS / (width * height)).sqrt().min(2048.0 / width.max(height)).min(1.0);
         let colors = grid_of(&picture::scaled(picture, scale), rgb);
-        let (coverage, clutter) = match mask.map(coverage).or_else(|| alpha(picture)) {
-            Some(coverage) => (coverage, None),
+        let (coverage, clutter, lacks_shoes) = match mask.map(coverage).or_else(|| alpha(picture)) {
+            Some(coverage) => (coverage, None, false),
             None => {
-                let separated = background::separate(&colors, subject);
-                (separated.figure.map(|_, is_set| f32::from(is_set)).blurred(1), Some(separated.clutter))
+                let Separated { figure, clutter, lacks_shoes } = background::separate(&colors, subject);
+                (figure.map(|_, is_set| f32::from(is_set)).blurred(1), Some(clutter), lacks_shoes)
             }
         };
         let stretch = size(&coverage) / size(&colors);
@@ -102,7 +107,7 @@ impl Found {
         };
         let subjects: Vec<_> = pieces.iter().filter(is_subject).collect();
         let mask = all.with_only(subjects.iter().flat_map(|cells| cells.iter().copied()));
-        Self { colors, mask, coverage, clutter, subjects: subjects.len() }
+        Self { colors, mask, coverage, clutter, subjects: subjects.len(), lacks_shoes }
     }
 
     /// Takes the subject out of the picture that it was found in, if there is one and it is whole.
@@ -142,7 +147,11 @@ impl Found {
         // The outline is known to about a pixel of whatever it came from.
         let uncertainty = scale * (whole.y / self.coverage.height as f32).max(1.0);
         let clean = mask.eroded((1.2 + 1.3 * uncertainty).min(7.0));
-        if clean.area() == 0 { Err(Cause::TooSmall) } else { Ok(Cutout { colors, mask, clean }) }
+        if clean.area() == 0 {
+            Err(Cause::TooSmall)
+        } else {
+            Ok(Cutout { colors, mask, clean, lacks_shoes: self.lacks_shoes })
+        }
     }
 
     /// The edge of the picture that cuts through a subject whose longer side is `length`.

@@ -7,7 +7,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgba, RgbaImage, imageops};
 use proptest::prelude::*;
 
-use super::drawing::{Person, clear, wall};
+use super::drawing::{HAIR, Person, clear, wall};
 use super::{figure_of, vertices_of, world_of};
 
 fn busy() -> RgbaImage {
@@ -45,6 +45,23 @@ fn a_wall_with_a_shadow_or_a_mask_gives_the_figure_that_alpha_does() {
         assert!(!model.to_glb().windows(7).any(|bytes| bytes == b"my home"));
         assert!(reach(model).unwrap().distance(expected) < 0.03);
     }
+}
+
+#[test]
+fn white_shoes_that_are_lost_on_a_white_floor_get_a_warning() {
+    let dark_shoes = Person::USUAL.on(RgbaImage::from_pixel(400, 360, Rgba([240, 240, 240, 255])));
+    let is_shoe = |x: u32, y: u32| y > 300 && dark_shoes[(x, y)].0[..3] == HAIR;
+    // Only the line of each sole tells them from the floor.
+    let white_shoes = RgbaImage::from_fn(400, 360, |x, y| match is_shoe(x, y) {
+        true if is_shoe(x, y + 2) => Rgba([241, 241, 241, 255]),
+        true => Rgba([222, 222, 222, 255]),
+        false => dark_shoes[(x, y)],
+    });
+    let warns = [&dark_shoes, &white_shoes].map(|picture| {
+        let warnings = character::figure(picture, Options::default()).unwrap().warnings();
+        warnings.iter().any(|warning| warning.contains("shoes"))
+    });
+    assert_eq!(warns, [false, true]);
 }
 
 #[test]
