@@ -10,6 +10,7 @@
 //! assert!(run.conforms(), "{run}");
 //! ```
 
+mod altered;
 pub mod bench;
 mod bisect;
 mod case;
@@ -26,6 +27,7 @@ mod report;
 mod suite;
 mod verdict;
 
+pub use self::altered::Altered;
 pub use self::bisect::Divergence;
 pub use self::case::Case;
 pub use self::compare::*;

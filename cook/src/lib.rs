@@ -26,6 +26,7 @@ pub mod map;
 mod materials;
 pub mod model;
 mod occlusion;
+pub mod paint;
 mod passes;
 pub mod probes;
 pub mod profile;

@@ -33,6 +33,12 @@ impl Color {
         Self { r, g, b, a: 255 }
     }
 
+    /// An opaque colour that is written `0xRRGGBB`.
+    pub const fn hex(color: u32) -> Self {
+        let [_, r, g, b] = color.to_be_bytes();
+        Self::rgb(r, g, b)
+    }
+
     /// A colour with alpha.
     pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }

@@ -1,5 +1,5 @@
 //! What any game's rules need, with the same bits on every target: exact maths, a collision world, a character mover,
-//! triggers and a follow camera.
+//! triggers, springs and a follow camera.
 //!
 //! ```
 //! use glam::Vec3;
@@ -22,6 +22,7 @@ pub mod math;
 mod mover;
 pub mod solids;
 pub mod sort;
+mod spring;
 mod trigger;
 mod viewpoint;
 pub mod walker;
@@ -30,6 +31,7 @@ pub mod world;
 pub use self::follow::FollowCamera;
 pub use self::mover::{Mover, MoverEvents, MoverSettings};
 pub use self::solids::{MovingSolid, Solids};
+pub use self::spring::Spring;
 pub use self::trigger::{Crossing, Trigger, Volume};
 pub use self::viewpoint::Viewpoint;
 pub use self::world::World;

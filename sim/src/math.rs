@@ -75,6 +75,12 @@ pub fn wrap_angle(angle: f32) -> f32 {
     angle - TAU * floor(angle * (1.0 / TAU) + 0.5)
 }
 
+/// A [`lerp`] between two angles, the shorter way round. The result is not wrapped.
+#[inline]
+pub fn lerp_angle(a: f32, b: f32, t: f32) -> f32 {
+    a + wrap_angle(b - a) * t
+}
+
 /// Sine and cosine, within 3e-7 for angles up to a few thousand radians.
 #[inline]
 pub fn sin_cos(angle: f32) -> (f32, f32) {

@@ -1,5 +1,6 @@
 //! What the runtime offers a game.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
@@ -248,10 +249,13 @@ impl Host<'_> {
     }
 
     /// The value of one of the game's own options, such as `bots` for `--bots 3`. A flag reads as a `bool`. It is
-    /// `None` if the option has no value of this type, and on a device with no command line.
+    /// the command line's, or else the one that `Content::option` kept in the pack, and `None` if that is missing or
+    /// not of this type.
     pub fn option<T: FromStr>(&self, name: &str) -> Option<T> {
-        let (_, value) = self.state.options.iter().rfind(|(own, _)| own == name)?;
-        value.parse().ok()
+        match self.state.options.iter().rfind(|(own, _)| own == name) {
+            Some((_, given)) => given.parse().ok(),
+            None => self.pack().game_text(&format!("--{name}")).ok()?.parse().ok(),
+        }
     }
 
     /// The page that is up.

@@ -82,7 +82,7 @@ pub mod prelude {
     pub use grapnel_sim::animation::{Animator, BoneId, ClipId, Transform};
     pub use grapnel_sim::math::Norm;
     pub use grapnel_sim::{
-        Crossing, DT, FollowCamera, Mover, MoverSettings, MovingSolid, Solids, Trigger, World,
+        Crossing, DT, FollowCamera, Mover, MoverSettings, MovingSolid, Solids, Spring, Trigger, World,
     };
 
     pub use crate::ui::{Decoration, Ui, theme};

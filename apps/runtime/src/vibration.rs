@@ -7,7 +7,7 @@ use crate::Host;
 pub struct Vibration {
     /// From 0 to 1. A phone's motor has one strength, so it runs for this share of the time instead.
     pub strength: f32,
-    /// How long it lasts. A desktop rounds it up to a multiple of 50.
+    /// How long it lasts. Windows and macOS round it up to a multiple of 50.
     pub milliseconds: u16,
 }
 

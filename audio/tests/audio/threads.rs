@@ -1,39 +1,16 @@
 //! How the two halves keep out of each other's way.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
+use allocation_counter::measure;
 use grapnel_audio::{Sound, Synthesizer, Tone};
 
 use crate::music::streamed_theme;
 use crate::player::*;
 
-thread_local!(static HEAP_CALLS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        HEAP_CALLS.set(HEAP_CALLS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        HEAP_CALLS.set(HEAP_CALLS.get() + 1);
-        // SAFETY: as above.
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
-fn heap_calls(work: impl FnOnce()) -> usize {
-    let before = HEAP_CALLS.get();
-    work();
-    HEAP_CALLS.get() - before
+/// How often `work` allocates or frees.
+fn heap_calls(work: impl FnOnce()) -> i64 {
+    let heap = measure(work);
+    let frees = heap.count_total as i64 - heap.count_current;
+    heap.count_total as i64 + frees
 }
 
 /// Counts up by its parameter on the left, and down on the right.

@@ -187,6 +187,15 @@ impl Content {
         self.asset(name, Asset::Value(Value::Text(text.into())))
     }
 
+    /// Keeps the value of one of the game's options, if it was given, such as `bots` for `--bots 3`. `Host::option`
+    /// then has it on a device with no command line.
+    pub fn option(self, name: &str, value: Option<impl ToString>) -> Self {
+        match value {
+            Some(value) => self.text(&format!("--{name}"), &value.to_string()),
+            None => self,
+        }
+    }
+
     /// Adds a bare skinned mesh, which the game poses with its own matrices. With `sightlines` it gets a table of the
     /// directions that its triangles show from, where the profile has those.
     pub fn mesh(self, mesh: skinned::Body, sightlines: bool) -> Self {

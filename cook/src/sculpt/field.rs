@@ -1,8 +1,10 @@
 //! A signed-distance field with colours and bones, built up stroke by stroke.
 
 use glam::Vec3;
+use grapnel_sim::math::smoothstep;
 
 use super::shape::Solid;
+use crate::paint::rgb;
 
 /// An sRGB colour as `0xRRGGBB`.
 pub type Color = u32;
@@ -89,10 +91,10 @@ impl Field {
 
     /// A base colour under the tints at a point, as sRGB from zero to one.
     pub fn tinted(&self, base: Color, point: Vec3) -> Vec3 {
-        self.strokes.iter().fold(channels(base), |color, stroke| match stroke.action {
+        self.strokes.iter().fold(rgb(base), |color, stroke| match stroke.action {
             Action::Tint { softness } if !stroke.solid.is_beyond(point, softness) => {
-                let share = smoothstep(0.5 - stroke.solid.distance(point) / (2.0 * softness));
-                color.lerp(channels(stroke.color), share * 0.7)
+                let share = smoothstep(0.0, 1.0, 0.5 - stroke.solid.distance(point) / (2.0 * softness));
+                color.lerp(rgb(stroke.color), share * 0.7)
             }
             _ => color,
         })
@@ -135,7 +137,7 @@ fn sample(strokes: &[Stroke], point: Vec3, limit: f32) -> (f32, Color) {
                 let depth = -solid.distance(point);
                 if depth > 0.0 {
                     color = stroke.color;
-                    distance -= thickness * smoothstep(depth / (thickness.abs() * HEM + 0.01));
+                    distance -= thickness * smoothstep(0.0, 1.0, depth / (thickness.abs() * HEM + 0.01));
                 }
             }
             _ => {}
@@ -147,15 +149,4 @@ fn sample(strokes: &[Stroke], point: Vec3, limit: f32) -> (f32, Color) {
 fn smooth_min(a: f32, b: f32, blend: f32) -> f32 {
     let overlap = blend - (a - b).abs();
     if overlap > 0.0 { a.min(b) - overlap * overlap / (4.0 * blend) } else { a.min(b) }
-}
-
-fn smoothstep(t: f32) -> f32 {
-    let t = t.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
-/// Red, green and blue from zero to one.
-pub fn channels(color: Color) -> Vec3 {
-    let [_, red, green, blue] = color.to_be_bytes();
-    Vec3::from([red, green, blue].map(f32::from)) / 255.0
 }

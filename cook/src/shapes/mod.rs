@@ -22,12 +22,13 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
 use glam::{Affine3, Quat, Vec2, Vec3, Vec3Swizzles};
+use grapnel_hal::Color;
 use grapnel_scene::pack::Marker;
 use grapnel_sim::math;
 
 pub use self::picture::{Picture, checker};
-pub use self::primitives::{cone, cuboid, cylinder, lathe, marker, polygon, ramp, sphere};
-use crate::ir::Vertex;
+pub use self::primitives::{cone, cuboid, cylinder, lathe, marker, polygon, ramp, sphere, uv_sphere};
+use crate::ir::{Model, Vertex};
 
 /// Triangles and markers, on their way to being a [level](crate::Content::level) or a [model](crate::Content::model).
 #[derive(Clone, Debug, Default)]
@@ -46,17 +47,11 @@ struct Part {
     passable: bool,
 }
 
-/// The sRGB bytes of `0xRRGGBB`, opaque.
-fn rgba(color: u32) -> [u8; 4] {
-    let [_, red, green, blue] = color.to_be_bytes();
-    [red, green, blue, 255]
-}
-
 impl MeshBuilder {
     /// Paints all of it in a colour that is written `0xRRGGBB`. The colour multiplies any texture.
     pub fn color(mut self, color: u32) -> Self {
         for corner in self.corners_mut() {
-            corner.color = rgba(color);
+            corner.color = Color::hex(color).to_array();
         }
         self
     }
@@ -145,6 +140,12 @@ impl MeshBuilder {
     /// Stretches it from the origin along each axis. A negative factor mirrors it.
     pub fn scaled(self, factors: impl Into<Vec3>) -> Self {
         self.transformed(factors.into(), Quat::IDENTITY, Vec3::ZERO)
+    }
+
+    /// Its triangles, for a game that lights them, collides with them or makes a mesh of them by itself.
+    pub fn into_triangles(self) -> Vec<[Vertex; 3]> {
+        let triangles = Model::from(self).mesh.triangles.into_values().flatten();
+        triangles.map(|corners| corners.map(|corner| corner.vertex)).collect()
     }
 
     fn transformed(mut self, scale: Vec3, rotation: Quat, shift: Vec3) -> Self {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use grapnel_hal::Color;
 use image::{Rgba, RgbaImage};
 
 /// An image for a texture or a sprite. An [`RgbaImage`] converts to it, and a clone shares its memory.
@@ -15,7 +16,7 @@ pub struct Picture {
 impl Picture {
     /// An opaque picture in which `color` gives each pixel as `0xRRGGBB`, from its column and row.
     pub fn from_fn(width: u32, height: u32, mut color: impl FnMut(u32, u32) -> u32) -> Self {
-        RgbaImage::from_fn(width, height, |x, y| Rgba(super::rgba(color(x, y)))).into()
+        RgbaImage::from_fn(width, height, |x, y| Rgba(Color::hex(color(x, y)).to_array())).into()
     }
 
     /// Decodes the bytes of a PNG, JPEG, WebP, KTX2 or TGA file, such as `include_bytes!` gives. The error says what

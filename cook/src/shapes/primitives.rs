@@ -45,12 +45,17 @@ pub fn ramp(size: impl Into<Vec3>) -> MeshBuilder {
 
 /// A ball.
 pub fn sphere(radius: f32) -> MeshBuilder {
-    const RINGS: u32 = SIDES / 2;
+    uv_sphere(radius, SIDES)
+}
+
+/// A ball with from 3 to 256 `sides` around it, and half as many bands from pole to pole.
+pub fn uv_sphere(radius: f32, sides: u32) -> MeshBuilder {
+    let rings = sides.clamp(3, 256).div_ceil(2);
     let point = |ring: u32| {
-        let (sin, cos) = sin_cos(PI * ring as f32 / RINGS as f32);
-        [if ring.is_multiple_of(RINGS) { 0.0 } else { sin * radius }, -cos * radius]
+        let (sin, cos) = sin_cos(PI * ring as f32 / rings as f32);
+        [if ring.is_multiple_of(rings) { 0.0 } else { sin * radius }, -cos * radius]
     };
-    lathe((0..=RINGS).map(point), SIDES)
+    lathe((0..=rings).map(point), sides)
 }
 
 /// An upright cylinder.

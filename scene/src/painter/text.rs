@@ -106,6 +106,15 @@ impl Painter<'_> {
         texels / self.typeface.face(style).scale
     }
 
+    /// As much of the start of a line as fits in `width`.
+    pub fn truncated<'t>(&self, text: &'t str, width: f32, style: Style) -> &'t str {
+        let ends = text.char_indices().map(|(end, _)| end).chain([text.len()]);
+        ends.rev()
+            .map(|end| &text[..end])
+            .find(|start| self.measure(start, style) <= width)
+            .unwrap_or_default()
+    }
+
     /// Writes a line with the middle of its capitals at the height of `at`, and gives its width. A character that has
     /// no glyph shows as a box, and is kept for [`Typeface::next_missing`](super::Typeface::next_missing).
     pub fn text(&mut self, text: &str, at: Vec2, pen: Pen) -> f32 {

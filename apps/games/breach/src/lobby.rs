@@ -1,6 +1,6 @@
 //! The menu that sets up a match, and what the pack, the command line and the player's own files put in it.
 
-use alloc::{rc::Rc, string::ToString};
+use alloc::{format, rc::Rc, string::ToString};
 
 use breach_rules::{SHIPPED_RULES, SKILLS, Setup, Source};
 use grapnel_runtime::menu::{Grid, Menu, Response, Row, RowValue};
@@ -47,9 +47,8 @@ fn stepped(place: usize, steps: i8, count: usize) -> usize {
 
 impl Lobby {
     pub fn load(host: &mut Host) -> Self {
-        let given =
-            |name: &str| host.option::<u32>(name).or_else(|| host.pack().game_text(name).ok()?.parse().ok());
-        let (bots, seed) = (given("bots"), given("seed"));
+        let bots = host.option::<usize>("bots");
+        let seed = host.option("seed");
         let mut lobby = Self {
             state: State::Closed,
             menu: Menu::new(0),
@@ -58,14 +57,14 @@ impl Lobby {
             loaded_map: 0,
             custom: None,
             is_custom_chosen: true,
-            preferences: Preferences {
-                bots: bots.map_or(Preferences::USUAL.bots, |bots| bots as usize),
-                ..Preferences::USUAL
-            },
+            preferences: Preferences { bots: bots.unwrap_or(Preferences::USUAL.bots), ..Preferences::USUAL },
             most_bots: host.pack().game_number("most players").map_or(7, |players| players as usize - 1),
             seed: seed.unwrap_or(1),
             is_seed_given: seed.is_some(),
         };
+        if let Some(bots) = bots.filter(|&bots| bots > lobby.most_bots) {
+            host.notify(format!("This device has room for {} bots, not {bots}.", lobby.most_bots));
+        }
         lobby.follow_pack(host);
         lobby
     }
@@ -92,7 +91,7 @@ impl Lobby {
         self.menu = Menu::new(0);
         host.set_menu_open(self.is_open());
         if self.is_open() {
-            let is_given = host.option::<u32>("bots").is_some() || host.pack().game_text("bots").is_ok();
+            let is_given = host.option::<usize>("bots").is_some();
             let saved = Preferences::load(host.saves());
             self.preferences = Preferences {
                 rules: saved.rules % SHIPPED_RULES.len(),

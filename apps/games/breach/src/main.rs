@@ -29,7 +29,7 @@ struct ContentOptions {
 /// Sets up a match.
 #[derive(clap::Args)]
 struct MatchOptions {
-    /// How many bots play, over both teams; 7 unless the player has chosen otherwise
+    /// How many bots play, over both teams; 7 unless the player has chosen otherwise, and at most 7 on a handheld
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..MOST_PLAYERS as i64))]
     bots: Option<u8>,
     /// The number that decides all that is left to chance
@@ -67,19 +67,21 @@ fn maps(choices: &Choices) -> Result<Vec<Map>> {
 }
 
 fn content(_: Content, choices: &Choices) -> Result<Content> {
-    // A console has no command line, so its package carries these.
     let MatchOptions { bots, seed } = choices.options()?;
-    let given = [("bots", bots.map(u32::from)), ("seed", seed)];
-    let mut content = breach_cook::content(&maps(choices)?);
-    for (name, number) in given.into_iter().filter_map(|(name, number)| Some((name, number?))) {
-        content = content.text(name, &number.to_string());
-    }
+    let content = breach_cook::content(&maps(choices)?).option("bots", bots).option("seed", seed);
     with_rules(content, choices)
 }
 
 fn with_rules(content: Content, choices: &Choices) -> Result<Content> {
     let most_players = if choices.profile().screen.follows_window { MOST_PLAYERS } else { MOST_PLAYERS / 2 };
-    let content = content.number("most players", most_players as f32);
+    let mut content = content.number("most players", most_players as f32);
+    if let Some(bots) =
+        choices.options::<MatchOptions>()?.bots.filter(|&bots| usize::from(bots) >= most_players)
+    {
+        let (profile, most) = (&choices.profile().name, most_players - 1);
+        content = content
+            .warning(&format!("--bots {bots}: the profile {profile} has room for {most}, so {most} play"));
+    }
     let ContentOptions { rules: Some(file), .. } = choices.options()? else { return Ok(content) };
     let name = Path::new(file.file_name().unwrap_or_default()).display().to_string();
     Ok(content.blob("rules", absolute(&file)?).text("rules", &name))

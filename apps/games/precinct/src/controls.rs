@@ -35,14 +35,6 @@ pub const SWITCHES: &[Switch] = &[
     },
 ];
 
-/// The stick, the direction pad and the arrows together, right and up.
-pub fn stick(input: &Input) -> Vec2 {
-    let held = |buttons: [Button; 2]| f32::from(input.held(buttons));
-    let across = held([Button::PadRight, Button::ArrowRight]) - held([Button::PadLeft, Button::ArrowLeft]);
-    let up = held([Button::PadUp, Button::ArrowUp]) - held([Button::PadDown, Button::ArrowDown]);
-    (input.movement + vec2(across, up)).at_most(1.0)
-}
-
 pub fn confirmed(input: &Input) -> bool {
     input.confirmed() || input.pressed(Button::E)
 }

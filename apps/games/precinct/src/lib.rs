@@ -14,6 +14,7 @@ pub mod local;
 mod paint;
 mod sounds;
 mod stage;
+mod start;
 #[cfg(any(feature = "desktop", target_arch = "wasm32"))]
 mod together;
 
@@ -30,6 +31,7 @@ use self::local::{LocalPlayer, Message, Page, Request};
 use self::paint::Pictures;
 use self::sounds::Sounds;
 use self::stage::Stage;
+pub use self::start::StartChoice;
 #[cfg(any(feature = "desktop", target_arch = "wasm32"))]
 pub use self::together::Together;
 
@@ -47,6 +49,7 @@ const FEW_LINES: u32 = 320;
 pub struct Precinct {
     game: Game,
     local: LocalPlayer,
+    start: StartChoice,
     autopilot: Autopilot,
     sounds: Sounds,
     /// It is `None` if nothing will be drawn.
@@ -59,12 +62,6 @@ pub struct Precinct {
 struct Show {
     stage: Stage,
     pictures: Pictures,
-}
-
-/// The name that an option gives. Cooking checks it and puts it in the pack, unless the pack was cooked before.
-fn chosen(host: &Host, option: &str) -> Option<String> {
-    let cooked = host.pack().game_text(option).ok().map(String::from);
-    cooked.or_else(|| host.option::<String>(option).map(|name| name.to_lowercase()))
 }
 
 impl Precinct {
@@ -86,18 +83,12 @@ impl Precinct {
         }
     }
 
-    /// Starts the story, or stands in the room that the pack names.
+    /// Starts the story, or stands in the room that `--room` names.
     fn new_game(&mut self, host: &mut Host) {
-        let campaign = &self.game.campaign;
-        let named = |option| chosen(host, option);
-        let Some(room) =
-            campaign.room_ids().find(|&room| named("room").as_ref() == Some(&campaign[room].name))
-        else {
+        let StartChoice { room: Some(room), camera, .. } = self.start else {
             self.game.begin();
             return self.jump(host, Page::Play);
         };
-        let camera =
-            campaign[room].camera_ids().find(|&id| named("camera").as_ref() == Some(&campaign[id].name));
         self.game.visit(self.game.viewing_spot(room, camera));
         self.jump(host, Page::Play);
         if let Some(camera) = camera {
@@ -173,6 +164,7 @@ impl App for Precinct {
 
     fn new(host: &mut Host) -> Result<Self> {
         let game = Game::load(host.pack())?;
+        let start = StartChoice::load(host, &game.campaign)?;
         let show = match host.draws() {
             true => Some(Show {
                 stage: Stage::load(host, &game)?,
@@ -182,7 +174,8 @@ impl App for Precinct {
         };
         let mut own = Self {
             local: LocalPlayer::new(&game, 0, Page::Play, &host.layout()),
-            autopilot: Autopilot::new(&game.campaign, chosen(host, "ending").as_deref()),
+            autopilot: Autopilot::new(&game.campaign, start.ending),
+            start,
             sounds: Sounds::load(host, &game.campaign)?,
             game,
             show,
@@ -195,7 +188,7 @@ impl App for Precinct {
 
     fn restart(&mut self, host: &mut Host) -> Result<()> {
         self.game.read_slots(host.saves());
-        let is_a_visit = chosen(host, "room").is_some();
+        let is_a_visit = self.start.room.is_some();
         if (host.is_played() && !is_a_visit) || host.base_page() == RuntimePage::Title {
             // The autopilot would give the story away, so the title and the first page have only its first room.
             self.game.visit(self.game.campaign.start);

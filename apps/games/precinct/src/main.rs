@@ -1,11 +1,12 @@
 //! Precinct on the desktop: its options, the content that they choose, and `check`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use grapnel_desktop::hal::UnknownName;
 use grapnel_desktop::runtime::Result;
 use grapnel_desktop::{Choices, ConformanceFrame, Content, Invocation, Outcome, clap};
+use precinct::StartChoice;
 use precinct_cook::game::Game;
 use precinct_reader::{Folder, MOST_NODES, Mistakes, Report, fold};
 use precinct_rules::Campaign;
@@ -76,30 +77,12 @@ fn content(choices: &Choices, of: fn(&Game) -> Content) -> Result<Content> {
         choices.watch(&path);
     }
     let game = game?;
-    // A console has no command line, so its package carries these.
-    let names = chosen_names(&choices.options()?, &game.compiled.campaign)?;
-    Ok(names.iter().fold(of(&game), |content, (option, name)| content.text(option, name)))
-}
-
-/// Each option that names something, with that name as the campaign has it.
-fn chosen_names(options: &StartOptions, campaign: &Campaign) -> Result<Vec<(&'static str, String)>> {
-    let room =
-        campaign.rooms.iter().find(|room| Some(&room.name) == options.room.as_deref().map(fold).as_ref());
-    let cameras = room.into_iter().flat_map(|room| room.camera_ids()).map(|id| &campaign[id].name);
-    let all: [(_, _, Vec<&String>); 3] = [
-        ("ending", &options.ending, campaign.endings.iter().map(|ending| &ending.name).collect()),
-        ("room", &options.room, campaign.rooms.iter().map(|room| &room.name).collect()),
-        ("camera", &options.camera, cameras.collect()),
-    ];
-    let mut names = Vec::new();
-    for (option, given, known) in all {
-        match given.as_deref().map(fold) {
-            Some(name) if known.contains(&&name) => names.push((option, name)),
-            Some(name) => return Err(UnknownName::new(option, &name, known).into()),
-            None => {}
-        }
-    }
-    Ok(names)
+    let StartOptions { ending, room, camera } = choices.options()?;
+    let names = BTreeMap::from([("ending", ending), ("room", room), ("camera", camera)]);
+    let folded = |option: &str| names[option].as_deref().map(fold);
+    // A misspelt name is refused now, and not after the cook or on a console.
+    StartChoice::find(&game.compiled.campaign, folded)?;
+    Ok(names.keys().fold(of(&game), |content, option| content.option(option, folded(option))))
 }
 
 fn check(args: CheckArgs, invocation: &Invocation) -> Result<Outcome> {

@@ -16,7 +16,7 @@ enum Place {
 }
 
 #[derive(Clone, Copy)]
-enum Deed {
+enum Gesture {
     Watch,
     Press(Action),
     /// Holds for so many ticks, with the stick tilted this way.
@@ -25,25 +25,25 @@ enum Deed {
     Rub(Place, u32),
 }
 
-const fn tap(place: Place) -> Deed {
-    Deed::Hold(place, 3, Vec2::ZERO)
+const fn tap(place: Place) -> Gesture {
+    Gesture::Hold(place, 3, Vec2::ZERO)
 }
 
-/// A deed, and the behaviours that it brings about. The next step comes when the pup has been in the last of them, and
+/// A gesture, and the behaviours that it brings about. The next step comes when the pup has been in the last of them, and
 /// has then sat, or slept, for so many ticks.
-struct Step(Deed, &'static [Behaviour], u32);
+struct Step(Gesture, &'static [Behaviour], u32);
 
 const STEPS: [Step; 12] = [
-    Step(Deed::Watch, &[Idle], 130),
-    Step(Deed::Rub(Place::On(Target::Pup), 290), &[Petted, Rollover], 30),
-    Step(Deed::Hold(Place::On(Target::Ball), 22, vec2(-0.05, 1.0)), &[Fetch], 20),
-    Step(Deed::Hold(Place::Grass(vec3(0.5, 0.0, 0.3)), 230, Vec2::ZERO), &[Beg, Eat], 20),
-    Step(Deed::Rub(Place::On(Target::Rope), 240), &[Tug, Parade], 20),
+    Step(Gesture::Watch, &[Idle], 130),
+    Step(Gesture::Rub(Place::On(Target::Pup), 290), &[Petted, Rollover], 30),
+    Step(Gesture::Hold(Place::On(Target::Ball), 22, vec2(-0.05, 1.0)), &[Fetch], 20),
+    Step(Gesture::Hold(Place::Grass(vec3(0.5, 0.0, 0.3)), 230, Vec2::ZERO), &[Beg, Eat], 20),
+    Step(Gesture::Rub(Place::On(Target::Rope), 240), &[Tug, Parade], 20),
     Step(tap(Place::On(Target::Pup)), &[Wiggle], 20),
-    Step(Deed::Press(controls::PLAY), &[Playbow, Zoomies, Flop], 20),
+    Step(Gesture::Press(controls::PLAY), &[Playbow, Zoomies, Flop], 20),
     Step(tap(Place::On(Target::Bowl)), &[Drink], 170),
-    Step(Deed::Press(controls::WHISTLE), &[Come], 20),
-    Step(Deed::Watch, &[Sniff], 20),
+    Step(Gesture::Press(controls::WHISTLE), &[Come], 20),
+    Step(Gesture::Watch, &[Sniff], 20),
     Step(tap(Place::On(Target::Bed)), &[Sleepy, Nap], 330),
     Step(tap(Place::Grass(vec3(0.2, 0.0, -0.2))), &[Stretch, Go], 30),
 ];
@@ -73,20 +73,20 @@ impl Autopilot {
 
     /// Whether its button is down.
     pub fn is_holding(&self) -> bool {
-        let (Deed::Hold(_, ticks, _) | Deed::Rub(_, ticks)) = STEPS[self.step].0 else { return false };
+        let (Gesture::Hold(_, ticks, _) | Gesture::Rub(_, ticks)) = STEPS[self.step].0 else { return false };
         self.pressed.is_some_and(|pressed| pressed <= ticks)
     }
 
     pub fn steer(&mut self, sim: &Sim, glove: &Glove, input: &mut Input) {
-        let Step(deed, behaviours, rest) = STEPS[self.step];
+        let Step(gesture, behaviours, rest) = STEPS[self.step];
         self.ticks += 1;
         self.pressed = self.pressed.map(|ticks| ticks + 1);
-        match (deed, self.pressed) {
-            (Deed::Press(action), None) => {
+        match (gesture, self.pressed) {
+            (Gesture::Press(action), None) => {
                 input.press(action);
                 self.pressed = Some(0);
             }
-            (Deed::Hold(place, ..) | Deed::Rub(place, _), None) => {
+            (Gesture::Hold(place, ..) | Gesture::Rub(place, _), None) => {
                 let (point, target) = place.find(sim, glove);
                 let way = point - glove.at;
                 input.movement = (vec2(way.x, -way.z) * 4.0).at_most(1.0);
@@ -95,11 +95,11 @@ impl Autopilot {
                     self.pressed = Some(0);
                 }
             }
-            (Deed::Hold(_, ticks, tilt), Some(pressed)) if pressed < ticks => {
+            (Gesture::Hold(_, ticks, tilt), Some(pressed)) if pressed < ticks => {
                 input.hold(controls::TOUCH);
                 input.movement = tilt;
             }
-            (Deed::Rub(_, ticks), Some(pressed)) if pressed < ticks => {
+            (Gesture::Rub(_, ticks), Some(pressed)) if pressed < ticks => {
                 input.hold(controls::TOUCH);
                 input.movement = Vec2::X * (0.3 * math::cos(pressed as f32 * 0.11));
             }

@@ -13,16 +13,15 @@ const ROOM: Vec2 = vec2(0.78, 0.88);
 
 /// What the camera follows.
 #[derive(Clone, Copy)]
-pub struct Follower {
-    focus: Vec3,
-    velocity: Vec3,
+pub struct CameraTarget {
+    focus: Spring<Vec3>,
     /// A multiple of the usual distance.
     distance: f32,
 }
 
-impl Follower {
+impl CameraTarget {
     pub fn new(sim: &Sim) -> Self {
-        Self { focus: sim.pup.at, velocity: Vec3::ZERO, distance: 1.0 }
+        Self { focus: Spring::at(sim.pup.at), distance: 1.0 }
     }
 
     /// `glove` is where the glove is, if it should be kept in the picture.
@@ -47,12 +46,11 @@ impl Follower {
         }
         // The ground must not move under a finger that holds something over it, unless the pup would be lost.
         if is_touched && matches!(sim.hand.grip, Grip::Treat | Grip::Ball | Grip::Rope | Grip::None) {
-            let away = goal - self.focus;
-            goal = self.focus + (away - away.clamp(vec3(-0.6, 0.0, -3.0), vec3(0.6, 0.0, 0.9)));
+            let away = goal - self.focus.value;
+            goal = self.focus.value + (away - away.clamp(vec3(-0.6, 0.0, -3.0), vec3(0.6, 0.0, 0.9)));
             distance = self.distance;
         }
-        self.velocity += ((goal - self.focus) * 36.0 - self.velocity * 12.0) * DT;
-        self.focus += self.velocity * DT;
+        self.focus.follow(goal, 6.0, 1.0);
         self.distance = lerp(self.distance, distance, 0.045);
     }
 
@@ -62,7 +60,7 @@ impl Follower {
         // An upright screen shows more of the sky than of the lawn.
         let lift = 0.39 + 0.28 * math::min(half_height - ROOM.y, 1.2);
         let forward = math::direction(0.0, -PITCH);
-        let target = self.focus.with_y(lift + 0.5 * yard::height(self.focus));
+        let target = self.focus.value.with_y(lift + 0.5 * yard::height(self.focus.value));
         let slope = half_height / DISTANCE;
         let eye = target - forward * (DISTANCE * self.distance);
         let view = Viewpoint::facing(eye, forward, Vec3::Y, 2.0 * math::atan2(slope, 1.0));

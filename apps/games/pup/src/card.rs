@@ -1,7 +1,7 @@
 //! The card on which the player names the pup and chooses its coat.
 
 use grapnel_runtime::math::{max, min};
-use grapnel_runtime::menu::{TextField, TextKind, TextResponse};
+use grapnel_runtime::menu::{Stepper, TextField, TextKind, TextResponse};
 use grapnel_runtime::prelude::*;
 use grapnel_runtime::ui::Layout;
 
@@ -23,6 +23,7 @@ const ROWS: [Row; 3] = [Row::Name, Row::Coat, Row::Done];
 pub struct Card {
     field: TextField,
     selected: Row,
+    stepper: Stepper,
     is_spelling: bool,
     /// Ticks since it opened. The finger that opened it is older, and does nothing here.
     age: u32,
@@ -51,7 +52,7 @@ impl Card {
     pub fn new(record: &Record) -> Self {
         let mut field = TextField::new("Name", TextKind::Name, LONGEST_NAME);
         field.set_text(&record.name);
-        Self { field, selected: Row::Coat, is_spelling: false, age: 0 }
+        Self { field, selected: Row::Coat, stepper: Stepper::default(), is_spelling: false, age: 0 }
     }
 
     /// Says whether it stays open.
@@ -74,22 +75,14 @@ impl Card {
             }
             self.field.set_text(&record.name);
             self.is_spelling = false;
+            // A direction that is still held from spelling is no step.
+            self.stepper = Stepper::default();
             if tap.is_none() {
                 return true;
             }
         }
-        let step = |less: [Button; 3], more: [Button; 3]| {
-            i32::from(input.pressed(more)) - i32::from(input.pressed(less))
-        };
-        let down = step(
-            [Button::PadUp, Button::ArrowUp, Button::W],
-            [Button::PadDown, Button::ArrowDown, Button::S],
-        );
-        let right = step(
-            [Button::PadLeft, Button::ArrowLeft, Button::A],
-            [Button::PadRight, Button::ArrowRight, Button::D],
-        );
-        self.selected = tapped.unwrap_or(ROWS[(self.selected as i32 + down).rem_euclid(3) as usize]);
+        let [right, up] = self.stepper.step(input).map(i32::from);
+        self.selected = tapped.unwrap_or(ROWS[(self.selected as i32 - up).rem_euclid(3) as usize]);
         let coats = row(&layout, Row::Coat);
         let coat = match tap.filter(|_| tapped == Some(Row::Coat)) {
             Some(at) => ((at.x - coats.min.x) / coats.size().x * COATS.len() as f32) as i32,

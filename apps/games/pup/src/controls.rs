@@ -33,12 +33,6 @@ pub const ACTIONS: &[Action] = &[
     CARD,
 ];
 
-/// The way that the sticks and the direction buttons point, right and up.
-pub fn direction(input: &Input) -> Vec2 {
-    let axis = |more, less| f32::from(input.held(more)) - f32::from(input.held(less));
-    (input.movement + vec2(axis(RIGHT, LEFT), axis(UP, DOWN))).at_most(1.0)
-}
-
 /// The hand of a player who has a pad or keys.
 #[derive(Clone, Copy)]
 pub struct Glove {
@@ -57,7 +51,7 @@ impl Glove {
         Self { at: vec3(-0.62, 0.0, 0.75), velocity: Vec3::ZERO, idle_ticks: None };
 
     pub(crate) fn tick(&mut self, input: &Input) {
-        let push = direction(input);
+        let push = input.direction();
         self.velocity = self.velocity.lerp(vec3(push.x, 0.0, -push.y) * Self::SPEED, 0.3);
         if self.velocity.length_squared() < 1e-6 {
             self.velocity = Vec3::ZERO;

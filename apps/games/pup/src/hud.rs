@@ -7,14 +7,14 @@ use grapnel_runtime::prelude::*;
 use pup_rules::{Grip, Hand, Sign, Target};
 
 use crate::keys::{self, Key};
-use crate::record::{Record, color};
+use crate::record::Record;
 use crate::{Play, controls};
 
-pub const CREAM: Color = color(0xfff8ec);
-pub const BROWN: Color = color(0x5a3530);
-pub const PEACH: Color = color(0xf6dfc6);
-const PINK: Color = color(0xff6f94);
-const AMBER: Color = color(0xffb52e);
+pub const CREAM: Color = Color::hex(0xfff8ec);
+pub const BROWN: Color = Color::hex(0x5a3530);
+pub const PEACH: Color = Color::hex(0xf6dfc6);
+const PINK: Color = Color::hex(0xff6f94);
+const AMBER: Color = Color::hex(0xffb52e);
 const SHADOW: Color = Color::rgba(30, 70, 50, 50);
 
 /// The sheet of signs.
@@ -40,11 +40,10 @@ pub fn panel(ui: &mut Ui, signs: Signs, play: &Play, record: &Record) {
     let (layout, legend, pup) = (ui.layout, ui.legend, &play.sim.pup);
     let tag = keys::tag(&layout);
     plate(ui, tag, 12.0);
-    let fits = |name: &str, style| ui.measure(name, style) < tag.size().x - 12.0;
-    let style = if fits(&record.name, Style::Heading) { Style::Heading } else { Style::Body };
-    let mut name = record.name.chars();
-    while !fits(name.as_str(), style) && name.next_back().is_some() {}
-    ui.text(name.as_str(), tag.at(0.5, 0.0) + vec2(0.0, 13.0), Pen::new(style, BROWN).centred());
+    let room = tag.size().x - 12.0;
+    let style = if ui.measure(&record.name, Style::Heading) < room { Style::Heading } else { Style::Body };
+    let name = ui.truncated(&record.name, room, style);
+    ui.text(name, tag.at(0.5, 0.0) + vec2(0.0, 13.0), Pen::new(style, BROWN).centred());
     let half = tag.size().x / 2.0 - 5.0;
     let meters = [(0.0, pup.joy, PINK, Sign::Heart), (half, pup.energy, AMBER, Sign::Bolt)];
     for (x, level, color, _) in meters {

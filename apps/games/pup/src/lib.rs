@@ -105,7 +105,7 @@ impl PupGame {
     fn begin(&mut self, host: &mut Host) {
         let mood = if host.is_played() { self.record.clone() } else { Record::default() };
         self.play = Play::new(Sim::new(mood.joy, mood.energy), &host.layout());
-        let staged = host.option("stage").or_else(|| host.pack().game_text("stage").ok()?.parse().ok());
+        let staged = host.option("stage");
         self.autopilot = staged.map_or_else(Autopilot::default, Autopilot::bringing_about);
         (self.is_staged, self.was_played, self.card) = (staged.is_some(), false, None);
         host.set_menu_open(false);
@@ -233,7 +233,7 @@ impl App for PupGame {
             Decoration::SecondScreen => {
                 if ui.layout.is_dual() {
                     let screen = ui.area();
-                    ui.fill(screen, record::color(0x35694a));
+                    ui.fill(screen, Color::hex(0x35694a));
                 }
                 match &self.card {
                     Some(card) => card.paint(ui, &self.record),

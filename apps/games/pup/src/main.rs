@@ -3,8 +3,7 @@
 use std::process::ExitCode;
 
 use grapnel_desktop::clap::builder::PossibleValuesParser;
-use grapnel_desktop::runtime::Result;
-use grapnel_desktop::{Choices, ConformanceFrame, Content, clap};
+use grapnel_desktop::{ConformanceFrame, Content, clap};
 use pup_rules::Behaviour;
 
 /// Sets how the game starts.
@@ -25,17 +24,10 @@ fn main() -> ExitCode {
         .about("Pup: a furry puppy in a back yard, for one finger")
         .without_manifest()
         .options::<Options>()
-        .content_with(|_, choices| staged(pup_cook::content(), choices))
-        .rules_content(|_, choices| staged(Content::new(), choices))
+        .content_with(|_, choices| {
+            Ok(pup_cook::content().option("stage", choices.options::<Options>()?.stage))
+        })
+        .rules_content(|_, _| Ok(Content::new()))
         .conformance_frames(FRAMES)
         .main()
-}
-
-/// A console has no command line, so its package carries the option.
-fn staged(content: Content, choices: &Choices) -> Result<Content> {
-    let Options { stage } = choices.options()?;
-    Ok(match stage {
-        Some(name) => content.text("stage", &name),
-        None => content,
-    })
 }

@@ -4,7 +4,7 @@ use grapnel_runtime::prelude::*;
 use grapnel_runtime::ui::Layout;
 use pup_rules::Sim;
 
-use crate::camera::{Follower, Lens};
+use crate::camera::{CameraTarget, Lens};
 use crate::gestures::Gestures;
 
 /// The camera keeps the glove in the picture for this many ticks after it was used.
@@ -19,19 +19,19 @@ pub struct Play {
     pub gestures: Gestures,
     /// The view that the next touch is read in.
     pub lens: Lens,
-    follower: Follower,
+    camera_target: CameraTarget,
     follows_glove: bool,
 }
 
 impl Play {
     /// Play on these screens.
     pub fn new(sim: Sim, layout: &Layout) -> Self {
-        let follower = Follower::new(&sim);
+        let camera_target = CameraTarget::new(&sim);
         Self {
             sim,
             gestures: Gestures::new(),
-            lens: follower.lens(layout.main.size()),
-            follower,
+            lens: camera_target.lens(layout.main.size()),
+            camera_target,
             follows_glove: false,
         }
     }
@@ -48,14 +48,14 @@ impl Play {
                 && hand.command.is_none()
                 && glove.idle_ticks.is_some_and(|ticks| ticks < GLOVE_TICKS);
         let in_use = self.follows_glove.then_some(glove.at);
-        self.follower.tick(&self.sim, in_use, self.gestures.finger.is_some());
-        self.lens = self.follower.lens(layout.main.size());
+        self.camera_target.tick(&self.sim, in_use, self.gestures.finger.is_some());
+        self.lens = self.camera_target.lens(layout.main.size());
     }
 
     /// Takes up a screen of another shape.
     pub(crate) fn fit(&mut self, layout: &Layout) {
         if self.lens.screen != layout.main.size() {
-            self.lens = self.follower.lens(layout.main.size());
+            self.lens = self.camera_target.lens(layout.main.size());
         }
     }
 }

@@ -13,12 +13,8 @@ pub struct Coat {
     pub brows: Color,
 }
 
-pub const fn color(rgb: u32) -> Color {
-    Color::rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
-}
-
 const fn coat(name: &'static str, [main, light, dark]: [u32; 3], brows: u32) -> Coat {
-    Coat { name, dyes: [color(main), color(light), color(dark)], brows: color(brows) }
+    Coat { name, dyes: [Color::hex(main), Color::hex(light), Color::hex(dark)], brows: Color::hex(brows) }
 }
 
 /// Saves know a coat by its place, so a new one goes last.

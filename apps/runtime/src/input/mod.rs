@@ -120,6 +120,12 @@ impl Input {
         self.pressed |= buttons;
     }
 
+    /// The left stick or WASD, the arrows and the direction pad together: right and up, and no longer than one. It
+    /// suits a game that does not look around, since the arrows otherwise turn the camera.
+    pub fn direction(&self) -> Vec2 {
+        self.held_direction().at_most(1.0)
+    }
+
     /// For an autopilot: adds a finger, unless there are ten.
     pub fn touch(&mut self, finger: Finger) {
         if let Some(free) = self.fingers.iter_mut().find(|slot| slot.is_none()) {

@@ -7,9 +7,7 @@ mod nodes;
 mod released;
 mod yard;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
+use allocation_counter::measure;
 use glam::{Vec3, vec3};
 use grapnel_conformance::{Case, Status, Suite, models::CONSOLES};
 use grapnel_hal::{CommandList, Device};
@@ -107,27 +105,6 @@ fn each_console_draws_it_all_as_the_reference_does() {
     }
 }
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: as above.
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
 #[test]
 fn a_warm_frame_allocates_nothing() {
     let mut device = Device::new(grapnel_soft::Soft::new());
@@ -137,7 +114,7 @@ fn a_warm_frame_allocates_nothing() {
             fair.tick(tick);
             fair.draw(&mut list, 1 + tick % 2);
         }
-        ALLOCATIONS.get()
     };
-    assert_eq!(play(0..240), play(240..480));
+    assert!(measure(|| play(0..240)).count_total > 0);
+    assert_eq!(measure(|| play(240..480)).count_total, 0);
 }

@@ -2,7 +2,6 @@
 
 mod figures;
 mod map;
-mod paint;
 mod sounds;
 mod spawns;
 mod town;

@@ -14,7 +14,7 @@ const EARLY_TRIGGER: u32 = 7;
 
 /// Harm on its way to a player.
 #[derive(Clone, Copy)]
-pub(crate) struct Blow {
+pub(crate) struct Injury {
     pub damage: f32,
     /// Who dealt it, and with what.
     pub cause: Option<(usize, Weapon)>,
@@ -107,7 +107,7 @@ impl Sim {
                 let damage = damage * falloff * zone.damage_factor();
                 self.hurt(
                     victim,
-                    Blow { damage, cause: Some((index, weapon)), source: from, point: end, zone },
+                    Injury { damage, cause: Some((index, weapon)), source: from, point: end, zone },
                 );
             }
             _ => {}
@@ -117,11 +117,11 @@ impl Sim {
     /// Takes health for a fall, lava or the like.
     pub(crate) fn hurt_by_level(&mut self, victim: usize, damage: f32) {
         let point = self.players[victim].body.position;
-        self.hurt(victim, Blow { damage, cause: None, source: point, point, zone: Zone::Legs });
+        self.hurt(victim, Injury { damage, cause: None, source: point, point, zone: Zone::Legs });
     }
 
-    pub(crate) fn hurt(&mut self, victim: usize, blow: Blow) {
-        let Blow { mut damage, cause, source, point, zone } = blow;
+    pub(crate) fn hurt(&mut self, victim: usize, injury: Injury) {
+        let Injury { mut damage, cause, source, point, zone } = injury;
         let player = &mut self.players[victim];
         if !player.is_alive() {
             return;

@@ -5,7 +5,7 @@ use grapnel_sim::DT;
 use grapnel_sim::math::{self, Norm};
 use serde::Serialize;
 
-use crate::combat::Blow;
+use crate::combat::Injury;
 use crate::{Event, Player, Sim, Weapon, Zone};
 
 /// In metres and seconds.
@@ -69,7 +69,7 @@ impl Sim {
             let is_spared = victim != grenade.thrower && player.team == self.players[grenade.thrower].team;
             if damage > 0.0 && !is_spared && player.is_alive() && self.arena.is_clear(source, point) {
                 let cause = Some((grenade.thrower, Weapon::Grenade));
-                self.hurt(victim, Blow { damage, cause, source, point, zone: Zone::Chest });
+                self.hurt(victim, Injury { damage, cause, source, point, zone: Zone::Chest });
             }
         }
         self.arena.level.blast(source, 0.4 * range, most);

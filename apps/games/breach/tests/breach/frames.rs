@@ -1,9 +1,8 @@
 //! What the town's frames cost, with the PSP's profile.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::time::Duration;
 
+use allocation_counter::measure;
 use breach::Breach;
 use grapnel_desktop::conformance::{Tolerance, compare};
 use grapnel_desktop::cook::reachable;
@@ -16,27 +15,6 @@ use super::*;
 
 static WHOLE: LazyLock<Pack> = LazyLock::new(|| cook(breach_cook::content(&[Map::Town]), "psp"));
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: as above.
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
 #[test]
 fn frames_keep_their_limit_and_seldom_allocate_but_for_the_script() {
     let mut device = Device::new(Recorder::default());
@@ -46,17 +24,17 @@ fn frames_keep_their_limit_and_seldom_allocate_but_for_the_script() {
     let limit = Profile::named("psp").unwrap().limits.frame;
     let mut allocating = Vec::with_capacity(1024);
     for tick in 1..=3 * MINUTE {
-        let before = ALLOCATIONS.get();
         let clock = runner.app::<Breach>().unwrap().sim().standing.clock;
-        runner.update(&mut device, Duration::ZERO).unwrap();
-        let list = runner.draw(&mut device).unwrap();
-        let has_allocated = ALLOCATIONS.get() > before;
-        let load = Load::of(list, &device);
+        let mut load = Load::default();
+        let heap = measure(|| {
+            runner.update(&mut device, Duration::ZERO).unwrap();
+            load = Load::of(runner.draw(&mut device).unwrap(), &device);
+        });
         assert!(load.triangles <= limit.triangles && load.draws <= limit.draws, "tick {tick}: {load:?}");
         let sim = runner.app::<Breach>().unwrap().sim();
         let has_news = sim.events.iter().any(|event| matches!(event, breach_rules::Event::Killed(_)));
         let ran_script = tick.is_multiple_of(30) || has_news || clock.is_none_or(|left| left == 1);
-        if tick > 2 * MINUTE && has_allocated && !ran_script {
+        if tick > 2 * MINUTE && heap.count_total > 0 && !ran_script {
             allocating.push(tick);
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use breach::Breach;
 use grapnel_runtime::hal::{Device, Recorder, Screen};
-use grapnel_runtime::{Page, Program, Runner, Setup, Stick};
+use grapnel_runtime::{Mode, Page, Program, Runner, Setup, Stick};
 
 use super::*;
 
@@ -131,6 +131,18 @@ fn one_finger_moves_while_another_fires_and_aims() {
     rig.drag(1, Screen::Main, stick, stick - vec2(0.0, 40.0 * scale));
     rig.drag(2, Screen::Main, trigger, trigger + vec2(30.0 * scale, 0.0));
     assert_eq!(rig.has_done(), [true; 3]);
+}
+
+#[test]
+fn a_packaged_number_of_bots_is_played_and_one_too_large_is_explained() {
+    for (bots, players, notice) in [(3, 4, None), (15, 8, Some("This device has room for 7 bots, not 15."))] {
+        let level = Content::new().level(ground(12.0)).derived("paths", breach_cook::prepare_for_rules);
+        let pack = cook(level.number("most players", 8.0).option("bots", Some(bots)), "psp");
+        let setup = Setup { mode: Mode::RulesOnly, ..Setup::default() };
+        let mut device = Device::new(Recorder::default());
+        let runner = Runner::new(Program::of::<Breach>(), pack, &mut device, setup).unwrap();
+        assert_eq!((runner.app::<Breach>().unwrap().sim().players.len(), runner.notice()), (players, notice));
+    }
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use glam::{Affine3, Mat3, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use grapnel_cook::ir::{Alpha, Model, Vertex};
+use grapnel_cook::paint::bytes;
 use image::{Rgba, RgbaImage, imageops};
-
-use crate::scenery::shape::bytes;
 
 /// The pixels along a side of each.
 const ICON: u32 = 48;

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use glam::{Vec3, vec3};
+use grapnel_cook::paint::rgb;
 use grapnel_hal::UnknownName;
 use grapnel_sim::math;
 use precinct_reader::{Folder, Mistake, Words, fold};
-
-use crate::paint::canvas::rgb;
 
 /// Nothing lies more metres than this from its room's origin.
 const FARTHEST: f32 = 200.0;

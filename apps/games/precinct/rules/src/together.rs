@@ -101,5 +101,5 @@ fn between(from: (Vec3, f32), to: (Vec3, f32), share: f32) -> (Vec3, f32) {
     if from.0.distance_squared(to.0) > LONGEST_STEP * LONGEST_STEP {
         return to;
     }
-    (from.0.lerp(to.0, share), math::wrap_angle(from.1 + math::wrap_angle(to.1 - from.1) * share))
+    (from.0.lerp(to.0, share), math::wrap_angle(math::lerp_angle(from.1, to.1, share)))
 }

@@ -11,7 +11,7 @@ use precinct_rules::campaign::{ItemKind, ThingKind};
 use precinct_rules::enemy::Mode;
 use precinct_rules::plan::{Deed, Place, Plan};
 use precinct_rules::script::Op;
-use precinct_rules::{Campaign, Command, EnemyId, ItemId};
+use precinct_rules::{Campaign, Command, EndingId, EnemyId, ItemId};
 
 use crate::local::{Key, LocalPlayer};
 use crate::{Game, controls};
@@ -90,8 +90,8 @@ pub struct Autopilot {
 
 impl Autopilot {
     /// One that plays to the ending with this name, or else by the campaign's first plan.
-    pub fn new(campaign: &Campaign, ending: Option<&str>) -> Self {
-        let plan = campaign.plans.iter().position(|plan| Some(campaign[plan.ending].name.as_str()) == ending);
+    pub fn new(campaign: &Campaign, ending: Option<EndingId>) -> Self {
+        let plan = campaign.plans.iter().position(|plan| Some(plan.ending) == ending);
         Self { plan: plan.unwrap_or(0), ..Self::default() }
     }
 

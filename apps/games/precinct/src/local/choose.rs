@@ -93,7 +93,7 @@ impl LocalPlayer {
     fn turn_item(&mut self, input: &Input) -> bool {
         let fingers = input.fingers(Screen::Main).chain(input.fingers(Screen::Second));
         let dragged: Vec2 = fingers.map(|finger| finger.travel).sum();
-        self.item_turn += controls::stick(input) * STICK_TURN + dragged * vec2(DRAG_TURN, -DRAG_TURN);
+        self.item_turn += input.direction() * STICK_TURN + dragged * vec2(DRAG_TURN, -DRAG_TURN);
         let is_over = self.item_turn.abs().max_element() > TURNED_OVER;
         is_over && !core::mem::replace(&mut self.has_turned_item_over, true)
     }

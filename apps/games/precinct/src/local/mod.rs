@@ -234,7 +234,7 @@ impl LocalPlayer {
     fn steer(&mut self, Game { campaign, state, .. }: &Game, host: &Host, input: &Input) -> Steer {
         // The autopilot plays the same game whatever the settings are.
         let switch = |index| host.is_played() && host.settings().switch(index);
-        let stick = controls::stick(input);
+        let stick = input.direction();
         let aims = input.held(controls::AIM);
         let direction = self.steering.direction(stick, &self.director.view(1.0));
         let target = || state.target(campaign, self.number, AIM_HELP_RANGE, core::f32::consts::PI);

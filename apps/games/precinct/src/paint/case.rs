@@ -112,7 +112,7 @@ impl Interface<'_> {
         let seconds = ui.seconds;
         let (word, color) = pulse(ui, trace, state.players[self.local.number].health, seconds);
         let at = portrait.at(1.0, 0.3) + vec2(7.0, 0.0);
-        let name = fitted(ui, &campaign[person].title, trace.min.x - at.x - GAP, Style::Body);
+        let name = ui.truncated(&campaign[person].title, trace.min.x - at.x - GAP, Style::Body);
         ui.text(name, at, BODY);
         ui.text(word, at + vec2(0.0, 15.0), colored(CAPTION, color));
         well(ui, portrait);
@@ -282,7 +282,7 @@ impl Interface<'_> {
         for (index, loss) in losses.iter().enumerate().take(lines) {
             let more = Label::new(format_args!("{} more things", losses.len() - index));
             let words = if index + 1 == lines && lines < losses.len() { &*more } else { loss };
-            let words = fitted(ui, words, room.size().x - 8.0, Style::Body);
+            let words = ui.truncated(words, room.size().x - 8.0, Style::Body);
             ui.text(words, room.min + vec2(8.0, line * (index as f32 + 0.5)), BODY);
         }
     }

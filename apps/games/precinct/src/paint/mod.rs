@@ -51,7 +51,7 @@ struct Interface<'a> {
 /// Paints what lies over the room. `layout` says which part of the screen is this player's.
 pub fn main_screen(ui: &mut Ui, layout: &Layout, pictures: &Pictures, game: &Game, local: &LocalPlayer) {
     let own = Interface { layout, pictures, game, local };
-    own.veils(ui);
+    own.fades(ui);
     match local.view {
         View::Page(Page::Play) => own.play(ui),
         View::Page(Page::Start) => own.start_card(ui),

@@ -104,15 +104,6 @@ pub fn picture(painter: &mut Painter, sprite: &Sprite, area: Area) {
     painter.sprite_part(sprite, Rect::from(sprite.size), Area::around(area.centre(), half), Color::WHITE);
 }
 
-/// As much of `text` as fits in `width`, without breaking a character.
-pub fn fitted<'a>(painter: &Painter, text: &'a str, width: f32, style: Style) -> &'a str {
-    let ends = text.char_indices().map(|(end, _)| end).chain([text.len()]);
-    ends.rev()
-        .map(|end| &text[..end])
-        .find(|start| painter.measure(start, style) <= width)
-        .unwrap_or_default()
-}
-
 /// The whole words among the first `bytes` of a text. They lie where they will when all of it shows.
 pub fn typed(text: &str, bytes: usize) -> &str {
     if bytes >= text.len() {

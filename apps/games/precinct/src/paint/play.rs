@@ -25,7 +25,7 @@ const HINT_TICKS: u32 = 60 * 120;
 
 impl Interface<'_> {
     /// The dark of a room that is fading in, and the red of a blow.
-    pub(super) fn veils(self, ui: &mut Ui) {
+    pub(super) fn fades(self, ui: &mut Ui) {
         let dark = math::ramp(FADE_TICKS, 4.0, self.local.ticks_in_room as f32);
         let red = math::ramp(FLASH_TICKS, 0.0, self.local.ticks_unhurt as f32);
         if self.local.page() != Page::Start && self.game.state.ticks > 0 {

@@ -133,7 +133,7 @@ impl Actor {
 
     pub fn transform(&self, between_ticks: f32) -> Transform {
         let [(from, from_yaw), (to, to_yaw)] = self.places;
-        let yaw = from_yaw + math::wrap_angle(to_yaw - from_yaw) * between_ticks;
+        let yaw = math::lerp_angle(from_yaw, to_yaw, between_ticks);
         // A model's front is +Z, and a yaw of zero faces −Z.
         Transform::at(from.lerp(to, between_ticks)).turned(yaw + core::f32::consts::PI)
     }

@@ -169,7 +169,7 @@ impl Together {
         let mut line = screen.min + vec2(14.0, 40.0);
         for player in state.present().filter(|&player| player != own) {
             let name = self.party.name(player).unwrap_or(&campaign[campaign.player(player)].title);
-            let name = fitted(ui, name, 90.0, Style::Caption);
+            let name = ui.truncated(name, 90.0, Style::Caption);
             let room = state.bodies[player].room;
             let pen = colored(CAPTION, if state.players[player].health == 0 { RED } else { TEXT }).shadowed();
             match self.labels[player].map(|pixel| pixel / ui.layout.scale) {

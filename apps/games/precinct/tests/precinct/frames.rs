@@ -1,9 +1,8 @@
 //! What frames cost, and every page on every kind of screen.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::collections::HashSet;
 
+use allocation_counter::measure;
 use grapnel_desktop::cook::Profile;
 use grapnel_runtime::hal::{Device, Recorder, Screen, Size};
 use grapnel_runtime::scene::{Load, Pack};
@@ -11,29 +10,10 @@ use grapnel_runtime::{Mode, Page as RuntimePage, Program, Runner, Setup};
 use precinct::Precinct;
 use precinct::local::{Key, Page, SlotUse, View};
 
-use super::rig::{Hands, MYSTERY_PACK, Rig, SharedStorage, lodge_pack};
+use super::rig::{Controller, LODGE_PACK, MYSTERY_PACK, Rig, SharedStorage, lodge_pack};
 use super::*;
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: as above.
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
+static TWO_SCREENS: LazyLock<Pack> = LazyLock::new(|| lodge_pack(&own_path("tests/lodge"), "n3ds"));
 
 #[test]
 fn the_mysterys_frames_keep_a_psps_limit_and_seldom_allocate() {
@@ -46,11 +26,12 @@ fn the_mysterys_frames_keep_a_psps_limit_and_seldom_allocate() {
     let limit = Profile::named("psp").unwrap().limits.frame;
     let mut allocating = 0;
     for tick in 0..14_000 {
-        let before = ALLOCATIONS.get();
-        runner.update(&mut device, Default::default()).unwrap();
-        let list = runner.draw(&mut device).unwrap();
-        allocating += u32::from(ALLOCATIONS.get() > before);
-        let load = Load::of(list, &device);
+        let mut load = Load::default();
+        let heap = measure(|| {
+            runner.update(&mut device, Default::default()).unwrap();
+            load = Load::of(runner.draw(&mut device).unwrap(), &device);
+        });
+        allocating += u32::from(heap.count_total > 0);
         assert!(load.triangles <= limit.triangles && load.draws <= limit.draws, "tick {tick}: {load:?}");
     }
     // A list still grows when a frame is larger than any before it.
@@ -135,10 +116,10 @@ impl Tour {
         })
     }
 
-    fn take(screen: &'static str, pack: &Pack, hands: Hands, size: Option<Size>) {
+    fn take(screen: &'static str, pack: &Pack, controller: Controller, size: Option<Size>) {
         let mut tour = Self { screen, size, seen: HashSet::new() };
         let storage = SharedStorage::default();
-        let rig = &mut Rig::new(pack, hands, &storage);
+        let rig = &mut Rig::new(pack, controller, &storage);
         tour.draw(rig, "title");
         rig.leave_page();
         tour.draw(rig, "start");
@@ -175,9 +156,29 @@ impl Tour {
 }
 
 #[test]
+fn the_card_for_a_death_is_drawn_on_every_kind_of_screen() {
+    let mut windowed = Profile::named("psp").unwrap();
+    windowed.screen.follows_window = true;
+    let windowed = read(&own_path("tests/lodge")).unwrap().content().cook(&windowed, &|_| ()).unwrap().pack;
+    for (screen, pack, controller, size) in [
+        ("psp", &*LODGE_PACK, Controller::Pad, None),
+        ("phone", &windowed, Controller::Touch, Some(Size::new(1688, 780))),
+        ("n3ds", &*TWO_SCREENS, Controller::Keys, None),
+    ] {
+        let rig = &mut Rig::playing(pack, controller, &SharedStorage::default());
+        rig.play_until(|rig| {
+            rig.game().state.enemies[0].mode != enemy::Mode::Waiting && rig.view() == View::Page(Page::Play)
+        });
+        rig.run(2000);
+        assert_eq!(rig.view(), View::Died);
+        Tour { screen, size, seen: HashSet::new() }.draw(rig, "died");
+    }
+}
+
+#[test]
 fn every_page_is_drawn_on_every_kind_of_screen() {
-    Tour::take("psp", &MYSTERY_PACK, Hands::Pad, None);
-    Tour::take("desktop", &MYSTERY_PACK, Hands::Keys, Some(Size::new(1280, 720)));
-    Tour::take("phone", &MYSTERY_PACK, Hands::Touch, Some(Size::new(1688, 780)));
-    Tour::take("n3ds", &lodge_pack(&own_path("tests/lodge"), "n3ds"), Hands::Keys, None);
+    Tour::take("psp", &MYSTERY_PACK, Controller::Pad, None);
+    Tour::take("desktop", &MYSTERY_PACK, Controller::Keys, Some(Size::new(1280, 720)));
+    Tour::take("phone", &MYSTERY_PACK, Controller::Touch, Some(Size::new(1688, 780)));
+    Tour::take("n3ds", &TWO_SCREENS, Controller::Keys, None);
 }

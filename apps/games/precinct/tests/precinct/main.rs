@@ -2,6 +2,7 @@
 
 mod checking;
 mod frames;
+mod peers;
 mod playing;
 mod reading;
 mod rig;
@@ -83,19 +84,19 @@ fn thing(campaign: &Campaign, name: &str) -> ThingId {
 
 /// A game of the rules alone.
 #[derive(Clone)]
-struct Table<'a> {
+struct RulesGame<'a> {
     campaign: &'a Campaign,
     state: State,
     events: Vec<Event>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> RulesGame<'a> {
     /// With one player, who has read the opening.
     fn new(campaign: &'a Campaign) -> Self {
-        let mut table = Self { campaign, state: State::new(campaign), events: Vec::new() };
-        table.state.join(campaign, 0, &mut table.events);
-        table.read_on(0);
-        table
+        let mut game = Self { campaign, state: State::new(campaign), events: Vec::new() };
+        game.state.join(campaign, 0, &mut game.events);
+        game.read_on(0);
+        game
     }
 
     fn read_on(&mut self, player: usize) {

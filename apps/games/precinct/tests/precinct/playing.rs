@@ -7,15 +7,15 @@ use precinct::Precinct;
 use precinct::autopilot::Autopilot;
 use precinct::local::{Key, Page, SlotUse, View};
 
-use super::rig::{Hands, LODGE_PACK, MYSTERY_PACK, Rig, SharedStorage};
+use super::rig::{Controller, LODGE_PACK, MYSTERY_PACK, Rig, SharedStorage};
 use super::*;
 
-fn play_to_each_ending(hands: Hands) {
-    let mut rig = Rig::new(&MYSTERY_PACK, hands, &SharedStorage::default());
+fn play_to_each_ending(controller: Controller) {
+    let mut rig = Rig::new(&MYSTERY_PACK, controller, &SharedStorage::default());
     let campaign = &MYSTERY.compiled.campaign;
     assert_eq!(campaign.endings.len(), 2);
     for ending in campaign.ending_ids() {
-        rig.autopilot = Autopilot::new(&rig.game().campaign, Some(&campaign[ending].name));
+        rig.autopilot = Autopilot::new(&rig.game().campaign, Some(ending));
         rig.leave_page();
         rig.play_until(|rig| rig.runner.page() == RuntimePage::Results || rig.view() == View::Died);
         assert_eq!(
@@ -30,22 +30,22 @@ fn play_to_each_ending(hands: Hands) {
 
 #[test]
 fn keys_play_the_mystery_to_both_endings() {
-    play_to_each_ending(Hands::Keys);
+    play_to_each_ending(Controller::Keys);
 }
 
 #[test]
 fn a_pad_plays_the_mystery_to_both_endings() {
-    play_to_each_ending(Hands::Pad);
+    play_to_each_ending(Controller::Pad);
 }
 
 #[test]
 fn fingers_play_the_mystery_to_both_endings() {
-    play_to_each_ending(Hands::Touch);
+    play_to_each_ending(Controller::Touch);
 }
 
 #[test]
 fn the_autopilot_solves_another_campaign() {
-    let mut rig = Rig::started(&LODGE_PACK, Hands::Pad, &SharedStorage::default());
+    let mut rig = Rig::started(&LODGE_PACK, Controller::Pad, &SharedStorage::default());
     rig.runner.set_autopilot(&mut rig.device, true).unwrap();
     rig.run(6000);
     assert_eq!(rig.game().state.outcome, Some(Outcome::Ended(EndingId(0))));
@@ -73,7 +73,7 @@ fn a_save_at_any_tick_of_the_autopilots_game_gives_back_that_very_state() {
 #[test]
 fn saving_quitting_and_loading_after_every_step_gives_the_same_ending() {
     let storage = SharedStorage::default();
-    let mut rig = Rig::playing(&MYSTERY_PACK, Hands::Pad, &storage);
+    let mut rig = Rig::playing(&MYSTERY_PACK, Controller::Pad, &storage);
     let mut loads = 0;
     loop {
         let moment = |rig: &Rig| (rig.game().state.story.facts.clone(), rig.game().state.bodies[0].room);
@@ -110,7 +110,7 @@ fn saving_quitting_and_loading_after_every_step_gives_the_same_ending() {
 
 #[test]
 fn a_player_who_dies_can_start_again() {
-    let mut rig = Rig::playing(&LODGE_PACK, Hands::Pad, &SharedStorage::default());
+    let mut rig = Rig::playing(&LODGE_PACK, Controller::Pad, &SharedStorage::default());
     rig.play_until(|rig| {
         rig.game().state.enemies[0].mode != enemy::Mode::Waiting && rig.view() == View::Page(Page::Play)
     });
@@ -121,8 +121,25 @@ fn a_player_who_dies_can_start_again() {
 }
 
 #[test]
+fn an_option_that_names_nothing_in_a_cooked_pack_is_refused() {
+    let start = |options: &[(&str, &str)]| {
+        let options = options.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        let setup = Setup { mode: Mode::RulesOnly, options, ..Setup::default() };
+        let mut device = Device::new(Recorder::default());
+        let runner = Runner::new(Program::of::<Precinct>(), LODGE_PACK.clone(), &mut device, setup);
+        runner.map(|runner| runner.app::<Precinct>().unwrap().game().state.bodies[0].room)
+    };
+    let last = LODGE.room_ids().next_back().unwrap();
+    assert_eq!(start(&[("room", &LODGE[last].name.to_uppercase())]).unwrap(), last);
+    for option in ["room", "camera", "ending"] {
+        let error = format!("{:#}", start(&[("room", "hall"), (option, "moon")]).unwrap_err());
+        assert!(error.contains(&format!(r#"there is no {option} called "moon""#)), "{error}");
+    }
+}
+
+#[test]
 fn turning_an_item_over_examines_it() {
-    let mut rig = Rig::playing(&LODGE_PACK, Hands::Pad, &SharedStorage::default());
+    let mut rig = Rig::playing(&LODGE_PACK, Controller::Pad, &SharedStorage::default());
     rig.play_until(|rig| rig.view() == View::Page(Page::Examine(item(&LODGE, "crank"))));
     rig.runner.controls().set(Button::PadLeft, true);
     rig.run(30);

@@ -179,7 +179,7 @@ proptest! {
                 precinct_reader::check(&game.compiled, &game.surveys, MOST_NODES);
                 let campaign = game.planned();
                 prop_assert_eq!(Campaign::decode(&campaign.encode()), Ok(campaign.clone()));
-                prop_assert_eq!(Table::new(&campaign).state.check(&campaign), Ok(()));
+                prop_assert_eq!(RulesGame::new(&campaign).state.check(&campaign), Ok(()));
             }
         }
     }

@@ -58,7 +58,7 @@ impl Storage for SharedStorage {
 
 /// What the person plays with.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hands {
+pub enum Controller {
     Keys,
     Pad,
     Touch,
@@ -68,7 +68,7 @@ pub struct Rig {
     pub runner: Runner,
     pub device: Device<Soft>,
     pub autopilot: Autopilot,
-    hands: Hands,
+    controller: Controller,
     /// Which of W, A, S and D are down.
     keys: [bool; 4],
     now: Duration,
@@ -76,17 +76,20 @@ pub struct Rig {
 
 impl Rig {
     /// On the title page.
-    pub fn new(pack: &Pack, hands: Hands, storage: &SharedStorage) -> Self {
+    pub fn new(pack: &Pack, controller: Controller, storage: &SharedStorage) -> Self {
         let mut device = Device::new(Soft::default());
-        let setup =
-            Setup { storage: Box::new(storage.clone()), keyboard: hands == Hands::Keys, ..Setup::default() };
+        let setup = Setup {
+            storage: Box::new(storage.clone()),
+            keyboard: controller == Controller::Keys,
+            ..Setup::default()
+        };
         let mut runner = Runner::new(Program::of::<Precinct>(), pack.clone(), &mut device, setup).unwrap();
-        runner.set_touch(hands == Hands::Touch);
+        runner.set_touch(controller == Controller::Touch);
         let mut rig = Self {
             runner,
             device,
             autopilot: Autopilot::default(),
-            hands,
+            controller,
             keys: [false; 4],
             now: Duration::ZERO,
         };
@@ -95,26 +98,26 @@ impl Rig {
     }
 
     /// On the game's first page.
-    pub fn started(pack: &Pack, hands: Hands, storage: &SharedStorage) -> Self {
-        let mut rig = Self::new(pack, hands, storage);
+    pub fn started(pack: &Pack, controller: Controller, storage: &SharedStorage) -> Self {
+        let mut rig = Self::new(pack, controller, storage);
         rig.leave_page();
         assert_eq!((rig.runner.page(), rig.view()), (RuntimePage::Play, View::Page(Page::Start)));
         rig
     }
 
     /// In a new game, after its opening.
-    pub fn playing(pack: &Pack, hands: Hands, storage: &SharedStorage) -> Self {
-        let mut rig = Self::started(pack, hands, storage);
+    pub fn playing(pack: &Pack, controller: Controller, storage: &SharedStorage) -> Self {
+        let mut rig = Self::started(pack, controller, storage);
         rig.play_until(|rig| rig.view() == View::Page(Page::Play));
         rig
     }
 
     /// Chooses the first row of one of the runtime's pages.
     pub fn leave_page(&mut self) {
-        match self.hands {
-            Hands::Keys => self.press(Button::Enter),
-            Hands::Pad => self.press(Button::South),
-            Hands::Touch => self.tap(self.runner.menu_rows()[0].2.centre()),
+        match self.controller {
+            Controller::Keys => self.press(Button::Enter),
+            Controller::Pad => self.press(Button::South),
+            Controller::Touch => self.tap(self.runner.menu_rows()[0].2.centre()),
         }
         self.run(30);
     }
@@ -163,7 +166,7 @@ impl Rig {
             let advice = Advice::toward(self.app().local(), key);
             self.follow(advice);
             self.run(1);
-            if self.hands == Hands::Touch || !matches!(advice.press, Some(Press::Step(_))) {
+            if self.controller == Controller::Touch || !matches!(advice.press, Some(Press::Step(_))) {
                 return;
             }
         }
@@ -181,20 +184,26 @@ impl Rig {
             self.follow(advice);
         }
         let state = &self.game().state;
-        panic!("stuck with {:?} in {:?}: {:?} {:?}", self.hands, self.view(), state.outcome, state.bodies[0]);
+        panic!(
+            "stuck with {:?} in {:?}: {:?} {:?}",
+            self.controller,
+            self.view(),
+            state.outcome,
+            state.bodies[0]
+        );
     }
 
     /// Does as advised for at least a tick.
     fn follow(&mut self, advice: Advice) {
         let controls = self.runner.controls();
-        let buttons = match self.hands {
-            Hands::Touch => return self.follow_by_touch(advice),
-            Hands::Pad => {
+        let buttons = match self.controller {
+            Controller::Touch => return self.follow_by_touch(advice),
+            Controller::Pad => {
                 // A real stick does nothing near its centre.
                 controls.tilt(Stick::Left, advice.stick.unit() * (0.25 + 0.75 * advice.stick.norm()));
                 [Button::West, Button::RightShoulder, Button::South, Button::East, Button::North]
             }
-            Hands::Keys => {
+            Controller::Keys => {
                 let wanted = [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X]
                     .map(|way| advice.stick.unit().dot(way) > 0.383);
                 // Keys have only eight directions, so the advice for another is right only after letting go.
@@ -208,8 +217,8 @@ impl Rig {
         };
         controls.set(buttons[0], advice.runs);
         controls.set(buttons[1], advice.aims);
-        let steps = match self.hands {
-            Hands::Pad => [Button::PadUp, Button::PadDown, Button::PadRight, Button::PadLeft],
+        let steps = match self.controller {
+            Controller::Pad => [Button::PadUp, Button::PadDown, Button::PadRight, Button::PadLeft],
             _ => [Button::ArrowUp, Button::ArrowDown, Button::ArrowRight, Button::ArrowLeft],
         };
         match advice.press {

@@ -19,9 +19,9 @@ fn going(direction: Vec2) -> Intent {
     }
 }
 
-fn run(table: &mut Table, intent: Intent, ticks: u32) {
+fn run(game: &mut RulesGame, intent: Intent, ticks: u32) {
     for _ in 0..ticks {
-        table.state.step(table.campaign, &[intent], &mut table.events);
+        game.state.step(game.campaign, &[intent], &mut game.events);
     }
 }
 
@@ -40,10 +40,10 @@ fn a_held_direction_keeps_its_meaning_across_every_cut_of_the_mystery() {
         for (&start, eighth) in
             campaign[room].floor.waypoints.iter().flat_map(|start| (0..8).map(move |eighth| (start, eighth)))
         {
-            let mut table = Table::new(campaign);
-            table.stand(0, room, start);
+            let mut game = RulesGame::new(campaign);
+            game.stand(0, room, start);
             let stick = math::facing(eighth as f32 * std::f32::consts::FRAC_PI_4).xz();
-            let mut director = Director::new(campaign, &table.state, 0);
+            let mut director = Director::new(campaign, &game.state, 0);
             let mut steering = Steering::default();
             let first = steering.direction(stick, &director.view(1.0));
             for tick in 0..150 {
@@ -51,9 +51,9 @@ fn a_held_direction_keeps_its_meaning_across_every_cut_of_the_mystery() {
                 let wobble = Vec2::from_angle(0.1 * math::sin(tick as f32));
                 let direction = steering.direction(wobble.rotate(stick), &director.view(1.0));
                 assert!(direction.dot(first) > 0.99, "{} from {start}", campaign[room].name);
-                table.state.act(campaign, 0, going(direction), &mut table.events);
+                game.state.act(campaign, 0, going(direction), &mut game.events);
                 let before = director.camera();
-                director.tick(campaign, &table.state, 0);
+                director.tick(campaign, &game.state, 0);
                 if director.camera() != before {
                     cut_to.push(director.camera());
                     sharp_cuts +=
@@ -92,104 +92,100 @@ fn a_walker_finds_its_way_between_any_two_places_of_every_room() {
 
 #[test]
 fn tank_controls_turn_walk_and_turn_round() {
-    let mut table = Table::new(&LODGE);
+    let mut game = RulesGame::new(&LODGE);
     let tank =
         |stick| Intent { steer: Steer { stick, is_tank: true, ..Steer::default() }, ..Intent::default() };
-    run(&mut table, tank([0, 127]), 60);
-    assert!(table.state.bodies[0].position.abs_diff_eq(vec3(3.0, 0.0, 2.5), 0.1));
-    run(&mut table, tank([127, 0]), 29);
-    assert!(math::facing(table.state.bodies[0].yaw).x > 0.99);
-    run(
-        &mut table,
-        Intent { steer: Steer { turns_round: true, ..Steer::default() }, ..Intent::default() },
-        1,
-    );
-    run(&mut table, Intent::default(), 20);
-    assert!(math::facing(table.state.bodies[0].yaw).x < -0.99);
+    run(&mut game, tank([0, 127]), 60);
+    assert!(game.state.bodies[0].position.abs_diff_eq(vec3(3.0, 0.0, 2.5), 0.1));
+    run(&mut game, tank([127, 0]), 29);
+    assert!(math::facing(game.state.bodies[0].yaw).x > 0.99);
+    run(&mut game, Intent { steer: Steer { turns_round: true, ..Steer::default() }, ..Intent::default() }, 1);
+    run(&mut game, Intent::default(), 20);
+    assert!(math::facing(game.state.bodies[0].yaw).x < -0.99);
 }
 
 #[test]
 fn slots_are_limited_but_keys_and_gifts_always_fit() {
-    let mut table = Table::new(&LODGE);
-    table.use_things(&["shaft", "tea", "rounds", "handle", "brass_key"]);
+    let mut game = RulesGame::new(&LODGE);
+    game.use_things(&["shaft", "tea", "rounds", "handle", "brass_key"]);
     assert_eq!(
-        ["stick", "shaft", "tea", "handle", "brass_key"].map(|name| table.count(name)),
+        ["stick", "shaft", "tea", "handle", "brass_key"].map(|name| game.count(name)),
         [1, 1, 1, 0, 1]
     );
-    assert!(table.has_happened(Happening::Refused(Refusal::NoRoom)));
-    table.command(0, Command::Discard(item(&LODGE, "shaft")));
-    table.command(0, Command::Discard(item(&LODGE, "tea")));
-    table.use_things(&["handle", "safe"]);
-    table.command(0, Command::Dial(407));
-    assert_eq!(["shaft", "tea", "handle", "pistol"].map(|name| table.count(name)), [1, 0, 1, 1]);
+    assert!(game.has_happened(Happening::Refused(Refusal::NoRoom)));
+    game.command(0, Command::Discard(item(&LODGE, "shaft")));
+    game.command(0, Command::Discard(item(&LODGE, "tea")));
+    game.use_things(&["handle", "safe"]);
+    game.command(0, Command::Dial(407));
+    assert_eq!(["shaft", "tea", "handle", "pistol"].map(|name| game.count(name)), [1, 0, 1, 1]);
 }
 
 #[test]
 fn an_enemy_notices_goes_round_what_is_in_the_way_and_kills() {
-    let mut table = Table::new(&LODGE);
-    table.stand(0, YARD, vec2(11.0, 2.0));
-    run(&mut table, Intent::default(), 120);
-    assert_eq!(table.state.enemies[0].mode, Mode::Waiting);
-    table.stand(0, YARD, vec2(3.7, 3.0));
-    run(&mut table, Intent { is_in_menu: true, ..Intent::default() }, 600);
-    assert_eq!((table.state.enemies[0].mode, table.state.players[0].health), (Mode::Waiting, FULL_HEALTH));
-    run(&mut table, Intent::default(), 1500);
-    assert_eq!(table.state.outcome, Some(Outcome::Died));
+    let mut game = RulesGame::new(&LODGE);
+    game.stand(0, YARD, vec2(11.0, 2.0));
+    run(&mut game, Intent::default(), 120);
+    assert_eq!(game.state.enemies[0].mode, Mode::Waiting);
+    game.stand(0, YARD, vec2(3.7, 3.0));
+    run(&mut game, Intent { is_in_menu: true, ..Intent::default() }, 600);
+    assert_eq!((game.state.enemies[0].mode, game.state.players[0].health), (Mode::Waiting, FULL_HEALTH));
+    run(&mut game, Intent::default(), 1500);
+    assert_eq!(game.state.outcome, Some(Outcome::Died));
 }
 
 #[test]
 fn a_gun_spends_its_rounds_and_a_defeat_sets_its_flag() {
-    let mut table = Table::new(&LODGE);
-    table.use_things(&["rounds", "safe"]);
-    table.command(0, Command::Dial(407));
-    table.command(0, Command::Apply(item(&LODGE, "pistol")));
-    table.stand(0, YARD, vec2(2.0, 8.5));
+    let mut game = RulesGame::new(&LODGE);
+    game.use_things(&["rounds", "safe"]);
+    game.command(0, Command::Dial(407));
+    game.command(0, Command::Apply(item(&LODGE, "pistol")));
+    game.stand(0, YARD, vec2(2.0, 8.5));
     let aim = Steer { aims: true, ..Steer::default() };
-    run(&mut table, Intent { steer: aim, command: Some(Command::Attack), is_in_menu: false }, 200);
-    assert_eq!((table.state.enemies[0].mode, table.count("rounds")), (Mode::Defeated, 0));
-    assert!(table.has_happened(Happening::Refused(Refusal::NoAmmo)));
-    table.use_things(&["gate"]);
-    assert_eq!(table.state.outcome, Some(Outcome::Ended(EndingId(0))));
+    run(&mut game, Intent { steer: aim, command: Some(Command::Attack), is_in_menu: false }, 200);
+    assert_eq!((game.state.enemies[0].mode, game.count("rounds")), (Mode::Defeated, 0));
+    assert!(game.has_happened(Happening::Refused(Refusal::NoAmmo)));
+    game.use_things(&["gate"]);
+    assert_eq!(game.state.outcome, Some(Outcome::Ended(EndingId(0))));
 }
 
 #[test]
 fn each_act_is_checked_against_that_players_own_place_and_an_item_is_taken_once() {
-    let mut table = Table::new(&LODGE);
+    let mut game = RulesGame::new(&LODGE);
     let (tea, rounds) = (thing(&LODGE, "tea"), thing(&LODGE, "rounds"));
-    table.state.join(&LODGE, 2, &mut table.events);
-    table.stand(2, RoomId(0), LODGE[rounds].approach);
-    table.command(2, Command::Use(rounds));
-    table.command(2, Command::Use(tea));
-    assert_eq!([table.count("rounds"), table.count("tea")], [0, 0]);
+    game.state.join(&LODGE, 2, &mut game.events);
+    game.stand(2, RoomId(0), LODGE[rounds].approach);
+    game.command(2, Command::Use(rounds));
+    game.command(2, Command::Use(tea));
+    assert_eq!([game.count("rounds"), game.count("tea")], [0, 0]);
     for player in [0, 2] {
-        table.stand(player, RoomId(0), LODGE[tea].approach);
+        game.stand(player, RoomId(0), LODGE[tea].approach);
     }
     let take = Intent { command: Some(Command::Use(tea)), ..Intent::default() };
-    table.state.step(&LODGE, &[take; 3], &mut table.events);
-    assert_eq!(table.count("tea"), 1);
+    game.state.step(&LODGE, &[take; 3], &mut game.events);
+    assert_eq!(game.count("tea"), 1);
 }
 
 #[test]
 fn a_fallen_player_gets_up_while_a_companion_stands() {
-    let mut table = Table::new(&LODGE);
-    table.state.join(&LODGE, 1, &mut table.events);
-    table.stand(0, YARD, vec2(2.0, 6.0));
-    table.state.players[0].health = 1;
-    run(&mut table, Intent::default(), 120);
-    assert_eq!((table.state.bodies[0].activity, table.state.outcome), (Activity::Down, None));
-    run(&mut table, Intent { is_in_menu: true, ..Intent::default() }, 500);
-    assert!(table.state.players[0].health > 0);
+    let mut game = RulesGame::new(&LODGE);
+    game.state.join(&LODGE, 1, &mut game.events);
+    game.stand(0, YARD, vec2(2.0, 6.0));
+    game.state.players[0].health = 1;
+    run(&mut game, Intent::default(), 120);
+    assert_eq!((game.state.bodies[0].activity, game.state.outcome), (Activity::Down, None));
+    run(&mut game, Intent { is_in_menu: true, ..Intent::default() }, 500);
+    assert!(game.state.players[0].health > 0);
 }
 
 #[test]
 fn a_player_who_leaves_in_a_script_loses_the_others_nothing() {
-    let mut table = Table::new(&LODGE);
+    let mut game = RulesGame::new(&LODGE);
     let crank = item(&LODGE, "crank");
-    table.state.story.facts.set(crank.index(), true);
-    run(&mut table, Intent { command: Some(Command::Examine(crank)), ..Intent::default() }, 1);
-    assert!(table.state.story.notes.is_empty());
-    table.state.leave(&LODGE, 0, &mut table.events);
-    assert_eq!(table.state.story.notes.len(), 1);
+    game.state.story.facts.set(crank.index(), true);
+    run(&mut game, Intent { command: Some(Command::Examine(crank)), ..Intent::default() }, 1);
+    assert!(game.state.story.notes.is_empty());
+    game.state.leave(&LODGE, 0, &mut game.events);
+    assert_eq!(game.state.story.notes.len(), 1);
 }
 
 fn intent() -> impl Strategy<Value = Intent> {
@@ -223,18 +219,18 @@ proptest! {
 
     #[test]
     fn no_intents_spoil_a_state_or_push_a_body_into_a_wall(turns in prop::collection::vec((0..5usize, intent(), 1..40u32), 150)) {
-        let mut table = Table::new(&LODGE);
+        let mut game = RulesGame::new(&LODGE);
         for player in 1..4 {
-            table.state.join(&LODGE, player, &mut table.events);
-            table.stand(player, RoomId(player as u16 - 1), vec2(2.0, 2.0));
+            game.state.join(&LODGE, player, &mut game.events);
+            game.stand(player, RoomId(player as u16 - 1), vec2(2.0, 2.0));
         }
         for (player, intent, ticks) in turns {
             for _ in 0..ticks {
-                table.state.act(&LODGE, player, intent, &mut table.events);
-                table.state.advance(&LODGE, &mut table.events);
+                game.state.act(&LODGE, player, intent, &mut game.events);
+                game.state.advance(&LODGE, &mut game.events);
             }
-            prop_assert_eq!(table.state.check(&LODGE), Ok(()));
-            for body in table.state.bodies {
+            prop_assert_eq!(game.state.check(&LODGE), Ok(()));
+            for body in game.state.bodies {
                 prop_assert!(LODGE[body.room].floor.clearance(body.position.xz()) > 0.8 * RADIUS, "{body:?}");
             }
         }

@@ -2,7 +2,7 @@
 
 use precinct::local::{Key, Page, SlotUse, View};
 
-use super::rig::{Hands, LODGE_PACK, Rig, SharedStorage, lodge_pack};
+use super::rig::{Controller, LODGE_PACK, Rig, SharedStorage, lodge_pack};
 use super::*;
 
 fn fingerprint(campaign: &Campaign) -> u64 {
@@ -10,13 +10,13 @@ fn fingerprint(campaign: &Campaign) -> u64 {
 }
 
 /// In the study, with the crank examined and some rounds.
-fn half_way() -> Table<'static> {
-    let mut table = Table::new(&LODGE);
-    table.use_things(&["brass_key", "shaft", "study_door", "handle"]);
-    table.command(0, Command::Combine(item(&LODGE, "handle"), item(&LODGE, "shaft")));
-    table.command(0, Command::Examine(item(&LODGE, "crank")));
-    table.use_things(&["rounds"]);
-    table
+fn half_way() -> RulesGame<'static> {
+    let mut game = RulesGame::new(&LODGE);
+    game.use_things(&["brass_key", "shaft", "study_door", "handle"]);
+    game.command(0, Command::Combine(item(&LODGE, "handle"), item(&LODGE, "shaft")));
+    game.command(0, Command::Examine(item(&LODGE, "crank")));
+    game.use_things(&["rounds"]);
+    game
 }
 
 fn restored_in(save: &Save, edits: &[(&str, &str)]) -> (Campaign, Restored) {
@@ -29,10 +29,10 @@ fn restored_in(save: &Save, edits: &[(&str, &str)]) -> (Campaign, Restored) {
 fn assert_is_half_way(campaign: &Campaign, Restored { state, lost }: Restored) {
     assert_eq!(lost, [""; 0]);
     assert_eq!((&*campaign[state.bodies[0].room].name, state.story.notes.len()), ("study", 1));
-    let mut table = Table { campaign, state, events: Vec::new() };
-    table.use_things(&["shaft", "rounds"]);
+    let mut game = RulesGame { campaign, state, events: Vec::new() };
+    game.use_things(&["shaft", "rounds"]);
     assert_eq!(
-        ["stick", "brass_key", "crank", "shaft", "rounds"].map(|name| table.count(name)),
+        ["stick", "brass_key", "crank", "shaft", "rounds"].map(|name| game.count(name)),
         [1, 1, 1, 0, 4]
     );
 }
@@ -101,7 +101,7 @@ fn save_in_first_slot(rig: &mut Rig) {
 #[test]
 fn a_slot_is_never_saved_over_without_a_question_nor_behind_another_windows_back() {
     let storage = SharedStorage::default();
-    let [mut first, mut second] = [(); 2].map(|()| Rig::playing(&LODGE_PACK, Hands::Pad, &storage));
+    let [mut first, mut second] = [(); 2].map(|()| Rig::playing(&LODGE_PACK, Controller::Pad, &storage));
     save_in_first_slot(&mut first);
     let saved = storage.files();
     assert!(first.game().slots[0].is_some());
@@ -123,7 +123,7 @@ fn a_slot_is_never_saved_over_without_a_question_nor_behind_another_windows_back
 #[test]
 fn a_game_goes_on_through_an_edit_and_an_older_save_asks_before_it_opens() {
     let storage = SharedStorage::default();
-    let mut rig = Rig::playing(&LODGE_PACK, Hands::Pad, &storage);
+    let mut rig = Rig::playing(&LODGE_PACK, Controller::Pad, &storage);
     rig.play_until(|rig| {
         rig.game().state.story.has(item(&LODGE, "shaft")) && rig.view() == View::Page(Page::Play)
     });
@@ -139,7 +139,7 @@ fn a_game_goes_on_through_an_edit_and_an_older_save_asks_before_it_opens() {
     assert_eq!((rig.game().state.bodies[0].position, rig.view()), (position, View::Page(Page::Play)));
     assert!(rig.game().state.story.has(item(&rig.game().campaign, "brass_key")));
 
-    let mut later = Rig::started(&edited, Hands::Pad, &storage);
+    let mut later = Rig::started(&edited, Controller::Pad, &storage);
     later.choose(Key::Open(Page::Slots(SlotUse::Continue)));
     later.choose(Key::Slot(0));
     assert_eq!(later.view(), View::Page(Page::Confirm(SlotUse::Continue, 0)));

@@ -58,13 +58,13 @@ room r1\n  camera c at 0 9 0 tracking\n  door d to r0 at 0 0\n  pickup i1 at 2 0
 }
 
 /// Every command that could do anything.
-fn commands(table: &Table) -> Vec<Command> {
-    let campaign = table.campaign;
-    match table.state.players[0].talk.map(|talk| &campaign[talk.op]) {
+fn commands(game: &RulesGame) -> Vec<Command> {
+    let campaign = game.campaign;
+    match game.state.players[0].talk.map(|talk| &campaign[talk.op]) {
         Some(Op::Lock(_)) => vec![Command::Dial(12), Command::Dial(0), Command::Leave],
         Some(_) => (0..8).map(Command::Choose).chain([Command::Leave]).collect(),
         None => {
-            let things = campaign[table.state.bodies[0].room].thing_ids();
+            let things = campaign[game.state.bodies[0].room].thing_ids();
             let uses = things.flat_map(|thing| [Command::Use(thing), Command::UseOn(ItemId(1), thing)]);
             uses.chain([Command::Examine(ItemId(0)), Command::Combine(ItemId(2), ItemId(0))]).collect()
         }
@@ -73,19 +73,19 @@ fn commands(table: &Table) -> Vec<Command> {
 
 /// How many states there are, whether the game can be won, and whether it always can.
 fn play_every_state(campaign: &Campaign) -> (usize, bool, bool) {
-    let key = |Table { state, .. }: &Table| {
+    let key = |RulesGame { state, .. }: &RulesGame| {
         (state.story.facts.clone(), state.bodies[0].room, state.players[0].talk.map(|talk| talk.op))
     };
-    let mut tables = vec![Table::new(campaign)];
+    let mut tables = vec![RulesGame::new(campaign)];
     let mut indices = HashMap::from([(key(&tables[0]), 0)]);
     let mut moves = Vec::new();
     // Whether each state can be won, and whether it can be ended at all.
     let mut able = Vec::new();
-    while let Some(table) = tables.get(able.len()).cloned() {
+    while let Some(game) = tables.get(able.len()).cloned() {
         let from = able.len();
         able.push([false; 2]);
-        for command in commands(&table) {
-            let mut next = Table { events: Vec::new(), ..table.clone() };
+        for command in commands(&game) {
+            let mut next = RulesGame { events: Vec::new(), ..game.clone() };
             next.go_and(0, command);
             if let Some(Outcome::Ended(ending)) = next.state.outcome {
                 able[from] = [able[from][0] || !campaign[ending].is_bad, true];
@@ -107,10 +107,8 @@ fn play_every_state(campaign: &Campaign) -> (usize, bool, bool) {
             break;
         }
     }
-    let is_safe = tables
-        .iter()
-        .zip(&able)
-        .all(|(table, able)| able[usize::from(table.state.players[0].talk.is_some())]);
+    let is_safe =
+        tables.iter().zip(&able).all(|(game, able)| able[usize::from(game.state.players[0].talk.is_some())]);
     (tables.len(), able[0][0], is_safe)
 }
 
@@ -136,13 +134,13 @@ proptest! {
         let plans = precinct_reader::plans(campaign);
         prop_assert_eq!(plans.iter().any(|plan| !campaign[plan.ending].is_bad), can_be_won);
         for plan in plans {
-            let mut table = Table::new(campaign);
+            let mut game = RulesGame::new(campaign);
             for step in plan.steps {
-                prop_assert_eq!(step.facts, table.state.story.facts.digest());
+                prop_assert_eq!(step.facts, game.state.story.facts.digest());
                 let Deed::Command(command) = step.deed else { unreachable!("there are no enemies") };
-                table.go_and(0, command);
+                game.go_and(0, command);
             }
-            prop_assert_eq!(table.state.outcome, Some(Outcome::Ended(plan.ending)));
+            prop_assert_eq!(game.state.outcome, Some(Outcome::Ended(plan.ending)));
         }
     }
 }

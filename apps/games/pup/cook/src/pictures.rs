@@ -1,7 +1,8 @@
 //! The signs: small pictures for effects and buttons, drawn from signed distances.
 
 use glam::{Vec2, Vec3, Vec4, vec2};
-use grapnel_cook::sculpt::field::channels;
+use grapnel_cook::paint::rgb;
+use grapnel_hal::Color;
 use grapnel_sim::math::{sin_cos, smoothstep};
 use image::{Rgba, RgbaImage};
 use pup_rules::Sign;
@@ -23,7 +24,7 @@ impl Texel {
     }
 
     fn fill(&mut self, distance: f32, color: u32) {
-        self.blend(channels(color), (0.5 - distance / self.size).clamp(0.0, 1.0));
+        self.blend(rgb(color), (0.5 - distance / self.size).clamp(0.0, 1.0));
     }
 
     fn inked(&mut self, distance: f32, color: u32) {
@@ -90,7 +91,7 @@ impl Texel {
                 );
             }
             Sign::Ring => self.fill(self.disc(0.0, 0.0, 0.8).abs() - 0.07, WHITE),
-            Sign::Blot => self.blend(channels(WHITE), smoothstep(0.92, 0.55, self.at.length())),
+            Sign::Blot => self.blend(rgb(WHITE), smoothstep(0.92, 0.55, self.at.length())),
             Sign::Spark => self.fill((x.abs().sqrt() + y.abs().sqrt() - 0.95) * 0.5, 0xfff0a0),
             Sign::Glove => {
                 self.inked(self.line(&[[0.1, -0.72], [0.5, -0.6]], 0.16), 0xffd45e);
@@ -164,11 +165,6 @@ pub fn signs(side: u32) -> RgbaImage {
         let mut texel = Texel { at: at * vec2(1.0, -1.0), size, color: Vec4::ZERO };
         texel.paint(Sign::ALL[(y / side * 4 + x / side) as usize]);
         let opacity = texel.color.w;
-        Rgba(
-            (texel.color.truncate() / opacity.max(1e-4))
-                .extend(opacity)
-                .to_array()
-                .map(|part| (part * 255.0).round() as u8),
-        )
+        Rgba(Color::from_vec4((texel.color.truncate() / opacity.max(1e-4)).extend(opacity)).to_array())
     })
 }

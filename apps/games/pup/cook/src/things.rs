@@ -5,15 +5,13 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec3, vec3};
 use grapnel_cook::groom::GroomedBody;
-use grapnel_cook::shapes::{MeshBuilder, lathe, polygon};
+use grapnel_cook::shapes::{MeshBuilder, lathe, polygon, uv_sphere};
 use grapnel_cook::skinned::BodyVertex;
 use grapnel_sim::math::sin_cos;
 use pup_rules::anatomy::{leg_joints, things::*};
 use pup_rules::{Ball, yard};
 
 use crate::Detail;
-
-use crate::yard::{ball, triangles_of};
 
 /// A level ring that is `radii` thick across and up.
 fn ring(radius: f32, radii: [f32; 2], sides: u32, around: u32) -> MeshBuilder {
@@ -33,7 +31,7 @@ fn bed(sides: u32) -> MeshBuilder {
         let height = 0.125 - 0.045 * sin_cos(angle.to_radians()).1;
         let length = 3.0 * radius / count as f32 + 0.05;
         let cushion =
-            ball(1.0, sides * 3 / 5 + 3).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
+            uv_sphere(1.0, sides * 3 / 5 + 3).turned_about(Vec3::Z, 90.0).scaled([length, height, 0.125]);
         cushion.at([0.0, 0.8 * height, radius - 0.09]).turned(angle).color(0xf59aa6)
     };
     let mattress =
@@ -89,7 +87,7 @@ fn toy_ball(sides: u32) -> MeshBuilder {
 }
 
 fn biscuit(sides: u32) -> MeshBuilder {
-    let knob = |x: f32, y: f32| ball(0.03, sides / 2 + 1).at([0.07 * x, 0.022 * y, 0.0]);
+    let knob = |x: f32, y: f32| uv_sphere(0.03, sides / 2 + 1).at([0.07 * x, 0.022 * y, 0.0]);
     let shank = lathe([[0.024, -0.07], [0.024, 0.07]], sides / 2 + 1).turned_about(Vec3::Z, 90.0);
     (shank + knob(1.0, 1.0) + knob(1.0, -1.0) + knob(-1.0, 1.0) + knob(-1.0, -1.0)).color(0xffecc2)
 }
@@ -98,7 +96,7 @@ fn nose_and_collar(sides: u32) -> MeshBuilder {
     let outline =
         [[0.0, -0.03], [0.017, -0.022], [0.036, -0.002], [0.04, 0.012], [0.028, 0.025], [0.0, 0.029]];
     let nose = lathe(outline, sides).scaled([1.1, 0.95, 0.75]).at([0.0, 0.632, 0.502]).color(0x45292b);
-    let gleam = ball(0.007, 6).scaled([2.0, 1.0, 1.0]).at([-0.01, 0.65, 0.52]).color(0xd9bdb8);
+    let gleam = uv_sphere(0.007, 6).scaled([2.0, 1.0, 1.0]).at([-0.01, 0.65, 0.52]).color(0xd9bdb8);
     let collar = ring(0.148, [0.022, 0.028], sides + 4, 5).turned_about(Vec3::X, 17.0);
     nose + gleam + collar.at([0.0, 0.455, 0.145]).color(0xe8434b)
 }
@@ -140,7 +138,7 @@ impl Builder {
 
     /// `bind` gives the bone of a point, and where the point is for that bone.
     fn add_bound(&mut self, shapes: MeshBuilder, bind: impl Fn(Vec3) -> (usize, Vec3)) {
-        for triangle in triangles_of(shapes) {
+        for triangle in shapes.into_triangles() {
             let corners = triangle.map(|corner| {
                 let (bone, position) = bind(corner.position);
                 let [color @ .., _] = corner.color;
@@ -169,7 +167,7 @@ impl Builder {
             let color = if index.is_multiple_of(2) { 0x35b8b0 } else { 0xfff6e3 };
             along(&[[0.03, start], [0.036, start + link * 0.25], [0.03, start + link * 0.5]]).color(color)
         };
-        let knot = ball(0.058, sides / 2 + 2).color(0x35b8b0)
+        let knot = uv_sphere(0.058, sides / 2 + 2).color(0x35b8b0)
             + along(&[[0.025, 0.03], [0.05, 0.105], [0.0, 0.12]]).color(0xfff6e3);
         self.add(ROPE, knot.clone().turned(180.0));
         self.add(ROPE + ROPE_POINTS - 1, knot);
@@ -185,7 +183,8 @@ pub fn build(detail: Detail) -> GroomedBody {
     let mut builder = Builder::default();
     builder.add(GROUND, bed(sides) + bowl(sides));
     builder.add(HEAD, nose_and_collar(sides));
-    builder.add(TAG, ball(0.034, sides).scaled([1.0, 1.0, 0.35]).at(vec3(0.0, -0.04, 0.0)).color(0xffd04d));
+    builder
+        .add(TAG, uv_sphere(0.034, sides).scaled([1.0, 1.0, 0.35]).at(vec3(0.0, -0.04, 0.0)).color(0xffd04d));
     builder.add(TONGUE, tongue(sides));
     builder.add(BALL, toy_ball(sides + 2));
     builder.add(TREAT, biscuit(sides).scaled([1.25; 3]));

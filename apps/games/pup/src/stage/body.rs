@@ -11,7 +11,6 @@ use pup_rules::{Behaviour, Cue, Pup, Sim, yard};
 
 use super::feet::Gait;
 use super::posture::{self, Expression, Posture};
-use super::springs::Sprung;
 
 /// A turn toward +X, then up, then about the line ahead.
 pub fn turn(angles: Vec3) -> Quat {
@@ -43,13 +42,13 @@ pub struct Body {
     pub gait: Gait,
     /// Whether it came down from a hop in this tick.
     pub has_landed: bool,
-    posture: Sprung<Posture>,
-    expression: Sprung<Expression>,
+    posture: Spring<Posture>,
+    expression: Spring<Expression>,
     /// The head's turn toward what it attends to.
-    gaze: Sprung<Vec2>,
+    gaze: Spring<Vec2>,
     /// How much taller it is than at rest, how far it leans into a turn, and the height of the ground under it.
-    squash: Sprung<f32>,
-    lean: Sprung<Vec2>,
+    squash: Spring<f32>,
+    lean: Spring<Vec2>,
     ground: f32,
     ears: [[Bob; 2]; 2],
     /// Radians through a wag and through a breath.
@@ -68,11 +67,11 @@ impl Body {
             face,
             gait: Gait::new(homes(&sim.pup, &posture), sim.pup.yaw),
             has_landed: false,
-            posture: Sprung::new(posture),
-            expression: Sprung::new(face),
-            gaze: Sprung::new(Vec2::ZERO),
-            squash: Sprung::new(0.0),
-            lean: Sprung::new(Vec2::ZERO),
+            posture: Spring::at(posture),
+            expression: Spring::at(face),
+            gaze: Spring::at(Vec2::ZERO),
+            squash: Spring::at(0.0),
+            lean: Spring::at(Vec2::ZERO),
             ground: yard::height(sim.pup.at),
             ears: Default::default(),
             wag: 0.0,
@@ -160,9 +159,9 @@ impl Body {
             self.expression.value.brows = 1.2;
             self.gaze.value = self.gaze.value.lerp(gaze, 0.4);
         }
-        self.gaze.follow(&gaze, 16.0, 0.75);
+        self.gaze.follow(gaze, 16.0, 0.75);
         let is_slow = matches!(pup.behaviour, Behaviour::Nap | Behaviour::Sleepy);
-        self.posture.follow(&posture, if is_slow { 6.0 } else { 12.5 }, 0.68);
+        self.posture.follow(posture, if is_slow { 6.0 } else { 12.5 }, 0.68);
 
         let head = self.posture.value.head.truncate().lerp(self.gaze.value, self.posture.value.gaze);
         face.glance = (face.glance + (bearing - head) * (2.0 * ramp(0.0, 0.3, posture.gaze))).at_most(1.0);
@@ -171,7 +170,7 @@ impl Body {
         if self.bark > 0 && pup.carries.is_none() {
             face.mouth = 1.15;
         }
-        self.expression.follow(&face, 26.0, 0.8);
+        self.expression.follow(face, 26.0, 0.8);
         self.face = self.expression.value;
         // It does not take its eyes off a treat.
         if sim.treat.is_none() {
@@ -183,11 +182,11 @@ impl Body {
         if self.has_landed {
             self.squash.value = -0.2;
         }
-        self.squash.follow(&(0.055 * pup.rise.abs()), 24.0, 0.35);
+        self.squash.follow(0.055 * pup.rise.abs(), 24.0, 0.35);
         let turning = math::wrap_angle(pup.yaw - self.before.yaw) / DT;
         let surge = (pup.speed - self.before.speed) / DT;
         let lean = vec2((-0.04 * turning * pup.speed).clamp(-0.35, 0.35), 0.012 * surge + 0.1 * pup.rise);
-        self.lean.follow(&lean, 14.0, 0.5);
+        self.lean.follow(lean, 14.0, 0.5);
         self.ground = lerp(self.ground, yard::height(pup.at), 0.3);
         let breaths =
             if pup.behaviour == Behaviour::Nap { 1.0 / 3.0 } else { 0.5 + 3.5 * self.posture.value.pant };

@@ -8,13 +8,12 @@ use pup_rules::anatomy::{BITE_AT, HEAD, SKULL_AT};
 use pup_rules::{Behaviour, Cue, Grip, Sign, Sim, yard};
 
 use super::body::Body;
-use crate::record::color;
 
-const MOST_MOTES: usize = 40;
+const MOST_PARTICLES: usize = 40;
 
 /// A sign that drifts and fades.
 #[derive(Clone, Copy)]
-struct Mote {
+struct Particle {
     sign: Sign,
     at: Vec3,
     velocity: Vec3,
@@ -25,7 +24,7 @@ struct Mote {
 }
 
 pub struct Effects {
-    motes: Vec<Mote>,
+    particles: Vec<Particle>,
     seed: u32,
 }
 
@@ -52,7 +51,7 @@ pub fn shadow(batch: &mut Batch, centre: Vec3, radius: f32, opacity: f32) {
         Sign::Blot,
         centre + vec3(0.22, 0.0, -0.12) * centre.y,
         radius,
-        faded(color(0x18545c), opacity),
+        faded(Color::hex(0x18545c), opacity),
     );
 }
 
@@ -65,11 +64,11 @@ pub fn butterfly(index: u32, seconds: f32) -> Vec3 {
 
 impl Effects {
     pub fn new() -> Self {
-        Self { motes: Vec::with_capacity(MOST_MOTES), seed: 0 }
+        Self { particles: Vec::with_capacity(MOST_PARTICLES), seed: 0 }
     }
 
     pub fn clear(&mut self) {
-        self.motes.clear();
+        self.particles.clear();
     }
 
     /// Lets go of `count` signs, each of which strays by up to `spread` metres a second.
@@ -83,11 +82,11 @@ impl Effects {
             Sign::Spark => (0.06, 0.6),
             _ => (0.07, 0.45),
         };
-        for _ in 0..count.min((MOST_MOTES - self.motes.len()) as u32) {
+        for _ in 0..count.min((MOST_PARTICLES - self.particles.len()) as u32) {
             self.seed = self.seed.wrapping_add(4);
             let [x, y, z, size] = [0, 1, 2, 3].map(|salt| 2.0 * chance(self.seed + salt) - 1.0);
             let velocity = velocity + vec3(x, 0.4 * y, 0.5 * z) * spread;
-            self.motes.push(Mote {
+            self.particles.push(Particle {
                 sign,
                 at,
                 velocity,
@@ -99,11 +98,11 @@ impl Effects {
     }
 
     pub fn tick(&mut self, sim: &Sim, body: &Body) {
-        self.motes.retain_mut(|mote| {
-            mote.at += mote.velocity * DT;
-            mote.velocity.y -= if mote.sign == Sign::Drop { 6.0 * DT } else { 0.0 };
-            mote.age += mote.ageing;
-            mote.age < 1.0
+        self.particles.retain_mut(|particle| {
+            particle.at += particle.velocity * DT;
+            particle.velocity.y -= if particle.sign == Sign::Drop { 6.0 * DT } else { 0.0 };
+            particle.age += particle.ageing;
+            particle.age < 1.0
         });
         let (pup, hand) = (&sim.pup, &sim.hand);
         let [skull, mouth] = [SKULL_AT, BITE_AT].map(|point| body.bones[HEAD].transform_point3(point));
@@ -166,23 +165,24 @@ impl Effects {
             for side in [-1.0, 1.0] {
                 let [right, up] = eye.facing(0.06, 0.5 * sin(seconds + index as f32));
                 let right = right * (side * beat);
-                add(batch, Sign::Wing, at + right * 0.8, [right, up], faded(color(tint), 1.0));
+                add(batch, Sign::Wing, at + right * 0.8, [right, up], faded(Color::hex(tint), 1.0));
             }
         }
-        for mote in &self.motes {
-            let color = faded(Color::WHITE, ramp(1.0, 0.6, mote.age));
-            if mote.sign == Sign::Ring {
+        for particle in &self.particles {
+            let color = faded(Color::WHITE, ramp(1.0, 0.6, particle.age));
+            if particle.sign == Sign::Ring {
                 lay(
                     batch,
                     Sign::Ring,
-                    mote.at,
-                    mote.radius * (0.3 + 0.7 * theme::ease(0.0, 1.0, mote.age)),
+                    particle.at,
+                    particle.radius * (0.3 + 0.7 * theme::ease(0.0, 1.0, particle.age)),
                     color,
                 );
             } else {
-                let radius = mote.radius * (0.6 * theme::ease(0.0, 0.2, mote.age) + 0.3 + 0.3 * mote.age);
-                let tilt = 0.25 * sin(6.0 * mote.age + 300.0 * mote.radius);
-                add(batch, mote.sign, mote.at, eye.facing(radius, tilt), color);
+                let radius =
+                    particle.radius * (0.6 * theme::ease(0.0, 0.2, particle.age) + 0.3 + 0.3 * particle.age);
+                let tilt = 0.25 * sin(6.0 * particle.age + 300.0 * particle.radius);
+                add(batch, particle.sign, particle.at, eye.facing(radius, tilt), color);
             }
         }
     }

@@ -11,10 +11,9 @@ use pup_rules::anatomy::*;
 
 use super::body::jaw_stretch;
 use super::posture::Expression;
-use crate::record::color;
 
-const INK: Color = color(0x3a2024);
-const WHITE: Color = color(0xfffdf8);
+const INK: Color = Color::hex(0x3a2024);
+const WHITE: Color = Color::hex(0xfffdf8);
 /// An eye's radii.
 const EYE_RADII: Vec2 = vec2(0.057, 0.066);
 /// How far the shapes float over the skin.
@@ -97,8 +96,8 @@ impl Canvas<'_> {
         };
         let look = face.glance * vec2(0.2, 0.14) + vec2(-0.1 * side, 0.03);
         oval(Vec2::ZERO, Vec2::ONE, [WHITE; 3]);
-        oval(look, vec2(0.95, 1.0), [color(0xb06a35), color(0x5c2f20), color(0x2c171a)]);
-        oval(look + Vec2::Y * 0.1, vec2(0.7, 0.72), [color(0x241217); 3]);
+        oval(look, vec2(0.95, 1.0), [Color::hex(0xb06a35), Color::hex(0x5c2f20), Color::hex(0x2c171a)]);
+        oval(look + Vec2::Y * 0.1, vec2(0.7, 0.72), [Color::hex(0x241217); 3]);
         oval(look * 0.5 + vec2(-0.3, 0.38), vec2(0.33, 0.3), [WHITE; 3]);
         oval(look * 0.5 + vec2(0.36, -0.34), vec2(0.15, 0.13), [WHITE; 3]);
     }
@@ -134,7 +133,7 @@ impl Canvas<'_> {
         for side in SIDES {
             let half = |x: f32| (0.5 + 0.5 * x) * side;
             self.strip(ink, |_, x| vec3(half(x) * width, floor(half(x)) - 0.0035, lip(half(x)) + 0.004));
-            self.strip([0xb84852, 0x8c2f3c, 0x5e2030].map(|own| color(own).halved()), |_, x| {
+            self.strip([0xb84852, 0x8c2f3c, 0x5e2030].map(|own| Color::hex(own).halved()), |_, x| {
                 let x = half(x) * 0.95;
                 vec3(x * width, min(floor(x) + 0.003, lip(x) - 0.003), lip(x) - 0.003)
             });

@@ -80,7 +80,7 @@ impl Gait {
             let from = landing + (from - landing) * left;
             let height = min(0.025 + 0.035 * speed, 0.085);
             foot.at = from + Vec3::Y * (height * sin(PI * done));
-            foot.yaw += math::wrap_angle(yaw - foot.yaw) * (1.0 - left);
+            foot.yaw = math::lerp_angle(foot.yaw, yaw, 1.0 - left);
             foot.step = (done < 1.0).then_some((from, done));
         }
     }

@@ -6,7 +6,6 @@ mod face;
 mod feet;
 
 mod posture;
-mod springs;
 mod things;
 
 use core::cell::Cell;
@@ -49,6 +48,17 @@ struct Moment {
     pup: [Affine3; BONES],
     things: [Affine3; anatomy::things::BONES],
     face: Expression,
+}
+
+impl Moment {
+    /// Every number `share` of the way to the next moment's.
+    fn mix(mut self, next: &Self, share: f32) -> Self {
+        let own: &mut [f32] = bytemuck::cast_slice_mut(core::slice::from_mut(&mut self));
+        for (own, next) in own.iter_mut().zip(bytemuck::cast_slice(core::slice::from_ref(next))) {
+            *own = math::lerp(*own, *next, share);
+        }
+        self
+    }
 }
 
 /// A mesh of the yard with its material.
@@ -186,7 +196,7 @@ impl Stage {
         coat: &Coat,
         between_ticks: f32,
     ) -> Result<()> {
-        let now = springs::mix(self.moments[0], &self.moments[1], between_ticks);
+        let now = self.moments[0].mix(&self.moments[1], between_ticks);
         let mut view = self.view_before.toward(play.lens.view, between_ticks);
         view.eye.x -= 0.6 * self.aside * math::ramp(0.8, 1.6, play.lens.screen.x / play.lens.screen.y);
         let seconds = (play.sim.ticks as f32 + between_ticks) * DT;

@@ -8,7 +8,6 @@ use pup_rules::{Ball, Behaviour, Grip, Hand, Phase, Sim, Toy, yard};
 
 use super::TREAT_HEIGHT;
 use super::body::{Body, turn};
-use super::springs::Sprung;
 
 const LINK: f32 = yard::ROPE_LENGTH / (ROPE_POINTS - 1) as f32;
 /// The rope's middle lies this far over the ground.
@@ -24,9 +23,9 @@ pub struct Things {
     /// Each point of the rope, and where it was a tick ago.
     rope: [(Vec3, Vec3); ROPE_POINTS],
     treat: Vec3,
-    treat_size: Sprung<f32>,
+    treat_size: Spring<f32>,
     /// How far the tongue and the tag trail behind the head.
-    trail: Sprung<Vec3>,
+    trail: Spring<Vec3>,
 }
 
 impl Things {
@@ -42,8 +41,8 @@ impl Things {
             spin: turn(vec3(0.4, 0.2, 0.6)),
             rope: core::array::from_fn(point),
             treat: Vec3::ZERO,
-            treat_size: Sprung::new(0.0),
-            trail: Sprung::new(body.bones[anatomy::HEAD].transform_point3(BITE_AT)),
+            treat_size: Spring::at(0.0),
+            trail: Spring::at(body.bones[anatomy::HEAD].transform_point3(BITE_AT)),
         };
         things.tick(sim, body);
         things
@@ -52,7 +51,7 @@ impl Things {
     pub fn tick(&mut self, sim: &Sim, body: &Body) {
         let head = body.bones[anatomy::HEAD];
         let bite = head.transform_point3(BITE_AT);
-        self.trail.follow(&bite, 30.0, 0.35);
+        self.trail.follow(bite, 30.0, 0.35);
         let trail = (head.matrix3.transpose() * (self.trail.value - bite)).at_most(0.1);
         self.bones[HEAD] = head;
         for leg in 0..4 {
@@ -102,7 +101,7 @@ impl Things {
         } else if let Some(treat) = sim.treat {
             self.treat = treat.with_y(TREAT_HEIGHT);
         }
-        self.treat_size.follow(&size, 26.0, 0.5);
+        self.treat_size.follow(size, 26.0, 0.5);
         // It is never quite nothing, which would leave its normals without a direction.
         let size = max(self.treat_size.value, 0.001);
         self.bones[TREAT] = Transform::new(self.treat, facing).scaled(size).into();

@@ -1,8 +1,6 @@
 //! What frames cost, and how they keep time.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
+use allocation_counter::measure;
 use glam::Vec2;
 use grapnel_hal::{CommandList, Screen, Size};
 use grapnel_runtime::Button::*;
@@ -12,27 +10,6 @@ use town_rules::{Autopilot, Sim, World};
 use crate::rig::{Card, Rig, pack};
 
 const PROFILES: [&str; 3] = ["psp", "n3ds", "ipod"];
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: as above.
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
 
 #[test]
 fn a_warm_frame_allocates_nothing() {
@@ -56,11 +33,8 @@ fn a_warm_frame_allocates_nothing() {
             rig.press(&[W, Enter, S, Enter]);
             assert_eq!(rig.game.page(), Page::Title);
         };
-        (0..2).for_each(|_| tour(rig));
-        let before = ALLOCATIONS.get();
-        tour(rig);
-        assert!(before > 0);
-        assert_eq!(ALLOCATIONS.get(), before, "{profile}");
+        assert!(measure(|| (0..2).for_each(|_| tour(rig))).count_total > 0);
+        assert_eq!(measure(|| tour(rig)).count_total, 0, "{profile}");
     }
 }
 
@@ -75,9 +49,9 @@ fn a_warm_frame_allocates_nothing_in_any_look() {
         let mut lap = || {
             rig.press(&[F]);
             rig.wait(20);
-            ALLOCATIONS.get()
         };
-        assert_eq!(lap(), lap(), "{look:?}");
+        lap();
+        assert_eq!(measure(lap).count_total, 0, "{look:?}");
     }
 }
 

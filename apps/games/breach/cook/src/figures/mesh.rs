@@ -5,12 +5,12 @@ use std::ops::{Add, AddAssign};
 
 use glam::{Affine3, Quat, Vec2, Vec3, vec2, vec3};
 use grapnel_cook::ir::{self, Vertex};
+use grapnel_cook::paint::{bytes, rgb};
 use grapnel_sim::World;
 use grapnel_sim::math::{self, sin_cos};
 use grapnel_sim::world::{self, Stand};
 
 use super::CAMOUFLAGE_SHARE;
-use crate::paint::{bytes, rgb};
 
 /// The middle of the pale part of the texture.
 const PALE: f32 = 0.5 + 0.5 * CAMOUFLAGE_SHARE;

@@ -7,13 +7,13 @@ mod stance;
 mod view;
 mod weapons;
 
+use crate::town::textures::clouds;
 use breach_rules::Weapon;
 use glam::{Vec2, Vec3};
 use grapnel_cook::model::Options;
+use grapnel_cook::paint::{noise, picture, rgb};
 use grapnel_cook::{Content, ir};
 use grapnel_sim::math::smoothstep;
-
-use crate::paint::{clouds, noise, picture, rgb};
 
 /// The share of a figure's texture, from the top, that is camouflage. The rest is pale, to be tinted.
 const CAMOUFLAGE_SHARE: f32 = 0.75;

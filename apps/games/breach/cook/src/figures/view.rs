@@ -5,13 +5,13 @@ use std::f32::consts::TAU;
 use breach_rules::Weapon;
 use glam::{Vec2, Vec3, vec3};
 use grapnel_cook::ir::{self, Vertex};
+use grapnel_cook::paint::{bytes, rgb};
 use grapnel_sim::animation::Curve;
 use grapnel_sim::math::{self, sin_cos, smoothstep};
 
 use super::mesh::{angles, shade_crevices};
 use super::weapons::{self, Parts};
 use super::{Uniform, blank, hands};
-use crate::paint::{bytes, rgb};
 
 /// What is nearer to the camera than so many centimetres is below the screen. It is squashed, since a PSP's CPU must
 /// look at every triangle of a model that reaches the camera's plane.

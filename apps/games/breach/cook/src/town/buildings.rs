@@ -1,11 +1,11 @@
 //! Raises the streets and the houses from a plan.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use grapnel_cook::paint::cell_value;
 use grapnel_cook::shapes::*;
 
 use super::textures::Textures;
 use super::{Part, props};
-use crate::paint::cell_value;
 
 /// A capital is a house. `.` is sand, `,` paving, `=` a terrace, `o` a flat roof and `t` the tunnel.
 const PLAN: [&[u8; 28]; 28] = [

@@ -3,7 +3,7 @@
 mod buildings;
 mod props;
 mod rooms;
-mod textures;
+pub mod textures;
 
 use glam::{Vec3, vec3};
 use grapnel_cook::bake::Refinement;
@@ -55,8 +55,7 @@ impl Part {
 }
 
 fn triangles(shape: MeshBuilder) -> Vec<[Vec3; 3]> {
-    let own = ir::Model::from(shape).mesh.triangles.into_values().flatten();
-    own.map(|triangle| triangle.map(|corner| corner.vertex.position)).collect()
+    shape.into_triangles().iter().map(|triangle| triangle.map(|corner| corner.position)).collect()
 }
 
 pub fn content(profile: &Profile) -> Content {

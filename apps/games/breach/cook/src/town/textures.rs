@@ -1,11 +1,10 @@
 //! Paints the town's surfaces. Every picture tiles.
 
 use glam::{Vec2, Vec3, vec2};
+use grapnel_cook::paint::{cell_value, fractal_noise, noise, picture, rgb};
 use grapnel_cook::shapes::Picture;
 use grapnel_sim::math::{self, fract, ramp, smoothstep};
 use image::RgbaImage;
-
-use crate::paint::{cell_value, clouds, noise, picture, rgb};
 
 pub struct Textures {
     pub sand: Picture,
@@ -37,6 +36,10 @@ impl Textures {
             frond: frond(side / 2).into(),
         }
     }
+}
+
+pub fn clouds(at: Vec2, cells: u32, seed: u32) -> f32 {
+    fractal_noise(at, cells, &[0.47, 0.27, 0.16, 0.1], seed)
 }
 
 fn grain(at: Vec2, seed: u32) -> f32 {

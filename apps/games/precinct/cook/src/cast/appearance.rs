@@ -1,9 +1,9 @@
 //! What a drawn person looks like, and the words that say it.
 
 use glam::Vec3;
+use grapnel_cook::paint::rgb;
 use precinct_reader::{Mistake, Words};
 
-use crate::paint::canvas::rgb;
 use crate::words::SceneryWords;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

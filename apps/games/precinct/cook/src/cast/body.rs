@@ -1,10 +1,12 @@
 //! Draws someone's body and clothes from the front. Lengths are shares of the height, from between the feet.
 
 use glam::{Vec2, Vec3, vec2};
+use grapnel_cook::paint::rgb;
 use grapnel_sim::math::{fract, lerp, smoothstep};
 
 use super::appearance::{Appearance, Top};
 use crate::paint::canvas::*;
+use crate::paint::noise::noise;
 
 const BRASS: u32 = 0xe0b850;
 const LEATHER: u32 = 0x3a281c;
@@ -48,7 +50,7 @@ impl Body<'_> {
         let shirt = self.look.shirt;
         self.canvas.fill_with(outline, &|point, depth| {
             let color = if is_striped && fract(point.y * 24.0) < 0.42 { shirt } else { color };
-            let folds = 0.2 * noise(point, [46.0, 9.0], 3) + 0.08 * noise(point, [120.0, 120.0], 4);
+            let folds = 0.2 * noise(point, [46, 9], 3) + 0.08 * noise(point, [120, 120], 4);
             color * (lerp(0.8, 1.03, smoothstep(-0.004, 0.024, depth)) + folds)
         });
     }

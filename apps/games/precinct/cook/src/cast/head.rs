@@ -1,10 +1,12 @@
 //! Draws someone's head from the front, in the same shares of the height as the body.
 
 use glam::{Vec3, vec3};
+use grapnel_cook::paint::rgb;
 use grapnel_sim::math::{lerp, smoothstep};
 
 use super::appearance::{Appearance, Beard, Hair, Hat, Mood};
 use crate::paint::canvas::*;
+use crate::paint::noise::noise;
 
 const EYES: f32 = 0.922;
 const MOUTH: f32 = 0.878;
@@ -45,8 +47,7 @@ fn hollow(depth: f32) -> Vec3 {
 fn strands(canvas: &mut Canvas, outline: &Outline, color: Vec3) {
     canvas.fill_with(outline, &|point, depth| {
         let shine = 0.3 * smoothstep(0.014, 0.0, (point.y - 0.978 + 6.0 * point.x * point.x).abs());
-        color
-            * (lerp(0.8, 1.0, smoothstep(0.0, 0.006, depth)) + shine + 0.36 * noise(point, [380.0, 40.0], 2))
+        color * (lerp(0.8, 1.0, smoothstep(0.0, 0.006, depth)) + shine + 0.36 * noise(point, [380, 40], 2))
     });
 }
 
@@ -237,7 +238,7 @@ fn hood(canvas: &mut Canvas, color: Vec3) {
         [0.036, 0.835],
     ]);
     canvas.fill_with(&outline, &|point, depth| {
-        color * (lerp(0.75, 1.0, smoothstep(0.0, 0.02, depth)) + 0.3 * noise(point, [130.0, 24.0], 5))
+        color * (lerp(0.75, 1.0, smoothstep(0.0, 0.02, depth)) + 0.3 * noise(point, [130, 24], 5))
     });
     shade_both(
         canvas,

@@ -1,7 +1,8 @@
 //! Paints smooth shapes on a picture.
 
 use glam::{Vec2, Vec3, Vec4, vec2};
-use grapnel_sim::math::{self, lerp, smoothstep};
+use grapnel_hal::Color;
+use grapnel_sim::math::{lerp, smoothstep};
 use image::{Rgba, RgbaImage};
 
 /// A flat shape.
@@ -192,34 +193,7 @@ impl Canvas {
         RgbaImage::from_fn(width as u32, height as u32, |x, y| {
             let pixel = self.pixels[(height - 1 - y as usize) * width + x as usize];
             let color = (pixel.truncate() / pixel.w.max(1e-6)).extend(pixel.w);
-            Rgba(color.to_array().map(|channel| (channel * 255.0).round() as u8))
+            Rgba(Color::from_vec4(color).to_array())
         })
     }
-}
-
-/// A colour that is written `0xRRGGBB`.
-pub fn rgb(color: u32) -> Vec3 {
-    grapnel_cook::sculpt::field::channels(color)
-}
-
-/// A number from 0 to 1 for each cell of a grid.
-pub fn cell_value(cell: Vec2, seed: u32) -> f32 {
-    let [x, y] = cell.floor().as_ivec2().to_array();
-    math::chance(math::scramble(x as u32 ^ seed.wrapping_mul(0x9e37)).wrapping_add(y as u32))
-}
-
-/// Smooth noise from −0.5 to 0.5, with so many cells across and up each unit. It repeats with every unit.
-pub fn noise(point: Vec2, cells: [f32; 2], seed: u32) -> f32 {
-    let place = point * Vec2::from(cells);
-    let share = (place - place.floor()).map(|own| smoothstep(0.0, 1.0, own));
-    let value = |x: f32, y: f32| cell_value((place.floor() + vec2(x, y)).rem_euclid(cells.into()), seed);
-    let [low, high] = [0.0, 1.0].map(|y| lerp(value(0.0, y), value(1.0, y), share.x));
-    lerp(low, high, share.y) - 0.5
-}
-
-/// Three layers of [`noise`], each finer than the last.
-pub fn clouds(point: Vec2, cells: f32, seed: u32) -> f32 {
-    let layer =
-        |(depth, weight): (u32, f32)| weight * noise(point, [cells * (1 << depth) as f32; 2], seed + depth);
-    [(0, 0.5), (1, 0.3), (3, 0.2)].map(layer).iter().sum()
 }

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 mod lettering;
+pub mod noise;
 mod patterns;
 mod pictures;
 
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use glam::{Vec2, Vec3};
 use grapnel_cook::ir::{self, Alpha};
+use grapnel_cook::paint::rgb;
 use grapnel_cook::shapes::Picture;
 use image::RgbaImage;
 
@@ -139,6 +141,6 @@ impl Paint {
 
     /// A built-in pattern, in a colour that is written `0xRRGGBB`.
     pub fn pattern(name: &str, color: u32) -> Self {
-        Self::new(Texture::named(name).expect("it is built in"), canvas::rgb(color))
+        Self::new(Texture::named(name).expect("it is built in"), rgb(color))
     }
 }

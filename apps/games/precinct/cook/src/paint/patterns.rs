@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use grapnel_sim::math::{fract, sin, smoothstep};
 use image::RgbaImage;
 
-use super::canvas::{Canvas, cell_value, clouds, noise};
+use super::canvas::Canvas;
+use super::noise::{cell_value, clouds, noise};
 
 const SIDE: usize = 64;
 const TEXEL: f32 = 1.0 / SIDE as f32;
@@ -44,9 +45,9 @@ pub const PATTERNS: &[Pattern] = &[
     pattern("concrete", 2.4, concrete),
     pattern("cobbles", 1.5, cobbles),
     pattern("wood", 1.0, |at| Vec3::splat(0.82 + grain(at, 3))),
-    pattern("metal", 1.0, |at| Vec3::splat(0.84 + 0.22 * clouds(at, 4.0, 9) + 0.06 * speckle(at))),
+    pattern("metal", 1.0, |at| Vec3::splat(0.84 + 0.22 * clouds(at, 4, 9) + 0.06 * speckle(at))),
     pattern("plates", 1.2, plates),
-    pattern("cloth", 0.5, |at| Vec3::splat(0.84 + 0.16 * speckle(at) + 0.16 * clouds(at, 2.0, 4))),
+    pattern("cloth", 0.5, |at| Vec3::splat(0.84 + 0.16 * speckle(at) + 0.16 * clouds(at, 2, 4))),
     pattern("water", 2.0, water),
     pattern("mesh", 0.5, mesh),
 ];
@@ -57,7 +58,7 @@ fn speckle(at: Vec2) -> f32 {
 
 /// Wood whose fibres run across.
 fn grain(at: Vec2, seed: u32) -> f32 {
-    0.2 * noise(at, [2.0, 16.0], seed) + 0.16 * noise(at, [4.0, 64.0], seed + 1)
+    0.2 * noise(at, [2, 16], seed) + 0.16 * noise(at, [4, 64], seed + 1)
 }
 
 /// Which of so many blocks across and up holds a point, and the texels from the block's lower left and upper right.
@@ -70,8 +71,8 @@ fn block(at: Vec2, counts: [f32; 2], shift: f32) -> (Vec2, Vec2, Vec2) {
 }
 
 fn plaster(at: Vec2) -> Vec3 {
-    let damp = smoothstep(0.05, 0.4, noise(at, [9.0, 1.0], 2) + clouds(at, 2.0, 12));
-    Vec3::splat(0.9 + 0.12 * clouds(at, 3.0, 1) + 0.04 * speckle(at)) - damp * vec3(0.06, 0.07, 0.09)
+    let damp = smoothstep(0.05, 0.4, noise(at, [9, 1], 2) + clouds(at, 2, 12));
+    Vec3::splat(0.9 + 0.12 * clouds(at, 3, 1) + 0.04 * speckle(at)) - damp * vec3(0.06, 0.07, 0.09)
 }
 
 fn wallpaper(at: Vec2) -> Vec3 {
@@ -80,7 +81,7 @@ fn wallpaper(at: Vec2) -> Vec3 {
     let stripe =
         0.1 * f32::from(from_middle.x > 11.0) + 0.08 * f32::from((9.0..10.0).contains(&from_middle.x));
     let diamond = 0.17 * f32::from((2.5..5.0).contains(&(from_middle.x + 0.7 * from_middle.y)));
-    Vec3::splat(0.76 + stripe + 0.14 * clouds(at, 2.0, 5)) + diamond * vec3(1.2, 1.0, 0.5)
+    Vec3::splat(0.76 + stripe + 0.14 * clouds(at, 2, 5)) + diamond * vec3(1.2, 1.0, 0.5)
 }
 
 fn panelling(at: Vec2) -> Vec3 {
@@ -98,7 +99,7 @@ fn panelling(at: Vec2) -> Vec3 {
 
 fn masonry(at: Vec2, counts: [f32; 2], variety: f32, mortar: f32) -> Vec3 {
     let (cell, low, high) = block(at, counts, 0.5);
-    let wear = 0.26 * clouds(at, 4.0, 3) + 0.1 * speckle(at);
+    let wear = 0.26 * clouds(at, 4, 3) + 0.1 * speckle(at);
     if low.min_element() < 1.0 {
         return Vec3::splat(mortar + wear);
     }
@@ -109,16 +110,16 @@ fn masonry(at: Vec2, counts: [f32; 2], variety: f32, mortar: f32) -> Vec3 {
 
 fn tile(at: Vec2) -> Vec3 {
     let (cell, low, high) = block(at, [4.0, 8.0], 0.5);
-    let grime = 0.16 * clouds(at, 2.0, 21);
+    let grime = 0.16 * clouds(at, 2, 21);
     let glaze = 0.88 + 0.1 * (cell_value(cell, 4) - 0.5) + 0.08 * f32::from(high.y < 1.0);
     Vec3::splat(grime + if low.min_element() < 1.0 { 0.56 } else { glaze })
 }
 
 fn checker(at: Vec2) -> Vec3 {
     let (cell, low, _) = block(at, [2.0, 2.0], 0.0);
-    let vein = smoothstep(0.035, 0.0, clouds(at, 3.0, 30).abs());
+    let vein = smoothstep(0.035, 0.0, clouds(at, 3, 30).abs());
     let stone = if cell.x == cell.y { 0.9 - 0.08 * vein } else { 0.36 + 0.05 * vein };
-    Vec3::splat(if low.min_element() < 1.0 { 0.34 } else { stone + 0.12 * clouds(at, 4.0, 7) })
+    Vec3::splat(if low.min_element() < 1.0 { 0.34 } else { stone + 0.12 * clouds(at, 4, 7) })
 }
 
 fn planks(at: Vec2) -> Vec3 {
@@ -138,7 +139,7 @@ fn parquet(at: Vec2) -> Vec3 {
 fn concrete(at: Vec2) -> Vec3 {
     let (_, low, _) = block(at, [2.0, 2.0], 0.0);
     let joint = 0.16 * f32::from(low.min_element() < 1.0);
-    Vec3::splat(0.8 + 0.34 * clouds(at, 3.0, 40) + 0.1 * speckle(at) - joint)
+    Vec3::splat(0.8 + 0.34 * clouds(at, 3, 40) + 0.1 * speckle(at) - joint)
 }
 
 fn cobbles(at: Vec2) -> Vec3 {
@@ -154,13 +155,13 @@ fn plates(at: Vec2) -> Vec3 {
     let near_edge = low.min(high);
     let is_rivet = |along: f32, across: f32| (along % 8.0 - 4.0).hypot(across - 4.0) < 1.3;
     let rivet = 0.24 * f32::from(is_rivet(low.x, near_edge.y) || is_rivet(low.y, near_edge.x));
-    let rust = smoothstep(0.05, 0.4, noise(at, [12.0, 2.0], 3) * 0.6 + clouds(at, 3.0, 50));
-    let steel = if low.min_element() < 1.0 { 0.42 } else { 0.76 + rivet + 0.16 * clouds(at, 4.0, 2) };
+    let rust = smoothstep(0.05, 0.4, noise(at, [12, 2], 3) * 0.6 + clouds(at, 3, 50));
+    let steel = if low.min_element() < 1.0 { 0.42 } else { 0.76 + rivet + 0.16 * clouds(at, 4, 2) };
     Vec3::splat(steel) - rust * vec3(0.0, 0.16, 0.28)
 }
 
 fn water(at: Vec2) -> Vec3 {
-    let crest = smoothstep(0.09, 0.0, (noise(at, [4.0, 8.0], 60) + 0.4 * noise(at, [8.0, 16.0], 61)).abs());
+    let crest = smoothstep(0.09, 0.0, (noise(at, [4, 8], 60) + 0.4 * noise(at, [8, 16], 61)).abs());
     Vec3::splat(0.58 + 0.36 * crest + 0.06 * sin(at.y * std::f32::consts::TAU * 3.0))
 }
 

@@ -3,9 +3,11 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2, vec3};
+use grapnel_cook::paint::rgb;
 use grapnel_sim::math::{chance, fract, sin_cos, smoothstep};
 
 use super::canvas::*;
+use super::noise::{cell_value, clouds, noise};
 
 /// A name, and what draws the picture.
 pub type Picture = (&'static str, fn() -> Canvas);
@@ -35,10 +37,10 @@ pub const PICTURES: &[Picture] = &[
     ("fire", fire),
     ("halo", || light(|at| smoothstep(1.0, 0.0, (at * 2.0 - 1.0).length()).powi(2))),
     ("fade", || light(|at| at.y * at.y * smoothstep(1.0, 0.93, at.y))),
-    ("shaft", || light(|at| at.y * soft_edges(at.x, 0.3) * (0.75 + 0.7 * noise(at, [7.0, 1.0], 3)))),
+    ("shaft", || light(|at| at.y * soft_edges(at.x, 0.3) * (0.75 + 0.7 * noise(at, [7, 1], 3)))),
     ("slats", || light(|at| soft_edges(fract(at.y * 8.0) * 1.5, 0.2) * pane(at))),
     ("panes", || light(|at| soft_edges(fract(at.y * 2.0), 0.1) * pane(at))),
-    ("steam", || light(|at| soft_edges(at.x, 0.5) * (0.45 + 1.3 * clouds(at, 3.0, 8)).max(0.0))),
+    ("steam", || light(|at| soft_edges(at.x, 0.5) * (0.45 + 1.3 * clouds(at, 3, 8)).max(0.0))),
     ("rain", rain),
 ];
 
@@ -48,7 +50,7 @@ fn grey(level: f32) -> Vec3 {
 
 /// A worn ground of one colour.
 fn ground(side: usize, color: Vec3) -> Canvas {
-    Canvas::from_fn(side, |at| (color * (1.0 + 0.2 * clouds(at, 3.0, 5))).extend(1.0))
+    Canvas::from_fn(side, |at| (color * (1.0 + 0.2 * clouds(at, 3, 5))).extend(1.0))
 }
 
 /// A picture to be added to what lies behind it.
@@ -165,7 +167,7 @@ fn notices() -> Canvas {
 
 fn map() -> Canvas {
     let paint = |at: Vec2| {
-        let land = clouds(at, 3.0, 17) + 0.6 * (at.y - 0.42);
+        let land = clouds(at, 3, 17) + 0.6 * (at.y - 0.42);
         let is_street =
             [at.x + 0.3 * at.y, at.y - 0.2 * at.x + 1.0].iter().any(|along| fract(along * 11.0) < 0.16);
         let color = match land {
@@ -187,9 +189,9 @@ fn map() -> Canvas {
 
 fn seascape() -> Canvas {
     let paint = |at: Vec2| {
-        let glow = smoothstep(0.7, 0.0, at.distance(vec2(0.7, 0.45)) + 0.6 * clouds(at, 3.0, 2));
+        let glow = smoothstep(0.7, 0.0, at.distance(vec2(0.7, 0.45)) + 0.6 * clouds(at, 3, 2));
         let sky = rgb(0x3c4a50).lerp(rgb(0xe0b870), glow);
-        let sea = rgb(0x20403c).lerp(rgb(0x90a080), glow * (0.5 + noise(at, [8.0, 32.0], 4)));
+        let sea = rgb(0x20403c).lerp(rgb(0x90a080), glow * (0.5 + noise(at, [8, 32], 4)));
         (if at.y < 0.36 { sea } else { sky }).extend(1.0)
     };
     let mut canvas = Canvas::from_fn(64, paint);
@@ -235,7 +237,7 @@ fn rug() -> Canvas {
             _ if motif => 0x642420,
             _ => 0x8c302a,
         };
-        (rgb(color) * (1.0 + 0.4 * clouds(at, 4.0, 3))).extend(1.0)
+        (rgb(color) * (1.0 + 0.4 * clouds(at, 4, 3))).extend(1.0)
     };
     Canvas::from_fn(128, paint)
 }
@@ -254,7 +256,7 @@ fn leaves() -> Canvas {
 }
 
 fn stain() -> Canvas {
-    let depth = |at: Vec2| 0.33 - at.distance(Vec2::splat(0.5)) + 0.45 * clouds(at, 4.0, 23);
+    let depth = |at: Vec2| 0.33 - at.distance(Vec2::splat(0.5)) + 0.45 * clouds(at, 4, 23);
     Canvas::from_fn(64, |at| grey(0.9 - 1.2 * depth(at).max(0.0)).extend(f32::from(depth(at) > 0.0)))
 }
 
@@ -280,8 +282,8 @@ fn outline() -> Canvas {
 /// Wet glass with the night behind it. It repeats upward, so that it can run down.
 fn night() -> Canvas {
     let paint = |at: Vec2| {
-        let trickle = smoothstep(0.2, 0.45, noise(at, [32.0, 4.0], 9));
-        grey(0.62 + 0.4 * clouds(at, 2.0, 3) + 0.3 * trickle).extend(1.0)
+        let trickle = smoothstep(0.2, 0.45, noise(at, [32, 4], 9));
+        grey(0.62 + 0.4 * clouds(at, 2, 3) + 0.3 * trickle).extend(1.0)
     };
     Canvas::from_fn(64, paint)
 }
@@ -289,12 +291,12 @@ fn night() -> Canvas {
 /// Rough glass with a lamp behind it.
 fn frosted() -> Canvas {
     let glow = |at: Vec2| 0.42 + 0.55 * smoothstep(0.85, 0.0, at.distance(vec2(0.58, 0.68)));
-    Canvas::from_fn(32, |at| grey(glow(at) + 0.09 * noise(at, [32.0; 2], 6)).extend(1.0))
+    Canvas::from_fn(32, |at| grey(glow(at) + 0.09 * noise(at, [32; 2], 6)).extend(1.0))
 }
 
 fn fire() -> Canvas {
     let paint = |at: Vec2| {
-        let heat = smoothstep(-0.3, 0.3, noise(at, [8.0, 3.0], 1) + 0.5 * noise(at, [16.0, 8.0], 2));
+        let heat = smoothstep(-0.3, 0.3, noise(at, [8, 3], 1) + 0.5 * noise(at, [16, 8], 2));
         rgb(0xb02400).lerp(rgb(0xffd860), heat).extend(1.0)
     };
     Canvas::from_fn(32, paint)

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use glam::{IVec3, Vec3};
 use grapnel_cook::bake::bisection::{self, Face};
 use grapnel_cook::ir::{self, Alpha, Level, Patch, Vertex};
+use grapnel_cook::paint::bytes;
 
 use super::light::{Lighting, brightness};
-use super::shape::{LONGEST_SIDE, Mesh, bytes};
+use super::shape::{LONGEST_SIDE, Mesh};
 
 /// Cutting stops when a room has this many triangles, which leaves a PSP enough for a crowd.
 const MOST_TRIANGLES: usize = 7500;

@@ -10,6 +10,7 @@ mod shell;
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use grapnel_cook::paint::bytes;
 use grapnel_cook::{Inputs, Profile, import, ir};
 use grapnel_hal::Color;
 use grapnel_sim::World;
@@ -19,7 +20,7 @@ use precinct_rules::light::LightGrid;
 
 use self::light::{Lighting, linear};
 use self::parts::{PARTS, Scope};
-use self::shape::{Mesh, Shape, bytes};
+use self::shape::{Mesh, Shape};
 use self::shell::Shell;
 use crate::paint::Finish;
 use crate::words::SceneryWords;

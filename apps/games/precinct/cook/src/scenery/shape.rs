@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use grapnel_cook::ir::{self, Vertex};
+use grapnel_cook::paint::bytes;
 use grapnel_cook::shapes;
 use grapnel_scene::pack::Marker;
 use grapnel_sim::math::{self, Level};
@@ -86,11 +87,6 @@ impl Face {
             }
         }
     }
-}
-
-/// An opaque colour whose channels run from 0 to 1.
-pub fn bytes(color: Vec3) -> [u8; 4] {
-    color.extend(1.0).to_array().map(|channel| (channel * 255.0).round() as u8)
 }
 
 #[derive(Clone, Default)]

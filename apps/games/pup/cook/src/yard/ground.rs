@@ -4,12 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use grapnel_cook::ir;
+use grapnel_cook::paint::rgb;
 use grapnel_hal::Vertex;
 use grapnel_sim::math::{chance, sin, sin_cos, smoothstep};
 use image::{Rgba, RgbaImage, imageops};
 use pup_rules::yard;
 
-use super::{DAYLIGHT, channels, sheet, vertex};
+use super::{DAYLIGHT, sheet, vertex};
 use crate::Detail;
 
 /// Metres in which the grass's picture repeats.
@@ -22,7 +23,7 @@ const SHADED_SIDE: f32 = 10.0;
 fn green(at: Vec2) -> Vec3 {
     let drift = sin(at.x * 1.3 + 1.7 * sin(at.y * 0.9)) * sin(at.y * 1.5 + 1.3 * sin(at.x * 0.8 + 2.0));
     let sunny = smoothstep(4.5, 0.5, at.length()) * 0.65 + 0.22 * drift + 0.15;
-    channels(0x6cb555).lerp(channels(0xa9d563), sunny).lerp(channels(0xa8dca8), smoothstep(-6.0, -30.0, at.y))
+    rgb(0x6cb555).lerp(rgb(0xa9d563), sunny).lerp(rgb(0xa8dca8), smoothstep(-6.0, -30.0, at.y))
 }
 
 pub fn lawn() -> Vec<[Vertex; 3]> {

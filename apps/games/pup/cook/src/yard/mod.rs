@@ -4,10 +4,9 @@ mod ground;
 mod scenery;
 
 use std::collections::BTreeMap;
-use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, vec3};
-use grapnel_cook::shapes::{MeshBuilder, lathe};
+use grapnel_cook::paint::rgb;
 use grapnel_cook::{Content, ir};
 use grapnel_hal::{Color, Mesh, Vertex, VertexLayout};
 use grapnel_sim::math::{sin_cos, smoothstep};
@@ -20,25 +19,6 @@ pub const DAYLIGHT: ir::Daylight =
 
 /// Steps of position in a metre, and of texture coordinates in a repeat.
 const STEPS: f32 = 512.0;
-
-/// A sphere with so many sides.
-pub fn ball(radius: f32, sides: u32) -> MeshBuilder {
-    let rings = (sides / 2).max(2) + sides % 2;
-    let point = |ring: u32| {
-        let (sin, cos) = sin_cos(PI * ring as f32 / rings as f32);
-        [if ring.is_multiple_of(rings) { 0.0 } else { sin * radius }, -cos * radius]
-    };
-    lathe((0..=rings).map(point), sides)
-}
-
-pub fn triangles_of(shapes: MeshBuilder) -> Vec<[ir::Vertex; 3]> {
-    let triangles = ir::Model::from(shapes).mesh.triangles.into_values().flatten();
-    triangles.map(|corners| corners.map(|corner| corner.vertex)).collect()
-}
-
-fn channels(color: u32) -> Vec3 {
-    grapnel_cook::sculpt::field::channels(color)
-}
 
 /// A vertex that shows `color` as it is.
 fn vertex(position: Vec3, uv: Vec2, color: Vec3) -> Vertex {
@@ -58,7 +38,7 @@ fn lit(corner: ir::Vertex) -> Vertex {
     let openness = 0.86 + 0.14 * smoothstep(0.0, 0.5, corner.position.y + corner.normal.y.max(0.0));
     let color = Color::rgb(r, g, b).to_vec3() * light * openness;
     let air = 0.45 * smoothstep(3.0, 30.0, -corner.position.z);
-    vertex(corner.position, Vec2::ZERO, color.lerp(channels(0xd8eef0), air))
+    vertex(corner.position, Vec2::ZERO, color.lerp(rgb(0xd8eef0), air))
 }
 
 fn mesh(triangles: impl IntoIterator<Item = [Vertex; 3]>) -> Mesh {
@@ -90,16 +70,16 @@ fn sky() -> Vec<[Vertex; 3]> {
     sheet(13, 4, |column, row| {
         let (height, color) = BANDS[row as usize];
         let (sin, cos) = sin_cos((column as f32 - 6.0) * 0.24);
-        vertex(vec3(40.0 * sin, height, -40.0 * cos), Vec2::ZERO, channels(color))
+        vertex(vec3(40.0 * sin, height, -40.0 * cos), Vec2::ZERO, rgb(color))
     })
 }
 
 pub fn add(content: Content, detail: Detail) -> Content {
-    let near = triangles_of(scenery::near(detail));
+    let near = scenery::near(detail).into_triangles();
     let shade = ground::shade(&near, detail.pick([256, 256, 512]));
     let solid = near
         .into_iter()
-        .chain(triangles_of(scenery::far(detail) + scenery::underfoot(detail)))
+        .chain((scenery::far(detail) + scenery::underfoot(detail)).into_triangles())
         .map(|corners| corners.map(lit));
     content
         .encoded_mesh("scenery", mesh(solid.chain(ground::tufts(detail)).chain(sky())))

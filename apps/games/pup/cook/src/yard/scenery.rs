@@ -1,10 +1,9 @@
 //! What stands around the lawn. The camera always looks toward −Z, so backs are left out.
 
 use glam::{Vec3, vec3};
-use grapnel_cook::shapes::{MeshBuilder, cuboid, lathe, polygon};
+use grapnel_cook::shapes::{MeshBuilder, cuboid, lathe, polygon, uv_sphere};
 use grapnel_sim::math::{chance, sin_cos};
 
-use super::ball;
 use crate::Detail;
 
 /// Where the back fence and the two side fences stand.
@@ -64,7 +63,7 @@ fn foliage(seed: u32, color: u32, fruit: Option<u32>, detail: Detail) -> MeshBui
     let lump = |(index, &[x, y, z, radius]): (usize, &[f32; 4])| {
         let random = |salt: u32| chance(seed * 977 + index as u32 * 199 + salt);
         let radius = radius * (0.9 + 0.2 * random(0));
-        let mut whole = leafy(ball(radius, detail.pick([8, 9, 12])), radius, 0.085, color, seed, detail);
+        let mut whole = leafy(uv_sphere(radius, detail.pick([8, 9, 12])), radius, 0.085, color, seed, detail);
         for dot in 0..fruit.map_or(0, |_| detail.pick([2, 3, 4])) {
             let spot =
                 disc(0.065, detail.pick([5, 6, 12])).at([0.0, 0.0, radius + 0.06]).color(fruit.unwrap_or(0));
@@ -236,7 +235,7 @@ pub fn far(detail: Detail) -> MeshBuilder {
     for step in 0..11 {
         let x = (step as f32 - 5.0) * 1.45;
         let color = [0x479a5c, 0x52a65f][step as usize % 2];
-        let hedge = leafy(ball(1.0, detail.pick([7, 9, 12])), 1.0, 0.11, color, step, detail).scaled([
+        let hedge = leafy(uv_sphere(1.0, detail.pick([7, 9, 12])), 1.0, 0.11, color, step, detail).scaled([
             1.05,
             0.85 + 0.3 * chance(step),
             0.6,

@@ -1,7 +1,8 @@
 //! Turns a sculpture into a model: triangles to a budget, weights, and colours with occlusion.
 
 use glam::Vec3;
-use grapnel_cook::sculpt::field::{Field, channels};
+use grapnel_cook::paint::rgb;
+use grapnel_cook::sculpt::field::Field;
 use grapnel_cook::sculpt::surface::Surface;
 use grapnel_cook::skinned::{Body, BodyVertex};
 use grapnel_sim::math;
@@ -62,9 +63,7 @@ pub fn finish(name: &str, sculpture: &Sculptor, triangles: u32, rig: Rig) -> Bod
     for trim in trims {
         let first = corners.len() as u32;
         triangles.extend(trim.triangles.iter().map(|triangle| triangle.map(|corner| corner + first)));
-        corners.extend(
-            trim.corners.iter().map(|&(position, normal, color)| (position, normal, channels(color))),
-        );
+        corners.extend(trim.corners.iter().map(|&(position, normal, color)| (position, normal, rgb(color))));
         skins.resize(corners.len(), Skin::rigid(stand_in(trim.bone)));
     }
     limit_to_four_bones(&mut skins, &triangles);

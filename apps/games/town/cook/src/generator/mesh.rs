@@ -183,7 +183,7 @@ impl Mesh {
             position,
             normal: normal.normalize_or(Vec3::Y),
             uv,
-            color: bytes(tint.extend(1.0)),
+            color: bytes(tint),
         };
         self.corners.iter().zip(normals).map(vertex).collect()
     }

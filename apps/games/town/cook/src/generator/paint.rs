@@ -3,20 +3,11 @@
 //! The materials of the second page are painted near one mean grey and get their colour from the
 //! vertices. Small mips of neighbouring strips then look alike, and 256 colours are plenty.
 
-use glam::{Vec2, Vec3, Vec4, vec2};
+use glam::{Vec2, Vec3, vec2};
+pub use grapnel_cook::paint::{bytes, rgb};
 
 pub const ATLAS_WIDTH: u32 = 1024;
 pub const ATLAS_HEIGHT: u32 = 2048;
-
-/// An sRGB colour from `0xRRGGBB`.
-pub const fn rgb(hex: u32) -> Vec3 {
-    Vec3::new((hex >> 16) as f32 / 255.0, (hex >> 8 & 255) as f32 / 255.0, (hex & 255) as f32 / 255.0)
-}
-
-/// A colour with channels from 0 to 1, rounded to bytes.
-pub fn bytes(color: Vec4) -> [u8; 4] {
-    color.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
-}
 
 /// A band of atlas rows that repeats along U. Across, a mesh runs up it and back down.
 #[derive(Clone, Copy, Debug, PartialEq)]

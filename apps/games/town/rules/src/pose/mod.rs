@@ -10,7 +10,6 @@ mod giant;
 mod player;
 mod rig;
 mod rope;
-mod spring;
 mod stance;
 
 pub use cloak::Cloak;

@@ -18,7 +18,7 @@ pub fn paint() -> Texture {
     let mut image = RgbaImage::new(ATLAS_WIDTH, ATLAS_HEIGHT);
     let mut paste = |(left, top): (u32, u32), canvas: Canvas| {
         for (x, y, color) in canvas.pixels() {
-            image.put_pixel(left + x, top + y, Rgba(bytes(color.extend(1.0))));
+            image.put_pixel(left + x, top + y, Rgba(bytes(color)));
         }
     };
     let mut strips = Vec::new();

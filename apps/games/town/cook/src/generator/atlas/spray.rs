@@ -36,7 +36,8 @@ pub fn spray() -> Texture {
     }
     let mut image = RgbaImage::new(SIDE, SIDE);
     for ((x, y, color), (_, _, cover)) in color.pixels().zip(cover.pixels()) {
-        image.put_pixel(x, y, Rgba(super::bytes(color.extend(cover.x))));
+        let [red, green, blue, _] = super::bytes(color);
+        image.put_pixel(x, y, Rgba([red, green, blue, (cover.x * 255.0 + 0.5) as u8]));
     }
     Texture { image, ..Default::default() }
 }

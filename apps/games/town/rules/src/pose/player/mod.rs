@@ -4,13 +4,13 @@ use core::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use grapnel_sim::DT;
+use grapnel_sim::Spring;
 use grapnel_sim::animation::Transform;
 use grapnel_sim::animation::{arc, mix};
 use grapnel_sim::math::{self, Level, Norm, max, min, ramp, smoothstep};
 
 use super::gait;
 use super::rig::{Foothold, Hinge, pitch, plant, reach, roll, yaw};
-use super::spring::Spring;
 use super::stance::{Rotations, Stance, blend};
 use super::{Cloak, Rope};
 use crate::event::Event;
@@ -20,23 +20,53 @@ use crate::{Sim, World};
 
 /// One for each [`Motion`], in its order. On the ground the gait takes over the legs.
 #[rustfmt::skip]
+/// The springs overshoot a little.
+const DAMPING: f32 = 0.65;
 const STANCES: [Stance; 8] = [
     // Stand
     Stance { trunk: [-2, 8, 2], arms: [[-6, 19, -10, 28, 0], [-4, 19, 22, 16, 42]], legs: [[4, 5, 8, 0]; 2] },
     // Run
-    Stance { trunk: [10, 0, -20], arms: [[-6, 17, -12, 82, 0], [-22, 26, 38, 48, 62]], legs: [[20, 2, 50, 15]; 2] },
+    Stance {
+        trunk: [10, 0, -20],
+        arms: [[-6, 17, -12, 82, 0], [-22, 26, 38, 48, 62]],
+        legs: [[20, 2, 50, 15]; 2],
+    },
     // Slide
-    Stance { trunk: [30, -30, -12], arms: [[40, 52, 0, 40, 0], [-42, 48, 30, 22, 60]], legs: [[55, 6, 25, 0], [45, 20, 105, -20]] },
+    Stance {
+        trunk: [30, -30, -12],
+        arms: [[40, 52, 0, 40, 0], [-42, 48, 30, 22, 60]],
+        legs: [[55, 6, 25, 0], [45, 20, 105, -20]],
+    },
     // Air
-    Stance { trunk: [10, -8, 0], arms: [[12, 58, 10, 44, 0], [-10, 54, 25, 32, 40]], legs: [[62, 7, 92, 25], [8, 8, 46, 35]] },
+    Stance {
+        trunk: [10, -8, 0],
+        arms: [[12, 58, 10, 44, 0], [-10, 54, 25, 32, 40]],
+        legs: [[62, 7, 92, 25], [8, 8, 46, 35]],
+    },
     // Fly
-    Stance { trunk: [-14, 0, -30], arms: [[-26, 56, 0, 26, 10], [-30, 52, 40, 18, 65]], legs: [[62, 16, 98, 35], [4, 12, 22, 45]] },
+    Stance {
+        trunk: [-14, 0, -30],
+        arms: [[-26, 56, 0, 26, 10], [-30, 52, 40, 18, 65]],
+        legs: [[62, 16, 98, 35], [4, 12, 22, 45]],
+    },
     // Hang
-    Stance { trunk: [10, 0, -14], arms: [[-12, 62, 10, 34, 0], [-16, 58, 35, 26, 55]], legs: [[78, 14, 96, 30], [34, 9, 30, 40]] },
+    Stance {
+        trunk: [10, 0, -14],
+        arms: [[-12, 62, 10, 34, 0], [-16, 58, 35, 26, 55]],
+        legs: [[78, 14, 96, 30], [34, 9, 30, 40]],
+    },
     // Reel
-    Stance { trunk: [6, 0, -38], arms: [[-38, 34, 0, 30, 10], [-42, 32, 40, 20, 70]], legs: [[6, 7, 12, 50], [68, 14, 108, 40]] },
+    Stance {
+        trunk: [6, 0, -38],
+        arms: [[-38, 34, 0, 30, 10], [-42, 32, 40, 20, 70]],
+        legs: [[6, 7, 12, 50], [68, 14, 108, 40]],
+    },
     // Thrust
-    Stance { trunk: [-12, 0, -18], arms: [[-30, 26, 0, 16, 10], [-32, 26, 45, 10, 72]], legs: [[58, 9, 100, 45], [2, 4, 6, 55]] },
+    Stance {
+        trunk: [-12, 0, -18],
+        arms: [[-30, 26, 0, 16, 10], [-32, 26, 45, 10, 72]],
+        legs: [[58, 9, 100, 45], [2, 4, 6, 55]],
+    },
 ];
 
 #[rustfmt::skip]
@@ -86,11 +116,11 @@ pub struct PlayerPose {
     /// How far each arm has swung to its anchor, and in what direction from the chest.
     reaching: [(f32, Vec3); 2],
     /// The whole body's pitch and roll.
-    lean: Spring,
+    lean: Spring<Vec2>,
     /// How far the legs trail, in pitch and roll.
-    drag: Spring,
+    drag: Spring<Vec2>,
     /// Metres that a landing sinks the pelvis, in X.
-    crouch: Spring,
+    crouch: Spring<Vec2>,
     velocity: Vec3,
     yaw: f32,
 }
@@ -148,7 +178,7 @@ impl PlayerPose {
         self.yaw = math::wrap_angle(self.yaw + turn);
         let heading = yaw(self.yaw);
         let felt = heading.conjugate() * acceleration;
-        let lean = self.lean.follow(self.lean_goal(sim, heading, felt), 9.0);
+        let lean = self.lean.follow(self.lean_goal(sim, heading, felt), 9.0, DAMPING);
         let frame = heading * roll(lean.y) * pitch(lean.x);
         let unwound = 1.0 - ramp(0.0, SPIN_TICKS, slash);
         let spin = TAU * (1.0 - unwound * unwound);
@@ -157,7 +187,7 @@ impl PlayerPose {
             player.feet() + Proportions::PLAYER.offsets[0] * PLAYER_HEIGHT,
             frame * yaw(spin + hips),
         );
-        let crouch = self.crouch.follow(Vec2::ZERO, 13.0).x;
+        let crouch = self.crouch.follow(Vec2::ZERO, 13.0, DAMPING).x;
         if grounded > 0.0 {
             // A body that comes down head first rights itself before its feet reach for the ground.
             let share = grounded * (1.0 - cutting) * ramp(1.8, 0.6, lean.norm());
@@ -243,7 +273,7 @@ impl PlayerPose {
         turn(Bone::Spine, yaw(0.25 * step) * pitch(-1.2 * self.crouch.value.x));
         turn(Bone::Chest, yaw(0.3 * step) * pitch(0.022 * breath));
         turn(Bone::Head, yaw(0.55 * sliding - 0.33 * step + 0.4 * glance * glance * glance));
-        let drag = self.drag.follow(vec2(felt.z, -felt.x) * (0.0055 * (1.0 - grounded)), 7.0);
+        let drag = self.drag.follow(vec2(felt.z, -felt.x) * (0.0055 * (1.0 - grounded)), 7.0, DAMPING);
         let wind = (1.0 - grounded) * ramp(0.0, 30.0, player.speed());
         for (side, (out, swing)) in [(-1.0, 0.95), (1.0, 0.55)].into_iter().enumerate() {
             let ([_, arm, forearm, _], [thigh, shin, _]) = (Bone::ARMS[side], Bone::LEGS[side]);
