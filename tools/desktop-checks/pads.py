@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 import unittest
+from pathlib import Path
 
 from virtual_pad import *
 
@@ -25,7 +26,9 @@ class Pads(unittest.TestCase):
         self.addCleanup(game.kill)
         self.lines = queue.Queue()
         threading.Thread(target=lambda: [self.lines.put(line.strip()) for line in game.stdout]).start()
-        self.window = xdotool("search", "--sync", "--all", "--onlyvisible", "--pid", game.pid, "--name", "Test game")
+        # A search fails if any window closes while it looks, as the last test's may.
+        search = ["xdotool", "search", "--all", "--onlyvisible", "--pid", str(game.pid), "--name", "Test game"]
+        self.window = wait_for(lambda: subprocess.run(search, stdout=subprocess.PIPE, text=True).stdout.strip())
         self.tap(self.first, "South", 0)
 
     def expect(self, *lines):
@@ -39,8 +42,7 @@ class Pads(unittest.TestCase):
 
     def plug(self, make, number):
         pad = make(self.bed, number)
-        # The game needs a moment to open it.
-        time.sleep(1)
+        wait_until_listed(pad)
         return pad
 
     @contextlib.contextmanager
@@ -49,9 +51,9 @@ class Pads(unittest.TestCase):
         yield
         self.game.send_signal(signal.SIGCONT)
 
-    def resume(self, pad):
+    def press_start(self, pad):
         pad.tap("Start")
-        time.sleep(1)
+        take_screenshot(lambda: pad.tap("Select"))
 
     def test_every_button_and_axis_of_two_makes(self):
         for number, pad in enumerate([self.first, self.plug(DualShock4, 1)]):
@@ -82,12 +84,10 @@ class Pads(unittest.TestCase):
         self.tap(used, "North", 1)
 
     def test_start_pauses_and_select_takes_a_screenshot(self):
-        self.first.tap("Start")
-        time.sleep(1)
+        self.press_start(self.first)
         self.first.tap("West")
-        self.first.tap("Select")
-        wait_for(lambda: os.path.exists("test-game-001.png"))
-        self.resume(self.first)
+        take_screenshot(lambda: self.first.tap("Select"))
+        self.press_start(self.first)
         self.tap(self.first, "North", 0)
 
     def test_unplugging_pauses_lets_go_and_frees_the_number(self):
@@ -96,7 +96,7 @@ class Pads(unittest.TestCase):
         self.first.unplug()
         self.expect("pad 0 lost")
         other = self.plug(DualShock4, 1)
-        self.resume(other)
+        self.press_start(other)
         self.expect("pad 0 released West")
         self.tap(other, "North", 0)
 
@@ -116,7 +116,7 @@ class Pads(unittest.TestCase):
         with self.between_two_frames():
             second = DualShock4(self.bed, 1)
             third = Xbox360(self.bed, 2)
-        time.sleep(1)
+        wait_until_listed(third)
         self.tap(third, "North", 1)
         self.tap(second, "North", 2)
         self.first.move(LEFT_X, 1)
@@ -131,15 +131,27 @@ class Pads(unittest.TestCase):
         self.first.move(HAT_X, 0.5)
         self.expect("pad 0 released PadLeft")
 
+    def test_a_pad_that_came_late_rumbles_and_leaves_no_thread_behind(self):
+        threads = []
+        for number in [1, 2, 3]:
+            pad = self.plug(DualShock4, number)
+            self.tap(pad, "North", number)
+            wait_for(lambda: (40, 19660) in pad.pulses)
+            names = [name.read_text() for name in Path(f"/proc/{self.game.pid}/task").glob("*/comm")]
+            threads.append(names.count("gilrs\n"))
+        self.assertEqual(threads, [threads[0]] * 3)
+
     def test_a_window_that_was_left_ignores_them(self):
         xdotool("windowfocus", "--sync", self.window, "sleep", 1)
         root = xdotool("search", "--maxdepth", 0, "--name", "")
         xdotool("windowfocus", root, "sleep", 1)
         # These would leave the pause page and play on.
-        self.resume(self.first)
+        self.first.tap("Start")
+        time.sleep(1)
         self.first.tap("West")
-        xdotool("sleep", 1, "windowfocus", "--sync", self.window, "sleep", 1)
-        self.resume(self.first)
+        xdotool("sleep", 1, "windowfocus", "--sync", self.window)
+        take_screenshot(lambda: xdotool("key", "F12"))
+        self.press_start(self.first)
         self.tap(self.first, "North", 0)
 
 
@@ -147,11 +159,25 @@ def xdotool(*words):
     return subprocess.check_output(["xdotool", *map(str, words)], text=True, timeout=PATIENCE_SECONDS).strip()
 
 
-def wait_for(is_done):
+def wait_for(find):
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not is_done():
+    while not (found := find()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
+    return found
+
+
+def wait_until_listed(pad):
+    """The game opens a pad when it comes, and again when it then lists them all."""
+    wait_for(lambda: pad.times_opened >= 2)
+
+
+def take_screenshot(press):
+    """Once it is saved, the game has taken all that was pressed before it, however busy the machine is."""
+    before = set(Path().glob("*.png"))
+    time.sleep(0.2)
+    press()
+    wait_for(lambda: set(Path().glob("*.png")) - before)
 
 
 unittest.main(verbosity=2, failfast=True)

@@ -8,11 +8,16 @@ import gi
 gi.require_version("UMockdev", "1.0")
 from gi.repository import UMockdev
 
-EV_SYN, EV_KEY, EV_ABS = 0, 1, 3
+EV_SYN, EV_KEY, EV_ABS, EV_FF = 0, 1, 3, 0x15
 LEFT_X, LEFT_Y, LEFT_TRIGGER, RIGHT_X, RIGHT_Y, RIGHT_TRIGGER = range(6)
 HAT_X, HAT_Y = 0x10, 0x11
 # The numbers of evdev's requests. The last two have a type of event or an axis added.
 EVIOCGID, EVIOCGNAME, EVIOCGBIT, EVIOCGABS = 0x02, 0x06, 0x20, 0x40
+# The request that loads an effect into a pad, and the effects of one with a motor: rumble, three waves and gain.
+EVIOCSFF = 0x80
+EFFECTS = [0x50, 0x58, 0x59, 0x5A, 0x60]
+# The bit of a request that has an answer.
+READS = 1 << 31
 
 SHARED_BUTTONS = {
     "South": 0x130, "East": 0x131, "LeftShoulder": 0x136, "RightShoulder": 0x137,
@@ -26,6 +31,9 @@ class Pad(UMockdev.IoctlBase):
     def __init__(self, bed, number):
         super().__init__()
         self.bed = bed
+        self.times_opened = 0
+        # The milliseconds and the weak motor's strength of each effect that it has been given.
+        self.pulses = []
         self.node = f"/dev/input/event{number}"
         self.syspath = f"/sys/devices/virtual/input/input{number}/event{number}"
         self.ranges = {
@@ -49,13 +57,17 @@ class Pad(UMockdev.IoctlBase):
     def do_handle_ioctl(self, client):
         request = client.get_request()
         size = request >> 16 & 0x3FFF
-        client.get_arg().resolve(0, size).update(0, self.answer(request & 0xFF, size).ljust(size, b"\0"))
+        if request & 0xFF == EVIOCSFF:
+            self.pulses.append(struct.unpack_from("10xH6xH", client.get_arg().resolve(0, size).retrieve()))
+        elif request & READS:
+            client.get_arg().resolve(0, size).update(0, self.answer(request & 0xFF, size).ljust(size, b"\0"))
         client.complete(0, 0)
         return True
 
     def answer(self, request, size):
         bits = lambda codes: sum(1 << code for code in codes).to_bytes(size, "little")
         if request == EVIOCGID:
+            self.times_opened += 1
             return struct.pack("4H", 3, *self.ids)
         if request == EVIOCGNAME:
             return self.name.encode()
@@ -63,6 +75,8 @@ class Pad(UMockdev.IoctlBase):
             return bits(self.buttons.values())
         if request == EVIOCGBIT + EV_ABS:
             return bits(self.ranges)
+        if request == EVIOCGBIT + EV_FF:
+            return bits(EFFECTS)
         if request - EVIOCGABS in self.ranges:
             return struct.pack("3i", 0, *self.ranges[request - EVIOCGABS])
         return b""

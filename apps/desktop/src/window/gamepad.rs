@@ -1,13 +1,18 @@
 //! Gamepads, which may come and go.
 
+#[cfg_attr(target_os = "linux", path = "gamepad/evdev_motors.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "gamepad/effect_motors.rs")]
+mod motors;
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
 use glam::Vec2;
 use grapnel_hal::Device;
 use grapnel_runtime::{Button, PADS, PadLabels, Runner, Stick, Vibration};
+
+use self::motors::Motors;
 
 /// The USB vendor whose pads carry shapes.
 const SONY: u16 = 0x054c;
@@ -25,12 +30,9 @@ pub struct Gamepads {
     focus: Focus,
     /// When a pad last came or went, until they have been listed again.
     plugged_at: Option<Instant>,
-    /// Whether the game uses the pads' motors, for when they are listed again.
-    #[cfg(target_os = "linux")]
-    vibrates: bool,
     last_used: Option<GamepadId>,
-    /// An effect stops when it is dropped.
-    rumble: Option<Effect>,
+    /// `None` for a game that does not vibrate.
+    motors: Option<Motors>,
 }
 
 /// Whether what the pads do is meant for this window. Linux reports it to every program.
@@ -46,17 +48,15 @@ enum Focus {
 
 impl Gamepads {
     pub fn open(vibrates: bool) -> Result<Self> {
-        let library = open_library(vibrates)?;
+        let library = open_library(vibrates && Motors::NEEDS_FORCE_FEEDBACK)?;
         Ok(Self {
             library,
             numbered: [None; PADS],
             tilts: [[Vec2::ZERO; 2]; PADS],
             focus: Focus::Unknown,
             plugged_at: None,
-            #[cfg(target_os = "linux")]
-            vibrates,
             last_used: None,
-            rumble: None,
+            motors: vibrates.then(Motors::find),
         })
     }
 
@@ -123,18 +123,14 @@ impl Gamepads {
 
     /// Rumbles the pad that was last used. One that has no motor, or has gone, stays still.
     pub fn vibrate(&mut self, Vibration { strength, milliseconds }: Vibration) {
-        let Some(pad) = self.last_used else { return };
-        let kind = BaseEffectType::Weak { magnitude: (strength * f32::from(u16::MAX)) as u16 };
-        let play_for = Ticks::from_ms(milliseconds.into());
-        // gilrs stops an effect two of its ticks late, by when it would have begun again but for this delay.
-        let scheduling = Replay { play_for, with_delay: Ticks::from_ms(200), ..Replay::default() };
-        self.rumble = EffectBuilder::new()
-            .add_effect(BaseEffect { kind, scheduling, ..BaseEffect::default() })
-            .repeat(Repeat::For(play_for))
-            .gamepads(&[pad])
-            .finish(&mut self.library)
-            .and_then(|effect| effect.play().map(|()| effect))
-            .ok();
+        if let Some((motors, pad)) = self.motors.as_mut().zip(self.last_used) {
+            motors.pulse(
+                &mut self.library,
+                pad,
+                (strength * f32::from(u16::MAX)) as u16,
+                milliseconds.into(),
+            );
+        }
     }
 
     fn lose(&mut self, number: usize, runner: &mut Runner, device: &mut Device) -> Result<()> {
@@ -149,7 +145,10 @@ impl Gamepads {
     fn list_again(&mut self, runner: &mut Runner, device: &mut Device) -> Result<()> {
         use gilrs::LinuxGamepadExt;
         // The pads that are known are better than none.
-        let Ok(library) = open_library(self.vibrates) else { return Ok(()) };
+        let Ok(library) = open_library(false) else { return Ok(()) };
+        if let Some(motors) = &mut self.motors {
+            *motors = Motors::find();
+        }
         self.last_used = None;
         let old = std::mem::replace(&mut self.library, library);
         for number in 0..PADS {
@@ -168,9 +167,9 @@ impl Gamepads {
     }
 }
 
-fn open_library(vibrates: bool) -> Result<Gilrs> {
+fn open_library(has_force_feedback: bool) -> Result<Gilrs> {
     // Force feedback starts a thread that never ends, so only a game that needs it has it.
-    GilrsBuilder::new().with_force_feedback(vibrates).build().map_err(|error| anyhow!("{error}"))
+    GilrsBuilder::new().with_force_feedback(has_force_feedback).build().map_err(|error| anyhow!("{error}"))
 }
 
 /// Whether an event shows that someone is using the pad.

@@ -21,7 +21,7 @@ struct TestGame {
 }
 
 impl App for TestGame {
-    const INFO: Info = Info { looks: true, ..Info::new("test-game", "Test game") };
+    const INFO: Info = Info { looks: true, vibrates: true, ..Info::new("test-game", "Test game") };
 
     fn new(host: &mut Host) -> Result<Self> {
         Ok(Self {
@@ -43,6 +43,9 @@ impl App for TestGame {
         self.middle_clicks += u32::from(input.pressed(Button::MouseMiddle));
         if host.ticks() == 30 || input.pressed(Button::F2) {
             host.mixer().play(Tone::COIN);
+        }
+        if input.pressed(Button::North) {
+            host.vibrate(Vibration::TAP);
         }
         if input.pressed(Button::Enter) {
             host.log(format_args!("the speed is {}", self.speed));
