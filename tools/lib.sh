@@ -149,9 +149,26 @@ stop() {
     wait "$@" || true
 }
 
-# Taps keys, with time for a menu to follow each.
+# Presses F12, waits for the picture and the capture that the game saves in this folder, and gives them this name.
+screenshot() {
+    xdotool key F12
+    eventually has_screenshot || die "F12 saved nothing in $PWD"
+    mv ./*-001.png "$1.png" && mv ./*-001.capture "$1.capture"
+}
+has_screenshot() { [[ -f $(echo ./*-001.png) && -f $(echo ./*-001.capture) ]]; }
+
+# Takes a screenshot of this name, and prints where its camera is and where that looks.
+camera() {
+    screenshot "$1"
+    "$GRAPNEL" inspect "$1.capture" | grep -o 'from \[[^]]*\] along \[[^]]*\]' | sed -n 1p
+}
+
+# Taps keys, each in a frame of its own however busy the machine is: a screenshot shows that the game has taken it.
 press() {
-    for key; do xdotool key "$key" sleep 1; done
+    for key; do
+        xdotool key "$key" sleep 0.2
+        screenshot pressed
+    done
 }
 
 # Waits until the file `log` has this text.

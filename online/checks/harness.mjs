@@ -212,8 +212,7 @@ export class DesktopPlayer extends Player {
   }
 
   async type(text) {
-    const search = ['search', '--sync', '--all', '--onlyvisible', '--pid', `${this.#child.pid}`, '--name', '.'];
-    await run('xdotool', [...search, 'windowfocus', '--sync', 'sleep', '0.3']);
+    await run('xdotool', ['windowfocus', '--sync', await this.#window(), 'sleep', '0.3']);
     await run('xdotool', ['type', '--delay', '40', text]);
     await sleep(300);
   }
@@ -225,5 +224,47 @@ export class DesktopPlayer extends Player {
   async close() {
     assert.doesNotMatch(this.complaints(), /panicked/);
     await kill(this.#child);
+  }
+
+  // A search fails if any window closes while it looks, so it is tried again.
+  async #window() {
+    const search = ['search', '--all', '--onlyvisible', '--pid', `${this.#child.pid}`, '--name', '.'];
+    for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(100)) {
+      const { stdout } = await run('xdotool', search).catch((error) => error);
+      if (stdout) return stdout.split('\n')[0];
+      assert(Date.now() < deadline, `the game has no window\n${this.complaints()}`);
+    }
+  }
+}
+
+// A server and a browser for one check, and everything that it opens, which ends with it.
+// $SITE is the game's site, $GAME its program, and $WORK a folder for their files.
+export async function setUp(t, { direct = true, args, env } = {}) {
+  const { GAME, SITE, WORK } = process.env;
+  const folder = fs.mkdtempSync(path.join(WORK, 'check-'));
+  const [server, browser] = await Promise.all([Server.open(SITE, folder, args, env), launch({ direct })]);
+  const players = [];
+  const keep = (player) => players[players.push(player) - 1];
+  t.after(async () => {
+    const ends = await Promise.allSettled(players.map((player) => player.close()));
+    await Promise.all([browser.close(), server.kill()]);
+    for (const { reason } of ends) assert.ifError(reason);
+  });
+  return {
+    folder,
+    server,
+    page: async (search = '', options = {}) => keep(await PagePlayer.open(browser, server.url + search, options)),
+    desktop: async (...args) => keep(await DesktopPlayer.open(GAME, path.join(folder, 'desktop'), args)),
+  };
+}
+
+// Moves down to a row of the menu that is up, and chooses it.
+export async function choose(player, name) {
+  for (let presses = 0; ; presses++) {
+    const { row } = await player.until((status) => status.row);
+    if (row === name) return player.press('Enter');
+    assert(presses < 20, `the menu has no ${name}`);
+    await player.press('ArrowDown');
+    await player.until((status) => status.row !== row);
   }
 }

@@ -4,37 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { PHONE } from '../../apps/web/checks/browser.mjs';
-import { DesktopPlayer, kill, launch, PagePlayer, Server, start } from './harness.mjs';
+import { choose, kill, setUp, start } from './harness.mjs';
 
-const { GAME, SITE, WORK, TURNSERVER } = process.env;
+const { WORK, TURNSERVER } = process.env;
 const PASSWORD = 'correct horse';
-
-// A server and a browser for one check, and everything that it opens, which ends with it.
-async function setUp(t, { direct = true, args, env } = {}) {
-  const folder = fs.mkdtempSync(path.join(WORK, 'check-'));
-  const [server, browser] = await Promise.all([Server.open(SITE, folder, args, env), launch({ direct })]);
-  const players = [];
-  const keep = (player) => players[players.push(player) - 1];
-  t.after(async () => {
-    const ends = await Promise.allSettled(players.map((player) => player.close()));
-    await Promise.all([browser.close(), server.kill()]);
-    for (const { reason } of ends) assert.ifError(reason);
-  });
-  return {
-    folder,
-    server,
-    page: async (search = '', options = {}) => keep(await PagePlayer.open(browser, server.url + search, options)),
-    desktop: async (...args) => keep(await DesktopPlayer.open(GAME, path.join(folder, 'desktop'), args)),
-  };
-}
-
-async function choose(player, row) {
-  for (let presses = 0; (await player.status()).row !== row; presses++) {
-    assert(presses < 20, `the menu has no ${row}`);
-    await player.press('ArrowDown');
-  }
-  await player.press('Enter');
-}
 
 async function answer(player, text) {
   await player.type(text);

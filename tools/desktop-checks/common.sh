@@ -51,14 +51,6 @@ play_test_game() {
     printf '[values]\nspeed = 2\n' >content.toml
 }
 
-# Presses F12, and prints where the camera of the capture that it saves is and where that looks.
-camera() {
-    xdotool key F12
-    eventually test -f grapnel-001.capture -a -f grapnel-001.png || die "F12 saved nothing"
-    mv grapnel-001.png "$1.png" && mv grapnel-001.capture "$1.capture"
-    "$GRAPNEL" inspect "$1.capture" | grep -o 'from \[[^]]*\] along \[[^]]*\]' | sed -n 1p
-}
-
 # play_town NAME: from the town's title, turns the camera by the mouse, moves by keys, and pauses.
 play_town() {
     local standing turned moved

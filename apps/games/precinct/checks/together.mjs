@@ -1,46 +1,14 @@
 // Plays Precinct in two pages and a window. `together` says what it needs.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import { test } from 'node:test';
-import { DesktopPlayer, launch, PagePlayer, Server } from '../../../../online/checks/harness.mjs';
+import { choose, setUp } from '../../../../online/checks/harness.mjs';
 
-const { GAME, SITE, WORK } = process.env;
 // How many times as fast as in play the autopilots go.
 const SPEED = 12;
 // A game has stuck if nobody has found anything for this long, however slow the machine is.
 const PATIENCE_MS = 180_000;
 
-// A server and a browser for one check, and every player that it opens, which end with it.
-async function setUp(t, direct) {
-  const folder = fs.mkdtempSync(path.join(WORK, 'check-'));
-  const [server, browser] = await Promise.all([Server.open(SITE, folder), launch({ direct })]);
-  const players = [];
-  const keep = (player) => players[players.push(player) - 1];
-  t.after(async () => {
-    const ends = await Promise.allSettled(players.map((player) => player.close()));
-    await Promise.all([browser.close(), server.kill()]);
-    for (const { reason } of ends) assert.ifError(reason);
-  });
-  return {
-    server,
-    page: async (search = '') => keep(await PagePlayer.open(browser, server.url + search)),
-    desktop: async (...args) => keep(await DesktopPlayer.open(GAME, path.join(folder, 'desktop'), args)),
-  };
-}
-
 const all = (players, action) => Promise.all(players.map(action));
-
-// Moves down to a row of the first page, the lobby's or the account's, and chooses it.
-async function choose(player, name) {
-  for (let presses = 0; ; presses++) {
-    const { row } = await player.until((status) => status.row);
-    if (row === name) return player.press('Enter');
-    assert(presses < 10, `the menu has no ${name}`);
-    await player.press('ArrowDown');
-    await player.until((status) => status.row !== row);
-  }
-}
 
 // Types into the field of the page whose note matches.
 async function answer(player, question, text) {
@@ -106,14 +74,14 @@ async function finish(players, route, foundEarlier = 0) {
 }
 
 test('three finish the mystery over data channels', async (t) => {
-  const players = await gather(await setUp(t, true));
+  const players = await gather(await setUp(t));
   await all(players, (player) => player.until({ direct: 2 }));
   await start(players);
   await finish(players, 'direct');
 });
 
 test('three finish it through the relay, though the host reloads its page on the way', async (t) => {
-  const players = await gather(await setUp(t, false));
+  const players = await gather(await setUp(t, { direct: false }));
   await all(players, (player) => player.until({ relayed: 2 }));
   await start(players);
   const [first, second] = players;
@@ -131,7 +99,7 @@ test('three finish it through the relay, though the host reloads its page on the
 });
 
 test('a save made in a browser opens on the desktop', async (t) => {
-  const { server, page, desktop } = await setUp(t, true);
+  const { server, page, desktop } = await setUp(t);
   const [browser, desk] = await Promise.all([page(), desktop('--server', server.url)]);
   await browser.press('Enter');
   await choose(browser, 'CLOUD SAVES');
