@@ -74,21 +74,27 @@ fn read_pack_from(mut file: File, len: u64) -> io::Result<Pack> {
     Pack::open(bytes).map_err(io::Error::other)
 }
 
+/// A pack, and the most bytes that a patch may bring it to.
+struct Entry {
+    found: Found,
+    size_limit: u32,
+}
+
 /// The pack that is kept at `path`, unless it is missing, damaged or cooked from files that have since changed.
-fn kept(path: &Path, inputs: &Inputs) -> Option<Found> {
+fn kept(path: &Path, inputs: &Inputs) -> Option<Entry> {
     let mut file = File::open(path).ok()?;
     let mut len = [0; 4];
     file.read_exact(&mut len).ok()?;
     let mut start = Vec::new();
     Read::by_ref(&mut file).take(u32::from_le_bytes(len).into()).read_to_end(&mut start).ok()?;
-    let (record, notes): (Record, Vec<String>) = postcard::from_bytes(&start).ok()?;
+    let (record, notes, size_limit): (Record, Vec<String>, u32) = postcard::from_bytes(&start).ok()?;
     let again = Inputs::repeat(&record)?;
     let rest = file.metadata().ok()?.len().saturating_sub(file.stream_position().ok()?);
     let pack = read_pack_from(file, rest).ok()?;
     inputs.extend(&again);
     // In a read-only cache the date stays, and nothing is deleted either.
     let _ = File::options().append(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
-    Some(Found { pack, notes, not_kept: None })
+    Some(Entry { found: Found { pack, notes, not_kept: None }, size_limit })
 }
 
 impl Cache {
@@ -103,6 +109,16 @@ impl Cache {
         inputs: &Inputs,
         watcher: Watcher,
     ) -> Result<Found, CookError> {
+        Ok(self.entry(content, profile, inputs, watcher)?.found)
+    }
+
+    fn entry(
+        &self,
+        content: &Content,
+        profile: &Profile,
+        inputs: &Inputs,
+        watcher: Watcher,
+    ) -> Result<Entry, CookError> {
         let build = if content.depends_on_build() { BUILD.as_str() } else { "" };
         let key = format!("{COOKER} {} {} {build}", profile.hash(), content.key());
         let key = blake3::hash(key.as_bytes()).to_hex();
@@ -127,19 +143,42 @@ impl Cache {
         profile: &Profile,
         inputs: &Inputs,
         watcher: Watcher,
-    ) -> Result<Found, CookError> {
-        watcher(Progress::START);
+    ) -> Result<Entry, CookError> {
         // The caller's inputs may hold what an earlier cook found.
         let own = Inputs::default();
-        let sources = content.read(profile, &own);
+        let made = self.make(content, profile, &own, watcher);
         inputs.extend(&own);
-        let Cooked { pack, notes, .. } = sources?.cook(watcher)?;
-        let not_kept = self.keep(path, &own.record(), &notes, &pack).err();
-        Ok(Found { pack, notes, not_kept })
+        let mut entry = made?;
+        entry.found.not_kept = self.keep(path, &own.record(), &entry).err();
+        Ok(entry)
     }
 
-    fn keep(&self, path: &Path, record: &Record, notes: &[String], pack: &Pack) -> io::Result<()> {
-        let start = postcard::to_allocvec(&(record, notes)).map_err(io::Error::other)?;
+    /// Patches the pack of the rest of the content where it can, and otherwise cooks all of it.
+    fn make(
+        &self,
+        content: &Content,
+        profile: &Profile,
+        inputs: &Inputs,
+        watcher: Watcher,
+    ) -> Result<Entry, CookError> {
+        if let Some((base, mut patch)) = content.split_patch(profile, inputs)? {
+            let Entry { found: Found { pack, mut notes, .. }, size_limit } =
+                self.entry(&base, profile, inputs, watcher)?;
+            notes.append(&mut patch.notes);
+            if let Some(pack) = patch.apply(&pack, profile, size_limit) {
+                return Ok(Entry { found: Found { pack, notes, not_kept: None }, size_limit });
+            }
+        }
+        watcher(Progress::START);
+        let sources = content.read(profile, inputs)?;
+        let size_limit = sources.size_limit();
+        let Cooked { pack, notes, .. } = sources.cook(watcher)?;
+        Ok(Entry { found: Found { pack, notes, not_kept: None }, size_limit })
+    }
+
+    fn keep(&self, path: &Path, record: &Record, entry: &Entry) -> io::Result<()> {
+        let Entry { found: Found { pack, notes, .. }, size_limit } = entry;
+        let start = postcard::to_allocvec(&(record, notes, size_limit)).map_err(io::Error::other)?;
         let mut file = tempfile::Builder::new().prefix(PREFIX).tempfile_in(&self.folder)?;
         file.write_all(&(start.len() as u32).to_le_bytes())?;
         file.write_all(&start)?;

@@ -3,6 +3,7 @@
 mod assets;
 mod manifest;
 mod options;
+mod patch;
 mod read;
 
 use std::fmt;
@@ -51,6 +52,7 @@ enum Item {
     Generated(Generator),
     Derived(Deriver),
     Pack(String, Content),
+    Patch(Content),
     Level(Level),
     Asset(String, Asset),
     Name(String),
@@ -191,7 +193,7 @@ impl Content {
     /// then has it on a device with no command line.
     pub fn option(self, name: &str, value: Option<impl ToString>) -> Self {
         match value {
-            Some(value) => self.text(&format!("--{name}"), &value.to_string()),
+            Some(value) => self.patch(Self::new().text(&format!("--{name}"), &value.to_string())),
             None => self,
         }
     }
@@ -245,6 +247,12 @@ impl Content {
         self.with(Item::Pack(name.into(), content))
     }
 
+    /// Adds blobs, numbers and texts that are edited often, such as a script. The [cache](crate::cache::Cache) also keeps
+    /// the pack without them, so a change to them alone cooks nothing else again.
+    pub fn patch(self, content: Self) -> Self {
+        self.with(Item::Patch(content))
+    }
+
     /// Sets the sun and the sky, in place of [`Daylight::NOON`](ir::Daylight::NOON) or the level's own.
     pub fn daylight(self, daylight: ir::Daylight) -> Self {
         self.with(Item::Daylight(daylight))
@@ -291,7 +299,7 @@ impl Content {
         self.entries.iter().any(|entry| match &entry.item {
             Item::Generated(generator) => !generator.is_versioned,
             Item::Derived(_) => true,
-            Item::Pack(_, content) => content.depends_on_build(),
+            Item::Pack(_, content) | Item::Patch(content) => content.depends_on_build(),
             _ => false,
         })
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::assets::{Asset, Reader, ReadyAsset};
+use super::patch::Patch;
 use super::{Content, Entry, Item, Level, LevelOptions, about, manifest};
 use crate::import::{self, Notes, Purpose};
 use crate::ir::{Daylight, World};
@@ -24,6 +25,11 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// The most bytes that the pack may have.
+    pub(crate) fn size_limit(&self) -> u32 {
+        self.profile.limits.pack_bytes
+    }
+
     /// Does the second half of [`Content::cook`].
     pub fn cook(self, watcher: Watcher) -> Result<Cooked, CookError> {
         let mut cooked = passes::run(&self.profile, || self.source, self.additions, watcher)?;
@@ -68,6 +74,20 @@ impl Content {
         let source = Source { name, hash: blake3::hash(hashes.as_flattened()), world, lit };
         Ok(Sources { source, additions, profile, notes, seconds: start.elapsed().as_secs_f64() })
     }
+}
+
+/// Reads content that has only blobs, values and warnings. It is `None` if it has anything else.
+pub(super) fn patch(
+    content: &Content,
+    profile: &Profile,
+    inputs: &Inputs,
+) -> Result<Option<Patch>, CookError> {
+    let mut all = Gathered::default();
+    all.add(content.clone(), 0, profile, inputs)?;
+    let changes_the_pack =
+        all.level.is_some() || all.daylight.is_some() || all.size_limit.is_some() || all.name.is_some();
+    let is_plain = all.names.iter().all(|(kind, _)| matches!(*kind, "blob" | "value"));
+    Ok((is_plain && !changes_the_pack).then_some(Patch { assets: all.assets, notes: all.notes }))
 }
 
 struct ReadLevel {
@@ -123,6 +143,7 @@ impl Gathered {
                 Item::Generated(generator) => {
                     self.add((generator.make)(profile), depth + 1, profile, inputs)?
                 }
+                Item::Patch(content) => self.add(content, depth + 1, profile, inputs)?,
                 Item::Derived(deriver) => {
                     let level = self
                         .level

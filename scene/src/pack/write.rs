@@ -111,8 +111,28 @@ impl Writer {
         let Tree { unit, cell, blocks, nodes, parts, clusters, occluders } = tree;
         let arrays = [cast_slice(nodes), cast_slice(parts), cast_slice(clusters), cast_slice(occluders)];
         let sections = arrays.map(|array| self.plain_section(array));
-        let mut index =
+        self.index =
             Index { surfaces, groups, tree: TreeEntry { unit, cell, blocks, sections }, ..self.index };
+        self.lay_out()
+    }
+
+    /// The bytes of a whole pack with the blobs and values that `add` writes, or `None` if they would be over 4 GiB or
+    /// the pack is only a front.
+    pub fn extend(pack: &Pack, add: impl FnOnce(&mut Self)) -> Option<Bytes> {
+        let section = |(number, section): (u32, &Section)| {
+            let is_within = |tier: &Tier| section.padded().end <= pack.header.len_through(*tier);
+            let tier = [Tier::Coarse, Tier::Middle, Tier::Near].into_iter().find(is_within)?;
+            Some((tier, [pack.section(number)?, Bytes::default()]))
+        };
+        let sections = (0..).zip(&pack.index.sections).map(section).collect::<Option<_>>()?;
+        let index = Index { sections: Vec::new(), ..pack.index().clone() };
+        let mut writer = Self { index, sections, nearest: Vec::new() };
+        add(&mut writer);
+        writer.lay_out()
+    }
+
+    fn lay_out(self) -> Option<Bytes> {
+        let mut index = self.index;
 
         let mut order: Vec<usize> = (0..self.sections.len()).collect();
         order.sort_by_key(|&section| self.sections[section].0);

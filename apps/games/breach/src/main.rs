@@ -79,10 +79,10 @@ fn with_rules(content: Content, choices: &Choices) -> Result<Content> {
         choices.options::<MatchOptions>()?.bots.filter(|&bots| usize::from(bots) >= most_players)
     {
         let (profile, most) = (&choices.profile().name, most_players - 1);
-        content = content
-            .warning(&format!("--bots {bots}: the profile {profile} has room for {most}, so {most} play"));
+        let words = format!("--bots {bots}: the profile {profile} has room for {most}, so {most} play");
+        content = content.patch(Content::new().warning(&words));
     }
     let ContentOptions { rules: Some(file), .. } = choices.options()? else { return Ok(content) };
     let name = Path::new(file.file_name().unwrap_or_default()).display().to_string();
-    Ok(content.blob("rules", absolute(&file)?).text("rules", &name))
+    Ok(content.patch(Content::new().blob("rules", absolute(&file)?).text("rules", &name)))
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 use grapnel_cook::Inputs;
 use grapnel_cook::cache::Cache;
 use grapnel_cook::shapes::{checker, cuboid};
+use grapnel_scene::pack::Tier;
 
 use super::*;
 use crate::importing::maps::{map, miptex};
@@ -142,4 +143,36 @@ fn a_cache_that_cannot_be_written_still_gives_the_pack() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let cache = Cache { folder: file.path().join("under") };
     assert!(cache.get(&Content::new(), &psp(), &Inputs::default(), &|_| ()).unwrap().not_kept.is_some());
+}
+
+#[test]
+fn an_edit_to_a_patch_cooks_nothing_else_and_keeps_every_rule_of_a_whole_cook() {
+    let (mut rig, folder) = (Rig::new(), tempfile::tempdir().unwrap());
+    let script = folder.path().join("rules.lua");
+    let inner = Content::new().number("map", 1.0);
+    let base = Content::new().level(cuboid([9.0, 1.0, 9.0])).number("lives", 3.0).pack("inner", inner);
+    let patch = Content::new().blob("rules", script.as_path()).warning("it is a mod");
+    let patched = base.clone().patch(patch).option("bots", Some(2));
+    for (text, cooks) in [("first", true), ("the second", false)] {
+        fs::write(&script, text).unwrap();
+        assert_eq!(rig.cooks(&patched), cooks);
+        assert!(rig.inputs.files().contains(&script) && rig.notes.contains(&"it is a mod".into()));
+    }
+
+    let get = |content: &Content| {
+        rig.cache.get(content, &psp(), &Inputs::default(), &|_| ()).map(|found| found.pack)
+    };
+    let (pack, whole) = (get(&patched).unwrap(), patched.cook(&psp(), &|_| ()).unwrap().pack);
+    assert_eq!(&pack.game_blob("rules").unwrap()[..], b"the second");
+    assert_eq!((pack.game_text("--bots"), pack.game_number("lives")), (Ok("2"), Ok(3.0)));
+    let streamed = |pack: &Pack| pack.bytes().len() - pack.header().len_through(Tier::Coarse);
+    assert!(streamed(&pack) > 0 && streamed(&pack) == streamed(&whole));
+    for (name, _) in &whole.index().blobs {
+        assert_eq!(pack.blob_checksum(name), whole.blob_checksum(name), "{name}");
+    }
+
+    let twice = get(&base.clone().patch(Content::new().number("lives", 4.0)));
+    assert!(twice.unwrap_err().to_string().contains("another has the same name"));
+    let large = get(&base.size_limit(1 << 20).patch(Content::new().blob("large", vec![0; 1 << 20])));
+    assert!(large.unwrap_err().to_string().contains("limits.pack_bytes"));
 }

@@ -43,14 +43,16 @@ impl Game {
     /// The same, with all that is heard.
     pub fn heard_content(&self) -> Content {
         let own = self.source.clone();
-        self.rules_content()
-            .generated("sounds", move |profile| crate::sounds::content(&own, profile.game.sound_rate))
+        let key = format!("sounds {:?} {:?}", own.sounds, own.music);
+        // The rules are a patch, so an edit to the story makes no sound and no room again.
+        Content::new()
+            .generated(&key, move |profile| crate::sounds::content(&own, profile.game.sound_rate))
+            .patch(self.rules_content())
     }
 
     /// The same, with all that is seen.
     pub fn content(&self) -> Content {
-        let seen = crate::content(&self.source, &self.folder);
-        let content = self.heard_content().generated("scenery", move |_| seen.clone());
+        let content = crate::add_content(self.heard_content(), &self.source, &self.folder);
         let Some(font) = &self.source.font else { return content };
         // The built-in styles borrow from it whatever they lack.
         let characters = self.source.characters.iter().filter(|&&character| character > 'ÿ').collect();

@@ -59,10 +59,11 @@ pub fn surveys(source: &Source, folder: &Folder) -> Result<Vec<Survey>, Mistakes
     mistakes.or(surveys)
 }
 
-/// All that is seen. It is made only if the cache has no pack of the folder as it is now.
-pub fn content(source: &Source, folder: &Folder) -> Content {
+/// Adds all that is seen. It is made again only after an edit to a line or a file that describes some of it.
+pub fn add_content(content: Content, source: &Source, folder: &Folder) -> Content {
+    let key: String = jobs(source, folder).into_iter().map(|(key, _)| key).collect();
     let (source, folder) = (source.clone(), folder.clone());
-    Content::new().generated(&folder.stamp(), move |profile| {
+    content.generated(&key, move |profile| {
         make(&source, &folder, profile)
             .unwrap_or_else(|mistakes| Content::new().failure(&mistakes.to_string()))
     })
@@ -92,13 +93,21 @@ impl Job<'_> {
     }
 }
 
-fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, Mistakes> {
-    let furniture = Furniture::new(source)?;
-    let jobs: Vec<Job> = (source.rooms.iter().map(Job::Room))
+/// Each job, with all the text and the stamps of all the files that decide what it makes.
+fn jobs<'a>(source: &'a Source, folder: &Folder) -> Vec<(String, Job<'a>)> {
+    let stamp = folder.stamp();
+    let other_files: String = stamp.lines().filter(|file| !file.to_lowercase().contains(".txt ")).collect();
+    let furniture = kept::spelt(scenery::furniture::own_kinds(source));
+    (source.rooms.iter().map(Job::Room))
         .chain(source.people.iter().map(Job::Person))
         .chain(source.enemies.iter().map(Job::Enemy))
         .chain(source.items.iter().map(Job::Item))
-        .collect();
+        .map(|job| (format!("{other_files}\n{}", job.key(&furniture)), job))
+        .collect()
+}
+
+fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, Mistakes> {
+    let furniture = Furniture::new(source)?;
     let run = |job: &Job| match job {
         Job::Room(room) => room_content(room, folder, &furniture, profile),
         Job::Item(item) => Ok(item_content(item, &Scope::new(folder, &furniture), profile)?),
@@ -110,16 +119,14 @@ fn make(source: &Source, folder: &Folder, profile: &Profile) -> Result<Content, 
             Ok(Figure::read(kind, folder)?.content(&format!("enemy/{}", kind.name), None, profile)?)
         }
     };
-    let stamp = folder.stamp();
-    let other_files: String = stamp.lines().filter(|file| !file.to_lowercase().contains(".txt ")).collect();
-    let (old, own_furniture) = (kept::take(), kept::spelt(scenery::furniture::own_kinds(source)));
-    let reuse_or_run = |job: &Job| {
-        let key = format!("{profile:?}\n{other_files}\n{}", job.key(&own_furniture));
+    let old = kept::take();
+    let reuse_or_run = |(key, job): &(String, Job)| {
+        let key = format!("{profile:?}\n{key}");
         let content = old.get(&key).cloned().map_or_else(|| run(job), Ok)?;
         Ok::<_, Mistakes>((key, content))
     };
     let (mut mistakes, mut all, mut made) = (Mistakes::default(), Content::new(), HashMap::new());
-    for outcome in jobs.par_iter().with_max_len(1).map(reuse_or_run).collect::<Vec<_>>() {
+    for outcome in jobs(source, folder).par_iter().with_max_len(1).map(reuse_or_run).collect::<Vec<_>>() {
         match outcome {
             Ok((key, content)) => {
                 made.insert(key, content.clone());
@@ -187,6 +194,11 @@ fn item_content(looks: &Looks, scope: &Scope, profile: &Profile) -> Result<Conte
     Ok(content.model_with(&format!("item/{}", looks.name), model, options))
 }
 
+/// A warning is kept with what was made, while the lines above it change, so it quotes its line and has no number.
+fn warning_at(line: &Line, warning: &str) -> String {
+    format!("{}: `{}`: {warning}", line.file, line.text)
+}
+
 fn with_warnings(warnings: &[String]) -> Content {
     warnings.iter().fold(Content::new(), |content, warning| content.warning(warning))
 }
@@ -205,7 +217,7 @@ fn read_model(
     if model.mesh.corners().next().is_none() {
         return Err(line.mistake("this file has no triangles"));
     }
-    warnings.extend(notes.iter().map(|note| line.mistake(note).to_string()));
+    warnings.extend(notes.iter().map(|note| warning_at(line, note)));
     Ok(ir::Model { mesh: model.mesh.scaled(scale), ..model })
 }
 

@@ -1,5 +1,9 @@
 //! A campaign's text, as people save it and as they get it wrong.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use grapnel_desktop::cook::cache::Cache;
+use grapnel_desktop::cook::{Inputs, Profile};
 use precinct_reader::{Line, parse};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -183,4 +187,25 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn an_edit_to_the_story_cooks_no_room_again_and_one_to_the_scenery_does() {
+    let (lodge, packs) = (lodge_with(|text| text), TempDir::new().unwrap());
+    let cache = Cache { folder: packs.path().into() };
+    let cooks_after = |file: &str, edit: fn(String) -> String| {
+        let path = lodge.path().join(file);
+        let before = fs::read_to_string(&path).unwrap();
+        assert_ne!(edit(before.clone()), before);
+        fs::write(&path, edit(before)).unwrap();
+        let cooks = AtomicBool::new(false);
+        let (content, profile) = (read(lodge.path()).unwrap().content(), Profile::named("psp").unwrap());
+        let found =
+            cache.get(&content, &profile, &Inputs::default(), &|_| cooks.store(true, Ordering::Relaxed));
+        (cooks.into_inner(), precinct::Game::load(&found.unwrap().pack).unwrap().campaign.title)
+    };
+    assert!(cooks_after("campaign.txt", |text| format!("# A comment.\n{text}")).0);
+    let (cooks, title) = cooks_after("campaign.txt", |text| text.replacen("The Lodge", "Another Lodge", 1));
+    assert!(!cooks && title.contains("Another"), "{title}");
+    assert!(cooks_after("rooms/hall.txt", |text| text.replacen("desk at 5.5 3", "desk at 5.5 3.1", 1)).0);
 }

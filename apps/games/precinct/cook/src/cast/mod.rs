@@ -120,7 +120,7 @@ impl Figure {
         let made = character::figure(picture, Options { height: Some(self.height), ..Options::default() });
         let mut figure = made.map_err(|refusal| crate::refused(&self.line, &refusal))?;
         figure.add_acting_clips();
-        warnings.extend(figure.warnings().iter().map(|warning| self.line.mistake(warning).to_string()));
+        warnings.extend(figure.warnings().iter().map(|warning| crate::warning_at(&self.line, warning)));
         let [walk, unused] = if self.shambles { ["Shamble", "Walk"] } else { ["Walk", "Shamble"] };
         let speed = |name: &str| figure.clips().iter().find(|clip| clip.name == name)?.speed;
         let mut model = figure.to_model(profile);

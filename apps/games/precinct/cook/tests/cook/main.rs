@@ -47,7 +47,11 @@ fn checked(path: &Path) -> Compiled {
 
 fn cook(path: &Path) -> Result<Cooked, String> {
     let folder = Folder::open(path).unwrap();
-    let content = precinct_cook::content(&precinct_reader::read(&folder).unwrap(), &folder);
+    let content = precinct_cook::add_content(
+        grapnel_cook::Content::new(),
+        &precinct_reader::read(&folder).unwrap(),
+        &folder,
+    );
     content.cook(&Profile::named("psp").unwrap(), &|_| ()).map_err(|error| error.to_string())
 }
 
