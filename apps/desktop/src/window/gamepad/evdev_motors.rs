@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use gilrs::{GamepadId, Gilrs, LinuxGamepadExt};
-use gilrs_core::{FfDevice, LinuxGamepadExt as _};
+use gilrs_core::FfDevice;
 
 /// The motors of the pads that were plugged in when it was made.
 #[derive(Default)]
