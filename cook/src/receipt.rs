@@ -99,6 +99,7 @@ impl Receipt {
             let kind = match name.split('/').next().unwrap_or_default() {
                 "collision" | "hull" => "collision",
                 "pvs" | "pvs rooms" | "portals" | "detail" => "visibility",
+                "sightlines" | "planes" | "ridges" | "facing" => "visibility",
                 "model" => "models",
                 "sound" | "music" | "stream" => "sound",
                 "game" | "markers" => "game",

@@ -10,6 +10,8 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{Affine3, Vec2, Vec3};
 
+use crate::limbs;
+pub use crate::limbs::{Limb, Limbs};
 use crate::math::{Aabb, round};
 
 /// Squares along the edge of a face.
@@ -22,20 +24,6 @@ pub const GIVE: f32 = 0.025;
 /// The name of a model's blob in a pack.
 pub fn blob_name(model: &str) -> String {
     format!("facing/{model}")
-}
-
-/// The triangles that one bone moves. Lengths are in the mesh's metres.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Limb {
-    /// The middle of their box.
-    pub center: Vec3,
-    /// Half its size.
-    pub extent: Vec3,
-    /// How far from `center`, along some axis, the eye must be for the table to hold.
-    pub nearest: f32,
-    /// One past its last column of the table. It starts where the limb before it ends.
-    pub end: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -107,14 +95,9 @@ impl<'a> Facing<'a> {
 
     /// Sets the bit of each triangle that may show from `eye`. `shows` says whether a box in the world may.
     pub fn mark(&self, bones: &[Affine3], eye: Vec3, shows: impl Fn(&Aabb) -> bool, marks: &mut [u32]) {
-        let mut first = 0;
-        for (limb, bone) in self.limbs.iter().zip(bones) {
-            let columns = core::mem::replace(&mut first, limb.end as usize)..limb.end as usize;
-            let center = bone.transform_point3(limb.center);
-            if !columns.is_empty() && shows(&Aabb { center, extent: bone.matrix3.abs() * limb.extent }) {
-                self.mark_limb(limb, columns, unturned(bone, eye - center), marks);
-            }
-        }
+        limbs::visit_shown(self.limbs, bones, eye, shows, |limb, columns, offset| {
+            self.mark_limb(limb, columns, offset, marks)
+        });
     }
 
     /// `offset` leads from the limb's centre to the eye, in the mesh.
@@ -158,20 +141,6 @@ impl<'a> Facing<'a> {
 #[inline(always)]
 pub fn place_of(bit: u32) -> usize {
     (bit.wrapping_mul(0x077c_b531) >> 27) as usize
-}
-
-/// A vector of the world as it lies in the mesh. A mirror shows the triangles that face away, so it gives zero,
-/// from where all of a limb is drawn.
-#[inline(always)]
-fn unturned(bone: &Affine3, vector: Vec3) -> Vec3 {
-    let [x, y, z] = [bone.matrix3.x_axis, bone.matrix3.y_axis, bone.matrix3.z_axis];
-    let rows = [y.cross(z), z.cross(x), x.cross(y)];
-    let determinant = x.dot(rows[0]);
-    if determinant > 0.0 {
-        Vec3::from(rows.map(|row| row.dot(vector))) * (1.0 / determinant)
-    } else {
-        Vec3::ZERO
-    }
 }
 
 #[cfg(test)]

@@ -34,6 +34,7 @@ mod governor;
 mod hierarchy;
 mod horizon;
 mod lighting;
+mod limbs;
 mod lod_budget;
 pub mod looks;
 mod math;
@@ -53,6 +54,7 @@ mod select;
 pub mod sight;
 mod sprite;
 pub mod stream;
+pub mod triangle_planes;
 
 pub use self::camera::{Camera, Sphere};
 pub use self::features::costly_features;

@@ -16,6 +16,7 @@ use crate::portals::Portals;
 use crate::runs::Runs;
 use crate::select::Candidate;
 use crate::stream::Stream;
+use crate::triangle_planes::TrianglePlanes;
 use crate::{
     DetailReport, Frame, Governor, Lighting, Load, Pack, Shot, effects, facing, fit, planes, probes, pvs,
     sight,
@@ -71,6 +72,8 @@ pub struct Scene {
     pub(crate) soft_sprites: Option<TextureId>,
     /// The sections that hold the occlusion tables and the planes of near cells; `None` on a device that takes no picks.
     pub(crate) sightlines: Option<[u32; 2]>,
+    /// What a pack without those tables may ask for; `None` on a device that takes no picks.
+    pub(crate) triangle_planes: Option<TrianglePlanes>,
     /// The section that holds the occluders along roof ridges.
     pub(crate) ridges: Option<u32>,
     cycles: Option<Bytes>,
@@ -105,7 +108,12 @@ impl Scene {
         let sections = pack.blob_section(sight::BLOB).zip(pack.blob_section(planes::BLOB));
         let sightlines = sections.filter(|_| takes_picks).map(Into::into);
         let most = tree.clusters.len().min(4096);
-        let (runs, picks) = if sightlines.is_some() { (0, most) } else { (most, 0) };
+        let triangle_planes = TrianglePlanes::new(&pack).filter(|_| takes_picks);
+        let (runs, picks) = match (sightlines, &triangle_planes) {
+            (Some(_), _) => (0, most),
+            (None, Some(_)) => (0, 4 * most),
+            (None, None) => (most, 0),
+        };
         let probes = pack.blob(probes::BLOB);
         let collision = pack.blob(World::BLOB).filter(|_| probes.is_some());
         let sky_surface = pack.number(Pack::SKY_SURFACE).map(|index| index as u32);
@@ -126,6 +134,7 @@ impl Scene {
             collision: collision.and_then(|blob| World::open(blob).ok()),
             soft_sprites: None,
             sightlines,
+            triangle_planes,
             ridges: pack.blob_section(Pack::RIDGES),
             cycles: pack.blob(Pack::CYCLES),
             nearest: pack.blob(Pack::NEAREST),
@@ -162,8 +171,12 @@ impl Scene {
         for texture in self.pack.textures() {
             self.textures.push(device.create_texture(fit::texture(&texture, &self.capabilities)?)?);
         }
-        for entry in &self.pack.index().meshes {
-            self.meshes.push(self.pack.mesh(entry).map(|mesh| device.create_mesh(mesh)).transpose()?);
+        for (number, entry) in self.pack.index().meshes.iter().enumerate() {
+            let mesh = self.pack.mesh(entry);
+            self.meshes.push(mesh.clone().map(|mesh| device.create_mesh(mesh)).transpose()?);
+            if let (Some(planes), Some(mesh)) = (&mut self.triangle_planes, mesh) {
+                planes.load(&self.pack, number, &mesh);
+            }
         }
         self.soft_sprites = Some(device.create_texture(effects::sheet())?);
         Ok(())

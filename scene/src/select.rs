@@ -17,6 +17,7 @@ use crate::picked::Picked;
 use crate::pvs::Row;
 use crate::runs::Runs;
 use crate::sight::Sightlines;
+use crate::triangle_planes::CellPlanes;
 
 /// A coarse cell in the frustum.
 pub(crate) struct Candidate {
@@ -146,8 +147,9 @@ pub(crate) struct Walk<'a> {
     /// `None` culls by the frustum alone.
     pub horizon: Option<&'a Horizon>,
     pub pvs: Row<'a>,
-    /// With these it picks triangles; without, it finds runs of whole clusters.
+    /// With these or the planes it picks triangles; with neither, it finds runs of whole clusters.
     pub sightlines: Option<Sightlines<'a>>,
+    pub planes: Option<&'a CellPlanes>,
     pub distances: Distances,
     pub split: Split,
 }
@@ -209,9 +211,10 @@ impl Walk<'_> {
             && are_loaded(children, &self.tree, self.groups, self.meshes);
         if !refined {
             found.bar(tier + 1..3);
-            return match &self.sightlines {
-                Some(sightlines) => self.pick(node, sightlines, sides, cover, found),
-                None => self.draw(node, found.epochs[tier], sides, cover, found),
+            return match (&self.sightlines, self.planes) {
+                (Some(sightlines), _) => self.pick(node, sightlines, sides, cover, found),
+                (None, Some(planes)) => self.pick_by_planes(node, planes, sides, cover, found),
+                (None, None) => self.draw(node, found.epochs[tier], sides, cover, found),
             };
         }
         found.bar(tier..tier + 1);
@@ -244,6 +247,33 @@ impl Walk<'_> {
                 let bits = bits & !u32::MAX.unbounded_shl(cluster.triangles.into());
                 if bits != 0 {
                     found.picked.picks.push(Pick { first, bits });
+                }
+            }
+            found.picked.close(part.group * 2 + found.slice as u32);
+        }
+    }
+
+    #[inline(never)]
+    fn pick_by_planes(
+        &self,
+        node: &Node,
+        planes: &CellPlanes,
+        sides: Sides,
+        cover: Cover,
+        found: &mut Found,
+    ) {
+        for (number, part) in (node.parts.first..).zip(&self.tree.parts[node.parts.range()]) {
+            for (patch, block) in planes.of(number, self.groups[part.group as usize].mesh) {
+                let (top, aabb) = (patch.bounds.top(), patch.bounds.aabb());
+                if top < cover.surely || self.frustum.clip(&aabb, sides).is_none() {
+                    continue;
+                }
+                let bits = self.horizon.map_or(u32::MAX, |horizon| {
+                    let is_hidden = top < cover.at_most && horizon.hides(&aabb);
+                    if is_hidden { 0 } else { planes.facing(block, &aabb, self.frustum.eye) }
+                });
+                if patch.pick.bits & bits != 0 {
+                    found.picked.picks.push(Pick { bits: patch.pick.bits & bits, ..patch.pick });
                 }
             }
             found.picked.close(part.group * 2 + found.slice as u32);

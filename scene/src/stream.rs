@@ -193,6 +193,9 @@ impl Scene {
             // A device that is out of memory leaves the coarser cell standing, as a failed read does.
             self.meshes[mesh] =
                 sound.then(|| device.create_mesh(index.meshes[mesh].mesh(&buffer)).ok()).flatten();
+            if let (Some(planes), Some(_)) = (&mut self.triangle_planes, self.meshes[mesh]) {
+                planes.load(&self.pack, mesh, &index.meshes[mesh].mesh(&buffer));
+            }
             stream.settle(piece, buffer, self.meshes[mesh].is_some());
         }
         stream.rank(self.eye);
@@ -202,7 +205,12 @@ impl Scene {
             let number = entry.section;
             let section = index.sections[number as usize];
             let Some(buffer) = stream.take_memory(section.padded().len()) else {
-                if let Some(evicted) = stream.evict_for(piece).and_then(|mesh| self.meshes[mesh].take()) {
+                if let Some(mesh) = stream.evict_for(piece)
+                    && let Some(evicted) = self.meshes[mesh].take()
+                {
+                    if let Some(planes) = &mut self.triangle_planes {
+                        planes.cells.unload(mesh);
+                    }
                     device.destroy_mesh(evicted)?;
                 }
                 break;

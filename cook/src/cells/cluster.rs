@@ -31,6 +31,8 @@ pub(crate) enum Grouping {
     ByFacing(usize),
     /// As many as a table of sightlines has room for lie close together.
     ByPlace,
+    /// About this many lie close together, and so do each 32 of them, which the scene culls as a patch.
+    InPatches(usize),
 }
 
 /// Sorts each cell's triangles and fills in its clusters.
@@ -51,28 +53,35 @@ fn cluster_cell(cell: &mut Cell, surfaces: &[Surface], grouping: Grouping, unit:
         let top = Extent::of(triangle.positions()).high.y - floor;
         let kind = match grouping {
             Grouping::ByFacing(_) => facing(triangle),
-            Grouping::ByPlace => u8::from(top < LOW),
+            Grouping::ByPlace | Grouping::InPatches(_) => u8::from(top < LOW),
         };
         (triangle.surface, top > TALL, kind)
     };
     cell.triangles.sort_by_cached_key(class);
-    let mut runs = Vec::new();
+    let runs_in_cluster = match grouping {
+        Grouping::InPatches(size) => (size * 3 / 2).div_ceil(CLUSTER_LEN),
+        Grouping::ByFacing(_) | Grouping::ByPlace => 1,
+    };
     let mut start = 0;
     for same in cell.triangles.chunk_by_mut(|a, b| class(a) == class(b)) {
-        halve(same, start, grouping, &mut runs);
+        let mut runs = Vec::new();
+        halve(same, 0, grouping, &mut runs);
+        for run in &runs {
+            same[run.clone()].sort_by_cached_key(|triangle| {
+                let [a, b, c] = triangle.positions();
+                let short =
+                    [a - b, b - c, c - a].iter().all(|edge| edge.length_squared() <= LONG_EDGE * LONG_EDGE);
+                // Long triangles lie together, so a backend can pass over the rest with one box.
+                (facing(triangle), short, hilbert(triangle.center(), 8.0))
+            });
+        }
+        let two_sided = surfaces[same[0].surface as usize].two_sided;
+        for runs in runs.chunks(runs_in_cluster) {
+            let (first, end) = (runs[0].start, runs[runs.len() - 1].end);
+            let packed = pack(&same[first..end], two_sided, unit);
+            cell.clusters.push(Cluster { triangles: start + first..start + end, packed });
+        }
         start += same.len();
-    }
-    for run in runs {
-        let triangles = &mut cell.triangles[run.clone()];
-        triangles.sort_by_cached_key(|triangle| {
-            let [a, b, c] = triangle.positions();
-            let short =
-                [a - b, b - c, c - a].iter().all(|edge| edge.length_squared() <= LONG_EDGE * LONG_EDGE);
-            // Long triangles lie together, so a backend can pass over the rest with one box.
-            (facing(triangle), short, hilbert(triangle.center(), 8.0))
-        });
-        let two_sided = surfaces[triangles[0].surface as usize].two_sided;
-        cell.clusters.push(Cluster { triangles: run, packed: pack(triangles, two_sided, unit) });
     }
 }
 
@@ -93,6 +102,7 @@ fn halve(triangles: &mut [Triangle], start: usize, grouping: Grouping, runs: &mu
         Grouping::ByPlace if let count @ 2.. = len.div_ceil(CLUSTER_LEN) => {
             (len * (count / 2)).div_ceil(count).next_multiple_of(2)
         }
+        Grouping::InPatches(_) if len > CLUSTER_LEN => len.div_ceil(CLUSTER_LEN) / 2 * CLUSTER_LEN,
         _ => return runs.push(start..start + len),
     };
     let axis = Extent::of(triangles.iter().map(Triangle::center)).size().max_position();

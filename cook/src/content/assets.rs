@@ -226,6 +226,8 @@ fn add_mesh(
     budget(profile, "its draw count", mesh.batches.len() as u64, "limits.frame.draws", most.draws)?;
     if sightlines && profile.cells.sightlines {
         writer.blob(&facing::blob_name(&model.name), &visibility::facing::table(&mesh));
+    } else if sightlines && profile.cells.triangle_planes {
+        writer.blob(&grapnel_scene::triangle_planes::blob_name(&model.name), &[]);
     }
     writer.mesh(Role::Model(model.name), mesh);
     Ok(())

@@ -187,8 +187,8 @@ impl Content {
         self.asset(name, Asset::Value(Value::Text(text.into())))
     }
 
-    /// Adds a bare skinned mesh, which the game poses with its own matrices. With `sightlines` it gets a table of the
-    /// directions that its triangles show from, where the profile has those.
+    /// Adds a bare skinned mesh, which the game poses with its own matrices. With `sightlines`, frames drop the
+    /// triangles that face away, where the profile has `cells.sightlines` or `cells.triangle_planes`.
     pub fn mesh(self, mesh: skinned::Body, sightlines: bool) -> Self {
         self.asset(&mesh.name.clone(), Asset::Mesh(mesh, sightlines))
     }

@@ -100,6 +100,9 @@ pub struct Cells {
     /// Whether the level and skinned bodies get tables of the directions that each triangle shows from.
     #[serde(default)]
     pub sightlines: bool,
+    /// Without `sightlines`, whether the scene works out the plane of each of their triangles as it loads them.
+    #[serde(default)]
+    pub triangle_planes: bool,
     /// Metres between the points at which a level's light is baked.
     #[serde(default = "usual_light_step")]
     pub light_step: f32,

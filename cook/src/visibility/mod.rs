@@ -29,8 +29,11 @@ pub(crate) fn cook(
     let is_outdoors = world.showing.is_none() && world.rooms.is_none();
     let solid = is_outdoors.then(|| Heights::solid(merged, surfaces, world.spawn.position.y)).flatten();
     let has_tables = profile.cells.sightlines && solid.is_some();
+    let has_planes = profile.cells.triangle_planes && solid.is_some() && !has_tables;
     let grouping = if has_tables {
         Grouping::ByPlace
+    } else if has_planes {
+        Grouping::InPatches(profile.cells.cluster_triangles as usize)
     } else {
         Grouping::ByFacing(profile.cells.cluster_triangles as usize)
     };
@@ -40,19 +43,23 @@ pub(crate) fn cook(
     }
     let Some(solid) = solid else { return vec![Vec::new(); merged.tiers()[0].len()] };
 
-    if has_tables {
-        Survey { merged, surfaces, solid: &solid }.add_to(writer);
+    if has_tables || has_planes {
+        Survey { merged, surfaces, solid: &solid, has_tables }.add_to(writer);
+    }
+    if has_planes {
+        writer.blob(grapnel_scene::triangle_planes::BLOB, &[]);
     }
     occluders::find(merged, &solid)
 }
 
-/// Finds the sightlines, the planes and the ridges.
+/// Finds the ridges, and the sightlines and the planes if the pack has tables.
 #[derive(Clone, Copy)]
 struct Survey<'a> {
     merged: &'a Merged,
     surfaces: &'a [Surface],
     /// What is solid at every level of detail.
     solid: &'a Heights,
+    has_tables: bool,
 }
 
 /// What a survey finds in one cell.
@@ -69,6 +76,9 @@ impl Survey<'_> {
         // The tree has all coarse cells, then all middle ones, then all near ones.
         let cells = || (0..2).flat_map(|tier| found.iter().flat_map(move |family| &family[tier]));
         writer.blob(Pack::RIDGES, &Lists::encode(&cells().map(|cell| &cell.ridges[..]).collect::<Vec<_>>()));
+        if !self.has_tables {
+            return;
+        }
         let tables: Vec<Table> = cells().flat_map(|cell| &cell.tables).copied().collect();
         writer.blob(sight::BLOB, bytemuck::cast_slice(&tables));
         // Near cells are too close to the eye for the buildings around them to hide much.
@@ -83,7 +93,7 @@ impl Survey<'_> {
     /// Surveys a coarse cell and its middle cells. It is drawn whole or replaced whole, so its
     /// own buildings hide more than those that are there at every level.
     fn family(&self, coarse: &Cell) -> [Vec<Found>; 2] {
-        let (Self { merged, surfaces, solid }, coarse) = (*self, std::slice::from_ref(coarse));
+        let (Self { merged, surfaces, solid, has_tables }, coarse) = (*self, std::slice::from_ref(coarse));
         let children = |cells: &[Cell], tier: usize| {
             let ends = cells.first().zip(cells.last());
             &merged.tiers()[tier][ends.map_or(0..0, |(first, last)| first.children.start..last.children.end)]
@@ -92,10 +102,12 @@ impl Survey<'_> {
         let near = children(middle, 2);
         let survey = |tiers: &[&[Cell]], tier: Tier| {
             let own = solid.of_cells(tiers, surfaces);
-            let mut terrain = Terrain::new([solid, &own]);
+            let mut terrain = has_tables.then(|| Terrain::new([solid, &own]));
             let found = |cell| Found {
                 ridges: occluders::ridges(cell, &own, tier, unit),
-                tables: sightlines::tables(cell, surfaces, unit, &mut terrain),
+                tables: terrain
+                    .as_mut()
+                    .map_or(Vec::new(), |terrain| sightlines::tables(cell, surfaces, unit, terrain)),
             };
             tiers[0].iter().map(found).collect()
         };

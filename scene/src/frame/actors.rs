@@ -52,18 +52,20 @@ impl Frame<'_> {
         if self.scene.visibility == Visibility::Cooked || !self.is_hidden(bounds) {
             self.spent += mesh.load;
         }
-        let picks = mesh
-            .facing
-            .filter(|_| material.cull == Cull::Back)
-            .and_then(|table| self.pick(table, mesh, bounds, bones));
+        let is_culled = material.cull == Cull::Back && self.scene.visibility == Visibility::Cooked;
+        let picks = if is_culled { self.pick(mesh, bounds, bones) } else { None };
         let actor = Actor { draw: Draw { material, shape }, picks, slice: self.slice_at(bounds.center) };
         self.add(actor, self.depth(bounds.center) - bounds.radius);
     }
 
     /// The triangles of a mesh that face the eye, on the limbs that are in view and not hidden.
-    fn pick(&mut self, table: u32, mesh: NamedMesh, bounds: Sphere, bones: &[Affine3]) -> Option<Span<Pick>> {
-        let Scene { pack, horizon, marks, visibility, .. } = &mut *self.scene;
-        let facing = Facing::read(pack.array(table)?).filter(|_| *visibility == Visibility::Cooked)?;
+    fn pick(&mut self, mesh: NamedMesh, bounds: Sphere, bones: &[Affine3]) -> Option<Span<Pick>> {
+        let Scene { pack, horizon, marks, triangle_planes, .. } = &mut *self.scene;
+        let facing = mesh.facing.and_then(|table| Facing::read(pack.array(table)?));
+        let planes = triangle_planes.as_ref().and_then(|planes| planes.body(mesh.entry));
+        if facing.is_none() && planes.is_none() {
+            return None;
+        }
         let (whole, steps) = (bounds.aabb(self.unit), 1.0 / self.unit);
         let sides = self.frustum.clip(&whole, Sides::ALL).unwrap_or(Sides::ALL);
         let at_most = horizon.cover(&whole).at_most as f32;
@@ -74,7 +76,11 @@ impl Frame<'_> {
         };
         marks.clear();
         marks.resize(mesh.load.triangles.div_ceil(32) as usize, 0);
-        facing.mark(bones, self.shot.camera.eye, shows, marks);
+        if let Some(facing) = facing {
+            facing.mark(bones, self.shot.camera.eye, shows, marks);
+        } else if let Some(planes) = planes {
+            planes.mark(bones, self.shot.camera.eye, shows, marks);
+        }
         let picks = (0..).step_by(32).zip(&*marks).map(|(first, &bits)| Pick { first, bits });
         Some(Span::append(&mut self.list.picks, picks.filter(|pick| pick.bits != 0)))
     }

@@ -157,15 +157,27 @@ impl<'a> Frame<'a> {
             ridges,
             pvs,
             sightlines,
+            triangle_planes,
             ..
         } = &mut *self.scene;
         let (tree, groups) = (pack.tree(), &pack.index().groups);
         let pvs = pvs.as_ref().and_then(|blob| Row::at(blob, self.shot.camera.eye)).unwrap_or_default();
         let sightlines =
             sightlines.filter(|_| !pack.is_early()).and_then(|sections| Sightlines::read(pack, sections));
+        let planes = triangle_planes.as_ref().map(|planes| &planes.cells);
         let (frustum, full, split, unit) = (&self.frustum, self.distances, self.split, self.unit);
-        let mut walk =
-            Walk { tree, groups, meshes, frustum, horizon: None, pvs, sightlines, distances: full, split };
+        let mut walk = Walk {
+            tree,
+            groups,
+            meshes,
+            frustum,
+            horizon: None,
+            pvs,
+            sightlines,
+            planes,
+            distances: full,
+            split,
+        };
         let allowed = self.budget.less(self.spent);
         let mut clearances = [0.0; 2];
         let mut load = Load::default();

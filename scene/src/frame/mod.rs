@@ -165,7 +165,8 @@ impl<'a> Frame<'a> {
         let eyes = if scene.eye_separation > 0.0 { 2 } else { 1 };
         let limit = tuning.limit.less(scene.reserved);
         // Runs of clusters cannot be joined into as few draws as picks can.
-        let draws = limit.draws / if scene.sightlines.is_some() || scene.level.is_some() { eyes } else { 1 };
+        let has_picks = scene.sightlines.is_some() || scene.triangle_planes.is_some();
+        let draws = limit.draws / if has_picks || scene.level.is_some() { eyes } else { 1 };
         let per_eye = Load { triangles: limit.triangles / eyes, draws };
         let mut budget = per_eye.less(tuning.interface);
         if viewport.size() != size {

@@ -39,8 +39,8 @@ impl Pack {
             let start = place(entry.section)?.start + texture.palette.len();
             Some(start..start + texture.level_offset(entry.late_levels()))
         });
-        let tables =
-            [sight::BLOB, planes::BLOB].into_iter().filter_map(|name| place(self.blob_section(name)?));
+        let tables = [sight::BLOB, planes::BLOB, Self::RIDGES];
+        let tables = tables.into_iter().filter_map(|name| place(self.blob_section(name)?));
         let map = self.blob_section("map").and_then(place);
         let map = map.map(|blob| blob.start + MAP_MARGINS[0]..blob.end.saturating_sub(MAP_MARGINS[1]));
 

@@ -18,7 +18,8 @@ use town_rules::World;
 
 use crate::frames::{frame, load, picture};
 
-const HANDHELDS: [&str; 3] = ["psp", "n3ds", "ipod"];
+/// `desktop` has the same world as `vita`.
+const DEVICES: [&str; 4] = ["psp", "n3ds", "ipod", "vita"];
 const BOTH: [Visibility; 2] = [Visibility::Cooked, Visibility::Frustum];
 
 fn town(profile: &str, seed: u64) -> Pack {
@@ -152,19 +153,19 @@ fn assert_nothing_pops(profile: &str, seed: u64, views: std::ops::Range<usize>) 
 
 #[test]
 fn the_route_stays_inside_every_limit_with_half_the_triangles() {
-    assert!(share_on_route("vita", 1) < 0.9);
-    let shares = HANDHELDS.map(|profile| share_on_route(profile, 1));
+    let shares = DEVICES.map(|profile| share_on_route(profile, 1));
     assert!(shares.iter().all(|&share| share <= 0.5), "{shares:?}");
 }
 
 #[test]
 fn picked_bodies_look_whole() {
     assert_no_body_has_holes("psp", 1, 50);
+    assert_no_body_has_holes("vita", 1, 600);
 }
 
 #[test]
 fn cooked_visibility_changes_no_picture() {
-    for (profile, views) in HANDHELDS.into_iter().zip([0..200, 200..350, 350..500]) {
+    for (profile, views) in DEVICES.into_iter().zip([0..180, 180..320, 320..460, 460..500]) {
         assert_nothing_pops(profile, 1, views);
     }
 }
@@ -173,10 +174,10 @@ fn cooked_visibility_changes_no_picture() {
 #[ignore = "takes minutes"]
 fn every_device_holds_on_another_seed() {
     for seed in [7, 40, 2027] {
-        for profile in HANDHELDS.into_iter().chain(["vita"]) {
-            share_on_route(profile, seed);
+        for profile in DEVICES {
+            assert!(share_on_route(profile, seed) <= 0.5);
             assert_nothing_pops(profile, seed, 0..500);
+            assert_no_body_has_holes(profile, seed, 50);
         }
-        HANDHELDS.into_iter().for_each(|profile| assert_no_body_has_holes(profile, seed, 50));
     }
 }
