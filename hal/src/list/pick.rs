@@ -52,7 +52,7 @@ impl Pick {
     }
 
     /// Copies the picked triangles of a mesh's `indices` to the start of `out`, which has room for them, and
-    /// returns how many indices that is.
+    /// returns how many indices that is. It may write over the rest of `out`.
     #[inline]
     pub fn gather(picks: impl IntoIterator<Item = Self>, indices: &[u16], out: &mut [u16]) -> usize {
         let (triangles, mut out) = (indices.as_chunks::<3>().0, out.as_chunks_mut().0);
@@ -72,6 +72,9 @@ impl Pick {
                         bits >>= 4;
                     }
                 }
+                _ if let Some(count) = copy_runs(pick, triangles, out) => {
+                    out = &mut core::mem::take(&mut out)[count..];
+                }
                 _ => pick.triangles().for_each(|triangle| {
                     *out.split_off_first_mut().expect(ROOM) = triangles[triangle as usize];
                 }),
@@ -82,6 +85,27 @@ impl Pick {
 }
 
 const ROOM: &str = "room for every triangle";
+
+/// Copies a pick's triangles to the start of `out`, up to eight neighbours at a time, and returns how many they are.
+/// `None` if the CPU has no vectors, or if there is no room to read and write past the last of them.
+#[inline(always)]
+fn copy_runs(pick: Pick, triangles: &[[u16; 3]], out: &mut [[u16; 3]]) -> Option<usize> {
+    const RUN: usize = 8;
+    if !cfg!(any(target_feature = "neon", target_feature = "sse2")) {
+        return None;
+    }
+    let from = triangles.get(pick.first as usize..)?.first_chunk::<{ 32 + RUN }>()?;
+    let to = out.first_chunk_mut::<{ 32 + RUN }>()?;
+    let (mut bits, mut count) = (pick.bits, 0);
+    while bits != 0 {
+        let start = bits.trailing_zeros();
+        let len = (!(bits >> start) | 1 << RUN).trailing_zeros();
+        to[count % 32..][..RUN].copy_from_slice(&from[start as usize..][..RUN]);
+        count += len as usize;
+        bits &= u32::MAX << start << len;
+    }
+    Some(count)
+}
 
 /// Copies the triangles that `BITS` name to the start of `out`, and moves past them.
 #[inline(always)]

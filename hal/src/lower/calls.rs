@@ -199,22 +199,25 @@ impl<'a, M> Calls<'a, M> {
         if list.picks.is_empty() {
             return Ok(&list.indices);
         }
-        scratch.clone_from(&list.indices);
+        // It keeps its length from frame to frame, since filling it anew would cost as much as gathering does.
+        let mut end = list.indices.len();
+        scratch.resize(scratch.len().max(end), 0);
+        scratch[..end].copy_from_slice(&list.indices);
         for (_, draw, picks) in list.passes().flat_map(Pass::styled_views).flat_map(|(_, draws)| draws) {
             if let (Shape::Cells { mesh, .. } | Shape::Skinned { mesh, .. }, Some(picks)) =
                 (draw.shape, picks)
             {
-                let (start, indices) = (scratch.len(), bytemuck::cast_slice(&self.meshes[mesh].indices));
-                let end = start + 3 * Pick::count(picks) as usize;
+                let (start, indices) = (end, bytemuck::cast_slice(&self.meshes[mesh].indices));
+                end = start + 3 * Pick::count(picks) as usize;
                 let (needed, available) = (end * size_of::<u16>(), Self::MOST_INDEX_BYTES);
                 if needed > available {
                     return Err(Error::Exhausted { what: "memory for picked triangles", needed, available });
                 }
-                scratch.resize(end, 0);
+                scratch.resize(scratch.len().max(end), 0);
                 Pick::gather(picks.iter().copied(), indices, &mut scratch[start..]);
             }
         }
-        Ok(scratch)
+        Ok(&scratch[..end])
     }
 
     /// What a pass's views draw, in order.

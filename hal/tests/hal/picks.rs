@@ -46,8 +46,10 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn gathering_a_batch_copies_its_picked_triangles(bits: [u32; 3], first in 0..110u32, count in 0..110u32) {
-        let picks = [0, 1, 2].map(|n| Pick { first: 5 + 33 * n, bits: bits[n as usize] });
+    fn gathering_a_batch_copies_its_picked_triangles(bits: [u32; 3], run in 0..=32u32, first in 0..110u32, count in 0..110u32) {
+        // Random bits seldom have the long runs that are copied together.
+        let run = (!u32::MAX.unbounded_shl(run)).rotate_left(first);
+        let picks = [0, 1, 2].map(|n| Pick { first: 5 + 33 * n, bits: bits[n as usize] | run });
         let batch = IndexRange { first: first * 3, count: count * 3 };
         let (indices, mut out): (Vec<u16>, _) = ((0..330).collect(), [0; 288]);
         let len = Pick::gather(picks.map(|pick| pick.within(batch)), &indices, &mut out);
