@@ -13,10 +13,6 @@ use crate::math::Aabb;
 const LEAST_WEIGHT: u8 = Vertex::FULL_WEIGHT / 8;
 /// A table of directions holds from this many times a limb's own reach.
 const NEAREST_REACHES: f32 = 3.0;
-/// How many times the usual give a triangle gains if two of its corners share no bone.
-const SHEAR_GIVES: f32 = 16.0;
-/// The same if it follows more than two bones, as a robe does between two legs and the hips.
-const TAUT_GIVES: f32 = 64.0;
 
 /// The triangles that one bone moves. Lengths are in the mesh's metres.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -44,8 +40,9 @@ pub struct Limbs {
 }
 
 impl Limbs {
-    /// Those of a valid mesh.
-    pub fn of(mesh: &Mesh) -> Self {
+    /// Those of a valid mesh. `extra_gives` says how many times the usual give a triangle gains, from its corners and
+    /// their places.
+    pub fn of(mesh: &Mesh, extra_gives: impl Fn([&Vertex; 3], [Vec3; 3]) -> f32) -> Self {
         let (vertices, indices) = mesh.decode();
         let triangles = indices.as_chunks::<3>().0;
         let place = |corner: &Vertex| Vec3::from(corner.position.map(f32::from)) * mesh.position_scale;
@@ -56,21 +53,13 @@ impl Limbs {
         for (triangle, &[a, b, c]) in (0..).zip(triangles) {
             let corners = [&vertices[usize::from(a)], &vertices[usize::from(b)], &vertices[usize::from(c)]];
             let [a, b, c] = [places[usize::from(a)], places[usize::from(b)], places[usize::from(c)]];
-            let (mut bones, mut shear) = (0, 0);
-            for bone in named_bones(corners) {
-                let weights = [weight(corners[0], bone), weight(corners[1], bone), weight(corners[2], bone)];
-                let most = weights[0].max(weights[1]).max(weights[2]);
-                shear = shear.max(most - weights[0].min(weights[1]).min(weights[2]));
-                bones += u32::from(most > 0);
-                if most >= LEAST_WEIGHT {
+            for (bone, weights) in Self::weights(corners) {
+                if weights.into_iter().any(|weight| weight >= LEAST_WEIGHT) {
                     members[usize::from(bone)].add(triangle, a.min(b).min(c), a.max(b).max(c));
                 }
             }
-            // The more differently its corners follow their bones, the more a pose turns it.
-            let shear = f32::from(shear) / f32::from(Vertex::FULL_WEIGHT);
-            let gives = if bones > 2 { TAUT_GIVES } else { SHEAR_GIVES };
             let normal = (b - a).cross(c - a).normalize_or_zero();
-            planes.push(normal.extend(-normal.dot(a)) / (1.0 + gives * shear));
+            planes.push(normal.extend(-normal.dot(a)) / (1.0 + extra_gives(corners, [a, b, c])));
         }
 
         let (mut limbs, mut columns) = (Vec::new(), Vec::new());
@@ -83,6 +72,15 @@ impl Limbs {
             limbs.push(Limb { center, extent: extent * 1.1, nearest, end });
         }
         Self { limbs, columns, planes }
+    }
+
+    /// Each bone that a triangle's corners name, once, with its weight at each of them.
+    #[inline(always)]
+    pub fn weights([a, b, c]: [&Vertex; 3]) -> impl Iterator<Item = (u8, [u8; 3])> {
+        let bones = [a.bones[0], a.bones[1], b.bones[0], b.bones[1], c.bones[0], c.bones[1]];
+        let is_first = move |&(place, bone): &(usize, u8)| bones[..place].iter().all(|&own| own != bone);
+        let weights = move |(_, bone)| (bone, [weight(a, bone), weight(b, bone), weight(c, bone)]);
+        bones.into_iter().enumerate().filter(is_first).map(weights)
     }
 }
 
@@ -103,15 +101,6 @@ impl Members {
         }
         self.corners = Some(self.corners.map_or((low, high), |own| (own.0.min(low), own.1.max(high))));
     }
-}
-
-/// The bones that a triangle's corners name, each once.
-#[inline(always)]
-fn named_bones([a, b, c]: [&Vertex; 3]) -> impl Iterator<Item = u8> {
-    let bones = [a.bones[0], a.bones[1], b.bones[0], b.bones[1], c.bones[0], c.bones[1]];
-    (0..6)
-        .filter(move |&place| bones[..place].iter().all(|&own| own != bones[place]))
-        .map(move |place| bones[place])
 }
 
 #[inline(always)]

@@ -11,8 +11,8 @@ use proptest::test_runner::RngSeed;
 use crate::{frame, hamlet};
 
 /// The front of the pack, which is all that is parsed.
-fn front() -> Vec<u8> {
-    hamlet::PACK.bytes()[..hamlet::PACK.header().len_through(Tier::Coarse)].to_vec()
+fn front(pack: &Pack) -> Vec<u8> {
+    pack.bytes()[..pack.header().len_through(Tier::Coarse)].to_vec()
 }
 
 /// Gives damaged bytes the checksums that they should have, as a forger would.
@@ -34,7 +34,7 @@ fn errors_name_the_cause() {
     let open = |bytes: &[u8]| Pack::open(Bytes::copy_of(bytes)).unwrap_err();
     assert_eq!(open(b""), PackError::NotAPack);
     assert_eq!(open(b"\x89PNG\r\n\x1a\n"), PackError::NotAPack);
-    let mut bytes = front();
+    let mut bytes = front(&hamlet::PACK);
     assert_eq!(open(&bytes), PackError::Cut { len: bytes.len(), needed: hamlet::PACK.bytes().len() });
     bytes[8] = 9;
     assert_eq!(open(&bytes).to_string(), "the pack has format version 9 and this release reads version 1");
@@ -63,14 +63,15 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 3000, ..ProptestConfig::default() })]
 
     #[test]
-    fn a_forged_pack_never_panics(target in 0..8usize, changes in proptest::collection::vec(any::<(Index, u8)>(), 1..4)) {
-        let (mut bytes, index) = (front(), hamlet::PACK.index());
+    fn a_forged_pack_never_panics(has_planes: bool, target in 0..8usize, changes in proptest::collection::vec(any::<(Index, u8)>(), 1..4)) {
+        let original = if has_planes { &hamlet::PLANES_PACK } else { &hamlet::PACK };
+        let (mut bytes, index) = (front(original), original.index());
         let array = index.tree.sections.get(target).map(|&section| index.sections[section as usize].padded());
         let region = array.clone().unwrap_or(16..index.sections[0].offset as usize);
         for (place, value) in changes {
             bytes[region.start + place.index(region.len())] = value;
         }
-        reseal(&hamlet::PACK, &mut bytes, array.is_some());
+        reseal(original, &mut bytes, array.is_some());
         let Ok(pack) = Pack::open_front(Bytes::copy_of(&bytes)) else { return Ok(()) };
         prop_assert!(pack.to_string().starts_with("pack"));
         let mut device = Device::new(Recorder::default());

@@ -19,6 +19,13 @@ const TILE: f32 = 63.93;
 
 pub static PACK: LazyLock<Pack> = LazyLock::new(|| cooked(&profile(), whole_world()).unwrap().pack);
 
+/// The same with no tables, so that the scene finds its triangles' planes.
+pub static PLANES_PACK: LazyLock<Pack> = LazyLock::new(|| {
+    let mut profile = profile();
+    (profile.cells.sightlines, profile.cells.triangle_planes) = (false, true);
+    cooked(&profile, whole_world()).unwrap().pack
+});
+
 pub fn profile() -> Profile {
     let (mut profile, vita) = (Profile::named("n3ds").unwrap(), Profile::named("vita").unwrap());
     (profile.textures.side, profile.cells.mesh_vertices, profile.game.map_side) = (1024, 4096, 8);

@@ -13,5 +13,6 @@ mod sources;
 mod storing;
 mod streaming;
 mod text;
+mod triangle_planes;
 
 use self::frames::{frame, load, picture};

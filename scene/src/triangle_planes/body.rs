@@ -2,13 +2,16 @@
 
 use alloc::vec::Vec;
 
-use glam::{Affine3, Vec3};
-use grapnel_hal::{Mesh, Pick};
+use glam::{Affine3, IVec3, Vec3};
+use grapnel_hal::{Mesh, Pick, Vertex};
 
 use super::block::{self, Block, Eye};
 use crate::facing::GIVE;
 use crate::limbs::{self, Limb, Limbs};
 use crate::math::{Aabb, max};
+
+/// About how far apart a pose takes the places to which two bones would move one point, as a share of the mesh's size.
+const PARTING: f32 = 0.05;
 
 /// The planes of each limb's triangles, around its centre.
 #[derive(Clone)]
@@ -25,7 +28,9 @@ fn reach(limb: &Limb) -> f32 {
 
 impl BodyPlanes {
     pub(super) fn new(mesh: &Mesh) -> Self {
-        let found = Limbs::of(mesh);
+        let parting = PARTING * longest_side(mesh);
+        // Where two bones part, the skin between them turns by that distance times the slope of its weights.
+        let found = Limbs::of(mesh, |corners, places| parting * steepest_weight(corners, places) / GIVE);
         let mut columns = Vec::with_capacity(found.columns.len());
         for limb in &found.limbs {
             let per_reach = 1.0 / reach(limb);
@@ -55,4 +60,25 @@ impl BodyPlanes {
             }
         });
     }
+}
+
+/// Of the box around a mesh, in its metres.
+fn longest_side(mesh: &Mesh) -> f32 {
+    let (mut low, mut high) = (IVec3::splat(i16::MAX.into()), IVec3::splat(i16::MIN.into()));
+    for Vertex { position: [x, y, z], .. } in mesh.decoded_vertices() {
+        let position = IVec3::new(x.into(), y.into(), z.into());
+        (low, high) = (low.min(position), high.max(position));
+    }
+    (high - low).max_element() as f32 * mesh.position_scale
+}
+
+/// The most by which any bone's share changes in a metre across a triangle.
+fn steepest_weight(corners: [&Vertex; 3], [a, b, c]: [Vec3; 3]) -> f32 {
+    let mut steepest = 0.0;
+    for (_, weights) in Limbs::weights(corners).filter(|&(_, [a, b, c])| a != b || a != c) {
+        let [at_a, at_b, at_c] = weights.map(|weight| f32::from(weight) / f32::from(Vertex::FULL_WEIGHT));
+        let twice_area = max((b - a).cross(c - a).length(), 1e-12);
+        steepest = max(steepest, ((b - a) * (at_c - at_a) - (c - a) * (at_b - at_a)).length() / twice_area);
+    }
+    steepest
 }
