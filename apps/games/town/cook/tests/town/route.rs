@@ -170,14 +170,22 @@ fn cooked_visibility_changes_no_picture() {
     }
 }
 
+fn assert_all_holds_on_other_seeds(profile: &str) {
+    for seed in [7, 40, 2027] {
+        assert!(share_on_route(profile, seed) <= 0.5);
+        assert_nothing_pops(profile, seed, 0..500);
+        assert_no_body_has_holes(profile, seed, 50);
+    }
+}
+
 #[test]
 #[ignore = "takes minutes"]
-fn every_device_holds_on_another_seed() {
-    for seed in [7, 40, 2027] {
-        for profile in DEVICES {
-            assert!(share_on_route(profile, seed) <= 0.5);
-            assert_nothing_pops(profile, seed, 0..500);
-            assert_no_body_has_holes(profile, seed, 50);
-        }
-    }
+fn the_handhelds_hold_on_another_seed() {
+    ["psp", "n3ds", "ipod"].into_iter().for_each(assert_all_holds_on_other_seeds);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_vita_holds_on_another_seed() {
+    assert_all_holds_on_other_seeds("vita");
 }
