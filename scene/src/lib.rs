@@ -34,6 +34,7 @@ mod governor;
 mod hierarchy;
 mod horizon;
 mod lighting;
+mod limbs;
 mod lod_budget;
 pub mod looks;
 mod math;
@@ -54,6 +55,7 @@ pub mod sight;
 mod sprite;
 mod stereo;
 pub mod stream;
+pub mod triangle_planes;
 
 pub use self::camera::{Camera, Sphere};
 pub use self::features::costly_features;
