@@ -10,8 +10,6 @@ use grapnel_sim::math::Level;
 use town_rules::life::Traveller;
 use town_rules::pose::{OUTFITS, Outfit};
 
-use super::light::rgb;
-
 /// A row of gowns and a row of tunics: from the front, from the back, from the side, and striding.
 /// The letters are those of [`INKS`]. A capital is in the light.
 const ART: &str = include_str!("crowd.txt");
@@ -32,8 +30,8 @@ fn palette(outfit: &Outfit) -> Vec<Color> {
     let Outfit { hat, skin, hair, top, bottom, .. } = *outfit;
     let tones =
         |light: Color| [light, Color::from_vec4((light.to_vec3() * vec3(0.68, 0.62, 0.74)).extend(1.0))];
-    let inks = [hat, skin, hair, top, bottom, 0xf0e8d8, 0x6c4428].map(rgb).map(tones);
-    [Color::default(), rgb(0x241828)].into_iter().chain(inks.into_iter().flatten()).collect()
+    let inks = [hat, skin, hair, top, bottom, 0xf0e8d8, 0x6c4428].map(Color::hex).map(tones);
+    [Color::default(), Color::hex(0x241828)].into_iter().chain(inks.into_iter().flatten()).collect()
 }
 
 impl Crowd {

@@ -7,16 +7,15 @@ use grapnel_sim::math::{self, Level, Norm, lerp, min};
 use town_rules::pose::{Cloak, PlayerPose, Rope, Swing};
 
 use super::brush::Brush;
-use super::light::rgb;
 
 /// The most solid triangles that this module makes in a frame.
 pub const TRIANGLES: usize = 2 * (Cloak::ROWS + 1) * (Cloak::COLUMNS - 1) + 2 * (2 * Rope::POINTS + 24);
 
-const CLOTH: Color = rgb(0x1d7490);
-const HEM: Color = rgb(0xf2b430);
-const CABLE: Color = rgb(0x302c2c);
-const STEEL: Color = rgb(0xc8d0d8);
-const PHANTOM: Color = rgb(0x1878ff);
+const CLOTH: Color = Color::hex(0x1d7490);
+const HEM: Color = Color::hex(0xf2b430);
+const CABLE: Color = Color::hex(0x302c2c);
+const STEEL: Color = Color::hex(0xc8d0d8);
+const PHANTOM: Color = Color::hex(0x1878ff);
 
 pub fn cloak(brush: &mut Brush, cloak: &Cloak, shift: Vec3, light: &Light) {
     const LAST_ROW: usize = Cloak::ROWS - 1;
@@ -57,7 +56,7 @@ fn ribbon(brush: &Brush, rope: &Rope, shift: Vec3, width: f32) -> [[Vec3; 2]; Ro
 
 pub fn rope(brush: &mut Brush, rope: &Rope, shift: Vec3, light: &Light) {
     let edges = ribbon(brush, rope, shift, 0.034);
-    let colors = [CABLE, rgb(0x585450)].map(|color| Shade::new(light, Vec3::Y).on(color));
+    let colors = [CABLE, Color::hex(0x585450)].map(|color| Shade::new(light, Vec3::Y).on(color));
     brush
         .solid
         .sheet(Rope::POINTS, 2, |index, edge| FrameVertex::new(edges[index][edge], Vec2::ZERO, colors[edge]));
@@ -97,7 +96,7 @@ pub fn swing(brush: &mut Brush, swing: Option<Swing>, shift: Vec3) {
         // The blade dips toward the middle, so the crescent has width even when seen edge on.
         let point = vec3(cos * radius, 0.35 * (radius - 1.5), -sin * radius);
         let color = faded(
-            [rgb(0x60b8ff), Color::WHITE, Color::WHITE][lane],
+            [Color::hex(0x60b8ff), Color::WHITE, Color::WHITE][lane],
             [0.0, 0.8 * fresh * strength, 0.0][lane],
         );
         FrameVertex::new(frame.transform_point(point) + shift, SoftSprite::Glow.uv(Vec2::ZERO), color)

@@ -19,7 +19,6 @@ use town_rules::{Sim, World};
 use super::EFFECT_RANGE;
 use super::brush::Brush;
 use super::light;
-use super::light::rgb;
 
 /// A giant has its near model within this many times its height.
 const NEAR_HEIGHTS: f32 = 5.0;
@@ -30,7 +29,7 @@ const STILL_PIXELS: f32 = 40.0;
 const BUILDS: [Build; 3] = [Build::Lanky, Build::Stout, Build::Brawny];
 /// Ticks for which steam lingers after a giant is gone.
 const LINGER_TICKS: u32 = 50;
-const EMBER: Color = rgb(0xff8020);
+const EMBER: Color = Color::hex(0xff8020);
 
 pub struct Giants {
     /// For each build, its rig and its near and far models.
@@ -190,7 +189,7 @@ impl Giants {
                 source + drift,
                 radius * height,
                 seed,
-                rgb(0xfff4e4),
+                Color::hex(0xfff4e4),
                 0.85 * opacity * waning * presence,
             );
         }
@@ -228,7 +227,7 @@ fn flash(brush: &mut Brush, nape: Vec3, age: f32) {
         let (star, glow) =
             (brush.eye.facing(4.5 - 2.5 * bright * bright, 0.4 + 0.03 * age), brush.eye.facing(2.6, 0.0));
         brush.glowing.sprite(SoftSprite::Glow, centre, glow, faded(EMBER, 0.8 * bright));
-        brush.glowing.sprite(SoftSprite::Star, centre, star, faded(rgb(0xfff4d0), bright));
+        brush.glowing.sprite(SoftSprite::Star, centre, star, faded(Color::hex(0xfff4d0), bright));
     }
     let hot = ramp(44.0, 10.0, age);
     for spark in (0..22).filter(|_| hot > 0.0) {
@@ -238,7 +237,7 @@ fn flash(brush: &mut Brush, nape: Vec3, age: f32) {
             &brush.eye,
             [at(math::max(age - 4.0, 0.0)), at(age + 1.0)],
             0.2,
-            faded(rgb(0xffc050), hot),
+            faded(Color::hex(0xffc050), hot),
         );
     }
 }
@@ -254,7 +253,7 @@ fn dust(brush: &mut Brush, centre: Vec3, height: f32, age: f32, count: u32) {
             centre + outward.with_y(0.7 * radius) * height,
             radius * height,
             cloud,
-            rgb(0xdccaa8),
+            Color::hex(0xdccaa8),
             0.9 * (1.0 - spent),
         );
     }

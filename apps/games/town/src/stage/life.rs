@@ -16,13 +16,12 @@ use town_rules::skeleton::Proportions;
 
 use super::EFFECT_RANGE;
 use super::brush::Brush;
-use super::light::rgb;
 
 const HIDES: [u32; 4] = [0x8c5430, 0x6c4830, 0xd8d0c0, 0xa87848];
 const LOADS: [u32; 4] = [0xe0bc58, 0xece4d0, 0xd8b050, 0xb89468];
-const DARK: Color = rgb(0x3c3028);
-const HARNESS: Color = rgb(0xa83828);
-const WOOD: Color = rgb(0x94683c);
+const DARK: Color = Color::hex(0x3c3028);
+const HARNESS: Color = Color::hex(0xa83828);
+const WOOD: Color = Color::hex(0x94683c);
 
 /// A person is drawn from the first of these heights in pixels, has limbs from the second, and a model from
 /// the third.
@@ -165,12 +164,12 @@ impl Puppet<'_> {
 
     /// A colour that stays with the figure; each `slot` chooses on its own.
     fn pick(&self, slot: u32, colors: &[u32]) -> Color {
-        rgb(colors[(self.traveller.identity >> (3 * slot)) as usize % colors.len()])
+        Color::hex(colors[(self.traveller.identity >> (3 * slot)) as usize % colors.len()])
     }
 
     fn person(&mut self) {
         let Outfit { is_gown, top, bottom, hat, skin, .. } = OUTFITS[outfit(self.traveller)];
-        let [top, bottom, hat, skin] = [top, bottom, hat, skin].map(rgb);
+        let [top, bottom, hat, skin] = [top, bottom, hat, skin].map(Color::hex);
         self.size *= height(self.traveller) / 1.75;
         let (pass, step) = math::sin_cos(TAU * self.traveller.phase);
         let bob = 0.03 * pass * pass;
@@ -259,7 +258,7 @@ impl Puppet<'_> {
     }
 
     fn bird(&mut self) {
-        const FEATHER: Color = rgb(0xf4f0e8);
+        const FEATHER: Color = Color::hex(0xf4f0e8);
         // It glides for part of each beat, and its wing tips lag.
         let (beat, lag) = math::sin_cos(TAU * self.traveller.phase);
         let (elbow, tip) = (0.08 + 0.2 * beat, 0.08 + 0.42 * beat - 0.2 * lag);

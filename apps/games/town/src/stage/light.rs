@@ -1,7 +1,6 @@
-//! The stage's sunlight and colours.
+//! The stage's sunlight.
 
 use glam::Vec3;
-use grapnel_hal::Color;
 use grapnel_scene::Lighting;
 use town_rules::World;
 
@@ -11,9 +10,4 @@ const SHADOW_REACH: f32 = 130.0;
 /// One if the sun reaches a point, else zero.
 pub fn sunlit(lighting: &Lighting, world: &World, point: Vec3) -> f32 {
     f32::from(world.is_clear(point, point + lighting.to_sun * SHADOW_REACH))
-}
-
-/// `0xRRGGBB` as an opaque colour.
-pub const fn rgb(hex: u32) -> Color {
-    Color::rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }

@@ -1,6 +1,7 @@
 //! Gas from the tank, and dust from feet and hooks.
 
 use glam::{Vec3, vec3};
+use grapnel_hal::Color;
 use grapnel_scene::effects::{Particle, ParticleKind, Particles, Shade};
 use grapnel_sim::math::{Level, Norm, lerp, min};
 use town_rules::player::Motion;
@@ -9,13 +10,12 @@ use town_rules::skeleton::Bone;
 use town_rules::{Event, Sim};
 
 use super::brush::Brush;
-use super::light::rgb;
 
 const GAS: ParticleKind =
-    ParticleKind { color: rgb(0xf4faff), opacity: 0.42, radii: [0.08, 0.42], ticks: 20, ..DUST };
+    ParticleKind { color: Color::hex(0xf4faff), opacity: 0.42, radii: [0.08, 0.42], ticks: 20, ..DUST };
 const DUST: ParticleKind = ParticleKind::DUST;
 const CHIPS: ParticleKind =
-    ParticleKind { color: rgb(0xe8dcc4), opacity: 0.9, radii: [0.4, 1.3], ticks: 26, ..DUST };
+    ParticleKind { color: Color::hex(0xe8dcc4), opacity: 0.9, radii: [0.4, 1.3], ticks: 26, ..DUST };
 
 /// The newest puffs.
 #[derive(Clone, Debug)]
