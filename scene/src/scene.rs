@@ -254,7 +254,7 @@ impl Scene {
     /// Empties `list` and starts a frame in it.
     pub fn frame<'a>(&'a mut self, list: &'a mut CommandList, shot: &Shot) -> Frame<'a> {
         let stereo = self.capabilities.features.contains(Features::STEREO);
-        self.stereo = if stereo { Stereo::of(shot) } else { Stereo::default() };
+        self.stereo = if stereo { Stereo::of(shot, self.sightlines.is_some()) } else { Stereo::default() };
         self.eye = shot.camera.eye;
         self.report = DetailReport::default();
         list.clear();

@@ -5,6 +5,7 @@ use grapnel_hal::Command;
 use crate::Shot;
 use crate::frame::FOREGROUND;
 use crate::math::{max, min};
+use crate::sight::EYE_SLACK;
 
 /// The tangent of half of an ordinary vertical field of view, 58°.
 const ORDINARY_HALF_HEIGHT: f32 = 0.55;
@@ -23,10 +24,13 @@ pub struct Stereo {
 }
 
 impl Stereo {
-    pub fn of(shot: &Shot) -> Self {
+    /// Sightlines hold only near the camera, so with them the eyes stay closer than a distant convergence asks.
+    pub fn of(shot: &Shot, has_sightlines: bool) -> Self {
+        let widest = if has_sightlines { 2.0 * EYE_SLACK } else { 1.0 };
         let half_height = shot.camera.half_height();
         // A long lens magnifies the difference between the pictures with all else.
-        let separation = shot.eye_separation.clamp(0.0, 1.0) * min(half_height / ORDINARY_HALF_HEIGHT, 1.0);
+        let separation =
+            (shot.eye_separation * min(half_height / ORDINARY_HALF_HEIGHT, 1.0)).clamp(0.0, widest);
         Self { separation, slope: separation / max(shot.convergence, 0.01), half_height }
     }
 
@@ -67,7 +71,7 @@ mod tests {
         let view = View::perspective(SCREEN, Affine3::IDENTITY, fov_y, DepthRange::new(0.02, far));
         let [left, right] = [-0.5, 0.5].map(|side| {
             let mut commands = [Command::View(view)];
-            Stereo::of(shot).move_eye(&mut commands, side);
+            Stereo::of(shot, false).move_eye(&mut commands, side);
             let [Command::View(eye)] = commands else { unreachable!() };
             eye.view_from_world.translation.x / (depth * eye.lens.half_extent.x) + eye.lens.shift.x
         });
@@ -84,6 +88,13 @@ mod tests {
                 assert!((6.0..7.0).contains(&at(1e5)), "{fov_y} at {metres} m: {}", at(1e5));
             }
         }
+    }
+
+    #[test]
+    fn neither_eye_leaves_the_reach_of_sightlines() {
+        let separation = |metres| Stereo::of(&shot(1.2).converged_at(metres), true).separation;
+        assert_eq!(separation(60.0), 2.0 * EYE_SLACK);
+        assert!((separation(6.0) - 0.18).abs() < 1e-6);
     }
 
     #[test]
