@@ -103,8 +103,11 @@ impl Survey<'_> {
         let survey = |tiers: &[&[Cell]], tier: Tier| {
             let own = solid.of_cells(tiers, surfaces);
             let mut terrain = has_tables.then(|| Terrain::new([solid, &own]));
+            let finer = |cell: &Cell| {
+                if tier == Tier::Middle { &merged.tiers()[2][cell.children.clone()] } else { &[] }
+            };
             let found = |cell| Found {
-                ridges: occluders::ridges(cell, &own, tier, unit),
+                ridges: occluders::ridges(cell, finer(cell), &own, tier, unit),
                 tables: terrain
                     .as_mut()
                     .map_or(Vec::new(), |terrain| sightlines::tables(cell, surfaces, unit, terrain)),

@@ -10,9 +10,11 @@ use grapnel_scene::pack::{Occluder, Tier};
 use rayon::prelude::*;
 
 use super::heights::{Heights, LOWEST};
-use crate::cells::{Cell, Merged, Triangle};
+use crate::cells::{Cell, Extent, Merged, Triangle};
 
 const SHORTEST: f32 = 4.0;
+/// Metres under a ridge from which a detailed surface is not its roof.
+const MOST_SAG: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 struct Curtain {
@@ -40,8 +42,8 @@ pub(super) fn find(merged: &Merged, solid: &Heights) -> Vec<Vec<Occluder>> {
     found
 }
 
-/// The curtains that hang from a cell's ridges, which `solid` lies just under.
-pub(super) fn ridges(cell: &Cell, solid: &Heights, tier: Tier, unit: f32) -> Vec<Occluder> {
+/// The curtains that hang from a cell's ridges, which `solid` lies just under. They also hold for its `finer` cells.
+pub(super) fn ridges(cell: &Cell, finer: &[Cell], solid: &Heights, tier: Tier, unit: f32) -> Vec<Occluder> {
     let mut ridges = Vec::new();
     for [a, b] in edges(cell, solid.ground) {
         let (length, top, [a, b]) = (a.distance(b), a.y.min(b.y) - 0.1, [a.xz(), b.xz()]);
@@ -50,6 +52,7 @@ pub(super) fn ridges(cell: &Cell, solid: &Heights, tier: Tier, unit: f32) -> Vec
         if !(2..length as u32 - 1).all(|metres| under(a.move_towards(b, metres as f32)) > top - 2.5) {
             continue;
         }
+        let top = top.min(lowest_roof(finer, [a, b], top) - 0.05);
         // Frames have time for the long ridges of far cells, and for every ridge close by.
         match tier {
             Tier::Coarse if length < 12.0 => {}
@@ -59,6 +62,27 @@ pub(super) fn ridges(cell: &Cell, solid: &Heights, tier: Tier, unit: f32) -> Vec
     }
     ridges.sort_by_key(|ridge| std::cmp::Reverse(ridge.reach));
     ridges
+}
+
+/// How far down the roofs of `cells` come along a ridge that is about `top` high. A detailed roof may sag.
+fn lowest_roof(cells: &[Cell], [a, b]: [Vec2; 2], top: f32) -> f32 {
+    let is_close = |triangle: &&Triangle| {
+        let Extent { low, high } = Extent::of(triangle.positions());
+        high.y > top - MOST_SAG && low.xz().cmple(a.max(b)).all() && high.xz().cmpge(a.min(b)).all()
+    };
+    let roofs = cells.iter().flat_map(|cell| &cell.triangles).filter(|triangle| triangle.normal.y > 0.2);
+    let roofs: Vec<&Triangle> = roofs.filter(is_close).collect();
+    let height = |point: Vec2| roofs.iter().filter_map(|roof| height_at(roof, point)).reduce(f32::max);
+    let points = (1..(2.0 * a.distance(b)) as u32).map(|halves| a.move_towards(b, 0.5 * halves as f32));
+    points.filter_map(height).filter(|&height| height > top - MOST_SAG).fold(f32::MAX, f32::min)
+}
+
+/// The height of a triangle that faces up, if it lies over `point`.
+fn height_at(triangle: &Triangle, point: Vec2) -> Option<f32> {
+    let [a, b, c] = triangle.positions();
+    let is_inside = |(from, to): (Vec3, Vec3)| (to - from).xz().perp_dot(point - from.xz()) <= 1e-3;
+    let height = a.y - triangle.normal.xz().dot(point - a.xz()) / triangle.normal.y;
+    [(a, b), (b, c), (c, a)].into_iter().all(is_inside).then_some(height)
 }
 
 /// All in metres.

@@ -6,12 +6,12 @@ use crate::math::round;
 
 /// Triangles in a block, and bits in a [`Pick`](grapnel_hal::Pick).
 pub const LEN: usize = 32;
-/// The length of a stored normal.
-const NORMAL_LEN: f32 = 127.0;
+/// What a part of one is stored as.
+const ONE: f32 = 127.0;
 /// What the magnitudes of an [`Eye`]'s four parts add up to. Its product with a plane then fits 16 bits.
 const EYE_SUM: f32 = 232.0;
 /// The most that rounding takes from that product: half a step of each part of the one, times the other's parts.
-const ROUNDING: i32 = 292;
+const ROUNDING: i32 = 371;
 /// With a larger margin the product could overflow.
 const MOST_MARGIN: i32 = 2600;
 
@@ -30,30 +30,31 @@ pub struct Eye {
 }
 
 impl Eye {
-    /// `offset` leads from the centre to the eye. A plane that the eye is up to `slack` behind still faces it.
+    /// `offset` leads from the centre to the eye. A plane whose product with it is above `-slack` faces it.
     #[inline(always)]
     pub fn new(offset: Vec3, reach: f32, slack: f32) -> Self {
         let scale = EYE_SUM / (offset.abs().element_sum() + reach);
         let part = |part: f32| round(part * scale) as i16;
         let parts = [part(offset.x), part(offset.y), part(offset.z), part(reach)];
-        let margin = round(slack * scale * NORMAL_LEN).clamp(ROUNDING, MOST_MARGIN);
+        let margin = round(slack * scale * ONE).clamp(ROUNDING, MOST_MARGIN);
         Self { parts, margin: margin as i16 }
     }
 }
 
 impl Block {
-    /// `normal` is no longer than one, and `lead` is its product with the way from the plane to the centre, over
-    /// the reach.
+    /// `lead` is the normal's product with the way from the plane to the centre, over the reach. Neither it nor any
+    /// part of the normal is beyond ±1.
     #[inline]
     pub fn set(&mut self, triangle: usize, normal: Vec3, lead: f32) {
-        let byte = |part: f32| round(part * NORMAL_LEN) as i8;
+        let byte = |part: f32| round(part * ONE) as i8;
         let [x, y, z, w] = &mut self.parts;
         [x[triangle], y[triangle], z[triangle]] = [byte(normal.x), byte(normal.y), byte(normal.z)];
         w[triangle] = byte(lead);
     }
 
     /// A bit for each plane that may face `eye`.
-    #[inline(always)]
+    // Inlined, it is only partly made into vectors, and takes three times the instructions.
+    #[inline(never)]
     pub fn facing(&self, eye: &Eye) -> u32 {
         u32::from(self.facing_half(0, eye)) | u32::from(self.facing_half(LEN / 2, eye)) << (LEN / 2)
     }
@@ -96,13 +97,13 @@ mod tests {
             let (reach, offset) = (3.0, direction * libm::exp2f(doublings as f32));
             let mut block = Block::default();
             for (triangle, &(normal, lead)) in planes.iter().enumerate() {
-                block.set(triangle, normal.normalize_or_zero(), lead);
+                block.set(triangle, normal, lead);
             }
             let bits = block.facing(&Eye::new(offset, reach, 0.0));
             for (triangle, (normal, lead)) in planes.into_iter().enumerate() {
-                let ahead = normal.normalize_or_zero().dot(offset) + lead * reach;
+                let ahead = normal.dot(offset) + lead * reach;
                 if bits >> triangle & 1 == 1 {
-                    prop_assert!(ahead > -0.02 * (offset.abs().element_sum() + reach));
+                    prop_assert!(ahead > -0.026 * (offset.abs().element_sum() + reach));
                 } else {
                     prop_assert!(ahead < 0.0);
                 }

@@ -11,6 +11,9 @@ use crate::math::{Aabb, max, round};
 use crate::pack::{Bounds, Items, Pack};
 use crate::sight::EYE_SLACK;
 
+/// No part of a normal is beyond ±1.
+const LONGEST_NORMAL: f32 = 1.75;
+
 /// Up to 32 consecutive triangles of a cluster.
 #[derive(Clone, Copy)]
 pub struct Patch {
@@ -32,11 +35,11 @@ pub(crate) struct CellPlanes {
     meshes: Vec<Patches>,
     /// For each part of the tree, its patches among its mesh's.
     parts: Vec<Items>,
-    /// [`EYE_SLACK`] in steps of the tree's unit.
+    /// The most that [`EYE_SLACK`] adds to a product with a normal, in steps of the tree's unit.
     slack: f32,
 }
 
-/// No point of a box is farther than this from its centre.
+/// No normal's product with the way from a point of a box to its centre is greater than this, with the slack.
 #[inline(always)]
 fn reach(aabb: &Aabb, slack: f32) -> f32 {
     aabb.extent.element_sum() + slack
@@ -48,7 +51,7 @@ impl CellPlanes {
         Self {
             meshes: vec![Patches::default(); pack.index().meshes.len()],
             parts: vec![Items::default(); tree.parts.len()],
-            slack: EYE_SLACK / tree.unit,
+            slack: LONGEST_NORMAL * EYE_SLACK / tree.unit,
         }
     }
 
@@ -135,7 +138,9 @@ impl Placed {
         let (center, per_reach) = (aabb.center - self.origin, 1.0 / reach(&aabb, slack));
         let mut block = Block::default();
         for (triangle, &[a, b, c]) in triangles.iter().enumerate() {
-            let normal = (position(b) - position(a)).cross(position(c) - position(a)).normalize_or_zero();
+            let normal = (position(b) - position(a)).cross(position(c) - position(a));
+            // Its largest part becomes one, which needs no square root. Unless it is zero, that part is a whole number.
+            let normal = normal * (1.0 / max(normal.abs().max_element(), 1.0));
             let lead = normal.dot(center - position(a) * self.step) + slack;
             block.set(triangle, normal, lead * per_reach);
         }

@@ -171,7 +171,7 @@ fn cooked_visibility_changes_no_picture() {
 }
 
 fn assert_all_holds_on_other_seeds(profile: &str) {
-    for seed in [7, 40, 2027] {
+    for seed in [2027, 7, 40] {
         assert!(share_on_route(profile, seed) <= 0.5);
         assert_nothing_pops(profile, seed, 0..500);
         assert_no_body_has_holes(profile, seed, 50);
