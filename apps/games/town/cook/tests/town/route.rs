@@ -84,7 +84,8 @@ fn share_on_route(profile: &str, seed: u64) -> f64 {
 }
 
 /// The route's frames have what still views lack: bodies, in every pose.
-fn assert_no_body_has_holes(profile: &str, seed: u64, step: usize) {
+fn faults_on_route(profile: &str, seed: u64, step: usize) -> Vec<String> {
+    let mut failures = Vec::new();
     fly(town(profile, seed), &mut Device::new(Soft::new()), step, |tick, game, device| {
         let [cooked, frustum] = BOTH.map(|visibility| {
             let list = draw(game, device, visibility);
@@ -93,9 +94,10 @@ fn assert_no_body_has_holes(profile: &str, seed: u64, step: usize) {
         let faults =
             (cooked != frustum).then(|| compare(&frustum, &cooked, &Tolerance::DEFAULT).unwrap().faults());
         if let Some(fault) = faults.iter().flatten().next() {
-            panic!("{profile}, seed {seed}, tick {tick}: {fault}");
+            failures.push(format!("{profile}, seed {seed}, tick {tick}: {fault}"));
         }
     });
+    failures
 }
 
 /// Views from places that the camera can reach: in a clear line from the route, or over any roof or ground.
@@ -159,8 +161,8 @@ fn the_route_stays_inside_every_limit_with_half_the_triangles() {
 
 #[test]
 fn picked_bodies_look_whole() {
-    assert_no_body_has_holes("psp", 1, 50);
-    assert_no_body_has_holes("vita", 1, 600);
+    assert_eq!(faults_on_route("psp", 1, 50), [""; 0]);
+    assert_eq!(faults_on_route("vita", 1, 600), [""; 0]);
 }
 
 #[test]
@@ -171,11 +173,13 @@ fn cooked_visibility_changes_no_picture() {
 }
 
 fn assert_all_holds_on_other_seeds(profile: &str) {
-    for seed in [2027, 7, 40] {
+    let mut failures = Vec::new();
+    for seed in [7, 40, 2027] {
         assert!(share_on_route(profile, seed) <= 0.5);
         assert_nothing_pops(profile, seed, 0..500);
-        assert_no_body_has_holes(profile, seed, 50);
+        failures.extend(faults_on_route(profile, seed, 50));
     }
+    assert_eq!(failures, [""; 0]);
 }
 
 #[test]
