@@ -1,5 +1,7 @@
 //! The planes of 32 triangles, in bytes, which are tested together in 16-bit arithmetic.
 
+use core::hint::black_box;
+
 use glam::Vec3;
 
 use crate::math::round;
@@ -14,6 +16,8 @@ const EYE_SUM: f32 = 232.0;
 const ROUNDING: i32 = 371;
 /// With a larger margin the product could overflow.
 const MOST_MARGIN: i32 = 2600;
+static LANE_BITS: [u16; LEN / 2] =
+    [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
 
 /// Planes that pass within some distance, their reach, of a centre. One that was never set faces every eye.
 #[derive(Clone, Default)]
@@ -53,23 +57,25 @@ impl Block {
     }
 
     /// A bit for each plane that may face `eye`.
-    // Inlined, it is only partly made into vectors, and takes three times the instructions.
     #[inline(never)]
     pub fn facing(&self, eye: &Eye) -> u32 {
-        u32::from(self.facing_half(0, eye)) | u32::from(self.facing_half(LEN / 2, eye)) << (LEN / 2)
+        // A compiler that knows the bits treats some lanes apart from the vector, in three times the instructions.
+        let lanes = black_box(&LANE_BITS);
+        u32::from(self.facing_half(0, eye, lanes))
+            | u32::from(self.facing_half(LEN / 2, eye, lanes)) << (LEN / 2)
     }
 
     /// With every number in 16 bits, compilers make vectors of this loop.
     #[inline(always)]
-    fn facing_half(&self, first: usize, eye: &Eye) -> u16 {
+    fn facing_half(&self, first: usize, eye: &Eye, lanes: &[u16; LEN / 2]) -> u16 {
         let mut bits = 0;
-        for lane in 0..LEN / 2 {
+        for (lane, bit) in lanes.iter().enumerate() {
             let mut sum = eye.margin;
             for part in 0..4 {
                 sum =
                     sum.wrapping_add(i16::from(self.parts[part][first + lane]).wrapping_mul(eye.parts[part]));
             }
-            bits |= !(sum >> 15) as u16 & 1 << lane;
+            bits |= !(sum >> 15) as u16 & bit;
         }
         bits
     }
