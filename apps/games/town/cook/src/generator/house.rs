@@ -209,9 +209,18 @@ impl House {
         }
         let slopes = [[b, c, back, front], [d, a, front, back]];
         // A verge over a neighbour's roof of like height would lie almost in its plane.
-        let clear = |side: usize| self.neighbours[side].is_none_or(|height| height + 2.0 < self.eaves());
-        let verges = if self.gable_to_street { [true; 2] } else { [clear(1), clear(0)] };
-        let verges = verges.map(|verge| if verge && mesh.is_near() { OVERHANG } else { 0.0 });
+        let verge = |side: usize| {
+            let headroom = self.neighbours[side].map_or(f32::MAX, |height| self.eaves() - height);
+            if mesh.is_near() && (self.gable_to_street || headroom > 2.0) {
+                OVERHANG
+            } else if mesh.is_near() && mesh.is_ornate() && headroom > 0.2 {
+                // A flush edge would leave a crack above the gable, once both are rounded to the mesh's steps.
+                0.06
+            } else {
+                0.0
+            }
+        };
+        let verges = [verge(1), verge(0)];
         let drop = if mesh.is_near() { OVERHANG } else { 0.0 };
         let mut random = self.random.clone();
         let (start, sag) = (random.between(0.0, 1.0), random.between(0.0, 0.3));
