@@ -29,6 +29,10 @@ struct Studio {
 
 impl Studio {
     fn new(look: Look) -> Self {
+        Self::on(look, Soft::new())
+    }
+
+    fn on(look: Look, backend: Soft) -> Self {
         let vertex = |i: u16| {
             let (around, down) = (f32::from(i % 25) / 12.0, f32::from(i / 25) / 16.0);
             let [(x, z), (radius, y)] = [around, down].map(|turns| (turns * std::f32::consts::PI).sin_cos());
@@ -44,7 +48,7 @@ impl Studio {
         let (vertices, indices): (Vec<_>, Vec<_>) = ((0..425).map(vertex).collect(), cells.collect());
         let mesh =
             Mesh::encode(VertexLayout::Skinned20, &vertices, &indices, 1.0 / 1024.0, Vec2::ONE).unwrap();
-        let mut device = Device::new(Soft::new());
+        let mut device = Device::new(backend);
         Self {
             mesh: device.create_mesh(mesh).unwrap(),
             device,
@@ -142,6 +146,25 @@ fn a_gradual_look_is_ready_for_an_expected_model_and_after_catching_up() {
     studio.looks.is_gradual = true;
     studio.looks.catch_up();
     assert!(studio.shoot(0.0, 0.0) == at_once);
+}
+
+#[test]
+fn a_near_model_has_fur_only_where_it_can_show_and_looks_the_same() {
+    // The view is half a metre high, and passes from the ball's middle to beyond the tips of its fur.
+    for x in [0.0, 0.9, 1.3, 1.6, 3.0] {
+        let [(whole, all), (picked, some)] =
+            [without(Features::PICKS), without(Features::empty())].map(|capabilities| {
+                let mut studio = Studio::on(FUR, Soft::like(&capabilities));
+                let mut list = studio.list(0.0);
+                let Command::View(view) = &mut list.commands[1] else { panic!("a view follows the target") };
+                view.lens.half_extent /= 8.0;
+                view.view_from_world.translation.x -= x;
+                studio.looks.apply(&mut list, &mut studio.device, 0.0).unwrap();
+                let triangles = studio.device.submit(&list).unwrap().triangles;
+                (studio.device.picture([Screen::Main]).unwrap(), triangles)
+            });
+        assert!(picked == whole && some < all * 3 / 4, "at {x} m, {some} triangles of {all}");
+    }
 }
 
 #[test]

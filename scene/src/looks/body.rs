@@ -34,6 +34,8 @@ pub(super) struct SkinnedDraw {
     pub has_band_pass: bool,
     /// How many layers of fur it gets.
     pub layers: u32,
+    /// The triangles of its coat that are in view, if it is so near that many are not.
+    pub fur_picks: Option<Span<Pick>>,
     /// Where the motion of its fur is kept.
     pub slot: usize,
     /// How far its ink line swells.
@@ -185,6 +187,7 @@ impl Bodies {
                     is_toon: false,
                     has_band_pass: false,
                     layers: 0,
+                    fur_picks: None,
                     slot: 0,
                     ink: 0.0,
                 });

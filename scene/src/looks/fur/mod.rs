@@ -3,6 +3,7 @@
 mod coat;
 mod comb;
 mod groom;
+mod in_view;
 mod motion;
 mod strands;
 
@@ -14,6 +15,7 @@ use self::coat::Coat;
 pub(super) use self::comb::Stroke;
 use self::comb::{CombMap, VertexBuffers};
 pub use self::groom::{Groom, GroomError};
+use self::in_view::{InView, PosedCoat};
 use self::motion::FurInstances;
 use self::strands::SHELLS;
 use super::body::{self, Body, SkinnedDraw};
@@ -60,6 +62,7 @@ struct UploadedCoat {
     coat: Coat,
     map: CombMap,
     buffers: VertexBuffers,
+    in_view: InView,
 }
 
 /// The page of strands.
@@ -132,7 +135,8 @@ impl FurBuilder {
             Some(None) => None,
             Some(Some(coat)) => {
                 let (map, buffers) = Default::default();
-                Some(UploadedCoat { id: out.mesh(coat.mesh.clone())?, coat, map, buffers })
+                let in_view = InView::new(&coat.mesh);
+                Some(UploadedCoat { id: out.mesh(coat.mesh.clone())?, coat, map, buffers, in_view })
             }
         };
         self.coats.insert(mesh, uploaded);
@@ -156,7 +160,7 @@ impl FurBuilder {
         if !self.prepare(spec, (skinned.mesh, skinned.material), body, out)? {
             return Ok(());
         }
-        let Some(UploadedCoat { id, coat, map, buffers }) = &mut self.coats[skinned.mesh] else {
+        let Some(UploadedCoat { id, coat, map, buffers, in_view }) = &mut self.coats[skinned.mesh] else {
             return Ok(());
         };
         let one = load_of(&coat.mesh);
@@ -170,18 +174,25 @@ impl FurBuilder {
         if let Some(stroke) = &self.stroke {
             map.stroke(stroke, (&coat.mesh, &[]), (&skinned.view, skinned.to_eye), bones, self.seconds);
         }
-        if !map.has_moved(self.seconds) {
-            return Ok(());
+        if map.has_moved(self.seconds) {
+            let vertices = coat.mesh.decoded_vertices().enumerate();
+            let normals = vertices.map(|(index, vertex)| map.bent(index, vertex.normal, None, self.seconds));
+            let mesh = match map.is_combed() {
+                true => {
+                    buffers.changed(&coat.mesh, |bytes| body::write_normals(coat.mesh.layout, bytes, normals))
+                }
+                false => coat.mesh.clone(),
+            };
+            out.device.update_mesh(*id, mesh)?;
         }
-        let vertices = coat.mesh.decoded_vertices().enumerate();
-        let normals = vertices.map(|(index, vertex)| map.bent(index, vertex.normal, None, self.seconds));
-        let mesh = match map.is_combed() {
-            true => {
-                buffers.changed(&coat.mesh, |bytes| body::write_normals(coat.mesh.layout, bytes, normals))
-            }
-            false => coat.mesh.clone(),
-        };
-        out.device.update_mesh(*id, mesh)
+        let is_near = skinned.pixels() > skinned.view.viewport.height as f32;
+        if let Some(mesh) = out.device.mesh(*id).filter(|_| is_near && out.features.contains(Features::PICKS))
+        {
+            let posed = PosedCoat { mesh, swell: coat.swell, bones: &out.list.bones[skinned.bones.range()] };
+            let shown = in_view.pick(&posed, self.instances.lags(slot), &skinned.view);
+            skinned.fur_picks = Some(Span::append(&mut out.list.picks, shown));
+        }
+        Ok(())
     }
 
     /// Draws the layers of fur, if it has been given any.
@@ -191,6 +202,11 @@ impl FurBuilder {
         else {
             return;
         };
+        // A morph can move the coat into view.
+        let picks = skinned.fur_picks.filter(|_| out.morphed.is_none());
+        if picks.is_some_and(|picks| picks.count == 0) {
+            return;
+        }
         let mut light = skinned.light;
         let [first, second] = &mut light.beams;
         for color in [&mut light.ambient, &mut first.color, &mut second.color] {
@@ -208,7 +224,7 @@ impl FurBuilder {
                 ..Material::textured(self.shells[shell as usize]).with_blend(Blend::CutOut)
             };
             let style = Style { swell: coat.swell * height, ..Style::PLAIN };
-            out.draw(&Item::skinned(style, material, *id, light, bones));
+            out.draw(&Item { picks, ..Item::skinned(style, material, *id, light, bones) });
         }
     }
 }
