@@ -113,23 +113,42 @@ pub(crate) enum Slice {
     Foreground,
 }
 
-/// Divides the world between the slices along the borders of coarse cells.
+/// Divides the world between the slices along the borders of coarse cells, or of their quarters.
 ///
 /// The near slice always covers the far one. That is right because a ray from the eye never returns to a nearer
 /// cell, and it needs no clipping, which some devices do on the CPU.
 #[derive(Clone, Copy)]
 pub(crate) struct Split {
-    /// The side of a coarse cell; `None` with a deep buffer.
+    /// The side of a square of the grid that it divides along; `None` with a deep buffer.
     pub cell: Option<f32>,
+    /// Whether a square is a quarter of a coarse cell, whose children may then lie in both slices.
+    is_halved: bool,
     cells_per_step: f32,
     /// X and Z, in cells.
     eye: Vec2,
 }
 
 impl Split {
-    pub fn new(eye: Vec3, cell: Option<f32>) -> Self {
+    /// The near slice reaches two squares. With larger ones than this, in metres, 16 bits could not tell a buttress
+    /// from its wall at the far end.
+    const LARGEST: f32 = 128.0;
+
+    pub fn new(eye: Vec3, tree: &Tree, is_shallow: bool) -> Self {
+        let coarse =
+            tree.nodes[..tree.blocks as usize].iter().flat_map(|block| &tree.nodes[block.children.range()]);
+        let has_smaller_cells = || coarse.clone().any(|cell| cell.children.range().len() > 1);
+        let is_halved = is_shallow && tree.cell > Self::LARGEST && has_smaller_cells();
+        let cell = is_shallow.then_some(tree.cell / tree.unit * if is_halved { 0.5 } else { 1.0 });
         let cells_per_step = cell.map_or(0.0, f32::recip);
-        Self { cell, cells_per_step, eye: eye.xz() * cells_per_step }
+        Self { cell, is_halved, cells_per_step, eye: eye.xz() * cells_per_step }
+    }
+
+    /// The slice of a coarse cell that is drawn whole: the near one if any of its squares is in that.
+    fn slice_of(&self, aabb: &Aabb) -> Slice {
+        let Some(square) = self.cell.filter(|_| self.is_halved) else { return self.slice_at(aabb.center) };
+        let middle = (aabb.center.xz() * (0.5 / square)).map(|cells| round(cells - 0.5) as f32 * 2.0 + 1.0);
+        let nearest = middle + (self.eye - middle).signum() * 0.5;
+        self.slice_at(Vec3::new(nearest.x, 0.0, nearest.y) * square)
     }
 
     pub fn slice_at(&self, point: Vec3) -> Slice {
@@ -174,6 +193,17 @@ struct Found<'a> {
 }
 
 impl Found<'_> {
+    fn enter(&mut self, slice: Slice) {
+        if core::mem::replace(&mut self.slice, slice) != slice {
+            self.bar(0..3);
+        }
+    }
+
+    fn come_near(&mut self, slice: Slice, distance_squared: f32) {
+        let clearance = &mut self.clearances[slice as usize];
+        *clearance = min(*clearance, distance_squared);
+    }
+
     fn bar(&mut self, tiers: Range<usize>) {
         self.epochs[tiers].iter_mut().for_each(|epoch| *epoch += 1);
     }
@@ -191,19 +221,16 @@ impl Walk<'_> {
                 found.bar(0..3);
                 continue;
             }
-            let slice = self.split.slice_at(cell.aabb.center);
-            if core::mem::replace(&mut found.slice, slice) != slice {
-                found.bar(0..3);
+            let (node, slice) = (&self.tree.nodes[cell.node as usize], self.split.slice_of(&cell.aabb));
+            found.enter(slice);
+            found.come_near(slice, cell.distance_squared);
+            if self.split.is_halved && slice == Slice::Near {
+                for aabb in self.tree.nodes[node.children.range()].iter().map(|child| child.bounds.aabb()) {
+                    found
+                        .come_near(self.split.slice_at(aabb.center), aabb.distance_squared(self.frustum.eye));
+                }
             }
-            let clearance = &mut found.clearances[slice as usize];
-            *clearance = min(*clearance, cell.distance_squared);
-            self.visit(
-                &self.tree.nodes[cell.node as usize],
-                Tier::Coarse as usize,
-                &cell.aabb,
-                cell.sides,
-                &mut found,
-            );
+            self.visit(node, Tier::Coarse as usize, &cell.aabb, cell.sides, &mut found);
         }
         found.clearances
     }
@@ -230,6 +257,9 @@ impl Walk<'_> {
         for child in children {
             let aabb = child.bounds.aabb();
             if let Some(sides) = self.frustum.clip(&aabb, sides) {
+                if self.split.is_halved && tier == Tier::Coarse as usize {
+                    found.enter(self.split.slice_at(aabb.center));
+                }
                 self.visit(child, tier + 1, &aabb, sides, found);
             }
         }

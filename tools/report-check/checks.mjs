@@ -206,11 +206,12 @@ check('the keyboard steps through a frame, and each picture is the replay up to 
   await shows(page, 'h1', '<b>vita.cap');
   const commands = await commandsOf(page);
   await assertShowsReplay(page, '<b>vita.cap', commands.length - 1);
-  for (const key of ['Home', 'ArrowRight', 'ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowLeft']) await page.keyboard.press(key);
-  assert.equal(await chosen(page), 4);
+  for (const key of ['Home', 'ArrowRight', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowLeft']) await page.keyboard.press(key);
+  assert.equal(await chosen(page), 5);
+  assert.equal(commands[5].kind, 'cells');
   const pictures = new Set([await canvasPixels(page)]);
   await page.keyboard.press('p');
-  await assertShowsReplay(page, '<b>vita.cap', 4);
+  await assertShowsReplay(page, '<b>vita.cap', 5);
   for (const key of ['1', 'f', '2', '3', '4']) {
     await page.keyboard.press(key);
     pictures.add(await canvasPixels(page));
@@ -223,7 +224,7 @@ check('the keyboard steps through a frame, and each picture is the replay up to 
   await shows(page, '.panel h3', 'Pixel (480, 272)');
   await page.reload();
   await shows(page, '.panel h3', 'Pixel (480, 272)');
-  assert.equal(await chosen(page), 4);
+  assert.equal(await chosen(page), 5);
 });
 
 check('the mouse sorts the commands, and finds what touched a pixel', DESKTOP, 'frame', async (page) => {

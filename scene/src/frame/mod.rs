@@ -189,7 +189,7 @@ impl<'a> Frame<'a> {
         }
         let budget = scene.sky.iter().flatten().fold(budget, |left, (sky, _)| left.less(sky.load));
         let shallow = scene.capabilities.precision.depth_bits < 24;
-        let split = Split::new(frustum.eye, shallow.then_some(tree.cell / tree.unit));
+        let split = Split::new(frustum.eye, &tree, shallow);
         let near = if shallow { max(shot.nearest, 0.01) } else { commands::DEEP_NEAR };
         scene.portals.look(&scene.pack, || Rays::new(&shot.camera, both_eyes, near, scene.stereo.separation));
         let unit = tree.unit;
